@@ -1,0 +1,1 @@
+"""The town itself: state, rules, minds, models and storage. It knows tiles, never pixels."""

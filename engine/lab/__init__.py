@@ -1,0 +1,1 @@
+"""Questions put to a history: measures, explanations and receipts."""

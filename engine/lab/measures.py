@@ -1,0 +1,93 @@
+"""What `report` shows, counted from the history."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from engine.state.events import Logged
+from engine.state.world import WorldState
+from engine.store.archive import Archive
+
+FAR_HOPS = 3
+_COUNTED = {
+    "promise_kept": "promises_kept",
+    "promise_broken": "promises_broken",
+    "promise_released": "promises_released",
+    "quarrelled": "quarrels",
+    "reconciled": "reconciliations",
+    "traded": "trades",
+    "lie_exposed": "lies_exposed",
+    "got_back": "secrets_got_back",
+    "missed_rent": "rents_missed",
+}
+
+
+def report(archive: Archive) -> dict[str, Any]:
+    archive.rows("BEGIN")  # One view of a town that may be running.
+    try:
+        world = archive.world()
+        deciders = dict(archive.rows("SELECT decider, count(*) FROM turns WHERE kind != 'night' GROUP BY decider"))
+        return {
+            "tick": world.tick,
+            "time": str(world.now),
+            **archive.usage(),
+            "decisions": {"model": deciders.get("model", 0), "instinct": deciders.get("instinct", 0)},
+            "replies": _replies(archive),
+            "residents": _residents(archive, world),
+            "weeks": _weeks(archive, world),
+        }
+    finally:
+        archive.rows("ROLLBACK")
+
+
+def _replies(archive: Archive) -> dict[str, int]:
+    kinds = dict(archive.rows("SELECT kind, count(*) FROM journal GROUP BY kind"))
+    invalid = "SELECT count(*) FROM journal WHERE kind = 'reply' AND json_extract(json, '$.invalid') IS NOT NULL"
+    return {
+        "invalid": archive.rows(invalid)[0][0],
+        "timeouts": kinds.get("timeout", 0),
+        "failures": kinds.get("failure", 0),
+        "capped": kinds.get("cap", 0),
+    }
+
+
+def _residents(archive: Archive, world: WorldState) -> dict[str, dict[str, int]]:
+    turns = {
+        (who, kind): n for who, kind, n in archive.rows("SELECT resident, kind, count(*) FROM turns GROUP BY 1, 2")
+    }
+    return {
+        resident: {
+            "actions": turns.get((resident, "act"), 0),
+            "lines": turns.get((resident, "speak"), 0),
+            "coins": state.coins,
+            "arrears": state.arrears,
+        }
+        for resident, state in sorted(world.residents.items())
+    }
+
+
+def _weeks(archive: Archive, world: WorldState) -> list[dict[str, Any]]:
+    """Weeks of seven calendar days. The last may be partial, and says how many days it has."""
+    by_week: dict[int, list[Logged]] = defaultdict(list)
+    secrets = set()
+    for event in archive.events(types=[*_COUNTED, "said", "learned", "fact_arose"]):
+        by_week[(world.clock.at(event.tick).day - 1) // 7].append(event)
+        if event.type == "fact_arose" and event.get("kind") == "secret":
+            secrets.add(event.id)
+    weeks = []
+    for week in range((world.now.day - 1) // 7 + 1):
+        events = by_week[week]
+        types = Counter(event.type for event in events)
+        lines = [event for event in events if event.type == "said"]
+        far = {e.get("fact") for e in events if e.type == "learned" and e.get("hops") >= FAR_HOPS} & secrets
+        weeks.append(
+            {
+                "week": week + 1,
+                "days": min(7, world.now.day - 7 * week),
+                "lines": len(lines),
+                "secrets_three_hops": len(far),
+                "loans": sum(line.get("act") == "lend" for line in lines),
+                **{measure: types[event_type] for event_type, measure in _COUNTED.items()},
+                "left_out": sorted(world.residents.keys() - {line.actor for line in lines}),
+            }
+        )
+    return weeks

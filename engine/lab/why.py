@@ -1,0 +1,39 @@
+"""The receipt for an event: what led to it, and the turn in which it was decided."""
+
+from pydantic import BaseModel
+
+from engine.state.events import Logged
+from engine.state.records import Reply, TurnRecord
+from engine.store.archive import Archive
+
+MOST_CAUSES = 12
+
+
+class Asking(BaseModel):
+    reply: Reply | None
+    fault: str | None
+
+
+class Why(BaseModel):
+    event: Logged
+    time: str
+    causes: list[Logged]
+    """The nearest first."""
+    turn: TurnRecord | None
+    """The event's own turn, or else that of its nearest cause. None if the rules alone brought it about."""
+    askings: list[Asking]
+
+
+def explain(archive: Archive, event_id: int) -> Why:
+    chain = [archive.event(event_id)]
+    for event in chain:
+        known = {link.id for link in chain}
+        room = MOST_CAUSES + 1 - len(chain)
+        chain += [archive.event(cause) for cause in event.causes if cause not in known][:room]
+    turn_id = next((event.turn for event in chain if event.turn), None)
+    turn = archive.turn(turn_id) if turn_id else None
+    askings = [
+        Asking(reply=archive.reply(attempt.key) if attempt.key else None, fault=attempt.fault)
+        for attempt in (turn.attempts if turn else [])
+    ]
+    return Why(event=chain[0], time=str(archive.clock.at(chain[0].tick)), causes=chain[1:], turn=turn, askings=askings)

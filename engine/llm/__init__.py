@@ -1,0 +1,1 @@
+"""Asking a model. The only code that knows litellm."""

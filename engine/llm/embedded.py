@@ -1,0 +1,103 @@
+"""llama.cpp in this process, as a litellm provider."""
+
+import asyncio
+import secrets
+import threading
+from collections.abc import AsyncIterator
+from typing import Any
+
+import litellm
+from litellm.llms.custom_llm import CustomLLM, CustomLLMError
+
+from engine.llm.request import Failure
+from engine.llm.settings import ModelSettings
+
+_PASSED_ON = ("max_tokens", "temperature", "seed", "response_format")
+_ERROR_LOGS_ONLY = 0
+
+
+class EmbeddedModel(CustomLLM):  # type: ignore[misc]
+    """Holds each loaded file for the life of the process, since two towns may share it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._servers: dict[str, Any] = {}
+        self._loading = threading.Lock()
+
+    def load(self, path: str, settings: ModelSettings) -> None:
+        """Blocks."""
+        import xllamacpp
+
+        with self._loading:
+            if path in self._servers:
+                return
+            params = xllamacpp.CommonParams()
+            params.model.path = path
+            params.n_ctx = settings.llm_context_tokens
+            # One slot that is never matched by similarity: each resident's prompt is then swapped out to
+            # the RAM cache and back, where a match on the shared rules would overwrite it.
+            params.n_parallel, params.slot_prompt_similarity = 1, 0.0
+            params.cache_ram_mib = settings.embedded_cache_mib
+            # It also opens a loopback listener, which nobody is to use.
+            params.ui, params.api_keys = False, [secrets.token_hex(16)]
+            params.verbosity, params.warmup = _ERROR_LOGS_ONLY, False
+            if settings.llm_threads:
+                params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings.llm_threads
+            try:
+                self._servers[path] = xllamacpp.Server(params)
+            except RuntimeError as error:
+                message = (
+                    f"llama.cpp cannot load {path} ({error}). Check EMBEDDED_MODEL, and that there is memory for it."
+                )
+                raise Failure("setup", message) from error
+
+    async def acompletion(self, *, api_base: str, messages: Any, optional_params: Any, **unused: Any) -> Any:
+        chunks = [chunk async for chunk in self._generate(api_base, messages, optional_params)]
+        message = {"role": "assistant", "content": "".join(chunk["text"] for chunk in chunks)}
+        choice = {"index": 0, "message": message, "finish_reason": chunks[-1]["finish_reason"]}
+        return litellm.ModelResponse(choices=[choice], usage=chunks[-1]["usage"])
+
+    async def astreaming(
+        self, *, api_base: str, messages: Any, optional_params: Any, **unused: Any
+    ) -> AsyncIterator[Any]:
+        async for chunk in self._generate(api_base, messages, optional_params):
+            yield chunk
+
+    async def _generate(self, path: str, messages: Any, options: dict[str, Any]) -> AsyncIterator[dict[str, Any]]:
+        """Always streams, because only a stream can be told to stop."""
+        request = {name: options[name] for name in _PASSED_ON if name in options}
+        request |= {"messages": messages, "stream": True, "stream_options": {"include_usage": True}}
+        request["chat_template_kwargs"] = {"enable_thinking": False}
+        loop, arrivals, abandoned = asyncio.get_running_loop(), asyncio.Queue[Any](), threading.Event()
+
+        def deliver(chunk: Any) -> bool:
+            if not abandoned.is_set():
+                loop.call_soon_threadsafe(arrivals.put_nowait, chunk)
+            return abandoned.is_set()
+
+        def generate() -> None:
+            try:
+                self._servers[path].handle_chat_completions(request, deliver)
+            except Exception as error:
+                deliver({"error": {"code": 500, "message": str(error)}})
+            deliver(None)
+
+        threading.Thread(target=generate, daemon=True).start()
+        finish_reason, usage = "stop", None
+        try:
+            while (arrived := await arrivals.get()) is not None:
+                for chunk in arrived if isinstance(arrived, list) else [arrived]:
+                    if error := chunk.get("error"):
+                        raise CustomLLMError(error.get("code", 500), error.get("message", ""))
+                    usage = chunk.get("usage") or usage
+                    for choice in chunk.get("choices", ()):
+                        finish_reason = choice.get("finish_reason") or finish_reason
+                        if text := choice["delta"].get("content"):
+                            yield {"text": text, "is_finished": False, "finish_reason": "", "usage": None, "index": 0}
+        finally:
+            abandoned.set()
+        yield {"text": "", "is_finished": True, "finish_reason": finish_reason, "usage": usage, "index": 0}
+
+
+EMBEDDED = EmbeddedModel()
+litellm.custom_provider_map.append({"provider": "embedded", "custom_handler": EMBEDDED})

@@ -1,0 +1,59 @@
+"""The tiny interface that every layer shares: a request in; a reply out, or a failure."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, Literal
+
+from engine.llm.settings import Provider
+from engine.state.records import Reply
+
+FailureKind = Literal["key", "model", "rate", "server", "connection", "timeout", "request", "cap", "setup"]
+
+
+class Failure(Exception):
+    """No reply came. The message gives the true cause and the mend, and never a key."""
+
+    def __init__(self, kind: FailureKind, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.retry_after = retry_after
+
+
+class Priority(IntEnum):
+    RESIDENT = 0
+    BACKGROUND = 1
+
+
+@dataclass(frozen=True)
+class Request:
+    """To cancel one, cancel the task that awaits it."""
+
+    system: str
+    user: str
+    schema: dict[str, Any]
+    max_tokens: int
+    seed: int = 0
+    backend: str | None = None
+    """A provider, "provider/model" or a model's name, if not the town's own backend."""
+    priority: Priority = Priority.RESIDENT
+    on_text: Callable[[str], None] | None = None
+    """Given each piece of the reply as it comes."""
+
+
+@dataclass(frozen=True)
+class Backend:
+    provider: Provider
+    model: str
+    """As people name it."""
+    route: str
+    """As litellm names it."""
+    address: str = ""
+    key: str = field(default="", repr=False)
+    hosted: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.provider} ({self.model})"
+
+
+Ask = Callable[[Request], Awaitable[Reply]]

@@ -1,0 +1,224 @@
+"""Routes each request to the backend in use, and changes that backend without losing a turn."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import cast
+
+from engine.errors import TownError
+from engine.llm import catalogue, weights
+from engine.llm.line import Line
+from engine.llm.request import Backend, Failure, Request
+from engine.llm.settings import PROVIDERS, ModelSettings, Provider
+from engine.llm.spending import Spending
+from engine.llm.threads import in_background
+from engine.state.records import Reply
+
+PROGRESS_SECONDS = 5
+
+
+@dataclass
+class Download:
+    wanted: weights.HubFile
+    started: bool = False
+    done: int = 0
+    total: int = 0
+
+    def describe(self) -> str:
+        size = self.total or self.wanted.size
+        amount = "" if not size else f" ({size / 1e9:.1f} GB)" if size >= 1e9 else f" ({size / 1e6:.0f} MB)"
+        model = f"{self.wanted.repository}{amount}"
+        return f"Downloading {model}: {100 * self.done // max(1, self.total)}%" if self.started else model
+
+
+class Switchboard:
+    def __init__(self, settings: ModelSettings, tell: Callable[[str], None]) -> None:
+        self.settings = settings
+        self.spending = Spending(settings)
+        self.line: Line | None = None
+        """None is the offline backend."""
+        self.why_offline = ""
+        self.download: Download | None = None
+        """On offer, or under way."""
+        self.fail_fast = False
+        """Do not wait for a backend that has never answered."""
+        self.on_switch: Callable[[], None] = lambda: None
+        self._tell = tell
+        self._lines: dict[Backend, Line] = {}
+        self._own_lines: dict[tuple[Provider, str], Line] = {}
+        self._switched = asyncio.Event()
+        self._background: set[asyncio.Task[None]] = set()
+        self._fetching: asyncio.Task[None] | None = None
+        self._wants_embedded = False
+
+    @property
+    def provider(self) -> Provider:
+        return self.line.backend.provider if self.line else "offline"
+
+    async def start(self) -> None:
+        """Takes up LLM_PRIMARY. If that cannot be used, `why_offline` says why, and it is tried again."""
+        primary = self.settings.llm_primary
+        try:
+            self._use(await catalogue.primary(self.settings))
+        except Failure as failure:
+            self.why_offline = str(failure)
+            if isinstance(failure, weights.NotDownloaded):
+                self.download = Download(failure.wanted)
+                if primary == "embedded":
+                    self.accept_download()
+                else:
+                    self._in_background(self._learn_size(self.download))
+            elif primary != "auto" and failure.kind != "setup":
+                self._in_background(self._keep_trying(primary))
+
+    async def switch(self, provider: Provider) -> str:
+        """Returns a sentence for the user. Raises a Failure that says why not."""
+        self._wants_embedded = provider == "embedded"
+        try:
+            backend = None if provider == "offline" else await catalogue.find(provider, self.settings)
+        except weights.NotDownloaded as missing:
+            self.download = self.download or Download(missing.wanted)
+            return self.accept_download()
+        self._use(backend)
+        return (
+            f"Residents now think on {backend}."
+            if backend
+            else "Residents now act on instinct, with no language model."
+        )
+
+    async def switch_to_next(self) -> str:
+        """The next usable backend. It starts no download: that takes a key of its own."""
+        position, reasons = PROVIDERS.index(self.provider), []
+        for provider in (*PROVIDERS[position + 1 :], *PROVIDERS[:position]):
+            try:
+                if provider == "embedded":
+                    catalogue.describe(provider, self.settings)
+                return " ".join([await self.switch(provider), *reasons])
+            except Failure as failure:
+                if isinstance(failure, weights.NotDownloaded):
+                    self.download = self.download or Download(failure.wanted)
+                # A provider that was never set up is not news.
+                if failure.kind != "setup" or provider == "embedded":
+                    reasons.append(str(failure))
+        raise Failure(
+            "setup", " ".join(["No other backend is usable.", *reasons, "No hosted provider has a working key."])
+        )
+
+    def accept_download(self) -> str:
+        if self.download is None:
+            raise Failure("setup", "There is no download on offer.")
+        self._wants_embedded = True
+        if not self.download.started:
+            self.download.started = True
+            self._fetching = self._in_background(self._fetch(self.download))
+        return f"Downloading {self.download.wanted.repository}. The town will switch to it when it is ready."
+
+    async def insist(self, on_progress: Callable[[str], None]) -> None:
+        """For a run that nobody watches: waits out any download, and raises if the backend cannot be used."""
+        while self._fetching and not self._fetching.done():
+            if self.download:
+                on_progress(self.download.describe())
+            await asyncio.wait([self._fetching], timeout=PROGRESS_SECONDS)
+        if self.why_offline:
+            raise TownError(self.why_offline)
+
+    def uses_model(self, own: str | None) -> bool:
+        return self.line is not None and (own or "").casefold() != "offline"
+
+    async def ask(self, request: Request) -> Reply | None:
+        """None means that no model is in use. A switch moves a request that is under way to the new backend."""
+        while self.line and self.uses_model(request.backend):
+            asking = asyncio.create_task(self._ask_patiently(self.line, request))
+            switched = asyncio.create_task(self._switched.wait())
+            try:
+                await asyncio.wait((asking, switched), return_when=asyncio.FIRST_COMPLETED)
+                if asking.done():
+                    return asking.result()
+            finally:
+                asking.cancel()
+                switched.cancel()
+        return None
+
+    async def _ask_patiently(self, town_line: Line, request: Request) -> Reply:
+        line = await self._line_for(request.backend, town_line) if request.backend else town_line
+        while True:
+            try:
+                return await line.ask(request)
+            except Failure as failure:
+                if line is not town_line and line.down:
+                    self._tell(f'A resident\'s own model, "{request.backend}", is down. {failure}')
+                if self.settings.llm_when_down != "wait" or (self.fail_fast and line.down and not line.has_answered):
+                    raise
+                await asyncio.sleep(line.seconds_until_retry())
+
+    async def _line_for(self, own: str, town_line: Line) -> Line:
+        first, _, rest = own.partition("/")
+        named = first.casefold() in PROVIDERS and first.casefold() != "offline"
+        wanted = (cast(Provider, first.casefold()), rest) if named else (town_line.backend.provider, own)
+        if wanted not in self._own_lines:
+            try:
+                backend = await catalogue.find(wanted[0], self.settings, wanted[1])
+                self._own_lines[wanted] = self._line_to(backend)
+            except Failure as failure:
+                self._tell(f'A soul asks for the model "{own}", and gets the town\'s until the next start. {failure}')
+                self._own_lines[wanted] = town_line
+        return self._own_lines[wanted]
+
+    @property
+    def lines(self) -> list[Line]:
+        return list(self._lines.values())
+
+    def _line_to(self, backend: Backend) -> Line:
+        if backend not in self._lines:
+            self._lines[backend] = Line(backend, self.settings, self.spending)
+        return self._lines[backend]
+
+    def _use(self, backend: Backend | None) -> None:
+        line, self.why_offline = self._line_to(backend) if backend else None, ""
+        if line is not self.line:
+            self.line = line
+            self._own_lines.clear()
+            if line:
+                line.warm_up()
+            self._switched.set()
+            self._switched = asyncio.Event()
+            self.on_switch()
+
+    async def _keep_trying(self, provider: Provider) -> None:
+        """Until it answers, or the user picks another backend."""
+        while self.why_offline:
+            await asyncio.sleep(self.settings.llm_retry_seconds)
+            with suppress(Failure):
+                backend = await catalogue.find(provider, self.settings)
+                if self.why_offline:
+                    self._use(backend)
+
+    async def _learn_size(self, download: Download) -> None:
+        with suppress(Failure):
+            download.wanted = await in_background(partial(weights.look_up, download.wanted))
+
+    async def _fetch(self, download: Download) -> None:
+        def progress(done: int, total: int) -> None:
+            download.done, download.total = done, total
+
+        try:
+            await in_background(partial(weights.download, download.wanted, progress))
+            backend = catalogue.describe("embedded", self.settings)
+        except Failure as failure:
+            download.started = False
+            if self.line is None:
+                self.why_offline = str(failure)
+            if not self.fail_fast:
+                self._tell(str(failure))
+            return
+        self.download = None
+        if self._wants_embedded:
+            self._use(backend)
+
+    def _in_background(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)
+        return task

@@ -1,0 +1,115 @@
+"""The embedded model's GGUF file: where it is on disk, and fetching it from the Hugging Face hub."""
+
+import io
+import logging
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from engine.llm.request import Failure
+from engine.text import one_line
+
+_HUB_NAME = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?:[/:](?P<file>[\w./-]+))?")
+
+
+@dataclass(frozen=True)
+class HubFile:
+    repository: str
+    file: str = ""
+    """A file's name, or a part of it such as "Q4_0"."""
+    revision: str = "main"
+    size: int | None = None
+
+    def choose(self, names: list[str]) -> str | None:
+        """The file meant, among a repository's. With none named, a 4-bit one."""
+        whole = [name for name in names if name.endswith(".gguf") and not re.search(r"mmproj|-of-\d{5}", name)]
+        matching = [name for name in whole if self.file.casefold() in name.casefold()]
+        return min(matching, key=lambda name: (name != self.file, "q4" not in name.casefold(), name), default=None)
+
+
+DEFAULT = HubFile(
+    "ggml-org/gemma-4-E2B-it-GGUF",
+    "gemma-4-E2B-it-Q4_0.gguf",
+    revision="b4243c156154b6dca9324415f8c7ccc098b4aed1",
+    size=2_840_000_000,
+)
+
+
+class NotDownloaded(Failure):
+    def __init__(self, wanted: HubFile) -> None:
+        super().__init__("setup", f"The embedded model ({wanted.repository}) is not downloaded yet.")
+        self.wanted = wanted
+
+
+def on_disk(setting: str) -> Path:
+    path = Path(setting).expanduser()
+    if setting and path.is_file():
+        try:
+            with path.open("rb") as file:
+                if file.read(4) == b"GGUF":
+                    return path.resolve()
+        except OSError as error:
+            raise Failure("setup", f"EMBEDDED_MODEL: {path} cannot be read ({error.strerror}).") from error
+        raise Failure("setup", f"EMBEDDED_MODEL: {path} is not a GGUF file. Point it at one.")
+    name = _HUB_NAME.fullmatch(setting)
+    if setting and (not name or name["repository"].endswith(".gguf")):
+        mend = "Give a GGUF file's path, or a hub name like owner/repository:Q4_0."
+        raise Failure("setup", f"EMBEDDED_MODEL: there is no file {path}. {mend}")
+    wanted = HubFile(name["repository"], name["file"] or "") if name else DEFAULT
+
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    snapshots = Path(HF_HUB_CACHE, f"models--{wanted.repository.replace('/', '--')}", "snapshots")
+    cached = {"/".join(file.relative_to(snapshots).parts[1:]): file for file in snapshots.glob("**/*.gguf")}
+    if chosen := wanted.choose([name for name, file in cached.items() if file.exists()]):
+        return cached[chosen]
+    raise NotDownloaded(wanted)
+
+
+def look_up(wanted: HubFile) -> HubFile:
+    """Fills in the file's whole name and its size. It blocks, and asks the hub only for what is not known."""
+    if wanted.size:
+        return wanted
+    from huggingface_hub import HfApi
+
+    try:
+        listing = HfApi().model_info(wanted.repository, files_metadata=True, timeout=15)
+    except Exception as error:
+        raise _download_failure(wanted, error) from error
+    sizes = {file.rfilename: file.size for file in listing.siblings or ()}
+    if not (chosen := wanted.choose(list(sizes))):
+        raise Failure("setup", f"EMBEDDED_MODEL: {wanted.repository} has no such GGUF file. Name one that it has.")
+    return HubFile(wanted.repository, chosen, wanted.revision, sizes[chosen])
+
+
+def download(wanted: HubFile, on_progress: Callable[[int, int], None]) -> None:
+    """Blocks. `on_progress` is given the bytes that are done and the total."""
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    class Progress(tqdm):  # type: ignore[misc]
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            options.pop("name", None)
+            super().__init__(*arguments, **{**options, "file": io.StringIO(), "disable": False})
+
+        def display(self, *arguments: Any, **options: Any) -> None:
+            on_progress(int(self.n), int(self.total or 0))
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    wanted = look_up(wanted)
+    try:
+        hf_hub_download(wanted.repository, wanted.file, revision=wanted.revision, tqdm_class=Progress)
+    except Exception as error:
+        raise _download_failure(wanted, error) from error
+
+
+def _download_failure(wanted: HubFile, error: BaseException) -> Failure:
+    """The hub's library raises errors of many kinds, and wraps the telling one."""
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if status is None and error.__cause__:
+        return _download_failure(wanted, error.__cause__)
+    cause = f"the hub answered HTTP {status}" if status else one_line(str(error))[:160] or type(error).__name__
+    mend = "Check the network and the disk, or set EMBEDDED_MODEL to a GGUF file."
+    return Failure("setup", f"Could not download {wanted.repository}: {cause}. {mend}")

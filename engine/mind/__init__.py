@@ -1,0 +1,1 @@
+"""How a resident thinks: the LangGraph cycle, its prompts, recall and instinct."""

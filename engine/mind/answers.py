@@ -1,0 +1,146 @@
+"""What a model is asked to return, and the checks that stand between its reply and the town."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from engine.state.records import Reply
+from engine.text import as_sentence, one_line, shorten, without_list_mark
+
+LINE_CHARACTERS, ENTRY_CHARACTERS, NOTE_CHARACTERS = 200, 420, 140
+MOST_MEMORIES, MOST_GOALS = 5, 3
+_FENCE = re.compile(r"\A```(?:json)?\s*(.*?)\s*```\Z", re.DOTALL)
+_REFUSAL = re.compile(
+    r"\bas an? (ai|language model|assistant)\b|\bi(?:'m| am) (?:just )?an? (ai|language model)\b"
+    r"|\bi(?: cannot| can ?not| can't| won't|'m unable to| am unable to|'m not able to) (?:help with|assist|comply|"
+    r"fulfil|do that|provide|generate|continue with|write that)",
+    re.IGNORECASE,
+)
+
+
+class Invalid(Exception):
+    """Says what was wrong, in words that can go back to the model."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    words: str
+    choice: int | None = None
+    """A position in the menu."""
+    memory: tuple[str, ...] = ()
+    goals: tuple[str, ...] = ()
+
+
+class Form(Protocol):
+    """Each schema is one flat object with every field required: the form that all providers take."""
+
+    @property
+    def max_tokens(self) -> int: ...
+
+    def schema(self) -> dict[str, Any]: ...
+
+    def read(self, reply: Reply) -> Answer: ...
+
+
+@dataclass(frozen=True)
+class ChoiceForm:
+    labels: Sequence[str]
+    field: str
+
+    @property
+    def max_tokens(self) -> int:
+        return 170 + max(map(len, self.labels)) // 2
+
+    def schema(self) -> dict[str, Any]:
+        return object_schema(
+            {"choice": {"type": "string", "enum": list(self.labels)}, self.field: text_schema(LINE_CHARACTERS)}
+        )
+
+    def read(self, reply: Reply) -> Answer:
+        fields, labels = fields_of(reply), [label.casefold() for label in self.labels]
+        choice = fields.get("choice")
+        if not isinstance(choice, str) or choice.strip().casefold() not in labels:
+            raise Invalid('"choice" was not one from the list')
+        return Answer(
+            prose(fields.get(self.field), self.field, LINE_CHARACTERS), labels.index(choice.strip().casefold())
+        )
+
+
+class NightForm:
+    max_tokens = 600
+
+    def schema(self) -> dict[str, Any]:
+        def notes(most: int) -> dict[str, Any]:
+            return {"type": "array", "items": text_schema(NOTE_CHARACTERS), "minItems": 1, "maxItems": most}
+
+        return object_schema(
+            {"diary": text_schema(ENTRY_CHARACTERS), "memory": notes(MOST_MEMORIES), "goals": notes(MOST_GOALS)}
+        )
+
+    def read(self, reply: Reply) -> Answer:
+        fields = fields_of(reply)
+        return Answer(
+            prose(fields.get("diary"), "diary", ENTRY_CHARACTERS),
+            memory=_notes(fields.get("memory"), "memory")[:MOST_MEMORIES],
+            goals=_notes(fields.get("goals"), "goals")[:MOST_GOALS],
+        )
+
+
+class InterviewForm:
+    max_tokens = 300
+
+    def schema(self) -> dict[str, Any]:
+        return object_schema({"answer": text_schema(ENTRY_CHARACTERS)})
+
+    def read(self, reply: Reply) -> Answer:
+        return Answer(prose(fields_of(reply).get("answer"), "answer", ENTRY_CHARACTERS))
+
+
+def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def text_schema(characters: int) -> dict[str, Any]:
+    """The limit stops a small model from running on. It cuts mid-sentence, so `prose` then trims to a whole one."""
+    return {"type": "string", "minLength": 4, "maxLength": characters + 20}
+
+
+def fields_of(reply: Reply) -> dict[str, Any]:
+    if reply.cut_off:
+        raise Invalid("it was cut off; keep it shorter")
+    text = (reply.text or "").strip()
+    if not text:
+        raise Invalid("it was empty")
+    try:
+        fields = json.loads(_FENCE.sub(r"\1", text), strict=False)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise Invalid("it was not a JSON object")
+    return fields
+
+
+def prose(value: object, field: str, limit: int) -> str:
+    text = one_line(value) if isinstance(value, str) else ""
+    text = text[1:-1] if len(text) > 1 and text[0] in '"“' and text[-1] in '"”' else text
+    words = re.findall(r"[^\W\d_]+", text.casefold())
+    if not words:
+        raise Invalid(f'"{field}" had no words in it')
+    if (len(words) >= 3 and len(set(words)) == 1) or (len(words) >= 8 and len(set(words)) < len(words) / 4):
+        raise Invalid(f'"{field}" only repeated itself')
+    if _REFUSAL.search(text.replace("’", "'")):
+        raise Invalid(f'"{field}" was a refusal, and not the character speaking')
+    # Small models often say a sentence twice.
+    sentences = dict.fromkeys(re.split(r"(?<=[.!?]) ", shorten(text, limit)))
+    return as_sentence(" ".join(sentences))
+
+
+def _notes(value: object, field: str) -> tuple[str, ...]:
+    items = value.splitlines() if isinstance(value, str) else value if isinstance(value, list) else []
+    lines = [without_list_mark(item) for item in items if isinstance(item, str) and item.strip()]
+    notes = tuple(dict.fromkeys(prose(line, field, NOTE_CHARACTERS) for line in lines))
+    if not any(" " in note or not note.isascii() for note in notes):
+        raise Invalid(f'"{field}" had no sentence in it')
+    return notes

@@ -1,0 +1,55 @@
+"""One asking of a model: from the record if this prompt has been answered before, else through the switchboard."""
+
+import hashlib
+from dataclasses import dataclass
+
+from engine.llm.request import Failure, Priority, Request
+from engine.llm.switchboard import Switchboard
+from engine.mind.answers import Answer, Form, Invalid
+from engine.mind.context import Context
+from engine.mind.templates import render
+from engine.state.records import Attempt, Input, InputKind
+from engine.store.store import Store
+
+MOST_ATTEMPTS = 2
+_JOURNALLED_AS: dict[str, InputKind] = {"timeout": "timeout", "cap": "cap"}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    attempt: Attempt
+    journal: Input
+    answer: Answer | None = None
+    worth_retrying: bool = False
+
+
+def request_for(
+    context: Context, form: Form, earlier: list[Attempt], own_model: str | None, priority: Priority = Priority.RESIDENT
+) -> tuple[str, Request]:
+    """The request, and the key that its reply is recorded under."""
+    user = context.user + (f"\n\n{render('retry.j2', fault=earlier[-1].fault)}" if earlier else "")
+    digest = hashlib.sha256(f"{context.system}\n{context.user}".encode(errors="replace")).hexdigest()
+    seed = int(digest[:7], 16) + len(earlier)
+    request = Request(context.system, user, form.schema(), form.max_tokens, seed, own_model, priority)
+    return f"{digest[:24]}.{len(earlier) + 1}", request
+
+
+async def consult(
+    models: Switchboard, store: Store, tick: int, turn: int, form: Form, key: str, request: Request
+) -> Outcome | None:
+    """None if the town went offline meanwhile."""
+    reply = store.archive.reply(key)
+    if reply is None:
+        try:
+            reply = await models.ask(request)
+        except Failure as failure:
+            noted = Input(_JOURNALLED_AS.get(failure.kind, "failure"), {"key": key, "cause": str(failure)}, turn)
+            return Outcome(Attempt(key=None, fault=str(failure)), noted)
+        if reply is None:
+            return None
+        store.record_reply(key, tick, reply)
+    try:
+        return Outcome(Attempt(key=key), Input("reply", {"key": key}, turn), form.read(reply))
+    except Invalid as invalid:
+        noted = Input("reply", {"key": key, "invalid": str(invalid)}, turn)
+        return Outcome(Attempt(key=key, fault=str(invalid)), noted, worth_retrying=True)

@@ -1,0 +1,18 @@
+"""What residents may do and what comes of it. Pure: no I/O, no clock and no chance but the tick's."""
+
+from engine.errors import TownError, suggestion
+from engine.rules.neighbourhood.ruleset import Neighbourhood
+from engine.rules.ruleset import Ruleset
+from engine.state.blueprint import Blueprint
+from engine.talk.floor import POLICIES
+
+RULESETS: dict[str, type[Ruleset]] = {"neighbourhood": Neighbourhood}
+
+
+def vetted(town: Blueprint) -> Blueprint:
+    """Checks the names in a town's files that only the rules know."""
+    config = town.config
+    for value, what, known in ((config.ruleset, "ruleset", RULESETS), (config.talk.floor, "floor policy", POLICIES)):
+        if value not in known:
+            raise TownError(f'world/town.toml: "{value}" is not a {what}. {suggestion(value, known)}')
+    return town

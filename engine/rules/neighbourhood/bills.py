@@ -1,0 +1,118 @@
+"""What life costs: daily bills, rent, and bad luck."""
+
+from engine.rules.society.facts import arise, know
+from engine.rules.society.ledger import payment
+from engine.rules.society.ties import offend
+from engine.rules.view import View
+from engine.state.events import Act, Event
+from engine.state.tick import Tick
+from engine.state.world import WorldState
+
+MISHAP_HOURS = range(10, 20)
+
+
+class WentWithout(Act):
+    sentence = "{actor:who} could not cover {what}"
+    weight = 3
+
+    what: str
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].change(mood=-6)
+
+
+class MissedRent(Act):
+    sentence = "{actor:who} was {coins:money} short on the rent"
+    weight = 7
+
+    coins: int
+    landlord: str | None
+
+    def knowers(self) -> list[str]:
+        return [self.actor, *filter(None, [self.landlord])]
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].arrears += self.coins
+        world.residents[self.actor].change(mood=-12)
+
+
+class ArrearsCleared(Act):
+    weight = 4
+
+    waived: int
+
+    def template(self) -> str:
+        if self.waived:
+            return "{actor:whose} back rent of {waived:money} was given up as lost"
+        return "{actor:who} paid off the last of the back rent"
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].arrears = 0
+        world.residents[self.actor].change(mood=8)
+
+
+def fall_due(tick: Tick) -> None:
+    world, money = tick.world, tick.town.config.money
+    if (world.now.minute - money.bills_at) % (24 * 60) < world.clock.tick_minutes:
+        for resident in tick.everyone():
+            _pay_bills(View(tick, resident))
+    if world.now.minute % 60 < world.clock.tick_minutes and world.now.minute // 60 in MISHAP_HOURS and money.mishaps:
+        for resident in tick.everyone():
+            if tick.chance(resident, "mishap").random() < money.mishap_chance / len(MISHAP_HOURS):
+                _suffer_mishap(View(tick, resident))
+
+
+def collect_rent(tick: Tick, cause: Event) -> None:
+    for view in (View(tick, resident) for resident in tick.everyone()):
+        rent, landlord = view.living.home.rent, _landlord(view)
+        if not rent or landlord == view.id:
+            continue
+        if paid := min(rent, view.me.coins):
+            tick.record(payment(view.id, landlord, paid, "the rent", noted=True), cause)
+        if paid < rent:
+            missed = tick.record(MissedRent(actor=view.id, coins=rent - paid, landlord=landlord), cause)
+            arise(tick, "secret", view.id, missed.text, missed.witnesses, missed)
+            if landlord:
+                offend(tick, landlord, view.id, "the late rent", missed, hurt=0.15)
+
+
+def spend(view: View, coins: int, what: str, cause: Event | None = None, *, noted: bool = False) -> Event:
+    """Pays what they can of an expense that cannot be put off."""
+    paid = min(coins, view.me.coins)
+    event: Event | None = view.tick.record(payment(view.id, None, paid, what, noted=noted), cause) if paid else None
+    return event if event and paid == coins else view.tick.record(WentWithout(actor=view.id, what=what), event or cause)
+
+
+def _landlord(view: View) -> str | None:
+    return view.town.find(view.living.home.landlord)
+
+
+def _pay_bills(view: View) -> None:
+    me, money, tick = view.me, view.config.money, view.tick
+    if money.daily_bills:
+        spend(view, money.daily_bills, "the day's bills")
+    if me.arrears:
+        # They keep back enough to eat.
+        if (paid := min(me.arrears, me.coins - money.short_below // 2)) > 0:
+            instalment = tick.record(payment(view.id, _landlord(view), paid, "back rent", noted=True))
+            me.arrears -= paid
+            if not me.arrears:
+                tick.record(ArrearsCleared(actor=view.id, waived=0), instalment)
+        if me.arrears > money.arrears_forgiven_above:
+            tick.record(ArrearsCleared(actor=view.id, waived=me.arrears))
+    if (spare := round((me.coins - money.comfortable) * money.spent_above_comfortable)) > 0:
+        tick.record(payment(view.id, None, spare, "family and comforts"))
+
+
+def _suffer_mishap(view: View) -> None:
+    luck = view.chance("which mishap")
+    mishap = luck.choice(view.config.money.mishaps)
+    if view.me.asleep or not view.me.coins:
+        return
+    blow = spend(view, mishap.cost, mishap.what, noted=True)
+    view.me.change(mood=-8)
+    claim = (mishap.secret or "").replace("{name}", view.me.name)
+    if claim and not any(fact.text == claim.rstrip(". ") for fact in view.world.facts.values()):
+        secret = arise(view.tick, "secret", view.id, claim, [view.id], blow)
+        if view.company:
+            know(view.tick, luck.choice(view.company), secret, discovered=True)

@@ -1,0 +1,53 @@
+"""What the loop asks of a kind of town."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar
+
+from engine.rules.tool import Option
+from engine.rules.view import Summons, Turn, View
+from engine.state.events import Act
+from engine.state.tick import Tick
+from engine.state.world import Decider, WorldState
+
+
+class Reflected(Act):
+    """The bedtime entry."""
+
+    sentence = "{actor:who} looked back on the day"
+
+    entry: str
+    by: Decider
+    rewrote: bool
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].reflected_day = world.now.waking_day
+        world.residents[self.actor].highlights = []
+
+
+class Ruleset(ABC):
+    briefing: ClassVar[str]
+    """The prompt template that tells a resident how things stand."""
+
+    def __init__(self, think_always: bool = False) -> None:
+        self.think_always = think_always
+
+    @abstractmethod
+    def found(self, tick: Tick) -> None:
+        """Peoples an empty world, in tick 0."""
+
+    @abstractmethod
+    def advance(self, tick: Tick) -> None:
+        """Moves on all that needs no decision."""
+
+    @abstractmethod
+    def waves(self, tick: Tick) -> Iterator[list[Summons]]:
+        """Who thinks together. Each wave is asked for only after the one before has acted."""
+
+    @abstractmethod
+    def menu(self, view: View) -> list[Option]:
+        """Everything that is legal now. Never empty."""
+
+    @abstractmethod
+    def resolve(self, turn: Turn, option: Option) -> str:
+        """Checks a choice again and applies it. Returns "applied", or else why it was not."""

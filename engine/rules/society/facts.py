@@ -1,0 +1,138 @@
+"""Facts, and the receipts by which each resident came to believe them."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Literal
+
+from engine.state.events import Act, Event
+from engine.state.resident import Belief
+from engine.state.tick import Tick
+from engine.state.world import Fact, WorldState
+
+FactKind = Literal["secret", "incident", "lie", "news"]
+
+
+class FactArose(Event):
+    """The root of a rumour's tree. The fact's id is this event's."""
+
+    diary = False
+
+    kind: FactKind
+    about: str | None
+    claim: str
+    fades: int | None
+
+    def template(self) -> str:
+        lead = {"secret": "A secret", "lie": "A story that {actor:who} made up"}.get(
+            self.kind, "Something to talk about"
+        )
+        return f"{lead}: {{claim}}"
+
+    def keys(self) -> list[str]:
+        return [fact_key(self.id)]
+
+    def apply(self, world: WorldState) -> None:
+        liar = self.actor if self.kind == "lie" else None
+        world.facts[self.id] = Fact(
+            id=self.id, kind=self.kind, about=self.about, text=self.claim, born=self.tick, fades=self.fades, liar=liar
+        )
+
+
+class Learned(Act):
+    """A belief's receipt. Its causes are the line that was heard and the speaker's own receipt."""
+
+    fact: int
+    about: str | None
+    source: str | None
+    claim: str
+    words: str
+    hops: int
+    true: bool
+    discovered: bool = False
+    """They came upon it by themselves, and no other event tells of that."""
+
+    def template(self) -> str:
+        if self.source:
+            return "{actor:who} heard from {source:whom} that {claim}"
+        if not self.true:
+            return "{actor:who} made up a story that {claim}"
+        return "{actor:who} found out that {claim}" if self.discovered else "{actor:who} knew that {claim}"
+
+    def importance(self) -> int:
+        return 4 if self.source or self.discovered else 0
+
+    def concerns(self) -> list[str]:
+        return [self.about] if self.about else []
+
+    def diarists(self) -> list[str]:
+        return [self.actor] if self.discovered else []
+
+    def keys(self) -> list[str]:
+        return [fact_key(self.fact)]
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].beliefs[self.fact] = Belief(
+            claim=self.claim, words=self.words, source=self.source, tick=self.tick, hops=self.hops, receipt=self.id
+        )
+
+
+def fact_key(fact: int) -> str:
+    return f"fact:{fact}"
+
+
+def arise(
+    tick: Tick,
+    kind: FactKind,
+    about: str | None,
+    claim: str,
+    knowers: Iterable[str],
+    cause: Event | int | None = None,
+    *,
+    lasting: bool = False,
+) -> Fact:
+    """Makes a fact that `knowers` have at first hand. For a lie, the one knower is the liar."""
+    world, knowers, claim = tick.world, list(dict.fromkeys(knowers)), claim.rstrip(". ")
+    fades = None if lasting else world.tick + tick.town.config.society.news_days * world.clock.ticks_a_day
+    actor = knowers[0] if kind == "lie" else None
+    root = FactArose(actor=actor, kind=kind, about=about, claim=claim, fades=fades)
+    fact = world.facts[tick.record(root, cause, witnesses=knowers).id]
+    for knower in knowers:
+        know(tick, knower, fact)
+    return fact
+
+
+def know(tick: Tick, resident: str, fact: Fact, *, discovered: bool = False) -> None:
+    """First-hand knowledge."""
+    learned = Learned(
+        actor=resident,
+        fact=fact.id,
+        about=fact.about,
+        source=None,
+        claim=fact.text,
+        words=fact.text,
+        hops=0,
+        true=fact.kind != "lie",
+        discovered=discovered,
+    )
+    tick.record(learned, fact.id)
+
+
+def seed_secrets(tick: Tick, resident: str) -> None:
+    """Each secret in a soul becomes a fact once, also one that is added later."""
+    state, soul = tick.world.residents[resident], tick.town.souls[resident]
+    for secret in soul.secrets:
+        mark = hashlib.sha256(secret.encode()).hexdigest()[:8]
+        if mark not in state.secrets_seeded:
+            state.secrets_seeded.append(mark)
+            # "I owe money" must still say whose secret it is once it is in another's mouth.
+            claim = secret if soul.name in secret else f"{soul.name} has a secret: ‘{secret.rstrip('.')}’"
+            arise(tick, "secret", resident, claim, [resident], lasting=True)
+
+
+def let_old_news_fade(tick: Tick) -> None:
+    """Stale facts are no longer passed on. They stay in the history, and in recall."""
+    world = tick.world
+    for fact in [fact for fact in world.facts.values() if fact.fades is not None and fact.fades <= world.tick]:
+        del world.facts[fact.id]
+        for state in (*world.residents.values(), *world.away.values()):
+            state.beliefs.pop(fact.id, None)

@@ -1,0 +1,116 @@
+"""Chat, asking for news, and goodbye."""
+
+from collections.abc import Iterator
+
+from engine.rules.society.speech import Speech, speech
+from engine.rules.society.ties import shift
+from engine.rules.tool import Option
+from engine.rules.view import Turn, View
+from engine.state.world import Matter
+from engine.talk.messages import Said
+
+GOOD_COMPANY_MOOD = 1.5
+
+
+@speech
+class Chat(Speech, frozen=True):
+    act = "chat"
+    verb = "said to {to:whom}"
+    opens = True
+    lines_needed = 2
+
+    subject: str
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        if view.depth == 0:
+            subject = view.chance("subject").choice(view.config.talk.subjects)
+            appeal = 0.45 + 0.2 * view.soul.trait("sociable") - (0.4 if view.tie.grudge else 0)
+            label = f"chat with {view.other_name} about {subject}"
+            yield Option(label, cls(subject=subject), appeal, {"subject": subject}, topic=f"chat.{subject}")
+
+    def follow(self, turn: Turn, said: Said) -> Matter:
+        turn.me.change(mood=GOOD_COMPANY_MOOD)
+        return Matter(kind="chat", subject=self.subject)
+
+
+@speech
+class Answer(Speech, frozen=True):
+    """A friendly reply, with nothing at stake."""
+
+    act = "chat"
+    verb = "said to {to:whom}"
+    answers = ("chat", "news", "question")
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        name, matter = view.other_name, view.matter
+        label, topic, appeal = {
+            "chat": (f"answer {name} about {matter.subject}", f"answer.{matter.subject}", 0.8),
+            "news": (f"react to what {name} has just told you", "react", 0.85),
+            "question": (f"tell {name} that there is no news", "no_news", 0.45),
+        }[matter.kind]
+        yield Option(label, cls(), appeal - (0.35 if view.tie.grudge else 0), {"subject": matter.subject}, topic)
+
+    def follow(self, turn: Turn, said: Said) -> Matter:
+        turn.me.change(mood=GOOD_COMPANY_MOOD)
+        shift(turn.tick, said.to, turn.id, "a friendly word", said, warmth=0.04)
+        return Matter(kind="lull")
+
+
+@speech
+class AskForNews(Speech, frozen=True):
+    act = "ask"
+    verb = "asked {to:whom}"
+    opens = True
+    lines_needed = 3
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        asked = view.conversation and any(message.act in ("ask", "tell") for message in view.conversation.messages)
+        if not asked and not view.tie.grudge:
+            yield Option(f"ask {view.other_name} what is new", cls(), 0.1 + 0.55 * view.soul.trait("nosy"))
+
+    def follow(self, turn: Turn, said: Said) -> Matter:
+        return Matter(kind="question", binding=True)
+
+
+@speech
+class KeepQuiet(Speech, frozen=True):
+    act = "refuse"
+    verb = "would not tell {to:whom}"
+    answers = ("question", "confronted")
+    weight = 2
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        appeal = 0.25 + 0.35 * view.soul.trait("proud") - 0.3 * view.tie.trust
+        yield Option(f"tell {view.other_name} that it is none of their business", cls(), appeal)
+
+    def follow(self, turn: Turn, said: Said) -> None:
+        shift(turn.tick, said.to, turn.id, "being brushed off", said, warmth=-0.05)
+
+
+@speech
+class Leave(Speech, frozen=True):
+    act = "leave"
+    verb = "said to {to:whom}, in parting"
+    answers = ("complaint",)
+    opens = True
+    weight = 0
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        name, matter = view.other_name, view.matter
+        if matter.kind == "complaint":
+            yield Option(f"walk away from {name} without answering", cls(), 0.35, topic="walk_away")
+        elif matter.kind == "helped":
+            yield Option(f"thank {name} and say goodbye", cls(), 1.1, topic="thanks")
+        elif matter.kind == "rebuffed":
+            yield Option(f"let it drop and leave {name}", cls(), 1.0, topic="rebuffed")
+        elif view.depth:
+            appeal = 0.85 if matter.kind == "settled" else 0.15 + 0.17 * view.depth
+            yield Option(f"say goodbye to {name}", cls(), appeal, topic="sign_off" if view.in_chat else "leave")
+
+    def follow(self, turn: Turn, said: Said) -> None:
+        """Nothing comes of it."""

@@ -1,0 +1,106 @@
+"""A line is a speech act from the menu plus its words, so what is said and what is done cannot drift apart."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Literal
+
+from engine.rules.tool import Option, Tool, Toolbox
+from engine.rules.view import Turn, View
+from engine.state.world import Matter
+from engine.talk import tasks
+from engine.talk.messages import Said, post
+
+SpeechAct = Literal[
+    "chat", "ask", "tell", "lie", "refuse", "disagree", "apologise", "propose", "accept", "decline",
+    "ask_loan", "lend", "repay", "give", "offer", "leave",
+]  # fmt: skip
+speech = Toolbox()
+# Three ways for a matter to end. After each there is room for a parting word, or for something else.
+SETTLED, HELPED, REBUFFED = Matter(kind="settled"), Matter(kind="helped"), Matter(kind="rebuffed")
+
+
+class Speech(Tool, frozen=True):
+    act: ClassVar[SpeechAct]
+    verb: ClassVar[str]
+    """What the speaker did, as a template like an event's."""
+    answers: ClassVar[tuple[str, ...]] = ()
+    """The matters that it replies to."""
+    opens: ClassVar[bool] = False
+    """It may also be said whenever no answer is owed."""
+    pressing: ClassVar[bool] = False
+    """It is reason enough to seek someone out."""
+    in_chats: ClassVar[bool] = True
+    lines_needed: ClassVar[int] = 1
+    """The room that it takes to see it through, this line included."""
+    weight: ClassVar[int] = 1
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        """Like `options`, once the turn of the conversation is known to allow this act."""
+        raise NotImplementedError
+
+    def detail(self, view: View) -> str:
+        """Fills `{detail}` in the verb."""
+        return ""
+
+    def follow(self, turn: Turn, said: Said) -> Matter | None:
+        """Applies what the line does. Returns what it puts to the listener, or None to end the talk."""
+        raise NotImplementedError
+
+    @classmethod
+    def options(cls, view: View) -> Iterator[Option]:
+        if view.matter.kind in cls.answers or (
+            cls.opens
+            and not view.matter.binding
+            and (cls.in_chats or not view.in_chat)
+            and view.depth + cls.lines_needed <= view.config.talk.max_depth
+        ):
+            yield from cls.offers(view)
+
+    def apply(self, turn: Turn) -> None:
+        task, conversation = turn.task, turn.conversation
+        assert task and conversation, "a line is only ever spoken for a task"
+        said = Said(
+            actor=turn.id,
+            to=task.to,
+            act=self.act,
+            words=turn.words,
+            detail=self.detail(turn),
+            by=turn.by,
+            conversation=conversation.id,
+            channel=str(conversation.channel),
+            parent=task.message,
+            task=task.id,
+            verb=self.verb,
+            memorable=self.weight,
+        )
+        turn.cause = post(turn.tick, said).id
+        tasks.finish(turn.tick, task, said.id)
+        matter = self.follow(turn, said)
+        if matter is None or matter.binding:
+            # An answer owed comes next, and a goodbye is final: asides that were waiting are dropped.
+            for waiting in tasks.of_conversation(turn.tick, conversation.id):
+                tasks.cancel(turn.tick, waiting)
+        if matter is not None and turn.depth < turn.config.talk.max_depth:
+            _pass_the_floor(turn, said, matter)
+
+
+def _pass_the_floor(turn: Turn, said: Said, matter: Matter) -> None:
+    """The one addressed answers. On light matters someone listening may come in first."""
+    conversation = turn.world.conversations[said.conversation]
+    waiting = {task.resident for task in tasks.of_conversation(turn.tick, conversation.id)}
+    luck = turn.chance("chime in", turn.depth)
+    others = [
+        who for who in said.witnesses if who not in (said.actor, said.to) and not turn.world.residents[who].asleep
+    ]
+    if others and not waiting and matter.kind in ("chat", "news") and luck.random() < turn.config.talk.chime_in_chance:
+        tasks.queue(turn.tick, conversation, luck.choice(others), said.actor, matter, "was listening, and came in")
+    if said.to not in waiting:
+        tasks.queue(turn.tick, conversation, said.to, said.actor, matter, "was addressed")
+
+
+def business(view: View, other: str) -> Option | None:
+    """The most pressing thing that a resident has to say to another."""
+    facing = View(view.tick, view.id, facing=other)
+    tools = (speech[name] for name in sorted(speech))
+    options = [o for tool in tools if issubclass(tool, Speech) and tool.pressing for o in tool.offers(facing)]
+    return max(options, key=lambda option: option.appeal, default=None)

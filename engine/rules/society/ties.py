@@ -1,0 +1,91 @@
+"""Directed relationships. A score is exactly the sum of the events that moved it."""
+
+from engine.state.events import Act, Event
+from engine.state.resident import Grudge
+from engine.state.tick import Tick
+from engine.state.world import WorldState
+
+
+class Felt(Act):
+    """Something that one resident feels about another, who is not told."""
+
+    toward: str
+
+    def keys(self) -> list[str]:
+        return [tie_key(self.actor, self.toward)]
+
+
+class TieShifted(Felt):
+    diary = False
+
+    trust: float
+    warmth: float
+    why: str
+
+    def template(self) -> str:
+        better = "better" if self.trust + self.warmth >= 0 else "less"
+        return f"{{actor:who}} thought {better} of {{toward:whom}} after {{why}}"
+
+    def apply(self, world: WorldState) -> None:
+        tie = world.residents[self.actor].own_tie(self.toward)
+        tie.trust, tie.warmth = round(tie.trust + self.trust, 2), round(tie.warmth + self.warmth, 2)
+
+
+class TookOffence(Felt):
+    sentence = "{actor:who} held it against {toward:whom}: {over}"
+    weight = 7
+
+    over: str
+
+    def concerns(self) -> list[str]:
+        return [self.actor, self.toward]
+
+    def apply(self, world: WorldState) -> None:
+        tie = world.residents[self.actor].own_tie(self.toward)
+        quarrel = tie.grudge is not None and tie.grudge.quarrel
+        tie.grudge = Grudge(over=self.over, event=self.id, since=self.tick, quarrel=quarrel)
+
+
+class LetGo(Felt):
+    sentence = "{actor:who} stopped being angry with {toward:whom} over {over}"
+
+    over: str
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].own_tie(self.toward).grudge = None
+        if self.toward in world.residents:
+            world.residents[self.toward].own_tie(self.actor).at_fault = False
+
+
+def tie_key(resident: str, toward: str) -> str:
+    # A slash cannot be part of a folder's name.
+    return f"tie:{resident}/{toward}"
+
+
+def shift(
+    tick: Tick, resident: str, toward: str, why: str, cause: Event | int | None, *, trust: float = 0, warmth: float = 0
+) -> None:
+    tie = tick.world.residents[resident].tie(toward)
+    trust, warmth = _within_bounds(tie.trust, trust), _within_bounds(tie.warmth, warmth)
+    if trust or warmth:
+        tick.record(TieShifted(actor=resident, toward=toward, trust=trust, warmth=warmth, why=why), cause)
+
+
+def offend(tick: Tick, resident: str, toward: str, over: str, cause: Event | int | None, hurt: float) -> None:
+    """`hurt` is the trust lost, from 0 to 1. Warmth and mood fall with it."""
+    offence = tick.record(TookOffence(actor=resident, toward=toward, over=over), cause)
+    shift(tick, resident, toward, over, offence, trust=-hurt, warmth=-hurt / 2)
+    tick.world.residents[resident].change(mood=-40 * hurt)
+
+
+def let_old_grudges_go(tick: Tick) -> None:
+    lasts = tick.town.config.society.grudge_days * tick.world.clock.ticks_a_day
+    for resident in tick.everyone():
+        for toward, tie in sorted(tick.world.residents[resident].ties.items()):
+            if tie.grudge and tick.world.tick - tie.grudge.since >= lasts:
+                tick.record(LetGo(actor=resident, toward=toward, over=tie.grudge.over), tie.grudge.event)
+
+
+def _within_bounds(score: float, change: float) -> float:
+    """Goodwill counts for less the more there is of it already, so that scores do not all end at 1."""
+    return round(change * (1 - score) if change > 0 else max(change, -1 - score), 2)

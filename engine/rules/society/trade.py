@@ -1,0 +1,205 @@
+"""The haggle: at most three rounds, settled all at once or not at all."""
+
+from collections.abc import Iterator
+
+from engine.rules.society.facts import arise
+from engine.rules.society.ledger import payment
+from engine.rules.society.speech import REBUFFED, SETTLED, Speech, speech
+from engine.rules.society.ties import shift
+from engine.rules.tool import Option
+from engine.rules.view import Turn, View
+from engine.state.events import Between
+from engine.state.world import Matter, WorldState
+from engine.talk.messages import Said
+
+ROUNDS = 3
+HOURS_BETWEEN_OFFERS = 30
+OPENING_MARGIN = 0.25
+
+
+class Traded(Between):
+    """The actor is the seller."""
+
+    sentence = "{actor:who} sold {to:whom} the {item} for {coins:money}"
+    weight = 5
+
+    item: str
+    coins: int
+    rounds: int
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].add_goods(self.item, -1)
+        world.residents[self.to].add_goods(self.item, 1)
+
+
+class HaggleFailed(Between):
+    sentence = "{actor:who} could not agree with {to:whom} on a price for the {item}"
+    weight = 3
+
+    item: str
+    rounds: int
+    ran_out: bool
+
+
+def _worth(view: View, item: str) -> float:
+    """What it is worth to this resident: less when coins are what they need, more when it was once theirs."""
+    need = 0.75 if view.short else 1.05 - 0.3 * view.soul.trait("thrifty")
+    return view.config.goods.get(item, 1) * (need + (0.3 if item in view.soul.front.owns else 0.1))
+
+
+def _round_price(coins: float) -> int:
+    return max(1, int(round(coins, -1 if coins >= 100 else 0)))
+
+
+def _terms(view: View, item: str, coins: int) -> dict[str, str]:
+    return {"item": item, "coins": view.town.money(coins)}
+
+
+def _gain(view: View) -> float:
+    """The offer on the table, as a share of the thing's worth. Above zero is a good deal."""
+    worth = _worth(view, view.matter.subject)
+    return (view.matter.coins - worth) / worth * (1 if view.matter.seller == view.id else -1)
+
+
+def _can_settle(view: View, resident: str, coins: int) -> bool:
+    state, matter = view.world.residents[resident], view.matter
+    return matter.subject in state.goods if matter.seller == resident else state.coins >= coins
+
+
+@speech
+class Offer(Speech, frozen=True):
+    act = "offer"
+    verb = "made {to:whom} an offer of {detail}"
+    opens = True
+    in_chats = False
+    lines_needed = ROUNDS + 1
+    weight = 2
+
+    item: str
+    coins: int
+    seller: str
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        if view.tie.grudge or view.hours_since(view.tie.last_asked) < HOURS_BETWEEN_OFFERS:
+            return
+        name, theirs = view.other_name, view.world.residents[view.other].goods
+        for item in sorted(view.me.goods.keys() - {view.config.money.groceries})[:1]:
+            coins = _round_price(_worth(view, item) * (1 + OPENING_MARGIN))
+            appeal = (
+                0.6 + 0.3 * view.soul.trait("proud") if view.short else 0.1 if item in view.soul.front.owns else 0.45
+            )
+            action = cls(item=item, coins=coins, seller=view.id)
+            label = f"offer to sell {name} your {item} for {view.town.money(coins)}"
+            yield Option(label, action, appeal, _terms(view, item, coins), topic="offer.sell")
+        # Anyone can see that a neighbour has what used to be theirs.
+        for item in [item for item in view.soul.front.owns if item in theirs and item not in view.me.goods][:1]:
+            coins = _round_price(_worth(view, item) * (1 - OPENING_MARGIN))
+            if view.me.coins - coins >= view.config.money.short_below:
+                action = cls(item=item, coins=coins, seller=view.other)
+                label = f"offer {name} {view.town.money(coins)} for the {item}"
+                yield Option(label, action, 0.9, _terms(view, item, coins), topic="offer.buy")
+
+    def detail(self, view: View) -> str:
+        return f"{view.town.money(self.coins)} for the {self.item}"
+
+    def follow(self, turn: Turn, said: Said) -> Matter:
+        turn.me.own_tie(said.to).last_asked = turn.world.tick
+        return Matter(kind="trade", binding=True, subject=self.item, coins=self.coins, seller=self.seller, round=1)
+
+
+@speech
+class Counter(Speech, frozen=True):
+    act = "offer"
+    verb = "haggled with {to:whom}"
+    answers = ("trade",)
+
+    coins: int
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        matter = view.matter
+        # Each side gives ground as the rounds run out.
+        margin = OPENING_MARGIN * (ROUNDS - matter.round - 1) / ROUNDS
+        selling = matter.seller == view.id
+        coins = _round_price(_worth(view, matter.subject) * (1 + margin if selling else 1 - margin))
+        if (coins > matter.coins if selling else coins < matter.coins) and _can_settle(view, view.id, coins):
+            verb = "hold out for" if matter.round == ROUNDS else "haggle: say"
+            label = f"{verb} {view.town.money(coins)} for the {matter.subject}"
+            appeal = (
+                0.55
+                + 0.3 * view.soul.trait("thrifty")
+                - 0.1 * matter.round
+                - (0.5 if view.short and not selling else 0)
+            )
+            yield Option(label, cls(coins=coins), appeal, _terms(view, matter.subject, coins))
+
+    def detail(self, view: View) -> str:
+        return view.town.money(self.coins)
+
+    def follow(self, turn: Turn, said: Said) -> Matter | None:
+        if turn.matter.round < ROUNDS:
+            return turn.matter.model_copy(update={"coins": self.coins, "round": turn.matter.round + 1})
+        failed = turn.record(
+            HaggleFailed(actor=turn.id, to=said.to, item=turn.matter.subject, rounds=ROUNDS, ran_out=True)
+        )
+        for one, other in ((turn.id, said.to), (said.to, turn.id)):
+            shift(turn.tick, one, other, "a haggle that went nowhere", failed, trust=turn.config.society.deadlock_trust)
+        return None
+
+
+@speech
+class AcceptTrade(Speech, frozen=True):
+    act = "accept"
+    verb = "shook on it with {to:whom}"
+    answers = ("trade",)
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        matter = view.matter
+        if _can_settle(view, view.id, matter.coins):
+            strain = (
+                0.5 if matter.seller != view.id and view.me.coins - matter.coins < view.config.money.short_below else 0
+            )
+            appeal = 0.55 + 1.5 * _gain(view) + 0.08 * matter.round + 0.2 * view.tie.warmth - strain
+            label = f"agree to {view.town.money(matter.coins)} for the {matter.subject}"
+            yield Option(label, cls(), appeal, _terms(view, matter.subject, matter.coins))
+
+    def obstacle(self, view: View) -> str | None:
+        both_can = all(_can_settle(view, party, view.matter.coins) for party in (view.id, view.other))
+        return None if both_can else "the deal could no longer be paid for"
+
+    def follow(self, turn: Turn, said: Said) -> Matter:
+        matter, name = turn.matter, turn.world.name
+        seller, buyer = (turn.id, said.to) if matter.seller == turn.id else (said.to, turn.id)
+        was_short = View(turn.tick, seller).short
+        deal = turn.record(Traded(actor=seller, to=buyer, item=matter.subject, coins=matter.coins, rounds=matter.round))
+        turn.tick.record(payment(buyer, seller, matter.coins, f"the {matter.subject}"), deal)
+        for one, other in ((seller, buyer), (buyer, seller)):
+            shift(turn.tick, one, other, "a fair deal", deal, trust=turn.config.society.deal_trust)
+        if was_short:
+            claim = (
+                f"{name(seller)} had to sell the {matter.subject} to {name(buyer)} for {turn.town.money(matter.coins)}"
+            )
+            arise(turn.tick, "secret", seller, claim, said.witnesses, deal)
+        return SETTLED
+
+
+@speech
+class DeclineTrade(Speech, frozen=True):
+    act = "decline"
+    verb = "turned down {to:whose} offer"
+    answers = ("trade",)
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        terms = _terms(view, view.matter.subject, view.matter.coins)
+        yield Option(f"tell {view.other_name} there is no deal", cls(), 0.35, terms)
+
+    def follow(self, turn: Turn, said: Said) -> Matter:
+        matter = turn.matter
+        failed = turn.record(
+            HaggleFailed(actor=turn.id, to=said.to, item=matter.subject, rounds=matter.round, ran_out=False)
+        )
+        shift(turn.tick, said.to, turn.id, "an offer turned down", failed, trust=turn.config.society.rejection_trust)
+        return REBUFFED

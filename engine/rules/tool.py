@@ -1,0 +1,73 @@
+"""A tool is one thing that a resident can choose: when it is offered, how much instinct likes it, what it does."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar
+
+from pydantic import BaseModel
+
+from engine.rules.view import Turn, View
+from engine.state.events import Act
+from engine.state.world import Decider
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    """The plain phrase that the model picks."""
+    action: "Tool"
+    appeal: float
+    """Instinct's score. Around 1 is what the resident would usually do."""
+    slots: Mapping[str, str] = field(default_factory=dict)
+    """What instinct's lines may mention."""
+    topic: str = ""
+    """Which of instinct's lines fit, if not the ones under the tool's name."""
+
+
+class Tool(BaseModel, frozen=True):
+    name: ClassVar[str]
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.name = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+
+    @classmethod
+    def options(cls, view: View) -> Iterator[Option]:
+        raise NotImplementedError
+
+    def obstacle(self, view: View) -> str | None:
+        """Why this can no longer be done, now that those earlier in the wave have acted."""
+        return None if any(option.action == self for option in self.options(view)) else "the moment had passed"
+
+    def apply(self, turn: Turn) -> None:
+        raise NotImplementedError
+
+
+AnyTool = TypeVar("AnyTool", bound=type[Tool])
+
+
+class Toolbox(dict[str, type[Tool]]):
+    """The tools of a ruleset, by name. Use it as a decorator to add one."""
+
+    def __call__(self, tool: AnyTool) -> AnyTool:
+        self[tool.name] = tool
+        return tool
+
+    def options(self, view: View) -> list[Option]:
+        return [option for name in sorted(self) for option in self[name].options(view)]
+
+
+class Decided(Act):
+    sentence = "{actor:who} decided to {choice}"
+
+    tool: str
+    choice: str
+    thought: str
+    by: Decider
+
+
+class Thwarted(Act):
+    sentence = "{actor:who} had to think again: {why}"
+
+    why: str

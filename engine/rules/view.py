@@ -1,0 +1,117 @@
+"""The world from where one resident stands."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
+from random import Random
+
+from engine.state.events import Event
+from engine.state.map import Place
+from engine.state.records import TurnKind
+from engine.state.resident import Tie
+from engine.state.tick import AnyEvent, Tick
+from engine.state.world import Conversation, Decider, Matter, Promise, Task
+
+FREE_TO_SPEAK = Matter(kind="open")
+NOTICED_IN_A_CROWD = 8
+
+
+@dataclass(frozen=True)
+class Summons:
+    """A call to take a turn."""
+
+    resident: str
+    kind: TurnKind
+    trigger: str
+    cause: int | None = None
+    task: Task | None = None
+    floor: str | None = None
+    """Why this speaker was chosen."""
+
+
+class View:
+    """Tools build menus from this. They must use only what `me` could know."""
+
+    def __init__(self, tick: Tick, resident: str, task: Task | None = None, facing: str = "") -> None:
+        self.tick, self.world, self.town, self.config = tick, tick.world, tick.town, tick.town.config
+        self.id = resident
+        self.me = tick.world.residents[resident]
+        self.soul = tick.town.souls[resident]
+        self.living = tick.town.livings[resident]
+        self.now = tick.world.now
+        self.task = task
+        self.other = task.to if task else facing
+        """Whom they are talking to, or thinking of talking to."""
+        self.matter = task.matter if task else FREE_TO_SPEAK
+
+    @property
+    def here(self) -> Place:
+        return self.town.map.places[self.me.place]
+
+    @cached_property
+    def company(self) -> list[str]:
+        others = [] if self.me.journey else [who for who in self.tick.present(self.me.place) if who != self.id]
+        if len(others) > NOTICED_IN_A_CROWD:
+            return sorted(self.chance("crowd").sample(others, NOTICED_IN_A_CROWD))
+        return others
+
+    @cached_property
+    def promises(self) -> list[Promise]:
+        return [promise for promise in self.world.promises.values() if self.id in (promise.by, promise.to)]
+
+    @property
+    def conversation(self) -> Conversation | None:
+        return self.world.conversations.get(self.task.conversation) if self.task else None
+
+    @property
+    def depth(self) -> int:
+        return len(self.conversation.messages) if self.conversation else 0
+
+    @property
+    def in_chat(self) -> bool:
+        return self.conversation is not None and self.conversation.channel.kind == "chat"
+
+    @property
+    def tie(self) -> Tie:
+        return self.me.tie(self.other)
+
+    @property
+    def other_name(self) -> str:
+        return self.world.name(self.other)
+
+    @property
+    def short(self) -> bool:
+        return self.me.coins - self.me.arrears < self.config.money.short_below
+
+    def chance(self, *purpose: object) -> Random:
+        return self.tick.chance(self.id, *purpose)
+
+    def ticks_to(self, place: Place) -> int:
+        if place.id == self.me.place:
+            return 0
+        return ceil(len(self.town.map.path(self.me.place, place.id)) / self.config.tiles_a_tick)
+
+    def hours_since(self, tick: int | None) -> float:
+        return float("inf") if tick is None else (self.world.tick - tick) * self.world.clock.tick_minutes / 60
+
+    def is_open(self, place: Place, in_ticks: int = 0) -> bool:
+        shut = any(place.id in happening.closes for happening in self.world.happenings.values())
+        return not shut and place.open_at(self.world.clock.at(self.world.tick + in_ticks).minute)
+
+    def when(self, tick: int) -> str:
+        moment = self.world.clock.at(tick)
+        day = {0: "today", 1: "tomorrow"}.get(moment.day - self.now.day, f"on {moment.weekday}")
+        return f"{day} at {moment.time}"
+
+
+class Turn(View):
+    """A view at the moment of acting, with the words that go with the act."""
+
+    def __init__(self, tick: Tick, summons: Summons, words: str, by: Decider) -> None:
+        super().__init__(tick, summons.resident, summons.task)
+        self.summons, self.words, self.by = summons, words, by
+        self.cause = summons.cause
+        """What the turn's events follow from: its trigger, and then the decision or the line itself."""
+
+    def record(self, event: AnyEvent, *causes: Event | int | None) -> AnyEvent:
+        return self.tick.record(event, self.cause, *causes)

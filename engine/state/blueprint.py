@@ -1,0 +1,114 @@
+"""Everything that a town's files declare, with the names in them resolved."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.errors import TownError, suggestion
+from engine.state.calendar import Calendar
+from engine.state.config import Routine, TownConfig
+from engine.state.map import Place, TownMap
+from engine.state.soul import Soul
+
+
+@dataclass(frozen=True)
+class Living:
+    """Where and how a resident lives, with the town's defaults filled in."""
+
+    home: Place
+    job: Place | None
+    wage: int
+    routine: Routine
+
+
+@dataclass(frozen=True)
+class Dangling:
+    """A name that points at nothing. The town goes on without it."""
+
+    message: str
+    harmless: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Blueprint:
+    config: TownConfig
+    map: TownMap
+    calendar: Calendar
+    souls: dict[str, Soul]
+
+    def find(self, id_or_name: str | None) -> str | None:
+        """A resident's id, from their folder's name or their own, in any case."""
+        return id_or_name if id_or_name in self.souls else self._ids.get((id_or_name or "").casefold())
+
+    def require(self, id_or_name: str) -> str:
+        if resident := self.find(id_or_name):
+            return resident
+        raise TownError(f'Nobody called "{id_or_name}" lives here. {suggestion(id_or_name, self.souls)}')
+
+    def money(self, coins: int) -> str:
+        return f"{self.config.money.symbol}{coins}"
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        by_name = {soul.name.casefold(): soul.id for soul in self.souls.values()}
+        return by_name | {resident.casefold(): resident for resident in self.souls}
+
+    @cached_property
+    def livings(self) -> dict[str, Living]:
+        places, routines = self.map.locations, self.config.routines
+        usual_home = next((place for place in places if place.kind == "home"), places[0])
+        by_name = {name.casefold(): routine for name, routine in routines.items()}
+        return {
+            soul.id: Living(
+                home=self.map.find(soul.front.home or "") or usual_home,
+                job=self.map.find(soul.front.job or ""),
+                wage=self.config.money.usual_wage if soul.front.wage is None else soul.front.wage,
+                routine=by_name.get((soul.front.routine or "").casefold()) or next(iter(routines.values())),
+            )
+            for soul in self.souls.values()
+        }
+
+    @cached_property
+    def chats(self) -> dict[str, list[str]]:
+        return {
+            chat.name: sorted(set(filter(None, map(self.find, chat.members or self.souls))))
+            for chat in self.config.chats
+        }
+
+    def dangling(self) -> Iterator[Dangling]:
+        config, opening = self.config, self.config.opening
+        for soul in self.souls.values():
+            file, front = f"agents/{soul.id}/soul.md", soul.front
+            yield from self._places(file, "home", [front.home])
+            yield from self._places(file, "job", [front.job])
+            yield from _unknown(file, "owns", "listed under [goods]", list(front.owns), list(config.goods))
+            routines = [name.casefold() for name in config.routines]
+            yield from _unknown(file, "routine", "a routine", [front.routine and front.routine.casefold()], routines)
+        for place in self.map.locations:
+            yield from _unknown("world/map.json", "sells", "listed under [goods]", [*place.sells], list(config.goods))
+            yield from self._residents("world/map.json", "landlord", [place.landlord])
+        for chat in config.chats:
+            yield from self._residents("world/town.toml", f'the chat "{chat.name}"', list(chat.members))
+        pairs = (*opening.debts, *opening.plans, *opening.grudges, *opening.friendships)
+        named: list[str | None] = [name for pair in pairs for name in (pair.by, pair.to)]
+        named += [name for known in opening.knows for name in (known.by, *known.about)]
+        yield from self._residents("world/town.toml", "[opening]", named)
+        yield from self._places("world/town.toml", "[opening]", [plan.place for plan in opening.plans])
+        for occasion in self.calendar.calendar:
+            yield from self._places("world/events.json", f'"{occasion.name}"', [*occasion.closes, occasion.gathers_at])
+            if plant := occasion.plant:
+                yield from self._residents("world/events.json", f'"{occasion.name}"', [plant.resident, plant.about])
+
+    def _places(self, file: str, field: str, names: list[str | None]) -> Iterator[Dangling]:
+        missing = [name for name in names if name and not self.map.find(name)]
+        return _unknown(file, field, "a place", [*missing], list(self.map.places))
+
+    def _residents(self, file: str, field: str, names: list[str | None]) -> Iterator[Dangling]:
+        for name in dict.fromkeys(name for name in names if name and not self.find(name)):
+            yield Dangling(f'{file}: {field} names "{name}", who does not live here. Correct or remove it.', True)
+
+
+def _unknown(file: str, field: str, what: str, names: list[str | None], known: list[str]) -> Iterator[Dangling]:
+    for name in names:
+        if name and name not in known:
+            yield Dangling(f'{file}: {field} names "{name}", which is not {what}. {suggestion(name, known)}', False)

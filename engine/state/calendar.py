@@ -1,0 +1,65 @@
+"""world/events.json: what is known to be coming."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from engine.state.clock import MINUTES_A_DAY, Moment, TimeOfDay, Weekday
+from engine.state.fields import Line, Name, Names, Section
+
+Day = Annotated[int, Field(ge=1)]
+
+
+class Plant(Section):
+    """A fact that one resident comes to know."""
+
+    resident: Name
+    text: Line
+    about: Name | None = None
+    secret: bool = False
+
+
+class Occasion(Section):
+    name: Name
+    text: Line
+    day: Day | None = None
+    every: Day | None = None
+    weekday: Weekday | None = None
+    hours: tuple[TimeOfDay, TimeOfDay] = (9 * 60, 21 * 60)
+    rain: bool = False
+    closes: Names = ()
+    gathers_at: Name | None = None
+    mood: Annotated[float, Field(ge=-50, le=50)] = 0
+    rent: bool = False
+    quiet: bool = False
+    """Nobody is told that it is happening. For an occasion that only plants a fact."""
+    plant: Plant | None = None
+
+    @model_validator(mode="after")
+    def _has_a_date(self) -> Self:
+        if self.day is None and self.every is None and self.weekday is None:
+            raise ValueError(f'"{self.name}" never happens. Give it a "day", an "every" or a "weekday"')
+        if self.hours[0] == self.hours[1]:
+            raise ValueError(f'"{self.name}" ends as it starts. Give it two different hours')
+        return self
+
+    def starts_on(self, day: int) -> bool:
+        first = self.day or self.every or 1
+        if day < first or (self.weekday and Moment((day - 1) * MINUTES_A_DAY).weekday != self.weekday):
+            return False
+        if self.every:
+            return (day - first) % self.every == 0
+        return self.weekday is not None or day == first
+
+    def span_at(self, moment: Moment) -> tuple[int, int] | None:
+        """Its first and last minute of the story, if it is under way."""
+        length = (self.hours[1] - self.hours[0] - 1) % MINUTES_A_DAY + 1
+        for day in (moment.day, moment.day - 1):
+            start = (day - 1) * MINUTES_A_DAY + self.hours[0]
+            if self.starts_on(day) and start <= moment.minutes < start + length:
+                return start, start + length
+        return None
+
+
+class Calendar(Section):
+    calendar: Annotated[tuple[Occasion, ...], Field(max_length=1000)] = ()

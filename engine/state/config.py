@@ -1,0 +1,198 @@
+"""world/town.toml: every number that a user might tune, with its unit."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from engine.state.clock import MINUTES_A_DAY, DayAndTime, Moment, TimeOfDay, Weekday
+from engine.state.fields import Chance, Coins, Level, Line, Name, Names, Price, Section
+
+Intent = Literal["sleep", "eat", "work", "out", "home"]
+Count = Annotated[int, Field(ge=1, le=10_000)]
+Shift = Annotated[float, Field(ge=-1, le=1)]
+
+
+class Routine(Section):
+    """An archetype's day: what they usually do from each time on."""
+
+    day: Annotated[dict[TimeOfDay, Intent], Field(min_length=1)]
+    days_off: tuple[Weekday, ...] = ()
+
+    def intent(self, moment: Moment) -> Intent:
+        intent = self.day[max((start for start in self.day if start <= moment.minute), default=max(self.day))]
+        return "out" if intent == "work" and moment.weekday in self.days_off else intent
+
+    def minutes_left(self, moment: Moment) -> int:
+        """Until the next block of the day begins."""
+        return min((start - moment.minute - 1) % MINUTES_A_DAY + 1 for start in self.day)
+
+
+PLAIN_ROUTINE = Routine.model_validate(
+    {
+        "day": {
+            **{"07:00": "eat", "09:00": "work", "13:00": "eat", "14:00": "work"},
+            **{"18:00": "out", "20:00": "eat", "21:00": "home", "22:30": "sleep"},
+        }
+    }
+)
+
+
+class Needs(Section):
+    """Levels run from 0 to 100. Rates are points an hour."""
+
+    hunger_awake: Level = 9
+    hunger_asleep: Level = 3
+    tiring: Level = 3.5
+    tiring_at_work: Level = 5.5
+    resting: Level = 1.5
+    sleeping: Level = 11
+    peckish: Level = 30
+    starving: Level = 85
+    exhausted: Level = 12
+    miserable: Level = 25
+    usual_mood: Level = 55
+    mood_recovery: Chance = 0.05
+    hardship: Level = 4
+    miserable_pay: Chance = 0.7
+
+
+class Mishap(Section):
+    """An unlooked-for expense. With `secret`, its victim would rather nobody knew."""
+
+    what: Line
+    cost: Price
+    secret: Line | None = None
+
+
+class Money(Section):
+    symbol: Annotated[str, Field(max_length=8)] = "₹"
+    starting_coins: Coins = 1500
+    usual_wage: Coins = 80
+    odd_job_wage: Coins = 50
+    daily_bills: Coins = 150
+    bills_at: TimeOfDay = 20 * 60
+    short_below: Price = 400
+    comfortable: Coins = 3000
+    spent_above_comfortable: Chance = 0.25
+    arrears_forgiven_above: Coins = 3000
+    groceries: Name = "groceries"
+    groceries_a_trip: Count = 4
+    mishap_chance: Chance = 0.12
+    mishaps: tuple[Mishap, ...] = ()
+
+
+class Chat(Section):
+    name: Name
+    members: Names = ()
+    """With none listed, everyone is in it."""
+
+
+class Talk(Section):
+    floor: Name = "oldest-first"
+    lines_a_day: Annotated[float, Field(ge=0, le=500)] = 11.5
+    max_depth: Annotated[int, Field(ge=2, le=50)] = 6
+    messages_a_tick: Count = 12
+    patience_minutes: Count = 45
+    pair_rest_minutes: Count = 180
+    overhear_chance: Chance = 0.3
+    chime_in_chance: Chance = 0.3
+    subjects: Annotated[Names, Field(min_length=1)] = ("work", "food", "money", "weather", "family")
+    slanders: tuple[Line, ...] = ()
+    embellishments: tuple[Line, ...] = ()
+
+
+class Society(Section):
+    """Trust and warmth run from -1 to 1."""
+
+    loan_days: Count = 3
+    loan_due_at: TimeOfDay = 21 * 60
+    wait_minutes: Count = 30
+    meeting_times: Annotated[tuple[TimeOfDay, ...], Field(min_length=1)] = (8 * 60, 13 * 60, 19 * 60)
+    news_days: Count = 6
+    grudge_days: Count = 8
+    deal_trust: Shift = 0.08
+    rejection_trust: Shift = -0.02
+    deadlock_trust: Shift = -0.05
+
+
+class MindBudget(Section):
+    """The most that each part of a prompt may take, in estimated tokens."""
+
+    menu_size: Annotated[int, Field(ge=2, le=30)] = 5
+    memory_tokens: Count = 400
+    goals_tokens: Count = 150
+    diary_tokens: Count = 110
+    recall_tokens: Count = 130
+
+
+class Debt(Section):
+    by: Name
+    to: Name
+    coins: Price
+    due: DayAndTime
+
+
+class Plan(Section):
+    by: Name
+    to: Name
+    place: Name
+    due: DayAndTime
+
+
+class Feeling(Section):
+    by: Name
+    to: Name
+    over: Line
+
+
+class Knowledge(Section):
+    """`by` starts out knowing the secrets of `about`."""
+
+    by: Name
+    about: Names
+
+
+class Opening(Section):
+    debts: tuple[Debt, ...] = ()
+    plans: tuple[Plan, ...] = ()
+    grudges: tuple[Feeling, ...] = ()
+    friendships: tuple[Feeling, ...] = ()
+    knows: tuple[Knowledge, ...] = ()
+
+
+class Extras(Section):
+    """What `new --residents` makes further residents from."""
+
+    names: Names = ()
+    surnames: Names = ()
+    habits: tuple[Line, ...] = ()
+    goals: tuple[Line, ...] = ()
+    secrets: tuple[Line, ...] = ()
+
+
+class TownConfig(Section):
+    name: Name = "Mohalla"
+    setting: Line = "a small neighbourhood"
+    ruleset: Name = "neighbourhood"
+    language: Name = "english"
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 1
+    starts_at: TimeOfDay = 8 * 60
+    tick_minutes: Annotated[int, Field(ge=5, le=60)] = 15
+    tiles_a_tick: Count = 22
+    routines: Annotated[dict[Name, Routine], Field(min_length=1, default_factory=lambda: {"plain": PLAIN_ROUTINE})]
+    goods: Annotated[dict[Name, Price], Field(default_factory=lambda: {"groceries": 40})]
+    needs: Needs = Needs()
+    money: Money = Money()
+    talk: Talk = Talk()
+    society: Society = Society()
+    mind: MindBudget = MindBudget()
+    chats: tuple[Chat, ...] = ()
+    opening: Opening = Opening()
+    extras: Extras = Extras()
+
+    @field_validator("tick_minutes")
+    @classmethod
+    def _divides_an_hour(cls, minutes: int) -> int:
+        if 60 % minutes:
+            raise ValueError(f"{minutes} does not divide an hour. Use 5, 10, 15, 20, 30 or 60")
+        return minutes

@@ -1,0 +1,109 @@
+"""The shape of an event. Each kind is defined beside the rule that causes it."""
+
+import re
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from engine.state.world import WorldState
+
+WORTH_AN_ONLOOKERS_INK = 5
+
+
+class Event(BaseModel):
+    """Something that happened. `Tick.record` fills in everything but the type's own fields."""
+
+    type: ClassVar[str]
+    sentence: ClassVar[str]
+    """In the past tense, so that one template serves the log and the diary. `Wording` lists the formats."""
+    public: ClassVar[bool] = False
+    """Seen by everyone awake at the place, and not only by the parties."""
+    weight: ClassVar[int] = 0
+    """How memorable it is, from 0 (never recalled) to 10."""
+    diary: ClassVar[bool] = True
+
+    id: int = 0
+    tick: int = 0
+    actor: str | None = None
+    place: str | None = None
+    witnesses: list[str] = []
+    causes: list[int] = []
+    text: str = ""
+    turn: int | None = None
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.type = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+
+    def parties(self) -> list[str]:
+        """The residents it happened to."""
+        return [self.actor] if self.actor else []
+
+    def knowers(self) -> list[str]:
+        """Those who know of it wherever they are."""
+        return self.parties()
+
+    def concerns(self) -> list[str]:
+        """Those whose company brings it back to mind."""
+        return self.parties()
+
+    def diarists(self) -> list[str]:
+        """Those who write it down: the parties, and onlookers too if it is memorable."""
+        if not self.diary:
+            return []
+        return self.witnesses if self.public and self.importance() >= WORTH_AN_ONLOOKERS_INK else self.parties()
+
+    def keys(self) -> list[str]:
+        """What it can be looked up under, such as "fact:12"."""
+        return []
+
+    def template(self) -> str:
+        return self.sentence
+
+    def importance(self) -> int:
+        return self.weight
+
+    def apply(self, world: WorldState) -> None:
+        """Changes the world. Most events have something to change."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {"id": self.id, "tick": self.tick, "type": self.type, **self.model_dump(mode="json")}
+
+
+class Act(Event):
+    """An event with an actor."""
+
+    actor: str
+
+
+class Between(Act):
+    """An event between two residents."""
+
+    to: str
+
+    def parties(self) -> list[str]:
+        return [self.actor, self.to]
+
+
+class Logged(BaseModel):
+    """An event as the history holds it. The type's own fields are read with `get`."""
+
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+    id: int
+    tick: int
+    type: str
+    actor: str | None
+    place: str | None
+    witnesses: list[str]
+    causes: list[int]
+    text: str
+    turn: int | None = None
+
+    def get(self, field: str) -> Any:
+        return self.__dict__[field] if field in self.__dict__ else (self.model_extra or {}).get(field)
+
+
+def event_types(base: type[Event] = Event) -> set[str]:
+    """The types of all the events whose rules are loaded."""
+    return {name for kind in base.__subclasses__() for name in (kind.type, *event_types(kind))}

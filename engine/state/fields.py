@@ -1,0 +1,29 @@
+"""Field types shared by the files that people edit."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from engine.text import one_line
+
+
+class Section(BaseModel):
+    """Part of a town file. An unknown key is refused, since it is most often a misspelt one."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False, validate_default=False
+    )
+
+
+def _split_commas(value: object) -> object:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+Line = Annotated[str, Field(min_length=1, max_length=400), AfterValidator(one_line)]
+Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(one_line)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_split_commas)]
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+Chance = Annotated[float, Field(ge=0, le=1)]
+Level = Annotated[float, Field(ge=0, le=100)]
+Coins = Annotated[int, Field(ge=0, le=10**9)]
+Price = Annotated[int, Field(ge=1, le=10**9)]

@@ -1,0 +1,146 @@
+"""The places of a town, and the way from one to another."""
+
+import re
+from collections import deque
+from functools import cached_property
+from itertools import pairwise
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from engine.errors import suggestion
+from engine.state.clock import MINUTES_A_DAY, TimeOfDay, within
+from engine.state.fields import Coins, Colour, Line, Name, Names, Section
+from engine.state.ground import Area, Ground, Tile
+
+MAX_PLACES = 200
+
+
+def _area(tiles: Any) -> Area:
+    if not isinstance(tiles, list) or not tiles:
+        raise ValueError("give two opposite corners, like [[2, 3], [8, 6]]")
+    return Area.around(tiles)
+
+
+Tiles = Annotated[Area, BeforeValidator(_area)]
+
+
+class Meal(Section):
+    dishes: Annotated[Names, Field(min_length=1)]
+    price: Coins = 0
+    fills: Annotated[float, Field(gt=0, le=100)] = 60
+
+
+class Place(Section):
+    id: Name
+    name: Name
+    tiles: Tiles
+    color: Colour
+    connections: Names
+    kind: Name = "hangout"
+    hours: tuple[TimeOfDay, TimeOfDay] = (0, MINUTES_A_DAY)
+    outdoors: bool = False
+    meal: Meal | None = None
+    sells: Names = ()
+    pastime: Line | None = None
+    odd_job: Line | None = None
+    rent: Coins = 0
+    landlord: Name | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _id_from_name(cls, raw: Any) -> Any:
+        if isinstance(raw, dict) and "id" not in raw:
+            return {"id": re.sub(r"\s+", "-", str(raw.get("name", "place")).strip().casefold()), **raw}
+        return raw
+
+    def open_at(self, minute: int) -> bool:
+        return within(minute, *self.hours)
+
+
+class TownMap(Section):
+    locations: Annotated[tuple[Place, ...], Field(min_length=1, max_length=MAX_PLACES)]
+    streets: tuple[Tiles, ...] = ()
+
+    @field_validator("locations", mode="before")
+    @classmethod
+    def _keyed_by_id(cls, raw: Any) -> Any:
+        if isinstance(raw, dict):
+            return [{"id": key, **place} if isinstance(place, dict) else place for key, place in raw.items()]
+        return raw
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        for index, place in enumerate(self.locations):
+            for earlier in self.locations[:index]:
+                if place.id.casefold() == earlier.id.casefold() or place.name.casefold() == earlier.name.casefold():
+                    raise ValueError(f'"{place.name}" has the id or name of an earlier place. Give it its own')
+                if place.tiles.overlaps(earlier.tiles):
+                    raise ValueError(f'"{place.name}" lies on top of "{earlier.name}". Move its tiles')
+            for other in place.connections:
+                if self.find(other) is None:
+                    mend = suggestion(other, self.places)
+                    raise ValueError(f'"{place.name}" connects to "{other}", which is not a place. {mend}')
+        hub = max(self.places, key=lambda place: len(self._search(place)))
+        reached = self._search(hub)
+        for place in self.locations:
+            if place.id not in reached:
+                raise ValueError(
+                    f'"{place.name}" cannot be reached: nothing connects it to the rest. Add "{hub}" to its connections'
+                )
+        return self
+
+    @cached_property
+    def places(self) -> dict[str, Place]:
+        return {place.id: place for place in self.locations}
+
+    @cached_property
+    def ground(self) -> Ground:
+        return Ground([place.tiles for place in self.locations], self.streets)
+
+    def find(self, id_or_name: str) -> Place | None:
+        wanted = id_or_name.casefold()
+        return next((place for place in self.locations if wanted in (place.id.casefold(), place.name.casefold())), None)
+
+    def route(self, origin: str, destination: str) -> list[str]:
+        """The places passed on the way, both ends included: a breadth-first search of the connections."""
+        next_step = self._search(destination)
+        route = [origin]
+        while route[-1] != destination:
+            route.append(next_step[route[-1]])
+        return route
+
+    def path(self, origin: str, destination: str) -> tuple[Tile, ...]:
+        """The tiles walked along that route, from door to door."""
+        if (origin, destination) not in self._paths:
+            doors = [self.ground.door(self.places[place].tiles) for place in self.route(origin, destination)]
+            path = doors[:1]
+            for start, end in pairwise(doors):
+                for tile in self.ground.walk(start, end)[1:]:
+                    # Passing a door needs no step up to it and back.
+                    path = path[: path.index(tile) + 1] if tile in path else [*path, tile]
+            self._paths[origin, destination] = tuple(path)
+        return self._paths[origin, destination]
+
+    @cached_property
+    def _paths(self) -> dict[tuple[str, str], tuple[Tile, ...]]:
+        return {}
+
+    @cached_property
+    def _neighbours(self) -> dict[str, list[str]]:
+        neighbours: dict[str, list[str]] = {place: [] for place in self.places}
+        for place in self.locations:
+            for other in filter(None, map(self.find, place.connections)):
+                neighbours[place.id].append(other.id)
+                neighbours[other.id].append(place.id)
+        return neighbours
+
+    def _search(self, start: str) -> dict[str, str]:
+        came_from, frontier = {start: start}, deque([start])
+        while frontier:
+            here = frontier.popleft()
+            for neighbour in self._neighbours[here]:
+                if neighbour not in came_from:
+                    came_from[neighbour] = here
+                    frontier.append(neighbour)
+        return came_from

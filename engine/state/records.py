@@ -1,0 +1,86 @@
+"""What a tick leaves behind besides events: the receipts of its turns, and its outside inputs."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from engine.state.world import Decider
+
+TurnKind = Literal["act", "speak", "night"]
+InputKind = Literal["reply", "timeout", "failure", "cap", "backend", "command", "file"]
+
+
+class Reply(BaseModel, frozen=True):
+    """A model's answer, exactly as it came."""
+
+    text: str | None
+    backend: str
+    model: str
+    cut_off: bool = False
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    completion_tokens: int = 0
+    cost: float = 0
+    seconds: float = 0
+
+
+class Attempt(BaseModel, frozen=True):
+    """One asking: the key of its recorded reply, if one came, and why it was not used, if it was not."""
+
+    key: str | None
+    fault: str | None = None
+
+
+class TurnRecord(BaseModel):
+    id: int
+    tick: int
+    resident: str
+    kind: TurnKind
+    trigger: str
+    floor: str | None = None
+    """For a line, why this speaker was chosen."""
+    context: dict[str, str]
+    menu: list[tuple[str, float]]
+    """Each option offered, with instinct's score for it."""
+    attempts: list[Attempt]
+    by: Decider
+    choice: str | None = None
+    outcome: str = "applied"
+
+
+@dataclass(frozen=True)
+class Input:
+    """Something from outside the rules, for the journal."""
+
+    kind: InputKind
+    data: dict[str, Any]
+    turn: int | None = None
+    content: str | None = None
+
+
+@dataclass(frozen=True)
+class DiaryEntry:
+    resident: str
+    heading: str
+    body: str
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """New lines for memory.md or goals.md. It is dropped if the file no longer has the hash `base`."""
+
+    resident: str
+    file: Literal["memory.md", "goals.md"]
+    base: str
+    lines: tuple[str, ...]
+
+
+@dataclass
+class Receipts:
+    """Gathered while a tick is thought out, and committed with it."""
+
+    turns: list[TurnRecord] = field(default_factory=list)
+    inputs: list[Input] = field(default_factory=list)
+    entries: list[DiaryEntry] = field(default_factory=list)
+    rewrites: list[Rewrite] = field(default_factory=list)

@@ -1,0 +1,107 @@
+"""One resident's condition, and what they hold about others."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+
+class Activity(BaseModel):
+    """A choice that lasts. It begins on arrival."""
+
+    tool: str
+    arguments: dict[str, Any]
+    doing: str
+    cause: int
+    until: int
+    began: int | None = None
+
+
+class Journey(BaseModel):
+    destination: str
+    departed: int
+    arrives: int
+
+
+class Grudge(BaseModel):
+    over: str
+    event: int
+    since: int
+    aired: bool = False
+    quarrel: bool = False
+
+
+class Tie(BaseModel):
+    """How one resident stands towards another. Only events move it."""
+
+    trust: float = 0
+    warmth: float = 0
+    grudge: Grudge | None = None
+    at_fault: bool = False
+    """This resident knows that the other is angry with them."""
+    overdue: int = 0
+    """Coins that this resident still owes the other from broken loans."""
+    last_talked: int | None = None
+    last_asked: int | None = None
+    their_loans_repaid: int = 0
+    their_loans_broken: int = 0
+    their_plans_kept: int = 0
+    their_plans_broken: int = 0
+
+
+class Belief(BaseModel):
+    claim: str
+    """The fact as it reached this resident, which may have grown on the way."""
+    words: str
+    source: str | None
+    tick: int
+    hops: int
+    receipt: int
+    doubted: bool = False
+    shared_with: list[str] = []
+
+
+class Resident(BaseModel):
+    name: str
+    place: str
+    """While they are on a journey, the place they left."""
+    hunger: float
+    energy: float
+    mood: float
+    coins: int = 0
+    arrears: int = 0
+    goods: dict[str, int] = {}
+    asleep: bool = False
+    activity: Activity | None = None
+    journey: Journey | None = None
+    trigger: str = ""
+    """Why they have something to decide."""
+    trigger_event: int | None = None
+    last_tool: str = ""
+    last_spoke: int = 0
+    reflected_day: int = 0
+    highlights: list[tuple[int, str]] = []
+    """What has mattered most since they last slept: its weight, and a sentence in their own voice."""
+    secrets_seeded: list[str] = []
+    ties: dict[str, Tie] = {}
+    beliefs: dict[int, Belief] = {}
+
+    def tie(self, other: str) -> Tie:
+        """For reading: strangers get a blank tie that is not kept."""
+        return self.ties.get(other) or Tie()
+
+    def own_tie(self, other: str) -> Tie:
+        return self.ties.setdefault(other, Tie())
+
+    def change(self, *, hunger: float = 0, energy: float = 0, mood: float = 0) -> None:
+        self.hunger = _level(self.hunger + hunger)
+        self.energy = _level(self.energy + energy)
+        self.mood = _level(self.mood + mood)
+
+    def add_goods(self, item: str, count: int) -> None:
+        self.goods[item] = self.goods.get(item, 0) + count
+        if not self.goods[item]:
+            del self.goods[item]
+
+
+def _level(value: float) -> float:
+    return round(min(100.0, max(0.0, value)), 1)

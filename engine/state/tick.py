@@ -1,0 +1,78 @@
+"""One tick in the making: the only way that rules put anything on the record."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import Literal, TypeVar
+
+from engine.state.blueprint import Blueprint
+from engine.state.events import Event
+from engine.state.wording import Wording
+from engine.state.world import Task, WorldState
+
+AnyEvent = TypeVar("AnyEvent", bound=Event)
+TaskStatus = Literal["queued", "done", "cancelled"]
+WORTH_A_THOUGHT_AT_BEDTIME, AT_FIRST_HAND, HIGHLIGHTS_A_DAY = 4, 3, 4
+
+
+class Tick:
+    def __init__(self, world: WorldState, town: Blueprint) -> None:
+        self.world = world
+        self.town = town
+        self.events: list[Event] = []
+        self.task_changes: list[tuple[Task, TaskStatus, int | None]] = []
+        """Each task queued or ended in this tick, with the message that served it."""
+        self.turn: int | None = None
+        """The turn whose tool is being applied."""
+        self.wording = Wording(world, town)
+        self._present: dict[str, list[str]] | None = None
+
+    def record(self, event: AnyEvent, *causes: Event | int | None, witnesses: Iterable[str] | None = None) -> AnyEvent:
+        """Stamps an event, applies it to the world and returns it."""
+        world = self.world
+        world.last_event += 1
+        event.id, event.tick, event.turn = world.last_event, world.tick, self.turn
+        event.causes = list(dict.fromkeys(c.id if isinstance(c, Event) else c for c in causes if c is not None))
+        before = self._whereabouts(event.actor)
+        event.place = event.place or before
+        if witnesses is None:
+            witnesses = [*event.knowers(), *(self.present(event.place) if event.public and event.place else ())]
+        event.witnesses = sorted(set(witnesses))
+        event.apply(world)
+        event.text = self.wording.sentence(event.template(), vars(event))
+        if self._whereabouts(event.actor) != before:
+            self._present = None
+        self.events.append(event)
+        if event.importance() >= WORTH_A_THOUGHT_AT_BEDTIME:
+            self._impress(event)
+        return event
+
+    def in_own_words(self, resident: str, event: Event) -> str:
+        return Wording(self.world, self.town, resident).sentence(event.template(), vars(event))
+
+    def chance(self, *purpose: object) -> Random:
+        """Luck of its own for each purpose in each tick, so that one change does not reshuffle the rest."""
+        return Random(f"{self.world.seed}/{self.world.tick}/{purpose}")
+
+    def present(self, place: str) -> list[str]:
+        """Those who are at a place and awake."""
+        if self._present is None:
+            self._present = {}
+            for resident in self.everyone():
+                if where := self._whereabouts(resident):
+                    self._present.setdefault(where, []).append(resident)
+        return self._present.get(place, [])
+
+    def everyone(self) -> list[str]:
+        return sorted(self.world.residents)
+
+    def _impress(self, event: Event) -> None:
+        for witness in event.witnesses:
+            highlights = self.world.residents[witness].highlights
+            weight = event.importance() + (AT_FIRST_HAND if witness in event.parties() else 0)
+            highlights.append((weight, self.in_own_words(witness, event)))
+            if len(highlights) > HIGHLIGHTS_A_DAY:
+                highlights.remove(min(highlights, key=lambda highlight: highlight[0]))
+
+    def _whereabouts(self, resident: str | None) -> str | None:
+        state = self.world.residents.get(resident or "")
+        return state.place if state and not state.journey and not state.asleep else None

@@ -1,0 +1,41 @@
+"""Turns an event's template into a sentence, in the third person or in one resident's own."""
+
+from collections.abc import Mapping
+from string import Formatter
+from typing import Any
+
+from engine.state.blueprint import Blueprint
+from engine.state.world import WorldState
+from engine.text import as_sentence
+
+_FIRST_PERSON = {"who": "I", "whom": "me", "whose": "my"}
+
+
+class Wording(Formatter):
+    """Formats: `who`, `whom` and `whose` for a resident; `place`; `money`; `time` and `when` for a tick."""
+
+    def __init__(self, world: WorldState, town: Blueprint, speaker: str | None = None) -> None:
+        self._world, self._town, self._speaker = world, town, speaker
+
+    def sentence(self, template: str, fields: Mapping[str, Any]) -> str:
+        return as_sentence(self.vformat(template, (), fields))
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        match format_spec:
+            case "who" | "whom" | "whose" if value == self._speaker:
+                return _FIRST_PERSON[format_spec]
+            case "who" | "whom":
+                return self._world.name(value)
+            case "whose":
+                return f"{self._world.name(value)}'s"
+            case "place":
+                place = self._town.map.places.get(value)
+                return place.name if place else str(value)
+            case "money":
+                return self._town.money(value)
+            case "time":
+                return self._world.clock.at(value).time
+            case "when":
+                moment = self._world.clock.at(value)
+                return f"{moment.weekday} {moment.time}"
+        return format(value, format_spec)

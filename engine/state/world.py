@@ -1,0 +1,138 @@
+"""All that changes in a town. What is over leaves it and lives on in the history, so it does not grow."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from engine.state.clock import Clock, Moment
+from engine.state.resident import Resident
+
+Decider = Literal["model", "instinct"]
+
+
+class Fact(BaseModel):
+    """Something that can be known and passed on. Its id is that of the event that made it."""
+
+    id: int
+    kind: Literal["secret", "incident", "lie", "news"]
+    about: str | None
+    text: str
+    born: int
+    fades: int | None
+    liar: str | None = None
+    out: bool = False
+    """It has got back to the one it is about."""
+
+
+class Promise(BaseModel):
+    id: int
+    kind: Literal["loan", "plan"]
+    by: str
+    to: str
+    due: int
+    coins: int = 0
+    place: str | None = None
+    came: list[str] = []
+    reminded: list[str] = []
+
+    def other(self, resident: str) -> str:
+        return self.to if resident == self.by else self.by
+
+
+class Matter(BaseModel, frozen=True):
+    """What a line puts to its listener."""
+
+    kind: str
+    binding: bool = False
+    """It must be answered before the talk can move on."""
+    subject: str = ""
+    fact: int | None = None
+    coins: int = 0
+    place: str | None = None
+    due: int = 0
+    seller: str | None = None
+    round: int = 0
+
+
+class Message(BaseModel):
+    id: int
+    author: str
+    act: str
+    text: str
+    words: str
+    heard_by: list[str]
+
+
+class Channel(BaseModel, frozen=True):
+    kind: Literal["place", "chat", "call"]
+    name: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.name}" if self.name else self.kind
+
+
+class Conversation(BaseModel):
+    id: int
+    channel: Channel
+    members: list[str]
+    listeners: list[str] = []
+    """Those who hear it without taking part."""
+    messages: list[Message] = []
+
+
+class Task(BaseModel):
+    """A resident's due to speak. Only queued tasks are in the world."""
+
+    id: int
+    resident: str
+    to: str
+    conversation: int
+    message: int | None
+    """The message to answer; none for an opening line."""
+    matter: Matter
+    queued: int
+    reason: str
+
+
+class Happening(BaseModel):
+    """An occasion that is under way."""
+
+    event: int
+    text: str
+    until: int
+    rain: bool = False
+    closes: list[str] = []
+    gathers_at: str | None = None
+    quiet: bool = False
+
+
+class WorldState(BaseModel):
+    seed: int
+    clock: Clock
+    tick: int = 0
+    last_event: int = 0
+    last_turn: int = 0
+    last_task: int = 0
+    residents: dict[str, Resident] = {}
+    away: dict[str, Resident] = {}
+    """Those whose folder is gone. They take up their lives again if it comes back."""
+    outside: int = 0
+    """The ledger's account for the rest of the world, so that all balances sum to zero."""
+    talk_credit: float = 0
+    conversations: dict[int, Conversation] = {}
+    tasks: dict[int, Task] = {}
+    facts: dict[int, Fact] = {}
+    promises: dict[int, Promise] = {}
+    happenings: dict[str, Happening] = {}
+
+    @property
+    def now(self) -> Moment:
+        return self.clock.at(self.tick)
+
+    @property
+    def raining(self) -> bool:
+        return any(happening.rain for happening in self.happenings.values())
+
+    def name(self, resident: str) -> str:
+        known = self.residents.get(resident) or self.away.get(resident)
+        return known.name if known else resident

@@ -1,0 +1,1 @@
+"""A town's files and its history.db. No other code writes them."""

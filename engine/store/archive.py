@@ -1,0 +1,126 @@
+"""Reads a town's history. Any number of these may be open beside the one writer."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from engine.errors import TownError
+from engine.state.clock import Clock
+from engine.state.events import Logged
+from engine.state.records import Reply, TurnRecord
+from engine.state.world import WorldState
+from engine.store import changes
+from engine.store.database import explained, open_for_reading, unpack
+from engine.store.folder import TownFolder
+
+LARGEST_ID = 2**63 - 1
+
+
+class Archive:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+
+    @classmethod
+    def open(cls, root: Path) -> Self:
+        database = open_for_reading(root)
+        if database is None:
+            TownFolder(root).require_town()
+            raise TownError(f"{root} has no history yet. Run it first, for one: mohalla --headless --days 1")
+        return cls(database)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.database.close()
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with explained():
+            return self.database.execute(query, values).fetchall()
+
+    @property
+    def tick(self) -> int | None:
+        """The last that was committed."""
+        last: int | None = self.rows("SELECT max(tick) FROM states")[0][0]
+        return last
+
+    @cached_property
+    def clock(self) -> Clock:
+        return self.world(0).clock
+
+    def world(self, tick: int = LARGEST_ID) -> WorldState:
+        """The world as it stood after a tick, restored without running any rule."""
+        (_, snapshot), *patches = self.rows(
+            "SELECT tick, body FROM states WHERE tick <= ?1 AND tick >= "
+            "(SELECT tick FROM states WHERE whole AND tick <= ?1 ORDER BY tick DESC LIMIT 1) ORDER BY tick",
+            tick,
+        )
+        state = json.loads(unpack(snapshot))
+        for _, patch in patches:
+            changes.apply(state, json.loads(unpack(patch)))
+        return WorldState.model_validate(state)
+
+    def events(
+        self,
+        *,
+        key: str | None = None,
+        types: Sequence[str] = (),
+        ticks: tuple[int, int] | None = None,
+        after: int = 0,
+        last: int | None = None,
+    ) -> Iterator[Logged]:
+        """In order. `key` is a mark such as "who:neha" or "fact:12"; `last` keeps only that many, from the end."""
+        source, order, conditions, values = "events", "id", [], list[object]()
+        if key is not None:
+            source, order = "marks JOIN events ON id = event", "event"
+            conditions.append("key = ?")
+            values.append(key)
+        if types:
+            conditions.append(f"type IN ({','.join('?' * len(types))})")
+            values += types
+        if ticks:
+            conditions.append("tick BETWEEN ? AND ?")
+            values += ticks
+        query = f"SELECT json FROM {source} WHERE {' AND '.join([*conditions, f'{order} > ?'])} ORDER BY {order}"
+        with explained():
+            if last is None:
+                rows = iter(self.database.execute(query, [*values, after]))
+            else:
+                rows = reversed(self.rows(f"{query} DESC LIMIT ?", *values, after, last))
+            for (text,) in rows:
+                yield Logged.model_validate_json(text)
+
+    def event(self, event: int) -> Logged:
+        rows = self.rows("SELECT json FROM events WHERE id = ?", event) if 0 < event <= LARGEST_ID else []
+        if not rows:
+            newest = self.rows("SELECT max(id) FROM events")[0][0]
+            raise TownError(f"There is no event {event}. The ids run from 1 to {newest}; mohalla log lists them.")
+        return Logged.model_validate_json(rows[0][0])
+
+    def event_types(self) -> list[str]:
+        return [row[0] for row in self.rows("SELECT DISTINCT type FROM events")]
+
+    def turn(self, turn: int) -> TurnRecord:
+        record = json.loads(unpack(self.rows("SELECT body FROM turns WHERE id = ?", turn)[0][0]))
+        record["context"] = {section: self.text(text) for section, text in record["context"].items()}
+        return TurnRecord.model_validate(record)
+
+    def text(self, text: int) -> str:
+        return unpack(self.rows("SELECT body FROM texts WHERE id = ?", text)[0][0])
+
+    def reply(self, key: str) -> Reply | None:
+        rows = self.rows("SELECT json FROM replies WHERE key = ?", key)
+        return Reply.model_validate_json(rows[0][0]) if rows else None
+
+    def journal(self) -> list[dict[str, Any]]:
+        rows = self.rows("SELECT tick, turn, kind, json FROM journal ORDER BY id")
+        return [{"tick": tick, "turn": turn, "kind": kind, **json.loads(data)} for tick, turn, kind, data in rows]
+
+    def usage(self) -> dict[str, Any]:
+        """Every reply that was paid for, whether or not it was used."""
+        fields = ("prompt_tokens", "cached_tokens", "completion_tokens", "cost", "seconds")
+        sums = ", ".join(f"coalesce(sum(json_extract(json, '$.{field}')), 0)" for field in fields)
+        return dict(zip(("calls", *fields), self.rows(f"SELECT count(*), {sums} FROM replies")[0], strict=True))

@@ -1,0 +1,49 @@
+"""Checks that a history is whole, and compares the residents' files with what was last written to them."""
+
+from pathlib import Path
+
+from engine.errors import TownError
+from engine.store import diary, summary, textfile
+from engine.store.archive import Archive
+from engine.store.database import FILE, open_for_reading
+from engine.store.minds import read_notes
+
+
+def audit(root: Path) -> tuple[int | None, list[str]]:
+    """The last tick, and notes on what people have changed. Only damage raises."""
+    summary.refuse_if_not_ours(root)
+    database = open_for_reading(root)
+    if database is None:
+        return None, []
+    with Archive(database) as archive:
+        archive.rows("BEGIN")
+        verdict = archive.rows("PRAGMA quick_check")[0][0]
+        world = archive.world()
+        ticks, events = (archive.rows(f"SELECT count(*) FROM {table}")[0][0] for table in ("states", "events"))
+        if verdict != "ok" or (ticks, events) != (world.tick + 1, world.last_event):
+            cause = verdict if verdict != "ok" else "ticks or events are missing from it"
+            raise TownError(f"{FILE}: it is damaged ({cause}). Put back a copy of it, or start afresh with --reset.")
+        notes = [note for resident in world.residents for note in _compare(root, archive, resident)]
+        if archive.rows("SELECT 1 FROM pending"):
+            notes.append("The last tick's file writes are not finished. The next start completes them.")
+        return world.tick, notes
+
+
+def _compare(root: Path, archive: Archive, resident: str) -> list[str]:
+    if not (root / "agents" / resident).is_dir():
+        return [f"agents/{resident} is gone, so they move away at the next tick. Their past stays in the history."]
+    written = [
+        str(archive.clock.at(tick)) for (tick,) in archive.rows("SELECT tick FROM entries WHERE resident = ?", resident)
+    ]
+    present = {entry.heading for entry in diary.entries(diary.read(root, resident))}
+    notes = []
+    if missing := [heading for heading in written if heading not in present]:
+        notes.append(
+            f"agents/{resident}/diary.md lacks {len(missing)} of its {len(written)} entries, the first on {missing[0]}. "
+            "What a person removes stays removed."
+        )
+    for file in (f"agents/{resident}/{name}" for name in ("memory.md", "goals.md")):
+        known = archive.rows("SELECT digest FROM files WHERE path = ?", file)
+        if known and known[0][0] != textfile.digest(read_notes(root, file).text):
+            notes.append(f"{file} has been edited. The edit counts from their next turn.")
+    return notes

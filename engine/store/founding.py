@@ -1,0 +1,107 @@
+"""Makes a new town's folder, and new residents' souls."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from importlib.resources import files
+from itertools import count, islice
+from pathlib import Path
+from random import Random
+
+import yaml
+from jinja2 import Template
+
+from engine.errors import TownError
+from engine.state.blueprint import Blueprint
+from engine.state.soul import TRAITS
+from engine.store.folder import MAX_RESIDENTS, TownFolder
+
+WORLD_FILES = ("town.toml", "map.json", "events.json")
+PORTRAITS = (".png", ".jpg", ".webp")
+# No separator, nothing that Windows forbids, and no leading dot.
+_FOLDER_NAME = re.compile(r"[^\W_][^/\\:*?\"<>|\x00-\x1f]{0,58}(?<![. ])")
+
+
+def new_town(target: Path, model: Path, residents: int | None = None) -> None:
+    """Copies what people wrote in `model`, and none of its history. A failure leaves no half-made folder."""
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise TownError(f"{target} already exists and is not empty. Choose another folder.")
+    if residents is not None and not 1 <= residents <= MAX_RESIDENTS:
+        raise TownError(f"--residents is {residents}. Choose from 1 to {MAX_RESIDENTS}.")
+    town = TownFolder(model).blueprint()
+    wanted = residents or len(town.souls)
+    try:
+        target.resolve().parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.resolve().parent, prefix=".new-town-") as scratch:
+            draft = Path(scratch) / "town"
+            _copy(model, draft, list(town.souls)[:wanted])
+            for name, soul in islice(_extras(town), max(0, wanted - len(town.souls))):
+                _write_soul(draft, name, soul)
+            if target.exists():
+                for part in draft.iterdir():
+                    part.rename(target / part.name)
+            else:
+                draft.rename(target)
+    except OSError as error:
+        raise TownError(f"{target}: cannot be made ({error.strerror}). Choose a folder that you can write.") from error
+
+
+def add_resident(root: Path, name: str) -> Path:
+    TownFolder(root).require_town()
+    name = name.strip()
+    if not _FOLDER_NAME.fullmatch(name):
+        raise TownError(
+            f'"{name}" cannot name a folder. Start with a letter, keep under 60, and avoid / \\ : * ? " < > |'
+        )
+    for soul in root.glob("agents/*/soul.md"):
+        if soul.parent.name.casefold() == name.casefold():
+            raise TownError(f"{soul} already exists. Edit it, or choose another name.")
+    try:
+        return _write_soul(
+            root, name, _template("blank_soul.md.j2").render(name=name.title() if name.islower() else name)
+        )
+    except OSError as error:
+        raise TownError(f"{root / 'agents' / name}: cannot be made ({error.strerror}).") from error
+
+
+def _copy(model: Path, draft: Path, residents: list[str]) -> None:
+    wanted = [f"world/{file}" for file in WORLD_FILES]
+    wanted += [f"agents/{resident}{part}" for resident in residents for part in ("/soul.md", *PORTRAITS)]
+    for file in wanted:
+        if (model / file).exists():
+            (draft / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(model / file, draft / file)
+
+
+def _write_soul(root: Path, resident: str, text: str) -> Path:
+    path = root / "agents" / resident / "soul.md"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("x", encoding="utf-8") as file:
+        file.write(text)
+    return path
+
+
+def _extras(town: Blueprint) -> Iterator[tuple[str, str]]:
+    """Further residents, each living like one of the cast but with a name, temper and secret of their own."""
+    extras, luck, template = town.config.extras, Random(town.config.seed), _template("extra_soul.md.j2")
+    names = [f"{name} {surname}" for name in extras.names for surname in extras.surnames] or ["Neighbour"]
+    luck.shuffle(names)
+    for number in count():
+        lap, position = divmod(number, len(names))
+        name = names[position] + (f" {lap + 1}" if lap else "")
+        front = luck.choice(list(town.souls.values())).front.model_dump(include={"routine", "home", "job", "wage"})
+        front |= {"name": name, "traits": {trait: luck.randint(1, 9) / 10 for trait in TRAITS}}
+        habits, goals, secrets = (
+            [line.replace("{name}", name) for line in luck.sample(lines, min(wanted, len(lines)))]
+            for lines, wanted in ((extras.habits, 3), (extras.goals, 1), (extras.secrets, 1))
+        )
+        header = yaml.safe_dump({key: value for key, value in front.items() if value is not None}, allow_unicode=True)
+        soul = template.render(front=header, name=name, habits=habits, goals=goals, secrets=secrets)
+        yield re.sub(r"\W+", "-", name.casefold()), soul
+
+
+def _template(name: str) -> Template:
+    source = files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
+    template: Template = Template(source, trim_blocks=True, keep_trailing_newline=True)
+    return template

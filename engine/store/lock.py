@@ -1,0 +1,23 @@
+"""One process writes a town. The system frees the lock when that process ends, however it ends."""
+
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from engine.errors import TownError
+from engine.store.folder import TownFolder
+
+
+def lock_town(root: Path) -> BaseFileLock:
+    TownFolder(root).require_town()
+    lock = FileLock(root / "world" / ".lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout as error:
+        raise TownError(
+            f"The town in {root} is already running in another Mohalla. Stop that one first, "
+            "or make a second town with: mohalla new DIR"
+        ) from error
+    except OSError as error:
+        raise TownError(f"{root / 'world'}: cannot be written ({error.strerror}). Make it writable.") from error
+    return lock

@@ -1,0 +1,102 @@
+"""The files that a resident writes and a person may edit: memory.md, goals.md and diary.md."""
+
+import json
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from engine.state.records import DiaryEntry, Input, Rewrite
+from engine.store import textfile
+from engine.store.diary import Diary
+from engine.text import markdown_literal
+
+MAX_NOTES_BYTES = 1_000_000
+TITLES = {"memory.md": "# Memory", "goals.md": "# Goals"}
+Write = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Notes:
+    """memory.md or goals.md, line by line."""
+
+    persons: tuple[str, ...]
+    """Lines that a person wrote or changed. No rewrite touches them."""
+    own: tuple[str, ...]
+    digest: str
+
+
+def read_notes(root: Path, file: str) -> textfile.Text:
+    return textfile.read(root / file, file, MAX_NOTES_BYTES)
+
+
+class MindFiles:
+    def __init__(self, root: Path, database: sqlite3.Connection) -> None:
+        self._root = root
+        self._diaries: dict[str, Diary] = {}
+        rows = database.execute("SELECT path, digest, own_lines FROM files").fetchall()
+        self._digests: dict[str, str] = {path: digest for path, digest, _ in rows}
+        self._own_lines: dict[str, list[str]] = {path: json.loads(lines) for path, _, lines in rows}
+        self._edits: list[Input] = []
+
+    def saw(self, file: str, text: str) -> None:
+        """Journals a file that is not as it was last seen."""
+        digest = textfile.digest(text)
+        if digest != self._digests.get(file, textfile.digest("")):
+            self._digests[file] = digest
+            self._edits.append(Input("file", {"path": file, "digest": digest}, content=text))
+
+    def take_edits(self) -> list[Input]:
+        edits, self._edits = self._edits, []
+        return edits
+
+    def notes(self, resident: str, name: str) -> Notes:
+        file = f"agents/{resident}/{name}"
+        text = read_notes(self._root, file).text
+        self.saw(file, text)
+        own = self._own_lines.get(file, [])
+        lines = [line.rstrip() for line in text.splitlines() if line.strip() != TITLES[name]]
+        persons = "\n".join(line for line in lines if line not in own).strip("\n").splitlines()
+        return Notes(tuple(persons), tuple(line for line in lines if line in own), textfile.digest(text))
+
+    def diary(self, resident: str) -> Diary:
+        diary = self._diaries.get(resident) or self._diaries.setdefault(resident, Diary(self._root, resident))
+        if (text := diary.reload()) is not None:
+            self.saw(diary.file, text)
+        return diary
+
+    def plan_entry(self, entry: DiaryEntry) -> Write:
+        return {**vars(entry), "size_before": self.diary(entry.resident).size}
+
+    def plan_rewrite(self, rewrite: Rewrite) -> Write | None:
+        notes = self.notes(rewrite.resident, rewrite.file)
+        if notes.digest != rewrite.base:
+            return None
+        own = [line for line in (f"- {markdown_literal(line)}" for line in rewrite.lines) if line not in notes.persons]
+        blocks = (TITLES[rewrite.file], "\n".join(notes.persons), "\n".join(own))
+        text = "\n\n".join(block for block in blocks if block) + "\n"
+        return {"resident": rewrite.resident, "file": rewrite.file, "base": rewrite.base, "text": text, "own": own}
+
+    def carry_out(self, write: Write, *, recovering: bool) -> tuple[str, str, str] | None:
+        """Does a planned write, unless a person has been there first. Returns the file's new row, if it changed."""
+        resident = write["resident"]
+        if not (self._root / "agents" / resident).is_dir():
+            return None
+        if "heading" in write:
+            if recovering:
+                diary = Diary(self._root, resident)
+                diary.complete(write["heading"], write["body"], write["size_before"])
+            else:
+                diary = self.diary(resident)
+                diary.append(write["heading"], write["body"])
+            file, digest = diary.file, diary.digest
+        else:
+            file = f"agents/{resident}/{write['file']}"
+            found = read_notes(self._root, file)
+            if textfile.digest(found.text) == write["base"]:
+                textfile.replace(self._root / file, write["text"], found.style)
+            elif found.text != write["text"]:
+                return None
+            digest, self._own_lines[file] = textfile.digest(write["text"]), write["own"]
+        self._digests[file] = digest
+        return file, digest, json.dumps(self._own_lines.get(file, []))

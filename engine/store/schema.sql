@@ -1,0 +1,38 @@
+-- What happened. `marks` finds events by resident, tie, fact, promise, conversation or channel.
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, type TEXT NOT NULL, weight INTEGER NOT NULL, json TEXT NOT NULL
+);
+CREATE INDEX events_by_tick ON events (tick);
+CREATE INDEX events_by_type ON events (type);
+CREATE TABLE marks (key TEXT, event INTEGER, PRIMARY KEY (key, event)) WITHOUT ROWID;
+
+-- The world: whole once a day, and as changes in between. Compressed JSON.
+CREATE TABLE states (tick INTEGER PRIMARY KEY, whole INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE TABLE tasks (
+    id INTEGER PRIMARY KEY, resident TEXT NOT NULL, conversation INTEGER NOT NULL, message INTEGER,
+    queued INTEGER NOT NULL, status TEXT NOT NULL, ended INTEGER, reply INTEGER
+);
+
+-- What each resident witnessed: by its words, and by whom it concerned.
+CREATE VIRTUAL TABLE recall USING fts5 (text, seen, content = '', tokenize = 'porter unicode61');
+CREATE TABLE impressions (
+    resident TEXT, other TEXT, weight INTEGER, event INTEGER, PRIMARY KEY (resident, other, weight, event)
+) WITHOUT ROWID;
+
+-- Why it happened. `texts` holds each section of context and each version of a file once, compressed.
+CREATE TABLE turns (
+    id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, resident TEXT NOT NULL, kind TEXT NOT NULL,
+    decider TEXT NOT NULL, body BLOB NOT NULL
+);
+CREATE TABLE texts (id INTEGER PRIMARY KEY, digest INTEGER NOT NULL UNIQUE, body BLOB NOT NULL);
+CREATE TABLE replies (key TEXT PRIMARY KEY, tick INTEGER NOT NULL, json TEXT NOT NULL);
+CREATE TABLE journal (
+    id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, turn INTEGER, kind TEXT NOT NULL, json TEXT NOT NULL,
+    content INTEGER REFERENCES texts
+);
+
+-- File writes that are committed but not yet known to be done, each file as it was last seen,
+-- and the diary entries that were written.
+CREATE TABLE pending (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE files (path TEXT PRIMARY KEY, digest TEXT NOT NULL, own_lines TEXT NOT NULL DEFAULT '[]');
+CREATE TABLE entries (resident TEXT, tick INTEGER, PRIMARY KEY (resident, tick)) WITHOUT ROWID;

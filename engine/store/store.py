@@ -1,0 +1,127 @@
+"""The one writer. A tick is committed in one transaction, with its file writes pending; then the files follow."""
+
+import hashlib
+import json
+from contextlib import ExitStack
+from pathlib import Path
+
+from engine.errors import TownError
+from engine.state.records import Input, Receipts, Reply, TurnRecord
+from engine.state.tick import Tick
+from engine.state.world import WorldState
+from engine.store import changes, recall, summary
+from engine.store.archive import Archive
+from engine.store.backup import move_to_backup
+from engine.store.database import open_for_writing, pack, to_json, transaction
+from engine.store.folder import TownFolder
+from engine.store.lock import lock_town
+from engine.store.minds import MindFiles, Write
+
+
+class Store:
+    def __init__(self, root: Path, *, reset: bool = False) -> None:
+        self.root = root
+        with ExitStack() as undo:
+            undo.callback(lock_town(root).release)
+            self.backup = move_to_backup(root) if reset else None
+            summary.refuse_if_not_ours(root)
+            self._database = open_for_writing(root)
+            undo.callback(self._database.close)
+            self.archive = Archive(self._database)
+            self.minds = MindFiles(root, self._database)
+            self.folder = TownFolder(root, self.minds.saw)
+            self._committed: changes.Json | None = None
+            self.close = undo.pop_all().close
+
+    def resume(self) -> WorldState | None:
+        """The last committed world, with any file writes that a crash cut short now completed."""
+        if self.archive.tick is None:
+            return None
+        world = self.archive.world()
+        self._committed = world.model_dump(mode="json")
+        pending = [json.loads(write) for (write,) in self.archive.rows("SELECT json FROM pending ORDER BY id")]
+        self._write_files(world, pending, recovering=True)
+        return world
+
+    def record_reply(self, key: str, tick: int, reply: Reply) -> None:
+        """At once, and not with the tick, so that a crash does not mean paying for it twice."""
+        with transaction(self._database):
+            row = (key, tick, json.dumps(reply.model_dump(), separators=(",", ":")))
+            self._database.execute("INSERT OR IGNORE INTO replies VALUES (?, ?, ?)", row)
+
+    def commit(self, tick: Tick, receipts: Receipts) -> None:
+        writes = [
+            *map(self.minds.plan_entry, receipts.entries),
+            *filter(None, map(self.minds.plan_rewrite, receipts.rewrites)),
+        ]
+        state = tick.world.model_dump(mode="json")
+        with transaction(self._database):
+            self._put_events(tick)
+            self._put_tasks(tick)
+            self._put_state(tick.world, state)
+            for turn in receipts.turns:
+                self._put_turn(turn)
+            for outside in (*receipts.inputs, *self.minds.take_edits()):
+                self._put_input(tick.world.tick, outside)
+            self._database.executemany("INSERT INTO pending (json) VALUES (?)", [(to_json(w),) for w in writes])
+            entries = [(entry.resident, tick.world.tick) for entry in receipts.entries]
+            self._database.executemany("INSERT INTO entries VALUES (?, ?)", entries)
+        self._committed = state
+        self._write_files(tick.world, writes, recovering=False)
+
+    def _write_files(self, world: WorldState, writes: list[Write], *, recovering: bool) -> None:
+        try:
+            rows = [self.minds.carry_out(write, recovering=recovering) for write in writes]
+            if writes:
+                with transaction(self._database):
+                    self._database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", filter(None, rows))
+                    self._database.execute("DELETE FROM pending")
+            summary.write(self.root, world)
+        except OSError as error:
+            raise TownError(
+                f"{error.filename or self.root}: cannot be written ({error.strerror}). Free some disk space, check "
+                "that it is writable, and start again. The tick is committed, and its files will be completed then."
+            ) from error
+
+    def _put_events(self, tick: Tick) -> None:
+        rows = [(e.id, e.tick, e.type, e.importance(), to_json(e.as_json())) for e in tick.events]
+        self._database.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?)", rows)
+        marks = {(key, e.id) for e in tick.events for key in (*e.keys(), *(f"who:{who}" for who in e.parties()))}
+        self._database.executemany("INSERT INTO marks VALUES (?, ?)", sorted(marks))
+        recall.index(self._database, tick.events)
+
+    def _put_tasks(self, tick: Tick) -> None:
+        for task, status, reply in tick.task_changes:
+            if status == "queued":
+                row = (task.id, task.resident, task.conversation, task.message, task.queued)
+                self._database.execute("INSERT INTO tasks VALUES (?, ?, ?, ?, ?, 'queued', NULL, NULL)", row)
+            else:
+                ending = (status, tick.world.tick, reply, task.id)
+                self._database.execute("UPDATE tasks SET status = ?, ended = ?, reply = ? WHERE id = ?", ending)
+
+    def _put_state(self, world: WorldState, state: changes.Json) -> None:
+        before = None if world.tick % world.clock.ticks_a_day == 0 else self._committed
+        body = pack(to_json(state if before is None else changes.between(before, state)))
+        self._database.execute("INSERT INTO states VALUES (?, ?, ?)", (world.tick, before is None, body))
+
+    def _put_turn(self, turn: TurnRecord) -> None:
+        context = {section: self._put_text(text) for section, text in turn.context.items()}
+        body = pack(to_json({**turn.model_dump(mode="json", exclude={"context"}), "context": context}))
+        row = (turn.id, turn.tick, turn.resident, turn.kind, turn.by, body)
+        self._database.execute("INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def _put_input(self, tick: int, outside: Input) -> None:
+        content = None if outside.content is None else self._put_text(outside.content)
+        row = (tick, outside.turn, outside.kind, to_json(outside.data), content)
+        self._database.execute("INSERT INTO journal (tick, turn, kind, json, content) VALUES (?, ?, ?, ?, ?)", row)
+        if outside.kind == "file":
+            self._database.execute(
+                "INSERT INTO files (path, digest) VALUES (?1, ?2) ON CONFLICT (path) DO UPDATE SET digest = ?2",
+                (outside.data["path"], outside.data["digest"]),
+            )
+
+    def _put_text(self, text: str) -> int | None:
+        digest = int.from_bytes(hashlib.sha256(text.encode(errors="replace")).digest()[:8], signed=True)
+        if row := self._database.execute("SELECT id FROM texts WHERE digest = ?", (digest,)).fetchone():
+            return int(row[0])
+        return self._database.execute("INSERT INTO texts (digest, body) VALUES (?, ?)", (digest, pack(text))).lastrowid

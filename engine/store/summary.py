@@ -1,0 +1,48 @@
+"""world/state.json: a small mirror of the world for people and scripts. The engine never resumes from it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from engine.errors import TownError
+from engine.state.world import WorldState
+from engine.store import database, textfile
+
+FILE = "world/state.json"
+
+
+def of(world: WorldState) -> dict[str, Any]:
+    residents = {
+        resident: {
+            "name": state.name,
+            "place": state.place,
+            "heading_to": state.journey.destination if state.journey else None,
+            "doing": "walking" if state.journey else state.activity.doing if state.activity else "idle",
+            "hunger": state.hunger,
+            "energy": state.energy,
+            "mood": state.mood,
+            "coins": state.coins,
+        }
+        for resident, state in sorted(world.residents.items())
+    }
+    return {"format": database.FORMAT, "tick": world.tick, "time": str(world.now), "residents": residents}
+
+
+def write(root: Path, world: WorldState) -> None:
+    textfile.replace(root / FILE, json.dumps(of(world), indent=1, ensure_ascii=False) + "\n")
+
+
+def refuse_if_not_ours(root: Path) -> None:
+    """A newer format, or a town that has lost its history. A torn file is neither, and is simply written again."""
+    try:
+        found = json.loads(textfile.read(root / FILE, FILE, limit=10_000_000).text)
+    except ValueError:
+        return
+    if not isinstance(found, dict) or not isinstance(found.get("format"), int):
+        return
+    database.refuse_newer(FILE, found["format"])
+    if found.get("tick") and not (root / database.FILE).exists():
+        raise TownError(
+            f"{database.FILE} is missing, though {FILE} says that this town had reached tick {found['tick']}. "
+            "Put it back, or start afresh with --reset."
+        )

@@ -1,0 +1,1 @@
+"""The one conversation mechanism: messages, reply tasks, and a floor policy that says who speaks next."""

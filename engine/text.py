@@ -1,0 +1,64 @@
+"""Keeps text from users and models as text, wherever it is written."""
+
+import re
+from collections.abc import Sequence
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
+# Control characters, direction overrides, and lone surrogates (which no file can hold).
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+_INLINE_MARKUP = re.compile(r"[\\<`\[]|(?<=\s)#|^#")
+_BLOCK_MARKUP = re.compile(r"^(?:[>+*=|~_-]|\d+(?=[.)]\s))")
+_LIST_MARK = re.compile(r"^\s*(?:[-*+•]|\d+[.)])\s+")
+_SENTENCE_END = re.compile(r"[.!?…।][\"'”’]?(?=\s|$)")
+
+
+def printable(text: str) -> str:
+    """The text without anything that a terminal would act on. Line breaks stay."""
+    return _UNPRINTABLE.sub("", _ESCAPE_SEQUENCE.sub("", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text.replace("\r", " ")).split())
+
+
+def markdown_literal(text: str) -> str:
+    """One line that a Markdown reader shows as typed: no heading, list, link or HTML."""
+    escaped = _INLINE_MARKUP.sub(r"\\\g<0>", one_line(text))
+    return _BLOCK_MARKUP.sub(lambda mark: f"{mark[0]}\\" if mark[0].isdigit() else f"\\{mark[0]}", escaped)
+
+
+def from_markdown_literal(text: str) -> str:
+    return re.sub(r"\\([\\<`\[#>+*=|~_.)-])", r"\1", text)
+
+
+def without_list_mark(line: str) -> str:
+    return _LIST_MARK.sub("", line).strip()
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most `limit` characters, ending on a whole sentence where one fits."""
+    if len(text) <= limit:
+        return text
+    ends = [end.end() for end in _SENTENCE_END.finditer(text) if end.end() <= limit]
+    if ends and ends[-1] > limit // 4:
+        return text[: ends[-1]]
+    return text[: limit - 1].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+
+
+def as_sentence(text: str) -> str:
+    text = text.strip()
+    if not text:
+        return text
+    ended = text.rstrip("\"'”’")[-1:] in ".!?…।"
+    return text[0].upper() + text[1:] + ("" if ended else ".")
+
+
+def listed(items: Sequence[str]) -> str:
+    """Joins as people do: "a, b and c"."""
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def estimate_tokens(text: str) -> int:
+    """Errs high: a small model's tokeniser takes about 3 characters of Hinglish, and fewer of other scripts."""
+    beyond_ascii = len(text.encode(errors="replace")) - len(text)
+    return len(text) // 3 + beyond_ascii // 2 + 1

@@ -1,0 +1,3 @@
+from mohalla.cli import main
+
+main()

@@ -1,0 +1,83 @@
+"""No command: run the town, to be watched or flat out."""
+
+import signal
+import sys
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+from engine.errors import TownError
+from mohalla.commands.terminal import LlmOption, TownOption, complain, say, town_folder
+from mohalla.town import Think, Town
+from viewer.stage.playout import FASTEST, SLOWEST
+
+
+def run(
+    context: typer.Context,
+    town: TownOption = None,
+    llm: LlmOption = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", min=0, max=2**63 - 1, help="The seed of all chance.")] = None,
+    speed: Annotated[float | None, typer.Option(metavar="X", min=SLOWEST, max=FASTEST, help="Playback speed.")] = None,
+    think: Annotated[Think, typer.Option(help="Ask the model when there is a choice, or every tick.")] = "needed",
+    host: Annotated[str, typer.Option(help="Where the page is served. 127.0.0.1 keeps it off the LAN.")] = "0.0.0.0",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The page's port. 0 takes a free one.")] = 8000,
+    no_window: Annotated[bool, typer.Option("--no-window", help="Serve the page only.")] = False,
+    fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Open the window fullscreen.")] = False,
+    reset: Annotated[bool, typer.Option("--reset", help="Keep the souls, back up the rest and start afresh.")] = False,
+    headless: Annotated[bool, typer.Option("--headless", help="Run flat out, with no window or server.")] = False,
+    ticks: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="With --headless: this many more ticks.")
+    ] = None,
+    days: Annotated[int | None, typer.Option(metavar="N", min=0, help="With --headless: this many more days.")] = None,
+) -> None:
+    """A town of language-model residents that you watch like a television show.
+
+    With no command, it opens the window and serves the page.
+    """
+    if command := context.invoked_subcommand:
+        if town or llm:
+            raise TownError(f"Options go after the command's name, as in: mohalla {command} --town DIR")
+        return
+    if headless != (ticks is not None or days is not None):
+        raise TownError("--headless and a length of time go together, as in: mohalla --headless --days 1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    folder = town_folder(town)
+    with Town(folder, llm=llm, seed=seed, think=think, reset=reset, on_notice=complain, patient=not headless) as opened:
+        if opened.store.backup:
+            say(f"The old history and diaries are in {opened.store.backup}.")
+        if headless:
+            _flat_out(opened, (ticks or 0) + (days or 0) * opened.engine.world.clock.ticks_a_day)
+        else:
+            from mohalla.commands.watch import watch
+
+            watch(opened, host, port, speed, window=not no_window, fullscreen=fullscreen)
+
+
+def _flat_out(town: Town, ticks: int) -> None:
+    models, clock = town.models, town.engine.world.clock
+    say(
+        f"Thinking on {models.line.backend}."
+        if models.line
+        else f"No language model: instinct only. {models.why_offline}".strip()
+    )
+    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), disable=not sys.stderr.isatty()) as progress:
+        bar = progress.add_task(str(town.engine.world.now), total=ticks)
+
+        def advance(tick: int) -> None:
+            progress.update(bar, advance=1, description=str(clock.at(tick)))
+            if models.line and models.line.last_failure:
+                town.tell(f"{models.line.last_failure} Instinct stands in meanwhile.")
+
+        try:
+            town.run(ticks, on_tick=advance)
+        except KeyboardInterrupt:
+            say(f"Stopped. The town is saved at tick {town.tick}.")
+            raise typer.Exit(130) from None
+    used = town.history.archive.usage()
+    say(
+        f"{clock.at(town.tick)} (tick {town.tick}). In all so far: {used['calls']:,} calls, "
+        f"{used['prompt_tokens'] + used['completion_tokens']:,} tokens, ${used['cost']:.4f}."
+    )

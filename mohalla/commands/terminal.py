@@ -1,0 +1,56 @@
+"""What the commands share: the --town option, and printing text as text."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from engine.state.clock import Clock
+from engine.state.events import Logged
+from engine.text import printable
+from mohalla.locations import default_town
+
+TownOption = Annotated[
+    Path | None, typer.Option("--town", metavar="DIR", help="The town's folder.", show_default=False)
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+LlmOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="auto, ollama, embedded, gemini, openrouter, openai, azure or offline."),
+]
+
+
+def town_folder(given: Path | None) -> Path:
+    return given.expanduser() if given else default_town()
+
+
+def say(text: str = "") -> None:
+    print(printable(text), flush=True)
+
+
+def complain(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def say_json(value: Any, indent: int | None = 1) -> None:
+    say(json.dumps(value, ensure_ascii=False, indent=indent))
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(*headings, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 160).print(table)
+
+
+def event_line(event: Logged, clock: Clock) -> str:
+    thought = f" “{event.get('thought')}”" if event.get("thought") else ""
+    decider = f" [{event.get('by')}]" if event.get("by") else ""
+    return f"{event.id:>6}  {clock.at(event.tick)}  {event.text}{thought}{decider}"

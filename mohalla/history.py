@@ -1,0 +1,77 @@
+"""Reading a town, running or not."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from engine.errors import TownError, suggestion
+from engine.lab import measures, receipts
+from engine.lab.why import Why, explain
+from engine.state.events import Logged
+from engine.state.world import WorldState
+from engine.store import summary
+from engine.store.archive import Archive
+from mohalla.locations import Folder
+
+if TYPE_CHECKING:
+    from engine.mind.interview import Interview
+
+
+class History:
+    """Takes no lock and writes nothing."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder = Path(folder)
+        self.archive = Archive.open(self.folder)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.archive.database.close()
+
+    def world(self, tick: int | None = None) -> WorldState:
+        """Everything about the town after a tick, by default the last."""
+        if tick is not None and not 0 <= tick <= (self.archive.tick or 0):
+            raise TownError(f"There is no tick {tick}. This town has ticks 0 to {self.archive.tick}.")
+        return self.archive.world() if tick is None else self.archive.world(tick)
+
+    def state(self, tick: int | None = None) -> dict[str, Any]:
+        """As in state.json."""
+        return summary.of(self.world(tick))
+
+    def events(
+        self, who: str | None = None, types: Sequence[str] = (), after: int = 0, last: int | None = None
+    ) -> Iterator[Logged]:
+        key = f"who:{self.resident(who)}" if who else None
+        return self.archive.events(key=key, types=types, after=after, last=last)
+
+    def why(self, event: int) -> Why:
+        return explain(self.archive, event)
+
+    def report(self) -> dict[str, Any]:
+        return measures.report(self.archive)
+
+    def rumour(self, fact: int) -> receipts.Rumour:
+        return receipts.rumour(self.archive, self.world(), fact)
+
+    def ask(
+        self, name: str, question: str, llm: str | None = None, on_notice: Callable[[str], None] = lambda _: None
+    ) -> "Interview":
+        """An interview. What it costs counts against today's cap, and nothing of it enters the town."""
+        from mohalla.visit import visit
+
+        return asyncio.run(visit(self.folder, self.archive, self.resident(name), question, llm, on_notice))
+
+    def resident(self, id_or_name: str) -> str:
+        """The id of someone who lives here or once did."""
+        world = self.world()
+        known = world.residents | world.away
+        ids = {state.name.casefold(): who for who, state in known.items()} | {who.casefold(): who for who in known}
+        if id_or_name.casefold() not in ids:
+            raise TownError(f'Nobody called "{id_or_name}" has lived here. {suggestion(id_or_name, known)}')
+        return ids[id_or_name.casefold()]

@@ -1,0 +1,29 @@
+"""Where towns are: the default one, and the ready-made ones that new towns start from."""
+
+from os import PathLike
+from pathlib import Path
+
+from engine.errors import TownError, suggestion
+from engine.store import founding
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+Folder = str | PathLike[str]
+
+
+def default_town() -> Path:
+    """The current folder if it is a town, and otherwise the checkout's own."""
+    return Path() if Path("world").is_dir() or not (CHECKOUT / "world").is_dir() else CHECKOUT
+
+
+def ready_made() -> dict[str, Path]:
+    towns = {"gurgaon": CHECKOUT} | {path.name: path for path in sorted(CHECKOUT.glob("towns/*"))}
+    return {name: path for name, path in towns.items() if (path / "world" / "map.json").exists()}
+
+
+def new_town(folder: Folder, source: str = "gurgaon", residents: int | None = None) -> Path:
+    """Makes a fresh town in `folder` from a ready-made one, with more or fewer residents if asked."""
+    towns = ready_made()
+    if source.casefold() not in towns:
+        raise TownError(f'There is no ready-made town called "{source}". {suggestion(source, towns)}')
+    founding.new_town(Path(folder), towns[source.casefold()], residents)
+    return Path(folder)

@@ -1,0 +1,51 @@
+"""Settings come from the environment, and otherwise from .env."""
+
+import io
+import os
+from pathlib import Path
+from typing import Any
+
+from dotenv.parser import parse_stream
+from pydantic import ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from engine.errors import TownError
+from engine.llm.settings import ModelSettings
+from engine.store import textfile
+from mohalla.locations import CHECKOUT
+
+MAX_ENV_BYTES = 100_000
+
+
+class Settings(ModelSettings, BaseSettings):
+    model_config = SettingsConfigDict(env_ignore_empty=True, extra="ignore", str_strip_whitespace=True)
+
+    spread_allowance: bool = False
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """An override that is None is not given."""
+    from_file = {name.lower(): value for name, value in _dotenv().items() if not os.environ.get(name.upper())}
+    given = {name: value for name, value in overrides.items() if value is not None}
+    try:
+        return Settings(**(from_file | given))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        where = "" if name in given else ".env: " if name in from_file else "In the environment, "
+        shown = "The backend" if name == "llm_primary" and name in given else name.upper()
+        raise TownError(f"{where}{shown} is {fault['input']!r}. {fault['msg']}.") from error
+
+
+def _dotenv() -> dict[str, str]:
+    """The current folder's, or else the checkout's. Never a town's own: a stranger's town must not redirect a key."""
+    path = Path(".env") if Path(".env").is_file() else CHECKOUT / ".env"
+    values = {}
+    for line in parse_stream(io.StringIO(textfile.read(path, ".env", MAX_ENV_BYTES).text)):
+        if line.error:
+            raise TownError(f".env, line {line.original.line}: it cannot be read. Write it as NAME=value.")
+        if line.key and line.value:
+            values[line.key] = line.value
+            if line.key.startswith("HF_"):
+                os.environ.setdefault(line.key, line.value)
+    return values

@@ -1,0 +1,139 @@
+"""A town that is open for living: its lock, its store, its models, and the thread that it thinks on."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
+
+from engine.errors import TownError
+from engine.llm.switchboard import Switchboard
+from engine.rules import vetted
+from engine.store.folder import TownFolder
+from engine.store.store import Store
+from mohalla.history import History
+from mohalla.locations import Folder
+from mohalla.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from engine.loop import Engine
+
+Result = TypeVar("Result")
+Think = Literal["needed", "always"]
+
+
+class Town:
+    """Holds the town's lock until it is closed. Use it in a `with` block."""
+
+    def __init__(
+        self,
+        folder: Folder,
+        *,
+        llm: str | None = None,
+        seed: int | None = None,
+        think: Think = "needed",
+        reset: bool = False,
+        settings: Settings | None = None,
+        on_notice: Callable[[str], None] = logging.getLogger("mohalla").warning,
+        patient: bool = False,
+    ) -> None:
+        """A named backend that cannot be used is an error, unless the town is `patient`: then it keeps trying it."""
+        self.folder = Path(folder)
+        self.settings = settings or load_settings(llm_primary=llm)
+        self.notices: list[str] = []
+        """Each is given once."""
+        self._on_notice = on_notice
+        if think not in ("needed", "always"):
+            raise TownError(f'think is "{think}". Choose "needed" or "always".')
+        # Nothing is written, not even the lock, until the files are known to be sound.
+        vetted(TownFolder(self.folder).blueprint())
+        with ExitStack() as undo:
+            self._loop = asyncio.new_event_loop()
+            self._thread = threading.Thread(target=self._loop.run_forever, name="town", daemon=True)
+            self._thread.start()
+            undo.callback(self._stop_thinking)
+            self.models = Switchboard(self.settings, self.tell)
+            self.models.fail_fast = not patient and self.settings.llm_primary != "auto"
+            self.wait_for(self._connect())
+            self.store = Store(self.folder, reset=reset)
+            undo.callback(self.store.close)
+            undo.callback(self._cancel_all)
+            self.engine: Engine = self.wait_for(self._start_engine(seed, think))
+            self.history = undo.enter_context(History(self.folder))
+            self._undo = undo.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """A tick in hand is dropped. Its replies are on record, so it costs nothing to think again."""
+        self._undo.close()
+
+    @property
+    def tick(self) -> int:
+        """The last that was committed."""
+        return self.history.archive.tick or 0
+
+    def run(self, ticks: int = 0, *, days: int = 0, on_tick: Callable[[int], None] = lambda tick: None) -> None:
+        """Lives that much more time, flat out. `on_tick` is called on the town's own thread."""
+
+        async def live() -> None:
+            for _ in range(ticks + days * self.engine.world.clock.ticks_a_day):
+                on_tick((await self.engine.step()).world.tick)
+                # A tick in which everyone sleeps awaits nothing, and could not otherwise be cancelled.
+                await asyncio.sleep(0)
+
+        self.wait_for(live())
+
+    def tell(self, notice: str) -> None:
+        if notice not in self.notices:
+            self.notices.append(notice)
+            self._on_notice(notice)
+
+    def submit(self, work: Coroutine[Any, Any, Result]) -> "Future[Result]":
+        """Queues work for the town's thread, the only one that touches the world."""
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
+
+    def wait_for(self, work: Coroutine[Any, Any, Result]) -> Result:
+        future, finished = self.submit(work), threading.Event()
+        future.add_done_callback(lambda _: finished.set())
+        try:
+            # In short waits, because Windows delivers Ctrl-C only between them.
+            while not finished.wait(0.2):
+                pass
+            return future.result()
+        finally:
+            future.cancel()
+
+    async def _connect(self) -> None:
+        await self.models.start()
+        if self.models.fail_fast:
+            await self.models.insist(self._on_notice)
+
+    async def _start_engine(self, seed: int | None, think: Think) -> "Engine":
+        # LangGraph takes a second to import, which the reading commands need not pay.
+        from engine.loop import Engine, RunOptions
+
+        return Engine(self.store, self.models, RunOptions(seed, think == "always"), self.tell)
+
+    def _cancel_all(self) -> None:
+        async def cancel() -> None:
+            others = asyncio.all_tasks() - {asyncio.current_task()}
+            for task in others:
+                task.cancel()
+            if others:
+                await asyncio.wait(others, timeout=5)
+
+        self.submit(cancel()).result()
+
+    def _stop_thinking(self) -> None:
+        self._cancel_all()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()

@@ -1,0 +1,1 @@
+"""What people watch: the stage, and the two viewers that draw it."""
