@@ -1,0 +1,136 @@
+"""What is in an atlas, and the recipe by which every viewer draws it.
+
+Positions are world pixels: tiles times `Manifest.tile`, with y growing downwards. To *draw a frame at (x, y)*:
+
+    drawImage(sheets[frame.sheet], ...frame.rect, x - frame.anchor[0], y - frame.anchor[1], ...frame.size)
+
+One picture, given the camera, a time in `seconds`, `darkness` (0 by day, 1 at night) and a sky `tint`
+(white at noon, warm at dusk, grey in rain):
+
+1. Draw `ground` stretched over `bounds`. Keep the camera inside `bounds`.
+2. Gather `scenery`, the `festivals` of the places that celebrate, the `movers` (see `Mover.x_at`) and the
+   figures. Draw layer "beneath", then "sorted", then "above"; within each, by rising `sort_y`. A figure is
+   in "sorted", and sorts by the y of its feet. Straight after a frame, draw its `lit` frame, if it has one,
+   at the same position with opacity `darkness`.
+3. Make the light layer, off screen (half size will do). Fill it with `tint * (1 - darkness) + night * darkness`.
+   Add to it ("lighter"), all with opacity `darkness`: `light` stretched over `bounds`, the `glow` frame of
+   each piece and mover drawn in step 2, and the `halo` frame at each figure's feet.
+4. Multiply the picture by the light layer ("multiply").
+5. Add `bloom` stretched over `bounds` ("lighter"), with opacity `darkness`.
+6. Draw rain, emotes, names and bubbles, which take no light.
+
+A figure shows `frames[floor(seconds * frames_a_second[pose]) % frames.length]`.
+"""
+
+from typing import Literal, get_args
+
+from pydantic import BaseModel, ConfigDict
+
+Pose = Literal["stand", "walk", "talk", "phone", "eat", "work", "sleep"]
+Facing = Literal["front", "back", "left", "right"]
+Layer = Literal["beneath", "sorted", "above"]
+Emote = Literal[
+    "happy", "sad", "angry", "shocked", "love", "coins", "hungry", "tired", "sleep", "thinking", "secret", "phone"
+]
+POSES: tuple[Pose, ...] = get_args(Pose)
+FACINGS: tuple[Facing, ...] = get_args(Facing)
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+EMOTES: tuple[Emote, ...] = get_args(Emote)
+
+Figure = dict[Pose, dict[Facing, tuple[str, ...]]]
+"""The frames of an animation, for every pose and facing. They are anchored at the feet."""
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Bounds(Part):
+    """A rectangle in world pixels."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+class Frame(Part):
+    sheet: int
+    """An index into `Manifest.sheets`."""
+    rect: tuple[int, int, int, int]
+    """Left, top, width and height, in the sheet's pixels."""
+    size: tuple[float, float]
+    """Width and height in world pixels. Frames differ in how finely they are drawn."""
+    anchor: tuple[float, float]
+    """World pixels from the top left corner to the point that is put at the position."""
+
+
+class Drawn(Part):
+    frame: str
+    lit: str | None = None
+    """Laid over `frame` at night: windows, signs and bulbs."""
+    glow: str | None = None
+    """Added to the light layer, by things that are not in the light map because they come and go."""
+    y: float
+    sort_y: float
+    layer: Layer = "sorted"
+
+
+class Piece(Drawn):
+    """Scenery that stays where it is."""
+
+    x: float
+
+
+class Mover(Drawn):
+    """Traffic on the level lane at `y`. Each `period` it sets out from `start_x`, and leaves by the far side."""
+
+    start_x: float
+    speed: float
+    """World pixels a second; negative goes left."""
+    period: float
+    """Seconds. Long enough for it to have left `bounds`."""
+    offset: float
+
+    def x_at(self, seconds: float) -> float:
+        return self.start_x + self.speed * ((seconds + self.offset) % self.period)
+
+
+class Manifest(Part):
+    tile: int
+    """World pixels to a tile."""
+    scale: float
+    """Sheet pixels to a world pixel, for buildings: zooming far beyond it blurs them."""
+    bounds: Bounds
+    """All that is painted: the map and its margin. `left` and `top` are negative."""
+    town: Bounds
+    """What an establishing shot should hold: the places, with their roofs, and the streets."""
+    sheets: tuple[str, ...]
+    """PNG files of frames, at most 4096 pixels a side."""
+    ground: str
+    light: str
+    bloom: str
+    """With `ground` and `light`: opaque PNG files that cover `bounds`."""
+    night: str
+    """The colour of the dark, as #rrggbb."""
+    halo: str
+    """The frame of light that a figure carries."""
+    figure_height: float
+    """World pixels from the feet to just above the head."""
+    frames_a_second: dict[Pose, float]
+    frames: dict[str, Frame]
+    scenery: tuple[Piece, ...]
+    """Already in drawing order."""
+    movers: tuple[Mover, ...]
+    festivals: dict[str, tuple[Piece, ...]]
+    """By place id: more scenery, for while the place celebrates."""
+    figures: dict[str, Figure]
+    """By resident id."""
+    portraits: dict[str, str]
+    """By resident id: an opaque square frame, anchored at its centre."""
+    emotes: dict[Emote, str]
+    """Round badges about 24 world pixels wide, anchored at their centre."""
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (*self.sheets, self.ground, self.light, self.bloom)
