@@ -1,9 +1,11 @@
-"""The tick: advance, think in waves, commit."""
+"""The tick: advance, think in waves, commit, direct."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from engine.director import storyteller
+from engine.director.director import Director, Take
 from engine.errors import TownError
 from engine.llm.switchboard import Switchboard
 from engine.mind.context import Gatherer
@@ -12,6 +14,7 @@ from engine.mind.diary import DiaryDraft
 from engine.rules import RULESETS, vetted
 from engine.state.blueprint import Blueprint
 from engine.state.clock import Clock
+from engine.state.events import Logged
 from engine.state.records import Input, InputKind, Receipts, Rewrite
 from engine.state.tick import Tick
 from engine.state.world import WorldState
@@ -39,6 +42,8 @@ class Engine:
         )
         self.minds = Minds(self._ruleset, gatherer, models, store)
         self.world = store.resume() or self._found(self.town.config.seed if options.seed is None else options.seed)
+        self.director = Director(store, models)
+        self.director.catch_up(self.town)
         self._seed = self.world.seed if options.seed is None else options.seed
         self._unfinished = False
         models.on_switch = self._journal_backend
@@ -49,10 +54,11 @@ class Engine:
         """Notes an outside input against the tick in hand, or else the next."""
         self._inputs.append(Input(kind, data))
 
-    async def step(self) -> Tick:
+    async def step(self) -> Take:
         """Thinks out one tick and commits it. If it is cancelled or fails, the town stays as last committed."""
         if self._unfinished:
             self.world = self._store.resume() or self.world
+            self.director.catch_up(self.town)
         self._unfinished = True
         self._reread_town()
         self.world.tick += 1
@@ -60,13 +66,15 @@ class Engine:
         tick, receipts = Tick(self.world, self.town), Receipts()
         diary, newcomers = DiaryDraft(tick), self.town.souls.keys() - self.world.residents.keys()
         self._ruleset.advance(tick)
+        storyteller.intervene(tick, self._ruleset)
         for called in self._ruleset.waves(tick):
             await self.minds.run_wave(called, tick, receipts, diary)
             self._stop_if_the_backend_never_worked()
+        storyteller.listen(tick)
         receipts.entries = diary.entries()
         self._commit(tick, receipts, newcomers)
         self._unfinished = False
-        return tick
+        return self.director.direct(self.world, self.town, [Logged(**event.as_json()) for event in tick.events])
 
     def _found(self, seed: int) -> WorldState:
         config = self.town.config

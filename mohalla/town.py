@@ -88,6 +88,7 @@ class Town:
                 on_tick((await self.engine.step()).world.tick)
                 # A tick in which everyone sleeps awaits nothing, and could not otherwise be cancelled.
                 await asyncio.sleep(0)
+            await self.engine.director.finish()
 
         self.wait_for(live())
 

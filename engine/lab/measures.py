@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+from engine.state.clock import MINUTES_A_DAY
 from engine.state.events import Logged
 from engine.state.world import WorldState
 from engine.store.archive import Archive
+from engine.store.showbook import Showbook
 
 FAR_HOPS = 3
 _COUNTED = {
@@ -33,6 +35,7 @@ def report(archive: Archive) -> dict[str, Any]:
             "decisions": {"model": deciders.get("model", 0), "instinct": deciders.get("instinct", 0)},
             "replies": _replies(archive),
             "residents": _residents(archive, world),
+            "show": _show(archive, world),
             "weeks": _weeks(archive, world),
         }
     finally:
@@ -62,6 +65,29 @@ def _residents(archive: Archive, world: WorldState) -> dict[str, dict[str, int]]
             "arrears": state.arrears,
         }
         for resident, state in sorted(world.residents.items())
+    }
+
+
+def _show(archive: Archive, world: WorldState) -> dict[str, Any]:
+    book, clock, days = Showbook(archive), world.clock, range(1, world.now.day + 1)
+    threads, seconds = book.threads(), book.screen_seconds()
+    closed = [thread for thread in threads if thread.status == "closed"]
+    closed_on = Counter(clock.at(thread.ended or 0).day for thread in closed)
+    noons = [min(world.tick, max(0, clock.tick_of((day - 1) * MINUTES_A_DAY + 12 * 60))) for day in days]
+    calls = archive.rows("SELECT tick FROM replies WHERE key >= 'director.' AND key < 'director/'")
+    # The midnight edition belongs to the day that it ends.
+    calls_on = Counter(clock.at(tick - 1).day for (tick,) in calls)
+    return {
+        "open_threads_by_day": [
+            sum(t.opened <= noon and (t.ended is None or t.ended > noon) for t in threads) for noon in noons
+        ],
+        "closed_threads_by_day": [closed_on[day] for day in days],
+        "closed_threads_by_kind": dict(Counter(thread.kind for thread in closed).most_common()),
+        "screen_time": {
+            who: round(seconds.get(who, 0) / (sum(seconds.values()) or 1), 3) for who in sorted(world.residents)
+        },
+        "incidents": sum(1 for _ in archive.events(types=["incident_struck"])),
+        "most_director_calls_a_day": max(calls_on.values(), default=0),
     }
 
 

@@ -27,6 +27,9 @@ class Why(BaseModel):
 def explain(archive: Archive, event_id: int) -> Why:
     chain = [archive.event(event_id)]
     for event in chain:
+        # One choice ending is what prompts the next, and that chain would run back to breakfast.
+        if event.type == "decided" and sum(link.type == "decided" for link in chain[: chain.index(event)]):
+            continue
         known = {link.id for link in chain}
         room = MOST_CAUSES + 1 - len(chain)
         chain += [archive.event(cause) for cause in event.causes if cause not in known][:room]

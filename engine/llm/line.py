@@ -5,7 +5,7 @@ import time
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.llm.request import Backend, Failure, Request
+from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.settings import ModelSettings
 from engine.llm.slots import Slots
 from engine.llm.spending import Charge, Spending
@@ -21,6 +21,7 @@ BACK_OFF_SHARES = (1 / 30, 1 / 10, 1 / 4)
 LONGEST_REST = 8
 """How many times LLM_RETRY_SECONDS a backend that stays down is left alone at most."""
 TIMEOUTS_UNTIL_DOWN = 2
+IDLE_SECONDS = 0.05
 
 
 class Line:
@@ -54,6 +55,8 @@ class Line:
         self._retry_at = time.monotonic() + rest
 
     async def ask(self, request: Request) -> Reply:
+        if request.priority == Priority.BACKGROUND:
+            return await self._ask_if_idle(request)
         async with self._slots.hold(request.priority):
             if self.down:
                 if self.seconds_until_retry():
@@ -72,6 +75,14 @@ class Line:
             self.down = self.last_failure = None
             self.has_answered, self._rests, self._timeouts = True, 0, 0
             return reply
+
+    async def _ask_if_idle(self, request: Request) -> Reply:
+        # Asking straight after a tick would only be cut short by the next one, at the same price.
+        await asyncio.sleep(IDLE_SECONDS)
+        async with self._slots.hold(request.priority):
+            if self.last_failure or self._next_call_at > time.monotonic():
+                raise Failure("rate", f"{self.backend} has no call to spare.")
+            return await self._within_cap(request)
 
     async def _with_retries(self, request: Request) -> Reply:
         patience = self._settings.llm_retry_seconds

@@ -22,7 +22,9 @@ class Failure(Exception):
 
 class Priority(IntEnum):
     RESIDENT = 0
-    BACKGROUND = 1
+    VISITOR = 1
+    BACKGROUND = 2
+    """Never waited for: it gives way to the others, is not retried, and its failure says nothing about the backend."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import cast
 from engine.errors import TownError
 from engine.llm import catalogue, weights
 from engine.llm.line import Line
-from engine.llm.request import Backend, Failure, Request
+from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.settings import PROVIDERS, ModelSettings, Provider
 from engine.llm.spending import Spending
 from engine.llm.threads import in_background
@@ -134,6 +134,8 @@ class Switchboard:
             switched = asyncio.create_task(self._switched.wait())
             try:
                 await asyncio.wait((asking, switched), return_when=asyncio.FIRST_COMPLETED)
+                if asking.cancelled():
+                    raise Failure("rate", "It gave way to a resident's call.")
                 if asking.done():
                     return asking.result()
             finally:
@@ -147,6 +149,8 @@ class Switchboard:
             try:
                 return await line.ask(request)
             except Failure as failure:
+                if request.priority != Priority.RESIDENT:
+                    raise
                 if line is not town_line and line.down:
                     self._tell(f'A resident\'s own model, "{request.backend}", is down. {failure}')
                 if self.settings.llm_when_down != "wait" or (self.fail_fast and line.down and not line.has_answered):

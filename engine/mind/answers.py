@@ -48,6 +48,8 @@ class Form(Protocol):
 class ChoiceForm:
     labels: Sequence[str]
     field: str
+    already_said: str = ""
+    """Lines that small models like to copy: the talk so far, the diary and the examples."""
 
     @property
     def max_tokens(self) -> int:

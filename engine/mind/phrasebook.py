@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from engine.state.soul import Soul, Trait
+from engine.text import as_sentence
 
 OWN_MANNER_CHANCE, SAYING_CHANCE, TAG_CHANCE = 0.6, 0.25, 0.3
 MANNER_OF_TRAIT: dict[Trait, str] = {
@@ -30,11 +31,14 @@ class Phrasebook:
     instruction: str
     """How a model is told to speak."""
     examples: dict[str, str]
+    words: dict[str, str]
     lines: dict[str, list[str]]
     manners: dict[str, dict[str, list[str]]]
 
     def line(self, topic: str, soul: Soul, slots: Mapping[str, str], luck: Random, lately: str = "") -> str:
         """A line for a topic such as "eat.free", in the resident's manner, and not one used `lately`."""
+        for english, own_word in self.words.items():
+            slots = {name: text.replace(english, own_word) for name, text in slots.items()}
         manner, general = self.manners.get(manner_of(soul), {}), topic.partition(".")[0]
         topic = next((known for known in (topic, general) if known in self.lines), "anything")
 
@@ -70,8 +74,8 @@ def phrasebook(language: str) -> Phrasebook:
     known = {file.name.removesuffix(".toml"): file for file in files(__package__).joinpath("lines").iterdir()}
     book: dict[str, Any] = tomllib.loads(known.get(language.casefold(), known["english"]).read_text(encoding="utf-8"))
     instruction = book["instruction"] if language.casefold() in known else language.title()
-    return Phrasebook(instruction, book["examples"], book["lines"], book["manners"])
+    return Phrasebook(instruction, book["examples"], book.get("words", {}), book["lines"], book["manners"])
 
 
 def _fill(line: str, slots: Mapping[str, str]) -> str:
-    return _SLOT.sub(lambda slot: slots.get(slot[1], ""), line)
+    return as_sentence(_SLOT.sub(lambda slot: slots.get(slot[1], ""), line))

@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from random import Random
 from typing import ClassVar
 
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
 from engine.state.events import Act
+from engine.state.calendar import Incident
 from engine.state.tick import Tick
 from engine.state.world import Decider, WorldState
 
@@ -39,6 +41,10 @@ class Ruleset(ABC):
     @abstractmethod
     def advance(self, tick: Tick) -> None:
         """Moves on all that needs no decision."""
+
+    @abstractmethod
+    def bring_about(self, tick: Tick, incident: Incident, luck: Random) -> bool:
+        """Applies one of the storyteller's incidents, if there is anyone whom it could befall."""
 
     @abstractmethod
     def waves(self, tick: Tick) -> Iterator[list[Summons]]:

@@ -1,11 +1,11 @@
-"""world/events.json: what is known to be coming."""
+"""world/events.json: the calendar of what is known to be coming, and the storyteller's deck of what is not."""
 
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from engine.state.clock import MINUTES_A_DAY, Moment, TimeOfDay, Weekday
-from engine.state.fields import Line, Name, Names, Section
+from engine.state.fields import Coins, Line, Name, Names, Section
 
 Day = Annotated[int, Field(ge=1)]
 
@@ -61,5 +61,28 @@ class Occasion(Section):
         return None
 
 
+class Incident(Section):
+    """A card in the storyteller's deck. Its texts may use {name} for whom it befalls, and {other} for a second."""
+
+    name: Name
+    text: Line
+    headline: Line | None = None
+    from_day: Day = 1
+    coins: Annotated[int, Field(ge=-(10**9), le=10**9)] = 0
+    goes_to_other: bool = False
+    mood: Annotated[float, Field(ge=-50, le=50)] = 0
+    days_off_work: Annotated[int, Field(ge=0, le=60)] = 0
+    rent_rise: Coins = 0
+    blames_for: Line | None = None
+    thanks_for: Line | None = None
+    secret: Line | None = None
+
+    @property
+    def needs_another(self) -> bool:
+        named = "{other}" in f"{self.text}{self.headline}{self.secret}"
+        return bool(named or self.goes_to_other or self.blames_for or self.thanks_for)
+
+
 class Calendar(Section):
+    incidents: Annotated[tuple[Incident, ...], Field(max_length=1000)] = ()
     calendar: Annotated[tuple[Occasion, ...], Field(max_length=1000)] = ()

@@ -125,6 +125,13 @@ class MindBudget(Section):
     recall_tokens: Count = 130
 
 
+class Storyteller(Section):
+    enabled: bool = True
+    lull_hours: Annotated[float, Field(gt=0, le=1000)] = 4
+    """Daytime hours with nothing eventful, after which it draws an incident."""
+    rest_hours: Annotated[float, Field(ge=0, le=10_000)] = 30
+
+
 class Debt(Section):
     by: Name
     to: Name
@@ -186,6 +193,7 @@ class TownConfig(Section):
     talk: Talk = Talk()
     society: Society = Society()
     mind: MindBudget = MindBudget()
+    storyteller: Storyteller = Storyteller()
     chats: tuple[Chat, ...] = ()
     opening: Opening = Opening()
     extras: Extras = Extras()

@@ -69,6 +69,8 @@ class Resident(BaseModel):
     mood: float
     coins: int = 0
     arrears: int = 0
+    extra_rent: int = 0
+    laid_off_until: int | None = None
     goods: dict[str, int] = {}
     asleep: bool = False
     activity: Activity | None = None

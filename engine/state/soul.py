@@ -28,10 +28,23 @@ def _traits(raw: object) -> object:
     return traits
 
 
+Hairstyle = Literal["short", "parted", "curly", "bald", "bun", "braid", "long", "bob"]
+Outfit = Literal["shirt", "tshirt", "hoodie", "kurta", "waistcoat", "suit", "sari", "salwar"]
+Headwear = Literal["none", "turban", "cap", "scarf"]
+Glasses = Literal["none", "round", "dark"]
+Beard = Literal["none", "moustache", "stubble", "full"]
+
+
 class Look(Section):
     clothes: Colour | None = None
+    accent: Colour | None = None
     skin: Colour | None = None
     hair: Colour | None = None
+    hairstyle: Hairstyle | None = None
+    outfit: Outfit | None = None
+    headwear: Headwear | None = None
+    glasses: Glasses | None = None
+    beard: Beard | None = None
 
 
 class FrontMatter(Section):

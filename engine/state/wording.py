@@ -12,7 +12,7 @@ _FIRST_PERSON = {"who": "I", "whom": "me", "whose": "my"}
 
 
 class Wording(Formatter):
-    """Formats: `who`, `whom` and `whose` for a resident; `place`; `money`; `time` and `when` for a tick."""
+    """Formats: `who`, `whom` and `whose` for a resident; `place`; `money`; `time`, `weekday` and `when` for a tick."""
 
     def __init__(self, world: WorldState, town: Blueprint, speaker: str | None = None) -> None:
         self._world, self._town, self._speaker = world, town, speaker
@@ -35,6 +35,8 @@ class Wording(Formatter):
                 return self._town.money(value)
             case "time":
                 return self._world.clock.at(value).time
+            case "weekday":
+                return self._world.clock.at(value).weekday
             case "when":
                 moment = self._world.clock.at(value)
                 return f"{moment.weekday} {moment.time}"

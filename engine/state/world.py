@@ -58,7 +58,6 @@ class Message(BaseModel):
     id: int
     author: str
     act: str
-    text: str
     words: str
     heard_by: list[str]
 
@@ -106,6 +105,14 @@ class Happening(BaseModel):
     quiet: bool = False
 
 
+class Story(BaseModel):
+    """What the storyteller keeps track of."""
+
+    lull: int = 0
+    last_incident: int | None = None
+    drawn: dict[str, int] = {}
+
+
 class WorldState(BaseModel):
     seed: int
     clock: Clock
@@ -124,6 +131,7 @@ class WorldState(BaseModel):
     facts: dict[int, Fact] = {}
     promises: dict[int, Promise] = {}
     happenings: dict[str, Happening] = {}
+    story: Story = Story()
 
     @property
     def now(self) -> Moment:

@@ -36,3 +36,11 @@ CREATE TABLE journal (
 CREATE TABLE pending (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE files (path TEXT PRIMARY KEY, digest TEXT NOT NULL, own_lines TEXT NOT NULL DEFAULT '[]');
 CREATE TABLE entries (resident TEXT, tick INTEGER, PRIMARY KEY (resident, tick)) WITHOUT ROWID;
+
+-- The director's. Nothing above depends on them.
+CREATE TABLE notebook (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE directions (tick INTEGER PRIMARY KEY, protagonist TEXT, seconds REAL NOT NULL, json TEXT NOT NULL);
+CREATE TABLE threads (id INTEGER PRIMARY KEY, status TEXT NOT NULL, json TEXT NOT NULL);
+CREATE INDEX threads_by_status ON threads (status);
+CREATE TABLE narrations (scene INTEGER PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE editions (tick INTEGER PRIMARY KEY, day INTEGER NOT NULL, json TEXT NOT NULL);

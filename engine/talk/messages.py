@@ -96,6 +96,6 @@ def post(tick: Tick, said: Said, *causes: int | None) -> Said:
     hearers = [who for who in (*conversation.members, *conversation.listeners) if in_earshot(tick, conversation, who)]
     tick.record(said, said.parent or conversation.id, *causes, witnesses=hearers)
     conversation.messages.append(
-        Message(id=said.id, author=said.actor, act=said.act, text=said.text, words=said.words, heard_by=said.witnesses)
+        Message(id=said.id, author=said.actor, act=said.act, words=said.words, heard_by=said.witnesses)
     )
     return said

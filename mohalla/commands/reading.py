@@ -104,10 +104,18 @@ def report(town: TownOption = None, as_json: JsonOption = False) -> None:
     )
     for title in ("decisions", "replies"):
         say(f"{title.title()}: {', '.join(f'{count} {kind}' for kind, count in figures[title].items())}")
-    residents, weeks = figures["residents"], figures["weeks"][-8:]
+    residents, weeks, show = figures["residents"], figures["weeks"][-8:], figures["show"]
+    busy_days, closed = sum(count >= 2 for count in show["open_threads_by_day"]), show["closed_threads_by_day"]
+    say(f"Threads: two or more open at noon on {busy_days} of {len(closed)} days")
+    say(f"Closed: {', '.join(f'{count} {kind}' for kind, count in show['closed_threads_by_kind'].items()) or 'none'}")
+    say(f"Closed in each ten days: {', '.join(str(sum(closed[day : day + 10])) for day in range(0, len(closed), 10))}")
+    say(f"Director: {show['incidents']} incidents; at most {show['most_director_calls_a_day']} calls a day")
     say()
     columns = list(next(iter(residents.values())))
-    say_table(["resident", *columns], ([who, *row.values()] for who, row in residents.items()))
+    say_table(
+        ["resident", *columns, "screen time"],
+        ([who, *row.values(), f"{show['screen_time'][who]:.0%}"] for who, row in residents.items()),
+    )
     say()
     say_table(
         ["week", *(str(week["week"]) for week in weeks)],

@@ -64,7 +64,7 @@ def fall_due(tick: Tick) -> None:
 
 def collect_rent(tick: Tick, cause: Event) -> None:
     for view in (View(tick, resident) for resident in tick.everyone()):
-        rent, landlord = view.living.home.rent, _landlord(view)
+        rent, landlord = view.living.home.rent + view.me.extra_rent, _landlord(view)
         if not rent or landlord == view.id:
             continue
         if paid := min(rent, view.me.coins):

@@ -129,7 +129,9 @@ class Ring(Tool, frozen=True):
         ]
         if urgent:
             appeal, label, other = max(urgent)
-            yield Option(f"phone to {label}", cls(other=other), appeal - 0.15, {"other": view.world.name(other)})
+            yield Option(
+                f"get on the phone and {label}", cls(other=other), appeal - 0.15, {"other": view.world.name(other)}
+            )
 
     def obstacle(self, view: View) -> str | None:
         return "somebody had started talking" if view.id in encounters.talking(view.tick) else None

@@ -1,8 +1,9 @@
 """The order of a tick in an everyday town."""
 
 from collections.abc import Iterator
+from random import Random
 
-from engine.rules.neighbourhood import bills, needs
+from engine.rules.neighbourhood import bills, incidents, needs
 from engine.rules.neighbourhood.census import take_census
 from engine.rules.neighbourhood.errand import CarryOn, move_on, tool
 from engine.rules.neighbourhood.occasions import turn_the_calendar
@@ -13,6 +14,7 @@ from engine.rules.society.opening import set_the_scene
 from engine.rules.society.speech import speech
 from engine.rules.tool import Decided, Option, Thwarted
 from engine.rules.view import Summons, Turn, View
+from engine.state.calendar import Incident
 from engine.state.tick import Tick
 from engine.talk import tasks
 
@@ -31,12 +33,16 @@ class Neighbourhood(Ruleset):
         for resident in tick.everyone():
             needs.wear(tick, resident)
             move_on(tick, resident)
+        incidents.end_layoffs(tick)
         bills.fall_due(tick)
         promises.come_due(tick)
         encounters.earn_lines(tick)
         if tick.world.now.minute < tick.world.clock.tick_minutes:
             facts.let_old_news_fade(tick)
             ties.let_old_grudges_go(tick)
+
+    def bring_about(self, tick: Tick, incident: Incident, luck: Random) -> bool:
+        return incidents.bring_about(tick, incident, luck)
 
     def waves(self, tick: Tick) -> Iterator[list[Summons]]:
         yield list(self._deciding(tick))

@@ -31,7 +31,7 @@ class Work(Errand, frozen=True):
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
-        needs, job = view.config.needs, view.living.job
+        needs, job = view.config.needs, None if view.me.laid_off_until else view.living.job
         if view.me.energy <= needs.exhausted or view.me.hunger >= needs.starving:
             return
         has_job = job is not None and view.is_open(job, view.ticks_to(job))

@@ -42,6 +42,8 @@ class Learned(Act):
     """A belief's receipt. Its causes are the line that was heard and the speaker's own receipt."""
 
     fact: int
+    kind: FactKind
+    out: bool
     about: str | None
     source: str | None
     claim: str
@@ -106,6 +108,8 @@ def know(tick: Tick, resident: str, fact: Fact, *, discovered: bool = False) -> 
     learned = Learned(
         actor=resident,
         fact=fact.id,
+        kind=fact.kind,
+        out=fact.out,
         about=fact.about,
         source=None,
         claim=fact.text,

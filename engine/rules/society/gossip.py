@@ -98,7 +98,8 @@ class Slander(Speech, frozen=True):
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
-        slanders = view.config.talk.slanders
+        heard = " ".join(belief.claim for belief in view.me.beliefs.values())
+        slanders = [one for one in view.config.talk.slanders if one.removeprefix("{name}").rstrip(".") not in heard]
         foes = [who for who, tie in sorted(view.me.ties.items()) if tie.grudge and who in view.world.residents]
         foes = [foe for foe in foes if foe not in _in_the_talk(view)]
         if not (slanders and foes) or _told_already(view):
@@ -108,7 +109,7 @@ class Slander(Speech, frozen=True):
             victim = luck.choice(foes)
             claim = luck.choice(slanders).replace("{name}", view.world.name(victim)).rstrip(".")
             label = f"lie to {view.other_name} that {claim}"
-            appeal = 1.1 - 0.9 * view.soul.trait("honest")
+            appeal = 0.85 - 0.8 * view.soul.trait("honest")
             yield Option(label, cls(victim=victim, claim=claim), appeal, {"claim": claim}, topic="tell")
 
     def detail(self, view: View) -> str:

@@ -182,7 +182,7 @@ class ChaseDebt(AboutCoins, frozen=True):
         coins = _owed(view, view.other, view.id)
         if coins and _may_ask(view) and _is_close(view, _loan(view, view.other, view.id)):
             appeal = 0.6 + 0.4 * view.soul.trait("thrifty") + (0.3 if view.short else 0)
-            label = f"ask {view.other_name} to pay back your {view.town.money(coins)}"
+            label = f"ask {view.other_name} to pay back the {view.town.money(coins)}"
             yield Option(label, cls(coins=coins), appeal, _sum(view, coins))
 
     def follow(self, turn: Turn, said: Said) -> Matter:

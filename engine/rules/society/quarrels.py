@@ -71,7 +71,7 @@ class Disagree(Speech, frozen=True):
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         shift(turn.tick, said.to, turn.id, "being contradicted", said, warmth=-0.04)
-        return Matter(kind="complaint", binding=True, subject=turn.matter.subject or "gossip")
+        return Matter(kind="complaint", binding=True, subject=turn.matter.subject or "the gossiping")
 
 
 @speech
@@ -89,7 +89,7 @@ class Complain(Speech, frozen=True):
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
         if (grudge := view.tie.grudge) and not grudge.aired:
-            label = f"tell {view.other_name} that you are angry about {grudge.over}"
+            label = f"complain angrily to {view.other_name} about {grudge.over}"
             yield Option(label, cls(over=grudge.over), 0.65 + 0.5 * _temper(view), {"over": grudge.over})
 
     def detail(self, view: View) -> str:

@@ -77,6 +77,8 @@ def spread(turn: Turn, said: Said, fact: Fact, claim: str) -> None:
             learned = Learned(
                 actor=hearer,
                 fact=fact.id,
+                kind=fact.kind,
+                out=fact.out or hearer == fact.about,
                 about=fact.about,
                 source=turn.id,
                 claim=claim,
@@ -110,4 +112,4 @@ def _get_back(turn: Turn, fact: Fact, claim: str, blamed: str | None) -> None:
     if owner is None or blamed is None or blamed == owner or blamed not in turn.world.residents:
         return
     news = turn.record(GotBack(actor=owner, fact=fact.id, blamed=blamed, claim=claim, true=fact.kind != "lie"))
-    offend(turn.tick, owner, blamed, f"gossiping about {turn.world.name(owner)}", news, hurt=0.3)
+    offend(turn.tick, owner, blamed, "the loose talk", news, hurt=0.3)

@@ -21,6 +21,8 @@ class TieShifted(Felt):
     trust: float
     warmth: float
     why: str
+    trust_now: float = 0
+    warmth_now: float = 0
 
     def template(self) -> str:
         better = "better" if self.trust + self.warmth >= 0 else "less"
@@ -29,6 +31,7 @@ class TieShifted(Felt):
     def apply(self, world: WorldState) -> None:
         tie = world.residents[self.actor].own_tie(self.toward)
         tie.trust, tie.warmth = round(tie.trust + self.trust, 2), round(tie.warmth + self.warmth, 2)
+        self.trust_now, self.warmth_now = tie.trust, tie.warmth
 
 
 class TookOffence(Felt):

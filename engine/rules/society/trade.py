@@ -26,6 +26,7 @@ class Traded(Between):
     item: str
     coins: int
     rounds: int
+    in_need: bool
 
     def apply(self, world: WorldState) -> None:
         world.residents[self.actor].add_goods(self.item, -1)
@@ -173,7 +174,11 @@ class AcceptTrade(Speech, frozen=True):
         matter, name = turn.matter, turn.world.name
         seller, buyer = (turn.id, said.to) if matter.seller == turn.id else (said.to, turn.id)
         was_short = View(turn.tick, seller).short
-        deal = turn.record(Traded(actor=seller, to=buyer, item=matter.subject, coins=matter.coins, rounds=matter.round))
+        deal = turn.record(
+            Traded(
+                actor=seller, to=buyer, item=matter.subject, coins=matter.coins, rounds=matter.round, in_need=was_short
+            )
+        )
         turn.tick.record(payment(buyer, seller, matter.coins, f"the {matter.subject}"), deal)
         for one, other in ((seller, buyer), (buyer, seller)):
             shift(turn.tick, one, other, "a fair deal", deal, trust=turn.config.society.deal_trust)

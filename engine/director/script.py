@@ -1,0 +1,61 @@
+"""The director's data: what each kind of event is worth, and how it is told."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from engine.state.events import Logged
+
+Face = Literal["happy", "sad", "shocked", "angry", "sick", "skeleton"]
+
+
+class Moment(BaseModel, frozen=True, extra="forbid"):
+    drama: float = 0
+    face: Face | None = None
+    sound: str | None = None
+    emote: str | None = None
+    stage: bool = False
+    star: str = "actor"
+    headlines: tuple[str, ...] = ()
+    lines: tuple[str, ...] = ()
+
+
+class Script(BaseModel, frozen=True, extra="forbid"):
+    sounds: dict[str, list[tuple[int, int]]]
+    moments: dict[str, Moment]
+    idle: dict[str, tuple[str, ...]]
+
+
+_NOTHING = Moment()
+
+
+def read_data(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+
+
+@cache
+def script() -> Script:
+    return Script.model_validate(read_data("moments.toml"))
+
+
+def moment_for(event_type: str, variety: object) -> Moment:
+    moments = script().moments
+    return moments.get(f"{event_type}.{variety}") or moments.get(event_type) or _NOTHING
+
+
+def moment_of(event: Logged) -> Moment:
+    return moment_for(event.type, event.get("act") or event.get("kind"))
+
+
+def star_of(event: Logged) -> str | None:
+    star: str | None = event.get(moment_of(event).star)
+    return star
+
+
+def people_in(event: Logged) -> list[str]:
+    """The star first."""
+    named = (star_of(event), event.actor, *(event.get(field) for field in ("to", "blamed", "liar", "other")))
+    return list(dict.fromkeys(filter(None, named)))

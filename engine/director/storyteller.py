@@ -1,0 +1,38 @@
+"""When the town has been quiet for a while, draws an incident from its own deck. Seeded, and part of the history."""
+
+from engine.director.script import moment_for
+from engine.rules.ruleset import Ruleset
+from engine.state.tick import Tick
+
+EVENTFUL = 6.0
+"""An event with this much drama ends a lull."""
+HOURS = range(9, 20)
+
+
+def intervene(tick: Tick, ruleset: Ruleset) -> None:
+    """At the start of a tick, from what is committed."""
+    world, settings, story = tick.world, tick.town.config.storyteller, tick.world.story
+    rested = story.last_incident is None or world.tick - story.last_incident >= world.clock.ticks(
+        settings.rest_hours * 60
+    )
+    lull = story.lull >= world.clock.ticks(settings.lull_hours * 60)
+    if not (settings.enabled and rested and lull and world.now.minute // 60 in HOURS):
+        return
+    luck = tick.chance("storyteller")
+    deck = [incident for incident in tick.town.calendar.incidents if incident.from_day <= world.now.day]
+    luck.shuffle(deck)
+    # Whatever has waited longest comes first, so nothing repeats until the deck is spent.
+    deck.sort(key=lambda incident: story.drawn.get(incident.name, 0))
+    for incident in deck:
+        if ruleset.bring_about(tick, incident, luck):
+            story.drawn[incident.name], story.last_incident = world.tick, world.tick
+            return
+
+
+def listen(tick: Tick) -> None:
+    """At the end of a tick: counts the waking ticks since anything eventful."""
+    varieties = ((event.type, getattr(event, "act", None) or getattr(event, "kind", None)) for event in tick.events)
+    if any(moment_for(*variety).drama >= EVENTFUL for variety in varieties):
+        tick.world.story.lull = 0
+    elif tick.world.now.minute // 60 in HOURS:
+        tick.world.story.lull += 1

@@ -1,0 +1,132 @@
+"""Matches the patterns of threads.toml against events. A partial match is an open thread; a full one closes it."""
+
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel
+
+from engine.director.script import read_data
+from engine.state.events import Logged
+from engine.state.show import Notebook, Thread
+from engine.state.wording import Wording
+from engine.state.world import WorldState
+
+Shape = dict[str, Any]
+MOST_BEATS = 40
+
+
+class Ending(BaseModel, frozen=True, extra="forbid"):
+    when: Shape
+    answer: str
+
+
+class Pattern(BaseModel, frozen=True, extra="forbid"):
+    title: str
+    question: str
+    cast: list[str]
+    opens: Shape
+    beats: list[Shape] = []
+    ends: list[Ending]
+    one_per: list[str] = []
+    either_way: bool = False
+    deadline: str | None = None
+    stakes: float = 1
+    fades_days: int = 6
+
+    def identity(self, bindings: dict[str, Any]) -> list[str]:
+        values = [str(bindings[name]) for name in self.one_per or self.cast]
+        return sorted(values) if self.either_way else values
+
+    def fits(self, shape: Shape, event: Logged, bindings: dict[str, Any]) -> bool:
+        if shape["type"] != event.type:
+            return False
+        swapped = dict(zip(self.cast, [bindings[name] for name in reversed(self.cast)], strict=True))
+        readings = [bindings, bindings | swapped] if self.either_way else [bindings]
+        return any(_match(shape, event, reading) is not None for reading in readings)
+
+
+@cache
+def patterns() -> dict[str, Pattern]:
+    return {kind: Pattern.model_validate(pattern) for kind, pattern in read_data("threads.toml").items()}
+
+
+def follow(
+    open_threads: list[Thread], events: list[Logged], world: WorldState, wording: Wording, notebook: Notebook
+) -> list[Thread]:
+    """Moves `open_threads` on by one tick's events, in place. Returns those that opened, moved or ended."""
+    changed: dict[int, Thread] = {}
+    for event in events:
+        for thread in open_threads:
+            if thread.status == "open" and thread.kind in patterns() and _advance(thread, event, wording):
+                changed[thread.id] = thread
+        for kind, pattern in patterns().items():
+            bindings = _match(pattern.opens, event, {}) if pattern.opens["type"] == event.type else None
+            if bindings and not any(_is_same(thread, kind, bindings) for thread in open_threads):
+                notebook.last_thread += 1
+                thread = changed[notebook.last_thread] = Thread(
+                    id=notebook.last_thread,
+                    kind=kind,
+                    title=pattern.title,
+                    question=wording.sentence(pattern.question, bindings),
+                    cast=[bindings[name] for name in pattern.cast],
+                    bindings=bindings,
+                    beats=[event.id],
+                    opened=event.tick,
+                    last_beat=event.tick,
+                )
+                open_threads.append(thread)
+    for thread in open_threads:
+        if thread.status == "open" and _has_faded(thread, world):
+            thread.status, thread.ended = "faded", world.tick
+            changed[thread.id] = thread
+    open_threads[:] = [thread for thread in open_threads if thread.status == "open"]
+    return list(changed.values())
+
+
+def urgency(thread: Thread, world: WorldState) -> float:
+    """From 0 to about 2: higher when it has just moved, or its deadline is near."""
+    pattern, day = patterns()[thread.kind], world.clock.ticks_a_day
+    fresh = 0.5 ** ((world.tick - thread.last_beat) / day)
+    looming = 0.5 ** (max(0, thread.bindings[pattern.deadline] - world.tick) / day) if pattern.deadline else 0.4
+    return float(round(pattern.stakes * (fresh + looming), 3))
+
+
+def _advance(thread: Thread, event: Logged, wording: Wording) -> bool:
+    pattern = patterns()[thread.kind]
+    ending = next((end for end in pattern.ends if pattern.fits(end.when, event, thread.bindings)), None)
+    if ending:
+        thread.status, thread.ended = "closed", event.tick
+        thread.answer = wording.sentence(ending.answer, event.model_dump() | thread.bindings)
+    elif len(thread.beats) >= MOST_BEATS or not any(pattern.fits(b, event, thread.bindings) for b in pattern.beats):
+        return False
+    thread.beats.append(event.id)
+    thread.last_beat = event.tick
+    return True
+
+
+def _is_same(thread: Thread, kind: str, bindings: dict[str, Any]) -> bool:
+    identity = patterns()[kind].identity
+    return thread.status == "open" and thread.kind == kind and identity(thread.bindings) == identity(bindings)
+
+
+def _has_faded(thread: Thread, world: WorldState) -> bool:
+    pattern = patterns().get(thread.kind)
+    if pattern is None or not set(thread.cast) <= world.residents.keys():
+        return True
+    last_expected = max(thread.last_beat, thread.bindings[pattern.deadline] if pattern.deadline else 0)
+    return bool(world.tick - last_expected > pattern.fades_days * world.clock.ticks_a_day)
+
+
+def _match(shape: Shape, event: Logged, known: dict[str, Any]) -> dict[str, Any] | None:
+    bindings = dict(known)
+    for field, wanted in shape.items():
+        value = event.get(field)
+        if isinstance(wanted, str) and wanted.startswith("$"):
+            fits = value is not None and bindings.setdefault(wanted[1:], value) == value
+        elif isinstance(wanted, dict):
+            fits = value is not None and wanted.get("at_least", value) <= value < wanted.get("below", float("inf"))
+        else:
+            fits = value in wanted if isinstance(wanted, list) else value == wanted
+        if not fits:
+            return None
+    return bindings

@@ -1,0 +1,83 @@
+"""The model's share of the show: a narrator's line, and the Chronicle's words. The templates stand until it is done."""
+
+import hashlib
+from typing import Any
+
+from engine.llm.request import Failure, Priority, Request
+from engine.llm.switchboard import Switchboard
+from engine.mind.answers import ENTRY_CHARACTERS, Invalid, fields_of, object_schema, prose, text_schema
+from engine.mind.templates import render
+from engine.state.events import Logged
+from engine.state.show import Edition, Item, Narration
+from engine.state.world import WorldState
+from engine.store.store import Store
+from engine.text import shorten
+
+NARRATION_CHARACTERS, HEADLINE_CHARACTERS, EVENT_CHARACTERS = 130, 70, 240
+MOST_EVENTS_SHOWN = 5
+KEY_PREFIX = "director."
+
+
+class Writers:
+    def __init__(self, store: Store, models: Switchboard) -> None:
+        self._store, self._models = store, models
+
+    async def narrate(self, template: Narration, seen: list[Logged], tick: int) -> Narration | None:
+        seen = seen[:MOST_EVENTS_SHOWN]
+        prompt = render("narrator.j2", events=[shorten(event.text, EVENT_CHARACTERS) for event in seen])
+        try:
+            fields = await self._ask(prompt, {"line": text_schema(NARRATION_CHARACTERS)}, 100, tick)
+            line = prose(fields.get("line"), "line", NARRATION_CHARACTERS)
+        except (Failure, Invalid):
+            return None
+        return Narration(scene=template.scene, text=line, by="model", events=[event.id for event in seen])
+
+    async def rewrite(self, paper: Edition, world: WorldState) -> Edition | None:
+        """Each field belongs to one story, so a model cannot cite what did not happen."""
+        wanted = {f"headline_{number}": text_schema(HEADLINE_CHARACTERS) for number in range(1, len(paper.stories) + 1)}
+        wanted |= {"summary": text_schema(ENTRY_CHARACTERS)} if paper.summary else {}
+        stories = [shorten(story.text, EVENT_CHARACTERS) for story in paper.stories]
+        try:
+            fields = await self._ask(render("chronicle.j2", paper=paper, stories=stories), wanted, 500, paper.tick)
+        except (Failure, Invalid):
+            return None
+        names = {who: state.name for who, state in world.residents.items()}
+
+        def reworded(item: Item, part: str, field: str, limit: int) -> Item:
+            try:
+                text = prose(fields.get(field), field, limit)
+            except Invalid:
+                return item
+            # Words that name none of the story's people, or bring in others, are about something else.
+            named = {who for who, name in names.items() if name.split()[0].casefold() in text.casefold()}
+            cast = set(item.residents) | {who for who, name in names.items() if name in item.text}
+            if named - cast or (item.residents and not named):
+                return item
+            return item.model_copy(update={part: text.removesuffix(".") if part == "headline" else text, "by": "model"})
+
+        rewritten = [
+            reworded(s, "headline", f"headline_{n}", HEADLINE_CHARACTERS) for n, s in enumerate(paper.stories, 1)
+        ]
+        by_event = {story.events[0]: story for story in rewritten}
+        everyone = [who for story in paper.stories for who in story.residents]
+        summary = paper.summary and paper.summary.model_copy(
+            update={"residents": list(dict.fromkeys(everyone)), "events": list(by_event)}
+        )
+        return paper.model_copy(
+            update={
+                "stories": rewritten,
+                "reel": [by_event[item.events[0]] for item in paper.reel],
+                "summary": summary and reworded(summary, "text", "summary", ENTRY_CHARACTERS),
+            }
+        )
+
+    async def _ask(self, prompt: str, fields: dict[str, Any], max_tokens: int, tick: int) -> dict[str, Any]:
+        system = render("director.j2")
+        reply = await self._models.ask(
+            Request(system, prompt, object_schema(fields), max_tokens, priority=Priority.BACKGROUND)
+        )
+        if reply is None:
+            raise Invalid("no model is in use")
+        key = hashlib.sha256(f"{tick}/{prompt}".encode(errors="replace")).hexdigest()[:24]
+        self._store.record_reply(f"{KEY_PREFIX}{key}", tick, reply)
+        return fields_of(reply)
