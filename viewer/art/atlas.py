@@ -1,0 +1,124 @@
+"""A town's atlas: from the cache if it is there and whole, and otherwise drawn and put there."""
+
+import atexit
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+import time
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+from engine.state.blueprint import Blueprint
+from viewer.art.manifest import Manifest
+from viewer.art.portraits import portrait_files
+
+MANIFEST, CHECKSUMS = "manifest.json", "checksums.json"
+ALWAYS_KEPT, UNUSED_SECONDS = 12, 7 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class Atlas:
+    key: str
+    """A hash of everything that it was drawn from, the art's own code included."""
+    folder: Path
+    """Holds the files that the manifest names."""
+    manifest: Manifest
+
+
+def atlas_for(town: Blueprint, root: Path) -> Atlas:
+    """Drawing takes seconds, so call this off any thread that must stay lively."""
+    key = _key(town, root)
+    home = os.environ.get("MOHALLA_HOME")
+    shelf = (Path(home) / "cache" if home else platformdirs.user_cache_path("mohalla")) / "art"
+    if found := _read(key, shelf / key):
+        return found
+    try:
+        return _draw(key, shelf, town, root)
+    except OSError:
+        return _read(key, _spare_shelf() / key) or _draw(key, _spare_shelf(), town, root)
+
+
+def _key(town: Blueprint, root: Path) -> str:
+    drawn_from = {"id", "name", "kind", "tiles", "color", "connections", "outdoors"}
+    facts = [
+        _code_hash(),
+        [place.model_dump(include=drawn_from) for place in town.map.locations],
+        town.map.streets,
+        [(soul.id, soul.front.look.model_dump(), _portrait_stamps(root, soul.id)) for soul in town.souls.values()],
+    ]
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:20]
+
+
+def _portrait_stamps(root: Path, resident: str) -> list[str]:
+    stamps = []
+    for path in portrait_files(root, resident):
+        with suppress(OSError), path.open("rb") as file:
+            stamps.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return stamps
+
+
+@cache
+def _code_hash() -> str:
+    return hashlib.sha256(
+        b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    ).hexdigest()
+
+
+def _checksums(folder: Path, manifest: Manifest) -> dict[str, int]:
+    return {name: zlib.crc32((folder / name).read_bytes()) for name in (MANIFEST, *manifest.files)}
+
+
+def _read(key: str, folder: Path) -> Atlas | None:
+    try:
+        manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+        if json.loads((folder / CHECKSUMS).read_bytes()) != _checksums(folder, manifest):
+            return None
+    except (OSError, ValueError):
+        return None
+    with suppress(OSError):
+        os.utime(folder)
+    return Atlas(key, folder, manifest)
+
+
+def _draw(key: str, shelf: Path, town: Blueprint, root: Path) -> Atlas:
+    from viewer.art.painter import paint  # Only a cold start pays for importing resvg.
+
+    shelf.mkdir(parents=True, exist_ok=True)
+    draft, folder = Path(tempfile.mkdtemp(prefix="draft-", dir=shelf)), shelf / key
+    try:
+        manifest, images = paint(town, root)
+        for name, image in images.items():
+            image.save(draft / name, compress_level=3)
+        (draft / MANIFEST).write_text(manifest.model_dump_json(), encoding="utf-8")
+        (draft / CHECKSUMS).write_text(json.dumps(_checksums(draft, manifest)), encoding="utf-8")
+        # Another process may have drawn the same town meanwhile, and be serving from it.
+        if theirs := _read(key, folder):
+            return theirs
+        shutil.rmtree(folder, ignore_errors=True)
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    _prune(shelf)
+    return Atlas(key, folder, manifest)
+
+
+def _prune(shelf: Path) -> None:
+    with suppress(OSError):
+        for folder in sorted(shelf.iterdir(), key=lambda path: -path.stat().st_mtime)[ALWAYS_KEPT:]:
+            if time.time() - folder.stat().st_mtime > UNUSED_SECONDS:
+                shutil.rmtree(folder)
+
+
+@cache
+def _spare_shelf() -> Path:
+    """For when the cache cannot be written. It lasts as long as this process."""
+    shelf = Path(tempfile.mkdtemp(prefix="mohalla-art-"))
+    atexit.register(shutil.rmtree, shelf, ignore_errors=True)
+    return shelf

@@ -1,0 +1,55 @@
+"""The neighbours: buildings in the margin that nobody enters, paler than the town so that it stands out."""
+
+from random import Random
+
+from viewer.art.buildings import fittings
+from viewer.art.palette import CLAY, CREAM, GLASS, LAMPLIGHT, TUBELIGHT, WOOD, darker, lighter, mix
+from viewer.art.sketch import Sketch
+
+WALLS = ("#e8c9a0", "#d9b6b0", "#b9cdc0", "#e6dab8", "#b8c2d8", "#e0b890")
+TOWERS = ("#9db8cc", "#b4bdd2", "#a6c4c6", "#c9c2c8")
+HAZE = "#cfe0e0"
+
+
+def house(variant: int) -> Sketch:
+    """Three tiles wide, and a little over three high."""
+    lot, wall = Random(f"house:{variant}"), WALLS[variant % len(WALLS)]
+    sketch = Sketch(-72, -150, 84, 14)
+    sketch.shape("M-56 0l10 9h122v-70l-20-14z", darker(wall, 1), edge=False, opacity=0.18)
+    sketch.rect(-56, -92, 112, 92, wall, radius=0)
+    sketch.shade(48, -92, 8, 92, 0.12)
+    sketch.shade(-56, -7, 112, 7, 0.18)
+    sketch.rect(-58, -48, 116, 4, lighter(wall, 0.6))
+    door = lot.choice((-26, 26))
+    sketch.shape(f"M{door - 11} 0v-25a11 11 0 0 1 22 0v25z", darker(WOOD, 0.2))
+    for x, top in ((-door, -33), (-26, -76), (26, -76)):
+        fittings.window(sketch, x, top, lot, 22, 19)
+    with sketch.at(-56, -92):
+        if variant % 3 == 2:
+            fittings.pitched_roof(sketch, 112, 2, 32, lighter(CLAY, 0.15), tiled=True)
+        else:
+            sketch.rect(0, -30, 112, 30, lighter(wall, 0.5))
+            sketch.rect(5, -26, 102, 22, mix(wall, "#b9a99a", 0.7), edge=False)
+            sketch.rect(-3, -3, 118, 5, CREAM)
+            fittings.water_tank(sketch, 20, -8)
+            if variant % 3:
+                fittings.laundry(sketch, 70, -8, 58, lot)
+            else:
+                fittings.dish(sketch, 88, -8)
+    return sketch
+
+
+def tower(variant: int) -> Sketch:
+    lot, wall = Random(f"tower:{variant}"), TOWERS[variant % len(TOWERS)]
+    floors = 7 + variant % 3 * 2
+    top = -floors * 18 - 10
+    sketch = Sketch(-60, top - 24, 60, 4)
+    sketch.rect(-52, top - 18, 104, 18, lighter(wall, 0.4), edge=False)
+    sketch.rect(-52, top, 104, -top, wall, edge=False)
+    sketch.shade(42, top, 10, -top, 0.1)
+    for floor in range(floors):
+        for column in range(5):
+            lit = mix(lot.choice((LAMPLIGHT, TUBELIGHT)), "#000000", 0.3) if lot.random() < 0.3 else None
+            glass = mix(GLASS, HAZE, lot.uniform(0.25, 0.7))
+            sketch.rect(-46 + column * 18, top + 7 + floor * 18, 14, 12, glass, edge=False, lit=lit)
+    return sketch

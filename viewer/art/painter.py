@@ -1,0 +1,102 @@
+"""Draws a whole town: every picture, and the manifest that says how they go together."""
+
+from collections import Counter
+from pathlib import Path
+
+from PIL import Image
+
+from engine.state.blueprint import Blueprint
+from viewer.art import buildings, emotes, figures, raster
+from viewer.art.buildings.festival import decorations
+from viewer.art.buildings.site import ROOF, Site
+from viewer.art.casting import cast
+from viewer.art.gallery import Gallery
+from viewer.art.ground import ground
+from viewer.art.land import Land, in_pixels
+from viewer.art.lighting import light_and_bloom
+from viewer.art.manifest import EMOTES, LAYERS, Bounds, Manifest, Piece
+from viewer.art.packing import SHEET_SIDE, pack
+from viewer.art.palette import NIGHT
+from viewer.art.planting import Planting
+from viewer.art.sketch import TILE, Pool
+from viewer.art.traffic import traffic
+
+SCALE, GROUND_SCALE, EMOTE_SCALE = 2.0, 1.5, 3
+PIXELS_FOR_BUILDINGS = 5_000_000
+
+
+def paint(town: Blueprint, root: Path) -> tuple[Manifest, dict[str, Image.Image]]:
+    land, gallery = Land(town.map), Gallery(SCALE)
+    sites = _sites(land)
+    area = sum((site.width + TILE) * (site.depth + ROOF - min(site.top, 0)) * site.fit**2 for site in sites)
+    scale = min(SCALE, (PIXELS_FOR_BUILDINGS / area) ** 0.5)
+    with_metro = any(place.kind.casefold() == "station" for place in land.places)
+
+    scenery = Planting(land, sites, gallery).plant(with_metro=with_metro)
+    festivals = {}
+    for index, site in enumerate(sites):
+        scenery += _building(f"place{index}", site, scale, gallery)
+        festivals[site.place.id] = (_festival(f"place{index}.festival", site, scale, gallery),)
+    scenery.sort(key=lambda piece: (LAYERS.index(piece.layer), piece.sort_y))
+    movers = traffic(land, gallery, with_metro=with_metro)
+    cast_figures, portraits = cast(town.souls, root, gallery)
+    badges = {name: gallery.hang(f"emote.{name}", emotes.emote(name), EMOTE_SCALE) for name in EMOTES}
+    halo = gallery.glow("halo", Pool(-22, -58, 44, 62, "#6a5a34"), 12)
+
+    light, bloom = light_and_bloom(scenery, gallery, land.bounds)
+    sheets, frames = pack(gallery.pictures)
+    images = {f"sheet{index}.png": sheet for index, sheet in enumerate(sheets)}
+    manifest = Manifest(
+        tile=TILE,
+        scale=round(scale, 2),
+        bounds=land.bounds,
+        town=_with_roofs(in_pixels(land.town), sites),
+        sheets=tuple(images),
+        ground="ground.png",
+        light="light.png",
+        bloom="bloom.png",
+        night=NIGHT,
+        halo=halo,
+        figure_height=figures.HEIGHT,
+        frames_a_second=figures.FRAMES_A_SECOND,
+        frames=frames,
+        scenery=tuple(scenery),
+        movers=tuple(movers),
+        festivals=festivals,
+        figures=cast_figures,
+        portraits=portraits,
+        emotes=badges,
+    )
+    flat = raster.by_day(ground(land, sites), GROUND_SCALE, SHEET_SIDE).image.convert("RGB")
+    return manifest, images | {manifest.ground: flat, manifest.light: light, manifest.bloom: bloom}
+
+
+def _sites(land: Land) -> list[Site]:
+    seen: Counter[str] = Counter()
+    sites = []
+    for place in land.places:
+        sites.append(buildings.build(place, land.headroom(place), seen[place.kind.casefold()]))
+        seen[place.kind.casefold()] += 1
+    return sites
+
+
+def _building(name: str, site: Site, scale: float, gallery: Gallery) -> list[Piece]:
+    """The body sorts by the back of its floor, so that everyone inside is drawn over it."""
+    x, y = site.origin
+    pieces = [gallery.piece(gallery.hang(name, site.body, scale), x, y)]
+    for index, (base, sketch) in enumerate(site.furniture):
+        pieces.append(gallery.piece(gallery.hang(f"{name}.{index}", sketch, scale), x, y, y + base * site.fit))
+    return pieces
+
+
+def _festival(name: str, site: Site, scale: float, gallery: Gallery) -> Piece:
+    x, y = site.origin
+    top = min(site.top, 0)
+    wash = Pool(0, top * site.fit, site.width * site.fit, (site.depth + 14 - top) * site.fit, "#b08a48", round=False)
+    piece = gallery.piece(gallery.hang(name, decorations(site), scale * 0.75), x, y, y + site.depth * site.fit + 1)
+    return piece.model_copy(update={"glow": gallery.glow(f"{name}.glow", wash)})
+
+
+def _with_roofs(town: Bounds, sites: list[Site]) -> Bounds:
+    top = int(min(town.top, *(site.origin[1] + (site.top - ROOF) * site.fit for site in sites)))
+    return Bounds(left=town.left, top=top, width=town.width, height=town.top + town.height - top)

@@ -1,0 +1,105 @@
+"""Fills free ground with lamps, props, trees and neighbours, none of which may hide a resident."""
+
+import math
+from itertools import cycle
+from random import Random
+
+from engine.state.ground import Area
+from viewer.art import outskirts, plants, props, vehicles
+from viewer.art.buildings.site import ROOF, Site
+from viewer.art.gallery import Gallery
+from viewer.art.land import Land
+from viewer.art.manifest import Piece
+from viewer.art.sketch import TILE, Sketch
+
+TREES = ("neem", "peepal", "neem", "gulmohar", "peepal", "amaltas", "neem")
+HOUSES, TOWERS, BUSHES = 6, 4, 4
+MOST_PLANTS, LAMP_GAP, PROP_GAP = 700, 7, 5
+VIADUCT_ROW, SKYLINE_ROW = -2, -5
+"""Rows of the margin, counted from the top of the town."""
+
+
+class Planting:
+    def __init__(self, land: Land, sites: list[Site], gallery: Gallery) -> None:
+        self.land, self.gallery, self.lot = land, gallery, Random("planting")
+        self.pieces: list[Piece] = []
+        self.taken = set(land.busy)
+        for site in sites:
+            area, roof = site.place.tiles, site.origin[1] + (site.top - ROOF / 2) * site.fit
+            self.taken.update(Area(area.left, math.ceil(roof / TILE), area.right, area.top).each_tile())
+
+    def plant(self, *, with_metro: bool) -> list[Piece]:
+        if with_metro:
+            self._city()
+        self._kerbside()
+        self._neighbours()
+        self._greenery()
+        return self.pieces
+
+    def _put(self, frame: str, x: int, y: int, *, reach: int = 0, rises: int = 0, jitter: int = 0) -> bool:
+        """On the tile (x, y), if it and `reach` tiles to each side are free, and nobody walks where it `rises`."""
+        feet = set(Area(x - reach, y, x + reach, y).each_tile())
+        if feet & self.taken or not self.land.busy.isdisjoint(Area(x - reach, y - rises, x + reach, y).each_tile()):
+            return False
+        self.taken |= feet
+        across, down = (self.lot.uniform(-jitter, jitter) for _ in range(2))
+        self.pieces.append(self.gallery.piece(frame, (x + 0.5) * TILE + across, (y + 0.75) * TILE + down))
+        return True
+
+    def _city(self) -> None:
+        """The viaduct along the top of the town, and towers beyond it."""
+        whole, top = self.land.all, self.land.town.top
+        towers = [self.gallery.hang(f"tower.{variant}", outskirts.tower(variant), 1) for variant in range(TOWERS)]
+        for x in range(whole.left * TILE, (whole.right + 2) * TILE, 118):
+            base = (top + SKYLINE_ROW) * TILE + self.lot.uniform(-30, 10)
+            self.pieces.append(self.gallery.piece(self.lot.choice(towers), x + self.lot.uniform(-14, 14), base))
+        self.taken.update(Area(whole.left, whole.top, whole.right, top + SKYLINE_ROW - 1).each_tile())
+        span = self.gallery.hang("viaduct", vehicles.viaduct())
+        for x in range(whole.left * TILE, (whole.right + 4) * TILE, vehicles.SPAN):
+            self.pieces.append(self.gallery.piece(span, x, (top + VIADUCT_ROW) * TILE))
+        self.taken.update(Area(whole.left, top + VIADUCT_ROW, whole.right, top + VIADUCT_ROW + 1).each_tile())
+
+    def _kerbside(self) -> None:
+        for name, draw in (props.PROPS | {"lamp": props.lamp}).items():
+            draw(sketch := Sketch(-44, -84, 44, 10))
+            self.gallery.hang(name, sketch)
+        turns = cycle(props.PROPS)
+        for street in self.land.streets:
+            area = street.area
+            for y in (area.top - 1, area.bottom + 1) if street.level else ():
+                next_lamp = next_prop = area.left
+                for x in range(area.left + 1, area.right):
+                    if x >= next_lamp and self._put("lamp", x, y):
+                        next_lamp = x + LAMP_GAP
+                    elif x >= next_prop and self.taken.isdisjoint(Area(x - 1, y, x + 1, y).each_tile()):
+                        self._put(next(turns), x, y, reach=1)
+                        next_prop = x + PROP_GAP
+        for x, y in sorted(self.land.walked - self.land.paved):
+            if (x + 3 * y) % 11 == 0:
+                self._put("lamp", x, y - 1)
+
+    def _neighbours(self) -> None:
+        whole, town = self.land.all, self.land.town
+        houses = cycle([self.gallery.hang(f"house.{index}", outskirts.house(index), 1.5) for index in range(HOUSES)])
+        plots = [(x, town.bottom + 6) for x in range(whole.left + 1, whole.right, 3)]
+        for y in range(town.bottom - 3, town.top, -1):
+            plots += [(x, y) for x in (town.left - 2, town.left - 6, town.right + 3, town.right + 6)]
+        for x, y in plots:
+            house = set(Area(x - 1, y - 3, x + 1, y).each_tile())
+            if self.taken.isdisjoint(house) and self.lot.random() < 0.7 and self._put(next(houses), x, y, reach=1):
+                self.taken |= house
+
+    def _greenery(self) -> None:
+        for kind in plants.FOLIAGE:
+            plants.tree(sketch := Sketch(-66, -134, 66, 14), kind, Random(kind))
+            self.gallery.hang(f"tree.{kind}", sketch)
+        for variant in range(BUSHES):
+            plants.bush(sketch := Sketch(-24, -30, 24, 8), 0, 0, Random(f"bush:{variant}"))
+            self.gallery.hang(f"bush.{variant}", sketch)
+        free = [tile for tile in self.land.all.each_tile() if tile not in self.taken]
+        for x, y in self.lot.sample(free, min(MOST_PLANTS, len(free) * 2 // 5)):
+            chance = self.lot.random()
+            if chance < 0.6 and self._put(f"tree.{self.lot.choice(TREES)}", x, y, reach=1, rises=3, jitter=8):
+                self.taken.update(((x, y - 1), (x, y + 1)))
+            elif not (chance < 0.3 and self._put("tree.ashoka", x, y, rises=3, jitter=3)):
+                self._put(f"bush.{self.lot.randrange(BUSHES)}", x, y, jitter=4)
