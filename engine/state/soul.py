@@ -55,7 +55,7 @@ class FrontMatter(Section):
     wage: Coins | None = None
     coins: Coins | None = None
     owns: Names = ()
-    traits: Annotated[dict[Trait, Chance], BeforeValidator(_traits)] = {}  # noqa: RUF012 (pydantic copies it)
+    traits: Annotated[dict[Trait, Chance], BeforeValidator(_traits)] = {}
     manner: Name | None = None
     sayings: tuple[Line, ...] = ()
     look: Look = Look()

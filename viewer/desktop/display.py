@@ -11,3 +11,7 @@ def why_no_display() -> str | None:
     if find_spec("arcade") is None:
         return "Arcade is not installed."
     return None
+
+
+class NoWindow(Exception):
+    """No window can open. The message says why."""
