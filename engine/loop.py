@@ -12,7 +12,6 @@ from engine.mind.context import Gatherer
 from engine.mind.cycle import Minds
 from engine.mind.diary import DiaryDraft
 from engine.rules import RULESETS, vetted
-from engine.state.blueprint import Blueprint
 from engine.state.clock import Clock
 from engine.state.events import Logged
 from engine.state.records import Input, InputKind, Receipts, Rewrite

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from engine.loop import Engine
 
 Result = TypeVar("Result")
+_LOG = logging.getLogger("mohalla")
 Think = Literal["needed", "always"]
 
 
@@ -37,12 +38,13 @@ class Town:
         think: Think = "needed",
         reset: bool = False,
         settings: Settings | None = None,
-        on_notice: Callable[[str], None] = logging.getLogger("mohalla").warning,
+        on_notice: Callable[[str], None] = _LOG.warning,
         patient: bool = False,
     ) -> None:
         """A named backend that cannot be used is an error, unless the town is `patient`: then it keeps trying it."""
         self.folder = Path(folder)
         self.settings = settings or load_settings(llm_primary=llm)
+        self.think = think
         self.notices: list[str] = []
         """Each is given once."""
         self._on_notice = on_notice

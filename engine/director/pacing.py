@@ -16,7 +16,7 @@ GLANCE_SECONDS = 0.9
 class Timing:
     seconds: float
     lines: dict[int, tuple[float, float]]
-    """From when to when each message is up, by its event id."""
+    """From when to when each message, and the protagonist's thought, is up, by its event id."""
 
 
 def reading_seconds(text: str) -> float:
@@ -29,6 +29,10 @@ def time_tick(shot: Shot, events: list[Logged]) -> Timing:
     lines, needed = {}, TICK_SECONDS[shot.pace]
     said = [event for event in events if event.type == "said"]
     featured = {e.get("conversation") for e in said if {e.actor, e.get("to")} & set(shot.subjects)}
+    for event in events:
+        if event.type == "decided" and event.actor == shot.protagonist:
+            end = free_at[event.actor] = CAMERA_SECONDS / 2 + reading_seconds(event.get("thought"))
+            lines[event.id], needed = (0.0, end), max(needed, end)
     for event in said:
         conversation = event.get("conversation")
         start = max(free_at.get(conversation, CAMERA_SECONDS), free_at.get(event.actor, 0))

@@ -55,7 +55,7 @@ def rumour(archive: Archive, world: WorldState, fact: int) -> Rumour:
         raise TownError(f"Event {fact} is not a rumour. mohalla rumour lists those that are going round.")
     tellings: dict[int, Telling] = {}
     tree, consequences = list[Telling](), []
-    for event in archive.events(key=fact_key(root.id), after=root.id):
+    for event in archive.events(key=fact_key(root.id), ticks=(0, world.tick), after=root.id):
         if event.type != Learned.type or event.actor is None:
             consequences.append(event)
             continue

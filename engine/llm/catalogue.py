@@ -30,7 +30,9 @@ def describe(provider: Provider, settings: ModelSettings, model: str = "") -> Ba
         return Backend(provider, model, f"ollama_chat/{model}", address)
     if provider == "embedded":
         path = weights.on_disk(model or settings.embedded_model)
-        return Backend(provider, path.stem[:40], "embedded/model", str(path))
+        return Backend(
+            provider, path.stem[:16] if path.stem.startswith("sha256") else path.stem, "embedded/model", str(path)
+        )
     key_name, model_name, address_name = failures.setting_names(provider)
     key = getattr(settings, key_name.lower()).get_secret_value().strip()
     model = (model or getattr(settings, model_name.lower())).removeprefix(f"{provider}/")

@@ -73,6 +73,7 @@ def _spent(database: sqlite3.Connection, day: date) -> Charge:
 
 def _add(database: sqlite3.Connection, day: date, charge: Charge) -> None:
     database.execute(
-        "INSERT INTO spent VALUES (?1, ?2, ?3) ON CONFLICT (day) DO UPDATE SET dollars = dollars + ?2, tokens = tokens + ?3",
+        "INSERT INTO spent VALUES (?1, ?2, ?3) "
+        "ON CONFLICT (day) DO UPDATE SET dollars = dollars + ?2, tokens = tokens + ?3",
         (day.isoformat(), charge.dollars, charge.tokens),
     )

@@ -57,6 +57,12 @@ class Switchboard:
     def provider(self) -> Provider:
         return self.line.backend.provider if self.line else "offline"
 
+    @property
+    def is_awaited(self) -> bool:
+        """The backend that was asked for is not there yet, and the town is set to wait for it."""
+        named = self.settings.llm_primary != "auto"
+        return named and self.line is None and bool(self.why_offline) and self.settings.llm_when_down == "wait"
+
     async def start(self) -> None:
         """Takes up LLM_PRIMARY. If that cannot be used, `why_offline` says why, and it is tried again."""
         primary = self.settings.llm_primary
@@ -169,10 +175,6 @@ class Switchboard:
                 self._tell(f'A soul asks for the model "{own}", and gets the town\'s until the next start. {failure}')
                 self._own_lines[wanted] = town_line
         return self._own_lines[wanted]
-
-    @property
-    def lines(self) -> list[Line]:
-        return list(self._lines.values())
 
     def _line_to(self, backend: Backend) -> Line:
         if backend not in self._lines:

@@ -10,7 +10,8 @@ from engine.state.records import Reply
 from engine.text import as_sentence, one_line, shorten, without_list_mark
 
 LINE_CHARACTERS, ENTRY_CHARACTERS, NOTE_CHARACTERS = 200, 420, 140
-MOST_MEMORIES, MOST_GOALS = 5, 3
+MOST_MEMORIES, MOST_GOALS, MOST_SENTENCES = 5, 3, 3
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
 _FENCE = re.compile(r"\A```(?:json)?\s*(.*?)\s*```\Z", re.DOTALL)
 _REFUSAL = re.compile(
     r"\bas an? (ai|language model|assistant)\b|\bi(?:'m| am) (?:just )?an? (ai|language model)\b"
@@ -65,9 +66,11 @@ class ChoiceForm:
         choice = fields.get("choice")
         if not isinstance(choice, str) or choice.strip().casefold() not in labels:
             raise Invalid('"choice" was not one from the list')
-        return Answer(
-            prose(fields.get(self.field), self.field, LINE_CHARACTERS), labels.index(choice.strip().casefold())
-        )
+        sentences = _SENTENCE_BREAK.split(prose(fields.get(self.field), self.field, LINE_CHARACTERS))
+        fresh = [sentence for sentence in sentences if sentence not in self.already_said]
+        # A reply that is nothing but a copy is dull, not wrong: people do say the same thing twice.
+        words = " ".join((fresh or sentences)[:MOST_SENTENCES])
+        return Answer(words, labels.index(choice.strip().casefold()))
 
 
 class NightForm:
@@ -126,7 +129,8 @@ def fields_of(reply: Reply) -> dict[str, Any]:
 
 def prose(value: object, field: str, limit: int) -> str:
     text = one_line(value) if isinstance(value, str) else ""
-    text = text[1:-1] if len(text) > 1 and text[0] in '"“' and text[-1] in '"”' else text
+    text = text[1:-1] if len(text) > 1 and text[0] in "\"“'" and text[-1] in "\"”'" else text
+    text = text.lstrip(":;,. ")
     words = re.findall(r"[^\W\d_]+", text.casefold())
     if not words:
         raise Invalid(f'"{field}" had no words in it')
@@ -135,7 +139,7 @@ def prose(value: object, field: str, limit: int) -> str:
     if _REFUSAL.search(text.replace("’", "'")):
         raise Invalid(f'"{field}" was a refusal, and not the character speaking')
     # Small models often say a sentence twice.
-    sentences = dict.fromkeys(re.split(r"(?<=[.!?]) ", shorten(text, limit)))
+    sentences = dict.fromkeys(_SENTENCE_BREAK.split(shorten(text, limit)))
     return as_sentence(" ".join(sentences))
 
 

@@ -7,9 +7,10 @@ from engine.mind.diary import without_markup
 from engine.mind.phrasebook import phrasebook
 from engine.mind.templates import render
 from engine.rules.view import View
+from engine.state.events import Logged
 from engine.store import recall
-from engine.store.diary import entries
 from engine.store.archive import Archive
+from engine.store.diary import entries
 from engine.store.folder import TownFolder
 from engine.store.minds import MindFiles, Notes
 from engine.text import estimate_tokens, from_markdown_literal, one_line, shorten, without_list_mark
@@ -98,12 +99,19 @@ class Gatherer:
         found = recall.search(self.archive, view.id, f"{names} {cue}", people, view.world.tick, depth * MOST_RECALLED)
         in_sight = {message.id for message in view.conversation.messages} if view.conversation else set()
         fresh = [e for e in found if e.id not in in_sight and not (e.get("words") and e.get("words") in in_diary)]
-        return [f"Day {view.world.clock.at(event.tick).day}: {event.text}" for event in fresh]
+        return [f"Day {view.world.clock.at(event.tick).day}: {_gist(event)}" for event in fresh]
 
 
 def lines_of(notes: Notes, *, own_only: bool = False) -> list[str]:
     lines = notes.own if own_only else (*notes.persons, *notes.own)
     return [text for line in lines if (text := one_line(from_markdown_literal(without_list_mark(line))))]
+
+
+def _gist(event: Logged) -> str:
+    """A line's words are left out where its act says enough, since a small model would only say them again."""
+    words, detail = event.get("words"), event.get("detail")
+    speaks_for_itself = event.type == "said" and detail and event.text.count(detail) > words.count(detail)
+    return event.text.removesuffix(f": “{words}”") if speaks_for_itself else event.text
 
 
 def _latest_entries(tail: str) -> list[str]:

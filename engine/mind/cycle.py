@@ -1,7 +1,7 @@
 """A turn: one run of the LangGraph cycle gather, decide, tool, reflect. The store is the record, so no checkpointer."""
 
 import asyncio
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypedDict
 
 from langgraph.graph import END, START, StateGraph
@@ -105,6 +105,8 @@ class Minds:
         messages = view.conversation.messages if view.conversation else []
         heard = " ".join(message.words for message in messages[::-1] if view.id in message.heard_by)
         context = self._gatherer.gather(view, asking, heard, form.max_tokens, depth=2 if night else 1)
+        if isinstance(form, ChoiceForm):
+            form = replace(form, already_said=" ".join((heard, context.lately, *book.examples.values())))
         if night:
             fallback = instinct.look_back(view, lines_of(context.memory, own_only=True), context.lately)
         else:

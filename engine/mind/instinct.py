@@ -11,7 +11,7 @@ from engine.rules.view import View
 
 WHIM = 0.18
 """The most that chance adds to or takes from an option's appeal."""
-OUT_OF_THE_QUESTION = 0.7
+OUT_OF_THE_QUESTION = 0.5
 """An option this far below the best is not put to a model, unless there is little else."""
 ALIKE_ON_A_MENU = 2
 

@@ -16,8 +16,8 @@ from engine.rules import RULESETS, vetted
 from engine.rules.view import View
 from engine.state.events import Logged
 from engine.state.records import Attempt
-from engine.state.world import Decider
 from engine.state.tick import Tick
+from engine.state.world import Decider
 from engine.store import recall
 from engine.store.archive import Archive
 from engine.store.folder import TownFolder

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
-from engine.state.events import Act
 from engine.state.calendar import Incident
+from engine.state.events import Act
 from engine.state.tick import Tick
 from engine.state.world import Decider, WorldState
 

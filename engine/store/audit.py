@@ -39,7 +39,7 @@ def _compare(root: Path, archive: Archive, resident: str) -> list[str]:
     notes = []
     if missing := [heading for heading in written if heading not in present]:
         notes.append(
-            f"agents/{resident}/diary.md lacks {len(missing)} of its {len(written)} entries, the first on {missing[0]}. "
+            f"agents/{resident}/diary.md lacks {len(missing)} of its {len(written)} entries, from {missing[0]}. "
             "What a person removes stays removed."
         )
     for file in (f"agents/{resident}/{name}" for name in ("memory.md", "goals.md")):

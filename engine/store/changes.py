@@ -9,7 +9,7 @@ def between(old: Json, new: Json) -> Json:
     """A patch with up to three parts: keys to set, keys to patch in turn, and keys to drop."""
     patch: Json = {}
     for key, value in new.items():
-        if key not in old or old[key] != value or isinstance(value, dict) and list(old[key]) != list(value):
+        if key not in old or old[key] != value or (isinstance(value, dict) and list(old[key]) != list(value)):
             if _can_patch(old.get(key), value):
                 patch.setdefault("in", {})[key] = between(old[key], value)
             else:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from engine.store import textfile
 
+INSTINCT_MARK = "*(instinct)*"
+"""Follows any words that no model wrote."""
 MAX_BYTES = 50_000_000
 TAIL_CHARACTERS = 3000
 _HEADING = re.compile(r"^## (Day \d+, \d\d:\d\d)[ \t]*$", re.MULTILINE)

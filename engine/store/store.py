@@ -3,6 +3,8 @@
 import hashlib
 import json
 from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from engine.errors import TownError
@@ -16,6 +18,13 @@ from engine.store.database import open_for_writing, pack, to_json, transaction
 from engine.store.folder import TownFolder
 from engine.store.lock import lock_town
 from engine.store.minds import MindFiles, Write
+
+
+@dataclass
+class Usage:
+    calls: int
+    tokens: int
+    cost: float
 
 
 class Store:
@@ -33,6 +42,12 @@ class Store:
             self._committed: changes.Json | None = None
             self.close = undo.pop_all().close
 
+    @cached_property
+    def usage(self) -> Usage:
+        """A running total, over the town's whole life."""
+        used = self.archive.usage()
+        return Usage(used["calls"], used["prompt_tokens"] + used["completion_tokens"], used["cost"])
+
     def resume(self) -> WorldState | None:
         """The last committed world, with any file writes that a crash cut short now completed."""
         if self.archive.tick is None:
@@ -45,6 +60,9 @@ class Store:
 
     def record_reply(self, key: str, tick: int, reply: Reply) -> None:
         """At once, and not with the tick, so that a crash does not mean paying for it twice."""
+        self.usage.calls += 1
+        self.usage.tokens += reply.prompt_tokens + reply.completion_tokens
+        self.usage.cost += reply.cost
         with transaction(self._database):
             row = (key, tick, json.dumps(reply.model_dump(), separators=(",", ":")))
             self._database.execute("INSERT OR IGNORE INTO replies VALUES (?, ?, ?)", row)

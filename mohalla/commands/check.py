@@ -7,7 +7,7 @@ from typing import Literal
 
 import typer
 
-from engine.errors import TownError
+from engine.errors import TownError, suggestion
 from engine.llm import catalogue
 from engine.llm.request import Failure
 from engine.mind.phrasebook import phrasebook
@@ -52,7 +52,8 @@ def _oddities(town: Blueprint) -> Iterator[str]:
     manners = phrasebook(town.config.language).manners
     for soul in town.souls.values():
         if soul.front.manner and soul.front.manner.casefold() not in manners:
-            yield f'agents/{soul.id}/soul.md: instinct has no manner "{soul.front.manner}". Choose from: {", ".join(manners)}.'
+            mend = suggestion(soul.front.manner, manners)
+            yield f'agents/{soul.id}/soul.md: instinct has no manner "{soul.front.manner}". {mend}'
     if not any(place.meal or town.config.money.groceries in place.sells for place in town.map.locations):
         yield 'world/map.json: there is nowhere to get food. Give a place a "meal".'
 

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from contextlib import ExitStack
 from typing import Annotated
 
 import typer
@@ -43,16 +44,30 @@ def run(
     if headless != (ticks is not None or days is not None):
         raise TownError("--headless and a length of time go together, as in: mohalla --headless --days 1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    folder = town_folder(town)
-    with Town(folder, llm=llm, seed=seed, think=think, reset=reset, on_notice=complain, patient=not headless) as opened:
+    with ExitStack() as running:
+        if not headless:
+            from viewer.web.listener import Listener
+
+            listener = running.enter_context(Listener(host, port))
+        opened = running.enter_context(
+            Town(
+                town_folder(town),
+                llm=llm,
+                seed=seed,
+                think=think,
+                reset=reset,
+                on_notice=complain,
+                patient=not headless,
+            )
+        )
         if opened.store.backup:
             say(f"The old history and diaries are in {opened.store.backup}.")
         if headless:
             _flat_out(opened, (ticks or 0) + (days or 0) * opened.engine.world.clock.ticks_a_day)
         else:
-            from mohalla.commands.watch import watch
+            from mohalla.commands.watch import Screens, watch
 
-            watch(opened, host, port, speed, window=not no_window, fullscreen=fullscreen)
+            watch(opened, Screens(listener, speed, window=not no_window, fullscreen=fullscreen))
 
 
 def _flat_out(town: Town, ticks: int) -> None:
@@ -76,8 +91,8 @@ def _flat_out(town: Town, ticks: int) -> None:
         except KeyboardInterrupt:
             say(f"Stopped. The town is saved at tick {town.tick}.")
             raise typer.Exit(130) from None
-    used = town.history.archive.usage()
+    used = town.store.usage
     say(
-        f"{clock.at(town.tick)} (tick {town.tick}). In all so far: {used['calls']:,} calls, "
-        f"{used['prompt_tokens'] + used['completion_tokens']:,} tokens, ${used['cost']:.4f}."
+        f"{clock.at(town.tick)} (tick {town.tick}). "
+        f"In all so far: {used.calls:,} calls, {used.tokens:,} tokens, ${used.cost:.4f}."
     )

@@ -1,1 +1,85 @@
+"""Plays frames against the real clock, while the next tick is being thought out."""
+
+import time
+from dataclasses import dataclass, field, replace
+
+from engine.director.pacing import TICK_SECONDS
+from viewer.stage.frame import Frame
+
 SLOWEST, FASTEST = 0.25, 64
+LONGEST_STRETCH_SECONDS = 600
+RUNNING_OUT = 0.9
+
+
+@dataclass(frozen=True)
+class Playhead:
+    """Immutable, so that any thread may read it. A new one is made whenever the frame or its pace changes."""
+
+    frame: Frame
+    seconds: float
+    """How long the whole frame takes at the present pace."""
+    paused: bool = False
+    mark: float = 0
+    marked_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1, now."""
+        return self.mark if self.paused else min(1, self.mark + (time.monotonic() - self.marked_at) / self.seconds)
+
+
+class Playout:
+    def __init__(self, frame: Frame, speed: float | None) -> None:
+        self.speed = speed
+        """Set by hand. None leaves the pace to the director."""
+        self.thinking_seconds = 0.0
+        """What a tick has lately taken to think out."""
+        self.least_seconds = 0.0
+        """A floor under each tick, to make an allowance last."""
+        self.playhead = Playhead(frame, 1, mark=1)
+        self._next_is_ready = False
+
+    def play(self, frame: Frame) -> None:
+        self._next_is_ready = False
+        self.playhead = Playhead(frame, self._seconds(frame), self.playhead.paused)
+
+    def revise(self, frame: Frame) -> None:
+        self.playhead = replace(self.playhead, frame=frame)
+
+    def pause(self, paused: bool) -> None:
+        self._retime(self.playhead.seconds, paused)
+
+    def set_speed(self, speed: float | None) -> None:
+        self.speed = None if speed is None else min(FASTEST, max(SLOWEST, speed))
+        self.repace()
+
+    def next_is_ready(self, took: float) -> None:
+        """Stretching is only for filling a wait, so what is left of the frame now plays at its own pace."""
+        self.thinking_seconds += (took - self.thinking_seconds) * (0.3 if took > self.thinking_seconds else 0.5)
+        self._next_is_ready = True
+        self.repace()
+
+    def repace(self) -> None:
+        seconds = self._seconds(self.playhead.frame)
+        if seconds != self.playhead.seconds:
+            self._retime(seconds, self.playhead.paused)
+
+    def make_it_last(self) -> None:
+        """While a tick is overdue, slows down again and again, so that nobody freezes mid-stride."""
+        playhead = self.playhead
+        left = (1 - playhead.progress) * playhead.seconds
+        if not playhead.paused and RUNNING_OUT < playhead.progress < 1 and left < 1:
+            self._retime(min(playhead.seconds * 3, LONGEST_STRETCH_SECONDS), paused=False)
+
+    def own_seconds(self, frame: Frame) -> float:
+        """Without any stretching. A speed set by hand overrules the director's hurrying of dull stretches."""
+        if self.speed is None:
+            return frame.seconds
+        return (max(frame.seconds, TICK_SECONDS["normal"]) if frame.shot.pace == "dull" else frame.seconds) / self.speed
+
+    def _seconds(self, frame: Frame) -> float:
+        waiting = 0 if self._next_is_ready else min(self.thinking_seconds, LONGEST_STRETCH_SECONDS)
+        return max(self.own_seconds(frame), waiting, self.least_seconds)
+
+    def _retime(self, seconds: float, paused: bool) -> None:
+        self.playhead = Playhead(self.playhead.frame, seconds, paused, self.playhead.progress)

@@ -13,6 +13,7 @@ from engine.talk.messages import Said
 
 JUICINESS = {"secret": 0.3, "lie": 0.25, "incident": 0.12, "news": 0.15}
 STORIES_ON_A_MENU = 2
+CLOSE_ENOUGH_TO_CONFIDE = 0.3
 
 
 def _in_the_talk(view: View) -> set[str]:
@@ -46,12 +47,12 @@ class Tell(Speech, frozen=True):
     def offers(cls, view: View) -> Iterator[Option]:
         if _told_already(view):
             return
-        listening = _in_the_talk(view)
+        listening, close = _in_the_talk(view), view.tie.warmth >= CLOSE_ENOUGH_TO_CONFIDE and view.depth > 0
         stories = [
             (cls._itch(view, fact), fact)
             for fact, belief in ((view.world.facts[known], belief) for known, belief in view.me.beliefs.items())
             if not belief.doubted and view.other not in belief.shared_with and fact.about not in listening
-            if fact.about != view.id or (fact.kind == "secret" and not view.in_chat)
+            if fact.about != view.id or (fact.kind == "secret" and close and not view.in_chat)
         ]
         for itch, fact in sorted(stories, key=lambda story: (-story[0], story[1].text))[:STORIES_ON_A_MENU]:
             claim, own = retold(view, fact.id), fact.about == view.id

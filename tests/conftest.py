@@ -1,0 +1,91 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import settings
+
+from mohalla import new_town
+from mohalla.settings import Settings
+from tests.model_server import ModelServer
+from tests.support import live, need, unused_port
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def isolate(patch, scratch, home):
+    """No setting, key or cache of the user's is seen, and every address is a loopback port with nothing on it."""
+    for name in (*map(str.upper, Settings.model_fields), "DISPLAY", "HF_HUB_CACHE", "HF_TOKEN"):
+        patch.delenv(name, raising=False)
+    nowhere = f"http://127.0.0.1:{unused_port()}"
+    for name in ("OLLAMA_BASE_URL", "HF_ENDPOINT"):
+        patch.setenv(name, nowhere)
+    patch.setenv("HF_HOME", str(scratch / "hub"))
+    patch.setenv("MOHALLA_HOME", str(home))
+    patch.setenv("LLM_PRIMARY", "offline")
+    patch.setenv("NO_PROXY", "127.0.0.1,localhost")
+    (scratch / ".env").touch()
+    patch.chdir(scratch)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_home(tmp_path_factory):
+    """One home for the art's cache, which is slow to fill."""
+    scratch = tmp_path_factory.mktemp("session")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("REAL_MODEL", os.environ.get("OLLAMA_MODEL", ""))
+        patch.setenv("REAL_OLLAMA", os.environ.get("OLLAMA_BASE_URL", ""))
+        patch.setenv("REAL_GGUF", os.environ.get("EMBEDDED_MODEL", ""))
+        isolate(patch, scratch, scratch / "home")
+        yield scratch / "home"
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path, shared_home):
+    isolate(monkeypatch, tmp_path, shared_home)
+    (shared_home / "spending.db").unlink(missing_ok=True)
+
+
+@pytest.fixture
+def town(tmp_path):
+    """A fresh Gurgaon that has not begun."""
+    return new_town(tmp_path / "town")
+
+
+@pytest.fixture(scope="session")
+def _three_days(tmp_path_factory, shared_home):
+    folder = new_town(tmp_path_factory.mktemp("lived") / "town")
+    live(folder, days=3)
+    return folder
+
+
+@pytest.fixture
+def lived(_three_days, tmp_path):
+    """Gurgaon after three days on instinct."""
+    return shutil.copytree(_three_days, tmp_path / "lived")
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """A loopback model server, set up as `ollama` (the primary) and as `openai`."""
+    server = ModelServer()
+    for name, value in {
+        "LLM_PRIMARY": "ollama",
+        "OLLAMA_BASE_URL": server.url,
+        "OPENAI_BASE_URL": f"{server.url}/v1",
+        "OPENAI_API_KEY": "sk-test-never-shown",
+        "LLM_RETRY_SECONDS": "0.3",
+    }.items():
+        monkeypatch.setenv(name, value)
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The name of a real X display, to pass as DISPLAY."""
+    command = [need("Xvfb", "xvfb"), "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()

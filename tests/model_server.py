@@ -1,0 +1,175 @@
+"""A loopback server that speaks each provider's wire format, so that the real litellm is what gets tested."""
+
+import hashlib
+import json
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Call:
+    path: str
+    headers: dict
+    body: dict
+    system: str
+    user: str
+    schema: dict
+
+    @property
+    def prompt(self):
+        return f"{self.system}\n\n{self.user}"
+
+    @property
+    def kind(self):
+        fields = self.schema["properties"]
+        kinds = {"thought": "act", "words": "speak", "diary": "night", "answer": "interview", "line": "narration"}
+        return next((kind for name, kind in kinds.items() if name in fields), "chronicle")
+
+    @property
+    def resident(self):
+        return self.system.partition("Your name is ")[2].partition(".")[0]
+
+    @property
+    def menu(self):
+        return self.schema["properties"]["choice"]["enum"]
+
+    @property
+    def number(self):
+        """The same for the same prompt."""
+        return int(hashlib.sha256(self.prompt.encode()).hexdigest()[:8], 16)
+
+
+@dataclass
+class Answer:
+    content: str | None = None
+    status: int = 200
+    finish: str = "stop"
+    delay: float = 0
+    headers: dict = field(default_factory=dict)
+
+
+def valid(call, **fields):
+    """A reply that fits the schema and depends on the prompt alone."""
+    reply = {}
+    for name, spec in call.schema["properties"].items():
+        words = f"This is my {name} number {call.number}."
+        if "enum" in spec:
+            reply[name] = spec["enum"][call.number % len(spec["enum"])]
+        else:
+            reply[name] = [words] if spec["type"].lower() == "array" else words
+    return Answer(json.dumps(reply | {name: value for name, value in fields.items() if name in reply}))
+
+
+class ModelServer(ThreadingHTTPServer):
+    daemon_threads = True
+    request_queue_size = 64
+
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.answer = valid
+        self.calls = []
+        self.installed = [{"name": "tiny:1b", "details": {"family": "llama", "parameter_size": "1B"}}]
+        self.listing_status = 200
+        self.in_flight = self.most_in_flight = 0
+        self.lock = threading.Lock()
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+
+    def stop(self):
+        self.shutdown()
+        self.server_close()
+
+    def of_kind(self, *kinds):
+        return [call for call in self.calls if call.kind in kinds]
+
+    def handle_error(self, request, client_address):
+        """A client that has timed out hangs up."""
+
+
+class Handler(BaseHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+    def do_GET(self):
+        self.send(self.server.listing_status, {"models": self.server.installed, "data": []})
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path.endswith("/api/show"):
+            return self.send(200, {"template": "", "model_info": {}})
+        call, server = self.read_call(body), self.server
+        with server.lock:
+            server.calls.append(call)
+            server.in_flight += 1
+            server.most_in_flight = max(server.most_in_flight, server.in_flight)
+        answer = server.answer(call)
+        time.sleep(answer.delay)
+        with server.lock:
+            server.in_flight -= 1
+        if answer.status != 200:
+            error = answer.content or "it went wrong"
+            payload = {"error": error if "format" in body else {"message": error, "code": answer.status}}
+            return self.send(answer.status, payload, answer.headers)
+        if body.get("stream") and "format" not in body:
+            return self.stream(answer)
+        return self.send(200, self.payload(call, answer))
+
+    def read_call(self, body):
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        if "contents" in body:
+            config = body["generationConfig"]
+            schema = next(value for key, value in config.items() if "schema" in key.lower())
+            system = (body.get("system_instruction") or body["systemInstruction"])["parts"][0]["text"]
+            return Call(self.path, headers, body, system, body["contents"][0]["parts"][0]["text"], schema)
+        schema = body.get("format") or body["response_format"]["json_schema"]["schema"]
+        system, user = (message["content"] for message in body["messages"])
+        return Call(self.path, headers, body, system, user, schema)
+
+    def payload(self, call, answer):
+        prompt, completion = len(call.prompt) // 4, len(answer.content or "") // 4
+        message = {"role": "assistant", "content": answer.content}
+        if "contents" in call.body:
+            content = {"role": "model", "parts": [{"text": answer.content}]}
+            usage = {
+                "promptTokenCount": prompt,
+                "candidatesTokenCount": completion,
+                "totalTokenCount": prompt + completion,
+            }
+            return {"candidates": [{"content": content, "finishReason": "STOP"}], "usageMetadata": usage}
+        if "format" in call.body:
+            counts = {"prompt_eval_count": prompt, "eval_count": completion}
+            return {"model": "tiny", "message": message, "done": True, "done_reason": answer.finish, **counts}
+        return {
+            "id": "reply",
+            "object": "chat.completion",
+            "created": 1,
+            "model": call.body.get("model", "tiny"),
+            "choices": [{"index": 0, "message": message, "finish_reason": answer.finish}],
+            "usage": {"prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": prompt + completion},
+        }
+
+    def stream(self, answer):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for piece, finish in ((answer.content[:5], None), (answer.content[5:], None), ("", "stop")):
+            choice = {"index": 0, "delta": {"content": piece}, "finish_reason": finish}
+            chunk = {
+                "id": "reply",
+                "object": "chat.completion.chunk",
+                "created": 1,
+                "model": "tiny",
+                "choices": [choice],
+            }
+            self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
+        self.wfile.write(b"data: [DONE]\n\n")
+
+    def send(self, status, payload, headers=None):
+        data = json.dumps(payload).encode()
+        self.send_response(status)
+        for name, value in {"Content-Type": "application/json", "Content-Length": len(data), **(headers or {})}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(data)

@@ -1,0 +1,103 @@
+"""Where everyone is at the end of a tick, and how they got there. It depends on that tick alone."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from math import dist
+from zlib import crc32
+
+from engine.state.blueprint import Blueprint
+from engine.state.events import Logged
+from engine.state.resident import Resident
+from engine.state.world import WorldState
+from viewer.art.floorplan import Point, floorplan
+from viewer.art.manifest import Facing, Pose
+from viewer.stage.frame import cut_path, facing_from
+
+_POSES: dict[str, Pose] = {"eating": "eat", "cooking": "work", "working": "work", "sleeping": "sleep"}
+BEST_STANDS = 10
+
+
+@dataclass(frozen=True)
+class Mark:
+    way: list[Point]
+    """What is walked in this tick, from wherever they stood before. Its last point is where they end up."""
+    pose: Pose
+    facing: Facing = "front"
+    travelling: bool = False
+
+
+def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str, Mark]:
+    places = town.map.places
+    cast = [who for who in sorted(world.residents) if who in town.souls and world.residents[who].place in places]
+    seats: dict[tuple[str, str], int] = defaultdict(int)
+    marks = {}
+    for number, who in enumerate(cast):
+        state, living = world.residents[who], town.livings[who]
+        plan, doing = floorplan(places[state.place]), state.activity.doing if state.activity else ""
+        # Everyone has a bed and a desk of their own, so that nobody shuffles along when another leaves.
+        bed, desk = (
+            _take(seats, kind, place.id if place else "")
+            for kind, place in (("bed", living.home), ("desk", living.job))
+        )
+        if state.journey and state.journey.destination in places:
+            way = _stretch_of_journey(world, town, state, number)
+            marks[who] = Mark(way, "stand", facing_from(*way[-2:]), travelling=True)
+            continue
+        if state.asleep and plan.beds and state.place == living.home.id:
+            spot = _nth(plan.beds, bed)
+        elif doing == "cooking" or (doing == "working" and living.job and state.place == living.job.id):
+            spot = _nth(plan.work, number if doing == "cooking" else desk)
+        else:
+            stands = plan.stands[: max(BEST_STANDS, len(cast))]
+            spot = _nth(stands, number + crc32(state.place.encode()) % BEST_STANDS, laps_from=len(cast))
+        marks[who] = Mark([spot], _POSES.get(doing, "stand"))
+    _gather_for_talk(world, town, events, marks)
+    return marks
+
+
+def _take(seats: dict[tuple[str, str], int], kind: str, place: str) -> int:
+    seats[kind, place] += 1
+    return seats[kind, place] - 1
+
+
+def _nth(spots: tuple[Point, ...], number: int, laps_from: int = 0) -> Point:
+    """When the spots run out, later comers stand a little aside from them."""
+    lap = 0 if 0 < laps_from <= len(spots) else number // len(spots)
+    x, y = spots[number % len(spots)]
+    return x + 0.45 * ((lap * 0.618 + 0.5) % 1 - 0.5) * bool(lap) * 2, y + 0.02 * (lap % 10)
+
+
+def _stretch_of_journey(world: WorldState, town: Blueprint, state: Resident, number: int) -> list[Point]:
+    journey, places = state.journey, town.map.places
+    assert journey
+    lane = 0.35 + 0.13 * (number % 5)
+    street = [(x + 0.5, y + lane) for x, y in town.map.path(state.place, journey.destination)]
+    whole = [floorplan(places[state.place]).entrance, *street, floorplan(places[journey.destination]).entrance]
+    ticks, done = journey.arrives - journey.departed, world.tick - journey.departed
+    return cut_path(whole, done / ticks, min(1, (done + 1) / ticks))
+
+
+def _gather_for_talk(world: WorldState, town: Blueprint, events: list[Logged], marks: dict[str, Mark]) -> None:
+    """Speakers step up to whoever was first addressed, and face them."""
+    talks: dict[int, list[str]] = defaultdict(list)
+    for event in events:
+        if event.type != "said":
+            continue
+        parties = [who for who in (event.get("to"), event.actor) if who in marks and not marks[who].travelling]
+        if event.get("channel").startswith("place:"):
+            talks[event.get("conversation")] += parties
+        elif event.actor in parties and event.actor:
+            marks[event.actor] = replace(marks[event.actor], pose="phone")
+    for parties in talks.values():
+        # Someone at work keeps their post, and the others come to them.
+        group = sorted(dict.fromkeys(parties), key=lambda who: marks[who].pose != "work")
+        if len(group) < 2:
+            continue
+        host, *guests = group
+        centre, stands = marks[host].way[-1], floorplan(town.map.places[world.residents[host].place]).stands
+        for guest in guests:
+            taken = {mark.way[-1] for who, mark in marks.items() if who != guest}
+            free = [stand for stand in stands if stand not in taken] or [marks[guest].way[-1]]
+            spot = min(free, key=lambda stand: dist(stand, centre) + abs(stand[1] - centre[1]))
+            marks[guest] = Mark([spot], "talk", "right" if spot[0] < centre[0] else "left")
+        marks[host] = Mark([centre], "talk", "left" if marks[guests[0]].facing == "right" else "right")

@@ -1,0 +1,179 @@
+"""Makes the frame for a directed tick."""
+
+from collections.abc import Iterator
+from math import dist
+from typing import Literal, cast
+
+from engine.director.director import Take
+from engine.director.pacing import CAMERA_SECONDS, Timing, time_tick
+from engine.director.script import moment_of, script, star_of
+from engine.state.blueprint import Blueprint
+from engine.state.events import Logged
+from engine.state.resident import Resident
+from engine.state.show import Edition
+from engine.store.showbook import Showbook
+from viewer.art.floorplan import Point
+from viewer.art.manifest import Emote
+from viewer.stage.blocking import Mark, block
+from viewer.stage.frame import Bubble, Camera, Card, Figure, Flourish, Frame, Question
+from viewer.stage.sky import sky_of
+
+THOUGHTS_OFF_CAMERA = 2
+FLOURISH_SECONDS = 2.2
+THREADS_SHOWN = 6
+FRAMINGS = {"follow": (27.0, 14.0), "two_shot": (21.0, 11.0), "staged": (16.0, 9.0)}
+"""The tiles that each kind of shot takes in, across and down."""
+_BUBBLES: dict[str, Literal["speech", "phone", "chat"]] = {"place": "speech", "call": "phone", "chat": "chat"}
+
+
+def compose(take: Take, before: dict[str, Mark], book: Showbook) -> tuple[Frame, dict[str, Mark]]:
+    """`before` is the blocking of the tick before. This tick's is returned, for the next."""
+    world, direction = take.world, take.direction
+    marks, timing = block(world, take.town, take.events), time_tick(direction.shot, take.events)
+    paper = next(iter(book.editions(until=world.tick, last=1)), None)
+    threads = filter(None, map(book.thread, direction.threads[:THREADS_SHOWN]))
+    peak = next((event for event in take.events if event.id == direction.cue.event), None)
+    frame = Frame(
+        tick=world.tick,
+        town=take.town.config.name,
+        time=str(world.now),
+        weekday=world.now.weekday,
+        seconds=timing.seconds,
+        figures=[_figure(take, who, mark, before.get(who), timing) for who, mark in marks.items()],
+        bubbles=[bubble for bubble in _bubbles(take, timing) if bubble.who in marks],
+        flourishes=[flourish for flourish in _flourishes(take, timing) if flourish.who in marks],
+        sky=sky_of(world),
+        camera=_camera(take, marks),
+        shot=direction.shot,
+        card=_card(take),
+        narration=book.narration(direction.shot.scene),
+        cue=direction.cue,
+        cue_at=_when(peak, take, timing) if peak else 0,
+        notes=script().sounds.get(direction.cue.sound or "", []),
+        threads=[Question(id=t.id, title=t.title, question=t.question, cast=t.cast) for t in threads],
+        headlines=headlines_of(paper),
+        edition=paper.day if paper and paper.tick == world.tick else None,
+    )
+    return frame, marks
+
+
+def headlines_of(paper: Edition | None) -> list[str]:
+    return [item.headline for item in (*paper.stories, paper.cliffhanger) if item] if paper else []
+
+
+def _figure(take: Take, who: str, mark: Mark, before: Mark | None, timing: Timing) -> Figure:
+    state, start = take.world.residents[who], before.way[-1] if before else mark.way[0]
+    path = [_rounded(point) for point in (mark.way if dist(start, mark.way[0]) < 0.01 else [start, *mark.way])]
+    return Figure(
+        id=who,
+        name=state.name,
+        path=_corners(path),
+        arrives=1 if mark.travelling else min(1, CAMERA_SECONDS / timing.seconds),
+        pose=mark.pose,
+        facing=mark.facing,
+        doing=doing_in_words(take.town, state),
+        alert=_alert(take, state),
+    )
+
+
+def doing_in_words(town: Blueprint, state: Resident) -> str:
+    place = town.map.places.get(state.journey.destination if state.journey else state.place)
+    where = place.name if place else "a place that is gone"
+    if state.journey:
+        return f"walking to {where}"
+    return f"{state.activity.doing} at {where}" if state.activity else f"at {where}"
+
+
+def _alert(take: Take, state: Resident) -> Emote | None:
+    needs = take.town.config.needs
+    if state.asleep:
+        return "sleep"
+    if state.hunger >= needs.starving:
+        return "hungry"
+    return "tired" if state.energy <= needs.exhausted else "sad" if state.mood <= needs.miserable else None
+
+
+def _bubbles(take: Take, timing: Timing) -> Iterator[Bubble]:
+    subjects, off_camera = take.direction.shot.subjects, 0
+    talkers = {event.actor for event in take.events if event.type == "said"}
+    for event in take.events:
+        featured = event.actor in subjects
+        if event.actor is None or event.type not in ("said", "decided"):
+            continue
+        if event.id not in timing.lines:
+            off_camera += 1
+            if off_camera > THOUGHTS_OFF_CAMERA or event.actor in talkers:
+                continue
+        start, end = timing.lines.get(event.id, (0, timing.seconds))
+        yield Bubble(
+            who=event.actor,
+            kind=_BUBBLES[event.get("channel").partition(":")[0]] if event.type == "said" else "thought",
+            text=event.get("words") or event.get("thought"),
+            by=event.get("by"),
+            start=round(start / timing.seconds, 3),
+            end=round(end / timing.seconds, 3),
+            featured=featured,
+            event=event.id,
+        )
+
+
+def _flourishes(take: Take, timing: Timing) -> Iterator[Flourish]:
+    length = min(1, FLOURISH_SECONDS / timing.seconds)
+    for event in take.events if take.world.tick else ():
+        emote, star = moment_of(event).emote, star_of(event)
+        if not (emote and star) and event.type != "paid":
+            continue
+        start = round(min(_when(event, take, timing), 1 - length), 3)
+        if emote and star:
+            yield Flourish(who=star, emote=cast(Emote, emote), start=start, end=start + length)
+        for party, sign in (("payer", "-"), ("payee", "+")):
+            if who := event.get(party):
+                yield Flourish(
+                    who=who, label=sign + take.town.money(event.get("coins")), start=start, end=start + length
+                )
+
+
+def _when(event: Logged, take: Take, timing: Timing) -> float:
+    """What a line brings about is shown as that line is spoken, and not before."""
+    line = next((e for e in take.events if e.type == "said" and e.turn == event.turn), None)
+    return round(timing.lines[line.id][0] / timing.seconds, 3) if line else 0
+
+
+def _camera(take: Take, marks: dict[str, Mark]) -> Camera:
+    shot = take.direction.shot
+    points = [marks[who].way[-1] for who in shot.subjects if who in marks]
+    if shot.kind == "establishing" or not points:
+        return Camera(centre=(0, 0), width=0, height=0)
+    width, height = FRAMINGS[shot.kind]
+    if len(points) == 1 and shot.protagonist in marks:
+        return Camera(centre=_rounded(points[0]), width=width, height=height, follow=shot.protagonist)
+    xs, ys = zip(*points, strict=True)
+    # Both ends of a phone call are held in one picture.
+    return Camera(
+        centre=_rounded(((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2)),
+        width=max(width, max(xs) - min(xs) + 12),
+        height=max(height, max(ys) - min(ys) + 11),
+    )
+
+
+def _card(take: Take) -> Card | None:
+    shot, now = take.direction.shot, take.world.now
+    if shot.scene != take.world.tick:
+        return None
+    place = take.town.map.places.get(shot.place or "")
+    title = place.name if place else "On the street" if shot.subjects else take.town.config.name
+    return Card(title=title, subtitle=f"{now.weekday}, {now.time}")
+
+
+def _rounded(point: Point) -> Point:
+    return round(point[0], 2), round(point[1], 2)
+
+
+def _corners(path: list[Point]) -> list[Point]:
+    """Without the points in the middle of a straight."""
+    bends = [
+        here
+        for before, here, after in zip(path, path[1:], path[2:], strict=False)
+        if not any(before[axis] == here[axis] == after[axis] for axis in (0, 1))
+    ]
+    return [path[0], *bends, path[-1]] if len(path) > 1 else path

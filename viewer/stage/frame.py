@@ -1,0 +1,142 @@
+"""One tick as it is shown. Positions are in tiles; times are shares of the frame, from 0 to 1."""
+
+from itertools import pairwise
+from math import dist
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from engine.state.show import Cue, Narration, Shot
+from engine.state.world import Decider
+from viewer.art.floorplan import Point
+from viewer.art.manifest import Emote, Facing, Pose
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Figure(Part):
+    id: str
+    name: str
+    path: list[Point]
+    """Walked at an even pace from the start of the frame until `arrives`. One point means standing still."""
+    arrives: float
+    pose: Pose
+    """Once they have arrived."""
+    facing: Facing
+    doing: str
+    """In words, such as "eating at Pappu Dhaba"."""
+    alert: Emote | None
+    """An urgent need, or sleep."""
+
+    def at(self, progress: float) -> tuple[Point, Pose, Facing]:
+        if len(self.path) == 1 or progress >= self.arrives:
+            return self.path[-1], self.pose, self.facing
+        before, here = cut_path(self.path, 0, max(progress, 1e-6) / self.arrives)[-2:]
+        return here, "walk", facing_from(before, here)
+
+
+class Bubble(Part):
+    who: str
+    kind: Literal["thought", "speech", "phone", "chat"]
+    text: str
+    by: Decider
+    start: float
+    end: float
+    featured: bool
+    """It belongs to the shot, so it is placed first and never left out."""
+    event: int
+
+
+class Flourish(Part):
+    """An emote, or a label such as "+₹200", that floats up from a resident."""
+
+    who: str
+    emote: Emote | None = None
+    label: str | None = None
+    start: float
+    end: float
+
+
+class Camera(Part):
+    """What the director wants in view."""
+
+    centre: Point
+    width: float
+    height: float
+    """Both 0 for the whole town."""
+    follow: str | None = None
+    """Keep this figure in the centre instead."""
+
+
+class Sky(Part):
+    darkness: float
+    tint: str
+    rain: bool
+    festivals: list[str]
+    """The places that are celebrating."""
+
+
+class Card(Part):
+    """Shown for a moment as a scene opens."""
+
+    title: str
+    subtitle: str
+
+
+class Question(Part):
+    """An open plot thread."""
+
+    id: int
+    title: str
+    question: str
+    cast: list[str]
+
+
+class Frame(Part):
+    tick: int
+    town: str
+    time: str
+    """Such as "Day 3, 14:15"."""
+    weekday: str
+    seconds: float
+    """How long the director would play it."""
+    figures: list[Figure]
+    bubbles: list[Bubble]
+    flourishes: list[Flourish]
+    sky: Sky
+    camera: Camera
+    shot: Shot
+    card: Card | None
+    narration: Narration | None
+    """The lower-third caption. A model's line may replace a template's while the frame plays."""
+    cue: Cue
+    cue_at: float
+    notes: list[tuple[int, int]]
+    """The cue's sound, as hertz and milliseconds; 0 hertz is a rest."""
+    threads: list[Question]
+    headlines: list[str]
+    edition: int | None
+    """The day of an issue of the Chronicle that comes out in this tick."""
+
+
+def facing_from(start: Point, end: Point) -> Facing:
+    across, down = end[0] - start[0], end[1] - start[1]
+    if abs(across) >= abs(down) * 0.7:
+        return "right" if across > 0 else "left"
+    return "front" if down > 0 else "back"
+
+
+def cut_path(path: list[Point], start: float, end: float) -> list[Point]:
+    """The part of a path between two shares of its length."""
+    length = sum(dist(*leg) for leg in pairwise(path))
+    points, walked = [], 0.0
+    for (x, y), (next_x, next_y) in pairwise(path):
+        leg = dist((x, y), (next_x, next_y))
+        if leg and walked + leg >= start * length and walked < end * length:
+            shares = (max(0.0, (start * length - walked) / leg), min(1.0, (end * length - walked) / leg))
+            ends = [(x + (next_x - x) * share, y + (next_y - y) * share) for share in shares]
+            points += ends[1:] if points else ends
+        walked += leg
+    return points or [path[0], path[-1]]

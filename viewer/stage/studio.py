@@ -1,0 +1,78 @@
+"""All that a viewer may know of a running town. Viewers read; to change anything they send a command."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from pydantic import BaseModel
+
+from engine.mind.interview import Interview
+from viewer.art.atlas import Atlas
+from viewer.stage.playout import Playhead
+from viewer.stage.room import ReadingRoom
+
+
+class Status(BaseModel, frozen=True):
+    backend: str
+    model: str | None
+    label: str
+    """For the screen: the model, or that there is none."""
+    banner: str | None
+    """Why residents run on instinct or the town is waiting, with the mend."""
+    hint: str | None
+    """What would be faster, when the model is what holds the town up."""
+    offer: str | None
+    """A download on offer, with its size. The command "download" accepts it."""
+    download: str | None
+    """A download under way, with its progress."""
+    message: str | None
+    """The latest notice or answer to a command, for a few seconds."""
+    notices: list[str]
+    thinking: list[str]
+    paused: bool
+    speed: float | None
+    """Set by hand; None while the director sets the pace."""
+    calls: int
+    tokens: int
+    cost: float
+    allowance: str | None
+    """What is left of today's cap, and how long it will last."""
+    spread: bool
+    device: str | None
+    """The state of the link to the desk device, if one is in use."""
+
+
+@dataclass(frozen=True)
+class Command:
+    name: Literal["pause", "speed", "faster", "slower", "backend", "next_backend", "download", "spread"]
+    value: bool | float | str | None = None
+    """`pause` and `spread` toggle when given none; `speed` with none hands the pace back to the director."""
+
+
+class Studio(Protocol):
+    """Every member may be used from any thread. Only `room` does I/O, so keep it out of the drawing loop."""
+
+    room: ReadingRoom
+    page_url: str
+    """For a phone on the LAN."""
+
+    @property
+    def stopped(self) -> bool: ...
+
+    @property
+    def atlas(self) -> Atlas:
+        """It is replaced when the town's files change. Compare its `key`."""
+
+    @property
+    def playhead(self) -> Playhead: ...
+
+    @property
+    def status(self) -> Status: ...
+
+    def send(self, command: Command) -> Future[str]:
+        """Its answer, or a TownError that says why not. Either also becomes the status's `message`."""
+
+    def interview(self, resident: str, question: str) -> Future[Interview]: ...
+
+    def device_lines(self, after: int) -> list[tuple[int, str]]:
+        """The latest lines of the desk device's protocol, each with its number."""

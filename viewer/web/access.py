@@ -1,0 +1,73 @@
+"""Anyone may watch. Who may control, and the limits on a request."""
+
+import ipaddress
+import secrets
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY_BYTES = 8192
+SECURITY_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+def may_control(request: HTTPConnection, token: str) -> bool:
+    """The token, or else this machine itself. The Host is checked so that a rebound DNS name does not pass as local."""
+    offered = request.headers.get("authorization", "").removeprefix("Bearer ") or request.query_params.get("token", "")
+    if secrets.compare_digest(offered.encode(errors="replace"), token.encode()):
+        return True
+    local = request.client is not None and _is_loopback(request.client.host)
+    return local and _is_loopback(_host_name(request.headers.get("host", ""))) and not is_foreign(request)
+
+
+def is_foreign(request: HTTPConnection) -> bool:
+    """Sent by a page that this server did not serve."""
+    origin = request.headers.get("origin")
+    return origin is not None and origin.partition("://")[2].casefold() != request.headers.get("host", "").casefold()
+
+
+class Guard:
+    """Refuses a large body before reading it, and puts the security headers on every response."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(SECURITY_HEADERS)
+                headers.setdefault("Cache-Control", "no-cache")
+            await send(message)
+
+        headers = HTTPConnection(scope).headers
+        too_large = "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_BODY_BYTES
+        refusal = {"detail": f"A request's body needs a Content-Length of at most {MAX_BODY_BYTES} bytes."}
+        await (JSONResponse(refusal, 413) if too_large else self._app)(scope, receive, send_guarded)
+
+
+def _host_name(header: str) -> str:
+    try:
+        return urlsplit(f"//{header}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return host == "localhost"

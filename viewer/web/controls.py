@@ -1,0 +1,88 @@
+"""The routes that change something, or spend something."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Request
+from pydantic import BaseModel, Field
+
+from engine.errors import TownError, suggestion
+from engine.llm.settings import PROVIDERS
+from engine.mind.interview import MAX_QUESTION_CHARACTERS, Interview
+from viewer.stage.playout import FASTEST, SLOWEST
+from viewer.stage.studio import Command, Studio
+from viewer.web.access import may_control
+
+MOST_INTERVIEWS_AT_ONCE = 2
+
+
+class Done(BaseModel):
+    message: str
+    backend: str
+
+
+class Switch(BaseModel):
+    on: bool | None = None
+    """Leave it out to toggle."""
+
+
+class Speed(BaseModel):
+    speed: Annotated[float, Field(ge=SLOWEST, le=FASTEST)] | None = None
+    """Leave it out to hand the pace back to the director."""
+
+
+class Asked(BaseModel):
+    question: Annotated[str, Field(min_length=1, max_length=MAX_QUESTION_CHARACTERS)]
+
+
+def routes(studio: Studio, token: str) -> APIRouter:
+    async def permit(request: Request) -> None:
+        if not may_control(request, token):
+            raise HTTPException(403, "Controls are for this machine, or for whoever has the token printed at start.")
+
+    refusals: dict[int | str, dict[str, str]] = {403: {"description": "Not allowed"}, 409: {"description": "Why not"}}
+    router = APIRouter(prefix="/api", tags=["controls"], dependencies=[Depends(permit)], responses=refusals)
+    interviews = asyncio.Semaphore(MOST_INTERVIEWS_AT_ONCE)
+
+    async def send(command: Command) -> Done:
+        try:
+            return Done(message=await asyncio.wrap_future(studio.send(command)), backend=studio.status.backend)
+        except TownError as refusal:
+            raise HTTPException(409, str(refusal)) from refusal
+
+    @router.post("/llm/{provider}")
+    async def switch_backend(provider: str) -> Done:
+        """Switch to a backend, or with `next` to the next that is usable. No turn is lost."""
+        if provider not in (*PROVIDERS, "next"):
+            raise HTTPException(404, f'"{provider}" is not a backend. {suggestion(provider, PROVIDERS)}')
+        return await send(Command("next_backend") if provider == "next" else Command("backend", provider))
+
+    @router.post("/pause")
+    async def pause(switch: Switch | None = None) -> Done:
+        """Pause or play, for every viewer."""
+        return await send(Command("pause", switch.on if switch else None))
+
+    @router.post("/speed")
+    async def speed(wanted: Speed | None = None) -> Done:
+        """Set the speed by hand, or release it."""
+        return await send(Command("speed", wanted.speed if wanted else None))
+
+    @router.post("/spread")
+    async def spread(switch: Switch | None = None) -> Done:
+        """Slow the town so that today's allowance lasts until midnight."""
+        return await send(Command("spread", switch.on if switch else None))
+
+    @router.post("/download")
+    async def download() -> Done:
+        """Accept the download that is on offer."""
+        return await send(Command("download"))
+
+    @router.post("/agent/{name}/ask")
+    async def ask(name: str, asked: Asked) -> Interview:
+        """Interview a resident. It leaves no trace in the town."""
+        if interviews.locked():
+            raise HTTPException(429, "Two interviews are under way already. Wait for one to end.")
+        async with interviews:
+            return await asyncio.wrap_future(studio.interview(studio.room.town.require(name), asked.question))
+
+    return router

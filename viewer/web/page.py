@@ -1,0 +1,47 @@
+"""The page itself, with its art and its font."""
+
+from pathlib import Path
+from typing import Literal
+
+import fontpkg
+from fastapi import APIRouter, HTTPException
+from fastapi.responses import FileResponse
+
+from viewer.art.manifest import Manifest
+from viewer.stage.studio import Studio
+
+STATIC = Path(__file__).parent / "static"
+_FOR_EVER = {"Cache-Control": "max-age=31536000, immutable"}
+
+
+def font_file(weight: Literal["regular", "bold"]) -> Path:
+    return Path(fontpkg.path("Hind", weight=400 if weight == "regular" else 600))
+
+
+def routes(studio: Studio) -> APIRouter:
+    router = APIRouter(tags=["page"])
+
+    @router.get("/", response_class=FileResponse)
+    async def page() -> FileResponse:
+        """The web viewer."""
+        return FileResponse(STATIC / "index.html")
+
+    @router.get("/api/atlas")
+    async def atlas() -> Manifest:
+        """How the town is drawn. Its files are under /art/{key}/, with the key from the WebSocket's `atlas`."""
+        return studio.atlas.manifest
+
+    @router.get("/art/{key}/{file}", response_class=FileResponse)
+    async def art(key: str, file: str) -> FileResponse:
+        """One of the atlas's pictures."""
+        current = studio.atlas
+        if key != current.key or file not in current.manifest.files:
+            raise HTTPException(404, "The atlas has no such file.")
+        return FileResponse(current.folder / file, headers=_FOR_EVER)
+
+    @router.get("/font/{weight}.ttf", response_class=FileResponse)
+    async def font(weight: Literal["regular", "bold"]) -> FileResponse:
+        """Hind, which has the rupee sign."""
+        return FileResponse(font_file(weight), headers=_FOR_EVER)
+
+    return router

@@ -1,0 +1,60 @@
+"""Puts the routes together, and serves them from a thread."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from mimetypes import add_type
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from engine.errors import TownError
+from viewer.stage.studio import Studio
+from viewer.web import controls, live, page, reading, story
+from viewer.web.access import Guard
+from viewer.web.listener import Listener
+
+MAX_CONNECTIONS = 1000
+MAX_SOCKET_MESSAGE_BYTES = 4096
+
+
+def application(studio: Studio, token: str) -> FastAPI:
+    # FastAPI's own documentation pages load scripts from the internet. /openapi.json is served.
+    app = FastAPI(title="Mohalla", version="1", description=live.DESCRIPTION, docs_url=None, redoc_url=None)
+    app.add_middleware(Guard)
+    for router in (page.routes(studio), live.routes(studio, token), reading.routes(studio), story.routes(studio)):
+        app.include_router(router)
+    app.include_router(controls.routes(studio, token))
+    # Windows can have .js registered as plain text, which browsers refuse for a module.
+    add_type("text/javascript", ".js")
+    app.mount("/static", StaticFiles(directory=page.STATIC))
+
+    @app.exception_handler(TownError)
+    async def not_found(request: Request, error: TownError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 404)
+
+    return app
+
+
+@contextmanager
+def serve(studio: Studio, listener: Listener) -> Iterator[None]:
+    config = uvicorn.Config(
+        application(studio, listener.token),
+        log_level="critical",
+        # A forwarded address must not be able to pass for this machine.
+        proxy_headers=False,
+        limit_concurrency=MAX_CONNECTIONS,
+        ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=1,
+    )
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener.socket],), name="web", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        thread.join(5)
