@@ -1,6 +1,6 @@
 """Collects pictures under names as they are drawn, and remembers where light falls."""
 
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 from viewer.art import raster
 from viewer.art.manifest import Layer, Piece
@@ -8,7 +8,7 @@ from viewer.art.palette import rgb
 from viewer.art.raster import Picture
 from viewer.art.sketch import Pool, Sketch
 
-GLOW_SCALE, GLOW_BLUR = 0.25, 16
+GLOW_SCALE, GLOW_BLUR, AURA_BLUR = 0.25, 16, 7
 
 
 class Gallery:
@@ -45,6 +45,17 @@ class Gallery:
     def piece(self, name: str, x: float, y: float, sort_y: float | None = None, layer: Layer = "sorted") -> Piece:
         sort_y = y if sort_y is None else sort_y
         return Piece(frame=name, lit=self.lit(name), x=round(x, 1), y=round(y, 1), sort_y=round(sort_y, 1), layer=layer)
+
+    def aura(self, name: str) -> str:
+        """The light of a frame's own bulbs and windows, spread a little, as a frame."""
+        lit = self.pictures[f"{name}.lit"]
+        border = round(AURA_BLUR * 3 * lit.scale)
+        sharp = ImageOps.expand(lit.image, border).convert("RGBa")
+        soft = sharp.filter(ImageFilter.GaussianBlur(AURA_BLUR * lit.scale))
+        image = ImageChops.add(sharp, ImageChops.add(soft, soft)).reduce(2).convert("RGBA")
+        anchor = ((lit.anchor[0] + border) / 2, (lit.anchor[1] + border) / 2)
+        self.pictures[f"{name}.glow"] = Picture(image, lit.scale / 2, anchor)
+        return f"{name}.glow"
 
     def glow(self, name: str, pool: Pool, blur: float = GLOW_BLUR) -> str:
         """A soft patch of light, as a frame."""

@@ -9,6 +9,7 @@ from viewer.art.palette import BRIGHTS, CREAM, GRASS, SHADOW, SUN, YELLOW, darke
 from viewer.art.sketch import TILE, Sketch
 
 PAVING, BRICK, ASPHALT, EARTH = "#e8d3b0", "#dcae8a", "#6f6c7c", "#d8c08c"
+ZENITH, HORIZON = "#8cc8ec", "#f0f2dc"
 FOOTPATH, KERB, VERGE = 46, 6, 16
 MOST_SPECKS = 2600
 
@@ -17,6 +18,7 @@ def ground(land: Land, sites: list[Site]) -> Sketch:
     bounds, lot = land.bounds, Random("ground")
     sketch = Sketch(bounds.left, bounds.top, bounds.left + bounds.width, bounds.top + bounds.height)
     _grass(sketch, land, lot)
+    _sky(sketch, land, lot)
     for colour, width in ((mix(EARTH, GRASS, 0.5), 40), (EARTH, 30)):
         for walk in land.walks:
             if not land.paved.issuperset(walk):
@@ -51,6 +53,17 @@ def _grass(sketch: Sketch, land: Land, lot: Random) -> None:
             sketch.line(f"M{x:.0f} {y:.0f}l2 4l1-5m1 5l2-3", "#6fa050", 1, opacity=0.7)
         else:
             sketch.dot(x, y, 1.7, lot.choice((SUN, YELLOW, CREAM)))
+
+
+def _sky(sketch: Sketch, land: Land, lot: Random) -> None:
+    bounds = land.bounds
+    for top in range(bounds.top, land.horizon, 4):
+        colour = mix(ZENITH, HORIZON, (top - bounds.top) / (land.horizon - bounds.top))
+        sketch.rect(bounds.left - 4, top - 1, bounds.width + 8, 6, colour, edge=False)
+    for left in range(bounds.left, bounds.left + bounds.width, 290):
+        x, y = left + lot.uniform(0, 160), lot.uniform(bounds.top + 34, land.horizon - 110)
+        for across, lift, radius in ((-30, 2, 13), (-8, 9, 19), (18, 5, 15), (38, 0, 10)):
+            sketch.oval(x + across, y - lift, radius * 1.4, radius * 0.8, "#f6fbfa")
 
 
 def _paving(sketch: Sketch, left: float, top: float, width: float, height: float, colour: str, lot: Random) -> None:
@@ -111,6 +124,6 @@ def _doorstep(sketch: Sketch, site: Site) -> None:
         cast = f"M{site.width} {site.top}l26 20V-4l-16 14V{site.depth + 10}H8l-8-8z"
         sketch.shape(cast, SHADOW, edge=False, opacity=0.2)
         for petal in range(12) if site.beds else ():
-            with sketch.at(site.width / 2, site.depth + 22, turn=petal * 30):
+            with sketch.at(site.width / 2, site.depth + 23, 1.15, turn=petal * 30):
                 sketch.oval(9, 0, 4.4, 2.3, BRIGHTS[petal % 2 * 2 + 1])
                 sketch.dot(2, 0, 2.4, BRIGHTS[0])

@@ -8,8 +8,10 @@ from engine.state.map import Place, TownMap
 from viewer.art.manifest import Bounds
 from viewer.art.sketch import TILE
 
-MARGIN_ABOVE, MARGIN_BELOW, MARGIN_BESIDE = 10, 7, 7
+MARGIN_ABOVE, MARGIN_BELOW, MARGIN_BESIDE = 10, 7, 6
 NARROWEST_ROAD, MOST_HEADROOM = 3, 5
+VIADUCT_ROW, HORIZON_ROW = -1, -4
+"""Rows of the margin, counted from the top of the town."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Land:
         self.walks = list(_walks(town_map))
         self.walked = {tile for walk in self.walks for tile in walk}
         self.busy = self.paved | self.built | self.walked
+        self.has_metro = any(place.kind.casefold() == "station" for place in self.places)
+        self.horizon = (top + HORIZON_ROW) * TILE
 
     @property
     def bounds(self) -> Bounds:

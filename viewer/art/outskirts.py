@@ -41,7 +41,7 @@ def house(variant: int) -> Sketch:
 
 def tower(variant: int) -> Sketch:
     lot, wall = Random(f"tower:{variant}"), TOWERS[variant % len(TOWERS)]
-    floors = 7 + variant % 3 * 2
+    floors = 5 + variant * 3 % 5
     top = -floors * 18 - 10
     sketch = Sketch(-60, top - 24, 60, 4)
     sketch.rect(-52, top - 18, 104, 18, lighter(wall, 0.4), edge=False)
@@ -52,4 +52,13 @@ def tower(variant: int) -> Sketch:
             lit = mix(lot.choice((LAMPLIGHT, TUBELIGHT)), "#000000", 0.3) if lot.random() < 0.3 else None
             glass = mix(GLASS, HAZE, lot.uniform(0.25, 0.7))
             sketch.rect(-46 + column * 18, top + 7 + floor * 18, 14, 12, glass, edge=False, lit=lit)
+    return sketch
+
+
+def grove() -> Sketch:
+    lot, sketch = Random("grove"), Sketch(-125, -72, 125, 16)
+    for colour, lift in (("#6fa58a", 30), ("#5c9a6a", 16), ("#6cac5c", 2)):
+        for x in range(-100, 101, 14):
+            radius = lot.uniform(13, 21)
+            sketch.oval(x, -lift - lot.uniform(0, 12), radius, radius * 0.8, mix(colour, HAZE, lot.random() * 0.1))
     return sketch

@@ -30,15 +30,14 @@ def paint(town: Blueprint, root: Path) -> tuple[Manifest, dict[str, Image.Image]
     sites = _sites(land)
     area = sum((site.width + TILE) * (site.depth + ROOF - min(site.top, 0)) * site.fit**2 for site in sites)
     scale = min(SCALE, (PIXELS_FOR_BUILDINGS / area) ** 0.5)
-    with_metro = any(place.kind.casefold() == "station" for place in land.places)
 
-    scenery = Planting(land, sites, gallery).plant(with_metro=with_metro)
+    scenery = Planting(land, sites, gallery).plant()
     festivals = {}
     for index, site in enumerate(sites):
         scenery += _building(f"place{index}", site, scale, gallery)
         festivals[site.place.id] = (_festival(f"place{index}.festival", site, scale, gallery),)
     scenery.sort(key=lambda piece: (LAYERS.index(piece.layer), piece.sort_y))
-    movers = traffic(land, gallery, with_metro=with_metro)
+    movers = traffic(land, gallery)
     cast_figures, portraits = cast(town.souls, root, gallery)
     badges = {name: gallery.hang(f"emote.{name}", emotes.emote(name), EMOTE_SCALE) for name in EMOTES}
     halo = gallery.glow("halo", Pool(-22, -58, 44, 62, "#6a5a34"), 12)
@@ -91,10 +90,8 @@ def _building(name: str, site: Site, scale: float, gallery: Gallery) -> list[Pie
 
 def _festival(name: str, site: Site, scale: float, gallery: Gallery) -> Piece:
     x, y = site.origin
-    top = min(site.top, 0)
-    wash = Pool(0, top * site.fit, site.width * site.fit, (site.depth + 14 - top) * site.fit, "#b08a48", round=False)
     piece = gallery.piece(gallery.hang(name, decorations(site), scale * 0.75), x, y, y + site.depth * site.fit + 1)
-    return piece.model_copy(update={"glow": gallery.glow(f"{name}.glow", wash)})
+    return piece.model_copy(update={"glow": gallery.aura(name)})
 
 
 def _with_roofs(town: Bounds, sites: list[Site]) -> Bounds:

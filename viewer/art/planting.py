@@ -4,32 +4,32 @@ import math
 from itertools import cycle
 from random import Random
 
-from engine.state.ground import Area
+from engine.state.ground import Area, Tile
 from viewer.art import outskirts, plants, props, vehicles
 from viewer.art.buildings.site import ROOF, Site
 from viewer.art.gallery import Gallery
-from viewer.art.land import Land
+from viewer.art.land import HORIZON_ROW, VIADUCT_ROW, Land
 from viewer.art.manifest import Piece
 from viewer.art.sketch import TILE, Sketch
 
 TREES = ("neem", "peepal", "neem", "gulmohar", "peepal", "amaltas", "neem")
 HOUSES, TOWERS, BUSHES = 6, 4, 4
 MOST_PLANTS, LAMP_GAP, PROP_GAP = 700, 7, 5
-VIADUCT_ROW, SKYLINE_ROW = -2, -5
-"""Rows of the margin, counted from the top of the town."""
 
 
 class Planting:
     def __init__(self, land: Land, sites: list[Site], gallery: Gallery) -> None:
         self.land, self.gallery, self.lot = land, gallery, Random("planting")
         self.pieces: list[Piece] = []
-        self.taken = set(land.busy)
+        self.roofs: set[Tile] = set()
         for site in sites:
-            area, roof = site.place.tiles, site.origin[1] + (site.top - ROOF / 2) * site.fit
-            self.taken.update(Area(area.left, math.ceil(roof / TILE), area.right, area.top).each_tile())
+            area, roof = site.place.tiles, site.origin[1] + (site.top - ROOF - 12) * site.fit
+            self.roofs.update(Area(area.left, math.floor(roof / TILE), area.right, area.top).each_tile())
+        self.taken = land.busy | self.roofs
 
-    def plant(self, *, with_metro: bool) -> list[Piece]:
-        if with_metro:
+    def plant(self) -> list[Piece]:
+        self._tree_line()
+        if self.land.has_metro:
             self._city()
         self._kerbside()
         self._neighbours()
@@ -46,18 +46,25 @@ class Planting:
         self.pieces.append(self.gallery.piece(frame, (x + 0.5) * TILE + across, (y + 0.75) * TILE + down))
         return True
 
+    def _tree_line(self) -> None:
+        """Hides the seam between the grass and the sky."""
+        whole = self.land.all
+        grove = self.gallery.hang("grove", outskirts.grove(), 1)
+        for x in range(whole.left * TILE, (whole.right + 4) * TILE, 170):
+            self.pieces.append(self.gallery.piece(grove, x, self.land.horizon + self.lot.uniform(28, 40)))
+        self.taken.update(Area(whole.left, whole.top, whole.right, self.land.town.top + HORIZON_ROW).each_tile())
+
     def _city(self) -> None:
         """The viaduct along the top of the town, and towers beyond it."""
         whole, top = self.land.all, self.land.town.top
         towers = [self.gallery.hang(f"tower.{variant}", outskirts.tower(variant), 1) for variant in range(TOWERS)]
-        for x in range(whole.left * TILE, (whole.right + 2) * TILE, 118):
-            base = (top + SKYLINE_ROW) * TILE + self.lot.uniform(-30, 10)
+        for x in range(whole.left * TILE, (whole.right + 2) * TILE, 132):
+            base = self.land.horizon + self.lot.uniform(0, 26)
             self.pieces.append(self.gallery.piece(self.lot.choice(towers), x + self.lot.uniform(-14, 14), base))
-        self.taken.update(Area(whole.left, whole.top, whole.right, top + SKYLINE_ROW - 1).each_tile())
         span = self.gallery.hang("viaduct", vehicles.viaduct())
         for x in range(whole.left * TILE, (whole.right + 4) * TILE, vehicles.SPAN):
             self.pieces.append(self.gallery.piece(span, x, (top + VIADUCT_ROW) * TILE))
-        self.taken.update(Area(whole.left, top + VIADUCT_ROW, whole.right, top + VIADUCT_ROW + 1).each_tile())
+        self.taken.update(Area(whole.left, top + VIADUCT_ROW - 1, whole.right, top + VIADUCT_ROW).each_tile())
 
     def _kerbside(self) -> None:
         for name, draw in (props.PROPS | {"lamp": props.lamp}).items():
@@ -84,10 +91,11 @@ class Planting:
         plots = [(x, town.bottom + 6) for x in range(whole.left + 1, whole.right, 3)]
         for y in range(town.bottom - 3, town.top, -1):
             plots += [(x, y) for x in (town.left - 2, town.left - 6, town.right + 3, town.right + 6)]
+        plots = [plot for plot in plots if self.lot.random() < 0.8]
         for x, y in plots:
             house = set(Area(x - 1, y - 3, x + 1, y).each_tile())
-            if self.taken.isdisjoint(house) and self.lot.random() < 0.7 and self._put(next(houses), x, y, reach=1):
-                self.taken |= house
+            if self.taken.isdisjoint(house) and self._put(next(houses), x, y, reach=1):
+                self.taken |= house | {(x, y + 1)}
 
     def _greenery(self) -> None:
         for kind in plants.FOLIAGE:
@@ -97,9 +105,12 @@ class Planting:
             plants.bush(sketch := Sketch(-24, -30, 24, 8), 0, 0, Random(f"bush:{variant}"))
             self.gallery.hang(f"bush.{variant}", sketch)
         free = [tile for tile in self.land.all.each_tile() if tile not in self.taken]
-        for x, y in self.lot.sample(free, min(MOST_PLANTS, len(free) * 2 // 5)):
+        for x, y in self.lot.sample(free, min(MOST_PLANTS, len(free) * 3 // 5)):
             chance = self.lot.random()
             if chance < 0.6 and self._put(f"tree.{self.lot.choice(TREES)}", x, y, reach=1, rises=3, jitter=8):
                 self.taken.update(((x, y - 1), (x, y + 1)))
-            elif not (chance < 0.3 and self._put("tree.ashoka", x, y, rises=3, jitter=3)):
-                self._put(f"bush.{self.lot.randrange(BUSHES)}", x, y, jitter=4)
+            elif chance < 0.3:
+                self._put("tree.ashoka", x, y, rises=3, jitter=3)
+        # Bushes keep to edges, as hedges: strewn over open grass they look like a rash.
+        for x, y in [(x, y) for x, y in free if {(x, y - 1), (x, y + 1)} & self.land.busy][:MOST_PLANTS]:
+            self._put(f"bush.{self.lot.randrange(BUSHES)}", x, y, jitter=3)

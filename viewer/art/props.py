@@ -33,7 +33,7 @@ def lamp(sketch: Sketch) -> None:
     sketch.line("M0 0V-66q0-9 10-8", IRON, 2.6)
     sketch.rect(-3.5, -11, 7, 11, IRON, radius=2)
     sketch.rect(6, -77, 13, 6, SUN, radius=3, lit=WHITE)
-    sketch.pool(12, -18, 74, 52, "#c8923a")
+    sketch.pool(12, -18, 74, 52, "#b8781c")
 
 
 def bench(sketch: Sketch) -> None:

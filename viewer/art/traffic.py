@@ -5,16 +5,15 @@ from random import Random
 from viewer.art import vehicles
 from viewer.art.gallery import Gallery
 from viewer.art.ground import FOOTPATH
-from viewer.art.land import Land, in_pixels
+from viewer.art.land import VIADUCT_ROW, Land, in_pixels
 from viewer.art.manifest import Mover
-from viewer.art.planting import VIADUCT_ROW
 from viewer.art.sketch import TILE, Pool
 
 ROAD_SPEED, METRO_SPEED = 120, 260
 RUN_UP, MOST_ROADS = 340, 8
 
 
-def traffic(land: Land, gallery: Gallery, *, with_metro: bool) -> list[Mover]:
+def traffic(land: Land, gallery: Gallery) -> list[Mover]:
     bounds, lot = land.bounds, Random("traffic")
 
     def mover(frame: str, glow: str, y: float, sort_y: float, speed: float, rest: float, head_start: float) -> Mover:
@@ -46,9 +45,8 @@ def traffic(land: Land, gallery: Gallery, *, with_metro: bool) -> list[Mover]:
             speed, first = heading * round(ROAD_SPEED * lot.uniform(0.85, 1.15)), lot.random()
             movers.append(mover(auto, headlamp, y, y, speed, 6, first))
             movers.append(mover(auto if heading > 0 else taxi, headlamp, y, y, speed, 6, first + 0.42))
-    if with_metro:
-        half, base = vehicles.CARRIAGE * vehicles.CARRIAGES / 2, (land.town.top + VIADUCT_ROW) * TILE
-        carriages = gallery.glow("carriages", Pool(-half, -40, 2 * half, 36, "#a0b4b4", round=False), 8)
+    if land.has_metro:
+        base = (land.town.top + VIADUCT_ROW) * TILE
         train = gallery.hang("train", vehicles.train())
-        movers.append(mover(train, carriages, base - vehicles.DECK + 2, base + 1, METRO_SPEED, 9, 0.2))
+        movers.append(mover(train, gallery.aura(train), base - vehicles.DECK + 2, base + 1, METRO_SPEED, 9, 0.2))
     return movers

@@ -22,7 +22,7 @@ def decorations(site: Site) -> Sketch:
         fittings.garland(sketch, 2, site.width - 2, -WALL)
     for index, (x, y) in enumerate(bulbs):
         colour = lighter(BRIGHTS[index % len(BRIGHTS)], 0.25)
-        sketch.dot(x, y, 2.7, colour, lit=colour)
+        sketch.dot(x, y, 3, colour, lit=colour)
         sketch.dot(x, y, 1.2, SUN, lit=WHITE)
     for x in site.across(26, 4):
         sketch.shape(f"M{x - 5} {site.depth + 4}h10q-1 5-5 5t-5-5z", CLAY, lit=ORANGE)

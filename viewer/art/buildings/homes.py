@@ -4,7 +4,7 @@ from viewer.art.buildings import fittings, furniture
 from viewer.art.buildings.site import STOREY, WALL, Site
 from viewer.art.palette import BRIGHTS, CLAY, CREAM, ORANGE, STEEL, TEAL, WOOD, YELLOW, darker, is_pale, lighter, mix
 
-NIGHT_LAMP = "#a8865a"
+NIGHT_LAMP = "#80580c"
 
 
 def home(site: Site) -> None:

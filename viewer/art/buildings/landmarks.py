@@ -1,7 +1,8 @@
 """The office tower, the gurdwara and the station."""
 
+from viewer.art import props
 from viewer.art.buildings import fittings, furniture
-from viewer.art.buildings.site import EAVES, STOREY, WALL, Site
+from viewer.art.buildings.site import EAVES, STOREY, TUBE, WALL, Site
 from viewer.art.palette import (
     BLUE,
     BRIGHTS,
@@ -27,7 +28,7 @@ NAVY, MARBLE = "#1d2c4a", "#fdf8ee"
 
 def office(site: Site) -> None:
     body, lot = site.body, site.lot
-    site.room("#e2ebf0", "#aebfd0", slab=(26, 17), light=TUBELIGHT)
+    site.room("#e2ebf0", "#aebfd0", slab=(26, 17), light=TUBE)
     for index, x in enumerate(site.across(76)):
         body.rect(x - 24, -54, 48, 28, WHITE, radius=2)
         if index % 2:
@@ -106,7 +107,7 @@ def gurdwara(site: Site) -> None:
 
 def station(site: Site) -> None:
     body, middle = site.body, site.width / 2
-    site.room("#dfe3ea", "#c4c6d2", slab=(28, 18), light=TUBELIGHT)
+    site.room("#dfe3ea", "#c4c6d2", slab=(28, 18), light=TUBE)
     body.rect(middle - 30, -56, 60, 58, darker(STEEL, 0.55))
     for step in range(8):
         body.rect(middle - 24, -6 - step * 7, 48, 6, darker(STEEL, step * 0.07), edge=False)
@@ -122,6 +123,11 @@ def station(site: Site) -> None:
         lit=ORANGE,
     )
     body.rect(10, site.depth - 12, site.width - 20, 5, YELLOW, edge=False)
+    for x in (38, site.width - 38):
+        with body.at(x, 78, 0.9):
+            props.bench(body)
+    body.oval(middle, site.depth * 0.62, 40, 20, lighter(site.colour, 0.5))
+    body.oval(middle, site.depth * 0.62, 30, 14, site.colour)
     gates = site.standing_at(site.work[0][1] + 18)
     for x in [x + side * 26 for x, _ in site.work for side in (-1, 1)]:
         gates.rect(x - 5, 14, 10, 24, STEEL, radius=3)

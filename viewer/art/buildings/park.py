@@ -33,7 +33,7 @@ def park(site: Site) -> None:
         for step in range(int(depth * 0.55), int(depth) - 20, 18):
             plants.bush(body, width / 2 + side * (width / 2 - 13), step, lot)
     _railings(site)
-    body.pools.append(Pool(width * 0.1, depth * 0.35, width * 0.8, depth * 0.65, "#8a7440"))
+    body.pools.append(Pool(width * 0.1, depth * 0.35, width * 0.8, depth * 0.65, "#60481c"))
     site.top = depth - 60
 
 

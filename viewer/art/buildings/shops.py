@@ -124,7 +124,7 @@ def eatery(site: Site) -> None:
 
 def salon(site: Site) -> None:
     body, lot = site.body, site.lot
-    site.room(mix(site.colour, WHITE, 0.7), "#fbeef0", slab=(15, 11), light="#ffd0dc")
+    site.room(mix(site.colour, WHITE, 0.7), "#fbeef0", slab=(15, 11), light="#a87448")
     for x, y in site.work:
         body.rect(x - 19, -52, 38, 42, GOLD, radius=14)
         body.rect(x - 16, -49, 32, 36, "#cfeaf2", radius=12, lit="#b8d8e8")

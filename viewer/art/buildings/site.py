@@ -8,12 +8,14 @@ from random import Random
 
 from engine.state.map import Place
 from viewer.art.floorplan import Point, room
-from viewer.art.palette import CREAM, LAMPLIGHT, darker, lighter, mix
+from viewer.art.palette import CREAM, darker, lighter, mix
 from viewer.art.sketch import TILE, Pool, Sketch
 
 WALL, SIGN, STOREY, ROOF, POST = 66, 28, 54, 30, 9
 EAVES = -WALL - SIGN
 OVERHANG = 50
+BULB, TUBE = "#b0801c", "#7c8450"
+"""What a room's lamp adds to the blue of the night."""
 
 
 class Site:
@@ -42,7 +44,7 @@ class Site:
         count = max(1, int((self.width - 2 * margin) / gap))
         return [margin + (self.width - 2 * margin) * (bay + 0.5) / count for bay in range(count)]
 
-    def room(self, wall: str, floor: str, *, slab: tuple[int, int] = (20, 14), light: str = LAMPLIGHT) -> None:
+    def room(self, wall: str, floor: str, *, slab: tuple[int, int] = (20, 14), light: str = BULB) -> None:
         body, (slab_width, slab_depth) = self.body, slab
         body.rect(0, -WALL, self.width, WALL, wall, radius=0)
         body.rect(0, -20, self.width, 20, darker(wall, 0.12), radius=0, edge=False)
@@ -55,7 +57,7 @@ class Site:
                 tone = darker(floor, 0.06 + self.lot.random() * 0.05)
                 body.rect(column * wide, row * deep, wide, deep, tone, radius=0, edge=False)
         body.shade(0, -3, self.width, 10, 0.16)
-        body.pools.append(Pool(4, -WALL - 14, self.width - 8, WALL + self.depth + 22, darker(light, 0.1), round=False))
+        body.pools.append(Pool(4, -WALL - 14, self.width - 8, WALL + self.depth + 22, light, round=False))
 
     def frame(self, colour: str | None = None) -> None:
         """The side walls, cut low, and the doorstep. Call it once the room is furnished."""
