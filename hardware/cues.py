@@ -1,0 +1,55 @@
+"""A director's cue, as the messages that make a device show and play it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.director.script import script
+from engine.state.show import Cue
+from hardware import protocol
+from hardware.lettering import clip, fold, wrap
+
+Notes = Sequence[tuple[int, int]]
+
+NAME_CHARACTERS, CAPTION_CHARACTERS = 24, 136
+LARGE_ROWS, SMALL_ROWS = 3, 4
+MOST_NOTES, HIGHEST_HERTZ, LONGEST_NOTE_MS = 16, 9999, 4000
+
+# Chopin, Piano Sonata No. 2, third movement. An octave up, where a small speaker can be heard.
+_B_FLAT, _C, _D_FLAT = 466, 523, 554
+FUNERAL_MARCH: Notes = (
+    *((_B_FLAT, 800), (_B_FLAT, 600), (_B_FLAT, 200), (_B_FLAT, 800), (_D_FLAT, 600), (_C, 200)),
+    *((_C, 600), (_B_FLAT, 200), (_B_FLAT, 600), (_B_FLAT, 200), (_B_FLAT, 1600)),
+)
+
+
+@dataclass(frozen=True)
+class DeviceCue:
+    face: str
+    tune: str | None
+    """Each is a whole message."""
+    drama: float
+    tune_seconds: float
+
+
+def sounds() -> dict[str, Notes]:
+    return {**script().sounds, "funeral": script().sounds.get("funeral", FUNERAL_MARCH)}
+
+
+def for_device(cue: Cue, notes: Notes = ()) -> DeviceCue:
+    """Without `notes`, the cue's sound is looked up by its name."""
+    drama = max(0, min(10, cue.drama))
+    face = cue.face if cue.face in protocol.FACES else "shocked"
+    name = "".join(clip(fold(cue.name), 18, rows=1, characters=NAME_CHARACTERS))
+    caption = fold(cue.caption)
+    size, rows = (18, LARGE_ROWS) if len(wrap(caption, 18)) <= LARGE_ROWS else (12, SMALL_ROWS)
+    caption_rows = clip(caption, size, rows=rows, characters=CAPTION_CHARACTERS)
+    playable = [
+        (max(0, min(hertz, HIGHEST_HERTZ)), max(1, min(ms, LONGEST_NOTE_MS)))
+        for hertz, ms in (notes or sounds().get(cue.sound or "", ()))[:MOST_NOTES]
+    ]
+    return DeviceCue(
+        face=protocol.message("face", face, int(drama), name, size, *caption_rows),
+        tune=protocol.message("tune", *(f"{hertz}:{ms}" for hertz, ms in playable)) if playable else None,
+        drama=drama,
+        tune_seconds=sum(ms for _, ms in playable) / 1000,
+    )

@@ -1,0 +1,80 @@
+"""Fits any text to a screen whose fonts hold only ASCII."""
+
+import re
+import unicodedata
+
+from engine.text import one_line
+
+ROW_PIXELS = 296
+# The advance of each character from space to tilde in DejaVu Sans, by size, in pixels and base 36.
+_ADVANCES = {
+    12: "455a8ba3556a4444888888888844aaa6d888987993376a998988798b779545a66887884883373b8888575869665848a",
+    18: "678fbhd4779f6766bbbbbbbbbb66fffaiccdebaee66cageebedbcecjdcd767f99ab9bb6bb55a5hbbbb887bbgbb9b6bf",
+    24: "8abkfnj799ck8988ffffffffff88kkkdogghifeji77gdlijejhffigohfg989kccefdfe8ff77e6ofeffac9ffkffdf8fk",
+}
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("‘’‚′", "'")
+    | dict.fromkeys("“”„«»", '"')
+    | dict.fromkeys("‐‑‒–−•·", "-")
+    | {"—": " - ", "₹": "Rs ", "€": "EUR ", "£": "GBP ", "¥": "JPY ", "×": "x", "⁄": "/", "।": ".", "॥": "."}
+    | {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "ı": "i"}
+    # These two frame a line of the protocol.
+    | {"|": "/", "#": ""}
+)
+_DEVANAGARI_WORD = re.compile("[\u0900-\u0963\u0966-\u097f]+")
+_SPELLINGS = {"c": "ch", "ch": "chh", "ss": "sh", "tt": "t", "tth": "th", "dd": "d", "ddh": "dh", "nn": "n"}
+_VOWELS = {"a": "a", "aa": "a", "ii": "i", "uu": "u", "r": "ri"}
+
+
+def fold(text: str) -> str:
+    """One line of printable ASCII. Accents and emoji go, Hindi is spelt out, and other scripts become "?"."""
+    text = unicodedata.normalize("NFKD", re.sub(r"#(?=\d)", "No. ", one_line(text.replace("\t", " "))))
+    text = _DEVANAGARI_WORD.sub(lambda word: _romanised(word[0]), text).translate(_LOOKALIKES)
+    kept = "".join(character for character in text if character.isascii() or character.isalnum())
+    return " ".join(re.sub(r"[^ -~]+", "?", kept).split())
+
+
+def width(text: str, size: int) -> int:
+    return sum(int(_ADVANCES[size][ord(character) - 32], 36) for character in text)
+
+
+def wrap(text: str, size: int) -> list[str]:
+    """Rows of folded text. A word that is wider than the screen is broken."""
+    rows: list[str] = []
+    for word in text.split():
+        if rows and width(f"{rows[-1]} {word}", size) <= ROW_PIXELS:
+            rows[-1] += f" {word}"
+            continue
+        rows.append("")
+        for character in word:
+            if width(rows[-1] + character, size) > ROW_PIXELS:
+                rows.append("")
+            rows[-1] += character
+    return rows
+
+
+def clip(text: str, size: int, *, rows: int, characters: int) -> list[str]:
+    """Wraps, ending on "..." if there are more rows or characters than these."""
+    wrapped, kept = wrap(text[: characters + 1], size), text[: characters - 3]
+    while len(wrapped) > rows or len(" ".join(wrapped)) > characters:
+        kept = kept.rpartition(" ")[0] or kept[:-1]
+        wrapped = wrap(kept.rstrip(".,;: ") + "...", size)
+    return wrapped
+
+
+def _romanised(word: str) -> str:
+    """Roughly as Hindi is typed in a chat, from the letters' Unicode names."""
+    spelt, open_vowel = "", ""
+    for character in word:
+        name = unicodedata.name(character, "").lower()
+        sound = name.rpartition(" ")[2]
+        if "\u0915" <= character <= "\u0939":
+            spelt, open_vowel = spelt + open_vowel + _SPELLINGS.get(sound[:-1], sound[:-1]), "a"
+        elif "vowel sign" in name or sound == "virama":
+            spelt, open_vowel = spelt + ("" if sound == "virama" else _VOWELS.get(sound, sound)), ""
+        elif "letter" in name or sound in ("anusvara", "candrabindu"):
+            spelt, open_vowel = spelt + open_vowel + (_VOWELS.get(sound, sound) if "letter" in name else "n"), ""
+        elif character.isdigit():
+            spelt += str(int(character))
+    # A final consonant's own vowel is silent, unless it is the whole word.
+    return spelt + (open_vowel if len(word) == 1 else "")

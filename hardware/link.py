@@ -1,0 +1,176 @@
+"""Keeps one device up to date, one acknowledged line at a time, on a thread of its own."""
+
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal, Protocol, Self
+
+import serial
+
+from engine.errors import TownError
+from hardware import protocol
+from hardware.ports import open_port
+from hardware.protocol import Reply
+
+MOST_RESENDS = 3
+MOST_NOISE_BYTES = 1024
+CLOSING_SECONDS = 2
+
+
+class Source(Protocol):
+    def take(self) -> str | None:
+        """The next message, if one is due."""
+
+    def start_over(self) -> None:
+        """The device has just been met, or has lost what it was sent."""
+
+
+@dataclass(frozen=True)
+class Patience:
+    """In seconds."""
+
+    reply: float = 1
+    ping: float = 2
+    reopen: float = 1
+    silence: float = 8
+    """Longer than a board takes to boot."""
+
+
+@dataclass(frozen=True)
+class LinkState:
+    kind: Literal["calling", "connected", "fault"]
+    sentence: str
+
+
+class Link:
+    """A context manager. It never raises for anything that the device or the port does: see `state`."""
+
+    def __init__(self, port: str, source: Source, patience: Patience | None = None) -> None:
+        self._name, self._source, self._patience = port, source, patience or Patience()
+        self.state = LinkState("calling", f"Calling the desk device on {port}.")
+        self.refused: str | None = None
+        """The last message that the device did not understand."""
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="desk-link", daemon=True)
+        self._unread = b""
+        self._replies: deque[Reply] = deque()
+        self._saw_prompt = False
+        self._board = ""
+        self._number = 0
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._stop.set()
+        self._thread.join(CLOSING_SECONDS)
+
+    def _run(self) -> None:
+        while not self._stop.is_set():
+            try:
+                with open_port(self._name) as port:
+                    self._serve(port)
+            except TownError as error:
+                self.state = LinkState("fault", str(error))
+            except OSError:
+                self.state = LinkState("fault", f"The desk device on {self._name} was unplugged. Plug it in again.")
+            self._stop.wait(self._patience.reopen)
+
+    def _serve(self, port: serial.Serial) -> None:
+        self._unread = b""
+        self.state = LinkState("calling", f"Calling the desk device on {self._name}.")
+        while (last := self._greet(port)) is not None:
+            self._number = last
+            self._source.start_over()
+            self._feed(port)
+
+    def _feed(self, port: serial.Serial) -> None:
+        """Returns when the device has lost its place, or the link is closing."""
+        ping_at = 0.0
+        while not self._stop.is_set():
+            message = self._source.take() or ("ping" if time.monotonic() >= ping_at else None)
+            if message is None:
+                self._receive(port)
+                if any(reply.verb == "boot" for reply in self._replies):
+                    return
+                self._replies.clear()
+            elif self._deliver(port, message):
+                ping_at = time.monotonic() + self._patience.ping
+            else:
+                break
+        if self._stop.is_set():
+            with suppress(OSError):
+                self._send(port, protocol.number_after(self._number), "bye")
+
+    def _deliver(self, port: serial.Serial, message: str) -> bool:
+        """Whether the device has it, and all that went before."""
+        before, self._number = self._number, protocol.number_after(self._number)
+        began = time.monotonic()
+        for _ in range(1 + MOST_RESENDS):
+            self._send(port, self._number, message)
+            reply = self._await(port, self._number, "again", "boot")
+            if reply is None:
+                # The line may still lie in the board's small input ring, so ask before sending it again.
+                last = self._greet(port)
+                if last == self._number:
+                    return True
+                if last != before or not last or time.monotonic() - began > self._patience.silence:
+                    return False
+            elif reply.verb == "boot":
+                return False
+            elif reply.verb != "again":
+                self.refused = message if reply.verb == "no" else self.refused
+                muted = ", and muted" if "muted" in reply.fields else ""
+                self.state = LinkState("connected", f"{self._board} is connected on {self._name}{muted}.")
+                return True
+        self.state = LinkState("fault", f"Lines to the desk device on {self._name} arrive damaged. Try another cable.")
+        self._stop.wait(self._patience.reopen)
+        return False
+
+    def _greet(self, port: serial.Serial) -> int | None:
+        """Sends nothing but hello until it is answered. Returns the last number that the device took."""
+        self._saw_prompt = False
+        began = time.monotonic()
+        while not self._stop.is_set():
+            self._replies.clear()
+            self._send(port, 0, protocol.message("hello", protocol.VERSION))
+            match self._await(port, None, "hello"):
+                case Reply(fields=[version, board, last, *_]) if version == str(protocol.VERSION) and last.isdigit():
+                    self._board = board[:24]
+                    self.state = LinkState("connected", f"{self._board} is connected on {self._name}.")
+                    return int(last) % (protocol.LAST_NUMBER + 1)
+                case Reply():
+                    self._needs_firmware("speaks another version of the protocol")
+                    self._stop.wait(self._patience.reopen)
+                case None if time.monotonic() - began > self._patience.silence:
+                    self._needs_firmware("is at the Python prompt" if self._saw_prompt else "does not answer")
+        return None
+
+    def _needs_firmware(self, what: str) -> None:
+        mend = f"Restart it, or run: mohalla device install --serial {self._name}"
+        self.state = LinkState("fault", f"The device on {self._name} {what}. {mend}")
+
+    def _await(self, port: serial.Serial, number: int | None, *verbs: str) -> Reply | None:
+        deadline = time.monotonic() + self._patience.reply
+        while time.monotonic() < deadline and not self._stop.is_set():
+            self._receive(port)
+            while self._replies:
+                reply = self._replies.popleft()
+                if reply.number == number or reply.verb in verbs:
+                    return reply
+        return None
+
+    def _receive(self, port: serial.Serial) -> None:
+        self._unread += port.read(max(1, min(port.in_waiting, MOST_NOISE_BYTES)))
+        self._saw_prompt |= b">>> " in self._unread
+        *lines, rest = self._unread.split(b"\n")
+        self._unread = rest[-MOST_NOISE_BYTES:]
+        self._replies.extend(filter(None, map(protocol.read_reply, lines)))
+
+    def _send(self, port: serial.Serial, number: int, message: str) -> None:
+        # A port that takes no more is a device that does not answer, which the wait for a reply finds out.
+        with suppress(serial.SerialTimeoutException):
+            port.write(protocol.line(number, message).encode() + protocol.LINE_END)

@@ -1,0 +1,52 @@
+"""The lines that pass between the town and a desk device. docs/device.md describes them."""
+
+import re
+from dataclasses import dataclass
+
+VERSION = 1
+BAUD = 115200
+LINE_END = b"\r\n"
+LONGEST_LINE = 199
+"""In bytes, with its ending. The board's input ring holds 260, and drops the rest without a word."""
+LAST_NUMBER = 9999
+LONGEST_MESSAGE = LONGEST_LINE - len(f"#{LAST_NUMBER}||0000") - len(LINE_END)
+
+FACES = ("happy", "sad", "shocked", "angry", "sick", "skeleton")
+BREAKING_DRAMA = 7
+"""From here up, a cue takes the screen from the newspaper."""
+
+_REPLY = re.compile(rb"!(\d{1,4}\|[ \"-~]+)\|([0-9a-f]{4})$")
+_MESSAGE = re.compile(rf"[ !\"$-~]{{1,{LONGEST_MESSAGE}}}")
+
+
+@dataclass(frozen=True)
+class Reply:
+    number: int
+    verb: str
+    fields: list[str]
+
+
+def message(verb: str, *fields: object) -> str:
+    return "|".join(map(str, (verb, *fields)))
+
+
+def line(number: int, message: str) -> str:
+    """It opens with "#", so a board that has fallen back to the Python prompt takes it for a comment."""
+    if not _MESSAGE.fullmatch(message):
+        raise ValueError(f"{message!r} cannot be sent to a desk device.")
+    body = f"{number}|{message}"
+    return f"#{body}|{sum(body.encode()):04x}"
+
+
+def number_after(number: int) -> int:
+    """0 is kept for the handshake."""
+    return number % LAST_NUMBER + 1
+
+
+def read_reply(received: bytes) -> Reply | None:
+    """None for boot noise, an echo, or a reply that was damaged on the way."""
+    found = _REPLY.search(received.rstrip())
+    if not found or sum(found[1]) != int(found[2], 16):
+        return None
+    number, verb, *fields = found[1].decode().split("|")
+    return Reply(int(number), verb, fields)
