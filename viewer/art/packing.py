@@ -5,7 +5,7 @@ from PIL import Image
 from viewer.art.manifest import Frame
 from viewer.art.raster import Picture
 
-SHEET_SIDE, GAP = 4096, 2
+SHEET_SIDE, GAP = 4096, 4
 
 
 def pack(pictures: dict[str, Picture]) -> tuple[list[Image.Image], dict[str, Frame]]:

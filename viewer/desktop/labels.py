@@ -1,0 +1,107 @@
+"""Where names and bubbles go, so that none covers another or a panel, and few cover a face."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from math import hypot
+
+from viewer.desktop.boxes import Box, first_free
+from viewer.desktop.lettering import fit, width_of, wrap
+from viewer.desktop.theme import BODY, SMALL, TINY, Style
+from viewer.stage.frame import Bubble
+
+NAME = Style(12, "SemiBold")
+NAME_HEIGHT, WIDEST_NAME, MOST_NAMES, MOST_BUBBLES = 17, 110, 24, 5
+PADDING, HEADING_HEIGHT, TAIL = 10, 15, 13
+MANNERS = {"thought": " thinks", "speech": "", "phone": " on the phone", "chat": " in the chat"}
+BUBBLE_STEPS = sorted(
+    ((across / 2.4, up) for across in range(-4, 5) for up in range(0, 200, 22)),
+    key=lambda step: hypot(step[0] * 170, step[1]),
+)
+"""Sideways in bubble widths, and upwards in units: the nearest first."""
+
+
+@dataclass(frozen=True)
+class Name:
+    who: str
+    text: str
+    box: Box
+
+
+@dataclass(frozen=True)
+class Balloon:
+    bubble: Bubble
+    heading: str
+    lines: tuple[str, ...]
+    style: Style
+    box: Box
+
+
+class Labels:
+    def __init__(self) -> None:
+        self.names: list[Name] = []
+        self.balloons: list[Balloon] = []
+        self._offsets: dict[object, tuple[float, float]] = {}
+        """Where each was last time, from its figure. Staying there spares the eye a label that hops about."""
+
+    def arrange(
+        self, bodies: dict[str, Box], names: dict[str, str], bubbles: list[Bubble], screen: Box, panels: list[Box]
+    ) -> None:
+        """`bodies` are the figures on screen, the most important first."""
+        self._screen, self._taken, self._bodies = screen.grown(-4), list(panels), bodies
+        self._before, self._offsets = self._offsets, {}
+        named = list(islice(bodies, MOST_NAMES))
+        self._faces = [Box(*bodies[who][:3], bodies[who].height * 0.55) for who in named]
+        bubbles = [bubble for bubble in bubbles if bubble.who in bodies]
+        featured = [self._balloon(bubble, names[bubble.who]) for bubble in bubbles if bubble.featured]
+        self.names = list(filter(None, [self._name(who, names[who]) for who in named]))
+        others = [bubble for bubble in bubbles if not bubble.featured][: max(0, MOST_BUBBLES - len(featured))]
+        self.balloons = list(
+            filter(None, [*(self._balloon(bubble, names[bubble.who]) for bubble in others), *featured])
+        )
+
+    def _name(self, who: str, name: str) -> Name | None:
+        text, body = fit(name, NAME, WIDEST_NAME), self._bodies[who]
+        width = width_of(text, NAME) + 12
+        beneath = Box(body.centre[0] - width / 2, body.bottom + 3, width, NAME_HEIGHT)
+        overhead = beneath.moved(0, -body.height - NAME_HEIGHT - 5)
+        further = (
+            box.moved(across * width, direction * row * (NAME_HEIGHT + 3))
+            for row in range(5)
+            for across in (0, -0.3, 0.3, -0.6, 0.6)
+            for box, direction in ((beneath, 1), (overhead, -1))
+        )
+        box = self._place(who, body, chain([beneath], self._as_before(who, body, beneath), further))
+        return Name(who, text, box) if box else None
+
+    def _balloon(self, bubble: Bubble, name: str) -> Balloon | None:
+        style, widest, most_lines = (BODY, 270, 8) if bubble.featured else (SMALL, 190, 3)
+        lines = wrap(bubble.text, style, widest, most_lines)
+        heading = fit(name + MANNERS[bubble.kind], TINY, widest - 60)
+        inside = max(width_of(heading, TINY) + 62, *(width_of(line, style) for line in lines))
+        width, height = inside + 2 * PADDING, len(lines) * style.leading + HEADING_HEIGHT + PADDING + 3
+        body = self._bodies[bubble.who]
+        above = Box(body.centre[0] - width / 2, body.top - TAIL - height, width, height)
+        below = above.moved(0, height + body.height + 2 * TAIL + NAME_HEIGHT)
+        choices = chain(
+            self._as_before(bubble.event, body, above),
+            (above.moved(across * width, -up) for across, up in BUBBLE_STEPS[: None if bubble.featured else 24]),
+            (below.moved(across * width, down) for across, down in BUBBLE_STEPS[: None if bubble.featured else 3]),
+        )
+        box = self._place(bubble.event, body, choices)
+        if box is None and bubble.featured:
+            # In a window too small for it, the line that the shot is about goes over a panel.
+            box = above.kept_inside(self._screen)
+            self._taken.append(box)
+        return Balloon(bubble, heading, lines, style, box) if box else None
+
+    def _as_before(self, key: object, body: Box, like: Box) -> Iterator[Box]:
+        if offset := self._before.get(key):
+            yield Box(body.centre[0] + offset[0], body.top + offset[1], like.width, like.height)
+
+    def _place(self, key: object, body: Box, choices: Iterator[Box]) -> Box | None:
+        box = first_free((choice.kept_inside(self._screen) for choice in choices), self._taken, self._faces)
+        if box:
+            self._taken.append(box)
+            self._offsets[key] = (box.left - body.centre[0], box.top - body.top)
+        return box

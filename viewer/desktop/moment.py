@@ -1,0 +1,43 @@
+"""One instant of a frame: where everyone is, and what is being said."""
+
+from typing import NamedTuple
+
+from viewer.art.manifest import Facing, Manifest, Pose
+from viewer.desktop.boxes import Box, around
+from viewer.stage.frame import Figure, Frame
+
+LOOK_UP, ROOM_AROUND_THE_TOWN, FOLLOWING = 1.5, 0.6, (20, 11)
+"""In tiles. The camera aims above people's feet, to leave room for what they say."""
+
+
+class Actor(NamedTuple):
+    figure: Figure
+    x: float
+    y: float
+    pose: Pose
+    facing: Facing
+
+
+class Moment:
+    def __init__(self, frame: Frame, progress: float, manifest: Manifest) -> None:
+        self.frame, self.progress, self._manifest = frame, progress, manifest
+        # A bubble that runs to the end of its frame stays up while the next frame is awaited.
+        bubbles = [b for b in frame.bubbles if b.start <= progress and (progress < b.end or b.end >= 1) and b.text]
+        self.bubbles = sorted({b.who: b for b in bubbles}.values(), key=lambda bubble: not bubble.featured)
+        speaking = {bubble.who for bubble in self.bubbles if bubble.kind == "speech"}
+        self.actors: dict[str, Actor] = {}
+        for figure in frame.figures:
+            if figure.id in manifest.figures:
+                (x, y), pose, facing = figure.at(progress)
+                pose = "stand" if pose == "talk" and figure.id not in speaking else pose
+                self.actors[figure.id] = Actor(figure, x * manifest.tile, y * manifest.tile, pose, facing)
+
+    def framing(self, chosen: str | None) -> Box:
+        """The part of the world to hold in view: the resident that the viewer has chosen, or the director's shot."""
+        camera, tile, town = self.frame.camera, self._manifest.tile, self._manifest.town
+        width, height = FOLLOWING if chosen in self.actors else (camera.width, camera.height)
+        if not width:
+            return Box(town.left, town.top, town.width, town.height).grown(ROOM_AROUND_THE_TOWN * tile)
+        followed = self.actors.get(chosen or "") or self.actors.get(camera.follow or "")
+        x, y = (followed.x, followed.y) if followed else (camera.centre[0] * tile, camera.centre[1] * tile)
+        return around(x, y - LOOK_UP * tile, width * tile, height * tile)

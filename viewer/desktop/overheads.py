@@ -1,0 +1,127 @@
+"""What hangs about the residents: names, bubbles, badges and floating labels."""
+
+import math
+
+from viewer.art.manifest import Emote
+from viewer.desktop import theme
+from viewer.desktop.boxes import Box, around
+from viewer.desktop.camera import Lens
+from viewer.desktop.canvas import Canvas
+from viewer.desktop.labels import HEADING_HEIGHT, NAME, PADDING, Balloon, Labels
+from viewer.desktop.lettering import fit, width_of
+from viewer.desktop.moment import Moment
+from viewer.desktop.pictures import Pictures
+
+FIGURE_WIDTH, MOST_BADGES = 26, 40
+PAPERS = {"speech": theme.WHITE, "thought": theme.LILAC, "phone": theme.PAPER, "chat": theme.MINT}
+
+
+class Overheads:
+    def __init__(self) -> None:
+        self.labels = Labels()
+        self.bodies: dict[str, Box] = {}
+
+    def resident_at(self, x: float, y: float) -> str | None:
+        """Whoever is in front, or else the owner of a name or a bubble."""
+        bodies = sorted(self.bodies.items(), key=lambda body: -body[1].bottom)
+        targets = [(balloon.bubble.who, balloon.box) for balloon in self.labels.balloons]
+        targets += [(name.who, name.box) for name in self.labels.names] + [(who, box.grown(3)) for who, box in bodies]
+        return next((who for who, box in targets if box.holds(x, y)), None)
+
+    def arrange(self, moment: Moment, lens: Lens, panels: list[Box], chosen: str | None) -> None:
+        width, height = FIGURE_WIDTH * lens.zoom, lens.manifest.figure_height * lens.zoom
+        self._stars = [who for who in (chosen, *moment.frame.shot.subjects) if who in moment.actors]
+        self.bodies = {}
+        for who in (*self._stars, *(bubble.who for bubble in moment.bubbles), *moment.actors):
+            if actor := moment.actors.get(who):
+                x, y = lens.to_screen(actor.x, actor.y)
+                if lens.screen.holds(x, y - height / 2):
+                    self.bodies[who] = Box(x - width / 2, y - height, width, height)
+        names = {who: moment.actors[who].figure.name for who in self.bodies}
+        hidden = [who for who, body in self.bodies.items() if any(panel.holds(*body.centre) for panel in panels)]
+        speaking = {bubble.who for bubble in moment.bubbles if bubble.featured}
+        self.bodies = {who: body for who, body in self.bodies.items() if who in speaking or who not in hidden}
+        self.labels.arrange(self.bodies, names, moment.bubbles, lens.screen, panels)
+
+    def draw(self, canvas: Canvas, pictures: Pictures, moment: Moment, thinking: list[str], seconds: float) -> None:
+        for name in self.labels.names:
+            body, (x, y) = self.bodies[name.who], name.box.centre
+            if not name.box.grown(9).touches([body]):
+                canvas.streak((x, y), (body.centre[0], body.top if y < body.top else body.bottom), (2, 2), theme.PANEL)
+        for balloon in self.labels.balloons:
+            _tail(canvas, balloon, self.bodies[balloon.bubble.who])
+        for name in self.labels.names:
+            is_star = name.who in self._stars
+            canvas.fill(name.box, theme.MARIGOLD if is_star else theme.PANEL, 9)
+            canvas.text(name.text, *name.box.centre, NAME, theme.INK if is_star else theme.WHITE, 0.5)
+        self._badges(canvas, pictures, moment, thinking, seconds)
+        self._flourishes(canvas, pictures, moment)
+        for balloon in self.labels.balloons:
+            _balloon(canvas, balloon)
+
+    def _badges(self, canvas: Canvas, pictures: Pictures, moment: Moment, thinking: list[str], seconds: float) -> None:
+        for number, (who, body) in enumerate(list(self.bodies.items())[:MOST_BADGES]):
+            size, sway = _badge_size(body), math.sin(seconds * 4 + number)
+            if alert := moment.actors[who].figure.alert:
+                size_now = size * (0.7 if alert == "sleep" else 1 + sway * 0.08)
+                _emote(canvas, pictures, alert, around(body.right + 2, body.top + size * 0.3, size_now, size_now))
+            if who in thinking:
+                _emote(canvas, pictures, "thinking", around(body.left - 3, body.top + 3 + sway * 2, size, size))
+
+    def _flourishes(self, canvas: Canvas, pictures: Pictures, moment: Moment) -> None:
+        stacked: dict[tuple[str, bool], int] = {}
+        for flourish in moment.frame.flourishes:
+            body = self.bodies.get(flourish.who)
+            if body is None or not flourish.start <= moment.progress < flourish.end:
+                continue
+            age, pile = (
+                (moment.progress - flourish.start) / (flourish.end - flourish.start),
+                (flourish.who, not flourish.emote),
+            )
+            size, stacked[pile] = _badge_size(body) * 1.2, stacked.get(pile, -1) + 1
+            y = body.top + body.height * (0.45 - 0.3 * age) + stacked[pile] * size
+            with canvas.fading((1 - age) * 5):
+                if flourish.emote:
+                    size *= min(1, 0.4 + age * 7)
+                    _emote(canvas, pictures, flourish.emote, around(body.right + size * 0.4, y, size, size))
+                elif flourish.label:
+                    label = fit(flourish.label, theme.STRONG, 120)
+                    paint = theme.RED if label.startswith("-") else theme.TEAL
+                    canvas.tag(
+                        label, body.left - width_of(label, theme.STRONG) - 16, y, theme.STRONG, paint, theme.WHITE
+                    )
+
+
+def _badge_size(body: Box) -> float:
+    return max(20, min(34, body.height * 0.42))
+
+
+def _emote(canvas: Canvas, pictures: Pictures, emote: Emote, box: Box) -> None:
+    canvas.picture(pictures.cutouts[pictures.manifest.emotes[emote]], box)
+
+
+def _tail(canvas: Canvas, balloon: Balloon, body: Box) -> None:
+    box, paper, is_above = balloon.box, PAPERS[balloon.bubble.kind], balloon.box.top < body.top
+    root = (max(box.left + 20, min(body.centre[0], box.right - 20)), box.bottom - 2 if is_above else box.top + 2)
+    tip = (body.centre[0], body.top - 1 if is_above else body.bottom)
+    if balloon.bubble.kind != "thought":
+        canvas.streak(root, tip, (19, 2.5), theme.SHADE)
+        canvas.streak(root, tip, (15, 0.5), paper)
+        return
+    puffs = max(2, min(8, int(math.dist(root, tip) / 12)))
+    for puff in range(puffs):
+        share, size = (puff + 0.85) / puffs, 9 - 4 * puff / (puffs - 1)
+        spot = around(root[0] + (tip[0] - root[0]) * share, root[1] + (tip[1] - root[1]) * share, size, size)
+        canvas.fill(spot.grown(1), theme.SHADE, size)
+        canvas.fill(spot, paper, size)
+
+
+def _balloon(canvas: Canvas, balloon: Balloon) -> None:
+    box, bubble = balloon.box, balloon.bubble
+    canvas.panel(box, PAPERS[bubble.kind], 16 if bubble.kind == "thought" else 9)
+    heading_y = box.top + PADDING + 3
+    canvas.text(balloon.heading, box.left + PADDING, heading_y, theme.TINY, theme.VIOLET)
+    canvas.text(
+        bubble.by, box.right - PADDING, heading_y, theme.TINY, theme.TEAL if bubble.by == "model" else theme.GREY, 1
+    )
+    canvas.lines(balloon.lines, box.left + PADDING, box.top + HEADING_HEIGHT + 6, balloon.style, theme.INK)

@@ -1,0 +1,77 @@
+"""Looking back: the day's highlight reel, and the "previously on". The town goes on meanwhile."""
+
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+
+from engine.errors import TownError
+from engine.state.show import Item
+from viewer.stage.frame import Frame
+from viewer.stage.room import ReadingRoom
+
+CLIP_SECONDS, RECAP_SECONDS = 6.0, 14.0
+EDITIONS_A_DAY = 2
+
+
+@dataclass(frozen=True)
+class Clip:
+    heading: str
+    item: Item
+    frame: Frame
+
+    def progress(self, seconds: float) -> float:
+        """It opens on the line that the story cites, and holds there rather than run out."""
+        cited = next((bubble for bubble in self.frame.bubbles if bubble.event in self.item.events), None)
+        start, end = (cited.start, cited.end) if cited else (self.frame.cue_at, 1)
+        return min(start + seconds / self.frame.seconds, end - 0.001)
+
+
+class Reel:
+    def __init__(self, room: ReadingRoom, reader: Executor) -> None:
+        self.clips: list[Clip] = []
+        self.recap: list[Item] = []
+        self.seconds = 0.0
+        """For which the first clip, or the recap, has been up."""
+        self._room, self._reader = room, reader
+        self._reading: Future[tuple[list[Clip], list[Item]]] | None = None
+        self._if_empty: str | None = None
+
+    def play_highlights(self, tick: int, *, asked: bool) -> None:
+        """Unasked, only a reel that has come out in this very tick is played."""
+        self._if_empty = "The first highlight reel comes out at midnight." if asked else None
+        self._reading = self._reader.submit(lambda: (self._clips(tick, asked), list[Item]()))
+
+    def show_recap(self, since: int, until: int, *, asked: bool) -> None:
+        self._if_empty = "Nothing to recap yet." if asked else None
+        self._reading = self._reader.submit(lambda: (list[Clip](), self._room.recap(since, until)))
+
+    def stop(self) -> None:
+        self.clips, self.recap, self._reading = [], [], None
+
+    def advance(self, elapsed: float) -> str | None:
+        """Returns a message if what was asked for cannot be shown."""
+        self.seconds += elapsed
+        if self.seconds > (CLIP_SECONDS if self.clips else RECAP_SECONDS):
+            self.clips, self.recap, self.seconds = self.clips[1:], [], 0
+        if self._reading is None or not self._reading.done():
+            return None
+        reading, self._reading = self._reading, None
+        try:
+            clips, recap = reading.result()
+        except TownError as error:
+            return str(error)
+        if not (clips or recap):
+            return self._if_empty
+        self.clips, self.recap, self.seconds = clips, recap, 0
+        return None
+
+    def _clips(self, tick: int, asked: bool) -> list[Clip]:
+        editions = self._room.editions(tick, last=EDITIONS_A_DAY if asked else 1)
+        paper = next((edition for edition in editions if edition.reel), None)
+        if paper is None:
+            return []
+        items = [
+            (f"Day {paper.day} highlights, {number} of {len(paper.reel)}", item)
+            for number, item in enumerate(paper.reel, 1)
+        ]
+        items += [("To be continued", paper.cliffhanger)] if paper.cliffhanger else []
+        return [Clip(heading, item, self._room.frame(item.tick)) for heading, item in items]

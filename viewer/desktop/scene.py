@@ -1,0 +1,111 @@
+"""The town and its light, drawn by the recipe in `viewer.art.manifest`."""
+
+import math
+from operator import itemgetter
+from random import Random
+
+from arcade import ArcadeContext, gl
+
+from viewer.art.manifest import LAYERS, Drawn
+from viewer.desktop.boxes import Box
+from viewer.desktop.canvas import Canvas
+from viewer.desktop.moment import Moment
+from viewer.desktop.pictures import Pictures
+from viewer.desktop.quads import WHOLE, Quads
+from viewer.desktop.theme import WHITE, colour, faded
+from viewer.stage.frame import Sky
+
+SKY_EASING_SECONDS, LIGHT_SHRINK, DROPS = 0.9, 2, 150
+NO_FORM, UPSIDE_DOWN = (0, 0, 0, 0), (0, 1, 1, 0)
+RAIN = colour("#dfe9ff", 0.5)
+Sprite = tuple[tuple[int, float], str, str | None, str | None, float, float]
+"""Its order, frame, lit frame, glow and position."""
+
+
+class Scene:
+    def __init__(self, context: ArcadeContext) -> None:
+        self._context, self._quads = context, Quads(context, shaped=False)
+        self._light: gl.Framebuffer | None = None
+        self._sky: list[float] = []
+        """Darkness, rain and the tint's three channels, eased so that dusk does not fall in steps."""
+        lot = Random("rain")
+        self._drops = [(lot.random(), lot.random(), lot.uniform(0.7, 1.3)) for _ in range(DROPS)]
+
+    def ease_sky(self, sky: Sky, elapsed: float) -> None:
+        wanted, share = [sky.darkness, sky.rain, *colour(sky.tint)[:3]], 1 - math.exp(-elapsed / SKY_EASING_SECONDS)
+        self._sky = [now + (aim - now) * share for now, aim in zip(self._sky or wanted, wanted, strict=True)]
+
+    def draw(self, pictures: Pictures, moment: Moment, view: Box, seconds: float) -> None:
+        darkness, _, *tint = self._sky
+        quads, manifest, night = self._quads, pictures.manifest, faded(WHITE, darkness)
+        sprites, is_dark = self._sprites(pictures, moment, view, seconds), darkness > 0.01
+        quads.begin(view)
+        self._cover(pictures, manifest.ground, 1)
+        for _, frame, lit, _, x, y in sprites:
+            self._draw(pictures, frame, x, y, WHITE)
+            if lit and is_dark:
+                self._draw(pictures, lit, x, y, night)
+        quads.flush()
+        if not is_dark and min(tint) > 0.99:
+            return
+        light = self._light_layer()
+        with light.activate():
+            red, green, blue = (
+                day + (dark - day) * darkness for day, dark in zip(tint, colour(manifest.night), strict=False)
+            )
+            light.clear(color_normalized=(red, green, blue, 1))
+            quads.begin(view, "add")
+            self._cover(pictures, manifest.light, darkness)
+            for _, _, _, glow, x, y in sprites:
+                if glow:
+                    self._draw(pictures, glow, x, y, night)
+            quads.flush()
+        quads.begin(view, "multiply")
+        quads.add(light.color_attachments[0], (*view, *UPSIDE_DOWN, *WHITE, *NO_FORM))
+        if is_dark:
+            quads.begin(view, "add")
+            self._cover(pictures, manifest.bloom, darkness)
+        quads.flush()
+
+    def draw_rain(self, canvas: Canvas, seconds: float) -> None:
+        screen = canvas.screen
+        for across, phase, near in self._drops[: round(self._sky[1] * DROPS)]:
+            falls, fallen = divmod(phase + seconds * near * 1.3, 1)
+            x, y = ((across + falls * 0.618) % 1 * 1.15 - fallen * 0.15) * screen.width, fallen * screen.height
+            canvas.streak((x, y - 24 * near), (x - 6 * near, y), (0.4, 1.7 * near), RAIN)
+
+    def _sprites(self, pictures: Pictures, moment: Moment, view: Box, seconds: float) -> list[Sprite]:
+        manifest, cutouts, sprites = pictures.manifest, pictures.cutouts, list[Sprite]()
+        left, top, right, bottom = view.left, view.top, view.right, view.bottom
+        festive = [piece for place in moment.frame.sky.festivals for piece in manifest.festivals.get(place, ())]
+        placed: list[tuple[Drawn, float]] = [(piece, piece.x) for piece in (*manifest.scenery, *festive)]
+        for thing, x in placed + [(mover, mover.x_at(seconds)) for mover in manifest.movers]:
+            _, _, anchor_x, anchor_y, width, height = cutouts[thing.frame]
+            if left - width < x - anchor_x < right and top - height < thing.y - anchor_y < bottom:
+                sprites.append(
+                    ((LAYERS.index(thing.layer), thing.sort_y), thing.frame, thing.lit, thing.glow, x, thing.y)
+                )
+        near, layer = view.grown(manifest.figure_height), LAYERS.index("sorted")
+        for number, (figure, x, y, pose, facing) in enumerate(moment.actors.values()):
+            if near.holds(x, y):
+                frames = manifest.figures[figure.id][pose][facing]
+                # Each starts at another point, or a room would chew in unison.
+                frame = frames[int(seconds * manifest.frames_a_second[pose] + number * 0.37) % len(frames)]
+                sprites.append(((layer, y), frame, None, None if pose == "sleep" else manifest.halo, x, y))
+        return sorted(sprites, key=itemgetter(0))
+
+    def _draw(self, pictures: Pictures, frame: str, x: float, y: float, paint: tuple[float, ...]) -> None:
+        texture, source, anchor_x, anchor_y, width, height = pictures.cutouts[frame]
+        self._quads.add(texture, (x - anchor_x, y - anchor_y, width, height, *source, *paint, *NO_FORM))
+
+    def _cover(self, pictures: Pictures, file: str, opacity: float) -> None:
+        bounds = pictures.manifest.bounds
+        box = (bounds.left, bounds.top, bounds.width, bounds.height)
+        self._quads.add(pictures.files[file], (*box, *WHOLE, *faded(WHITE, opacity), *NO_FORM))
+
+    def _light_layer(self) -> gl.Framebuffer:
+        width, height = (max(1, side // LIGHT_SHRINK) for side in self._context.window.get_framebuffer_size())
+        if self._light is None or self._light.size != (width, height):
+            texture = self._context.texture((width, height), wrap_x=gl.CLAMP_TO_EDGE, wrap_y=gl.CLAMP_TO_EDGE)
+            self._light = self._context.framebuffer(color_attachments=[texture])
+        return self._light

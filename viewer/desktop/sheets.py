@@ -1,0 +1,102 @@
+"""Pages that open in the middle of the screen: help, the QR code, and the "previously on"."""
+
+from functools import cache
+from itertools import groupby
+from urllib.parse import urlsplit
+
+import segno
+
+from engine.state.show import Item
+from viewer.desktop import theme
+from viewer.desktop.boxes import Box, around
+from viewer.desktop.canvas import Canvas
+from viewer.desktop.lettering import fit, wrap
+from viewer.desktop.pictures import Pictures
+from viewer.desktop.theme import BODY, SMALL, STRONG, TITLE
+
+PADDING, QR_SIDE, KEY_ROW, STORY_ROW = 24, 200, 24, 62
+KEYS = (
+    ("Click", "Inspect and follow a resident; Tab for the next"),
+    ("Drag, wheel", "Pan and zoom; + and - also zoom"),
+    ("D", "The director's camera, on or off"),
+    ("Space", "Pause"),
+    ("Arrows", "Faster or slower; 0 hands the pace back"),
+    ("L", "Switch to the next language model"),
+    ("P", "Spread today's allowance until midnight"),
+    ("Y", "Accept the download on offer"),
+    ("H", "The latest highlight reel"),
+    ("R", "Recap the story so far"),
+    ("T", "Open questions, on or off"),
+    ("M", "Mute"),
+    ("F11", "Fullscreen"),
+    ("Esc", "Close whatever is open; Ctrl-Q quits"),
+)
+
+
+def _sheet(canvas: Canvas, title: str, width: float, height: float) -> Box:
+    canvas.fill(canvas.screen, theme.SHADE)
+    box = around(*canvas.screen.centre, width, height)
+    canvas.panel(box, theme.SOLID, 14)
+    canvas.text(fit(title, TITLE, width - 2 * PADDING), box.left + PADDING, box.top + 34, TITLE, theme.MARIGOLD)
+    return box
+
+
+def help_sheet(canvas: Canvas, page_url: str) -> None:
+    box = _sheet(canvas, "Remote control", 690, 78 + len(KEYS) * KEY_ROW)
+    for row, (key, meaning) in enumerate(KEYS):
+        middle = box.top + 72 + row * KEY_ROW
+        canvas.text(key, box.left + PADDING, middle, STRONG, theme.MARIGOLD)
+        canvas.text(meaning, box.left + PADDING + 92, middle, SMALL, theme.WHITE)
+    _qr_code(canvas, page_url, box.right - PADDING - QR_SIDE, box.top + 64)
+
+
+def phone_sheet(canvas: Canvas, page_url: str) -> None:
+    box = _sheet(canvas, "Watch on a phone", QR_SIDE + 2 * PADDING + 12, QR_SIDE + 156)
+    _qr_code(canvas, page_url, box.left + PADDING + 6, box.top + 62)
+
+
+def recap_sheet(canvas: Canvas, pictures: Pictures, town: str, stories: list[Item]) -> None:
+    box = _sheet(canvas, f"Previously on {town}", 640, 92 + len(stories) * STORY_ROW)
+    left, room = box.left + PADDING + 60, 640 - 2 * PADDING - 60
+    for row, story in enumerate(stories):
+        top = box.top + 62 + row * STORY_ROW
+        canvas.text(
+            fit(story.headline, theme.Style(15, "Bold"), room), left, top + 9, theme.Style(15, "Bold"), theme.WHITE
+        )
+        canvas.lines(wrap(story.text, SMALL, room, 2), left, top + 19, SMALL, theme.MUTED)
+        canvas.picture(
+            pictures.portrait(next(iter(story.residents), None)), Box(box.left + PADDING, top + 2, 48, 48), 8
+        )
+    canvas.text("Esc closes this", box.right - PADDING, box.bottom - 18, SMALL, theme.GREY, 1)
+
+
+def _qr_code(canvas: Canvas, url: str, left: float, top: float) -> None:
+    side, runs = _dark_runs(url)
+    # Whole pixels to a module, or a phone would see grey seams.
+    module = int(QR_SIDE * canvas.density / (side + 6)) / canvas.density
+    x, y = (round((edge + (QR_SIDE - side * module) / 2) * canvas.density) / canvas.density for edge in (left, top))
+    canvas.fill(Box(left, top, QR_SIDE, QR_SIDE), theme.WHITE, 8)
+    for column, row, length in runs:
+        canvas.fill(Box(x + column * module, y + row * module, length * module, module), theme.INK)
+    is_local = urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1")
+    advice = (
+        "Only this computer can reach it. Start with --host 0.0.0.0 for a phone."
+        if is_local
+        else "Scan it on the same Wi-Fi."
+    )
+    below = canvas.lines(wrap(url, BODY, QR_SIDE, 1), left + QR_SIDE / 2, top + QR_SIDE + 8, BODY, theme.WHITE, 0.5)
+    canvas.lines(wrap(advice, SMALL, QR_SIDE), left + QR_SIDE / 2, below + 2, SMALL, theme.MUTED, 0.5)
+
+
+@cache
+def _dark_runs(url: str) -> tuple[int, list[tuple[int, int, int]]]:
+    """The code's side, and the column, row and length of each run of dark modules."""
+    matrix, runs = segno.make(url, micro=False).matrix, []
+    for row, modules in enumerate(matrix):
+        column = 0
+        for dark, run in groupby(modules):
+            length = len(list(run))
+            if dark:
+                runs.append((column, row, length))
+            column += length
+    return len(matrix), runs

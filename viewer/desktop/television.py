@@ -1,0 +1,150 @@
+"""Puts the picture together: the town, what hangs over it, and the panels around it."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import Literal
+
+from arcade import ArcadeContext
+
+from viewer.desktop import footer, inspector, masthead, sheets
+from viewer.desktop.boxes import Box
+from viewer.desktop.camera import Lens
+from viewer.desktop.canvas import Canvas
+from viewer.desktop.moment import Moment
+from viewer.desktop.overheads import Overheads
+from viewer.desktop.pictures import Pictures
+from viewer.desktop.reel import Reel
+from viewer.desktop.scene import Scene
+from viewer.desktop.sound import Speaker
+from viewer.desktop.theme import MARGIN
+from viewer.stage.frame import Card, Frame
+from viewer.stage.studio import Studio
+
+CARD_SECONDS, ASIDE_SECONDS, FADE_SECONDS, QUIET_SECONDS = 3.2, 4.0, 0.3, 2.5
+CLEAR_ABOVE, CLEAR_BELOW, WIDE_ENOUGH_FOR_NOTICES = 30, 76, 1000
+
+
+class Television:
+    def __init__(self, context: ArcadeContext, studio: Studio) -> None:
+        self.studio, self._context = studio, context
+        self._reader = ThreadPoolExecutor(1, "window-reader")
+        self.pictures = Pictures(context, studio.atlas)
+        self.lens, self.overheads = Lens(self.pictures.manifest), Overheads()
+        self.inspector, self.reel = inspector.Inspector(studio.room, self._reader), Reel(studio.room, self._reader)
+        self.speaker = Speaker(self._reader)
+        self.sheet: Literal["help", "phone"] | None = None
+        self.shows_threads = True
+        self.seats: dict[str, Box] = {}
+        self.panels: list[Box] = []
+        self._scene, self._canvas = Scene(context), Canvas(context)
+        self._seconds = self._town_seconds = 0.0
+        """The second stands still while the town is paused."""
+        self._card: tuple[Card | None, float] = (None, 0)
+        self._aside: tuple[str | None, float] = (None, 0)
+        self._tick = self._cued_tick = studio.playhead.frame.tick
+        self._quiet_until = 0.0
+        if self._tick:
+            self.reel.show_recap(0, self._tick, asked=False)
+
+    def close(self) -> None:
+        self.speaker.hush()
+        self._reader.shutdown(cancel_futures=True)
+
+    def say(self, aside: str) -> None:
+        self._aside = (aside, self._seconds)
+
+    def advance(self, screen: Box, elapsed: float) -> None:
+        playhead, atlas = self.studio.playhead, self.studio.atlas
+        self._seconds += elapsed
+        self._town_seconds += 0 if playhead.paused else elapsed
+        if atlas.key != self.pictures.key:
+            self.pictures = Pictures(self._context, atlas)
+            self.lens.manifest = atlas.manifest
+        frame, progress = playhead.frame, playhead.progress
+        self._notice(frame, progress)
+        if complaint := self.reel.advance(elapsed):
+            self.say(complaint)
+        self.inspector.keep_up(frame.tick)
+        self.speaker.keep_up()
+        if self.reel.clips:
+            frame, progress = self.reel.clips[0].frame, self.reel.clips[0].progress(self.reel.seconds)
+        self.moment = Moment(frame, progress, self.pictures.manifest)
+        self._scene.ease_sky(frame.sky, elapsed)
+        self.lens.screen, chosen = screen, self.inspector.resident
+        if self.lens.directed or self.reel.clips or not self.lens.zoom:
+            width = screen.width - (inspector.WIDTH + MARGIN if chosen else 0)
+            clear = Box(0, CLEAR_ABOVE, max(1, width), max(1, screen.height - CLEAR_ABOVE - CLEAR_BELOW))
+            self.lens.ease_to(self.moment.framing(None if self.reel.clips else chosen), clear, elapsed)
+        self.lens.settle()
+
+    def draw(self, density: float) -> None:
+        canvas, moment, status = self._canvas, self.moment, self.studio.status
+        thinking = status.thinking if status.model and not self.reel.clips else []
+        self._scene.draw(self.pictures, moment, self.lens.view, self._town_seconds)
+        canvas.begin(self.lens.screen, density)
+        self._scene.draw_rain(canvas, self._town_seconds)
+        self.panels = self._draw_top(moment.frame) + self._draw_bottom(moment.frame, thinking)
+        self.overheads.arrange(moment, self.lens, self.panels, self.inspector.resident)
+        self.overheads.draw(canvas, self.pictures, moment, thinking, self._seconds)
+        if self.sheet:
+            (sheets.help_sheet if self.sheet == "help" else sheets.phone_sheet)(canvas, self.studio.page_url)
+        elif self.reel.recap:
+            sheets.recap_sheet(canvas, self.pictures, moment.frame.town, self.reel.recap)
+        canvas.end()
+
+    def _notice(self, frame: Frame, progress: float) -> None:
+        """Starts whatever a live frame sets off: its card, its reel and its sound."""
+        if frame.tick != self._tick:
+            self._tick = frame.tick
+            if frame.card:
+                self._card = (frame.card, self._seconds)
+            if frame.edition and self.lens.directed and not (self.studio.status.speed or self.inspector.resident):
+                self.reel.play_highlights(frame.tick, asked=False)
+        if frame.notes and frame.tick != self._cued_tick and progress >= frame.cue_at:
+            self._cued_tick = frame.tick
+            if self._seconds >= self._quiet_until:
+                self._quiet_until = self._seconds + QUIET_SECONDS
+                self.speaker.play(tuple(frame.notes))
+
+    def _draw_top(self, frame: Frame) -> list[Box]:
+        canvas, status, screen = self._canvas, self.studio.status, self.lens.screen
+        clock = masthead.clock(canvas, frame, status, replaying=bool(self.reel.clips), directed=self.lens.directed)
+        boxes = [clock, right := masthead.backend(canvas, status)]
+        if self.inspector.resident:
+            bottom = screen.bottom - footer.TICKER_HEIGHT - footer.STRIP_HEIGHT - 18
+            boxes.append(right := self.inspector.draw(canvas, self.pictures, right.bottom + 6, bottom))
+        elif frame.threads and self.shows_threads and screen.width >= WIDE_ENOUGH_FOR_NOTICES:
+            boxes.append(masthead.threads(canvas, frame.threads, frame.shot.subjects, right.bottom + 6))
+        left, top = (
+            (clock.right + 10, MARGIN) if screen.width >= WIDE_ENOUGH_FOR_NOTICES else (MARGIN, clock.bottom + 6)
+        )
+        aside = self._aside[0] if self._seconds - self._aside[1] < ASIDE_SECONDS else None
+        notices = masthead.notices(canvas, status, aside, Box(left, top, max(200, right.left - 10 - left), 0))
+        card, age = self._card[0], self._seconds - self._card[1]
+        if card and age < CARD_SECONDS and self.lens.directed and not (self.reel.clips or self.inspector.resident):
+            top = max([clock.bottom, *(box.bottom for box in notices if box.left < clock.right + 160)]) + 8
+            boxes.append(
+                masthead.scene_card(canvas, card, top, min(1, age / FADE_SECONDS, (CARD_SECONDS - age) / FADE_SECONDS))
+            )
+        return boxes + notices
+
+    def _draw_bottom(self, frame: Frame, thinking: list[str]) -> list[Box]:
+        canvas, pictures = self._canvas, self.pictures
+        ticker = footer.ticker(canvas, frame, self._seconds)
+        row = Box(MARGIN, 0, ticker.width - 2 * MARGIN, ticker.top - 10)
+        seating = Box(row.left + row.width * 0.6, 0, row.width * 0.4, row.height)
+        strip, self.seats = footer.cast_strip(canvas, pictures, frame, thinking, self.inspector.resident, seating)
+        room = row._replace(width=min(strip.left, row.right - inspector.WIDTH) - 10 - row.left)
+        if self.reel.clips:
+            clip = self.reel.clips[0]
+            portrait = pictures.portrait(next(iter(clip.item.residents), None))
+            return [
+                ticker,
+                strip,
+                footer.lower_third(canvas, clip.heading, "Esc for live", clip.item.text, portrait, room),
+            ]
+        if not frame.narration:
+            return [ticker, strip]
+        star = self.moment.actors.get(frame.shot.protagonist or "")
+        heading, portrait = star.figure.name if star else frame.town, pictures.portrait(frame.shot.protagonist)
+        credit = "narrated by the model" if frame.narration.by == "model" else ""
+        return [ticker, strip, footer.lower_third(canvas, heading, credit, frame.narration.text, portrait, room)]
