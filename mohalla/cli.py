@@ -6,17 +6,18 @@ import sys
 import typer
 
 from engine.errors import TownError
-from mohalla.commands import check, making, reading, run, society
+from mohalla.commands import check, device, making, reading, run, society
 from mohalla.commands.terminal import complain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(run.run)
 for command in (
-    *(making.new, making.add, check.check),
+    *(making.new, making.add, making.export, check.check),
     *(reading.log, reading.why, reading.report),
     *(society.ask, society.rumour, society.ties),
 ):
     app.command()(command)
+app.add_typer(device.app, name="device")
 
 
 def main(arguments: list[str] | None = None) -> None:

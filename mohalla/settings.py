@@ -21,11 +21,14 @@ class Settings(ModelSettings, BaseSettings):
     model_config = SettingsConfigDict(env_ignore_empty=True, extra="ignore", str_strip_whitespace=True)
 
     spread_allowance: bool = False
+    serial_port: str = ""
 
 
 def load_settings(**overrides: Any) -> Settings:
     """An override that is None is not given."""
-    from_file = {name.lower(): value for name, value in _dotenv().items() if not os.environ.get(name.upper())}
+    from_file: dict[str, Any] = {
+        name.lower(): value for name, value in _dotenv().items() if not os.environ.get(name.upper())
+    }
     given = {name: value for name, value in overrides.items() if value is not None}
     try:
         return Settings(**(from_file | given))

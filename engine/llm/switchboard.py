@@ -96,7 +96,7 @@ class Switchboard:
 
     async def switch_to_next(self) -> str:
         """The next usable backend. It starts no download: that takes a key of its own."""
-        position, reasons = PROVIDERS.index(self.provider), []
+        position, reasons = PROVIDERS.index(self.provider), list[str]()
         for provider in (*PROVIDERS[position + 1 :], *PROVIDERS[:position]):
             try:
                 if provider == "embedded":

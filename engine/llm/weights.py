@@ -89,7 +89,7 @@ def download(wanted: HubFile, on_progress: Callable[[int, int], None]) -> None:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
-    class Progress(tqdm):  # type: ignore[misc]
+    class Progress(tqdm):  # type: ignore[type-arg]
         def __init__(self, *arguments: Any, **options: Any) -> None:
             options.pop("name", None)
             super().__init__(*arguments, **{**options, "file": io.StringIO(), "disable": False})

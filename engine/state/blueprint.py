@@ -6,7 +6,7 @@ from functools import cached_property
 
 from engine.errors import TownError, suggestion
 from engine.state.calendar import Calendar
-from engine.state.config import Routine, TownConfig
+from engine.state.config import Pair, Routine, TownConfig
 from engine.state.map import Place, TownMap
 from engine.state.soul import Soul
 
@@ -89,7 +89,7 @@ class Blueprint:
             yield from self._residents("world/map.json", "landlord", [place.landlord])
         for chat in config.chats:
             yield from self._residents("world/town.toml", f'the chat "{chat.name}"', list(chat.members))
-        pairs = (*opening.debts, *opening.plans, *opening.grudges, *opening.friendships)
+        pairs: tuple[Pair, ...] = (*opening.debts, *opening.plans, *opening.grudges, *opening.friendships)
         named: list[str | None] = [name for pair in pairs for name in (pair.by, pair.to)]
         named += [name for known in opening.knows for name in (known.by, *known.about)]
         yield from self._residents("world/town.toml", "[opening]", named)

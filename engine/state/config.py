@@ -132,23 +132,22 @@ class Storyteller(Section):
     rest_hours: Annotated[float, Field(ge=0, le=10_000)] = 30
 
 
-class Debt(Section):
+class Pair(Section):
     by: Name
     to: Name
+
+
+class Debt(Pair):
     coins: Price
     due: DayAndTime
 
 
-class Plan(Section):
-    by: Name
-    to: Name
+class Plan(Pair):
     place: Name
     due: DayAndTime
 
 
-class Feeling(Section):
-    by: Name
-    to: Name
+class Feeling(Pair):
     over: Line
 
 

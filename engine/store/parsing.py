@@ -117,11 +117,14 @@ def _explain(model: type[BaseModel], fault: ErrorDetails, text: str, file: str) 
 def _keys_at(model: type[BaseModel], path: Sequence[str | int]) -> list[str]:
     for part in path:
         if isinstance(part, str) and part in model.model_fields:
-            kinds = [model.model_fields[part].annotation]
-            while kinds and not (isinstance(kinds[0], type) and issubclass(kinds[0], BaseModel)):
-                kinds = [*kinds[1:], *get_args(kinds[0])]
-            model = kinds[0] if kinds and kinds[0] else model
+            model = _model_in(model.model_fields[part].annotation) or model
     return list(model.model_fields)
+
+
+def _model_in(annotation: Any) -> type[BaseModel] | None:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_model_in, get_args(annotation))), None)
 
 
 def _line(text: str, path: Sequence[str | int], cause: str, file: str) -> int:

@@ -56,8 +56,9 @@ class Showbook:
             self._put("directions", direction.tick, direction.shot.protagonist, seconds, direction.model_dump_json())
             for thread in threads:
                 self._put("threads", thread.id, thread.status, thread.model_dump_json())
-            for words in filter(None, (narration, edition)):
-                self._put_words(words)
+            for words in (narration, edition):
+                if words:
+                    self._put_words(words)
 
     def replace(self, words: Narration | Edition) -> None:
         with transaction(self._archive.database):

@@ -26,6 +26,9 @@ def run(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The page's port. 0 takes a free one.")] = 8000,
     no_window: Annotated[bool, typer.Option("--no-window", help="Serve the page only.")] = False,
     fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Open the window fullscreen.")] = False,
+    serial: Annotated[
+        str | None, typer.Option(metavar="PORT", help="The desk device's port, or a pyserial URL.")
+    ] = None,
     reset: Annotated[bool, typer.Option("--reset", help="Keep the souls, back up the rest and start afresh.")] = False,
     headless: Annotated[bool, typer.Option("--headless", help="Run flat out, with no window or server.")] = False,
     ticks: Annotated[
@@ -67,7 +70,7 @@ def run(
         else:
             from mohalla.commands.watch import Screens, watch
 
-            watch(opened, Screens(listener, speed, window=not no_window, fullscreen=fullscreen))
+            watch(opened, Screens(listener, speed, window=not no_window, fullscreen=fullscreen, serial=serial))
 
 
 def _flat_out(town: Town, ticks: int) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from mohalla.broadcast import Broadcast
 from mohalla.commands.keys import single_keys
 from mohalla.commands.terminal import complain, say
+from mohalla.desk import desk_device
 from mohalla.town import Town
 from viewer.desktop.display import NoWindow, why_no_display
 from viewer.stage.studio import Command, Status
@@ -20,6 +21,7 @@ class Screens:
     speed: float | None
     window: bool
     fullscreen: bool
+    serial: str | None
 
 
 def watch(town: Town, screens: Screens) -> None:
@@ -28,6 +30,7 @@ def watch(town: Town, screens: Screens) -> None:
     with suppress(KeyboardInterrupt), ExitStack() as running:
         running.callback(broadcast.finish)
         running.enter_context(serve(broadcast, listener))
+        running.enter_context(desk_device(broadcast, screens.serial or town.settings.serial_port or None))
         broadcast.start()
         say(f"{town.engine.town.config.name} is on the air, on {broadcast.status.label}. Ctrl-C stops it.")
         say(f"Watch at {listener.local_url}")

@@ -151,6 +151,7 @@ def _camera(take: Take, marks: dict[str, Mark]) -> Camera:
     # Both ends of a phone call are held in one picture.
     return Camera(
         centre=_rounded(((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2)),
+        span=_rounded((max(xs) - min(xs), max(ys) - min(ys))),
         width=max(width, max(xs) - min(xs) + 12),
         height=max(height, max(ys) - min(ys) + 11),
     )

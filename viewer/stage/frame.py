@@ -66,6 +66,8 @@ class Camera(Part):
     width: float
     height: float
     """Both 0 for the whole town."""
+    span: Point = (0, 0)
+    """How far apart the subjects are. A small screen may go closer in, as long as this stays in view."""
     follow: str | None = None
     """Keep this figure in the centre instead."""
 
@@ -131,7 +133,7 @@ def facing_from(start: Point, end: Point) -> Facing:
 def cut_path(path: list[Point], start: float, end: float) -> list[Point]:
     """The part of a path between two shares of its length."""
     length = sum(dist(*leg) for leg in pairwise(path))
-    points, walked = [], 0.0
+    points, walked = list[Point](), 0.0
     for (x, y), (next_x, next_y) in pairwise(path):
         leg = dist((x, y), (next_x, next_y))
         if leg and walked + leg >= start * length and walked < end * length:

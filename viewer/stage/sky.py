@@ -5,7 +5,7 @@ from itertools import pairwise
 from engine.state.world import WorldState
 from viewer.stage.frame import Sky
 
-WHITE, RAIN = (255, 255, 255), (176, 188, 212)
+WHITE, RAIN = (255, 255, 255), (214, 224, 240)
 # The hour, how dark it is, and the colour of what daylight there is.
 _DAY = (
     (0, 1.0, WHITE),
@@ -28,7 +28,7 @@ def sky_of(world: WorldState) -> Sky:
     darkness = dark + (next_dark - dark) * share
     colour = RAIN if world.raining else [round(a + (b - a) * share) for a, b in zip(tint, next_tint, strict=True)]
     return Sky(
-        darkness=round(max(darkness, 0.25) if world.raining else darkness, 3),
+        darkness=round(max(darkness, 0.42) if world.raining else darkness, 3),
         tint="#{:02x}{:02x}{:02x}".format(*colour),
         rain=world.raining,
         festivals=[happening.gathers_at for happening in world.happenings.values() if happening.gathers_at],

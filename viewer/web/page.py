@@ -1,11 +1,13 @@
 """The page itself, with its art and its font."""
 
+import io
 from pathlib import Path
 from typing import Literal
 
 import fontpkg
+import segno
 from fastapi import APIRouter, HTTPException
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, Response
 
 from viewer.art.manifest import Manifest
 from viewer.stage.studio import Studio
@@ -43,5 +45,12 @@ def routes(studio: Studio) -> APIRouter:
     async def font(weight: Literal["regular", "bold"]) -> FileResponse:
         """Hind, which has the rupee sign."""
         return FileResponse(font_file(weight), headers=_FOR_EVER)
+
+    @router.get("/qr.svg", response_class=Response)
+    def qr_code() -> Response:
+        """The page's LAN address, for a phone's camera."""
+        picture = io.BytesIO()
+        segno.make_qr(studio.page_url).save(picture, "svg", light="white", omitsize=True)
+        return Response(picture.getvalue(), media_type="image/svg+xml")
 
     return router

@@ -6,10 +6,10 @@ from typing import TypeVar
 from engine.rules.society.facts import know
 from engine.rules.society.promises import Promised
 from engine.rules.society.ties import offend, shift
-from engine.state.config import Debt, Feeling, Plan
+from engine.state.config import Pair
 from engine.state.tick import Tick
 
-Pair = TypeVar("Pair", Debt, Plan, Feeling)
+AnyPair = TypeVar("AnyPair", bound=Pair)
 
 
 def set_the_scene(tick: Tick) -> None:
@@ -31,7 +31,7 @@ def set_the_scene(tick: Tick) -> None:
                 know(tick, knower, fact)
 
 
-def _between_residents(tick: Tick, declared: Sequence[Pair]) -> Iterator[tuple[Pair, str, str]]:
+def _between_residents(tick: Tick, declared: Sequence[AnyPair]) -> Iterator[tuple[AnyPair, str, str]]:
     for pair in declared:
         by, to = tick.town.find(pair.by), tick.town.find(pair.to)
         if by and to and by != to:

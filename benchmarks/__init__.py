@@ -1,0 +1,1 @@
+"""Measurements of speed and of stories. None of them is a test."""

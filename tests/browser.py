@@ -1,0 +1,42 @@
+"""Real Chromium. A test fails if its page logs an error or asks any other host for anything."""
+
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import need
+
+LAN_NAME = "laptop.test"
+FLAGS = [
+    # Nothing resolves but a stand-in for a LAN name, which is loopback.
+    f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    *("--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-proxy-server", "--mute-audio"),
+]
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=need("chromium", "chromium"), args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(request):
+    """Parametrise it indirectly with options for the context. `page.errors` may be cleared of those expected."""
+    with chromium() as browser:
+        options = {"viewport": {"width": 1200, "height": 700}, **getattr(request, "param", {})}
+        page = browser.new_context(**options).new_page()
+        page.set_default_timeout(60_000)
+        page.errors, hosts = [], set()
+        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        page.on("request", lambda sent: hosts.add(urlsplit(sent.url).hostname))
+        yield page
+        # The town has been stopped by now, and a browser logs each try to reach it.
+        assert [error for error in page.errors if "net::ERR_CONNECTION" not in error] == []
+        assert hosts <= {"127.0.0.1", LAN_NAME, None}

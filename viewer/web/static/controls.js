@@ -1,0 +1,116 @@
+// The buttons and keys. Those that steer the town are shown only to a viewer who may use them.
+
+import { post } from "./api.js";
+import { button, el, openSheet, show } from "./dom.js";
+
+/** @import {Status} from "./types.js" */
+
+const BACKENDS = ["ollama", "embedded", "gemini", "openrouter", "openai", "azure", "offline"];
+const SLOWEST = 0.25;
+const FASTEST = 64;
+const KEYS = [
+  ["Space", "Pause or play"],
+  ["← →", "Slower, faster; 0 hands the pace back to the director"],
+  ["L", "The next usable model"],
+  ["D", "The director's camera, on or off; dragging takes over"],
+  ["+ − and Shift with an arrow", "Zoom and pan"],
+  ["M", "Sound, on or off"],
+  ["F or F11", "Fullscreen"],
+  ["P", "Spread today's allowance until midnight"],
+  ["Y", "Accept a download that is on offer"],
+  ["?", "This help"],
+];
+
+/**
+ * @param {ReturnType<import("./tv/television.js").createTelevision>} television
+ * @param {import("./player.js").Player} player
+ */
+export function createControls(television, player) {
+  /** @type {Status | null} */
+  let status = null;
+  let allowed = false;
+  let pageUrl = "";
+
+  /** @param {string} path @param {object} [body] */
+  function send(path, body) {
+    if (!allowed) return television.say("Only this town's own machine, or a link with its token, can do that.");
+    post(path, body).catch((error) => television.say(error.message));
+  }
+  /** @param {number} factor */
+  const scale = (factor) =>
+    send("speed", { speed: Math.min(FASTEST, Math.max(SLOWEST, (status?.speed ?? 1) * factor)) });
+
+  function help() {
+    const rows = KEYS.map(([key, does]) => el("tr", {}, el("th", {}, key), el("td", {}, does)));
+    const code = el("img", { src: "/qr.svg", alt: "A QR code of this page's address", width: "180", height: "180" });
+    const legend =
+      "Bubbles marked “instinct” were not written by a language model. Click a resident to read their mind.";
+    openSheet("Help", el("table", {}, ...rows), el("p", {}, legend), el("p", {}, `Watch on a phone: ${pageUrl}`), code);
+  }
+
+  /** @type {Record<string, () => unknown>} */
+  const keys = {
+    " ": () => (player.past ? player.togglePast() : send("pause")),
+    arrowleft: () => scale(0.5),
+    arrowright: () => scale(2),
+    arrowdown: () => scale(0.5),
+    arrowup: () => scale(2),
+    0: () => send("speed"),
+    l: () => send("llm/next"),
+    p: () => send("spread"),
+    y: () => status?.offer && send("download"),
+    "?": help,
+  };
+  addEventListener("keydown", (event) => {
+    const target = event.target instanceof Element ? event.target : document.body;
+    const key = event.key.toLowerCase();
+    // Space presses a focused button, and arrows scroll the reading room.
+    const taken = key === " " ? "button, summary, #room" : key.startsWith("arrow") ? "#room" : "";
+    const inUse = target.closest(["input, select, textarea, dialog", taken].filter(Boolean).join(", "));
+    if (inUse || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || !keys[key]) return;
+    event.preventDefault();
+    keys[key]();
+  });
+
+  const pause = button("", () => send("pause"), { id: "pause" });
+  const speed = button("", keys[0], { id: "speed", title: "Hand the pace back to the director" });
+  const backend = el(
+    "select",
+    { id: "backend", "aria-label": "Model" },
+    ...BACKENDS.map((name) => el("option", {}, name)),
+  );
+  backend.addEventListener("change", () => {
+    send(`llm/${backend.value}`);
+    backend.value = status?.backend ?? "offline";
+  });
+  const download = button("", keys.y, { id: "download", class: "accent" });
+  const spread = button("", keys.p, { id: "spread" });
+  const slower = button("−", keys.arrowleft, { "aria-label": "Slower" });
+  const faster = button("+", keys.arrowright, { "aria-label": "Faster" });
+  const steering = el("div", { id: "steering", hidden: "" }, pause, slower, speed, faster, backend, download, spread);
+
+  return {
+    element: el(
+      "div",
+      { class: "controls" },
+      steering,
+      ...television.buttons,
+      button("?", help, { "aria-label": "Help" }),
+    ),
+    /** @param {{controls: boolean, page_url: string}} hello */
+    greet(hello) {
+      [allowed, pageUrl] = [hello.controls, hello.page_url];
+      steering.hidden = !allowed;
+    },
+    /** @param {Status} latest */
+    update(latest) {
+      if (latest.backend !== status?.backend) backend.value = latest.backend;
+      status = latest;
+      show(pause, latest.paused ? "Play" : "Pause");
+      show(speed, latest.speed ? `${latest.speed}×` : "Auto");
+      show(download, latest.offer && "Download a model");
+      show(spread, latest.allowance && "Spread allowance");
+      spread.setAttribute("aria-pressed", String(latest.spread));
+    },
+  };
+}

@@ -1,0 +1,158 @@
+// The relationship graph: zoom, drag, the speaker lit, and an edge that opens its receipts.
+
+import { el, prefersStillness } from "../dom.js";
+import { steerByHand } from "../tv/camera.js";
+import { step } from "./forces.js";
+
+/** @import {Tie} from "../types.js" */
+/** @typedef {import("./forces.js").Body & {id: string, name: string}} Person */
+
+const RADIUS = 19;
+const MOST_PEOPLE = 60;
+const FAINT = 0.12;
+
+/**
+ * @param {import("./room.js").Show} show
+ * @param {(resident: string, toward: string) => void} onEdge
+ */
+export function createGraph({ player, television }, onEdge) {
+  const canvas = el("canvas", {
+    id: "graph",
+    role: "img",
+    "aria-label": "Who stands how with whom. The list below has the same.",
+  });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  /** @type {Map<string, Person>} */ let people = new Map();
+  /** @type {{tie: Tie, from: Person, to: Person, length: number}[]} */ let edges = [];
+  /** @type {Person | undefined} */ let grabbed;
+  const view = { x: 0, y: 0, zoom: 1 };
+  let moving = true;
+
+  /** @param {number} x @param {number} y */
+  const toGraph = (x, y) => [
+    (x - canvas.clientWidth / 2 - view.x) / view.zoom,
+    (y - canvas.clientHeight / 2 - view.y) / view.zoom,
+  ];
+
+  canvas.addEventListener("pointerdown", (event) => {
+    const [x, y] = toGraph(event.offsetX, event.offsetY);
+    grabbed = [...people.values()].find((person) => Math.hypot(person.x - x, person.y - y) < RADIUS + 4);
+    if (grabbed) grabbed.held = true;
+  });
+  for (const end of ["pointerup", "pointercancel"]) {
+    canvas.addEventListener(end, () => grabbed && (grabbed.held = false));
+  }
+  const steering = {
+    /** @param {number} across @param {number} down */
+    pan(across, down) {
+      const [moved, scale] = grabbed ? [grabbed, 1 / view.zoom] : [view, 1];
+      [moved.x, moved.y, moving] = [moved.x + across * scale, moved.y + down * scale, true];
+    },
+    zoomBy: (/** @type {number} */ factor) => (view.zoom = Math.max(0.3, Math.min(4, view.zoom * factor))),
+  };
+  steerByHand(canvas, steering, (screenX, screenY) => {
+    const [x, y] = toGraph(screenX, screenY);
+    // Each direction is the half of the line nearer to the one who feels it.
+    const distance = (/** @type {typeof edges[0]} */ { from, to }) => {
+      const [across, down] = [to.x - from.x, to.y - from.y];
+      const share = Math.max(
+        0,
+        Math.min(0.5, ((x - from.x) * across + (y - from.y) * down) / (across ** 2 + down ** 2)),
+      );
+      return Math.hypot(from.x + across * share - x, from.y + down * share - y);
+    };
+    const [nearest] = edges.toSorted((a, b) => distance(a) - distance(b));
+    if (!grabbed && nearest && distance(nearest) < 12 / view.zoom) onEdge(nearest.tie.resident, nearest.tie.toward);
+  });
+
+  function draw() {
+    requestAnimationFrame(draw);
+    if (!canvas.clientWidth) return;
+    for (let steps = prefersStillness.matches ? 200 : 2; moving && steps; steps--)
+      moving = step([...people.values()], edges);
+    const density = devicePixelRatio;
+    Object.assign(canvas, { width: canvas.clientWidth * density, height: canvas.clientHeight * density });
+    pen.setTransform(
+      view.zoom * density,
+      0,
+      0,
+      view.zoom * density,
+      canvas.width / 2 + view.x * density,
+      canvas.height / 2 + view.y * density,
+    );
+    for (const { tie, from, to } of edges) {
+      const feeling = (tie.trust + tie.warmth) / 2;
+      pen.strokeStyle = feeling < 0 ? "#ff7a66" : "#6fd6a8";
+      [pen.lineWidth, pen.globalAlpha] = [1 + 7 * Math.abs(feeling), 0.3 + Math.min(0.7, 1.4 * Math.abs(feeling))];
+      pen.stroke(new Path2D(`M${from.x} ${from.y}L${(from.x + to.x) / 2} ${(from.y + to.y) / 2}`));
+    }
+    pen.globalAlpha = 1;
+    const moment = player.now();
+    const lines = moment?.frame.bubbles.filter(
+      ({ kind, start, end }) => kind !== "thought" && start <= moment.progress && moment.progress < end,
+    );
+    for (const person of people.values()) drawPerson(person, lines?.some((line) => line.who === person.id) ?? false);
+  }
+
+  /** @param {Person} person @param {boolean} speaking */
+  function drawPerson({ id, name, x, y }, speaking) {
+    const [face, atlas] = [new Path2D(), television.atlas];
+    face.arc(x, y, RADIUS, 0, 2 * Math.PI);
+    pen.save();
+    Object.assign(
+      pen,
+      speaking
+        ? { strokeStyle: "#ffcf5a", lineWidth: 9, shadowColor: "#ffcf5a", shadowBlur: 18 }
+        : { strokeStyle: "#1d1428", lineWidth: 4 },
+    );
+    pen.stroke(face);
+    pen.clip(face);
+    const picture = atlas?.manifest.portraits[id];
+    if (atlas && picture) atlas.draw(pen, picture, x, y, (2 * RADIUS) / atlas.manifest.frames[picture].size[0]);
+    pen.restore();
+    Object.assign(pen, {
+      font: "600 12px Hind, sans-serif",
+      textAlign: "center",
+      fillStyle: "#fff6e4",
+      strokeStyle: "#1d1428",
+      lineWidth: 4,
+      lineJoin: "round",
+    });
+    pen.strokeText(name, x, y + RADIUS + 14);
+    pen.fillText(name, x, y + RADIUS + 14);
+  }
+  requestAnimationFrame(draw);
+
+  return {
+    element: canvas,
+    /** @param {Tie[]} ties The strongest first. */
+    setTies(ties) {
+      const figures = player.frame?.figures ?? [];
+      const tied = new Set([...new Set(ties.flatMap((tie) => [tie.resident, tie.toward]))].slice(0, MOST_PEOPLE));
+      const shown = figures.length > MOST_PEOPLE ? figures.filter(({ id }) => tied.has(id)) : figures;
+      people = new Map(
+        shown.map(({ id, name }, index) => {
+          const angle = (2 * Math.PI * index) / shown.length;
+          return [
+            id,
+            people.get(id) ?? {
+              id,
+              name,
+              x: 130 * Math.cos(angle),
+              y: 130 * Math.sin(angle),
+              vx: 0,
+              vy: 0,
+              held: false,
+            },
+          ];
+        }),
+      );
+      edges = ties.flatMap((tie) => {
+        const [from, to] = [people.get(tie.resident), people.get(tie.toward)];
+        const strong = Math.abs(tie.trust) + Math.abs(tie.warmth) >= FAINT;
+        return from && to && strong ? [{ tie, from, to, length: 165 - 45 * (tie.trust + tie.warmth) }] : [];
+      });
+      moving = true;
+    },
+  };
+}

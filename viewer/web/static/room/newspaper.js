@@ -1,0 +1,49 @@
+// An issue of the Chronicle, set as a newspaper.
+
+import { button, closeSheet, el } from "../dom.js";
+
+/** @import {Edition, Item} from "../types.js" */
+
+/**
+ * @param {Edition} edition
+ * @param {import("../player.js").Player} player
+ * @param {(event: number) => Node} [cite] Makes the link to an item's receipt.
+ */
+export function newspaper(edition, player, cite) {
+  /** @param {string} label @param {() => unknown} play */
+  const watch = (label, play) => button(label, () => (closeSheet(), play()), { class: "link" });
+  /** @param {Item} item @param {string} kind @param {string} [kicker] */
+  function article(item, kind, kicker) {
+    const wording = item.by === "model" ? "worded by the model" : "from a template";
+    const footer = el(
+      "div",
+      { class: "meta" },
+      watch("Watch", () => player.goTo(item.tick)),
+      cite?.(item.events[0]),
+      wording,
+    );
+    return el(
+      "article",
+      { class: kind },
+      kicker && el("small", {}, kicker),
+      el("h3", {}, item.headline),
+      el("p", {}, item.text),
+      footer,
+    );
+  }
+  return el(
+    "div",
+    { class: "newspaper" },
+    el("header", {}, el("h2", {}, edition.title), el("p", {}, `Day ${edition.day} · ${edition.edition} edition`)),
+    ...edition.stories.map((story, index) => article(story, index ? "" : "top-story")),
+    !edition.stories.length && el("p", { class: "empty" }, "Nothing fit to print."),
+    edition.summary && article(edition.summary, "boxed"),
+    edition.cliffhanger && article(edition.cliffhanger, "boxed", "To be continued"),
+    edition.reel.length > 0 &&
+      el(
+        "p",
+        { class: "reel" },
+        watch("▶ Play the day's highlights", () => player.playReel(edition.reel)),
+      ),
+  );
+}

@@ -1,0 +1,68 @@
+// "Why?": the receipt for any line or action.
+
+import { get } from "../api.js";
+import { button, closeSheet, el, openSheet } from "../dom.js";
+
+/** @import {TownEvent} from "../types.js" */
+/** @import {Show} from "./room.js" */
+
+/** @param {Show} show @param {number} event */
+export function whyButton(show, event) {
+  return button("Why?", () => openWhy(show, event), { class: "link why", "data-key": `why ${event}` });
+}
+
+/** @param {Show} show @param {number} tick @param {string} label @param {string} key */
+export function watchButton({ player }, tick, label, key) {
+  const watch = () => {
+    closeSheet();
+    player.goTo(tick);
+  };
+  return button(label, watch, { class: "link", title: "Watch this moment", "data-key": key });
+}
+
+/** @param {Show} show @param {number} id */
+export async function openWhy(show, id) {
+  const receipt = await get(`why/${id}`).catch((error) => show.television.say(error.message));
+  if (!receipt) return;
+  const { event, time, causes, turn, askings } = receipt;
+  const cause = (/** @type {TownEvent} */ one) => el("li", {}, `${one.text} `, whyButton(show, one.id));
+  openSheet(
+    "Why?",
+    el("p", { class: "lead" }, event.text),
+    el(
+      "p",
+      { class: "meta" },
+      watchButton(show, event.tick, time, "watch"),
+      `Event ${event.id} · known to ${event.witnesses.join(", ") || "nobody"}`,
+    ),
+    ...(turn
+      ? turnSections(turn, askings, turn.id === event.turn)
+      : [el("p", {}, "Nobody decided this: the rules brought it about.")]),
+    causes.length > 0 && el("h3", {}, "Causes"),
+    el("ul", {}, ...causes.map(cause)),
+  );
+}
+
+/** @param {any} turn @param {any[]} askings @param {boolean} isOwn */
+function turnSections(turn, askings, isOwn) {
+  const option = (/** @type {[string, number]} */ [label, score]) =>
+    el("tr", { class: label === turn.choice ? "chosen" : "" }, el("td", {}, label), el("td", {}, score.toFixed(2)));
+  const replies = askings.flatMap(({ reply, fault }) => [
+    reply && el("h3", {}, `Raw reply from ${reply.backend} (${reply.model}), in ${reply.seconds.toFixed(1)} s`),
+    reply && el("pre", {}, reply.text ?? "(nothing)"),
+    fault && el("p", { class: "fault" }, `${reply ? "Not used" : "No reply"}: ${fault}`),
+  ]);
+  const sent = askings.length ? "exactly as sent" : "as gathered; no model was asked";
+  return [
+    el(
+      "h3",
+      {},
+      `${isOwn ? "Decided" : "It follows from a decision"} by ${turn.by === "model" ? "the model" : "instinct"}`,
+    ),
+    el("p", {}, [turn.trigger, turn.floor].filter(Boolean).join(" ")),
+    turn.menu.length > 0 && el("h3", {}, "Menu, with instinct's scores"),
+    el("table", { class: "menu" }, ...turn.menu.map(option)),
+    ...replies,
+    el("details", {}, el("summary", {}, `Context, ${sent}`), el("pre", {}, Object.values(turn.context).join("\n\n"))),
+  ];
+}

@@ -1,0 +1,130 @@
+// The eased camera. It follows the director until the viewer drags, pinches or scrolls.
+
+import { prefersStillness } from "../dom.js";
+
+/** @import {Framing, Manifest} from "../types.js" */
+
+const EASING_A_SECOND = 3.2;
+const CLOSEST = 3.2;
+const DRAG_PIXELS = 6;
+/** A narrow screen takes in fewer tiles, so that people stay large enough to see. */
+const LEAST_TILE_PIXELS = 30;
+/** Bubbles need room above the heads, in tiles. */
+const HEADROOM = 1.6;
+
+export class Camera {
+  x = 0;
+  y = 0;
+  /** Screen pixels to a world pixel; 0 until the first picture. */
+  zoom = 0;
+  width = 1;
+  height = 1;
+  directed = true;
+  onTakeOver = () => {};
+
+  /**
+   * @param {Manifest} manifest @param {Framing} framing
+   * @param {import("./figures.js").Placed[]} figures @param {number} elapsed Seconds.
+   */
+  update(manifest, framing, figures, elapsed) {
+    const { bounds } = manifest;
+    const widest = Math.max(this.width / bounds.width, this.height / bounds.height);
+    if (this.directed || !this.zoom) {
+      const [x, y, zoom] = this.#aim(manifest, framing, figures);
+      const share = !this.zoom || prefersStillness.matches ? 1 : 1 - Math.exp(-EASING_A_SECOND * elapsed);
+      this.x += (x - this.x) * share;
+      this.y += (y - this.y) * share;
+      this.zoom += (zoom - this.zoom) * share;
+    }
+    this.zoom = Math.max(widest, Math.min(CLOSEST, this.zoom));
+    const [halfAcross, halfDown] = [this.width / 2 / this.zoom, this.height / 2 / this.zoom];
+    this.x = Math.max(bounds.left + halfAcross, Math.min(bounds.left + bounds.width - halfAcross, this.x));
+    this.y = Math.max(bounds.top + halfDown, Math.min(bounds.top + bounds.height - halfDown, this.y));
+  }
+
+  /** @param {Manifest} manifest @param {Framing} framing @param {import("./figures.js").Placed[]} figures */
+  #aim({ tile, town }, { centre, width, height, follow, span }, figures) {
+    if (!width) {
+      const zoom = Math.min(this.width / town.width, this.height / town.height);
+      return [town.left + town.width / 2, town.top + town.height / 2, zoom];
+    }
+    const followed = figures.find((placed) => placed.figure.id === follow);
+    const [x, y] = followed ? [followed.x, followed.y] : [centre[0] * tile, centre[1] * tile];
+    const asFramed = Math.min(this.width / width, this.height / height);
+    const allInView = Math.min(this.width / (span[0] + 5), this.height / (span[1] + 6));
+    return [x, y - HEADROOM * tile, Math.max(asFramed, Math.min(LEAST_TILE_PIXELS, allInView)) / tile];
+  }
+
+  /** @param {number} x @param {number} y @returns {[number, number]} */
+  toScreen(x, y) {
+    return [(x - this.x) * this.zoom + this.width / 2, (y - this.y) * this.zoom + this.height / 2];
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {number} density Canvas pixels to a screen pixel. */
+  lookThrough(pen, density) {
+    const [x, y] = this.toScreen(0, 0);
+    pen.setTransform(this.zoom * density, 0, 0, this.zoom * density, x * density, y * density);
+  }
+
+  /** @param {number} across @param {number} down In screen pixels. */
+  pan(across, down) {
+    this.x -= across / this.zoom;
+    this.y -= down / this.zoom;
+    this.#takeOver();
+  }
+
+  /** Keeps the point under the pointer where it is. @param {number} factor */
+  zoomBy(factor, x = this.width / 2, y = this.height / 2) {
+    const zoom = Math.min(CLOSEST, this.zoom * factor);
+    this.x += (x - this.width / 2) * (1 / this.zoom - 1 / zoom);
+    this.y += (y - this.height / 2) * (1 / this.zoom - 1 / zoom);
+    this.zoom = zoom;
+    this.#takeOver();
+  }
+
+  #takeOver() {
+    this.directed = false;
+    this.onTakeOver();
+  }
+}
+
+/**
+ * Dragging, pinching and the wheel, for anything that pans and zooms. A press that does not move is a tap.
+ * @param {HTMLElement | SVGElement} surface
+ * @param {{pan: (across: number, down: number) => void, zoomBy: (factor: number, x: number, y: number) => void}} view
+ * @param {(x: number, y: number) => void} onTap
+ */
+export function steerByHand(surface, view, onTap) {
+  /** @type {Map<number, [number, number]>} */
+  const fingers = new Map();
+  let travelled = 0;
+  /** @param {MouseEvent} event @returns {[number, number]} */
+  const at = (event) => {
+    const { left, top } = surface.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  };
+
+  surface.onpointerdown = (event) => {
+    travelled = fingers.size ? Infinity : 0;
+    fingers.set(event.pointerId, at(event));
+    surface.setPointerCapture(event.pointerId);
+  };
+  surface.onpointermove = (event) => {
+    const before = fingers.get(event.pointerId);
+    if (!before) return;
+    const [x, y] = at(event);
+    const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];
+    fingers.set(event.pointerId, [x, y]);
+    travelled += Math.hypot(x - before[0], y - before[1]);
+    if (other) {
+      const apart = Math.hypot(before[0] - other[0], before[1] - other[1]) || 1;
+      view.zoomBy((Math.hypot(x - other[0], y - other[1]) || 1) / apart, ...other);
+    } else if (travelled > DRAG_PIXELS) view.pan(x - before[0], y - before[1]);
+  };
+  surface.onpointerup = (event) => fingers.delete(event.pointerId) && travelled <= DRAG_PIXELS && onTap(...at(event));
+  surface.onpointercancel = (event) => fingers.delete(event.pointerId);
+  surface.onwheel = (event) => {
+    event.preventDefault();
+    view.zoomBy(Math.exp(-Math.max(-200, Math.min(200, event.deltaY)) / 600), ...at(event));
+  };
+}

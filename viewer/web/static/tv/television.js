@@ -1,0 +1,158 @@
+// The television: a canvas that draws whatever the player shows, and the overlay on top of it.
+
+import { button, el, fill, prefersStillness } from "../dom.js";
+import { Camera, steerByHand } from "./camera.js";
+import { place } from "./figures.js";
+import { Labels } from "./labels.js";
+import { createOverlay } from "./overlay.js";
+import { drawTown } from "./picture.js";
+import { Sound } from "./sound.js";
+
+/** @import {Box, Edition, Frame, Status} from "../types.js" */
+
+const MOST_DENSITY = 2;
+const PAN_PIXELS = 60;
+const MEASURE_MS = 200;
+
+/**
+ * @param {HTMLElement} container
+ * @param {import("../player.js").Player} player
+ * @param {import("./overlay.js").Links} links
+ */
+export function createTelevision(container, player, links) {
+  const canvas = el("canvas", {
+    id: "picture",
+    role: "img",
+    "aria-label": "The town. The story feed tells it in words.",
+  });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+  const [camera, labels, sound, overlay] = [new Camera(), new Labels(), new Sound(), createOverlay(links)];
+  fill(container, canvas, overlay.element);
+  for (const weight of [400, 600]) document.fonts.load(`${weight} 12px Hind`);
+
+  /** @type {import("./atlas.js").Atlas | null} */ let atlas = null;
+  /** @type {Frame | null} */ let onScreen = null;
+  /** @type {string[]} */ let thinking = [];
+  /** @type {Box[]} */ let keptClear = [];
+  let [lastTime, measuredAt, soundedTick] = [0, -Infinity, -1];
+
+  /** @param {number} time */
+  function draw(time) {
+    requestAnimationFrame(draw);
+    const [moment, elapsed] = [player.now(), Math.min(0.25, (time - lastTime) / 1000)];
+    lastTime = time;
+    if (!moment) return;
+    const { frame, progress } = moment;
+    if (frame !== onScreen) overlay.setFrame((onScreen = frame), atlas, player.reel[0]);
+    if (frame.tick !== soundedTick && progress >= frame.cue_at && progress < 1) {
+      soundedTick = frame.tick;
+      sound.play(frame.notes);
+    }
+    if (!atlas) return;
+    const density = fitCanvas(time);
+    const seconds = prefersStillness.matches ? 0 : Math.max(0, time) / 1000;
+    const figures = place(moment, atlas.manifest.tile);
+    camera.update(atlas.manifest, frame.camera, figures, elapsed);
+    drawTown(pen, atlas, camera, frame.sky, figures, seconds, density);
+    labels.draw(pen, atlas, camera, moment, figures, { thinking: player.past ? [] : thinking, keptClear, seconds });
+  }
+
+  /** @param {number} time */
+  function fitCanvas(time) {
+    const density = Math.min(MOST_DENSITY, devicePixelRatio);
+    [camera.width, camera.height] = [canvas.clientWidth || 1, canvas.clientHeight || 1];
+    const [width, height] = [Math.round(camera.width * density), Math.round(camera.height * density)];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (time - measuredAt > MEASURE_MS) {
+      measuredAt = time;
+      const origin = canvas.getBoundingClientRect();
+      const boxes = overlay.solid
+        .map((element) => element.getBoundingClientRect())
+        .filter((box) => box.width && box.height);
+      keptClear = boxes.map(({ x, y, width, height }) => ({ left: x - origin.x, top: y - origin.y, width, height }));
+    }
+    return density;
+  }
+
+  steerByHand(canvas, camera, (x, y) => {
+    const under = (/** @type {Box} */ box, slack = 0) =>
+      x >= box.left - slack &&
+      x <= box.left + box.width + slack &&
+      y >= box.top - slack &&
+      y <= box.top + box.height + slack;
+    const label = labels.drawn.find(({ box }) => under(box));
+    const near = labels.people
+      .filter(({ body }) => under(body, 10))
+      .sort((a, b) => Math.abs(a.x - x) - Math.abs(b.x - x));
+    const resident = label?.resident ?? near[0]?.figure.id;
+    if (label?.event) links.onLine?.(label.event);
+    else if (resident) links.onResident?.(resident);
+  });
+
+  /** @type {Record<string, () => unknown>} */
+  const keys = {
+    d: () => (camera.directed = !camera.directed),
+    m: () => sound.toggle(),
+    f: () => (document.fullscreenElement ? document.exitFullscreen() : container.requestFullscreen?.().catch(() => {})),
+    "+": () => camera.zoomBy(1.25),
+    "=": () => camera.zoomBy(1.25),
+    "-": () => camera.zoomBy(0.8),
+    "shift arrowleft": () => camera.pan(PAN_PIXELS, 0),
+    "shift arrowright": () => camera.pan(-PAN_PIXELS, 0),
+    "shift arrowup": () => camera.pan(0, PAN_PIXELS),
+    "shift arrowdown": () => camera.pan(0, -PAN_PIXELS),
+  };
+  const press = (/** @type {string} */ key) => {
+    keys[key]();
+    showToggles();
+  };
+  const directorButton = button("Director", () => press("d"), {
+    id: "director",
+    title: "Follow the director's camera (D)",
+  });
+  const soundButton = button("Sound", () => press("m"), { id: "sound" });
+  function showToggles() {
+    directorButton.setAttribute("aria-pressed", String(camera.directed));
+    soundButton.setAttribute("aria-pressed", String(sound.on));
+  }
+  camera.onTakeOver = showToggles;
+  addEventListener("keydown", (event) => {
+    const key = (event.shiftKey && event.key.startsWith("Arrow") ? "shift " : "") + event.key.toLowerCase();
+    const typing = event.target instanceof Element && event.target.closest("input, select, textarea, dialog");
+    if (typing || event.ctrlKey || event.metaKey || event.altKey || !keys[key]) return;
+    event.preventDefault();
+    press(key);
+  });
+  showToggles();
+  requestAnimationFrame(draw);
+
+  return {
+    camera,
+    labels,
+    buttons: [directorButton, soundButton],
+    say: overlay.say,
+    setConnected: overlay.setConnected,
+    get atlas() {
+      return atlas;
+    },
+    /** @param {import("./atlas.js").Atlas} latest */
+    setAtlas(latest) {
+      [atlas, onScreen] = [latest, null];
+      overlay.forgetPortraits();
+    },
+    /** @param {Status} status */
+    setStatus(status) {
+      thinking = status.thinking;
+      overlay.setStatus(status);
+    },
+    /** The town sleeps after midnight, so that is when the day's highlights play. @param {Edition} edition */
+    announce(edition) {
+      overlay.say(
+        `The ${edition.edition} Chronicle is out${edition.stories[0] ? `: ${edition.stories[0].headline}` : ""}.`,
+      );
+      const asleep = player.live?.frame.figures.every((figure) => figure.alert === "sleep");
+      const unhurried = (player.live?.seconds ?? 0) >= (player.live?.frame.seconds ?? 0);
+      if (asleep && unhurried && !player.past && camera.directed) player.playReel(edition.reel);
+    },
+  };
+}

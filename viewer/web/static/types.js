@@ -1,0 +1,80 @@
+// The shapes that the server sends. /openapi.json has them in full.
+
+/** @typedef {[number, number]} Point In tiles. */
+/** @typedef {{id: string, name: string, path: Point[], arrives: number, pose: string, facing: string, doing: string, alert: string | null}} Figure */
+/** @typedef {{who: string, kind: string, text: string, by: string, start: number, end: number, featured: boolean, event: number}} Bubble */
+/** @typedef {{who: string, emote: string | null, label: string | null, start: number, end: number}} Flourish */
+/** @typedef {{centre: Point, width: number, height: number, span: Point, follow: string | null}} Framing */
+/** @typedef {{darkness: number, tint: string, rain: boolean, festivals: string[]}} Sky */
+/**
+ * @typedef {object} Frame
+ * @property {number} tick
+ * @property {string} town
+ * @property {string} time
+ * @property {string} weekday
+ * @property {number} seconds
+ * @property {Figure[]} figures
+ * @property {Bubble[]} bubbles
+ * @property {Flourish[]} flourishes
+ * @property {Sky} sky
+ * @property {Framing} camera
+ * @property {{kind: string, scene: number, subjects: string[], reasons: string[]}} shot
+ * @property {{title: string, subtitle: string} | null} card
+ * @property {{text: string, by: string} | null} narration
+ * @property {number} cue_at
+ * @property {[number, number][]} notes
+ * @property {{id: number, title: string, question: string, cast: string[]}[]} threads
+ * @property {string[]} headlines
+ * @property {number | null} edition
+ */
+/** @typedef {{frame: Frame, progress: number}} Moment */
+/**
+ * @typedef {object} Status
+ * @property {string} backend
+ * @property {string} label
+ * @property {string | null} banner
+ * @property {string | null} hint
+ * @property {string | null} offer
+ * @property {string | null} download
+ * @property {string | null} message
+ * @property {string[]} thinking
+ * @property {boolean} paused
+ * @property {number | null} speed
+ * @property {number} calls
+ * @property {number} tokens
+ * @property {number} cost
+ * @property {string | null} allowance
+ * @property {boolean} spread
+ * @property {string | null} device
+ */
+/** @typedef {{id: number, tick: number, type: string, actor: string | null, text: string, [field: string]: any}} TownEvent */
+/** @typedef {{headline: string, text: string, events: number[], tick: number, residents: string[], by: string}} Item */
+/** @typedef {{day: number, edition: string, tick: number, title: string, stories: Item[], summary: Item | null, reel: Item[], cliffhanger: Item | null}} Edition */
+/** @typedef {{resident: string, toward: string, name: string, trust: number, warmth: number, observed: string[]}} Tie */
+/** @typedef {{first_minute: number, tick_minutes: number}} Clock */
+/** @typedef {{left: number, top: number, width: number, height: number}} Box */
+/** @typedef {{frame: string, lit: string | null, glow: string | null, x: number, y: number, sort_y: number, layer: string}} Piece */
+/** @typedef {Piece & {start_x: number, speed: number, period: number, offset: number}} Mover */
+/**
+ * @typedef {object} Manifest
+ * @property {number} tile
+ * @property {Box} bounds
+ * @property {Box} town
+ * @property {string[]} sheets
+ * @property {string} ground
+ * @property {string} light
+ * @property {string} bloom
+ * @property {string} night
+ * @property {string} halo
+ * @property {number} figure_height
+ * @property {Record<string, number>} frames_a_second
+ * @property {Record<string, {sheet: number, rect: [number, number, number, number], size: Point, anchor: Point}>} frames
+ * @property {Piece[]} scenery
+ * @property {Mover[]} movers
+ * @property {Record<string, Piece[]>} festivals
+ * @property {Record<string, Record<string, Record<string, string[]>>>} figures
+ * @property {Record<string, string>} portraits
+ * @property {Record<string, string>} emotes
+ */
+
+export {};
