@@ -13,6 +13,7 @@ from typing import Any
 from mohalla import Town, new_town
 
 EVERY_WEEK = ("secrets_three_hops", "promises_kept", "promises_broken", "loans", "quarrels", "reconciliations")
+NIGHTFALL_TICK = 60
 ALSO_SHOWN = ("trades", "lies_exposed", "secrets_got_back", "rents_missed", "lines")
 
 
@@ -20,13 +21,16 @@ def run(folder: Path, seed: int, days: int) -> Iterator[str]:
     with Town(new_town(folder), llm="offline", seed=seed) as town:
         began, purses = time.process_time(), []
         for _ in range(days):
-            town.run(days=1)
+            # Purses are counted each night, once the bills are paid.
+            town.run(NIGHTFALL_TICK)
             purses.append({who: r.coins - r.arrears for who, r in town.history.world().residents.items()})
+            town.run(town.engine.world.clock.ticks_a_day - NIGHTFALL_TICK)
         milliseconds = 1000 * (time.process_time() - began) / town.tick
         report, short_below = town.history.report(), town.engine.town.config.money.short_below
     weeks = [week for week in report["weeks"] if week["days"] == 7]
     megabytes = (folder / "world" / "history.db").stat().st_size / 1e6 / days
-    yield f"seed {seed}: {milliseconds:.1f} ms of CPU a tick, {megabytes:.2f} MB and {sum(report['decisions'].values()) / days:.0f} turns a day"
+    turns = sum(report["decisions"].values()) / days
+    yield f"seed {seed}: {milliseconds:.1f} ms of CPU a tick; {megabytes:.2f} MB and {turns:.0f} turns a day"
     for measure in (*EVERY_WEEK, *ALSO_SHOWN):
         counts = [week[measure] for week in weeks]
         yield f"  {measure}: {counts}" + _verdict(measure in ALSO_SHOWN or all(counts))
@@ -41,7 +45,7 @@ def _money(purses: list[dict[str, int]], short_below: int) -> Iterator[str]:
     spells = ["".join("x" if day[who] < short_below else " " for day in purses).split() for who in purses[0]]
     longest = max((len(spell) for spell_list in spells for spell in spell_list), default=0)
     richest = max(max(day.values()) for day in purses)
-    yield f"  someone short on {someone_short} of {len(purses)} mornings; longest spell {longest} days; richest {richest}"
+    yield f"  someone short on {someone_short} of {len(purses)} days; longest spell {longest} days; richest {richest}"
 
 
 def _show(show: dict[str, Any], days: int) -> Iterator[str]:

@@ -65,7 +65,7 @@ def _story(archive: Archive, wording: Wording, event: Logged, earlier_of_its_kin
     spoken = next((cause for cause in map(archive.event, event.causes) if cause.type == "said"), None)
     # The question that let a secret out would only repeat the secret.
     if spoken and spoken.actor and event.type != "got_back":
-        text += " " + wording.sentence("“{words}” said {actor:who}", spoken.model_dump())
+        text += " " + wording.sentence("{actor:who} said: “{words}”", spoken.model_dump())
         cited.append(spoken.id)
     return Item(
         headline=headline, text=text, events=cited, tick=event.tick, residents=people_in(event), drama=moment.drama

@@ -25,6 +25,7 @@ class Screens:
 
 
 def watch(town: Town, screens: Screens) -> None:
+    say("Setting the stage. A town's art takes a few seconds to draw, the first time.")
     broadcast, listener = Broadcast(town, screens.speed), screens.listener
     broadcast.page_url = listener.lan_url or listener.local_url
     with suppress(KeyboardInterrupt), ExitStack() as running:
@@ -32,7 +33,7 @@ def watch(town: Town, screens: Screens) -> None:
         running.enter_context(serve(broadcast, listener))
         running.enter_context(desk_device(broadcast, screens.serial or town.settings.serial_port or None))
         broadcast.start()
-        say(f"{town.engine.town.config.name} is on the air, on {broadcast.status.label}. Ctrl-C stops it.")
+        say(f"{town.engine.town.config.name} is on the air ({broadcast.status.label}). Ctrl-C stops it.")
         say(f"Watch at {listener.local_url}")
         if listener.lan_url:
             say(f"On the LAN: {listener.lan_url}")

@@ -15,6 +15,7 @@ from viewer.stage.frame import cut_path, facing_from
 
 _POSES: dict[str, Pose] = {"eating": "eat", "cooking": "work", "working": "work", "sleeping": "sleep"}
 BEST_STANDS = 10
+HIDING_WIDTH = 0.7
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,12 @@ def _gather_for_talk(world: WorldState, town: Blueprint, events: list[Logged], m
         for guest in guests:
             taken = {mark.way[-1] for who, mark in marks.items() if who != guest}
             free = [stand for stand in stands if stand not in taken] or [marks[guest].way[-1]]
-            spot = min(free, key=lambda stand: dist(stand, centre) + abs(stand[1] - centre[1]))
+            spot = min(free, key=lambda stand: _awkwardness(stand, centre))
             marks[guest] = Mark([spot], "talk", "right" if spot[0] < centre[0] else "left")
         marks[host] = Mark([centre], "talk", "left" if marks[guests[0]].facing == "right" else "right")
+
+
+def _awkwardness(stand: Point, partner: Point) -> float:
+    """Side by side is best. Straight in front would hide them."""
+    hides = abs(stand[0] - partner[0]) < HIDING_WIDTH
+    return dist(stand, partner) + abs(stand[1] - partner[1]) + 3 * hides

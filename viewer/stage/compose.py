@@ -31,7 +31,8 @@ def compose(take: Take, before: dict[str, Mark], book: Showbook) -> tuple[Frame,
     world, direction = take.world, take.direction
     marks, timing = block(world, take.town, take.events), time_tick(direction.shot, take.events)
     paper = next(iter(book.editions(until=world.tick, last=1)), None)
-    threads = filter(None, map(book.thread, direction.threads[:THREADS_SHOWN]))
+    # As they stood before this tick, or a new question would give the scene away.
+    threads = filter(None, map(book.thread, (book.direction(world.tick - 1) or direction).threads[:THREADS_SHOWN]))
     peak = next((event for event in take.events if event.id == direction.cue.event), None)
     frame = Frame(
         tick=world.tick,
@@ -118,19 +119,23 @@ def _bubbles(take: Take, timing: Timing) -> Iterator[Bubble]:
 
 
 def _flourishes(take: Take, timing: Timing) -> Iterator[Flourish]:
+    """One emote at a time for each resident, and one label for all the coins that they gained or lost."""
     length = min(1, FLOURISH_SECONDS / timing.seconds)
+    emotes: dict[tuple[str, float], str] = {}
+    sums: dict[str, tuple[int, float]] = {}
     for event in take.events if take.world.tick else ():
-        emote, star = moment_of(event).emote, star_of(event)
-        if not (emote and star) and event.type != "paid":
-            continue
         start = round(min(_when(event, take, timing), 1 - length), 3)
-        if emote and star:
-            yield Flourish(who=star, emote=cast(Emote, emote), start=start, end=start + length)
-        for party, sign in (("payer", "-"), ("payee", "+")):
+        if (emote := moment_of(event).emote) and (star := star_of(event)):
+            emotes[star, start] = emote
+        for party, sign in (("payer", -1), ("payee", 1)):
             if who := event.get(party):
-                yield Flourish(
-                    who=who, label=sign + take.town.money(event.get("coins")), start=start, end=start + length
-                )
+                sums[who] = (sums.get(who, (0, 0))[0] + sign * event.get("coins"), start)
+    for (who, start), emote in emotes.items():
+        yield Flourish(who=who, emote=cast(Emote, emote), start=start, end=start + length)
+    for who, (coins, start) in sums.items():
+        if coins:
+            label = ("+" if coins > 0 else "-") + take.town.money(abs(coins))
+            yield Flourish(who=who, label=label, start=start, end=start + length)
 
 
 def _when(event: Logged, take: Take, timing: Timing) -> float:

@@ -142,7 +142,7 @@ class Confront(Speech, frozen=True):
             if fact.about == view.other and fact.kind in ("secret", "lie") and hearsay:
                 blunt = max(view.soul.trait("nosy"), view.soul.trait("irritable"))
                 # It takes a day or two to work up to it.
-                appeal = 0.05 + 0.4 * blunt + min(0.3, view.hours_since(belief.tick) / 150)
+                appeal = 0.45 * blunt - 0.2 + min(0.5, view.hours_since(belief.tick) / 130)
                 label = f"ask {view.other_name} if it is true that {belief.claim}"
                 yield Option(label, cls(fact=known), appeal, {"claim": belief.claim})
                 return

@@ -112,7 +112,7 @@ class Retort(Speech, frozen=True):
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
-        appeal = 0.35 * _temper(view) + 0.3 * view.soul.trait("proud") + (0.2 if view.tie.at_fault else 0)
+        appeal = 0.35 * _temper(view) + 0.25 * view.soul.trait("proud") + (0.15 if view.tie.at_fault else -0.08)
         yield Option(f"argue back at {view.other_name}", cls(), appeal - 0.25 * view.tie.warmth)
 
     def follow(self, turn: Turn, said: Said) -> None:

@@ -106,7 +106,7 @@ export function createControls(television, player) {
     update(latest) {
       if (latest.backend !== status?.backend) backend.value = latest.backend;
       status = latest;
-      show(pause, latest.paused ? "Play" : "Pause");
+      show(pause, latest.paused ? "Resume" : "Pause");
       show(speed, latest.speed ? `${latest.speed}×` : "Auto");
       show(download, latest.offer && "Download a model");
       show(spread, latest.allowance && "Spread allowance");

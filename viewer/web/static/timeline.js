@@ -45,7 +45,7 @@ export function createTimeline(player, clock, firstTick = 0) {
     slider.setAttribute("aria-valuetext", frame.time);
     show(link, frame.time);
     link.href = `#tick=${frame.tick}`;
-    show(play, player.past && (player.past.paused ? "Play" : "Pause"));
+    show(play, player.past && (player.past.paused ? "Play" : "Hold"));
     show(live, player.live && (player.past ? "Back to live" : "Live"));
     live.setAttribute("aria-pressed", String(!player.past));
   }

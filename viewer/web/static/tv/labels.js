@@ -13,6 +13,7 @@ const NAME_OFFSETS = offsetsAround(22, 20, 5, 0.4);
 const BUBBLE_OFFSETS = offsetsAround(36, 22, 9, 2.2);
 /** With people smaller than this, in pixels, only those in the shot are named. */
 const TOO_SMALL_TO_NAME = 17;
+const MOST_NAMED = 40;
 
 export class Labels {
   /** @type {{box: Box, resident: string, event?: number}[]} What was drawn last, for taps. */ drawn = [];
@@ -35,6 +36,7 @@ export class Labels {
     const byId = new Map(this.people.map((person) => [person.figure.id, person]));
     const inShot = (/** @type {OnScreen} */ person) => frame.shot.subjects.includes(person.figure.id);
     const cast = this.people.filter(inShot).map((person) => person.body);
+    const bodies = this.people.slice(0, MOST_NAMED).map((person) => person.body);
     const far = tall < TOO_SMALL_TO_NAME;
     const spoken = frame.bubbles.filter(
       (bubble) => bubble.start <= progress && (progress < bubble.end || bubble.end >= 1),
@@ -48,10 +50,10 @@ export class Labels {
       const bob = Math.sin(seconds * 3 + x) * 2;
       if (badge) atlas.draw(pen, atlas.manifest.emotes[badge], x + tall * 0.32, head + bob, Math.min(1.1, tall / 55));
     }
-    for (const person of this.people.toSorted((a, b) => Number(inShot(b)) - Number(inShot(a)))) {
+    for (const person of this.people.toSorted((a, b) => Number(inShot(b)) - Number(inShot(a))).slice(0, MOST_NAMED)) {
       const asleep = person.figure.alert === "sleep";
       if (inShot(person) || !(far || asleep))
-        this.#name(pen, person, person.figure.id === frame.shot.subjects[0], cast);
+        this.#name(pen, person, person.figure.id === frame.shot.subjects[0], bodies);
     }
     for (const bubble of spoken.toSorted((a, b) => Number(b.featured) - Number(a.featured))) {
       const person = byId.get(bubble.who);
@@ -70,20 +72,26 @@ export class Labels {
     }
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {OnScreen} person @param {boolean} isStar @param {Box[]} cast */
-  #name(pen, { figure, x, feet }, isStar, cast) {
+  /** @param {CanvasRenderingContext2D} pen @param {OnScreen} person @param {boolean} isStar @param {Box[]} bodies */
+  #name(pen, { figure, x, feet, head, body }, isStar, bodies) {
     pen.font = "600 12px Hind, sans-serif";
     const width = pen.measureText(figure.name).width + 12;
-    const box = this.#layout.place(
-      figure.id,
-      { left: x - width / 2, top: feet + 3, width, height: 17 },
-      NAME_OFFSETS,
-      cast,
-    );
+    const wanted = { left: x - width / 2, top: feet + 3, width, height: 17 };
+    const [beside, waist] = [(width + body.width) / 2 + 3, (head - feet) / 2 - 8];
+    /** @type {[number, number][]} A name that touches its owner cannot be taken for another's. */
+    const close = [
+      [0, 0],
+      [beside, waist],
+      [-beside, waist],
+      [0, head - feet - 23],
+    ];
+    const box =
+      this.#layout.place(figure.id, wanted, close, bodies) ??
+      this.#layout.place(`far ${figure.id}`, wanted, [...close, ...NAME_OFFSETS]);
     if (!box) return;
     this.drawn.push({ box, resident: figure.id });
     pen.fillStyle = pen.strokeStyle = isStar ? "#ffcf5a" : "rgba(29, 20, 40, 0.8)";
-    if (Math.hypot(box.left + width / 2 - x, box.top - feet) > 12) {
+    if (box.top > feet + 12 || box.top < head - 24 || Math.abs(box.left + width / 2 - x) > beside + 1) {
       pen.lineWidth = 1;
       pen.stroke(new Path2D(`M${x} ${feet}L${box.left + width / 2} ${box.top + (box.top > feet ? 0 : box.height)}`));
     }
