@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from engine.director.script import script
 from engine.state.show import Cue
 from hardware import protocol
-from hardware.lettering import clip, fold, wrap
+from hardware.lettering import balance, clip, fold, wrap
 
 Notes = Sequence[tuple[int, int]]
 
-NAME_CHARACTERS, CAPTION_CHARACTERS = 24, 136
+NAME_CHARACTERS, CAPTION_CHARACTERS = 22, 140
 LARGE_ROWS, SMALL_ROWS = 3, 4
 MOST_NOTES, HIGHEST_HERTZ, LONGEST_NOTE_MS = 16, 9999, 4000
 
@@ -42,7 +42,7 @@ def for_device(cue: Cue, notes: Notes = ()) -> DeviceCue:
     name = "".join(clip(fold(cue.name), 18, rows=1, characters=NAME_CHARACTERS))
     caption = fold(cue.caption)
     size, rows = (18, LARGE_ROWS) if len(wrap(caption, 18)) <= LARGE_ROWS else (12, SMALL_ROWS)
-    caption_rows = clip(caption, size, rows=rows, characters=CAPTION_CHARACTERS)
+    caption_rows = balance(clip(caption, size, rows=rows, characters=CAPTION_CHARACTERS), size)
     playable = [
         (max(0, min(hertz, HIGHEST_HERTZ)), max(1, min(ms, LONGEST_NOTE_MS)))
         for hertz, ms in (notes or sounds().get(cue.sound or "", ()))[:MOST_NOTES]

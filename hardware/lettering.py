@@ -38,11 +38,11 @@ def width(text: str, size: int) -> int:
     return sum(int(_ADVANCES[size][ord(character) - 32], 36) for character in text)
 
 
-def wrap(text: str, size: int) -> list[str]:
+def wrap(text: str, size: int, pixels: int = ROW_PIXELS) -> list[str]:
     """Rows of folded text. A word that is wider than the screen is broken."""
     rows: list[str] = []
     for word in text.split():
-        if rows and width(f"{rows[-1]} {word}", size) <= ROW_PIXELS:
+        if rows and width(f"{rows[-1]} {word}", size) <= pixels:
             rows[-1] += f" {word}"
             continue
         rows.append("")
@@ -60,6 +60,13 @@ def clip(text: str, size: int, *, rows: int, characters: int) -> list[str]:
         kept = kept.rpartition(" ")[0] or kept[:-1]
         wrapped = wrap(kept.rstrip(".,;: ") + "...", size)
     return wrapped
+
+
+def balance(rows: list[str], size: int) -> list[str]:
+    """The same words in as many rows, made even, so that no word is left alone on the last."""
+    text = " ".join(rows)
+    narrowest = (wrap(text, size, pixels) for pixels in range(ROW_PIXELS // 2, ROW_PIXELS, 8))
+    return next((evened for evened in narrowest if len(evened) == len(rows)), rows)
 
 
 def _romanised(word: str) -> str:

@@ -25,7 +25,10 @@ SCENES = (
     ("skeleton", "funeral", 10, "Gone, and still owing three weeks' rent."),
 )
 STORIES = (
-    ("Small screen joins the street", "It has six faces, and no secrets."),
+    (
+        "Small screen joins the street",
+        "It has six faces and no secrets. “We will see how long that lasts,” said a neighbour.",
+    ),
     ("Buttons found to work", "The left and right ones turn the pages. The middle one mutes, to the relief of many."),
     ("Will anyone plug in a town?", "Start one with --serial and this port, and the director takes over from here."),
 )

@@ -1,0 +1,105 @@
+// What the virtual M5GO knows. It obeys the same lines as the firmware; docs/device.md has the protocol.
+
+const FACES = ["happy", "sad", "shocked", "angry", "sick", "skeleton"];
+const SIZES = [12, 18, 24];
+const MOST_BLOCKS = 40;
+const UNATTENDED_PAGES = 3;
+const PAGE_MS = 7000;
+const READER_MS = 30000;
+export const BREAKING_DRAMA = 7;
+
+/**
+ * @typedef {{ face: string, drama: number, name: string, size: number, rows: string[] }} Cue
+ * @typedef {{ page: number, top: number, size: number, isHeadline: boolean, rows: string[] }} Block
+ * @typedef {{ pages: number, title: string, dateline: string, blocks: Block[] }} Paper
+ */
+
+/** @type {Cue} */
+const ASLEEP = { face: "asleep", drama: 0, name: "Mohalla", size: 18, rows: ["Waiting for the town."] };
+
+/**
+ * A line's verb and fields, or nothing if it is not a whole line of the protocol.
+ * @param {string} line
+ */
+export function parse(line) {
+  const found = /^#(\d+\|[ -~]+)\|([0-9a-f]{4})$/.exec(line.trimEnd());
+  if (!found) return [];
+  const sum = [...found[1]].reduce((total, character) => total + character.charCodeAt(0), 0);
+  return sum === parseInt(found[2], 16) ? found[1].split("|").slice(1) : [];
+}
+
+export class Board {
+  cue = ASLEEP;
+  /** @type {Paper | null} */
+  paper = null;
+  /** 0 while the face shows. */
+  page = 0;
+  muted = false;
+  /** @type {Paper | null} */
+  #draft = null;
+  #hasReader = false;
+  #turnAt = 0;
+
+  /**
+   * @param {string} verb
+   * @param {string[]} fields
+   */
+  obey(verb, fields) {
+    const [first, second, third, fourth] = fields.map(Number);
+    if (verb === "face" && FACES.includes(fields[0]) && SIZES.includes(fourth)) {
+      this.cue = { face: fields[0], drama: second, name: fields[2], size: fourth, rows: fields.slice(4, 8) };
+      if (second >= BREAKING_DRAMA) this.page = 0;
+    } else if (verb === "paper" && first >= 1 && fields.length >= 3) {
+      this.#draft = { pages: first, title: fields[1], dateline: fields[2], blocks: [] };
+    } else if ((verb === "head" || verb === "text") && SIZES.includes(third)) {
+      const block = { page: first, top: second, size: third, isHeadline: verb === "head", rows: fields.slice(3) };
+      if (this.#draft && this.#draft.blocks.length < MOST_BLOCKS) this.#draft.blocks.push(block);
+    } else if (verb === "print" && this.#draft) {
+      this.paper = this.#draft;
+      this.#draft = null;
+      this.page = Math.min(this.page, this.paper.pages);
+      if (fields[0] === "open") this.#turnTo(1, false);
+    } else if (verb === "page" && first >= 0 && first <= (this.paper?.pages ?? 0)) {
+      this.#turnTo(first, true);
+    } else if (verb === "bye") {
+      this.cue = ASLEEP;
+    }
+  }
+
+  /**
+   * The face comes between the last page and the first.
+   * @param {1 | -1} step
+   */
+  turn(step) {
+    const stops = (this.paper?.pages ?? 0) + 1;
+    this.#turnTo((this.page + step + stops) % stops, true);
+  }
+
+  /**
+   * Leafs through the first pages when nobody is reading, and then goes back to the face.
+   * @param {boolean} mayLeaf
+   */
+  passTime(mayLeaf) {
+    if (!this.paper || !this.page || performance.now() < this.#turnAt) return;
+    const goesOn = mayLeaf && !this.#hasReader && this.page < Math.min(UNATTENDED_PAGES, this.paper.pages);
+    this.#turnTo(goesOn ? this.page + 1 : 0, false);
+  }
+
+  /** What is on the screen, in words. */
+  describe() {
+    const { cue, paper, page } = this;
+    if (!paper || !page) return `${cue.name}, ${cue.face}: ${cue.rows.join(" ")}`;
+    const rows = paper.blocks.filter((block) => block.page === page).flatMap((block) => block.rows);
+    return `${paper.title}, page ${page} of ${paper.pages}: ${rows.join(" ")}`;
+  }
+
+  /**
+   * @param {number} page
+   * @param {boolean} byReader
+   */
+  #turnTo(page, byReader) {
+    this.page = page;
+    this.#hasReader = byReader;
+    this.#turnAt = performance.now() + (byReader ? READER_MS : PAGE_MS);
+  }
+}
