@@ -29,14 +29,15 @@ class Land:
         self.places = town_map.locations
         areas = [*(place.tiles for place in self.places), *town_map.streets]
         lefts, tops, rights, bottoms = zip(*areas, strict=True)
-        self.town = Area(min(lefts), min(tops), max(rights), max(bottoms))
+        self.walks = list(_walks(town_map))
+        self.walked = {tile for walk in self.walks for tile in walk}
+        # A way round the back of the top row must stay clear of the viaduct's pillars.
+        self.town = Area(min(lefts), min(*tops, *(y for _, y in self.walked)), max(rights), max(bottoms))
         left, top, right, bottom = self.town
         self.all = Area(left - MARGIN_BESIDE, top - MARGIN_ABOVE, right + MARGIN_BESIDE, bottom + MARGIN_BELOW)
         self.streets = [self._street(area) for area in town_map.streets]
         self.paved = {tile for street in self.streets for tile in street.area.each_tile()}
         self.built = {tile for place in self.places for tile in place.tiles.each_tile()}
-        self.walks = list(_walks(town_map))
-        self.walked = {tile for walk in self.walks for tile in walk}
         self.busy = self.paved | self.built | self.walked
         self.has_metro = any(place.kind.casefold() == "station" for place in self.places)
         self.horizon = (top + HORIZON_ROW) * TILE

@@ -32,7 +32,7 @@ def paint(town: Blueprint, root: Path) -> tuple[Manifest, dict[str, Image.Image]
     scale = min(SCALE, (PIXELS_FOR_BUILDINGS / area) ** 0.5)
 
     scenery = Planting(land, sites, gallery).plant()
-    festivals = {}
+    festivals: dict[str, tuple[Piece, ...]] = {}
     for index, site in enumerate(sites):
         scenery += _building(f"place{index}", site, scale, gallery)
         festivals[site.place.id] = (_festival(f"place{index}.festival", site, scale, gallery),)

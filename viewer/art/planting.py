@@ -83,7 +83,7 @@ class Planting:
                         next_prop = x + PROP_GAP
         for x, y in sorted(self.land.walked - self.land.paved):
             if (x + 3 * y) % 11 == 0:
-                self._put("lamp", x, y - 1)
+                self._put("lamp", x, y - 1, rises=1)
 
     def _neighbours(self) -> None:
         whole, town = self.land.all, self.land.town

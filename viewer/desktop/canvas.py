@@ -24,6 +24,8 @@ class Canvas:
         self._page = context.texture((PAGE_SIDE, PAGE_SIDE), components=1)
         self._page.swizzle = "RRRR"
         self._lines: dict[tuple[str, Style], tuple[Corners, float, float]] = {}
+        self._left = self._top = self._bottom = 0
+        """Where the next line goes on the page, and how far down its shelf reaches."""
         self._turn_page()
 
     def begin(self, screen: Box, density: float) -> None:
@@ -40,7 +42,7 @@ class Canvas:
         self._add(self._page, box, SOLID, paint, (min(radius, box.width / 2, box.height / 2), 0, 0, self.density))
 
     def panel(self, box: Box, paint: Colour, radius: float = 10) -> None:
-        self._add(self._page, box.grown(4).moved(0, 2), SOLID, SHADE, (radius + 4, 0, 0, 0.2))
+        self._add(self._page, box.grown(6).moved(0, 2), SOLID, SHADE, (radius + 6, 0, 0, 0.09))
         self.fill(box, paint, radius)
 
     def streak(

@@ -14,7 +14,7 @@ from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Colour, Style
 from viewer.stage.room import Dossier, ReadingRoom
 
 WIDTH, HEAD_HEIGHT, PADDING = 350, 142, 16
-MOST_NOTES, MOST_LINES = 30, 24
+MOST_NOTES, MOST_TIES, MOST_LINES = 40, 6, 60
 TEXT = Style(14, "Regular")
 NOWHERE = Box(-1, -1, 0, 0)
 
@@ -91,8 +91,8 @@ def _head(canvas: Canvas, dossier: Dossier, box: Box) -> None:
     width = (WIDTH - 2 * PADDING - 24) / 3
     needs = (
         ("HUNGER", dossier.hunger, 100 - dossier.hunger),
-        ("ENERGY", *[dossier.energy] * 2),
-        ("MOOD", *[dossier.mood] * 2),
+        ("ENERGY", dossier.energy, dossier.energy),
+        ("MOOD", dossier.mood, dossier.mood),
     )
     for index, (name, level, comfort) in enumerate(needs):
         bar = Box(box.left + PADDING + index * (width + 12), box.top + 117, width, 7)
@@ -104,26 +104,27 @@ def _head(canvas: Canvas, dossier: Dossier, box: Box) -> None:
 
 
 def _rows(dossier: Dossier) -> Iterator[Row]:
+    yield from _list("GOALS", dossier.goals)
+    yield from _list("PROMISES", dossier.owes)
+    yield from _list("MEMORY", dossier.memory)
     ties = [
         f"{tie.name}: warmth {tie.warmth:+.1f}, trust {tie.trust:+.1f}. {' '.join(tie.observed)}"
-        for tie in dossier.ties
+        for tie in dossier.ties[:MOST_TIES]
     ]
-    for heading, notes in {
-        "GOALS": dossier.goals,
-        "PROMISES": dossier.owes,
-        "MEMORY": dossier.memory,
-        "TIES": ties,
-    }.items():
-        if notes:
-            yield Row(heading, TINY, theme.MARIGOLD, 14)
-        for note in notes[:MOST_NOTES]:
-            yield from _paragraph(note, theme.WHITE)
+    yield from _list("TIES", ties)
     yield Row("DIARY", TINY, theme.MARIGOLD, 14)
     for entry in dossier.diary:
         yield Row(fit(entry.heading, STRONG, WIDTH - 2 * PADDING), STRONG, theme.MUTED, 8)
         yield from _paragraph(entry.text, theme.WHITE)
     if not dossier.diary:
         yield from _paragraph("Nothing written yet.", theme.MUTED)
+
+
+def _list(heading: str, notes: list[str]) -> Iterator[Row]:
+    if notes:
+        yield Row(heading, TINY, theme.MARIGOLD, 14)
+    for note in notes[:MOST_NOTES]:
+        yield from _paragraph(f"• {note}", theme.WHITE)
 
 
 def _paragraph(text: str, paint: Colour) -> Iterator[Row]:

@@ -51,10 +51,11 @@ class Labels:
         self._screen, self._taken, self._bodies = screen.grown(-4), list(panels), bodies
         self._before, self._offsets = self._offsets, {}
         named = list(islice(bodies, MOST_NAMES))
-        self._faces = [Box(*bodies[who][:3], bodies[who].height * 0.55) for who in named]
+        self._faces = [Box(*bodies[who][:3], bodies[who].height * 0.7) for who in named]
+        # Names go first: they stay for good, and should not shift each time that somebody speaks.
+        self.names = list(filter(None, [self._name(who, names[who]) for who in named]))
         bubbles = [bubble for bubble in bubbles if bubble.who in bodies]
         featured = [self._balloon(bubble, names[bubble.who]) for bubble in bubbles if bubble.featured]
-        self.names = list(filter(None, [self._name(who, names[who]) for who in named]))
         others = [bubble for bubble in bubbles if not bubble.featured][: max(0, MOST_BUBBLES - len(featured))]
         self.balloons = list(
             filter(None, [*(self._balloon(bubble, names[bubble.who]) for bubble in others), *featured])
@@ -71,7 +72,10 @@ class Labels:
             for across in (0, -0.3, 0.3, -0.6, 0.6)
             for box, direction in ((beneath, 1), (overhead, -1))
         )
-        box = self._place(who, body, chain([beneath], self._as_before(who, body, beneath), further))
+        # Between two heads in the row in front, a name would seem to be theirs.
+        is_behind = beneath.grown(body.width * 0.3).touches(face for face in self._faces if face.top > body.top + 4)
+        best = overhead if is_behind else beneath
+        box = self._place(who, body, chain([best], self._as_before(who, body, best), further))
         return Name(who, text, box) if box else None
 
     def _balloon(self, bubble: Bubble, name: str) -> Balloon | None:
@@ -93,6 +97,7 @@ class Labels:
             # In a window too small for it, the line that the shot is about goes over a panel.
             box = above.kept_inside(self._screen)
             self._taken.append(box)
+            self.names = [name for name in self.names if not name.box.touches([box])]
         return Balloon(bubble, heading, lines, style, box) if box else None
 
     def _as_before(self, key: object, body: Box, like: Box) -> Iterator[Box]:

@@ -5,7 +5,7 @@ from viewer.desktop.boxes import Box
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, width_of, wrap
 from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Style
-from viewer.stage.frame import Card, Frame, Question
+from viewer.stage.frame import Card, Frame
 from viewer.stage.studio import Status
 
 CLOCK = Style(19, "Bold")
@@ -49,9 +49,12 @@ def backend(canvas: Canvas, status: Status) -> Box:
     return box
 
 
-def threads(canvas: Canvas, questions: list[Question], subjects: list[str], top: float) -> Box:
-    """Those about someone in the shot are marked."""
-    shown = [(question, wrap(question.question, SMALL, COLUMN - 34, 2)) for question in questions[:MOST_THREADS]]
+def threads(canvas: Canvas, frame: Frame, top: float) -> Box:
+    """Those about someone in the shot come first. A wide shot has less room to spare, and gets fewer."""
+    subjects = set(frame.shot.subjects)
+    questions = sorted(frame.threads, key=lambda question: subjects.isdisjoint(question.cast))
+    most = MOST_THREADS if frame.camera.width else MOST_THREADS - 1
+    shown = [(question, wrap(question.question, SMALL, COLUMN - 34, 2)) for question in questions[:most]]
     height = 30 + sum(len(lines) * SMALL.leading + 6 for _, lines in shown)
     box = Box(canvas.screen.right - MARGIN - COLUMN, top, COLUMN, height)
     canvas.panel(box, theme.PANEL)
@@ -60,7 +63,7 @@ def threads(canvas: Canvas, questions: list[Question], subjects: list[str], top:
         canvas.text(f"+{len(questions) - len(shown)}", box.right - 12, top + 15, TINY, theme.MUTED, 1)
     y = top + 26
     for question, lines in shown:
-        in_shot = not set(subjects).isdisjoint(question.cast)
+        in_shot = not subjects.isdisjoint(question.cast)
         canvas.fill(
             Box(box.left + 12, y + 2, 3, len(lines) * SMALL.leading - 4), theme.MARIGOLD if in_shot else theme.FAINT, 1
         )

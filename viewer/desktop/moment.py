@@ -37,7 +37,7 @@ class Moment:
         camera, tile, town = self.frame.camera, self._manifest.tile, self._manifest.town
         width, height = FOLLOWING if chosen in self.actors else (camera.width, camera.height)
         if not width:
-            return Box(town.left, town.top, town.width, town.height).grown(ROOM_AROUND_THE_TOWN * tile)
+            return Box(town.left, town.top - LOOK_UP * tile, town.width, town.height).grown(ROOM_AROUND_THE_TOWN * tile)
         followed = self.actors.get(chosen or "") or self.actors.get(camera.follow or "")
         x, y = (followed.x, followed.y) if followed else (camera.centre[0] * tile, camera.centre[1] * tile)
         return around(x, y - LOOK_UP * tile, width * tile, height * tile)

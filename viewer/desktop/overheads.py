@@ -79,7 +79,7 @@ class Overheads:
                 (flourish.who, not flourish.emote),
             )
             size, stacked[pile] = _badge_size(body) * 1.2, stacked.get(pile, -1) + 1
-            y = body.top + body.height * (0.45 - 0.3 * age) + stacked[pile] * size
+            y = body.top + size * (0.3 - 0.5 * age + stacked[pile])
             with canvas.fading((1 - age) * 5):
                 if flourish.emote:
                     size *= min(1, 0.4 + age * 7)

@@ -50,7 +50,7 @@ void main() {
         vec2 centre = bounds.xy + bounds.zw / 2.0 + vec2(outline.y * down, 0.0);
         vec2 reach = abs(point - centre) - vec2(bounds.z + outline.z * down, bounds.w) / 2.0 + outline.x;
         float outside = length(max(reach, 0.0)) + min(max(reach.x, reach.y), 0.0) - outline.x;
-        pixel *= clamp(0.5 - outside * outline.w, 0.0, 1.0);
+        pixel *= clamp(0.5 * min(1.0, outline.w) - outside * outline.w, 0.0, 1.0);
     }
 }
 """

@@ -15,9 +15,9 @@ from viewer.desktop.quads import WHOLE, Quads
 from viewer.desktop.theme import WHITE, colour, faded
 from viewer.stage.frame import Sky
 
-SKY_EASING_SECONDS, LIGHT_SHRINK, DROPS = 0.9, 2, 150
+SKY_EASING_SECONDS, LIGHT_SHRINK, DROPS = 0.9, 2, 190
 NO_FORM, UPSIDE_DOWN = (0, 0, 0, 0), (0, 1, 1, 0)
-RAIN = colour("#dfe9ff", 0.5)
+RAIN = colour("#e6efff", 0.65)
 Sprite = tuple[tuple[int, float], str, str | None, str | None, float, float]
 """Its order, frame, lit frame, glow and position."""
 
@@ -72,7 +72,7 @@ class Scene:
         for across, phase, near in self._drops[: round(self._sky[1] * DROPS)]:
             falls, fallen = divmod(phase + seconds * near * 1.3, 1)
             x, y = ((across + falls * 0.618) % 1 * 1.15 - fallen * 0.15) * screen.width, fallen * screen.height
-            canvas.streak((x, y - 24 * near), (x - 6 * near, y), (0.4, 1.7 * near), RAIN)
+            canvas.streak((x, y - 30 * near), (x - 8 * near, y), (0.4, 1.7 * near), RAIN)
 
     def _sprites(self, pictures: Pictures, moment: Moment, view: Box, seconds: float) -> list[Sprite]:
         manifest, cutouts, sprites = pictures.manifest, pictures.cutouts, list[Sprite]()

@@ -40,7 +40,7 @@ class Television:
         """The second stands still while the town is paused."""
         self._card: tuple[Card | None, float] = (None, 0)
         self._aside: tuple[str | None, float] = (None, 0)
-        self._tick = self._cued_tick = studio.playhead.frame.tick
+        self._tick = self._cued_tick = self._scene_id = studio.playhead.frame.tick
         self._quiet_until = 0.0
         if self._tick:
             self.reel.show_recap(0, self._tick, asked=False)
@@ -95,8 +95,8 @@ class Television:
         """Starts whatever a live frame sets off: its card, its reel and its sound."""
         if frame.tick != self._tick:
             self._tick = frame.tick
-            if frame.card:
-                self._card = (frame.card, self._seconds)
+            if frame.card or frame.shot.scene != self._scene_id:
+                self._card, self._scene_id = (frame.card, self._seconds), frame.shot.scene
             if frame.edition and self.lens.directed and not (self.studio.status.speed or self.inspector.resident):
                 self.reel.play_highlights(frame.tick, asked=False)
         if frame.notes and frame.tick != self._cued_tick and progress >= frame.cue_at:
@@ -113,7 +113,7 @@ class Television:
             bottom = screen.bottom - footer.TICKER_HEIGHT - footer.STRIP_HEIGHT - 18
             boxes.append(right := self.inspector.draw(canvas, self.pictures, right.bottom + 6, bottom))
         elif frame.threads and self.shows_threads and screen.width >= WIDE_ENOUGH_FOR_NOTICES:
-            boxes.append(masthead.threads(canvas, frame.threads, frame.shot.subjects, right.bottom + 6))
+            boxes.append(masthead.threads(canvas, frame, right.bottom + 6))
         left, top = (
             (clock.right + 10, MARGIN) if screen.width >= WIDE_ENOUGH_FOR_NOTICES else (MARGIN, clock.bottom + 6)
         )

@@ -85,8 +85,8 @@ def gurdwara(site: Site) -> None:
         body.shape(f"M{x - 13} -2v-29q0-9 7-12q4-1 6-6q2 5 6 6q7 3 7 12v29z", "#3f62a8", edge=False, lit="#a87a30")
     furniture.rug(body, middle, 14, 44, site.depth - 18, "#b5384a")
     for side in (-1, 1):
-        for top in range(58, int(site.depth) - 24, 34):
-            furniture.rug(body, middle + side * (site.width / 4 + 6), top, site.width / 2 - 52, 22, "#e8a04a")
+        for row in range(58, int(site.depth) - 24, 34):
+            furniture.rug(body, middle + side * (site.width / 4 + 6), row, site.width / 2 - 52, 22, "#e8a04a")
         furniture.pot(body, middle + side * (middle - 24), 30, YELLOW, GOLD)
     site.frame()
     for top in site.storeys(0):

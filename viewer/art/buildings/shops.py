@@ -69,7 +69,7 @@ def shop(site: Site) -> None:
 
 def stall(site: Site) -> None:
     body = site.body
-    site.room("#8a5a3c", "#d9b48c", slab=(16, 9))
+    site.room("#8a5a3c", "#ecdcba", slab=(16, 9))
     body.line("".join(f"M{x:.0f} {-WALL}v{WALL - 2}" for x in site.across(14, 4)), darker(WOOD, 0.55), 0.9)
     body.rect(site.width / 2 - 22, -52, 44, 30, "#2f4a44")
     body.text(site.width / 2, -36, "चाय", 19, CREAM, room=36)
@@ -97,7 +97,7 @@ def stall(site: Site) -> None:
 
 def eatery(site: Site) -> None:
     body, lot = site.body, site.lot
-    site.room(mix(site.colour, CREAM, 0.45), "#d99a6c", slab=(22, 14))
+    site.room(mix(site.colour, CREAM, 0.45), "#b4c4ac", slab=(22, 14))
     furniture.television(body, 44, -52, lot)
     body.rect(site.width - 62, -54, 40, 34, "#2f4a44")
     body.line("".join(f"M{site.width - 57} {-47 + row * 7}h19m5 0h6" for row in range(4)), CREAM, 1.4)
