@@ -1,5 +1,6 @@
 """Copies the firmware to a board that runs UIFlow 2, with mpremote."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,6 @@ from engine.text import one_line
 from hardware.ports import open_port
 
 FIRMWARE = Path(__file__).parent / "firmware"
-BACKUP = "/flash/main_before_mohalla.py"
 BOOT_SECONDS, LONGEST_SECONDS = 2, 120
 
 _NOT_UIFLOW, _BACKED_UP = "mohalla: not UIFlow 2", "mohalla: backed up"
@@ -24,8 +24,12 @@ if "main.py" in files:
     with open("/flash/main.py", "rb") as old:
         ours = b"Mohalla" in old.read(40)
     if not ours:
-        os.rename("/flash/main.py", "{BACKUP}")
-        print("{_BACKED_UP}")
+        backup, copies = "main_before_mohalla.py", 1
+        while backup in files:
+            copies += 1
+            backup = "main_before_mohalla_%d.py" % copies
+        os.rename("/flash/main.py", "/flash/" + backup)
+        print("{_BACKED_UP} /flash/" + backup)
 """
 # The factory's value, 1, keeps the board in UIFlow's menu.
 _BOOT_INTO_MAIN = 'import esp32; nvs = esp32.NVS("uiflow"); nvs.set_u8("boot_option", 0); nvs.commit()'
@@ -36,8 +40,8 @@ def firmware_files() -> list[Path]:
     return [*sorted(FIRMWARE.glob("desk_*.*")), FIRMWARE / "main.py"]
 
 
-def install(port: str) -> bool:
-    """Returns whether the board had a main.py of someone else's, which is now at BACKUP."""
+def install(port: str) -> str | None:
+    """If the board had a main.py of someone else's, returns where that is now."""
     # mpremote gives one message for every port that it cannot open.
     open_port(port).close()
     steps = [
@@ -63,4 +67,5 @@ def install(port: str) -> bool:
     if done.returncode:
         cause = one_line(output.strip().rpartition("\n")[2])
         raise TownError(f"The firmware was not copied to {port} ({cause}). Restart the board, and install again.")
-    return _BACKED_UP in output
+    backed_up = re.search(rf"^{_BACKED_UP} (\S+)", output, re.MULTILINE)
+    return backed_up[1] if backed_up else None

@@ -140,7 +140,6 @@ class Link:
             match self._await(port, None, "hello"):
                 case Reply(fields=[version, board, last, *_]) if version == str(protocol.VERSION) and last.isdigit():
                     self._board = board[:24]
-                    self.state = LinkState("connected", f"{self._board} is connected on {self._name}.")
                     return int(last) % (protocol.LAST_NUMBER + 1)
                 case Reply():
                     self._needs_firmware("speaks another version of the protocol")

@@ -12,7 +12,7 @@ ROW_PITCH = {12: 15, 18: 20, 24: 26}
 SETTINGS = ((24, 18), (24, 12), (18, 12))
 """Sizes of headline and text. A story gets the first that fits it on one page."""
 HEADLINE_ROWS, HEADLINE_CHARACTERS, STORY_CHARACTERS = 3, 110, 700
-MOST_BLOCKS = 40
+MOST_BLOCKS, MOST_BYTES = 40, 3072
 """All that a board has to find memory for."""
 NO_NEWS = ("All quiet", "Nothing happened that anyone will admit to.")
 
@@ -37,7 +37,7 @@ def typeset(edition: Edition) -> list[str]:
             for number, page in enumerate(story, pages + 1)
             for block in page
         ]
-        if len(blocks) + len(more) <= MOST_BLOCKS:
+        if len(blocks) + len(more) <= MOST_BLOCKS and sum(map(len, blocks + more)) <= MOST_BYTES:
             blocks, pages = blocks + more, pages + len(story)
     title = "".join(clip(fold(edition.title), 18, rows=1, characters=40))
     return [message("paper", pages, title, f"Day {edition.day}, {edition.edition} edition"), *blocks]

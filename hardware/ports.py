@@ -36,9 +36,11 @@ def usb_ports() -> list[UsbPort]:
 
 def open_port(name: str) -> serial.Serial:
     """`name` is a device or a pyserial URL."""
+    # pyserial refuses a write timeout for RFC 2217, whose socket has one of its own.
+    write_seconds = None if name.lower().startswith("rfc2217://") else WRITE_SECONDS
     try:
-        return serial.serial_for_url(name, BAUD, timeout=READ_SECONDS, write_timeout=WRITE_SECONDS, exclusive=True)
-    except (OSError, ValueError) as error:
+        return serial.serial_for_url(name, BAUD, timeout=READ_SECONDS, write_timeout=write_seconds, exclusive=True)
+    except Exception as error:  # pyserial lets through termios.error, and whatever a URL's handler raises
         raise TownError(_why_not(name, error)) from error
 
 
@@ -62,6 +64,6 @@ def _group_of(name: str) -> str:
     """Arch calls it uucp. Root's group is never the mend."""
     try:
         group = Path(name).group() if sys.platform != "win32" else "root"
-    except (OSError, KeyError):
+    except (OSError, KeyError, NotImplementedError):
         group = "root"
     return "dialout" if group in ("root", "wheel") else group

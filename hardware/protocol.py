@@ -1,6 +1,7 @@
 """The lines that pass between the town and a desk device. docs/device.md describes them."""
 
 import re
+from binascii import crc_hqx
 from dataclasses import dataclass
 
 VERSION = 1
@@ -30,12 +31,17 @@ def message(verb: str, *fields: object) -> str:
     return "|".join(map(str, (verb, *fields)))
 
 
+def checksum(body: bytes) -> int:
+    """CRC-16/CCITT-FALSE. A plain sum would pass two flipped bits that cancel out."""
+    return crc_hqx(body, 0xFFFF)
+
+
 def line(number: int, message: str) -> str:
     """It opens with "#", so a board that has fallen back to the Python prompt takes it for a comment."""
     if not _MESSAGE.fullmatch(message):
         raise ValueError(f"{message!r} cannot be sent to a desk device.")
     body = f"{number}|{message}"
-    return f"#{body}|{sum(body.encode()):04x}"
+    return f"#{body}|{checksum(body.encode()):04x}"
 
 
 def number_after(number: int) -> int:
@@ -46,7 +52,7 @@ def number_after(number: int) -> int:
 def read_reply(received: bytes) -> Reply | None:
     """None for boot noise, an echo, or a reply that was damaged on the way."""
     found = _REPLY.search(received.rstrip())
-    if not found or sum(found[1]) != int(found[2], 16):
+    if not found or checksum(found[1]) != int(found[2], 16):
         return None
     number, verb, *fields = found[1].decode().split("|")
     return Reply(int(number), verb, fields)

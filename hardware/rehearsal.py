@@ -78,7 +78,7 @@ def rehearse(port: str, seconds: float, say: Callable[[str], None]) -> None:
     """Each step stays for `seconds`, and until its tune ends. With 0, nothing is waited for but the device."""
     script = _Script()
     with Link(port, script) as link:
-        script.play(link)
+        script.play(link, "ping")
         say(link.state.sentence)
         for cue in cues():
             due = for_device(cue)

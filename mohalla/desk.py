@@ -1,19 +1,22 @@
 """Follows the picture, and cues the desk device and the page's virtual one. The town never waits for either."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from hardware import protocol
 from hardware.cues import DeviceCue, for_device
-from hardware.link import Link
+from hardware.link import Link, LinkState
 from hardware.newspaper import typeset
 from hardware.programme import Programme
 from mohalla.broadcast import DEVICE_LINES_KEPT, Broadcast
+from mohalla.commands.terminal import complain, say
 from viewer.stage.frame import Frame
 
 LOOK_SECONDS = 0.02
+STEADY_SECONDS = 1.5
 
 
 @contextmanager
@@ -22,18 +25,36 @@ def desk_device(broadcast: Broadcast, port: str | None) -> Iterator[None]:
         # Each has its own programme, so that a slow board does not hold the page back.
         on_desk = Programme()
         link = running.enter_context(Link(port, on_desk)) if port else None
-        follower, stop = _Follower(broadcast, on_desk), threading.Event()
+        follower, crier, stop = _Follower(broadcast, on_desk), _Crier(), threading.Event()
 
         def follow() -> None:
             while not stop.wait(LOOK_SECONDS):
                 follower.look()
-                broadcast.device_status = link.state.sentence if link else None
+                if link:
+                    broadcast.device_status = link.state.sentence
+                    crier.notice(link.state)
 
         thread = threading.Thread(target=follow, name="desk", daemon=True)
         thread.start()
         running.callback(thread.join)
         running.callback(stop.set)
         yield
+
+
+class _Crier:
+    """Repeats the link's state in the terminal once it has settled, so that a loose cable does not flood it."""
+
+    def __init__(self) -> None:
+        self._seen: LinkState | None = None
+        self._told: LinkState | None = None
+        self._seen_at = 0.0
+
+    def notice(self, state: LinkState) -> None:
+        if state != self._seen:
+            self._seen, self._seen_at = state, time.monotonic()
+        elif state != self._told and state.kind != "calling" and time.monotonic() - self._seen_at > STEADY_SECONDS:
+            self._told = state
+            (complain if state.kind == "fault" else say)(state.sentence)
 
 
 class _Follower:

@@ -13,13 +13,6 @@ BREAKING_DRAMA = 7
 UNATTENDED_PAGES, PAGE_MS, READER_MS = 3, 7000, 30000
 
 
-class Paper:
-    def __init__(self, pages, title, dateline):
-        self.pages, self.title, self.dateline = pages, title, dateline
-        self.blocks = []
-        """Each is (page, top, size, is a headline, rows joined by "|")."""
-
-
 class Screen:
     def __init__(self):
         self.glow = 0
@@ -96,11 +89,10 @@ class Screen:
         write(str(self._page) + " of " + str(paper.pages), 284, 34, 12, INK, CREAM, centred=True)
         Lcd.fillRect(MARGIN, 50, 320 - 2 * MARGIN, 2, INK)
         bottom = 0
-        for page, top, size, is_headline, rows in paper.blocks:
-            if page == self._page:
-                for at, row in enumerate(rows.split("|")):
-                    write(row, MARGIN, top + at * ROW_PITCH[size], size, RED if is_headline else INK, CREAM)
-                    bottom = max(bottom, top + (at + 1) * ROW_PITCH[size])
+        for top, size, is_headline, rows in paper.blocks_on(self._page):
+            for at, row in enumerate(rows):
+                write(row, MARGIN, top + at * ROW_PITCH[size], size, RED if is_headline else INK, CREAM)
+            bottom = max(bottom, top + len(rows) * ROW_PITCH[size])
         if bottom < 200:
             draw_tailpiece((bottom + 226) // 2)
 

@@ -40,12 +40,22 @@ class Wire:
 
     def reply(self, *fields):
         body = "|".join(str(field) for field in fields)
-        print(f"!{body}|{sum(body.encode()):04x}")
+        print(f"!{body}|{checksum(body.encode()):04x}")
+
+
+def checksum(body):
+    """CRC-16/CCITT-FALSE, a byte at a time and with no table."""
+    crc = 0xFFFF
+    for byte in body:
+        top = crc >> 8 ^ byte
+        top ^= top >> 4
+        crc = (crc << 8 ^ top << 12 ^ top << 5 ^ top) & 0xFFFF
+    return crc
 
 
 def parse(line):
     body = line[:-5]
-    if not body or min(line) < 32 or max(line) > 126 or line[-5:] != f"|{sum(body):04x}".encode():
+    if not body or min(line) < 32 or max(line) > 126 or line[-5:] != f"|{checksum(body):04x}".encode():
         raise Damaged
     fields = body.decode().split("|")
     if len(fields) < 2 or not fields[0].isdigit():

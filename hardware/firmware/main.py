@@ -5,13 +5,14 @@ import time
 
 import M5
 from desk_lights import Lights
-from desk_screen import ROW_PITCH, Paper, Screen
+from desk_paper import MOST_BLOCKS, PAPERS
+from desk_screen import ROW_PITCH, Screen
 from desk_sound import Player
 from desk_wire import Damaged, Wire
 
 VERSION, BOARD = 1, "M5GO"
 FACES = ("happy", "sad", "shocked", "angry", "sick", "skeleton")
-MOST_BLOCKS, GARBAGE_BYTES = 40, 8192
+GARBAGE_BYTES = 8192
 LONELY_MS, REST_MS = 15000, 10
 
 
@@ -67,10 +68,7 @@ class Desk:
         self._last = number
         try:
             self._obey(verb, fields)
-        except (ValueError, IndexError):
-            return "no"
-        except MemoryError:
-            self._draft = None
+        except (ValueError, IndexError, MemoryError):
             return "no"
         return "ok"
 
@@ -83,13 +81,15 @@ class Desk:
             notes = [note.split(":") for note in fields]
             self._player.play([(within(hertz, 0, 9999), within(ms, 1, 4000)) for hertz, ms in notes])
         elif verb == "paper":
-            self._draft = Paper(within(fields[0], 1, MOST_BLOCKS), fields[1], fields[2])
-        elif verb in ("head", "text") and self._draft and len(self._draft.blocks) < MOST_BLOCKS:
+            PAPERS[0].begin(within(fields[0], 1, MOST_BLOCKS), fields[1], fields[2])
+            self._draft = PAPERS[0]
+        elif verb in ("head", "text") and self._draft:
             page, top, size = within(fields[0], 1, self._draft.pages), within(fields[1], 0, 225), font_size(fields[2])
-            self._draft.blocks.append((page, top, size, verb == "head", "|".join(fields[3:])))
+            self._draft.add(page, top, size, verb == "head", fields[3:])
         elif verb == "print" and self._draft:
-            self._screen.take_paper(self._draft, fields[0] == "open")
-            self._draft = None
+            opens, self._draft = fields[0] == "open", None
+            PAPERS.reverse()
+            self._screen.take_paper(PAPERS[1], opens)
         elif verb == "page":
             self._screen.turn_to(int(fields[0]))
         elif verb == "bye":

@@ -37,12 +37,12 @@ def list_ports(town: TownOption = None) -> None:
 @app.command()
 def install(serial: SerialOption = None, town: TownOption = None) -> None:
     """Copy the firmware to an M5GO that runs UIFlow 2."""
-    from hardware.install import BACKUP, install
+    from hardware.install import install
 
     port = _port(serial)
     say(f"Copying the firmware to {port}.")
-    if install(port):
-        say(f"The board's own main.py is kept as {BACKUP}.")
+    if backup := install(port):
+        say(f"The board's own main.py is kept as {backup}.")
     say(f"Installed. Try it with: mohalla device test --serial {port}")
 
 

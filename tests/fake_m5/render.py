@@ -65,6 +65,15 @@ def words(calls):
     return " ".join(text for _, text in sorted(showing.items()))
 
 
+def passes(calls):
+    """The calls up to the end of each pass of the loop that did anything."""
+    return [calls[: at + 1] for at, call in enumerate(calls) if call == ["update"]]
+
+
+def written(calls):
+    return [call[1] for call in calls if call[0] == "drawString"]
+
+
 def tones(calls):
     return [call[1] for call in calls if call[0] == "tone"]
 

@@ -20,7 +20,8 @@ from tests.support import need, wait_until
 
 FAKES = Path(__file__).parent / "board"
 RING_BYTES = 260
-HEAP = "64K"
+HEAP = "66K"
+"""The 56 KB that a board starts with, and the 10 that the fakes take."""
 BOOT_NOISE = (
     b"\x00\xff\xfe\x80ets Jul 29 2019 12:21:46\r\n\r\nrst:0x1 (POWERON_RESET),boot:0x17 (SPI_FAST_FLASH_BOOT)\r\n"
     b"!1|ok|0000\r\nentry 0x400805cc\r\n\x1b[0;32mI (31) boot: ESP-IDF\x1b[0m\r\nSkip sync\r\n\xe0\xe0"
@@ -36,12 +37,13 @@ def raw_pty():
 class Board:
     """`port` is the same path at every plugging in, as a USB device's is."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, *, has_uiflow=True):
         self.folder, self.flash, self.port = folder, folder / "flash", str(folder / "ttyUSB0")
         self.to_board = self.to_host = lambda data: data
         """What the cable does to the bytes."""
         self.sent, self.answered, self.dropped = b"", b"", 0
         self._micropython = need("micropython", "conda-forge's micropython")
+        self._env = {"MICROPYPATH": str(FAKES), "BOARD_FOLDER": str(folder), "UIFLOW": "yes" * has_uiflow}
         self._process = None
         self.flash.mkdir(parents=True)
         for size in render.HEIGHTS:
@@ -90,20 +92,40 @@ class Board:
     def press(self, button):
         pressed = self.folder / f"press{button}"
         pressed.touch()
-        wait_until(lambda: not pressed.exists(), 20)
+        wait_until(lambda: not pressed.exists())
+
+    def skip(self, seconds):
+        skip = self.folder / "skip"
+        skip.with_suffix(".new").write_text(str(int(seconds * 1000)))
+        skip.with_suffix(".new").rename(skip)
+        wait_until(lambda: not skip.exists())
+
+    @property
+    def log(self):
+        """Every call since the board last started."""
+        assert self._process.poll() is None, self.answered[-600:].decode(errors="replace")
+        return [json.loads(line) for line in (self.folder / "calls.jsonl").read_text().split("\n")[:-1]]
 
     @property
     def calls(self):
-        """Since the board last started."""
-        assert self._process.poll() is None, self.answered[-600:].decode(errors="replace")
-        return [json.loads(line) for line in (self.folder / "calls.jsonl").read_text().split("\n")[:-1]]
+        """Those of the loop's finished passes."""
+        log = self.log
+        while log and log[-1] != ["update"]:
+            log.pop()
+        return log
 
     @property
     def words(self):
         return render.words(self.calls)
 
     def shows(self, *texts):
-        wait_until(lambda: all(text in self.words for text in texts), 20)
+        wait_until(lambda: all(text in self.words for text in texts))
+
+    def run(self, code):
+        """Other code than the firmware, against the same fakes. Returns what it printed, with any traceback."""
+        command = [self._micropython, "-c", code]
+        done = subprocess.run(command, cwd=self.flash, env=self._env, stdin=subprocess.DEVNULL, capture_output=True)
+        return (done.stdout + done.stderr).decode()
 
     def _start(self, at_prompt):
         (self.folder / "calls.jsonl").write_text("")
@@ -113,7 +135,7 @@ class Board:
             stdout=self._board_side,
             stderr=self._board_side,
             cwd=self.flash,
-            env={"MICROPYPATH": str(FAKES), "BOARD_FOLDER": str(self.folder)},
+            env=self._env,
         )
 
     def _stop(self):

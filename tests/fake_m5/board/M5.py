@@ -1,8 +1,12 @@
 """A part of UIFlow 2's `M5` module, for MicroPython. It is never more forgiving than the real one."""
 
 import os
+import time
 
-from recorder import FOLDER, Recorded, check, record
+from recorder import FOLDER, Recorded, check, end_pass, record
+
+if not os.getenv("UIFLOW"):
+    raise ImportError("no module named 'M5'")
 
 _has_begun = False
 
@@ -76,5 +80,7 @@ def begin():
 
 
 def update():
+    end_pass()
+    time.take_skip(f"{FOLDER}/skip")
     for button in (BtnA, BtnB, BtnC):
         button._update()

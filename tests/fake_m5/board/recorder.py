@@ -5,11 +5,22 @@ import os
 
 FOLDER = os.getenv("BOARD_FOLDER")
 _log = open(FOLDER + "/calls.jsonl", "a")  # noqa: PTH123, SIM115 (open for the board's whole life)
+_has_news = False
 
 
 def record(*call):
+    global _has_news
     _log.write(json.dumps(call) + "\n")
     _log.flush()
+    _has_news = True
+
+
+def end_pass():
+    """Marks the log, so that a test never looks at a half-drawn screen."""
+    global _has_news
+    if _has_news:
+        record("update")
+    _has_news = False
 
 
 def check(name, kinds, arguments):

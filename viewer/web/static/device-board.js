@@ -23,9 +23,21 @@ const ASLEEP = { face: "asleep", drama: 0, name: "Mohalla", size: 18, rows: ["Wa
  */
 export function parse(line) {
   const found = /^#(\d+\|[ -~]+)\|([0-9a-f]{4})$/.exec(line.trimEnd());
-  if (!found) return [];
-  const sum = [...found[1]].reduce((total, character) => total + character.charCodeAt(0), 0);
-  return sum === parseInt(found[2], 16) ? found[1].split("|").slice(1) : [];
+  return found && checksum(found[1]) === parseInt(found[2], 16) ? found[1].split("|").slice(1) : [];
+}
+
+/**
+ * CRC-16/CCITT-FALSE.
+ * @param {string} body
+ */
+function checksum(body) {
+  let crc = 0xffff;
+  for (const character of body) {
+    let top = (crc >> 8) ^ character.charCodeAt(0);
+    top ^= top >> 4;
+    crc = ((crc << 8) ^ (top << 12) ^ (top << 5) ^ top) & 0xffff;
+  }
+  return crc;
 }
 
 export class Board {
