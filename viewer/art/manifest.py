@@ -11,13 +11,15 @@ One picture, given the camera, a time in `seconds`, `darkness` (0 by day, 1 at n
 2. Gather `scenery`, the `festivals` of the places that celebrate, the `movers` (see `Mover.x_at`) and the
    figures. Draw layer "beneath", then "sorted", then "above"; within each, by rising `sort_y`. A figure is
    in "sorted", and sorts by the y of its feet. Straight after a frame, draw its `lit` frame, if it has one,
-   at the same position with opacity `darkness`.
+   at the same position with opacity `darkness`. In rain, a figure outside the `shelters` has one of the
+   `umbrellas` drawn straight after it.
 3. Make the light layer, off screen (half size will do). Fill it with `tint * (1 - darkness) + night * darkness`.
    Add to it ("lighter"), all with opacity `darkness`: `light` stretched over `bounds`, the `glow` frame of
    each piece and mover drawn in step 2, and the `halo` frame at each figure's feet.
 4. Multiply the picture by the light layer ("multiply").
 5. Add `bloom` stretched over `bounds` ("lighter"), with opacity `darkness`.
-6. Draw rain, emotes, names and bubbles, which take no light.
+6. For a staged scene, stretch `spotlight` over the screen, and a little beyond.
+7. Draw rain, emotes, names and bubbles, which take no light.
 
 A figure shows `frames[floor(seconds * frames_a_second[pose]) % frames.length]`.
 """
@@ -52,6 +54,9 @@ class Bounds(Part):
     top: int
     width: int
     height: int
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.left + self.width and self.top <= y <= self.top + self.height
 
 
 class Frame(Part):
@@ -115,6 +120,13 @@ class Manifest(Part):
     """The colour of the dark, as #rrggbb."""
     halo: str
     """The frame of light that a figure carries."""
+    spotlight: str
+    shelters: tuple[Bounds, ...]
+    """The rooms, from the top of the back wall to the doorstep. No rain lands in them."""
+    umbrellas: tuple[str, ...]
+    """Anchored at the feet of whoever is under one."""
+    umbrella_height: float
+    """How much taller it makes them."""
     figure_height: float
     """World pixels from the feet to just above the head."""
     frames_a_second: dict[Pose, float]

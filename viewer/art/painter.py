@@ -6,17 +6,18 @@ from pathlib import Path
 from PIL import Image
 
 from engine.state.blueprint import Blueprint
-from viewer.art import buildings, emotes, figures, raster
-from viewer.art.buildings.festival import decorations
-from viewer.art.buildings.site import ROOF, Site
+from viewer.art import buildings, effects, emotes, figures, raster
+from viewer.art.buildings.festival import decorations, fairground
+from viewer.art.buildings.site import ROOF, WALL, Site
 from viewer.art.casting import cast
+from viewer.art.floorplan import is_open_air
 from viewer.art.gallery import Gallery
 from viewer.art.ground import ground
 from viewer.art.land import Land, in_pixels
 from viewer.art.lighting import light_and_bloom
 from viewer.art.manifest import EMOTES, LAYERS, Bounds, Manifest, Piece
 from viewer.art.packing import SHEET_SIDE, pack
-from viewer.art.palette import NIGHT
+from viewer.art.palette import BRIGHTS, NIGHT
 from viewer.art.planting import Planting
 from viewer.art.sketch import TILE, Pool
 from viewer.art.traffic import traffic
@@ -35,12 +36,14 @@ def paint(town: Blueprint, root: Path) -> tuple[Manifest, dict[str, Image.Image]
     festivals: dict[str, tuple[Piece, ...]] = {}
     for index, site in enumerate(sites):
         scenery += _building(f"place{index}", site, scale, gallery)
-        festivals[site.place.id] = (_festival(f"place{index}.festival", site, scale, gallery),)
+        festivals[site.place.id] = _festival(f"place{index}", site, scale, gallery)
     scenery.sort(key=lambda piece: (LAYERS.index(piece.layer), piece.sort_y))
     movers = traffic(land, gallery)
     cast_figures, portraits = cast(town.souls, root, gallery)
     badges = {name: gallery.hang(f"emote.{name}", emotes.emote(name), EMOTE_SCALE) for name in EMOTES}
     halo = gallery.glow("halo", Pool(-22, -58, 44, 62, "#6a5a34"), 12)
+    umbrellas = [gallery.hang(f"umbrella{n}", effects.umbrella(paint), EMOTE_SCALE) for n, paint in enumerate(BRIGHTS)]
+    gallery.pictures["spotlight"] = effects.spotlight()
 
     light, bloom = light_and_bloom(scenery, gallery, land.bounds)
     sheets, frames = pack(gallery.pictures)
@@ -56,6 +59,10 @@ def paint(town: Blueprint, root: Path) -> tuple[Manifest, dict[str, Image.Image]
         bloom="bloom.png",
         night=NIGHT,
         halo=halo,
+        spotlight="spotlight",
+        shelters=tuple(_shelter(site) for site in sites if not is_open_air(site.place)),
+        umbrellas=tuple(umbrellas),
+        umbrella_height=effects.UMBRELLA_HEIGHT,
         figure_height=figures.HEIGHT,
         frames_a_second=figures.FRAMES_A_SECOND,
         frames=frames,
@@ -88,10 +95,23 @@ def _building(name: str, site: Site, scale: float, gallery: Gallery) -> list[Pie
     return pieces
 
 
-def _festival(name: str, site: Site, scale: float, gallery: Gallery) -> Piece:
+def _festival(name: str, site: Site, scale: float, gallery: Gallery) -> tuple[Piece, ...]:
+    """The lights hang in front of everyone. Out of doors, a fair stands behind them too."""
     x, y = site.origin
-    piece = gallery.piece(gallery.hang(name, decorations(site), scale * 0.75), x, y, y + site.depth * site.fit + 1)
-    return piece.model_copy(update={"glow": gallery.aura(name)})
+    parts = {f"{name}.festival": (decorations(site), site.depth * site.fit + 1)}
+    if is_open_air(site.place):
+        parts[f"{name}.fair"] = (fairground(site), site.depth * site.fit * 0.455)
+    pieces = [
+        gallery.piece(gallery.hang(frame, sketch, scale * 0.75), x, y, y + base)
+        for frame, (sketch, base) in parts.items()
+    ]
+    return tuple(piece.model_copy(update={"glow": gallery.aura(piece.frame)}) for piece in pieces)
+
+
+def _shelter(site: Site) -> Bounds:
+    (x, y), wall = site.origin, WALL * site.fit
+    width, height = site.width * site.fit, site.depth * site.fit + wall
+    return Bounds(left=round(x), top=round(y - wall), width=round(width), height=round(height))
 
 
 def _with_roofs(town: Bounds, sites: list[Site]) -> Bounds:

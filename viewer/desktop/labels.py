@@ -1,6 +1,6 @@
 """Where names and bubbles go, so that none covers another or a panel, and few cover a face."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from math import hypot
@@ -10,7 +10,8 @@ from viewer.desktop.lettering import fit, width_of, wrap
 from viewer.desktop.theme import BODY, SMALL, TINY, Style
 from viewer.stage.frame import Bubble
 
-NAME = Style(12, "SemiBold")
+NAME, ON_CAMERA = Style(12, "SemiBold"), Style(17)
+ROOMY = 900
 NAME_HEIGHT, WIDEST_NAME, MOST_NAMES, MOST_BUBBLES = 17, 110, 24, 5
 PADDING, HEADING_HEIGHT, TAIL = 10, 15, 13
 MANNERS = {"thought": " thinks", "speech": "", "phone": " on the phone", "chat": " in the chat"}
@@ -45,7 +46,13 @@ class Labels:
         """Where each was last time, from its figure. Staying there spares the eye a label that hops about."""
 
     def arrange(
-        self, bodies: dict[str, Box], names: dict[str, str], bubbles: list[Bubble], screen: Box, panels: list[Box]
+        self,
+        bodies: dict[str, Box],
+        names: dict[str, str],
+        bubbles: list[Bubble],
+        screen: Box,
+        panels: list[Box],
+        unnamed: Container[str] = (),
     ) -> None:
         """`bodies` are the figures on screen, the most important first."""
         self._screen, self._taken, self._bodies = screen.grown(-4), list(panels), bodies
@@ -53,7 +60,7 @@ class Labels:
         named = list(islice(bodies, MOST_NAMES))
         self._faces = [Box(*bodies[who][:3], bodies[who].height * 0.7) for who in named]
         # Names go first: they stay for good, and should not shift each time that somebody speaks.
-        self.names = list(filter(None, [self._name(who, names[who]) for who in named]))
+        self.names = list(filter(None, [self._name(who, names[who]) for who in named if who not in unnamed]))
         bubbles = [bubble for bubble in bubbles if bubble.who in bodies]
         featured = [self._balloon(bubble, names[bubble.who]) for bubble in bubbles if bubble.featured]
         others = [bubble for bubble in bubbles if not bubble.featured][: max(0, MOST_BUBBLES - len(featured))]
@@ -79,7 +86,8 @@ class Labels:
         return Name(who, text, box) if box else None
 
     def _balloon(self, bubble: Bubble, name: str) -> Balloon | None:
-        style, widest, most_lines = (BODY, 270, 8) if bubble.featured else (SMALL, 190, 3)
+        line_style, widest_line = (ON_CAMERA, 320) if self._screen.width > ROOMY else (BODY, 270)
+        style, widest, most_lines = (line_style, widest_line, 8) if bubble.featured else (SMALL, 190, 3)
         lines = wrap(bubble.text, style, widest, most_lines)
         heading = fit(name + MANNERS[bubble.kind], TINY, widest - 60)
         inside = max(width_of(heading, TINY) + 62, *(width_of(line, style) for line in lines))

@@ -51,10 +51,13 @@ def fit(text: str, style: Style, width: float) -> str:
 
 def picture_of(line: str, style: Style, density: float) -> Image.Image:
     """Its coverage, with the middle of the capitals half way down."""
-    font, height = _font(style, density), round(style.size * density * 0.9) * 2
-    image = Image.new("L", (min(WIDEST_PIXELS, int(font.getlength(line)) + 4), height))
-    ImageDraw.Draw(image).text((1, round(height / 2 + style.size * density * 0.34)), line, 255, font, anchor="ls")
-    return image
+    # Drawn large and shrunk: at its own size each letter is rounded to whole pixels, and a line outgrows its measure.
+    over = max(1, round(FINENESS / density))
+    font, height = _font(style, density * over), round(style.size * density * 0.9) * 2
+    image = Image.new("L", (min(WIDEST_PIXELS, int(font.getlength(line) / over) + 4) * over, height * over))
+    baseline = round(height / 2 + style.size * density * 0.34)
+    ImageDraw.Draw(image).text((over, baseline * over), line, 255, font, anchor="ls")
+    return image.reduce(over)
 
 
 def _letters_that_fit(word: str, style: Style, width: float) -> int:

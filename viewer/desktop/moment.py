@@ -16,6 +16,7 @@ class Actor(NamedTuple):
     y: float
     pose: Pose
     facing: Facing
+    under_umbrella: bool
 
 
 class Moment:
@@ -24,13 +25,22 @@ class Moment:
         # A bubble that runs to the end of its frame stays up while the next frame is awaited.
         bubbles = [b for b in frame.bubbles if b.start <= progress and (progress < b.end or b.end >= 1) and b.text]
         self.bubbles = sorted({b.who: b for b in bubbles}.values(), key=lambda bubble: not bubble.featured)
-        speaking = {bubble.who for bubble in self.bubbles if bubble.kind == "speech"}
+        speech = [bubble for bubble in self.bubbles if bubble.kind == "speech"]
+        spoken_to = {bubble.who: bubble.to for bubble in speech}
+        partners = {bubble.to or "": bubble.who for bubble in speech} | spoken_to
+        stands = {figure.id: figure.path[-1] for figure in frame.figures} if speech else {}
         self.actors: dict[str, Actor] = {}
         for figure in frame.figures:
-            if figure.id in manifest.figures:
-                (x, y), pose, facing = figure.at(progress)
-                pose = "stand" if pose == "talk" and figure.id not in speaking else pose
-                self.actors[figure.id] = Actor(figure, x * manifest.tile, y * manifest.tile, pose, facing)
+            if figure.id not in manifest.figures:
+                continue
+            (x, y), pose, facing = figure.at(progress)
+            if pose == "talk":
+                pose = pose if figure.id in spoken_to else "stand"
+                if partner := stands.get(partners.get(figure.id) or ""):
+                    facing = "right" if partner[0] > x else "left"
+            x, y = x * manifest.tile, y * manifest.tile
+            is_wet = frame.sky.rain and not any(room.holds(x, y) for room in manifest.shelters)
+            self.actors[figure.id] = Actor(figure, x, y, pose, facing, is_wet)
 
     def framing(self, chosen: str | None) -> Box:
         """The part of the world to hold in view: the resident that the viewer has chosen, or the director's shot."""

@@ -29,19 +29,22 @@ class Overheads:
         return next((who for who, box in targets if box.holds(x, y)), None)
 
     def arrange(self, moment: Moment, lens: Lens, panels: list[Box], chosen: str | None) -> None:
-        width, height = FIGURE_WIDTH * lens.zoom, lens.manifest.figure_height * lens.zoom
+        manifest, width = lens.manifest, FIGURE_WIDTH * lens.zoom
         self._stars = [who for who in (chosen, *moment.frame.shot.subjects) if who in moment.actors]
         self.bodies = {}
         for who in (*self._stars, *(bubble.who for bubble in moment.bubbles), *moment.actors):
             if actor := moment.actors.get(who):
                 x, y = lens.to_screen(actor.x, actor.y)
+                height = (manifest.figure_height + manifest.umbrella_height * actor.under_umbrella) * lens.zoom
                 if lens.screen.holds(x, y - height / 2):
                     self.bodies[who] = Box(x - width / 2, y - height, width, height)
         names = {who: moment.actors[who].figure.name for who in self.bodies}
+        # A row of beds has no room for a row of names.
+        unnamed = {who for who in names if moment.actors[who].pose == "sleep" and who not in self._stars}
         hidden = [who for who, body in self.bodies.items() if any(panel.holds(*body.centre) for panel in panels)]
         speaking = {bubble.who for bubble in moment.bubbles if bubble.featured}
         self.bodies = {who: body for who, body in self.bodies.items() if who in speaking or who not in hidden}
-        self.labels.arrange(self.bodies, names, moment.bubbles, lens.screen, panels)
+        self.labels.arrange(self.bodies, names, moment.bubbles, lens.screen, panels, unnamed)
 
     def draw(self, canvas: Canvas, pictures: Pictures, moment: Moment, thinking: list[str], seconds: float) -> None:
         for name in self.labels.names:
@@ -63,8 +66,8 @@ class Overheads:
         for number, (who, body) in enumerate(list(self.bodies.items())[:MOST_BADGES]):
             size, sway = _badge_size(body), math.sin(seconds * 4 + number)
             if alert := moment.actors[who].figure.alert:
-                size_now = size * (0.7 if alert == "sleep" else 1 + sway * 0.08)
-                _emote(canvas, pictures, alert, around(body.right + 2, body.top + size * 0.3, size_now, size_now))
+                size_now = size * (0.62 if alert == "sleep" else 1 + sway * 0.08)
+                _emote(canvas, pictures, alert, around(body.right, body.top + size * 0.1, size_now, size_now))
             if who in thinking:
                 _emote(canvas, pictures, "thinking", around(body.left - 3, body.top + 3 + sway * 2, size, size))
 

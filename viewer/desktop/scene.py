@@ -2,22 +2,21 @@
 
 import math
 from operator import itemgetter
-from random import Random
 
 from arcade import ArcadeContext, gl
 
 from viewer.art.manifest import LAYERS, Drawn
-from viewer.desktop.boxes import Box
-from viewer.desktop.canvas import Canvas
+from viewer.desktop.boxes import Box, around
 from viewer.desktop.moment import Moment
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.quads import WHOLE, Quads
 from viewer.desktop.theme import WHITE, colour, faded
-from viewer.stage.frame import Sky
+from viewer.stage.frame import Frame
 
-SKY_EASING_SECONDS, LIGHT_SHRINK, DROPS = 0.9, 2, 190
+SKY_EASING_SECONDS, LIGHT_SHRINK, SPOTLIGHT_REACH = 0.9, 2, 1.04
+LONGEST_FADE_TICKS = 8
+"""Over a longer jump, the light cuts."""
 NO_FORM, UPSIDE_DOWN = (0, 0, 0, 0), (0, 1, 1, 0)
-RAIN = colour("#e6efff", 0.65)
 Sprite = tuple[tuple[int, float], str, str | None, str | None, float, float]
 """Its order, frame, lit frame, glow and position."""
 
@@ -26,19 +25,35 @@ class Scene:
     def __init__(self, context: ArcadeContext) -> None:
         self._context, self._quads = context, Quads(context, shaped=False)
         self._light: gl.Framebuffer | None = None
+        self._tick = 0
         self._sky: list[float] = []
-        """Darkness, rain and the tint's three channels, eased so that dusk does not fall in steps."""
-        lot = Random("rain")
-        self._drops = [(lot.random(), lot.random(), lot.uniform(0.7, 1.3)) for _ in range(DROPS)]
+        """Darkness, rain, the spotlight and the tint's three channels, eased so that dusk does not fall in steps."""
 
-    def ease_sky(self, sky: Sky, elapsed: float) -> None:
-        wanted, share = [sky.darkness, sky.rain, *colour(sky.tint)[:3]], 1 - math.exp(-elapsed / SKY_EASING_SECONDS)
+    @property
+    def rain(self) -> float:
+        return self._sky[1]
+
+    def ease_sky(self, frame: Frame, elapsed: float) -> None:
+        if abs(frame.tick - self._tick) > LONGEST_FADE_TICKS:
+            self._sky = []
+        self._tick = frame.tick
+        wanted = [frame.sky.darkness, frame.sky.rain, frame.shot.kind == "staged", *colour(frame.sky.tint)[:3]]
+        share = 1 - math.exp(-elapsed / SKY_EASING_SECONDS)
         self._sky = [now + (aim - now) * share for now, aim in zip(self._sky or wanted, wanted, strict=True)]
 
-    def draw(self, pictures: Pictures, moment: Moment, view: Box, seconds: float) -> None:
-        darkness, _, *tint = self._sky
+    def draw_spotlight(self, pictures: Pictures, view: Box) -> None:
+        if (strength := self._sky[2]) > 0.01:
+            cutout = pictures.cutouts[pictures.manifest.spotlight]
+            box = around(*view.centre, view.width * SPOTLIGHT_REACH, view.height * SPOTLIGHT_REACH)
+            self._quads.begin(view)
+            self._quads.add(cutout.texture, (*box, *cutout.source, *faded(WHITE, strength), *NO_FORM))
+            self._quads.flush()
+
+    def draw(self, pictures: Pictures, moment: Moment, view: Box, seconds: float, strides: float) -> None:
+        """Traffic goes by `seconds`, and people's limbs by `strides`."""
+        darkness, _, _, *tint = self._sky
         quads, manifest, night = self._quads, pictures.manifest, faded(WHITE, darkness)
-        sprites, is_dark = self._sprites(pictures, moment, view, seconds), darkness > 0.01
+        sprites, is_dark = self._sprites(pictures, moment, view, seconds, strides), darkness > 0.01
         quads.begin(view)
         self._cover(pictures, manifest.ground, 1)
         for _, frame, lit, _, x, y in sprites:
@@ -67,14 +82,7 @@ class Scene:
             self._cover(pictures, manifest.bloom, darkness)
         quads.flush()
 
-    def draw_rain(self, canvas: Canvas, seconds: float) -> None:
-        screen = canvas.screen
-        for across, phase, near in self._drops[: round(self._sky[1] * DROPS)]:
-            falls, fallen = divmod(phase + seconds * near * 1.3, 1)
-            x, y = ((across + falls * 0.618) % 1 * 1.15 - fallen * 0.15) * screen.width, fallen * screen.height
-            canvas.streak((x, y - 30 * near), (x - 8 * near, y), (0.4, 1.7 * near), RAIN)
-
-    def _sprites(self, pictures: Pictures, moment: Moment, view: Box, seconds: float) -> list[Sprite]:
+    def _sprites(self, pictures: Pictures, moment: Moment, view: Box, seconds: float, strides: float) -> list[Sprite]:
         manifest, cutouts, sprites = pictures.manifest, pictures.cutouts, list[Sprite]()
         left, top, right, bottom = view.left, view.top, view.right, view.bottom
         festive = [piece for place in moment.frame.sky.festivals for piece in manifest.festivals.get(place, ())]
@@ -86,12 +94,14 @@ class Scene:
                     ((LAYERS.index(thing.layer), thing.sort_y), thing.frame, thing.lit, thing.glow, x, thing.y)
                 )
         near, layer = view.grown(manifest.figure_height), LAYERS.index("sorted")
-        for number, (figure, x, y, pose, facing) in enumerate(moment.actors.values()):
+        for number, (figure, x, y, pose, facing, under_umbrella) in enumerate(moment.actors.values()):
             if near.holds(x, y):
                 frames = manifest.figures[figure.id][pose][facing]
                 # Each starts at another point, or a room would chew in unison.
-                frame = frames[int(seconds * manifest.frames_a_second[pose] + number * 0.37) % len(frames)]
+                frame = frames[int(strides * manifest.frames_a_second[pose] + number * 0.37) % len(frames)]
                 sprites.append(((layer, y), frame, None, None if pose == "sleep" else manifest.halo, x, y))
+                if under_umbrella:
+                    sprites.append(((layer, y), manifest.umbrellas[number % len(manifest.umbrellas)], None, None, x, y))
         return sorted(sprites, key=itemgetter(0))
 
     def _draw(self, pictures: Pictures, frame: str, x: float, y: float, paint: tuple[float, ...]) -> None:

@@ -16,6 +16,7 @@ from viewer.desktop.reel import Reel
 from viewer.desktop.scene import Scene
 from viewer.desktop.sound import Speaker
 from viewer.desktop.theme import MARGIN
+from viewer.desktop.weather import draw_rain
 from viewer.stage.frame import Card, Frame
 from viewer.stage.studio import Studio
 
@@ -36,8 +37,8 @@ class Television:
         self.seats: dict[str, Box] = {}
         self.panels: list[Box] = []
         self._scene, self._canvas = Scene(context), Canvas(context)
-        self._seconds = self._town_seconds = 0.0
-        """The second stands still while the town is paused."""
+        self._seconds = self._town_seconds = self._strides = 0.0
+        """The town's stand still while it is paused, and strides also slow down when it is stretched."""
         self._card: tuple[Card | None, float] = (None, 0)
         self._aside: tuple[str | None, float] = (None, 0)
         self._tick = self._cued_tick = self._scene_id = studio.playhead.frame.tick
@@ -55,7 +56,8 @@ class Television:
     def advance(self, screen: Box, elapsed: float) -> None:
         playhead, atlas = self.studio.playhead, self.studio.atlas
         self._seconds += elapsed
-        self._town_seconds += 0 if playhead.paused else elapsed
+        self._town_seconds += 0 if playhead.paused and not self.reel.clips else elapsed
+        self._strides += elapsed * (1 if self.reel.clips else playhead.tempo)
         if atlas.key != self.pictures.key:
             self.pictures = Pictures(self._context, atlas)
             self.lens.manifest = atlas.manifest
@@ -68,7 +70,7 @@ class Television:
         if self.reel.clips:
             frame, progress = self.reel.clips[0].frame, self.reel.clips[0].progress(self.reel.seconds)
         self.moment = Moment(frame, progress, self.pictures.manifest)
-        self._scene.ease_sky(frame.sky, elapsed)
+        self._scene.ease_sky(frame, elapsed)
         self.lens.screen, chosen = screen, self.inspector.resident
         if self.lens.directed or self.reel.clips or not self.lens.zoom:
             width = screen.width - (inspector.WIDTH + MARGIN if chosen else 0)
@@ -79,9 +81,11 @@ class Television:
     def draw(self, density: float) -> None:
         canvas, moment, status = self._canvas, self.moment, self.studio.status
         thinking = status.thinking if status.model and not self.reel.clips else []
-        self._scene.draw(self.pictures, moment, self.lens.view, self._town_seconds)
+        self._scene.draw(self.pictures, moment, self.lens.view, self._town_seconds, self._strides)
+        if self.lens.directed and not self.inspector.resident:
+            self._scene.draw_spotlight(self.pictures, self.lens.view)
         canvas.begin(self.lens.screen, density)
-        self._scene.draw_rain(canvas, self._town_seconds)
+        draw_rain(canvas, self.lens, self._scene.rain, self._town_seconds)
         self.panels = self._draw_top(moment.frame) + self._draw_bottom(moment.frame, thinking)
         self.overheads.arrange(moment, self.lens, self.panels, self.inspector.resident)
         self.overheads.draw(canvas, self.pictures, moment, thinking, self._seconds)

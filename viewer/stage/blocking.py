@@ -7,15 +7,17 @@ from zlib import crc32
 
 from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
+from engine.state.map import Place
 from engine.state.resident import Resident
 from engine.state.world import WorldState
 from viewer.art.floorplan import Point, floorplan
 from viewer.art.manifest import Facing, Pose
-from viewer.stage.frame import cut_path, facing_from
+from viewer.stage.frame import cut_path, facing_from, hurried
 
 _POSES: dict[str, Pose] = {"eating": "eat", "cooking": "work", "working": "work", "sleeping": "sleep"}
 BEST_STANDS = 10
 HIDING_WIDTH = 0.7
+MOST_HASTE = 0.6
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Mark:
     pose: Pose
     facing: Facing = "front"
     travelling: bool = False
+    haste: float = 0
 
 
 def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str, Mark]:
@@ -41,16 +44,16 @@ def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str,
             for kind, place in (("bed", living.home), ("desk", living.job))
         )
         if state.journey and state.journey.destination in places:
-            way = _stretch_of_journey(world, town, state, number)
-            marks[who] = Mark(way, "stand", facing_from(*way[-2:]), travelling=True)
+            marks[who] = _stretch_of_journey(
+                world, town, state, number, _stand(places[state.journey.destination], number, len(cast))
+            )
             continue
         if state.asleep and plan.beds and state.place == living.home.id:
             spot = _nth(plan.beds, bed)
         elif doing == "cooking" or (doing == "working" and living.job and state.place == living.job.id):
             spot = _nth(plan.work, number if doing == "cooking" else desk)
         else:
-            stands = plan.stands[: max(BEST_STANDS, len(cast))]
-            spot = _nth(stands, number + crc32(state.place.encode()) % BEST_STANDS, laps_from=len(cast))
+            spot = _stand(places[state.place], number, len(cast))
         marks[who] = Mark([spot], _POSES.get(doing, "stand"))
     _gather_for_talk(world, town, events, marks)
     return marks
@@ -61,6 +64,11 @@ def _take(seats: dict[tuple[str, str], int], kind: str, place: str) -> int:
     return seats[kind, place] - 1
 
 
+def _stand(place: Place, number: int, cast_size: int) -> Point:
+    stands = floorplan(place).stands[: max(BEST_STANDS, cast_size)]
+    return _nth(stands, number + crc32(place.id.encode()) % BEST_STANDS, laps_from=cast_size)
+
+
 def _nth(spots: tuple[Point, ...], number: int, laps_from: int = 0) -> Point:
     """When the spots run out, later comers stand a little aside from them."""
     lap = 0 if 0 < laps_from <= len(spots) else number // len(spots)
@@ -68,14 +76,22 @@ def _nth(spots: tuple[Point, ...], number: int, laps_from: int = 0) -> Point:
     return x + 0.45 * ((lap * 0.618 + 0.5) % 1 - 0.5) * bool(lap) * 2, y + 0.02 * (lap % 10)
 
 
-def _stretch_of_journey(world: WorldState, town: Blueprint, state: Resident, number: int) -> list[Point]:
+def _stretch_of_journey(world: WorldState, town: Blueprint, state: Resident, number: int, goal: Point) -> Mark:
+    """Each has a lane, a pace and a goal of their own, so that people who go the same way do not hide each other."""
     journey, places = state.journey, town.map.places
     assert journey
-    lane = 0.35 + 0.13 * (number % 5)
+    aside, lane, haste = (
+        (number % 3 - 1) * 0.3,
+        0.3 + 0.14 * (number % 5),
+        (number * 0.618 % 1 * 2 - 1) * MOST_HASTE,
+    )
+    doors = [floorplan(places[place]).entrance for place in (state.place, journey.destination)]
     street = [(x + 0.5, y + lane) for x, y in town.map.path(state.place, journey.destination)]
-    whole = [floorplan(places[state.place]).entrance, *street, floorplan(places[journey.destination]).entrance]
+    whole = [*((x + aside, y) for x, y in (doors[0], *street, doors[1])), goal]
     ticks, done = journey.arrives - journey.departed, world.tick - journey.departed
-    return cut_path(whole, done / ticks, min(1, (done + 1) / ticks))
+    way = cut_path(whole, hurried(done / ticks, haste), hurried(min(1, (done + 1) / ticks), haste))
+    facing = "front" if done + 1 >= ticks else facing_from(*way[-2:])
+    return Mark(way, "stand", facing, travelling=True, haste=round(haste / ticks, 2))
 
 
 def _gather_for_talk(world: WorldState, town: Blueprint, events: list[Logged], marks: dict[str, Mark]) -> None:

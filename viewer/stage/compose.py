@@ -21,7 +21,7 @@ from viewer.stage.sky import sky_of
 THOUGHTS_OFF_CAMERA = 2
 FLOURISH_SECONDS = 2.2
 THREADS_SHOWN = 6
-FRAMINGS = {"follow": (27.0, 14.0), "two_shot": (21.0, 11.0), "staged": (16.0, 9.0)}
+FRAMINGS = {"follow": (27.0, 14.0), "two_shot": (19.0, 10.0), "staged": (14.0, 7.8)}
 """The tiles that each kind of shot takes in, across and down."""
 _BUBBLES: dict[str, Literal["speech", "phone", "chat"]] = {"place": "speech", "call": "phone", "chat": "chat"}
 
@@ -70,6 +70,7 @@ def _figure(take: Take, who: str, mark: Mark, before: Mark | None, timing: Timin
         name=state.name,
         path=_corners(path),
         arrives=1 if mark.travelling else min(1, CAMERA_SECONDS / timing.seconds),
+        haste=mark.haste,
         pose=mark.pose,
         facing=mark.facing,
         doing=doing_in_words(take.town, state),
@@ -96,6 +97,7 @@ def _alert(take: Take, state: Resident) -> Emote | None:
 
 def _bubbles(take: Take, timing: Timing) -> Iterator[Bubble]:
     subjects, off_camera = take.direction.shot.subjects, 0
+    most_off_camera = 0 if take.direction.shot.kind == "staged" else THOUGHTS_OFF_CAMERA
     talkers = {event.actor for event in take.events if event.type == "said"}
     for event in take.events:
         featured = event.actor in subjects
@@ -103,12 +105,13 @@ def _bubbles(take: Take, timing: Timing) -> Iterator[Bubble]:
             continue
         if event.id not in timing.lines:
             off_camera += 1
-            if off_camera > THOUGHTS_OFF_CAMERA or event.actor in talkers:
+            if off_camera > most_off_camera or event.actor in talkers:
                 continue
         start, end = timing.lines.get(event.id, (0, timing.seconds))
         yield Bubble(
             who=event.actor,
             kind=_BUBBLES[event.get("channel").partition(":")[0]] if event.type == "said" else "thought",
+            to=event.get("to"),
             text=event.get("words") or event.get("thought"),
             by=event.get("by"),
             start=round(start / timing.seconds, 3),
@@ -157,8 +160,8 @@ def _camera(take: Take, marks: dict[str, Mark]) -> Camera:
     return Camera(
         centre=_rounded(((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2)),
         span=_rounded((max(xs) - min(xs), max(ys) - min(ys))),
-        width=max(width, max(xs) - min(xs) + 12),
-        height=max(height, max(ys) - min(ys) + 11),
+        width=max(width, max(xs) - min(xs) + 10),
+        height=max(height, max(ys) - min(ys) + 7),
     )
 
 

@@ -20,8 +20,10 @@ class Figure(Part):
     id: str
     name: str
     path: list[Point]
-    """Walked at an even pace from the start of the frame until `arrives`. One point means standing still."""
+    """Walked from the start of the frame until `arrives`. One point means standing still."""
     arrives: float
+    haste: float = 0
+    """See `hurried`. It strings out people who set off together."""
     pose: Pose
     """Once they have arrived."""
     facing: Facing
@@ -33,13 +35,15 @@ class Figure(Part):
     def at(self, progress: float) -> tuple[Point, Pose, Facing]:
         if len(self.path) == 1 or progress >= self.arrives:
             return self.path[-1], self.pose, self.facing
-        before, here = cut_path(self.path, 0, max(progress, 1e-6) / self.arrives)[-2:]
+        before, here = cut_path(self.path, 0, hurried(max(progress, 1e-6) / self.arrives, self.haste))[-2:]
         return here, "walk", facing_from(before, here)
 
 
 class Bubble(Part):
     who: str
     kind: Literal["thought", "speech", "phone", "chat"]
+    to: str | None = None
+    """While speech is up, the two turn to each other."""
     text: str
     by: Decider
     start: float
@@ -121,6 +125,11 @@ class Frame(Part):
     headlines: list[str]
     edition: int | None
     """The day of an issue of the Chronicle that comes out in this tick."""
+
+
+def hurried(share: float, haste: float) -> float:
+    """How much of a way is behind someone after a share of its time. Haste, from -1 to 1, puts them ahead midway."""
+    return share + haste * share * (1 - share)
 
 
 def facing_from(start: Point, end: Point) -> Facing:

@@ -9,6 +9,7 @@ from viewer.stage.frame import Frame
 SLOWEST, FASTEST = 0.25, 64
 LONGEST_STRETCH_SECONDS = 600
 RUNNING_OUT = 0.9
+SLOWEST_TEMPO = 0.4
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Playhead:
     def progress(self) -> float:
         """From 0 to 1, now."""
         return self.mark if self.paused else min(1, self.mark + (time.monotonic() - self.marked_at) / self.seconds)
+
+    @property
+    def tempo(self) -> float:
+        """How fast legs move. A stretched walk becomes a stroll, so that nobody runs on the spot."""
+        return 0 if self.paused else max(SLOWEST_TEMPO, min(1, self.frame.seconds / self.seconds))
 
 
 class Playout:

@@ -13,7 +13,7 @@ from engine.errors import TownError
 from engine.lab import receipts
 from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
-from engine.state.show import Edition, Item
+from engine.state.show import Edition, Item, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store import diary
@@ -27,6 +27,14 @@ from viewer.stage.frame import Frame
 
 RECAP_DAYS, RECAP_STORIES = 7, 5
 DIARY_ENTRIES_IN_A_DOSSIER = 12
+_THREADS_AT = """
+    SELECT * FROM (
+        SELECT json FROM threads
+        WHERE json_extract(json, '$.opened') <= ? AND coalesce(json_extract(json, '$.ended') > ?, 1) ORDER BY id DESC
+    ) UNION ALL SELECT * FROM (
+        SELECT json FROM threads WHERE status = 'closed' AND json_extract(json, '$.ended') <= ? ORDER BY id DESC LIMIT ?
+    )
+"""
 
 
 class DiaryEntry(BaseModel):
@@ -94,6 +102,20 @@ class ReadingRoom:
         """The newest first."""
         with self._lock:
             return Showbook(self._archive).editions(day=day, until=until, last=last)
+
+    def threads(self, tick: int, closed: int) -> list[Thread]:
+        """As they stood after a tick: all that were open, and then the latest that had closed. The newest first."""
+        with self._lock:
+            rows = self._archive.rows(_THREADS_AT, tick, tick, tick, closed)
+            return [self.as_it_stood(Thread.model_validate_json(text), tick) for (text,) in rows]
+
+    def as_it_stood(self, thread: Thread, tick: int) -> Thread:
+        """Without the beats and the answer that came after a tick."""
+        last_event = self.world(tick).last_event
+        past: dict[str, object] = {"beats": [beat for beat in thread.beats if beat <= last_event]}
+        if thread.ended is not None and thread.ended > tick:
+            past |= {"status": "open", "ended": None, "answer": None}
+        return thread.model_copy(update=past)
 
     def recap(self, since: int, until: int) -> list[Item]:
         """The "previously on" for someone who last saw tick `since`, in the order that it happened."""

@@ -16,6 +16,7 @@ from viewer.stage.studio import Studio
 from viewer.web.reading import AtTick, Id, shown
 
 Limit = Annotated[int, Query(ge=1, le=300)]
+Day = Annotated[int | None, Query(ge=1, le=10**9)]
 
 
 class About(BaseModel):
@@ -57,23 +58,23 @@ def routes(studio: Studio) -> APIRouter:
             return [event for event in events if event.witnesses]
 
     @router.get("/threads")
-    def threads(limit: Limit = 40) -> list[Thread]:
+    def threads(tick: AtTick = None, limit: Limit = 40) -> list[Thread]:
         """Every open plot thread, and then the latest that were closed."""
-        with room.archive() as archive:
-            return [*Showbook(archive).threads("open")[::-1], *Showbook(archive).threads("closed", limit)[::-1]]
+        return room.threads(shown(studio, tick), limit)
 
     @router.get("/threads/{thread}")
-    def plot(thread: Id) -> Plot:
+    def plot(thread: Id, tick: AtTick = None) -> Plot:
         """A thread, with the event of each beat."""
         with room.archive() as archive:
             if not (found := Showbook(archive).thread(thread)):
                 raise TownError(f"There is no thread {thread}.")
+            found = room.as_it_stood(found, shown(studio, tick))
             return Plot(thread=found, beats=[archive.event(beat) for beat in found.beats])
 
     @router.get("/chronicle")
-    def chronicle(day: Annotated[int | None, Query(ge=1, le=10**9)] = None, limit: Limit = 2) -> list[Edition]:
+    def chronicle(day: Day = None, tick: AtTick = None, limit: Limit = 2) -> list[Edition]:
         """Issues of the Chronicle, the newest first: the latest, or one day's."""
-        return room.editions(shown(studio, None), day=day, last=limit)
+        return room.editions(shown(studio, tick), day=day, last=limit)
 
     @router.get("/recap")
     def recap(since: Annotated[int, Query(ge=0, le=2**62)] = 0) -> list[Item]:

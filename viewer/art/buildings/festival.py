@@ -1,9 +1,11 @@
-"""Strings of lights, marigolds and oil lamps, cut to fit any building."""
+"""Strings of lights, marigolds and oil lamps, cut to fit any building; and a fair, for a place out of doors."""
+
+import math
 
 from viewer.art.buildings import fittings
 from viewer.art.buildings.site import EAVES, WALL, Site
 from viewer.art.floorplan import is_open_air
-from viewer.art.palette import BRIGHTS, CLAY, IRON, ORANGE, SUN, WHITE, YELLOW, lighter
+from viewer.art.palette import BRIGHTS, CLAY, CREAM, IRON, ORANGE, RED, STEEL, SUN, WHITE, YELLOW, lighter
 from viewer.art.sketch import Sketch
 
 
@@ -28,3 +30,49 @@ def decorations(site: Site) -> Sketch:
         sketch.shape(f"M{x - 5} {site.depth + 4}h10q-1 5-5 5t-5-5z", CLAY, lit=ORANGE)
         sketch.shape(f"M{x} {site.depth + 4}q-4-3 0-9q4 6 0 9z", YELLOW, edge=False, lit=SUN)
     return sketch
+
+
+def fairground(site: Site) -> Sketch:
+    """A giant wheel and a stall, one at each side of the back."""
+    base, middle = site.depth * 0.45, site.width / 2
+    size = min(1.0, site.width / 400)
+    sketch = Sketch(0, base - 190, site.width, base + 10, zoom=site.fit)
+    with sketch.at(middle, base, size):
+        with sketch.at(-126, 0, 0.82):
+            _giant_wheel(sketch)
+        with sketch.at(134, 0, 1.2):
+            _stall(sketch, RED)
+    return sketch
+
+
+def _giant_wheel(sketch: Sketch) -> None:
+    hub, radius = -102, 72
+    sketch.shadow(0, 0, 52, 7)
+    sketch.limb(f"M-38 0L0 {hub}L38 0M-26-32H26", STEEL, 4)
+    spokes = [(math.sin(turn * math.tau / 8), math.cos(turn * math.tau / 8)) for turn in range(8)]
+    for across, down in spokes:
+        sketch.line(f"M0 {hub}l{across * radius:.1f} {down * radius:.1f}", CREAM, 1.8, lit="#b89050")
+    for ring in (radius, radius * 0.55):
+        sketch.line(f"M{-ring} {hub}a{ring} {ring} 0 1 0 {2 * ring} 0a{ring} {ring} 0 1 0 {-2 * ring} 0", RED, 2.6)
+    for bulb in range(32):
+        angle = bulb * math.tau / 32
+        sketch.dot(math.sin(angle) * radius, hub + math.cos(angle) * radius, 2, SUN, lit=SUN)
+    for (across, down), colour in zip(spokes, BRIGHTS, strict=False):
+        with sketch.at(across * radius, hub + down * radius):
+            sketch.line("M-8 4v8M8 4v8", IRON, 1.2)
+            sketch.shape("M-11 5q11-12 22 0z", lighter(colour), lit=lighter(colour))
+            sketch.shape("M-11 12h22q0 9-11 9t-11-9z", colour, lit=colour)
+    sketch.dot(0, hub, 8, YELLOW, edge=True, lit=SUN)
+
+
+def _stall(sketch: Sketch, colour: str) -> None:
+    sketch.shadow(0, 0, 36, 5)
+    sketch.rect(-28, -46, 56, 46, CLAY, lit="#a86a28")
+    for index, x in enumerate(range(-20, 21, 10)):
+        sketch.dot(x, -24, 4, BRIGHTS[index], edge=True, lit=BRIGHTS[index])
+    sketch.rect(-31, -19, 62, 19, colour)
+    for stripe, x in enumerate(range(-35, 35, 14)):
+        paint = CREAM if stripe % 2 else colour
+        sketch.shape(f"M0-72L{x} -45q7 9 14 0z", paint, lit=paint)
+    sketch.line("M0-72v-10", IRON, 1.2)
+    sketch.shape("M0-83l10 4l-10 4z", YELLOW)

@@ -1,7 +1,8 @@
 // The buttons and keys. Those that steer the town are shown only to a viewer who may use them.
 
-import { post } from "./api.js";
-import { button, el, openSheet, show } from "./dom.js";
+import { get, post } from "./api.js";
+import { button, closeSheet, el, isTyping, openSheet, show } from "./dom.js";
+import { openRecap } from "./room/recap.js";
 
 /** @import {Status} from "./types.js" */
 
@@ -10,10 +11,13 @@ const SLOWEST = 0.25;
 const FASTEST = 64;
 const KEYS = [
   ["Space", "Pause or play"],
-  ["← →", "Slower, faster; 0 hands the pace back to the director"],
+  ["Arrows", "Slower or faster; 0 hands the pace back"],
   ["L", "The next usable model"],
-  ["D", "The director's camera, on or off; dragging takes over"],
-  ["+ − and Shift with an arrow", "Zoom and pan"],
+  ["D", "The director's camera, on or off"],
+  ["+ −", "Zoom; Shift with an arrow pans"],
+  ["H", "The latest highlight reel; Esc leaves it"],
+  ["R", "Recap the story so far"],
+  ["T", "Open questions, on or off"],
   ["M", "Sound, on or off"],
   ["F or F11", "Fullscreen"],
   ["P", "Spread today's allowance until midnight"],
@@ -21,11 +25,8 @@ const KEYS = [
   ["?", "This help"],
 ];
 
-/**
- * @param {ReturnType<import("./tv/television.js").createTelevision>} television
- * @param {import("./player.js").Player} player
- */
-export function createControls(television, player) {
+/** @param {import("./room/room.js").Show} show */
+export function createControls({ player, television, about }) {
   /** @type {Status | null} */
   let status = null;
   let allowed = false;
@@ -40,12 +41,33 @@ export function createControls(television, player) {
   const scale = (factor) =>
     send("speed", { speed: Math.min(FASTEST, Math.max(SLOWEST, (status?.speed ?? 1) * factor)) });
 
+  async function highlights() {
+    closeSheet();
+    /** @type {import("./types.js").Edition[]} */
+    const editions = await get("chronicle").catch(() => []);
+    const paper = editions.find(({ reel }) => reel.length);
+    if (paper) player.playReel(paper.reel);
+    else television.say("The first highlight reel comes out at midnight.");
+  }
+
+  async function recap() {
+    closeSheet();
+    if (!(await openRecap(player, about, 0))) television.say("Nothing to recap yet.");
+  }
+
   function help() {
     const rows = KEYS.map(([key, does]) => el("tr", {}, el("th", {}, key), el("td", {}, does)));
-    const code = el("img", { src: "/qr.svg", alt: "A QR code of this page's address", width: "180", height: "180" });
+    const code = el("img", { src: "/qr.svg", alt: "A QR code of this page's address", width: "170", height: "170" });
     const legend =
-      "Bubbles marked “instinct” were not written by a language model. Click a resident to read their mind.";
-    openSheet("Help", el("table", {}, ...rows), el("p", {}, legend), el("p", {}, `Watch on a phone: ${pageUrl}`), code);
+      "Bubbles marked “instinct” were not written by a language model. Press a resident to follow them and read their mind, or a bubble to see why it was said.";
+    const actions = el("div", { class: "actions" }, button("Highlights", highlights), button("Recap", recap));
+    const phone = el(
+      "figure",
+      { class: "phone" },
+      code,
+      el("figcaption", {}, "Watch on a phone", el("small", {}, pageUrl)),
+    );
+    openSheet("Help", el("p", {}, legend), actions, el("div", { class: "help" }, el("table", {}, ...rows), phone));
   }
 
   /** @type {Record<string, () => unknown>} */
@@ -59,6 +81,9 @@ export function createControls(television, player) {
     l: () => send("llm/next"),
     p: () => send("spread"),
     y: () => status?.offer && send("download"),
+    h: highlights,
+    r: recap,
+    q: help,
     "?": help,
   };
   addEventListener("keydown", (event) => {
@@ -66,7 +91,7 @@ export function createControls(television, player) {
     const key = event.key.toLowerCase();
     // Space presses a focused button, and arrows scroll the reading room.
     const taken = key === " " ? "button, summary, #room" : key.startsWith("arrow") ? "#room" : "";
-    const inUse = target.closest(["input, select, textarea, dialog", taken].filter(Boolean).join(", "));
+    const inUse = isTyping(event) || (taken && target.closest(taken));
     if (inUse || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || !keys[key]) return;
     event.preventDefault();
     keys[key]();
@@ -94,6 +119,8 @@ export function createControls(television, player) {
       "div",
       { class: "controls" },
       steering,
+      button("Highlights", highlights, { id: "highlights", class: "roomy" }),
+      button("Recap", recap, { id: "recap", class: "roomy" }),
       ...television.buttons,
       button("?", help, { "aria-label": "Help" }),
     ),

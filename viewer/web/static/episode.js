@@ -18,13 +18,15 @@ const { frames, edition } = episode;
 const firstTick = frames[0].tick;
 
 export const player = new Player(async (tick) => frames[tick - firstTick]);
-player.lastTick = frames[frames.length - 1].tick;
+[player.firstTick, player.lastTick] = [firstTick, frames[frames.length - 1].tick];
 export const television = createTelevision(byId("tv"), player, {});
-const timeline = createTimeline(player, episode.clock, firstTick);
+const timeline = createTimeline(player, episode.clock);
 player.onChange = timeline.update;
 
-const paper = edition && button("The Chronicle", () => openSheet("The Chronicle", newspaper(edition, player)));
-fill(byId("desk"), timeline.element, el("div", { class: "controls" }, ...television.buttons, paper));
+const paper =
+  edition && button("The Chronicle", () => openSheet("The Chronicle", newspaper(edition, player, television.atlas)));
+const highlights = !!edition?.reel.length && button("Highlights", () => player.playReel(edition.reel));
+fill(byId("desk"), timeline.element, el("div", { class: "controls" }, highlights, paper, ...television.buttons));
 addEventListener("keydown", (event) => event.key === " " && event.target === document.body && player.togglePast());
 
 television.setAtlas(await loadAtlas(episode.manifest, (file) => episode.pictures[file]));

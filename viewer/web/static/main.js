@@ -16,8 +16,8 @@ export const television = createTelevision(byId("tv"), player, {
   onThread: (id) => room.openThread(id),
   onLine: (event) => room.why(event),
 });
-const controls = createControls(television, player);
 const about = await get("town");
+const controls = createControls({ player, television, about });
 const timeline = createTimeline(player, about.clock);
 const room = createRoom(byId("room"), { player, television, about });
 const noteSeen = watchForAbsence(player, about);

@@ -3,6 +3,7 @@
 /** @import {Frame, Item, Moment} from "./types.js" */
 
 const LEAST_REEL_SECONDS = 4;
+const SLOWEST_TEMPO = 0.4;
 
 /** A frame playing against this page's own clock. */
 class Playhead {
@@ -18,6 +19,17 @@ class Playhead {
   get progress() {
     return this.paused ? this.mark : Math.min(1, this.mark + (performance.now() - this.markedAt) / 1000 / this.seconds);
   }
+
+  /** A stretched walk becomes a stroll, so that nobody runs on the spot. */
+  get tempo() {
+    return this.paused ? 0 : Math.max(SLOWEST_TEMPO, Math.min(1, this.frame.seconds / this.seconds));
+  }
+}
+
+/** A held frame shows its longest line on camera, if it has one. @param {Frame} frame */
+function bestStill({ bubbles }) {
+  const [line] = bubbles.filter(({ featured }) => featured).sort((a, b) => b.text.length - a.text.length);
+  return line ? (line.start + line.end) / 2 : 0.5;
 }
 
 export class Player {
@@ -25,6 +37,7 @@ export class Player {
   /** @type {Playhead | null} */ past = null;
   /** @type {Item[]} The moments of a reel that are left, the one on screen first. */ reel = [];
   /** The newest tick that can be shown. */ lastTick = 0;
+  /** The oldest. */ firstTick = 0;
   onChange = () => {};
   #request = 0;
   #loading = false;
@@ -47,11 +60,18 @@ export class Player {
   now() {
     if (this.past && !this.past.paused && this.past.progress >= 1 && !this.#loading) this.#playOn(this.past.frame.tick);
     const playhead = this.past ?? this.live;
-    return playhead && { frame: playhead.frame, progress: playhead.progress };
+    return playhead && { frame: playhead.frame, progress: playhead.progress, tempo: playhead.tempo };
   }
 
   get frame() {
     return (this.past ?? this.live)?.frame;
+  }
+
+  /** The event of the next line on camera. What follows from it is not yet for the reading room to tell. */
+  get firstUnspoken() {
+    const playhead = this.past ?? this.live;
+    const later = playhead?.frame.bubbles.filter(({ featured, start }) => featured && start > playhead.progress) ?? [];
+    return Math.min(...later.map(({ event }) => event));
   }
 
   /** @param {number} tick @param {Item[]} reel */
@@ -65,7 +85,7 @@ export class Player {
     if (!frame) return this.goLive();
     this.reel = reel;
     const seconds = reel.length ? Math.max(frame.seconds, LEAST_REEL_SECONDS) : frame.seconds;
-    this.past = new Playhead(frame, paused ? 0.5 : 0, seconds, paused);
+    this.past = new Playhead(frame, paused ? bestStill(frame) : 0, seconds, paused);
     this.onChange();
   }
 
@@ -85,6 +105,10 @@ export class Player {
 
   togglePast() {
     if (!this.past) return;
+    // An episode that has run out starts again.
+    if (!this.live && this.past.progress >= 1 && this.past.frame.tick >= this.lastTick) {
+      return void this.goTo(this.firstTick);
+    }
     this.past = new Playhead(this.past.frame, this.past.progress, this.past.seconds, !this.past.paused);
     this.onChange();
   }

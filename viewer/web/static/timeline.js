@@ -1,13 +1,16 @@
 // Scrubs through the past. It asks nothing of the town, and no other viewer sees it.
 
 import { timeOf } from "./clock.js";
-import { button, el, show } from "./dom.js";
+import { button, el, fill, show } from "./dom.js";
+
+const MOST_DAY_MARKS = 12;
 
 /**
  * @param {import("./player.js").Player} player
  * @param {import("./types.js").Clock} clock
  */
-export function createTimeline(player, clock, firstTick = 0) {
+export function createTimeline(player, clock) {
+  const { firstTick } = player;
   const slider = el("input", {
     id: "timeline",
     type: "range",
@@ -18,13 +21,38 @@ export function createTimeline(player, clock, firstTick = 0) {
   const play = button("", () => player.togglePast(), { id: "play-past" });
   const live = button("Live", () => player.goLive(), { id: "live" });
   const link = el("a", { id: "moment", title: "A link to this moment" });
-  let held = false;
+  const days = el("div", { class: "days", "aria-hidden": "true" });
+  let [held, seeking] = [false, false];
+
+  /** While it is dragged, one frame is asked for at a time. */
+  async function seek() {
+    if (seeking) return;
+    seeking = true;
+    for (let asked = -1; held && asked !== slider.valueAsNumber;) {
+      await player.goTo((asked = slider.valueAsNumber), true);
+    }
+    seeking = false;
+  }
+
+  function markDays() {
+    const [ticksADay, span] = [1440 / clock.tick_minutes, player.lastTick - firstTick];
+    const every = Math.ceil(span / ticksADay / MOST_DAY_MARKS) || 1;
+    const marks = [];
+    for (let day = every; ; day += every) {
+      const share = (day * ticksADay - clock.first_minute / clock.tick_minutes - firstTick) / span;
+      if (!span || share > 0.97) break;
+      if (share <= 0) continue;
+      marks.push(el("span", {}, `${day + 1}`));
+      marks[marks.length - 1].style.left = `${100 * share}%`;
+    }
+    fill(days, ...marks);
+  }
 
   slider.addEventListener("pointerdown", () => (held = true));
   for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (held = false));
   slider.addEventListener("input", () => {
     show(link, timeOf(clock, slider.valueAsNumber));
-    player.goTo(slider.valueAsNumber, held);
+    seek();
   });
   slider.addEventListener("change", () => player.goTo(slider.valueAsNumber));
 
@@ -39,7 +67,7 @@ export function createTimeline(player, clock, firstTick = 0) {
     const frame = player.frame;
     if (!frame) return;
     if (!held) {
-      slider.max = String(player.lastTick);
+      if (slider.max !== (slider.max = String(player.lastTick))) markDays();
       slider.value = String(frame.tick);
     }
     slider.setAttribute("aria-valuetext", frame.time);
@@ -50,5 +78,6 @@ export function createTimeline(player, clock, firstTick = 0) {
     live.setAttribute("aria-pressed", String(!player.past));
   }
 
-  return { element: el("div", { class: "timeline" }, play, link, slider, live), update, followAddress };
+  const track = el("div", { class: "track" }, slider, days);
+  return { element: el("div", { class: "timeline" }, link, track, play, live), update, followAddress };
 }

@@ -1,8 +1,8 @@
 // The shapes that the server sends. /openapi.json has them in full.
 
 /** @typedef {[number, number]} Point In tiles. */
-/** @typedef {{id: string, name: string, path: Point[], arrives: number, pose: string, facing: string, doing: string, alert: string | null}} Figure */
-/** @typedef {{who: string, kind: string, text: string, by: string, start: number, end: number, featured: boolean, event: number}} Bubble */
+/** @typedef {{id: string, name: string, path: Point[], arrives: number, haste: number, pose: string, facing: string, doing: string, alert: string | null}} Figure */
+/** @typedef {{who: string, kind: string, to: string | null, text: string, by: string, start: number, end: number, featured: boolean, event: number}} Bubble */
 /** @typedef {{who: string, emote: string | null, label: string | null, start: number, end: number}} Flourish */
 /** @typedef {{centre: Point, width: number, height: number, span: Point, follow: string | null}} Framing */
 /** @typedef {{darkness: number, tint: string, rain: boolean, festivals: string[]}} Sky */
@@ -27,10 +27,11 @@
  * @property {string[]} headlines
  * @property {number | null} edition
  */
-/** @typedef {{frame: Frame, progress: number}} Moment */
+/** @typedef {{frame: Frame, progress: number, tempo: number}} Moment The tempo is how fast legs move, and 0 when paused. */
 /**
  * @typedef {object} Status
  * @property {string} backend
+ * @property {string | null} model
  * @property {string} label
  * @property {string | null} banner
  * @property {string | null} hint
@@ -66,6 +67,10 @@
  * @property {string} bloom
  * @property {string} night
  * @property {string} halo
+ * @property {string} spotlight
+ * @property {Box[]} shelters
+ * @property {string[]} umbrellas
+ * @property {number} umbrella_height
  * @property {number} figure_height
  * @property {Record<string, number>} frames_a_second
  * @property {Record<string, {sheet: number, rect: [number, number, number, number], size: Point, anchor: Point}>} frames

@@ -1,10 +1,9 @@
 // The group chats, laid out as chats.
 
-import { get } from "../api.js";
 import { timeOf } from "../clock.js";
 import { button, el, fill } from "../dom.js";
 import { portrait } from "../tv/atlas.js";
-import { authorTag, changeDetector, empty, nameOf, viewedTick } from "./parts.js";
+import { authorTag, changeDetector, empty, feedSoFar, nameOf } from "./parts.js";
 import { whyButton } from "./why.js";
 
 /** @param {import("./room.js").Show} show */
@@ -29,7 +28,7 @@ export function chatsPanel(show) {
   async function refresh(redraw) {
     if (!chat) return fill(thread, empty("This town has no group chats."));
     const asked = chat;
-    const messages = await get("feed", { chat, tick: viewedTick(show), limit: 100 });
+    const messages = await feedSoFar(show, { chat, limit: 100 });
     if (asked !== chat || !changed([chat, messages], redraw)) return;
     const choose = (/** @type {string} */ name) => () => ((chat = name), refresh(true));
     fill(

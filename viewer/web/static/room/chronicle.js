@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { button, el, fill } from "../dom.js";
 import { newspaper } from "./newspaper.js";
-import { changeDetector, empty } from "./parts.js";
+import { changeDetector, empty, viewedTick } from "./parts.js";
 import { whyButton } from "./why.js";
 
 /** @param {import("./room.js").Show} show */
@@ -14,14 +14,18 @@ export function chroniclePanel(show) {
 
   /** @param {boolean} redraw */
   async function refresh(redraw) {
+    const tick = viewedTick(show);
     /** @type {import("../types.js").Edition[][]} */
     const [[latest], ofDay] = await Promise.all([
-      get("chronicle", { limit: 1 }),
-      wanted ? get("chronicle", { day: wanted.day }) : [],
+      get("chronicle", { tick, limit: 1 }),
+      wanted ? get("chronicle", { tick, day: wanted.day }) : [],
     ]);
     const edition = ofDay.find((issue) => issue.edition === wanted?.edition) ?? ofDay[0] ?? latest;
     if (!changed([edition, latest?.tick], redraw)) return;
-    if (!edition) return fill(page, empty("The first edition comes out at seven in the evening."));
+    if (!edition) {
+      fill(picker);
+      return fill(page, empty("The first edition comes out at seven in the evening."));
+    }
     const isEvening = edition.edition === "evening";
     /** @param {string} label @param {typeof wanted} issue @param {boolean} exists */
     const turn = (label, issue, exists) =>
@@ -35,7 +39,7 @@ export function chroniclePanel(show) {
     );
     fill(
       page,
-      newspaper(edition, show.player, (event) => whyButton(show, event)),
+      newspaper(edition, show.player, show.television.atlas, (event) => whyButton(show, event)),
     );
   }
 

@@ -1,15 +1,17 @@
 // An issue of the Chronicle, set as a newspaper.
 
 import { button, closeSheet, el } from "../dom.js";
+import { portrait } from "../tv/atlas.js";
 
 /** @import {Edition, Item} from "../types.js" */
 
 /**
  * @param {Edition} edition
  * @param {import("../player.js").Player} player
+ * @param {import("../tv/atlas.js").Atlas | null} atlas
  * @param {(event: number) => Node} [cite] Makes the link to an item's receipt.
  */
-export function newspaper(edition, player, cite) {
+export function newspaper(edition, player, atlas, cite) {
   /** @param {string} label @param {() => unknown} play */
   const watch = (label, play) => button(label, () => (closeSheet(), play()), { class: "link" });
   /** @param {Item} item @param {string} kind @param {string} [kicker] */
@@ -22,9 +24,11 @@ export function newspaper(edition, player, cite) {
       cite?.(item.events[0]),
       wording,
     );
+    const pictured = item.residents.slice(0, { "top-story": 3, "": 1 }[kind] ?? 0);
     return el(
       "article",
       { class: kind },
+      pictured.length > 0 && el("figure", {}, ...pictured.map((id) => portrait(atlas, id))),
       kicker && el("small", {}, kicker),
       el("h3", {}, item.headline),
       el("p", {}, item.text),

@@ -1,5 +1,6 @@
 // Pieces that several panels use.
 
+import { get } from "../api.js";
 import { timeOf } from "../clock.js";
 import { el } from "../dom.js";
 import { portrait } from "../tv/atlas.js";
@@ -17,6 +18,16 @@ export function changeDetector() {
 /** The tick to ask about: none while live, when the server knows best. @param {Show} show */
 export function viewedTick({ player }) {
   return player.past?.frame.tick;
+}
+
+/**
+ * The story as far as the picture has told it.
+ * @param {Show} show @param {Record<string, string | number>} query @returns {Promise<TownEvent[]>}
+ */
+export async function feedSoFar(show, query = {}) {
+  /** @type {TownEvent[]} */
+  const events = await get("feed", { ...query, tick: viewedTick(show) });
+  return events.filter(({ id }) => id < show.player.firstUnspoken);
 }
 
 /** @param {Show} show @param {string} id */

@@ -19,24 +19,31 @@ export function watchForAbsence(player, about) {
     const [since, now] = [localStorage.getItem(key), player.live.frame.tick];
     localStorage.setItem(key, String(now));
     if (since === null || location.hash || (now - Number(since)) * about.clock.tick_minutes < AWAY_MINUTES) return;
-    /** @type {import("../types.js").Item[]} */
-    const items = await get("recap", { since }).catch(() => []);
-    if (!items.length) return;
-    openSheet(
-      `Previously on ${about.name}`,
-      ...items.map((item) =>
-        el(
-          "div",
-          { class: "recap" },
-          el("small", {}, timeOf(about.clock, item.tick)),
-          el("h3", {}, item.headline),
-          el("p", {}, item.text),
-        ),
-      ),
-      button("▶ Watch these moments", () => (closeSheet(), player.playReel(items)), { class: "accent" }),
-    );
+    await openRecap(player, about, Number(since));
   }
 
   document.addEventListener("visibilitychange", noteSeen);
   return noteSeen;
+}
+
+/**
+ * Returns whether there was anything to tell.
+ * @param {import("../player.js").Player} player
+ * @param {import("./room.js").Show["about"]} about
+ * @param {number} since
+ */
+export async function openRecap(player, about, since) {
+  /** @type {import("../types.js").Item[]} */
+  const items = await get("recap", { since }).catch(() => []);
+  const story = (/** @type {typeof items[0]} */ { tick, headline, text }) =>
+    el(
+      "div",
+      { class: "recap" },
+      el("small", {}, timeOf(about.clock, tick)),
+      el("h3", {}, headline),
+      el("p", {}, text),
+    );
+  const watch = button("▶ Watch these moments", () => (closeSheet(), player.playReel(items)), { class: "accent" });
+  if (items.length) openSheet(`Previously on ${about.name}`, ...items.map(story), watch);
+  return items.length > 0;
 }

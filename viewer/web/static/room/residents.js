@@ -45,6 +45,7 @@ export function residentsPanel(show) {
   /** @param {string | null} id */
   function choose(id) {
     chosen = id;
+    show.television.follow(id);
     [list.hidden, dossier.hidden] = [id !== null, id === null];
     fill(summary);
     if (id) for (const part of [diary, interview]) part.choose(id);

@@ -19,6 +19,7 @@ import { openWhy } from "./why.js";
 /** @typedef {{element: HTMLElement, refresh: (redraw: boolean) => Promise<unknown>}} Panel */
 
 const REFRESH_MS = 900;
+const LINE_WATCH_MS = 300;
 
 /** @param {HTMLElement} container @param {Show} show */
 export function createRoom(container, show) {
@@ -84,6 +85,8 @@ export function createRoom(container, show) {
     }, REFRESH_MS);
   }
 
+  let unspoken = Infinity;
+  setInterval(() => unspoken !== (unspoken = show.player.firstUnspoken) && refresh(), LINE_WATCH_MS);
   document.addEventListener("visibilitychange", () => refresh());
   select(current);
   return {

@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { button, el, fill, openSheet } from "../dom.js";
-import { changeDetector, empty, eventRow, viewedTick } from "./parts.js";
+import { changeDetector, empty, eventRow, feedSoFar, viewedTick } from "./parts.js";
 
 /** @import {TownEvent} from "../types.js" */
 /** @import {Show} from "./room.js" */
@@ -19,8 +19,8 @@ export function storyPanel(show) {
     /** @param {boolean} redraw */
     async refresh(redraw) {
       const [events, plots] = await Promise.all([
-        get("feed", { tick: viewedTick(show) }),
-        get("threads", { limit: 10 }),
+        feedSoFar(show),
+        get("threads", { tick: viewedTick(show), limit: 10 }),
       ]);
       if (!changed([events, plots], redraw)) return;
       const row = (/** @type {any} */ { id, title, question, answer }) =>
@@ -28,7 +28,11 @@ export function storyPanel(show) {
           "data-key": `${id}`,
         });
       const open = plots.filter((/** @type {any} */ plot) => plot.status === "open").length;
-      fill(threads, el("summary", { "data-key": "threads" }, `${open} open threads`), ...plots.map(row));
+      fill(
+        threads,
+        el("summary", { "data-key": "threads" }, `${open} open ${open === 1 ? "thread" : "threads"}`),
+        ...plots.map(row),
+      );
       fill(feed, ...events.toReversed().map((/** @type {TownEvent} */ event) => eventRow(show, event)));
       if (!events.length) fill(feed, empty("Nothing has happened yet. It will."));
     },
@@ -37,7 +41,9 @@ export function storyPanel(show) {
 
 /** @param {Show} show @param {number} id */
 export async function openThread(show, id) {
-  const plot = await get(`threads/${id}`).catch((error) => show.television.say(error.message));
+  const plot = await get(`threads/${id}`, { tick: viewedTick(show) }).catch((error) =>
+    show.television.say(error.message),
+  );
   if (!plot) return;
   openSheet(
     plot.thread.title,

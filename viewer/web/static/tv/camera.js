@@ -8,9 +8,11 @@ const EASING_A_SECOND = 3.2;
 const CLOSEST = 3.2;
 const DRAG_PIXELS = 6;
 /** A narrow screen takes in fewer tiles, so that people stay large enough to see. */
-const LEAST_TILE_PIXELS = 30;
+const LEAST_TILE_PIXELS = 44;
 /** Bubbles need room above the heads, in tiles. */
 const HEADROOM = 1.6;
+/** @type {Framing} For a resident whom the viewer has chosen. */
+const FOLLOWING = { centre: [0, 0], width: 20, height: 11, span: [0, 0], follow: null };
 
 export class Camera {
   x = 0;
@@ -20,6 +22,8 @@ export class Camera {
   width = 1;
   height = 1;
   directed = true;
+  /** @type {string | null} A resident to follow, in place of the director's shot. */
+  chosen = null;
   onTakeOver = () => {};
 
   /**
@@ -30,7 +34,8 @@ export class Camera {
     const { bounds } = manifest;
     const widest = Math.max(this.width / bounds.width, this.height / bounds.height);
     if (this.directed || !this.zoom) {
-      const [x, y, zoom] = this.#aim(manifest, framing, figures);
+      const present = figures.some(({ figure }) => figure.id === this.chosen);
+      const [x, y, zoom] = this.#aim(manifest, present ? { ...FOLLOWING, follow: this.chosen } : framing, figures);
       const share = !this.zoom || prefersStillness.matches ? 1 : 1 - Math.exp(-EASING_A_SECOND * elapsed);
       this.x += (x - this.x) * share;
       this.y += (y - this.y) * share;
@@ -51,13 +56,18 @@ export class Camera {
     const followed = figures.find((placed) => placed.figure.id === follow);
     const [x, y] = followed ? [followed.x, followed.y] : [centre[0] * tile, centre[1] * tile];
     const asFramed = Math.min(this.width / width, this.height / height);
-    const allInView = Math.min(this.width / (span[0] + 5), this.height / (span[1] + 6));
+    const allInView = Math.min(this.width / (span[0] + 4), this.height / (span[1] + 6));
     return [x, y - HEADROOM * tile, Math.max(asFramed, Math.min(LEAST_TILE_PIXELS, allInView)) / tile];
   }
 
   /** @param {number} x @param {number} y @returns {[number, number]} */
   toScreen(x, y) {
     return [(x - this.x) * this.zoom + this.width / 2, (y - this.y) * this.zoom + this.height / 2];
+  }
+
+  /** @param {number} x @param {number} y @returns {[number, number]} */
+  toWorld(x, y) {
+    return [(x - this.width / 2) / this.zoom + this.x, (y - this.height / 2) / this.zoom + this.y];
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {number} density Canvas pixels to a screen pixel. */

@@ -1,20 +1,41 @@
 // Where each figure is at a moment of its frame.
 
-/** @import {Figure, Moment, Point} from "../types.js" */
-/** @typedef {{figure: Figure, x: number, y: number, pose: string, facing: string}} Placed In world pixels. */
+import { isSheltered } from "./sky.js";
+
+/** @import {Figure, Manifest, Moment, Point} from "../types.js" */
+/** @typedef {{figure: Figure, x: number, y: number, pose: string, facing: string, underUmbrella: boolean}} Placed In world pixels. */
 
 /**
  * @param {Moment} moment
- * @param {number} tile
+ * @param {Manifest} manifest
  * @returns {Placed[]}
  */
-export function place({ frame, progress }, tile) {
+export function place({ frame, progress }, { tile, shelters }) {
+  const speech = linesAt(frame, progress).filter(({ kind }) => kind === "speech");
   return frame.figures.map((figure) => {
-    const walking = figure.path.length > 1 && progress < figure.arrives;
+    const share = figure.path.length > 1 ? progress / figure.arrives : 1;
     const last = figure.path[figure.path.length - 1];
-    const [[x, y], facing] = walking ? along(figure.path, progress / figure.arrives) : [last, figure.facing];
-    return { figure, x: x * tile, y: y * tile, pose: walking ? "walk" : figure.pose, facing };
+    let [[x, y], facing] =
+      share < 1 ? along(figure.path, share + figure.haste * share * (1 - share)) : [last, figure.facing];
+    let pose = share < 1 ? "walk" : figure.pose;
+    if (pose === "talk") {
+      const own = speech.find(({ who }) => who === figure.id);
+      const other = own ? own.to : speech.find(({ to }) => to === figure.id)?.who;
+      const partner = frame.figures.find(({ id }) => id === other)?.path.at(-1);
+      if (partner) facing = partner[0] > x ? "right" : "left";
+      if (!own) pose = "stand";
+    }
+    [x, y] = [x * tile, y * tile];
+    return { figure, x, y, pose, facing, underUmbrella: frame.sky.rain && !isSheltered(shelters, x, y) };
   });
+}
+
+/**
+ * The bubbles that are up. One that runs to the end of its frame stays while the next frame is awaited.
+ * @param {import("../types.js").Frame} frame @param {number} progress
+ */
+export function linesAt({ bubbles }, progress) {
+  return bubbles.filter(({ start, end, text }) => text && start <= progress && (progress < end || end >= 1));
 }
 
 /**

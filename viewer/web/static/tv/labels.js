@@ -1,16 +1,17 @@
 // Names, bubbles, emotes and floating sums. They are drawn after the lighting, in screen pixels.
 
+import { Balloon, INK, rounded } from "./balloon.js";
+import { linesAt } from "./figures.js";
 import { Layout, offsetsAround } from "./layout.js";
 
 /** @import {Box, Bubble, Moment} from "../types.js" */
 /** @import {Atlas} from "./atlas.js" */
 /** @typedef {{figure: import("../types.js").Figure, x: number, feet: number, head: number, body: Box}} OnScreen */
 
-const INK = "#2a1c36";
-const PAPER = { speech: "#fffaf0", thought: "#ece4fb", phone: "#e3f2ff", chat: "#e2f7d9" };
-const KIND = { speech: "", thought: " thinks", phone: ", on the phone", chat: ", in the group" };
-const NAME_OFFSETS = offsetsAround(22, 20, 5, 0.4);
+const NAME_FONT = "600 12px Hind, sans-serif";
+const NAME_OFFSETS = offsetsAround(14, 19, 6, 0.6);
 const BUBBLE_OFFSETS = offsetsAround(36, 22, 9, 2.2);
+const NEAR_OFFSETS = 26;
 /** With people smaller than this, in pixels, only those in the shot are named. */
 const TOO_SMALL_TO_NAME = 17;
 const MOST_NAMED = 40;
@@ -26,39 +27,44 @@ export class Labels {
    * @param {{thinking: string[], keptClear: Box[], seconds: number}} extras
    */
   draw(pen, atlas, camera, { frame, progress }, placed, { thinking, keptClear, seconds }) {
-    const tall = atlas.manifest.figure_height * camera.zoom;
-    this.people = placed.flatMap(({ figure, x: worldX, y }) => {
+    const { figure_height, umbrella_height } = atlas.manifest;
+    const tall = figure_height * camera.zoom;
+    this.people = placed.flatMap(({ figure, x: worldX, y, underUmbrella }) => {
+      const head = camera.toScreen(0, y - figure_height - (underUmbrella ? umbrella_height : 0))[1];
       const [x, feet] = camera.toScreen(worldX, y);
-      const body = { left: x - tall * 0.3, top: feet - tall, width: tall * 0.6, height: tall };
-      const visible = x > 0 && x < camera.width && feet > 0 && feet - tall < camera.height;
-      return visible ? [{ figure, x, feet, head: feet - tall, body }] : [];
+      const body = { left: x - tall * 0.3, top: head, width: tall * 0.6, height: feet - head };
+      const visible = x > 0 && x < camera.width && feet > 0 && head < camera.height;
+      return visible ? [{ figure, x, feet, head, body }] : [];
     });
     const byId = new Map(this.people.map((person) => [person.figure.id, person]));
-    const inShot = (/** @type {OnScreen} */ person) => frame.shot.subjects.includes(person.figure.id);
-    const cast = this.people.filter(inShot).map((person) => person.body);
-    const bodies = this.people.slice(0, MOST_NAMED).map((person) => person.body);
-    const far = tall < TOO_SMALL_TO_NAME;
-    const spoken = frame.bubbles.filter(
-      (bubble) => bubble.start <= progress && (progress < bubble.end || bubble.end >= 1),
-    );
+    const inShot = (/** @type {OnScreen} */ person) =>
+      person.figure.id === camera.chosen || frame.shot.subjects.includes(person.figure.id);
+    const faceOf = (/** @type {OnScreen} */ { body }) => ({ ...body, height: body.height * 0.75 });
+    const ranked = this.people.toSorted((a, b) => Number(inShot(b)) - Number(inShot(a))).slice(0, MOST_NAMED);
+    const [faces, stars, far] = [ranked.map(faceOf), ranked.filter(inShot).map(faceOf), tall < TOO_SMALL_TO_NAME];
     this.drawn = [];
     this.#layout.begin(camera.width, camera.height, keptClear);
     pen.textBaseline = "middle";
 
+    // Names go first: they stay for good, and should not shift each time that somebody speaks.
+    const names = ranked
+      .filter((person) => inShot(person) || !(far || person.figure.alert === "sleep"))
+      .flatMap((person) => this.#name(pen, person, faces));
+    const balloons = linesAt(frame, progress)
+      .sort((a, b) => Number(b.featured) - Number(a.featured))
+      .flatMap((bubble) => {
+        const [person, hasRoom] = [byId.get(bubble.who), bubble.featured || !(far || camera.width < 600)];
+        return person && hasRoom ? this.#balloon(pen, bubble, person, camera.width, [faces, stars]) : [];
+      });
+
+    for (const balloon of balloons) balloon.drawTail(pen);
+    for (const balloon of balloons) balloon.draw(pen);
+    pen.font = NAME_FONT;
+    for (const name of names) drawName(pen, name, inShot(name.person));
     for (const { figure, x, head } of this.people) {
       const badge = thinking.includes(figure.id) ? "thinking" : figure.alert;
-      const bob = Math.sin(seconds * 3 + x) * 2;
-      if (badge) atlas.draw(pen, atlas.manifest.emotes[badge], x + tall * 0.32, head + bob, Math.min(1.1, tall / 55));
-    }
-    for (const person of this.people.toSorted((a, b) => Number(inShot(b)) - Number(inShot(a))).slice(0, MOST_NAMED)) {
-      const asleep = person.figure.alert === "sleep";
-      if (inShot(person) || !(far || asleep))
-        this.#name(pen, person, person.figure.id === frame.shot.subjects[0], bodies);
-    }
-    for (const bubble of spoken.toSorted((a, b) => Number(b.featured) - Number(a.featured))) {
-      const person = byId.get(bubble.who);
-      if (person && (bubble.featured || !(far || camera.width < 600)))
-        this.#bubble(pen, bubble, person, camera.width, cast);
+      const [bob, size] = [Math.sin(seconds * 3 + x) * 2, Math.min(1.1, tall / 55) * (badge === "sleep" ? 0.8 : 1)];
+      if (badge) atlas.draw(pen, atlas.manifest.emotes[badge], x + tall * 0.32, head + bob, size);
     }
     for (const { who, emote, label, start, end } of frame.flourishes) {
       const person = byId.get(who);
@@ -72,86 +78,65 @@ export class Labels {
     }
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {OnScreen} person @param {boolean} isStar @param {Box[]} bodies */
-  #name(pen, { figure, x, feet, head, body }, isStar, bodies) {
-    pen.font = "600 12px Hind, sans-serif";
-    const width = pen.measureText(figure.name).width + 12;
-    const wanted = { left: x - width / 2, top: feet + 3, width, height: 17 };
+  /** @param {CanvasRenderingContext2D} pen @param {OnScreen} person @param {Box[]} faces */
+  #name(pen, person, faces) {
+    const { figure, x, feet, head, body } = person;
+    pen.font = NAME_FONT;
+    const width = pen.measureText(figure.name).width + 10;
+    const wanted = { left: x - width / 2, top: feet + 2, width, height: 16 };
     const [beside, waist] = [(width + body.width) / 2 + 3, (head - feet) / 2 - 8];
     /** @type {[number, number][]} A name that touches its owner cannot be taken for another's. */
     const close = [
       [0, 0],
+      [0, head - feet - 21],
       [beside, waist],
       [-beside, waist],
-      [0, head - feet - 23],
     ];
+    // Between two heads in the row in front, a name would seem to be theirs.
+    const inFront = faces.flatMap((face) =>
+      face.top > head + 4 ? [{ ...face, left: face.left - face.width / 2, width: face.width * 2 }] : [face],
+    );
     const box =
-      this.#layout.place(figure.id, wanted, close, bodies) ??
-      this.#layout.place(`far ${figure.id}`, wanted, [...close, ...NAME_OFFSETS]);
-    if (!box) return;
+      this.#layout.place(figure.id, wanted, close, inFront) ??
+      this.#layout.place(`far ${figure.id}`, wanted, NAME_OFFSETS, faces) ??
+      this.#layout.place(`anywhere ${figure.id}`, wanted, NAME_OFFSETS);
+    if (!box) return [];
     this.drawn.push({ box, resident: figure.id });
-    pen.fillStyle = pen.strokeStyle = isStar ? "#ffcf5a" : "rgba(29, 20, 40, 0.8)";
-    if (box.top > feet + 12 || box.top < head - 24 || Math.abs(box.left + width / 2 - x) > beside + 1) {
-      pen.lineWidth = 1;
-      pen.stroke(new Path2D(`M${x} ${feet}L${box.left + width / 2} ${box.top + (box.top > feet ? 0 : box.height)}`));
-    }
-    pen.fill(rounded(box, 8));
-    pen.fillStyle = isStar ? INK : "#fff6e4";
-    pen.fillText(figure.name, box.left + 6, box.top + 10);
+    const isAway = box.top > feet + 12 || box.top < head - 24 || Math.abs(box.left + width / 2 - x) > beside + 1;
+    return [{ person, box, isAway }];
   }
 
   /**
    * @param {CanvasRenderingContext2D} pen @param {Bubble} bubble @param {OnScreen} person
-   * @param {number} screenWidth @param {Box[]} cast
+   * @param {number} screenWidth @param {Box[][]} avoiding What to keep off, the most hopeful first.
    */
-  #bubble(pen, bubble, { figure, x, head }, screenWidth, cast) {
-    const kind = /** @type {keyof typeof PAPER} */ (bubble.kind);
-    const size = !bubble.featured ? 12.5 : screenWidth < 600 ? 14 : 17;
-    const byline = `${figure.name}${KIND[kind]} · ${bubble.by}`;
-    pen.font = "600 10.5px Hind, sans-serif";
-    const bylineWidth = pen.measureText(byline).width;
-    pen.font = `${size}px Hind, sans-serif`;
-    const lines = wrap(pen, bubble.text, Math.min(size * 17, screenWidth - 70));
-    const width = Math.max(bylineWidth, ...lines.map((line) => pen.measureText(line).width)) + 22;
-    const height = lines.length * size * 1.25 + 28;
-    const wanted = { left: x - width / 2, top: head - height - 14, width, height };
-    const key = `bubble ${bubble.event}`;
-    const box =
-      this.#layout.place(key, wanted, BUBBLE_OFFSETS, cast) ??
-      (bubble.featured ? this.#layout.place(key, wanted, BUBBLE_OFFSETS) : null);
-    if (!box) return;
-    this.drawn.push({ box, resident: figure.id, event: bubble.event });
-
-    const shape = rounded(box, kind === "thought" ? 18 : 11);
-    const rootX = Math.max(box.left + 18, Math.min(box.left + width - 18, x));
-    const rootY = Math.max(box.top + 6, Math.min(box.top + height - 2, head));
-    const tail = new Path2D(kind === "thought" ? "" : `M${rootX - 7} ${rootY}L${x} ${head - 1}L${rootX + 7} ${rootY}z`);
-    for (const [share, radius] of kind === "thought"
-      ? [
-          [0.45, 4],
-          [0.9, 2.5],
-        ]
-      : []) {
-      const [dotX, dotY] = [rootX + (x - rootX) * share, rootY + (head - rootY) * share];
-      tail.moveTo(dotX + radius, dotY);
-      tail.arc(dotX, dotY, radius, 0, 2 * Math.PI);
+  #balloon(pen, bubble, person, screenWidth, avoiding) {
+    const balloon = new Balloon(pen, bubble, person, screenWidth);
+    // Beneath its speaker is better than at the end of a long tail.
+    const beneath = person.feet + 30 - balloon.box.top;
+    /** @type {[number, number][]} */
+    const offsets = [...BUBBLE_OFFSETS.slice(0, NEAR_OFFSETS), [0, beneath], ...BUBBLE_OFFSETS.slice(NEAR_OFFSETS)];
+    for (const avoid of bubble.featured ? [...avoiding, []] : avoiding) {
+      const box = this.#layout.place(`bubble ${bubble.event}`, balloon.box, offsets, avoid);
+      if (!box) continue;
+      this.drawn.push({ box, resident: bubble.who, event: bubble.event });
+      return [Object.assign(balloon, { box })];
     }
-    [pen.fillStyle, pen.strokeStyle, pen.lineWidth, pen.lineJoin] = [PAPER[kind], "rgba(42, 28, 54, 0.75)", 3, "round"];
-    for (const part of [shape, tail]) pen.stroke(part);
-    for (const part of [shape, tail]) pen.fill(part);
-    pen.fillStyle = INK;
-    lines.forEach((line, index) => pen.fillText(line, box.left + 11, box.top + 22 + (index + 0.5) * size * 1.25));
-    pen.font = "600 10.5px Hind, sans-serif";
-    pen.fillStyle = bubble.by === "model" ? "#17706b" : "#7a5a3c";
-    pen.fillText(byline, box.left + 11, box.top + 13);
+    return [];
   }
 }
 
-/** @param {Box} box @param {number} radius */
-function rounded({ left, top, width, height }, radius) {
-  const path = new Path2D();
-  path.roundRect(left, top, width, height, radius);
-  return path;
+/** @param {CanvasRenderingContext2D} pen @param {{person: OnScreen, box: Box, isAway: boolean}} name @param {boolean} isStar */
+function drawName(pen, { person: { figure, x, feet, head }, box, isAway }, isStar) {
+  pen.fillStyle = pen.strokeStyle = isStar ? "#ffcf5a" : "rgba(29, 20, 40, 0.86)";
+  if (isAway) {
+    const [from, to] = box.top > head ? [feet, box.top] : [head, box.top + box.height];
+    pen.lineWidth = 1.5;
+    pen.stroke(new Path2D(`M${x} ${from}L${box.left + box.width / 2} ${to}`));
+  }
+  pen.fill(rounded(box, 8));
+  pen.fillStyle = isStar ? INK : "#fff6e4";
+  pen.fillText(figure.name, box.left + 5, box.top + 9.5);
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {string} sum @param {number} x @param {number} y */
@@ -160,15 +145,4 @@ function floatingSum(pen, sum, x, y) {
   pen.fillStyle = sum.startsWith("+") ? "#a6f08a" : "#ffb09a";
   pen.strokeText(sum, x, y);
   pen.fillText(sum, x, y);
-}
-
-/** A word too long for a line is broken. @param {CanvasRenderingContext2D} pen @param {string} text @param {number} width */
-function wrap(pen, text, width) {
-  const lines = [""];
-  for (const word of text.match(/\S{1,22}\s*/gu) ?? []) {
-    const longer = lines[lines.length - 1] + word;
-    if (pen.measureText(longer.trimEnd()).width > width && longer !== word) lines.push(word);
-    else lines[lines.length - 1] = longer;
-  }
-  return lines.map((line) => line.trimEnd());
 }

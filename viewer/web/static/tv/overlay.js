@@ -19,12 +19,13 @@ export function createOverlay(links) {
     el("span", { class: "byline" }),
     el("div", { id: "card" }),
   ];
-  const [threads, cast, ticker] = [el("div", { id: "threads" }), el("div", { id: "cast" }), el("span")];
-  const clockBox = el("div", { class: "plate clock" }, time, day);
+  const [threads, cast, ticker] = [el("div", { id: "threads", class: "plate" }), el("div", { id: "cast" }), el("span")];
+  const [air, tickerLabel, starFace] = [el("i", { id: "air" }), el("b"), el("div", { class: "face" })];
+  const clockBox = el("div", { class: "plate clock" }, el("div", {}, air, time), day);
   const backendBox = el("div", { class: "plate backend", hidden: "" }, label, meter);
   const notices = el("div", { id: "notices", role: "status" }, ...Object.values(notes));
-  const lowerThird = el("div", { id: "lower-third", "aria-live": "polite" }, byline, caption);
-  const tickerBox = el("div", { id: "ticker" }, el("b", {}, "Chronicle"), el("div", {}, ticker));
+  const lowerThird = el("div", { id: "lower-third", "aria-live": "polite" }, starFace, el("div", {}, byline, caption));
+  const tickerBox = el("div", { id: "ticker" }, tickerLabel, el("div", {}, ticker));
   const top = el(
     "div",
     { class: "top" },
@@ -32,7 +33,7 @@ export function createOverlay(links) {
     notices,
     el("div", { class: "right" }, backendBox, threads),
   );
-  const shown = { cast: "", threads: "", card: "" };
+  const shown = { cast: "", threads: "", card: "", star: "" };
   let ownMessageUntil = 0;
   /** @type {Status | null} */
   let status = null;
@@ -46,27 +47,37 @@ export function createOverlay(links) {
     /** Names and bubbles keep off these. */
     solid: [clockBox, backendBox, notices, threads, lowerThird, cast, tickerBox, card],
 
-    /** @param {Frame} frame @param {import("./atlas.js").Atlas | null} atlas @param {Item | undefined} highlight */
-    setFrame(frame, atlas, highlight) {
+    /** @param {Frame} frame @param {import("./atlas.js").Atlas | null} atlas @param {Item[]} reel */
+    setFrame(frame, atlas, [highlight, ...later]) {
       const [dayNumber, clock] = frame.time.split(", ");
       show(time, clock);
-      show(day, `${frame.weekday} · ${dayNumber}`);
+      show(day, `${frame.weekday.slice(0, 3)} · ${dayNumber}`);
       const star = frame.figures.find((figure) => figure.id === frame.shot.subjects[0]);
-      const author = frame.narration?.by === "model" ? "narrated by the model" : "from a template";
-      show(byline, highlight ? "Highlights" : `${star ? `${star.name}, ${star.doing}` : frame.town} · ${author}`);
+      const author = frame.narration?.by === "model" ? " · narrated by the model" : "";
+      const heading = `${star ? `${star.name}, ${star.doing}` : frame.town}${author}`;
+      show(byline, highlight ? `Highlights · ${later.length ? `${later.length} more` : "the last"}` : heading);
       show(caption, highlight?.headline ?? frame.narration?.text);
+      const pictured = (atlas && (highlight ? highlight.residents[0] : star?.id)) || "";
+      if (shown.star !== (shown.star = pictured)) fill(starFace, pictured && portrait(atlas, pictured));
       lowerThird.title = frame.shot.reasons.length ? `Why them: ${frame.shot.reasons.join(" ")}` : "";
-      show(ticker, frame.headlines.join("   ◆   "));
-      tickerBox.hidden = !frame.headlines.length;
+      // Until the first paper is out, it runs the open questions.
+      const news = frame.headlines.length ? frame.headlines : frame.threads.map(({ question }) => question);
+      show(tickerLabel, frame.headlines.length ? "Chronicle" : "Coming up");
+      show(ticker, news.join("   ◆   "));
+      tickerBox.hidden = !news.length;
 
       if (shown.card !== (shown.card = `${frame.tick}`)) {
         fill(card, frame.card && el("div", {}, el("b", {}, frame.card.title), el("span", {}, frame.card.subtitle)));
       }
-      const open = frame.threads.slice(0, THREADS_SHOWN);
+      // Those about someone in the shot come first. A wide shot has less room to spare, and gets fewer.
+      const open = frame.threads
+        .map((thread) => ({ ...thread, lit: thread.cast.some((id) => frame.shot.subjects.includes(id)) }))
+        .sort((a, b) => Number(b.lit) - Number(a.lit))
+        .slice(0, frame.camera.width ? THREADS_SHOWN : 1);
       if (shown.threads !== (shown.threads = JSON.stringify(open))) {
-        const row = (/** @type {typeof open[0]} */ { id, title, question }) =>
-          button([el("small", {}, title), question], () => links.onThread?.(id), { "data-key": `${id}` });
-        fill(threads, ...open.map(row));
+        const row = (/** @type {typeof open[0]} */ { id, title, question, lit }) =>
+          button(question, () => links.onThread?.(id), { "data-key": `${id}`, title, class: lit ? "lit" : "" });
+        fill(threads, open.length > 0 && el("small", {}, "Open questions"), ...open.map(row));
       }
       const crowd = frame.figures.length > CAST_SHOWN;
       const inShot = (/** @type {{id: string}} */ { id }) => Number(frame.shot.subjects.includes(id));
@@ -79,26 +90,35 @@ export function createOverlay(links) {
         fill(cast, ...figures.map(face));
       }
       for (const [index, figure] of figures.entries()) {
-        cast.children[index]?.setAttribute("title", `${figure.name}, ${figure.doing}`);
-        cast.children[index]?.setAttribute(
-          "class",
-          inShot(figure) ? "in-shot" : figure.alert === "sleep" ? "asleep" : "",
-        );
+        const seat = cast.children[index];
+        seat?.setAttribute("title", `${figure.name}, ${figure.doing}`);
+        seat?.classList.toggle("in-shot", inShot(figure) > 0);
+        seat?.classList.toggle("asleep", figure.alert === "sleep");
       }
     },
 
-    forgetPortraits: () => (shown.cast = ""),
+    forgetPortraits: () => (shown.cast = shown.star = ""),
+
+    /** @param {string} state Such as "Live". */
+    setAir(state) {
+      if (air.textContent === state) return;
+      [air.textContent, air.className] = [state, state.toLowerCase()];
+    },
 
     /** @param {Status} latest */
     setStatus(latest) {
       status = latest;
       backendBox.hidden = false;
       backendBox.classList.toggle("offline", latest.backend === "offline");
-      show(label, `${latest.paused ? "Paused · " : ""}${latest.label}`);
+      show(label, latest.label);
+      const thinkers = latest.model ? latest.thinking : [];
+      for (const seat of cast.children) {
+        seat.classList.toggle("thinking", thinkers.includes(seat.getAttribute("data-key") ?? ""));
+      }
       const usage =
         latest.calls &&
         `${latest.calls} calls · ${Math.round(latest.tokens / 1000)}k tokens · $${latest.cost.toFixed(2)}`;
-      const thinking = latest.thinking.length && `${latest.thinking.length} thinking`;
+      const thinking = thinkers.length && `${thinkers.length} thinking`;
       show(meter, [thinking, usage, latest.allowance, latest.device].filter(Boolean).join("\n"));
       show(notes.banner, latest.banner);
       show(notes.offer, latest.download ?? (latest.offer && `Press Y to download ${latest.offer}.`));

@@ -1,21 +1,23 @@
 // Draws the town and lights it, by the recipe in viewer/art/manifest.py.
 
-/** @import {Piece, Sky} from "../types.js" */
+/** @import {Frame, Piece} from "../types.js" */
 /** @import {Atlas} from "./atlas.js" */
 /** @import {Camera} from "./camera.js" */
 /** @import {Placed} from "./figures.js" */
+/** @import {Sky} from "./sky.js" */
+/** @typedef {{frame: Frame, figures: Placed[], seconds: number, strides: number}} Instant Traffic goes by seconds, and limbs by strides. */
 
 const LAYERS = { beneath: 0, sorted: 1, above: 2 };
 const LIGHT_DENSITY = 0.5;
-const PIXELS_A_RAINDROP = 4500;
+const SPOTLIGHT_REACH = 0.02;
 const lightLayer = document.createElement("canvas");
 
 /**
  * @param {CanvasRenderingContext2D} pen @param {Atlas} atlas @param {Camera} camera
- * @param {Sky} sky @param {Placed[]} figures @param {number} seconds @param {number} density
+ * @param {Sky} sky @param {Instant} instant @param {number} density
  */
-export function drawTown(pen, atlas, camera, sky, figures, seconds, density) {
-  const pieces = gather(atlas, sky, figures, seconds).filter((piece) => isInView(atlas, camera, piece));
+export function drawTown(pen, atlas, camera, sky, instant, density) {
+  const pieces = gather(atlas, instant).filter((piece) => isInView(atlas, camera, piece));
   camera.lookThrough(pen, density);
   atlas.cover(pen, atlas.manifest.ground);
   for (const piece of pieces) {
@@ -26,22 +28,40 @@ export function drawTown(pen, atlas, camera, sky, figures, seconds, density) {
       pen.globalAlpha = 1;
     }
   }
-  if (sky.darkness || sky.tint !== "#ffffff") light(pen, atlas, camera, sky, pieces, density);
+  if (!sky.isNoon) light(pen, atlas, camera, sky, pieces, density);
   pen.setTransform(density, 0, 0, density, 0, 0);
-  if (sky.rain) rain(pen, camera, seconds);
+  if (sky.spotlight) {
+    const [across, down] = [camera.width * SPOTLIGHT_REACH, camera.height * SPOTLIGHT_REACH];
+    const { sheet, rect } = atlas.manifest.frames[atlas.manifest.spotlight];
+    const picture = atlas.pictures[atlas.manifest.sheets[sheet]];
+    pen.globalAlpha = sky.spotlight;
+    pen.drawImage(picture, ...rect, -across, -down, camera.width + 2 * across, camera.height + 2 * down);
+    pen.globalAlpha = 1;
+  }
+  sky.drawRain(pen, camera, atlas.manifest.shelters, instant.seconds);
 }
 
-/** @param {Atlas} atlas @param {Sky} sky @param {Placed[]} figures @param {number} seconds @returns {Piece[]} */
-function gather({ manifest }, sky, figures, seconds) {
+/** @param {Atlas} atlas @param {Instant} instant @returns {Piece[]} */
+function gather({ manifest }, { frame: { sky }, figures, seconds, strides }) {
   const traffic = manifest.movers.map((mover) => ({
     ...mover,
     x: mover.start_x + mover.speed * ((seconds + mover.offset) % mover.period),
   }));
-  const people = figures.flatMap(({ figure, x, y, pose, facing }, index) => {
+  const people = figures.flatMap(({ figure, x, y, pose, facing, underUmbrella }, index) => {
     const frames = manifest.figures[figure.id]?.[pose][facing];
     if (!frames) return [];
-    const frame = frames[Math.floor(seconds * manifest.frames_a_second[pose] + index * 0.37) % frames.length];
-    return [{ frame, lit: null, glow: manifest.halo, x, y, sort_y: y, layer: "sorted" }];
+    const frame = frames[Math.floor(strides * manifest.frames_a_second[pose] + index * 0.37) % frames.length];
+    const person = {
+      frame,
+      lit: null,
+      glow: pose === "sleep" ? null : manifest.halo,
+      x,
+      y,
+      sort_y: y,
+      layer: "sorted",
+    };
+    if (!underUmbrella) return [person];
+    return [person, { ...person, frame: manifest.umbrellas[index % manifest.umbrellas.length], glow: null }];
   });
   const festive = sky.festivals.flatMap((place) => manifest.festivals[place] ?? []);
   const depth = (/** @type {Piece} */ piece) => LAYERS[/** @type {keyof typeof LAYERS} */ (piece.layer)];
@@ -93,27 +113,4 @@ function light(pen, atlas, camera, sky, pieces, density) {
     atlas.cover(pen, atlas.manifest.bloom);
   }
   pen.restore();
-}
-
-/** @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {number} seconds */
-function rain(pen, { width, height }, seconds) {
-  const scatter = (/** @type {number} */ number) => Math.abs(Math.sin(number * 127.1) * 43758.5453) % 1;
-  pen.beginPath();
-  for (let drop = 1; drop < (width * height) / PIXELS_A_RAINDROP; drop++) {
-    const life = seconds * (1.6 + scatter(drop + 0.5)) + scatter(drop + 0.25);
-    const fall = life % 1;
-    const [x, y] = [scatter(drop + Math.floor(life) / 7) * width, scatter(drop * 3 + Math.floor(life) / 3) * height];
-    if (fall < 0.7) {
-      const above = (0.7 - fall) * 420;
-      pen.moveTo(x + above * 0.22, y - above);
-      pen.lineTo(x + (above + 20) * 0.22, y - above - 20);
-    } else {
-      const radius = (fall - 0.7) * 26;
-      pen.moveTo(x + radius, y);
-      pen.ellipse(x, y, radius, radius * 0.4, 0, 0, 2 * Math.PI);
-    }
-  }
-  pen.strokeStyle = "rgba(222, 234, 255, 0.5)";
-  pen.lineWidth = 1.2;
-  pen.stroke();
 }

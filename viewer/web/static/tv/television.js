@@ -1,11 +1,12 @@
 // The television: a canvas that draws whatever the player shows, and the overlay on top of it.
 
-import { button, el, fill, prefersStillness } from "../dom.js";
+import { button, el, fill, isTyping, prefersStillness } from "../dom.js";
 import { Camera, steerByHand } from "./camera.js";
 import { place } from "./figures.js";
 import { Labels } from "./labels.js";
 import { createOverlay } from "./overlay.js";
 import { drawTown } from "./picture.js";
+import { Sky } from "./sky.js";
 import { Sound } from "./sound.js";
 
 /** @import {Box, Edition, Frame, Status} from "../types.js" */
@@ -13,6 +14,8 @@ import { Sound } from "./sound.js";
 const MOST_DENSITY = 2;
 const PAN_PIXELS = 60;
 const MEASURE_MS = 200;
+/** Over a longer jump, the light cuts. */
+const LONGEST_FADE_TICKS = 8;
 
 /**
  * @param {HTMLElement} container
@@ -26,35 +29,60 @@ export function createTelevision(container, player, links) {
     "aria-label": "The town. The story feed tells it in words.",
   });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
-  const [camera, labels, sound, overlay] = [new Camera(), new Labels(), new Sound(), createOverlay(links)];
+  const [camera, labels, sky, sound] = [new Camera(), new Labels(), new Sky(), new Sound()];
+  const overlay = createOverlay({ ...links, onResident: choose });
   fill(container, canvas, overlay.element);
-  for (const weight of [400, 600]) document.fonts.load(`${weight} 12px Hind`);
+  for (const weight of [400, 600]) document.fonts.load(`${weight} 12px Hind`).then(() => (drawn = ""));
 
   /** @type {import("./atlas.js").Atlas | null} */ let atlas = null;
   /** @type {Frame | null} */ let onScreen = null;
   /** @type {string[]} */ let thinking = [];
   /** @type {Box[]} */ let keptClear = [];
-  let [lastTime, measuredAt, soundedTick] = [0, -Infinity, -1];
+  let [lastTime, measuredAt, soundedTick, seconds, strides] = [0, -Infinity, -1, 0, 0];
+  /** All that the last picture was drawn from. A picture that stands still costs a phone no battery. */
+  let drawn = "";
+
+  /** @param {string} resident */
+  function choose(resident) {
+    follow(resident);
+    links.onResident?.(resident);
+  }
+
+  /** @param {string | null} resident None goes back to the director's shot. */
+  function follow(resident) {
+    [camera.chosen, camera.directed] = [resident, true];
+    showToggles();
+  }
 
   /** @param {number} time */
   function draw(time) {
     requestAnimationFrame(draw);
-    const [moment, elapsed] = [player.now(), Math.min(0.25, (time - lastTime) / 1000)];
+    const [moment, elapsed] = [player.now(), Math.max(0, Math.min(0.5, (time - lastTime) / 1000))];
     lastTime = time;
     if (!moment) return;
     const { frame, progress } = moment;
-    if (frame !== onScreen) overlay.setFrame((onScreen = frame), atlas, player.reel[0]);
+    if (frame !== onScreen) {
+      if (onScreen && Math.abs(frame.tick - onScreen.tick) > LONGEST_FADE_TICKS) sky.levels = [];
+      overlay.setFrame((onScreen = frame), atlas, player.reel);
+      [drawn, measuredAt] = ["", -Infinity];
+    }
+    overlay.setAir(player.past ? (player.live ? "Replay" : "Episode") : moment.tempo ? "Live" : "Paused");
     if (frame.tick !== soundedTick && progress >= frame.cue_at && progress < 1) {
       soundedTick = frame.tick;
       sound.play(frame.notes);
     }
     if (!atlas) return;
     const density = fitCanvas(time);
-    const seconds = prefersStillness.matches ? 0 : Math.max(0, time) / 1000;
-    const figures = place(moment, atlas.manifest.tile);
+    const still = prefersStillness.matches;
+    if (moment.tempo && !still) [seconds, strides] = [seconds + elapsed, strides + elapsed * moment.tempo];
+    const figures = place(moment, atlas.manifest);
     camera.update(atlas.manifest, frame.camera, figures, elapsed);
-    drawTown(pen, atlas, camera, frame.sky, figures, seconds, density);
-    labels.draw(pen, atlas, camera, moment, figures, { thinking: player.past ? [] : thinking, keptClear, seconds });
+    sky.ease(frame, frame.shot.kind === "staged" && camera.directed && !camera.chosen, still ? Infinity : elapsed);
+    const extras = { thinking: player.past ? [] : thinking, keptClear, seconds };
+    const view = [camera.x, camera.y, camera.zoom * 1000, canvas.width, canvas.height].map((value) => value.toFixed(1));
+    if (drawn === (drawn = JSON.stringify([progress, view, camera.chosen, sky.levels, extras]))) return;
+    drawTown(pen, atlas, camera, sky, { frame, figures, seconds, strides }, density);
+    labels.draw(pen, atlas, camera, moment, figures, extras);
   }
 
   /** @param {number} time */
@@ -81,17 +109,20 @@ export function createTelevision(container, player, links) {
       y >= box.top - slack &&
       y <= box.top + box.height + slack;
     const label = labels.drawn.find(({ box }) => under(box));
-    const near = labels.people
-      .filter(({ body }) => under(body, 10))
-      .sort((a, b) => Math.abs(a.x - x) - Math.abs(b.x - x));
+    const distance = (/** @type {import("./labels.js").OnScreen} */ { x: across, head, feet }) =>
+      Math.hypot(across - x, (head + feet) / 2 - y);
+    const near = labels.people.filter(({ body }) => under(body, 10)).sort((a, b) => distance(a) - distance(b));
     const resident = label?.resident ?? near[0]?.figure.id;
-    if (label?.event) links.onLine?.(label.event);
-    else if (resident) links.onResident?.(resident);
+    if (label?.event && links.onLine) links.onLine(label.event);
+    else if (resident) choose(resident);
+    else if (camera.chosen) follow(null);
   });
 
   /** @type {Record<string, () => unknown>} */
   const keys = {
-    d: () => (camera.directed = !camera.directed),
+    d: () => (camera.chosen ? follow(null) : (camera.directed = !camera.directed)),
+    escape: () => (player.reel.length ? player.goLive() : camera.chosen && follow(null)),
+    t: () => container.classList.toggle("no-threads"),
     m: () => sound.toggle(),
     f: () => (document.fullscreenElement ? document.exitFullscreen() : container.requestFullscreen?.().catch(() => {})),
     "+": () => camera.zoomBy(1.25),
@@ -112,14 +143,13 @@ export function createTelevision(container, player, links) {
   });
   const soundButton = button("Sound", () => press("m"), { id: "sound" });
   function showToggles() {
-    directorButton.setAttribute("aria-pressed", String(camera.directed));
+    directorButton.setAttribute("aria-pressed", String(camera.directed && !camera.chosen));
     soundButton.setAttribute("aria-pressed", String(sound.on));
   }
   camera.onTakeOver = showToggles;
   addEventListener("keydown", (event) => {
     const key = (event.shiftKey && event.key.startsWith("Arrow") ? "shift " : "") + event.key.toLowerCase();
-    const typing = event.target instanceof Element && event.target.closest("input, select, textarea, dialog");
-    if (typing || event.ctrlKey || event.metaKey || event.altKey || !keys[key]) return;
+    if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey || !keys[key]) return;
     event.preventDefault();
     press(key);
   });
@@ -129,6 +159,7 @@ export function createTelevision(container, player, links) {
   return {
     camera,
     labels,
+    follow,
     buttons: [directorButton, soundButton],
     say: overlay.say,
     setConnected: overlay.setConnected,
@@ -142,7 +173,7 @@ export function createTelevision(container, player, links) {
     },
     /** @param {Status} status */
     setStatus(status) {
-      thinking = status.thinking;
+      thinking = status.model ? status.thinking : [];
       overlay.setStatus(status);
     },
     /** The town sleeps after midnight, so that is when the day's highlights play. @param {Edition} edition */
@@ -150,9 +181,8 @@ export function createTelevision(container, player, links) {
       overlay.say(
         `The ${edition.edition} Chronicle is out${edition.stories[0] ? `: ${edition.stories[0].headline}` : ""}.`,
       );
-      const asleep = player.live?.frame.figures.every((figure) => figure.alert === "sleep");
       const unhurried = (player.live?.seconds ?? 0) >= (player.live?.frame.seconds ?? 0);
-      if (asleep && unhurried && !player.past && camera.directed) player.playReel(edition.reel);
+      if (unhurried && !player.past && camera.directed && !camera.chosen) player.playReel(edition.reel);
     },
   };
 }

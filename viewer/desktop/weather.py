@@ -1,0 +1,35 @@
+"""Rain. Each drop falls to a point on the screen and splashes there, unless that point is under a roof."""
+
+from random import Random
+
+from viewer.desktop.boxes import around
+from viewer.desktop.camera import Lens
+from viewer.desktop.canvas import Canvas
+from viewer.desktop.theme import colour, faded
+
+DROPS, LANDS_AT, FALL, SLANT = 230, 0.7, 300, 0.22
+STREAK, SPLASH = colour("#e6efff", 0.7), colour("#e6efff", 0.55)
+_LOT = Random("rain")
+_DROPS = [(_LOT.random(), _LOT.random(), _LOT.random(), _LOT.uniform(0.7, 1.3)) for _ in range(DROPS)]
+
+
+def draw_rain(canvas: Canvas, lens: Lens, strength: float, seconds: float) -> None:
+    if not (drops := _DROPS[: round(strength * DROPS)]):
+        return
+    screen, shelters = canvas.screen, []
+    for room in lens.manifest.shelters:
+        left, top = lens.to_screen(room.left, room.top)
+        if left < screen.width and top < screen.height:
+            shelters.append((left, top, left + room.width * lens.zoom, top + room.height * lens.zoom))
+    for across, down, phase, near in drops:
+        falls, age = divmod(phase + seconds * near * 1.9, 1)
+        x, y = (across + falls * 0.618) % 1 * screen.width, (down + falls * 0.414) % 1 * screen.height
+        if any(left < x < right and top < y < bottom for left, top, right, bottom in shelters):
+            continue
+        if age < LANDS_AT:
+            above, length = (LANDS_AT - age) * FALL, 26 * near
+            start = (x + (above + length) * SLANT, y - above - length)
+            canvas.streak(start, (x + above * SLANT, y - above), (0.4, 1.7 * near), STREAK)
+        else:
+            spread = (age - LANDS_AT) / (1 - LANDS_AT)
+            canvas.fill(around(x, y, 5 + 13 * spread, 2 + 3 * spread), faded(SPLASH, 1 - spread), 3)

@@ -1,0 +1,106 @@
+// One bubble: it measures itself, is given a place, and then draws.
+
+/** @import {Box, Bubble} from "../types.js" */
+
+export const INK = "#2a1c36";
+const PAPER = { speech: "#fffaf0", thought: "#ece4fb", phone: "#e3f2ff", chat: "#e2f7d9" };
+const KIND = { speech: "", thought: " thinks", phone: ", on the phone", chat: ", in the group" };
+const BYLINE_FONT = "600 10.5px Hind, sans-serif";
+const MOST_LINES = 7;
+
+export class Balloon {
+  /**
+   * @param {CanvasRenderingContext2D} pen @param {Bubble} bubble
+   * @param {import("./labels.js").OnScreen} person @param {number} screenWidth
+   */
+  constructor(pen, bubble, person, screenWidth) {
+    this.bubble = bubble;
+    this.person = person;
+    this.kind = /** @type {keyof typeof PAPER} */ (bubble.kind);
+    this.size = !bubble.featured ? 12.5 : screenWidth < 600 ? 14 : 17;
+    this.byline = `${person.figure.name}${KIND[this.kind]} · ${bubble.by}`;
+    pen.font = BYLINE_FONT;
+    const bylineWidth = pen.measureText(this.byline).width;
+    pen.font = `${this.size}px Hind, sans-serif`;
+    this.lines = wrap(pen, bubble.text, Math.min(this.size * (bubble.featured ? 19 : 15), screenWidth - 70));
+    const width = Math.max(bylineWidth, ...this.lines.map((line) => pen.measureText(line).width)) + 22;
+    const height = this.lines.length * this.size * 1.25 + 28;
+    /** @type {Box} */
+    this.box = { left: person.x - width / 2, top: person.head - height - 14, width, height };
+  }
+
+  /** Every tail is drawn before any bubble, so that none crosses another's words. @param {CanvasRenderingContext2D} pen */
+  drawTail(pen) {
+    this.#paint(pen, this.#tail());
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Path2D} shape */
+  #paint(pen, shape) {
+    [pen.fillStyle, pen.strokeStyle, pen.lineWidth, pen.lineJoin] = [
+      PAPER[this.kind],
+      "rgba(42, 28, 54, 0.75)",
+      3,
+      "round",
+    ];
+    pen.stroke(shape);
+    pen.fill(shape);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  draw(pen) {
+    const { box, size, kind } = this;
+    this.#paint(pen, rounded(box, kind === "thought" ? 18 : 11));
+    // This rubs out the outline where the tail joins.
+    pen.save();
+    pen.clip(rounded({ left: box.left - 2, top: box.top - 2, width: box.width + 4, height: box.height + 4 }, 0));
+    pen.fill(this.#tail());
+    pen.restore();
+    [pen.font, pen.fillStyle] = [`${size}px Hind, sans-serif`, INK];
+    this.lines.forEach((line, index) => pen.fillText(line, box.left + 11, box.top + 22 + (index + 0.5) * size * 1.25));
+    [pen.font, pen.fillStyle] = [BYLINE_FONT, this.bubble.by === "model" ? "#17706b" : "#7a5a3c"];
+    pen.fillText(this.byline, box.left + 11, box.top + 13);
+  }
+
+  #tail() {
+    const [{ left, top, width, height }, { x, head, feet }] = [this.box, this.person];
+    const tip = top > feet ? feet : head - 1;
+    const [rootX, rootY] = [
+      Math.max(left + 18, Math.min(left + width - 18, x)),
+      Math.max(top + 6, Math.min(top + height - 2, tip)),
+    ];
+    if (this.kind !== "thought") return new Path2D(`M${rootX - 7} ${rootY}L${x} ${tip}L${rootX + 7} ${rootY}z`);
+    const [puffs, count] = [
+      new Path2D(),
+      Math.max(2, Math.min(7, Math.floor(Math.hypot(x - rootX, tip - rootY) / 13))),
+    ];
+    for (let puff = 0; puff < count; puff++) {
+      const [share, radius] = [(puff + 0.85) / count, 4 - (1.6 * puff) / (count - 1)];
+      const [puffX, puffY] = [rootX + (x - rootX) * share, rootY + (tip - rootY) * share];
+      puffs.moveTo(puffX + radius, puffY);
+      puffs.arc(puffX, puffY, radius, 0, 2 * Math.PI);
+    }
+    return puffs;
+  }
+}
+
+/** @param {Box} box @param {number} radius */
+export function rounded({ left, top, width, height }, radius) {
+  const path = new Path2D();
+  path.roundRect(left, top, width, height, radius);
+  return path;
+}
+
+/**
+ * A word too long for a line is broken, and text too long for a bubble ends in an ellipsis.
+ * @param {CanvasRenderingContext2D} pen @param {string} text @param {number} width
+ */
+function wrap(pen, text, width) {
+  const lines = [""];
+  for (const word of text.match(/\S{1,16}\s*/gu) ?? []) {
+    const longer = lines[lines.length - 1] + word;
+    if (pen.measureText(longer.trimEnd()).width > width && longer !== word) lines.push(word);
+    else lines[lines.length - 1] = longer;
+  }
+  if (lines.length > MOST_LINES) lines.splice(MOST_LINES - 1, Infinity, `${lines[MOST_LINES - 1].trimEnd()}…`);
+  return lines.map((line) => line.trimEnd());
+}
