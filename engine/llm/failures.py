@@ -50,5 +50,5 @@ def from_status(
         mend = "Set a lower LLM_CALLS_PER_MINUTE, or check the account's quota."
         return Failure("rate", f"{backend.provider} is rate limiting this account (HTTP 429). {mend}", retry_after)
     if status >= 500:
-        return Failure("server", f"{backend.provider} had a server error (HTTP {status}): {said[-200:]}")
-    return Failure("request", f"{backend.provider} rejected the request (HTTP {status}): {said[-240:]}")
+        return Failure("server", f"{backend.provider} had a server error (HTTP {status}): {said[:200]}")
+    return Failure("request", f"{backend.provider} rejected the request (HTTP {status}): {said[:240]}")

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import re
 import time
 import warnings
 from typing import Any
@@ -25,11 +26,15 @@ litellm.suppress_debug_info = True
 litellm.drop_params = True
 # Its log lines can quote a request, key and all.
 logging.getLogger("LiteLLM").disabled = True
-warnings.filterwarnings("ignore", message="Pydantic serializer warnings")
+# Its own warnings, one of them for each call that is cancelled as it starts, are nothing that a user can mend.
+warnings.filterwarnings(
+    "ignore", message="Pydantic serializer warnings|.*`ReadOnly` qualifier|coroutine '.*completion'"
+)
 
 LOCAL_TIMEOUT_SECONDS, HOSTED_TIMEOUT_SECONDS = 240, 60
 THINKING_ROOM_TOKENS = 600
 """A hosted model's thinking counts against its limit, and would otherwise leave the reply empty."""
+_LITELLMS_PREFIX = re.compile(r'^.*?Exception(?: \w+)? - (?:\{"error": ")?')
 _NOT_IN_STRICT_MODE = ("minLength", "maxLength", "minItems", "maxItems")
 
 
@@ -71,7 +76,7 @@ class Transport:
         return prompt, request.max_tokens + (THINKING_ROOM_TOKENS if self.backend.hosted else 0)
 
     async def ask(self, request: Request) -> Reply:
-        started = time.monotonic()
+        started, manner = time.monotonic(), (self._limit_name, self._fussy)
         try:
             async with asyncio.timeout(self._timeout):
                 text, finish_reason, usage = await self._complete(request)
@@ -79,7 +84,10 @@ class Transport:
             raise failures.timed_out(self.backend, self._timeout) from error
         except Exception as error:
             failure = self._explain(error)
-            if failure.kind == "request" and self._give_way(str(error)):
+            if failure.kind == "request":
+                self._give_way(str(error))
+            # Another call that was under way may have been the one to learn what the server wants.
+            if failure.kind == "request" and manner != (self._limit_name, self._fussy):
                 return await self.ask(request)
             raise failure from None
         prompt_tokens = getattr(usage, "prompt_tokens", 0) or self.most_tokens(request)[0]
@@ -138,15 +146,12 @@ class Transport:
             arguments["api_version"] = settings.azure_openai_api_version
         return arguments
 
-    def _give_way(self, complaint: str) -> bool:
+    def _give_way(self, complaint: str) -> None:
         """A deployment's name does not say which parameters it takes, but its complaint does."""
-        if "max_completion_tokens" in complaint and self._limit_name == "max_tokens":
+        if "max_completion_tokens" in complaint:
             self._limit_name = "max_completion_tokens"
-        elif ("temperature" in complaint or "seed" in complaint) and not self._fussy:
+        if "temperature" in complaint or "seed" in complaint:
             self._fussy = True
-        else:
-            return False
-        return True
 
     def _explain(self, error: BaseException) -> Failure:
         """litellm reports some causes under another's name, so the errors beneath its own are read first."""
@@ -163,7 +168,7 @@ class Transport:
             status = getattr(link, "status_code", None) or getattr(response, "status_code", None)
             if isinstance(status, int) and status >= 400:
                 wait = str(getattr(response, "headers", {}).get("retry-after", ""))
-                said = str(getattr(error, "message", error))
+                said = _LITELLMS_PREFIX.sub("", str(getattr(error, "message", error)))
                 return failures.from_status(
                     self.backend, status, said, self._settings, float(wait) if wait.isdigit() else None
                 )

@@ -67,7 +67,7 @@ def bring_about(tick: Tick, incident: Incident, luck: Random) -> bool:
         owner = other if other and incident.secret.startswith("{other}") else view
         secret = arise(tick, "secret", owner.id, filled(incident.secret), [owner.id], struck)
         # Somebody always notices.
-        if onlookers := [one.id for one in awake if one not in (view, owner)]:
+        if onlookers := [one.id for one in awake if one is not view and secret.id not in one.me.beliefs]:
             know(tick, luck.choice(onlookers), secret, discovered=True)
     else:
         arise(tick, "incident", view.id, struck.text, struck.witnesses, struck)

@@ -94,6 +94,13 @@ def arise(
 ) -> Fact:
     """Makes a fact that `knowers` have at first hand. For a lie, the one knower is the liar."""
     world, knowers, claim = tick.world, list(dict.fromkeys(knowers)), claim.rstrip(". ")
+    same = (fact for fact in world.facts.values() if (fact.kind, fact.about, fact.text) == (kind, about, claim))
+    # The same thing happening again is no new story, only more people who have seen it.
+    if kind != "lie" and (known := next(same, None)):
+        for knower in knowers:
+            if known.id not in world.residents[knower].beliefs:
+                know(tick, knower, known)
+        return known
     fades = None if lasting else world.tick + tick.town.config.society.news_days * world.clock.ticks_a_day
     actor = knowers[0] if kind == "lie" else None
     root = FactArose(actor=actor, kind=kind, about=about, claim=claim, fades=fades)

@@ -1,0 +1,29 @@
+PYTHON ?= python3
+MODEL ?= 1.7b
+VENV := .venv/bin
+
+.PHONY: setup run test live live-test
+
+setup: .venv/installed
+
+.venv/installed: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))' \
+		|| { echo "Mohalla needs Python 3.11 to 3.13. Name one, as in: make run PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv .venv
+	$(VENV)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
+	touch $@
+
+run: setup
+	$(VENV)/python main.py $(ARGS)
+
+test: setup
+	$(VENV)/python -m pytest $(ARGS)
+
+# Each serves a real model for as long as its command lasts.
+with_model = settings=$$(scripts/local-model.sh $(1)) && eval "$$settings" && trap 'kill $$OLLAMA_PID' EXIT &&
+
+live: setup
+	$(call with_model,$(MODEL)) $(VENV)/python main.py --llm ollama $(ARGS)
+
+live-test: setup
+	$(call with_model,135m) $(VENV)/python -m pytest -m live -n 0 $(ARGS)

@@ -1,0 +1,44 @@
+"""A town small enough to reason about, and a model that follows a test's wishes."""
+
+import json
+import re
+
+from tests.model_server import valid
+
+HOUSE = {"id": "house", "name": "The House", "kind": "home", "color": "#eda57c", "tiles": [[1, 1], [6, 5]]}
+CAFE = {
+    **{"id": "cafe", "name": "The Cafe", "color": "#f0b23c", "tiles": [[9, 1], [14, 5]]},
+    **{"meal": {"price": 0, "dishes": ["soup"]}, "pastime": "read the paper"},
+}
+PLACES = [HOUSE | {"connections": ["cafe"]}, CAFE | {"connections": ["house"]}]
+STAY_AT_HOME = '[routines.idle]\nday = { "07:00" = "home", "22:00" = "sleep" }\n'
+
+
+def hamlet(folder, souls, settings="", places=PLACES, calendar=None):
+    """`souls` gives each resident's front matter, or else their whole file."""
+    (folder / "world").mkdir(parents=True)
+    (folder / "world/town.toml").write_text(f"{settings}\n{STAY_AT_HOME}", encoding="utf-8")
+    (folder / "world/map.json").write_text(json.dumps({"locations": places}, indent=1), encoding="utf-8")
+    (folder / "world/events.json").write_text(json.dumps(calendar or {}), encoding="utf-8")
+    for name, soul in souls.items():
+        text = soul if isinstance(soul, str) else f"---\n{json.dumps(soul)}\n---\nYou are {name.title()}.\n"
+        (folder / "agents" / name).mkdir(parents=True)
+        (folder / "agents" / name / "soul.md").write_text(text, encoding="utf-8")
+    return folder
+
+
+def preferring(*wishes):
+    """Takes the first option that fits a wish, such as "Asha: lend". Failing that it stays put, or says little."""
+    wishes = (*wishes, "sleep for", "carry on", "^rest for", "say goodbye", "chat with", "answer", "react", "no news")
+
+    def answer(call):
+        if call.kind not in ("act", "speak"):
+            return valid(call)
+        for wish in wishes:
+            who, _, pattern = wish.rpartition(": ")
+            for label in call.menu:
+                if who in ("", call.resident) and re.search(pattern, label):
+                    return valid(call, choice=label)
+        return valid(call)
+
+    return answer

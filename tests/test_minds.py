@@ -1,0 +1,183 @@
+"""What goes to a model, what is made of its reply, and whose words win in the mind files."""
+
+import json
+
+import pytest
+
+from engine.text import estimate_tokens
+from mohalla import History, Town
+from tests.hamlet import hamlet, preferring
+from tests.model_server import Answer, valid
+from tests.support import HOSTILE, cli, edit, events, live, minds, report
+
+
+@pytest.fixture
+def asha(tmp_path):
+    return hamlet(tmp_path / "town", {"asha": "Asha mends clocks.\n\n## Goals\n- Mend the tower clock.\n"})
+
+
+@pytest.fixture
+def bedtime(tmp_path, model):
+    """A town whose one resident goes to bed in the first tick, with a memory from before."""
+    town = hamlet(tmp_path / "town", {"asha": "Asha mends clocks.\n\n## Goals\n- Be on time.\n"}, 'starts_at = "22:00"')
+    live(town)
+    return town
+
+
+def at_night(reply):
+    by_day = preferring()
+    return lambda call: reply(call) if call.kind == "night" else by_day(call)
+
+
+def test_the_whole_soul_is_in_every_decision(town, model):
+    live(town, ticks=3)
+    assert {call.kind for call in model.calls} >= {"act", "speak"}
+    for call in model.of_kind("act", "speak"):
+        soul = (town / "agents" / call.resident.lower() / "soul.md").read_text(encoding="utf-8")
+        assert soul.split("---", 2)[2].strip() in call.system
+
+
+def test_the_models_choice_and_thought_are_what_happens(asha, model):
+    model.answer = lambda call: valid(call, choice=call.menu[-1], thought="The pendulum can wait.")
+    live(asha, ticks=1)
+    (decided,) = events(asha, "decided")
+    assert (decided.get("choice"), decided.get("by")) == (model.calls[0].menu[-1], "model")
+    assert minds(asha)["agents/asha/diary.md"].startswith("## Day 1, 08:00\n\nThe pendulum can wait. I ")
+
+
+@pytest.mark.parametrize("file", ["soul.md", "memory.md", "goals.md", "diary.md"])
+def test_a_persons_edit_counts_from_the_next_turn_and_is_journalled(asha, model, file):
+    with Town(asha, think="always") as town:
+        town.run(1)
+        with (asha / "agents/asha" / file).open("a") as mind:
+            mind.write("\nThe pigeons are spies.\n")
+        town.run(1)
+        journal = town.history.archive.journal()
+    first, second = model.of_kind("act")
+    assert "pigeons" not in first.prompt
+    assert "The pigeons are spies." in second.prompt
+    assert any(row["tick"] == 2 and row.get("path") == f"agents/asha/{file}" for row in journal)
+
+
+BAD_REPLIES = {
+    "prose": lambda call: Answer("I think I shall have some soup."),
+    "empty": lambda call: Answer(""),
+    "null": lambda call: Answer(None),
+    "off the menu": lambda call: valid(call, choice="rob the bank"),
+    "a negative amount": lambda call: valid(call, choice="lend Bela ₹-500"),
+    "a number": lambda call: valid(call, choice=-1),
+    "a list": lambda call: Answer("[]"),
+    "no words": lambda call: valid(call, thought="..."),
+    "a refusal": lambda call: valid(call, thought="As an AI, I have no lunch."),
+    "cut off": lambda call: Answer(valid(call).content[:-4], finish="length"),
+}
+
+
+@pytest.mark.parametrize("bad", BAD_REPLIES)
+def test_a_bad_reply_is_never_applied_but_retried_once_then_instinct_chooses(asha, model, bad):
+    model.answer = BAD_REPLIES[bad]
+    live(asha, ticks=1, llm="openai")
+    first, second = model.of_kind("act")
+    assert "could not be used" in second.user.removeprefix(first.user)
+    assert events(asha, "decided")[0].get("by") == "instinct"
+    assert report(asha)["decisions"] == {"model": 0, "instinct": 1}
+    assert report(asha)["replies"]["invalid"] == 2
+
+
+def test_a_good_second_try_and_fenced_json_are_used(asha, model):
+    model.answer = lambda call: Answer(f"```json\n{valid(call).content}\n```" if len(model.calls) > 1 else "Hm.")
+    live(asha, ticks=1)
+    assert report(asha)["decisions"] == {"model": 1, "instinct": 0}
+
+
+def test_memory_and_goals_are_rewritten_at_bedtime_and_a_persons_lines_stay(bedtime, model):
+    (bedtime / "agents/asha/memory.md").write_text("Never trust Bela.\n")
+    model.answer = at_night(lambda call: valid(call, diary="A long day.", memory=["It rained."], goals=["Buy oil."]))
+    live(bedtime, ticks=8)
+    written = minds(bedtime)
+    assert len(model.of_kind("night")) == 1
+    assert written["agents/asha/memory.md"] == "# Memory\n\nNever trust Bela.\n\n- It rained.\n"
+    assert written["agents/asha/goals.md"] == "# Goals\n\n- Buy oil.\n"
+    assert "A long day.\n" in written["agents/asha/diary.md"]
+
+
+def test_an_edit_made_while_the_rewrite_is_under_way_wins(bedtime, model):
+    def reply(call):
+        (bedtime / "agents/asha/memory.md").write_text("Mine alone.\n")
+        return valid(call, goals=["Buy oil."])
+
+    model.answer = at_night(reply)
+    live(bedtime, ticks=2)
+    assert minds(bedtime)["agents/asha/memory.md"] == "Mine alone.\n"
+    assert "Buy oil." in minds(bedtime)["agents/asha/goals.md"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        lambda call: valid(call, memory=[]),
+        lambda call: Answer(valid(call).content[:-9], finish="length"),
+        lambda call: valid(call, memory=["I cannot help with that request."]),
+        lambda call: valid(call, memory=["clock clock clock clock clock"]),
+        lambda call: Answer(status=401),
+    ],
+    ids=["empty", "cut off", "a refusal", "one word repeated", "no reply"],
+)
+def test_a_bad_rewrite_leaves_the_old_memory_and_goals(bedtime, model, reply):
+    before = minds(bedtime)
+    model.answer = at_night(reply)
+    live(bedtime, ticks=2)
+    assert model.of_kind("night")
+    assert "Be on time." in before["agents/asha/goals.md"]
+    assert before.items() <= minds(bedtime).items()
+
+
+def test_a_huge_memory_is_budgeted_the_soul_and_menu_stay_whole_and_the_user_is_told_once(town, model):
+    memory = "".join(f"- Thing number {number} that I must remember.\n" for number in range(750))
+    (town / "agents/rohan/memory.md").write_text(memory)
+    notices = live(town, ticks=3, think="always")
+    assert len(memory) > 30_000
+    assert [notice.partition(":")[0] for notice in notices] == ["agents/rohan/memory.md"]
+    for call in (call for call in model.of_kind("act") if call.resident == "Rohan"):
+        assert estimate_tokens(call.prompt) + call.body["options"]["num_predict"] < call.body["options"]["num_ctx"]
+        assert all(part in call.prompt for part in ("You are Rohan Kapoor", "pretends to go", "number 749", *call.menu))
+    assert memory in (town / "agents/rohan/memory.md").read_text()
+
+
+def test_a_soul_too_long_for_the_context_is_never_sent_cut(asha, model):
+    edit(asha / "agents/asha/soul.md", "clocks", "clocks and watches, " * 900)
+    (notice,) = live(asha, ticks=1)
+    assert "raise LLM_CONTEXT_TOKENS" in notice
+    assert not model.of_kind("act")
+
+
+def test_model_text_stays_text_in_the_diary_and_the_terminal(asha, model):
+    model.answer = lambda call: valid(call, thought=HOSTILE)
+    live(asha, ticks=1)
+    diary, decided = minds(asha)["agents/asha/diary.md"], events(asha, "decided")[0]
+    assert [line for line in diary.splitlines() if line.startswith("#")] == ["## Day 1, 08:00"]
+    assert "\\<img" in diary
+    assert "\\[link]" in diary
+    shown = cli("log", "--town", asha).out + cli("why", decided.id, "--town", asha).out
+    assert "<img src=x" in shown
+    assert not {"\x1b", "\x07"} & set(diary + shown)
+
+
+def test_what_a_person_deletes_from_a_diary_stays_deleted(town):
+    live(town, ticks=6)
+    (town / "agents/neha/diary.md").unlink()
+    live(town, ticks=12)
+    assert "08:00" not in minds(town)["agents/neha/diary.md"]
+
+
+def test_day_30_has_the_prompt_size_and_state_size_of_the_first_week(tmp_path):
+    friends = '[opening]\nfriendships = [{ by = "asha", to = "bela", over = "tea" }]'
+    town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}, "chand": {}}, friends)
+    sizes = []
+    for days in (6, 24):
+        live(town, days=days)
+        with History(town) as history:
+            turns = [history.why(event.id).turn for event in history.events(types=["decided", "said"], last=150)]
+            prompt = sum(len("".join(turn.context.values())) for turn in turns)
+            sizes.append((prompt, len(json.dumps(history.state())), len(history.world().model_dump_json())))
+    assert all(late < 1.2 * early for early, late in zip(*sizes, strict=True)), sizes
