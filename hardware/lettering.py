@@ -16,7 +16,7 @@ _LOOKALIKES = str.maketrans(
     dict.fromkeys("‘’‚′", "'")
     | dict.fromkeys("“”„«»", '"')
     | dict.fromkeys("‐‑‒–−•·", "-")
-    | {"—": " - ", "₹": "Rs ", "€": "EUR ", "£": "GBP ", "¥": "JPY ", "×": "x", "⁄": "/", "।": ".", "॥": "."}
+    | {"—": " - ", "₹": "Rs.", "€": "EUR ", "£": "GBP ", "¥": "JPY ", "×": "x", "⁄": "/", "।": ".", "॥": "."}
     | {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "ı": "i"}
     # These two frame a line of the protocol.
     | {"|": "/", "#": ""}

@@ -89,16 +89,18 @@ class Link:
 
     def _feed(self, port: serial.Serial) -> None:
         """Returns when the device has lost its place, or the link is closing."""
+        # A late answer to an earlier hello can name an old number, and the first line then counts as a repeat.
+        message: str | None = "ping"
         ping_at = 0.0
         while not self._stop.is_set():
-            message = self._source.take() or ("ping" if time.monotonic() >= ping_at else None)
+            message = message or self._source.take() or ("ping" if time.monotonic() >= ping_at else None)
             if message is None:
                 self._receive(port)
                 if any(reply.verb == "boot" for reply in self._replies):
                     return
                 self._replies.clear()
             elif self._deliver(port, message):
-                ping_at = time.monotonic() + self._patience.ping
+                message, ping_at = None, time.monotonic() + self._patience.ping
             else:
                 break
         if self._stop.is_set():
@@ -127,7 +129,7 @@ class Link:
                 self.state = LinkState("connected", f"{self._board} is connected on {self._name}{muted}.")
                 return True
         self.state = LinkState("fault", f"Lines to the desk device on {self._name} arrive damaged. Try another cable.")
-        self._stop.wait(self._patience.reopen)
+        self._stop.wait(self._patience.ping)
         return False
 
     def _greet(self, port: serial.Serial) -> int | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.state.show import Edition
-from hardware.lettering import clip, fold, wrap
+from hardware.lettering import balance, clip, fold, wrap
 from hardware.protocol import LONGEST_MESSAGE, message
 
 TOP, BOTTOM, GAP = 58, 222, 8
@@ -40,7 +40,7 @@ def typeset(edition: Edition) -> list[str]:
         if len(blocks) + len(more) <= MOST_BLOCKS and sum(map(len, blocks + more)) <= MOST_BYTES:
             blocks, pages = blocks + more, pages + len(story)
     title = "".join(clip(fold(edition.title), 18, rows=1, characters=40))
-    return [message("paper", pages, title, f"Day {edition.day}, {edition.edition} edition"), *blocks]
+    return [message("paper", pages, title, f"Day {edition.day}, {edition.edition} edition"), *blocks, "print"]
 
 
 def _pages(headline: str, text: str) -> list[list[Block]]:
@@ -49,7 +49,7 @@ def _pages(headline: str, text: str) -> list[list[Block]]:
         rows = clip(text, size, rows=STORY_CHARACTERS, characters=STORY_CHARACTERS)
         if len(heading) <= HEADLINE_ROWS and len(rows) <= _room(_below(heading, headline_size), size):
             break
-    heading = clip(headline, headline_size, rows=HEADLINE_ROWS, characters=HEADLINE_CHARACTERS)
+    heading = balance(clip(headline, headline_size, rows=HEADLINE_ROWS, characters=HEADLINE_CHARACTERS), headline_size)
     top = _below(heading, headline_size)
     pages = [[Block("head", TOP, headline_size, heading), *_blocks(rows[: _room(top, size)], top, size)]]
     for start in range(_room(top, size), len(rows), _room(TOP, size)):

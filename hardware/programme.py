@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from hardware.cues import DeviceCue
-from hardware.protocol import BREAKING_DRAMA, message
+from hardware.protocol import BREAKING_DRAMA
 
 HOLD_SECONDS, HOLD_SECONDS_A_POINT = 1, 0.6
 """A cue keeps the screen this long against any that does not outrank it, and at least until its tune ends."""
@@ -34,7 +34,6 @@ class Programme:
         self._tune: _Waiting | None = None
         self._paper: list[str] = []
         self._paper_left: deque[str] = deque()
-        self._print_is_due = False
         self._opens_until = float("-inf")
 
     def offer(self, cue: DeviceCue) -> None:
@@ -85,14 +84,14 @@ class Programme:
     def _take_paper(self) -> str | None:
         if self._paper_left:
             return self._paper_left.popleft()
-        opens = self._clock() < self._opens_until
-        if not self._print_is_due or (opens and self._is_held_against(BREAKING_DRAMA)):
+        # Only the opening waits for a lull, so the buttons can reach the paper however much is going on.
+        if self._clock() >= self._opens_until or self._is_held_against(BREAKING_DRAMA):
             return None
-        self._print_is_due, self._opens_until = False, float("-inf")
-        return message("print", "open" if opens else "quiet")
+        self._opens_until = float("-inf")
+        return "open"
 
     def _load_paper(self) -> None:
-        self._paper_left, self._print_is_due = deque(self._paper), bool(self._paper)
+        self._paper_left = deque(self._paper)
 
     def _fresh(self, cues: list[_Waiting]) -> list[_Waiting]:
         return [waiting for waiting in cues if self._clock() < waiting.stale_at]

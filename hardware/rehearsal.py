@@ -78,14 +78,14 @@ def rehearse(port: str, seconds: float, say: Callable[[str], None]) -> None:
     """Each step stays for `seconds`, and until its tune ends. With 0, nothing is waited for but the device."""
     script = _Script()
     with Link(port, script) as link:
-        script.play(link, "ping")
+        script.play(link)
         say(link.state.sentence)
         for cue in cues():
             due = for_device(cue)
             say(f"Face: {cue.face}" + (f", with the sound {cue.sound}" if cue.sound else ""))
             script.play(link, *filter(None, (due.face, due.tune)))
             time.sleep(max(seconds, due.tune_seconds) if seconds else 0)
-        script.play(link, *typeset(PAPER), message("print", "quiet"))
+        script.play(link, *typeset(PAPER))
         for page in range(1, len(STORIES) + 1):
             say(f"Newspaper: page {page} of {len(STORIES)}")
             script.play(link, message("page", page))

@@ -91,9 +91,9 @@ def test_test_plays_every_face_sound_and_page_on_the_port_of_the_setting(board, 
     result = cli("device", "test", "--seconds", 0)
     assert result.status == 0, result.err
     assert result.out.startswith(f"M5GO is connected on {board.port}.")
-    written = render.written(board.calls)
+    written = render.written(board.log)
     assert {*map(str.title, protocol.FACES), "1 of 3", "2 of 3", "3 of 3"} <= set(written)
-    assert {notes[0][0] for notes in sounds().values()} <= set(render.tones(board.calls))
+    assert {notes[0][0] for notes in sounds().values()} <= set(render.tones(board.log))
     assert all(f"with the sound {name}" in result.out for name in sounds())
 
 

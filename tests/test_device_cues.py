@@ -32,7 +32,7 @@ def is_safe(message):
 @pytest.mark.parametrize(
     ("text", "folded"),
     [
-        ("“It’s ₹50”—déjà vu…", '"It\'s Rs 50" - deja vu...'),
+        ("“It’s ₹50”—déjà vu…", '"It\'s Rs.50" - deja vu...'),
         ("नमस्ते दोस्त।", "namaste dost."),
         ("好 day 🎉", "? day"),
         ("a\x03b\tc\r\nd\x1b[31m\u202e\ud800", "ab c d"),
@@ -55,7 +55,7 @@ def test_any_cue_fits_a_line_and_the_screen(name, caption, drama):
 
 @given(TEXTS, st.lists(st.tuples(TEXTS, TEXTS), max_size=12))
 def test_any_newspaper_fits_its_lines_its_pages_and_the_boards_memory(title, stories):
-    opening, *blocks = typeset(edition(*stories, title=title))
+    opening, *blocks, _ = typeset(edition(*stories, title=title))
     assert all(map(is_safe, (opening, *blocks)))
     assert len(blocks) <= MOST_BLOCKS and sum(map(len, blocks)) <= MOST_BYTES
     bottoms = {}
@@ -69,7 +69,7 @@ def test_any_newspaper_fits_its_lines_its_pages_and_the_boards_memory(title, sto
 
 def test_a_long_story_runs_on_to_a_second_page_and_loses_no_word():
     story = " ".join(f"word{n}" for n in range(90))
-    opening, _, *blocks = typeset(edition(("Long", story)))
+    opening, _, *blocks, _ = typeset(edition(("Long", story)))
     assert opening.startswith("paper|2|")
     assert " ".join(row for block in blocks for row in block.split("|")[4:]) == story
 
@@ -146,10 +146,19 @@ def test_a_death_cuts_into_a_newspaper_which_opens_after_the_march():
     assert evening.take() == paper[0]
     evening.offer(DEATH)
     assert evening.after(0) == [DEATH.face, DEATH.tune, *paper[1:]]
-    assert evening.after(10) == ["print|open"]
+    assert evening.after(10) == ["open"]
 
 
 def test_an_old_newspaper_is_delivered_without_taking_the_screen():
     evening = Evening()
     evening.publish(typeset(numbered_edition(1)), opens=True)
-    assert evening.after(600)[-1] == "print|quiet"
+    assert evening.after(600)[-1] == "print"
+
+
+def test_a_newspaper_is_delivered_in_the_thick_of_the_drama():
+    evening, sent = Evening(), []
+    evening.publish(typeset(numbered_edition(1)), opens=True)
+    for _ in range(5):
+        evening.offer(THEFT)
+        sent += evening.after(3)
+    assert "print" in sent and "open" not in sent

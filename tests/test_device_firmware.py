@@ -13,7 +13,7 @@ from hardware.newspaper import MOST_BLOCKS, MOST_BYTES, typeset
 from tests.fake_m5 import render
 from tests.fake_m5.fixtures import Caller, board, cue, edition, numbered_edition  # noqa: F401
 from tests.fake_m5.rig import RING_BYTES
-from tests.support import wait_until
+from tests.support import ROOT, wait_until
 
 # ruff: noqa: F811 (pytest hands over the imported fixture by its name)
 
@@ -78,7 +78,7 @@ def test_the_led_bar_has_a_light_for_each_point_of_drama(board, caller):
 
 def test_the_outer_buttons_turn_the_pages_and_come_round_to_the_face(board, caller):
     board.press("C")
-    caller.say(cue().face, *typeset(numbered_edition(2)), "print|quiet")
+    caller.say(cue().face, *typeset(numbered_edition(2)))
     board.shows("All is well.", "news >")
     for button, expected in (
         ("C", ("The Chronicle", "Day 2, evening edition", "1 of 2", "Headline 1", "Story 1 is told here.")),
@@ -93,7 +93,7 @@ def test_the_outer_buttons_turn_the_pages_and_come_round_to_the_face(board, call
 
 
 def test_a_smile_waits_behind_the_newspaper_and_a_death_takes_the_screen(board, caller):
-    caller.say(*typeset(numbered_edition(2)), "print|quiet", "page|2", cue(caption="A smile.").face, "ping")
+    caller.say(*typeset(numbered_edition(2)), "page|2", cue(caption="A smile.").face, "ping")
     board.shows("2 of 2")
     assert "A smile." not in render.written(board.calls)
     caller.say(cue("skeleton", "A death.", drama=10).face)
@@ -101,7 +101,7 @@ def test_a_smile_waits_behind_the_newspaper_and_a_death_takes_the_screen(board, 
 
 
 def test_a_new_paper_leafs_through_three_pages_and_gives_the_face_back(board, caller):
-    caller.say(cue().face, *typeset(numbered_edition(5)), "print|open")
+    caller.say(cue().face, *typeset(numbered_edition(5)), "open")
     board.shows("of 5")
     while "All is well." not in board.words:
         board.skip(4)
@@ -110,7 +110,7 @@ def test_a_new_paper_leafs_through_three_pages_and_gives_the_face_back(board, ca
 
 
 def test_half_a_new_paper_leaves_the_old_one_whole(board, caller):
-    caller.say(*typeset(numbered_edition(2)), "print|quiet", *typeset(edition(("Other", "news")))[:2], "page|2")
+    caller.say(*typeset(numbered_edition(2)), *typeset(edition(("Other", "news")))[:2], "page|2")
     board.shows("2 of 2", "Headline 2")
 
 
@@ -118,10 +118,10 @@ def test_the_fullest_papers_fit_the_heap_one_after_another(board, caller):
     paper = typeset(edition(*[("ill " * 27, "ill " * 175)] * 12))
     assert sum(map(len, paper)) > 0.8 * MOST_BYTES
     for face in ("sick", "sad", "skeleton"):
-        caller.say(*paper, cue(face, "ill " * 50, drama=9).face, "print|open")
+        caller.say(*paper, cue(face, "ill " * 50, drama=9).face, "open")
     board.shows("1 of ", "ill ill")
-    caller.say(*paper)
-    assert "no" in [caller.ask(paper[-2]).verb for _ in range(MOST_BLOCKS - len(paper) + 2)]
+    caller.say(*paper[:-1])
+    assert "no" in [caller.ask(paper[-3]).verb for _ in range(MOST_BLOCKS - len(paper) + 3)]
 
 
 @pytest.mark.parametrize("ending", ["bye", "silence"])
@@ -131,6 +131,14 @@ def test_it_goes_to_sleep_when_the_town_has_gone(board, caller, ending):
     board.shows("Waiting for the town.")
     assert render.lit(board.calls) == 0
     assert caller.ask("ping").verb == "boot"
+
+
+def test_the_exchange_in_the_docs_is_what_the_firmware_says(caller):
+    lines = re.findall(r"^[#!]\d.*", (ROOT / "docs/device.md").read_text(encoding="utf-8"), re.MULTILINE)
+    assert lines
+    for sent, answer in zip(lines[::2], lines[1::2], strict=True):
+        caller.port.write(sent.encode() + b"\r\n")
+        assert caller.reply() == protocol.read_reply(answer.encode())
 
 
 def test_a_line_that_is_sent_twice_is_obeyed_once(board, caller):
@@ -146,7 +154,17 @@ def test_a_line_that_is_sent_twice_is_obeyed_once(board, caller):
 def test_whole_lines_that_make_no_sense_are_refused(board, caller):
     for message in (
         *("dance", "face", "face|asleep|1|A|18", "face|happy|11|A|18", "face|happy|1|A|13", "face|happy|x|A|18"),
-        *("tune|440", "tune|-1:10", "tune|440:0", "page|1", "page|-1", "print|open", "text|1|60|12|a", "paper|0|a|b"),
+        *(
+            "tune|440",
+            "tune|-1:10",
+            "tune|440:0",
+            "page|1",
+            "page|-1",
+            "print",
+            "open",
+            "text|1|60|12|a",
+            "paper|0|a|b",
+        ),
     ):
         assert caller.ask(message).verb == "no", message
     caller.say(cue().face)
@@ -168,7 +186,7 @@ def test_the_ring_drops_what_is_sent_without_waiting_and_the_torn_line_is_not_ob
 
 def test_it_lives_through_any_bytes_and_any_fields(board, caller):
     chance = random.Random(6)
-    verbs = ("face", "tune", "paper", "head", "text", "print", "page", "ping", "")
+    verbs = ("face", "tune", "paper", "head", "text", "print", "open", "page", "ping", "")
     fields = ("happy", "skeleton", "0", "1", "2", "12", "18", "-1", "9" * 15, "1.5", "", " ", "440:9", ":", "open")
     for _ in range(40):
         caller.port.write(chance.randbytes(chance.randrange(200)).replace(b"\x03", b"#"))

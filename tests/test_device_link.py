@@ -163,7 +163,7 @@ def test_a_models_text_reaches_the_screen_as_plain_text(board, programme):
     programme.offer(cue(caption=caption, name="José\x00|\x1b[2J"))
     programme.publish(typeset(edition(("你好 café\x03", HOSTILE))), opens=False)
     with Link(board.plug_in().port, programme, BRISK) as link:
-        board.shows("Jose/", '"Zoe" owes Rs 500 namaste No. 9/bye/0000', "news >")
+        board.shows("Jose/", '"Zoe" owes Rs.500 namaste No. 9/bye/0000', "news >")
         board.press("C")
         board.shows("? cafe", "<img src=x onerror=alert(1)> red Day 9, 09:00")
         assert link.refused is None

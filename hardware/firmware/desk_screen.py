@@ -34,11 +34,9 @@ class Screen:
         else:
             self.turn_to(0)
 
-    def take_paper(self, paper, opens):
+    def take_paper(self, paper):
         self._paper = paper
-        if opens:
-            self.turn_to(1, by_reader=False)
-        elif self._page:
+        if self._page:
             self.turn_to(min(self._page, paper.pages), self._has_reader)
         else:
             self._draw_labels()

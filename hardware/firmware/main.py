@@ -87,9 +87,11 @@ class Desk:
             page, top, size = within(fields[0], 1, self._draft.pages), within(fields[1], 0, 225), font_size(fields[2])
             self._draft.add(page, top, size, verb == "head", fields[3:])
         elif verb == "print" and self._draft:
-            opens, self._draft = fields[0] == "open", None
+            self._draft = None
             PAPERS.reverse()
-            self._screen.take_paper(PAPERS[1], opens)
+            self._screen.take_paper(PAPERS[1])
+        elif verb == "open":
+            self._screen.turn_to(1, by_reader=False)
         elif verb == "page":
             self._screen.turn_to(int(fields[0]))
         elif verb == "bye":

@@ -13,6 +13,7 @@ def as_module():
     return (
         "// Made from hardware/firmware/desk_faces.txt by: python -m tests.fake_m5.copy_faces\n\n"
         "/** @type {Record<string, string>} */\n"
+        "// prettier-ignore\n"
         "export const PARTS = {\n" + "".join(f'  {entry}",\n' for entry in entries) + "};\n"
     )
 

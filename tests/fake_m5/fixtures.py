@@ -50,7 +50,8 @@ class Caller:
 
         wait_until(heard)
         line, self._unread = self._unread, b""
-        assert (reply := protocol.read_reply(line)), line + self.port.read(600)
+        reply = protocol.read_reply(line)
+        assert reply, line + self.port.read(600)
         return reply
 
     def send(self, number, message):

@@ -41,5 +41,5 @@ def screens(steps):
 
 if __name__ == "__main__":
     faces = [[for_device(cue).face] for cue in cues()][-len(FACES) :]
-    asleep, front_page = [], [*typeset(PAPER), "print|open"]
+    asleep, front_page = [], [*typeset(PAPER), "open"]
     sheet_of(list(screens([asleep, *faces, front_page]))).quantize(dither=Image.Dither.NONE).save(sys.argv[1])

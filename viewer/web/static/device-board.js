@@ -70,7 +70,8 @@ export class Board {
       this.paper = this.#draft;
       this.#draft = null;
       this.page = Math.min(this.page, this.paper.pages);
-      if (fields[0] === "open") this.#turnTo(1, false);
+    } else if (verb === "open" && this.paper) {
+      this.#turnTo(1, false);
     } else if (verb === "page" && first >= 0 && first <= (this.paper?.pages ?? 0)) {
       this.#turnTo(first, true);
     } else if (verb === "bye") {

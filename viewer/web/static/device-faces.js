@@ -1,6 +1,7 @@
 // Made from hardware/firmware/desk_faces.txt by: python -m tests.fake_m5.copy_faces
 
 /** @type {Record<string, string>} */
+// prettier-ignore
 export const PARTS = {
   colours: "let ink 261c2c;let white ffffff;let tear 62c8f0;let gold f9cb45;let red e8503f;let hair 30203c",
   head: "box sky -160 -70 320 140 0;oval halo 0 4 96 74;oval ink 0 76 53 25;oval shirt 0 76 50 22;pair ear 61 6;oval ink 0 2 62 55;oval shade 0 2 59 52;oval skin 0 -1 57 49;oval hair 0 -23 58 34;oval skin 0 -9 53 27;oval hair -14 -41 26 11;oval hair 23 -39 17 8;pair sideburn 56 -20;curve hair 3 2 -54 2 -68 15 -64",

@@ -42,7 +42,9 @@ function drawPage(pen, paper, page) {
   write(pen, `${page} of ${paper.pages}`, 284, 34, 12, INK, "center");
   let bottom = 0;
   for (const { top, size, isHeadline, rows } of paper.blocks.filter((block) => block.page === page)) {
-    rows.forEach((row, at) => write(pen, row, MARGIN, top + at * ROW_PITCH[size], size, isHeadline ? RED : INK, "left"));
+    rows.forEach((row, at) =>
+      write(pen, row, MARGIN, top + at * ROW_PITCH[size], size, isHeadline ? RED : INK, "left"),
+    );
     bottom = Math.max(bottom, top + rows.length * ROW_PITCH[size]);
   }
   if (bottom < 200) drawTailpiece(pen, Math.floor((bottom + 226) / 2));

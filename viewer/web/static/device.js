@@ -75,9 +75,9 @@ export function createDevice(container) {
       const [verb, ...fields] = parse(line);
       if (verb === "tune") {
         if (isWatched() && !board.muted) speaker.play(fields);
-      } else if (verb) {
+      } else if (verb !== "open" || isWatched()) {
         // A newspaper that came out while nobody looked must not be in the way when they do.
-        board.obey(verb, verb === "print" && !isWatched() ? ["quiet"] : fields);
+        board.obey(verb, fields);
       }
     },
     setVisible(visible) {
@@ -123,6 +123,8 @@ function buildCase(container) {
   };
   const announcer = add(glass, "div", { width: "1px", height: "1px", overflow: "hidden", clipPath: "inset(50%)" });
   announcer.setAttribute("aria-live", "polite");
+  const note = add(container, "p", { margin: "24px auto 0", maxWidth: "400px", textAlign: "center", opacity: "0.8" });
+  note.textContent = "A and C turn the Chronicle's pages, and B mutes. For a real M5GO, start with --serial PORT.";
   return { canvas, buttons, announcer, leds: leftBar.flatMap((led, at) => [led, rightBar[at]]) };
 }
 
@@ -131,7 +133,12 @@ function buildCase(container) {
  * @param {HTMLElement} shell
  */
 function buildBar(shell) {
-  const bar = add(shell, "div", { display: "flex", flexDirection: "column-reverse", justifyContent: "center", gap: "6px" });
+  const bar = add(shell, "div", {
+    display: "flex",
+    flexDirection: "column-reverse",
+    justifyContent: "center",
+    gap: "6px",
+  });
   return Array.from({ length: LEDS_A_SIDE }, () => {
     const led = add(bar, "div", { height: "30px", borderRadius: "3px", background: UNLIT });
     led.className = "device-led";
@@ -159,7 +166,8 @@ function buildButton(row, letter, job) {
   button.textContent = letter;
   button.setAttribute("aria-label", `${letter}: ${job}`);
   button.addEventListener("pointerdown", () => (button.style.translate = "0 2px"));
-  for (const release of ["pointerup", "pointerleave"]) button.addEventListener(release, () => (button.style.translate = ""));
+  for (const release of ["pointerup", "pointerleave"])
+    button.addEventListener(release, () => (button.style.translate = ""));
   return button;
 }
 
