@@ -83,10 +83,12 @@ class Town:
         return self.history.archive.tick or 0
 
     def run(self, ticks: int = 0, *, days: int = 0, on_tick: Callable[[int], None] = lambda tick: None) -> None:
-        """Lives that much more time, flat out. `on_tick` is called on the town's own thread."""
+        """Lives that much more time flat out, or until its story ends. `on_tick` is called on the town's own thread."""
 
         async def live() -> None:
             for _ in range(ticks + days * self.engine.world.clock.ticks_a_day):
+                if self.engine.world.ending:
+                    break
                 on_tick((await self.engine.step()).world.tick)
                 # A tick in which everyone sleeps awaits nothing, and could not otherwise be cancelled.
                 await asyncio.sleep(0)

@@ -90,6 +90,16 @@ def test_a_good_second_try_and_fenced_json_are_used(asha, model):
     assert report(asha)["decisions"] == {"model": 1, "instinct": 0}
 
 
+def test_a_line_that_parrots_the_last_is_asked_for_again(tmp_path, model):
+    lines = iter(
+        ["The rains are very late this year.", "Yes the rains are very late this year!", "My beans are dying."]
+    )
+    quiet = preferring()
+    model.answer = lambda call: valid(call, words=next(lines, "Bye.")) if call.kind == "speak" else quiet(call)
+    live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}), ticks=2)
+    assert events(town, "said")[1].get("words") == "My beans are dying."
+
+
 def test_memory_and_goals_are_rewritten_at_bedtime_and_a_persons_lines_stay(bedtime, model):
     (bedtime / "agents/asha/memory.md").write_text("Never trust Bela.\n")
     model.answer = at_night(lambda call: valid(call, diary="A long day.", memory=["It rained."], goals=["Buy oil."]))

@@ -46,6 +46,11 @@ class Director:
         self._narrating: asyncio.Task[None] | None = None
         self._printing: set[asyncio.Task[None]] = set()
 
+    @property
+    def is_writing(self) -> bool:
+        """A model has a line or an edition in hand."""
+        return any(task and not task.done() for task in (self._narrating, *self._printing))
+
     def catch_up(self, town: Blueprint) -> None:
         """Directs any tick that was committed but not directed, such as the last before a crash."""
         archive = self._store.archive

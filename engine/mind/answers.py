@@ -9,8 +9,10 @@ from typing import Any, Protocol
 from engine.state.records import Reply
 from engine.text import as_sentence, one_line, shorten, without_list_mark
 
-LINE_CHARACTERS, ENTRY_CHARACTERS, NOTE_CHARACTERS = 200, 420, 140
+LINE_CHARACTERS, ENTRY_CHARACTERS, NOTE_CHARACTERS = 170, 420, 140
 MOST_MEMORIES, MOST_GOALS, MOST_SENTENCES = 5, 3, 3
+LONG_ENOUGH_TO_ECHO, ECHO_SHARE = 4, 0.6
+_WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
 _FENCE = re.compile(r"\A```(?:json)?\s*(.*?)\s*```\Z", re.DOTALL)
 _REFUSAL = re.compile(
@@ -50,7 +52,9 @@ class ChoiceForm:
     labels: Sequence[str]
     field: str
     already_said: str = ""
-    """Lines that small models like to copy: the talk so far, the diary and the examples."""
+    """Lines that small models like to copy: the diary and the examples."""
+    just_heard: str = ""
+    """The talk so far, which they like to say back with a word or two changed."""
 
     @property
     def max_tokens(self) -> int:
@@ -67,8 +71,10 @@ class ChoiceForm:
         if not isinstance(choice, str) or choice.strip().casefold() not in labels:
             raise Invalid('"choice" was not one from the list')
         sentences = _SENTENCE_BREAK.split(prose(fields.get(self.field), self.field, LINE_CHARACTERS))
+        if not (sentences := [sentence for sentence in sentences if not _echoes(sentence, self.just_heard)]):
+            raise Invalid(f'"{self.field}" only repeated what had just been said')
         fresh = [sentence for sentence in sentences if sentence not in self.already_said]
-        # A reply that is nothing but a copy is dull, not wrong: people do say the same thing twice.
+        # A reply that is nothing but an old line is dull, not wrong: people do say the same thing twice.
         words = " ".join((fresh or sentences)[:MOST_SENTENCES])
         return Answer(words, labels.index(choice.strip().casefold()))
 
@@ -131,7 +137,7 @@ def prose(value: object, field: str, limit: int) -> str:
     text = one_line(value) if isinstance(value, str) else ""
     text = text[1:-1] if len(text) > 1 and text[0] in "\"“'" and text[-1] in "\"”'" else text
     text = text.lstrip(":;,. ")
-    words = re.findall(r"[^\W\d_]+", text.casefold())
+    words = _WORD.findall(text.casefold())
     if not words:
         raise Invalid(f'"{field}" had no words in it')
     if (len(words) >= 3 and len(set(words)) == 1) or (len(words) >= 8 and len(set(words)) < len(words) / 4):
@@ -141,6 +147,17 @@ def prose(value: object, field: str, limit: int) -> str:
     # Small models often say a sentence twice.
     sentences = dict.fromkeys(_SENTENCE_BREAK.split(shorten(text, limit)))
     return as_sentence(" ".join(sentences))
+
+
+def _echoes(sentence: str, earlier: str) -> bool:
+    """Most of its runs of three words have just been said. A few words, like a goodbye, may be said back."""
+    own, theirs = (_word_runs(text) for text in (sentence, earlier))
+    return len(own) >= LONG_ENOUGH_TO_ECHO and len(own & theirs) > ECHO_SHARE * len(own)
+
+
+def _word_runs(text: str) -> set[tuple[str, ...]]:
+    words = _WORD.findall(text.casefold())
+    return set(zip(words, words[1:], words[2:], strict=False))
 
 
 def _notes(value: object, field: str) -> tuple[str, ...]:

@@ -106,7 +106,7 @@ class Minds:
         heard = " ".join(message.words for message in messages[::-1] if view.id in message.heard_by)
         context = self._gatherer.gather(view, asking, heard, form.max_tokens, depth=2 if night else 1)
         if isinstance(form, ChoiceForm):
-            form = replace(form, already_said=" ".join((heard, context.lately, *book.examples.values())))
+            form = replace(form, already_said=" ".join((context.lately, *book.examples.values())), just_heard=heard)
         if night:
             fallback = instinct.look_back(view, lines_of(context.memory, own_only=True), context.lately)
         else:

@@ -3,10 +3,21 @@
 from engine.errors import TownError, suggestion
 from engine.rules.neighbourhood.ruleset import Neighbourhood
 from engine.rules.ruleset import Ruleset
+from engine.rules.workshop.ruleset import Workshop
 from engine.state.blueprint import Blueprint
+from engine.state.config import RULESET_SECTIONS
 from engine.talk.floor import POLICIES
 
-RULESETS: dict[str, type[Ruleset]] = {"neighbourhood": Neighbourhood}
+RULESETS: dict[str, type[Ruleset]] = {}
+
+
+def register(name: str, ruleset: type[Ruleset]) -> None:
+    """Makes a ruleset one that town.toml can name."""
+    RULESETS[name], RULESET_SECTIONS[name] = ruleset, ruleset.section
+
+
+register("neighbourhood", Neighbourhood)
+register("workshop", Workshop)
 
 
 def vetted(town: Blueprint) -> Blueprint:

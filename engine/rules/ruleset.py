@@ -8,7 +8,8 @@ from typing import ClassVar
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
 from engine.state.calendar import Incident
-from engine.state.events import Act
+from engine.state.events import Act, Event
+from engine.state.fields import Section
 from engine.state.tick import Tick
 from engine.state.world import Decider, WorldState
 
@@ -27,9 +28,23 @@ class Reflected(Act):
         world.residents[self.actor].highlights = []
 
 
+class StoryEnded(Event):
+    """A ruleset may subclass it to say more."""
+
+    sentence = "{ending}"
+    weight = 10
+
+    ending: str
+
+    def apply(self, world: WorldState) -> None:
+        world.ending = self.ending
+
+
 class Ruleset(ABC):
     briefing: ClassVar[str]
     """The prompt template that tells a resident how things stand."""
+    section: ClassVar[type[Section]] = Section
+    """The shape of [rules] in town.toml, which arrives as `config.rules`."""
 
     def __init__(self, think_always: bool = False) -> None:
         self.think_always = think_always
@@ -42,9 +57,9 @@ class Ruleset(ABC):
     def advance(self, tick: Tick) -> None:
         """Moves on all that needs no decision."""
 
-    @abstractmethod
     def bring_about(self, tick: Tick, incident: Incident, luck: Random) -> bool:
         """Applies one of the storyteller's incidents, if there is anyone whom it could befall."""
+        return False
 
     @abstractmethod
     def waves(self, tick: Tick) -> Iterator[list[Summons]]:

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from engine.state.clock import MINUTES_A_DAY, Moment, TimeOfDay, Weekday
 from engine.state.fields import Coins, Line, Name, Names, Section
+from engine.state.meeting import Agenda
 
 Day = Annotated[int, Field(ge=1)]
 
@@ -34,6 +35,8 @@ class Occasion(Section):
     quiet: bool = False
     """Nobody is told that it is happening. For an occasion that only plants a fact."""
     plant: Plant | None = None
+    meeting: Agenda | None = None
+    """Called as it begins."""
 
     @model_validator(mode="after")
     def _has_a_date(self) -> Self:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from engine.state.clock import MINUTES_A_DAY, DayAndTime, Moment, TimeOfDay, Weekday
 from engine.state.fields import Chance, Coins, Level, Line, Name, Names, Price, Section
@@ -176,6 +176,10 @@ class Extras(Section):
     secrets: tuple[Line, ...] = ()
 
 
+RULESET_SECTIONS: dict[str, type[Section]] = {}
+"""The shape of [rules] for each ruleset that has numbers of its own. `engine.rules` fills it in."""
+
+
 class TownConfig(Section):
     name: Name = "Mohalla"
     setting: Line = "a small neighbourhood"
@@ -196,6 +200,12 @@ class TownConfig(Section):
     chats: tuple[Chat, ...] = ()
     opening: Opening = Opening()
     extras: Extras = Extras()
+    rules: Annotated[Section, Field(default_factory=dict, validate_default=True)]
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _as_the_ruleset_has_them(cls, raw: object, info: ValidationInfo) -> Section:
+        return RULESET_SECTIONS.get(info.data.get("ruleset", ""), Section).model_validate(raw)
 
     @field_validator("tick_minutes")
     @classmethod

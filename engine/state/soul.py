@@ -60,6 +60,9 @@ class FrontMatter(Section):
     sayings: tuple[Line, ...] = ()
     look: Look = Look()
     model: Line | None = None
+    role: Name | None = None
+    pretend_tools: Names = ()
+    """For meetings. Nothing is executed: the model imagines each result."""
 
 
 @dataclass(frozen=True)

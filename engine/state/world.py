@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from engine.state.clock import Clock, Moment
+from engine.state.meeting import Meeting
 from engine.state.resident import Resident
 
 Decider = Literal["model", "instinct"]
@@ -63,7 +64,7 @@ class Message(BaseModel):
 
 
 class Channel(BaseModel, frozen=True):
-    kind: Literal["place", "chat", "call"]
+    kind: Literal["place", "chat", "call", "meeting"]
     name: str = ""
 
     def __str__(self) -> str:
@@ -132,6 +133,10 @@ class WorldState(BaseModel):
     promises: dict[int, Promise] = {}
     happenings: dict[str, Happening] = {}
     story: Story = Story()
+    meeting: Meeting | None = None
+    """While one is open, the clock is held."""
+    ending: str | None = None
+    """How the story ended, in a kind of town that has an end. No tick follows."""
 
     @property
     def now(self) -> Moment:

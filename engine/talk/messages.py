@@ -6,7 +6,7 @@ from engine.state.events import Between, Event
 from engine.state.tick import Tick
 from engine.state.world import Channel, Conversation, Decider, Message, WorldState
 
-_WHERE = {"place": "", "call": "On the phone, ", "chat": "In {channel_name}, "}
+_WHERE = {"place": "", "call": "On the phone, ", "chat": "In {channel_name}, ", "meeting": "At the meeting, "}
 
 
 class Approached(Between):
@@ -84,6 +84,8 @@ def in_earshot(tick: Tick, conversation: Conversation, resident: str) -> bool:
     state, channel = tick.world.residents.get(resident), conversation.channel
     if state is None:
         return False
+    if channel.kind == "meeting":
+        return resident in conversation.members
     if channel.kind == "chat":
         return resident in tick.town.chats.get(channel.name, ())
     return not state.asleep and (channel.kind == "call" or resident in tick.present(channel.name))

@@ -1,5 +1,7 @@
 """Reply tasks. Each is queued once and ends once, as done or cancelled, in the commit of its tick."""
 
+from collections.abc import Callable
+
 from engine.state.tick import Tick
 from engine.state.world import Conversation, Matter, Task
 from engine.talk.messages import in_earshot
@@ -49,11 +51,11 @@ def can_be_served(tick: Tick, task: Task) -> bool:
     )
 
 
-def sweep(tick: Tick) -> None:
+def sweep(tick: Tick, servable: Callable[[Tick, Task], bool] = can_be_served) -> None:
     """Cancels what can no longer be served, and closes conversations in which nobody is due to speak."""
     world = tick.world
     for task in list(world.tasks.values()):
-        if not can_be_served(tick, task):
+        if not servable(tick, task):
             cancel(tick, task)
     alive = {task.conversation for task in world.tasks.values()}
     for over in world.conversations.keys() - alive:

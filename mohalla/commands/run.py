@@ -46,6 +46,8 @@ def run(
         return
     if headless != (ticks is not None or days is not None):
         raise TownError("--headless and a length of time go together, as in: mohalla --headless --days 1")
+    if headless and serial:
+        raise TownError("--headless shows nothing, on the desk device either. Use --no-window with --serial.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as running:
         if not headless:
@@ -94,6 +96,8 @@ def _flat_out(town: Town, ticks: int) -> None:
         except KeyboardInterrupt:
             say(f"Stopped. The town is saved at tick {town.tick}.")
             raise typer.Exit(130) from None
+    if ending := town.engine.world.ending:
+        say(f"The story is over. {ending} Start it afresh with --reset.")
     used = town.store.usage
     say(
         f"{clock.at(town.tick)} (tick {town.tick}). "

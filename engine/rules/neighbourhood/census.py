@@ -1,5 +1,7 @@
 """Keeps the world in step with the town's files, as residents and places come and go."""
 
+from collections.abc import Callable
+
 from engine.rules.neighbourhood.errand import Arrived
 from engine.rules.neighbourhood.rest import Woke
 from engine.rules.society import promises
@@ -8,7 +10,7 @@ from engine.rules.society.ledger import payment
 from engine.state.events import Act
 from engine.state.resident import Resident
 from engine.state.tick import Tick
-from engine.state.world import WorldState
+from engine.state.world import Task, WorldState
 from engine.talk import tasks
 
 
@@ -27,7 +29,7 @@ class MovedAway(Act):
         state.activity, state.journey, state.asleep = None, None, False
 
 
-def take_census(tick: Tick) -> None:
+def take_census(tick: Tick, servable: Callable[[Tick, Task], bool] = tasks.can_be_served) -> None:
     world, town = tick.world, tick.town
     for gone in sorted(world.residents.keys() - town.souls.keys()):
         for promise in [promise for promise in world.promises.values() if gone in (promise.by, promise.to)]:
@@ -39,7 +41,7 @@ def take_census(tick: Tick) -> None:
         world.residents[resident].name = town.souls[resident].name
         _leave_vanished_places(tick, resident)
         seed_secrets(tick, resident)
-    tasks.sweep(tick)
+    tasks.sweep(tick, servable)
 
 
 def _move_in(tick: Tick, resident: str) -> None:

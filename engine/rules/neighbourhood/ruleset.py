@@ -11,7 +11,7 @@ from engine.rules.neighbourhood.rest import Sleep
 from engine.rules.ruleset import Ruleset
 from engine.rules.society import encounters, facts, promises, ties
 from engine.rules.society.opening import set_the_scene
-from engine.rules.society.speech import speech
+from engine.rules.society.speech import speak, speech
 from engine.rules.tool import Decided, Option, Thwarted
 from engine.rules.view import Summons, Turn, View
 from engine.state.calendar import Incident
@@ -57,22 +57,17 @@ class Neighbourhood(Ruleset):
         return list(CarryOn.options(view)) if view.me.journey else tool.options(view)
 
     def resolve(self, turn: Turn, option: Option) -> str:
-        action, task = option.action, turn.task
-        if task:
-            if task.id not in turn.world.tasks:
-                return "dropped: its task had been cancelled"
-            if obstacle := action.obstacle(turn):
-                tasks.cancel(turn.tick, task)
-                return f"dropped: {obstacle}"
-        else:
-            obstacle = action.obstacle(turn)
-            decided = Decided(actor=turn.id, tool=action.name, choice=option.label, thought=turn.words, by=turn.by)
-            turn.cause = turn.record(decided).id
-            if not turn.me.journey:
-                turn.me.trigger, turn.me.trigger_event = "", None
-            if obstacle:
-                turn.record(Thwarted(actor=turn.id, why=obstacle))
-                return f"thwarted: {obstacle}"
+        action = option.action
+        if turn.task:
+            return speak(turn, action)
+        obstacle = action.obstacle(turn)
+        decided = Decided(actor=turn.id, tool=action.name, choice=option.label, thought=turn.words, by=turn.by)
+        turn.cause = turn.record(decided).id
+        if not turn.me.journey:
+            turn.me.trigger, turn.me.trigger_event = "", None
+        if obstacle:
+            turn.record(Thwarted(actor=turn.id, why=obstacle))
+            return f"thwarted: {obstacle}"
         action.apply(turn)
         return "applied"
 

@@ -1,6 +1,6 @@
 """Who falls into conversation, and the waves in which it is spoken. The budget counts lines, never seconds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from engine.rules.society.speech import business
 from engine.rules.view import FREE_TO_SPEAK, Summons, View
@@ -72,11 +72,11 @@ def strike_up(tick: Tick) -> None:
             busy |= {opener, partner}
 
 
-def reply_waves(tick: Tick) -> Iterator[list[Summons]]:
+def reply_waves(tick: Tick, servable: Callable[[Tick, Task], bool] = tasks.can_be_served) -> Iterator[list[Summons]]:
     talk = tick.town.config.talk
     room = talk.messages_a_tick
     while True:
-        tasks.sweep(tick)
+        tasks.sweep(tick, servable)
         wave = next_speakers(tick.world, POLICIES[talk.floor], room)
         if not wave:
             return

@@ -52,6 +52,7 @@ class Tell(Speech, frozen=True):
             (cls._itch(view, fact), fact)
             for fact, belief in ((view.world.facts[known], belief) for known, belief in view.me.beliefs.items())
             if not belief.doubted and view.other not in belief.shared_with and fact.about not in listening
+            if view.other_name not in belief.claim
             if fact.about != view.id or (fact.kind == "secret" and close and not view.in_chat)
         ]
         for itch, fact in sorted(stories, key=lambda story: (-story[0], story[1].text))[:STORIES_ON_A_MENU]:

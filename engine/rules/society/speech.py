@@ -56,7 +56,8 @@ class Speech(Tool, frozen=True):
         ):
             yield from cls.offers(view)
 
-    def apply(self, turn: Turn) -> None:
+    def utter(self, turn: Turn) -> Said:
+        """Posts the line, and ends the task that it serves."""
         task, conversation = turn.task, turn.conversation
         assert task and conversation, "a line is only ever spoken for a task"
         said = Said(
@@ -75,13 +76,29 @@ class Speech(Tool, frozen=True):
         )
         turn.cause = post(turn.tick, said).id
         tasks.finish(turn.tick, task, said.id)
+        return said
+
+    def apply(self, turn: Turn) -> None:
+        said = self.utter(turn)
         matter = self.follow(turn, said)
         if matter is None or matter.binding:
             # An answer owed comes next, and a goodbye is final: asides that were waiting are dropped.
-            for waiting in tasks.of_conversation(turn.tick, conversation.id):
+            for waiting in tasks.of_conversation(turn.tick, said.conversation):
                 tasks.cancel(turn.tick, waiting)
         if matter is not None and turn.depth < turn.config.talk.max_depth:
             _pass_the_floor(turn, said, matter)
+
+
+def speak(turn: Turn, line: Tool) -> str:
+    """Checks a chosen line again and has it spoken. Returns "applied", or else why it was not."""
+    assert turn.task
+    if turn.task.id not in turn.world.tasks:
+        return "dropped: its task had been cancelled"
+    if obstacle := line.obstacle(turn):
+        tasks.cancel(turn.tick, turn.task)
+        return f"dropped: {obstacle}"
+    line.apply(turn)
+    return "applied"
 
 
 def _pass_the_floor(turn: Turn, said: Said, matter: Matter) -> None:

@@ -85,11 +85,11 @@ class Offer(Speech, frozen=True):
         if view.tie.grudge or view.hours_since(view.tie.last_asked) < HOURS_BETWEEN_OFFERS:
             return
         name, theirs = view.other_name, view.world.residents[view.other].goods
-        for item in sorted(view.me.goods.keys() - {view.config.money.groceries})[:1]:
+        # Nobody parts with their own things until they must.
+        kept = {view.config.money.groceries, *(() if view.short else view.soul.front.owns)}
+        for item in sorted(view.me.goods.keys() - kept)[:1]:
             coins = _round_price(_worth(view, item) * (1 + OPENING_MARGIN))
-            appeal = (
-                0.6 + 0.3 * view.soul.trait("proud") if view.short else 0.1 if item in view.soul.front.owns else 0.45
-            )
+            appeal = 0.6 + 0.3 * view.soul.trait("proud") if view.short else 0.45
             action = cls(item=item, coins=coins, seller=view.id)
             label = f"offer to sell {name} your {item} for {view.town.money(coins)}"
             yield Option(label, action, appeal, _terms(view, item, coins), topic="offer.sell")

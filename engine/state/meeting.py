@@ -1,0 +1,42 @@
+"""A meeting: what it was called for, and how far it has got. Its messages are an ordinary conversation's."""
+
+from math import ceil
+from typing import Annotated, Literal, get_args
+
+from pydantic import BaseModel, Field
+
+from engine.state.fields import Line, Names, Section
+
+Pattern = Literal["group", "sequential", "concurrent", "handoff", "manager"]
+PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
+MAX_TURNS, MAX_MEMBERS = 200, 20
+CONVERGE_FROM = 0.7
+
+
+class Agenda(Section):
+    goal: Line
+    members: Annotated[Names, Field(max_length=MAX_MEMBERS)] = ()
+    """In speaking order. With none listed, it is the town's residents."""
+    pattern: Pattern = "group"
+    max_turns: Annotated[int, Field(ge=1, le=MAX_TURNS)] = 12
+    fast: bool = False
+
+
+class Meeting(BaseModel):
+    id: int
+    """That of the event that opened it, and of its conversation."""
+    goal: str
+    members: list[str]
+    pattern: Pattern
+    max_turns: int
+    fast: bool
+    turns: int = 0
+    """Used so far, by messages and by replies that were cancelled."""
+    last_speaker: str | None = None
+    passed_to: str | None = None
+    closing: str | None = None
+    """Why only the summary is left."""
+
+    @property
+    def converging(self) -> bool:
+        return self.turns >= ceil(CONVERGE_FROM * self.max_turns)

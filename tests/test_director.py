@@ -1,0 +1,148 @@
+import asyncio
+import threading
+from collections import Counter
+from itertools import pairwise
+
+from engine.director.script import script
+from engine.director.threads import patterns
+from engine.state.events import event_types
+from engine.store.showbook import Showbook
+from mohalla import History, Town, new_town
+from tests.hamlet import hamlet, preferring
+from tests.model_server import Answer, valid
+from tests.support import edit, events, live, minds, report
+
+DIRECTORS = ("narration", "chronicle")
+
+
+def showbook(town, read):
+    with History(town) as history:
+        return read(Showbook(history.archive))
+
+
+def directions(town):
+    return showbook(town, lambda book: [book.direction(tick) for tick in range(1, report(town)["tick"] + 1)])
+
+
+def test_the_directors_data_names_only_real_events_and_sounds():
+    shapes = [s for p in patterns().values() for s in (p.opens, *p.beats, *(ending.when for ending in p.ends))]
+    assert {shape["type"] for shape in shapes} | {key.partition(".")[0] for key in script().moments} <= event_types()
+    assert {moment.sound for moment in script().moments.values()} <= {None, *script().sounds}
+
+
+def test_shots_are_of_every_kind_hold_give_reasons_and_go_round_the_cast(lived):
+    shots = [direction.shot for direction in directions(lived)]
+    assert {shot.kind for shot in shots} == {"establishing", "follow", "two_shot", "staged"}
+    assert {shot.pace for shot in shots} == {"night", "dull", "normal"}
+    scenes = Counter(shot.scene for shot in shots if shot.protagonist)
+    assert scenes.total() / len(scenes) > 2.5
+    assert sum(bool(shot.reasons) for shot in shots if shot.protagonist) > 0.8 * scenes.total()
+    assert all(0.03 < share < 0.25 for share in report(lived)["show"]["screen_time"].values())
+
+
+def test_a_cue_has_a_face_a_sound_and_a_caption_from_a_real_event(lived):
+    happened = {event.id: event for event in events(lived)}
+    cued = [direction for direction in directions(lived) if direction.cue.event]
+    assert {direction.cue.face for direction in cued} >= {"happy", "sad", "shocked", "angry"}
+    assert any(direction.cue.sound for direction in cued)
+    for direction in cued:
+        assert happened[direction.cue.event].tick == direction.tick
+        assert happened[direction.cue.event].text.startswith(direction.cue.caption.rstrip("…"))
+
+
+def test_a_debt_opens_a_thread_with_a_question_and_its_ending_closes_it(lived):
+    happened = {event.id: event for event in events(lived)}
+    threads = showbook(lived, Showbook.threads)
+    debt = next(thread for thread in threads if thread.question == "Will Rohan repay Deepa ₹800 by Tuesday?")
+    assert (debt.status, happened[debt.beats[0]].type) == ("closed", "promised")
+    assert happened[debt.beats[-1]].get("promise") == debt.beats[0]
+    assert all(
+        set(thread.beats) <= happened.keys() and bool(thread.answer) == (thread.status == "closed")
+        for thread in threads
+    )
+
+
+def test_the_chronicle_comes_out_at_evening_and_midnight_and_cites_that_days_events(lived):
+    happened = {event.id: event for event in events(lived)}
+    editions = showbook(lived, Showbook.editions)[::-1]
+    assert [(paper.day, paper.edition) for paper in editions] == [
+        (d, e) for d in (1, 2, 3) for e in ("evening", "midnight")
+    ]
+    for paper in editions[1::2]:
+        assert len(paper.reel) == 5
+        assert paper.cliffhanger.headline.endswith("?")
+        assert set(paper.cliffhanger.events) <= happened.keys()
+        for item in (*paper.stories, *paper.reel, paper.summary):
+            assert item.events
+            assert all(paper.tick - 96 <= happened[event].tick <= paper.tick for event in item.events)
+
+
+def run_with_time_to_spare(town, ticks):
+    """As a watched town does, which is idle while a tick is on screen."""
+
+    async def idle():
+        while running.engine.director.is_writing:
+            await asyncio.sleep(0.01)
+
+    with Town(town) as running:
+        for _ in range(ticks):
+            running.wait_for(running.engine.step())
+            running.wait_for(idle())
+
+
+def test_the_narrator_is_given_only_what_is_shown_within_thirty_calls_a_day_and_changes_no_history(tmp_path, model):
+    narrated, hurried = new_town(tmp_path / "narrated"), new_town(tmp_path / "hurried")
+    run_with_time_to_spare(narrated, 66)
+    asked = model.of_kind("narration")
+    assert 10 < len(model.of_kind(*DIRECTORS)) <= 30
+    lines = showbook(narrated, lambda book: [book.narration(tick) for tick in range(66)])
+    by_model = [line for line in lines if line and line.by == "model"]
+    assert len(by_model) == len(asked)
+    texts = {event.id: event.text for event in events(narrated)}
+    for line, call in zip(by_model, asked, strict=True):
+        given = [row[2:] for row in call.user.splitlines() if row.startswith("- ")]
+        assert [row[:20] for row in given] == [texts[event][:20] for event in line.events]
+
+    model.answer = lambda call: Answer(status=500) if call.kind in DIRECTORS else valid(call)
+    live(hurried, ticks=66)
+    assert (events(hurried), minds(hurried)) == (events(narrated), minds(narrated))
+
+
+def test_a_narrator_that_hangs_delays_no_tick(town, model):
+    over = threading.Event()
+    model.answer = lambda call: valid(call) if call.kind not in DIRECTORS or over.wait(200) else None
+    with Town(town) as running:
+        for _ in range(12):
+            running.wait_for(running.engine.step())
+            over.wait(0.1)
+    over.set()
+    assert model.of_kind("narration")
+    assert report(town)["decisions"]["instinct"] == 0
+    assert showbook(town, lambda book: book.narration(1)).by == "template"
+
+
+def test_a_headline_about_somebody_else_is_dropped(tmp_path, model):
+    by_day = preferring("^complain", "argue back", "^apologise", "^forgive")
+    headlines = {"headline_1": "Drums divide Asha and Bela", "headline_2": "Martians land"}
+    model.answer = lambda call: valid(call, **headlines) if call.kind == "chronicle" else by_day(call)
+    grudge = 'starts_at = "15:00"\n[opening]\ngrudges = [{ by = "asha", to = "bela", over = "the drums" }]'
+    live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, grudge), ticks=17)
+    first, second, *_ = showbook(town, Showbook.editions)[0].stories
+    assert (first.headline, first.by) == ("Drums divide Asha and Bela", "model")
+    assert second.by == "template"
+    assert "Martians" not in second.headline
+
+
+def test_the_storyteller_draws_after_a_lull_then_rests_and_can_be_turned_off(tmp_path):
+    deck = [{"name": name, "text": f"{{name}} found a {name}.", "coins": 50} for name in ("coin", "ring", "note")]
+    settings = "[storyteller]\nenabled = true\nlull_hours = 2\nrest_hours = 20"
+    town = hamlet(tmp_path / "town", {"asha": {}}, settings, calendar={"incidents": deck})
+    live(town, days=3)
+    drawn = events(town, "incident_struck")[:3]
+    assert sorted(event.get("name") for event in drawn) == ["coin", "note", "ring"]
+    assert drawn[0].tick > 8
+    assert all(later.tick - earlier.tick >= 80 for earlier, later in pairwise(drawn))
+    edit(town / "world/town.toml", "enabled = true", "enabled = false")
+    before = len(events(town, "incident_struck"))
+    live(town, days=2)
+    assert len(events(town, "incident_struck")) == before
