@@ -16,6 +16,7 @@ from engine.store.showbook import Showbook
 from mohalla.meter import Meter
 from mohalla.town import Town
 from viewer.art.atlas import atlas_for
+from viewer.art.portraits import portrait_dates
 from viewer.stage.blocking import block
 from viewer.stage.compose import compose, headlines_of
 from viewer.stage.frame import Frame
@@ -37,7 +38,7 @@ class Broadcast:
         self.room = ReadingRoom(town.folder, lambda: town.engine.town)
         self._town, self._engine, self._models = town, town.engine, town.models
         self._book = Showbook(town.store.archive)
-        self._drawn = town.engine.town
+        self._drawn, self._portraits = town.engine.town, portrait_dates(town.folder)
         self.atlas = atlas_for(self._drawn, town.folder)
         self._playout = Playout(self.room.frame(town.tick), speed)
         self._meter = Meter(town)
@@ -92,14 +93,18 @@ class Broadcast:
                 frame, marks = compose(await engine.step(), marks, self._book)
                 self._meter.count_tick()
                 playout.next_is_ready(time.monotonic() - began)
-                if engine.town is not self._drawn:
-                    self._drawn = engine.town
-                    self.atlas = await in_background(partial(atlas_for, self._drawn, self._town.folder))
+                await self._redraw_if_edited()
                 await self._until_played()
                 playout.least_seconds = self._meter.seconds_a_tick_to_last() if self._spread else 0
                 playout.play(self._with_latest_words(frame))
         finally:
             heartbeat.cancel()
+
+    async def _redraw_if_edited(self) -> None:
+        town, portraits = self._engine.town, portrait_dates(self._town.folder)
+        if town is not self._drawn or portraits != self._portraits:
+            self._drawn, self._portraits = town, portraits
+            self.atlas = await in_background(partial(atlas_for, town, self._town.folder))
 
     async def _until_played(self) -> None:
         while True:

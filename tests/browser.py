@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import need
+from tests.support import need, wait_until
 
 LAN_NAME = "laptop.test"
 FLAGS = [
@@ -40,3 +40,34 @@ def page(request):
         # The town has been stopped by now, and a browser logs each try to reach it.
         assert [error for error in page.errors if "net::ERR_CONNECTION" not in error] == []
         assert hosts <= {"127.0.0.1", LAN_NAME, None}
+
+
+def ask(page, expression, argument=None):
+    """Evaluates JavaScript that may use the live page's `player`, `television` and `room`, and `argument`."""
+    script = f"const {{ player, television, room }} = await import('/static/main.js'); return {expression};"
+    return page.evaluate(f"async (argument) => {{ {script} }}", argument)
+
+
+def until(page, expression, argument=None):
+    """Playwright's own wait would need the `eval` that the page's policy forbids."""
+    return wait_until(lambda: ask(page, expression, argument))
+
+
+def at_rest(page):
+    """Waits until the camera has stopped, and returns the labels that are drawn."""
+    view = "[television.camera.x, television.camera.y, television.camera.zoom * 500].map(Math.round).join()"
+    # Long enough for the panels to have been measured again.
+    later = "new Promise((done) => setTimeout(() => requestAnimationFrame(() => requestAnimationFrame(done)), 250))"
+    until(page, f"television.atlas && {view} === (await {later}, {view})")
+    return ask(page, "television.labels.drawn")
+
+
+def on_screen(page, x, y):
+    """A point of the picture, as a point of the page."""
+    picture = page.locator("#picture").bounding_box()
+    return picture["x"] + x, picture["y"] + y
+
+
+def where_is(page, resident):
+    person = ask(page, "television.labels.people.find(({ figure }) => figure.id === argument)", resident)
+    return on_screen(page, person["x"], (person["head"] + person["feet"]) / 2)

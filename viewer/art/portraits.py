@@ -15,6 +15,14 @@ def portrait_files(root: Path, resident: str) -> list[Path]:
     return [path for suffix in SUFFIXES if (path := root / "agents" / f"{resident}{suffix}").is_file()]
 
 
+def portrait_dates(root: Path) -> dict[str, int]:
+    """Enough to notice that one has been added, replaced or removed."""
+    try:
+        return {path.name: path.stat().st_mtime_ns for path in (root / "agents").iterdir() if path.suffix in SUFFIXES}
+    except OSError:
+        return {}
+
+
 def read_portrait(files: list[Path], side: int) -> Image.Image | None:
     """The first that can be read, cut to a square. Faces are mostly in the upper part of a tall picture."""
     for path in files:

@@ -16,7 +16,7 @@ NAME_HEIGHT, WIDEST_NAME, MOST_NAMES, MOST_BUBBLES = 17, 110, 24, 5
 PADDING, HEADING_HEIGHT, TAIL = 10, 15, 13
 MANNERS = {"thought": " thinks", "speech": "", "phone": " on the phone", "chat": " in the chat"}
 BUBBLE_STEPS = sorted(
-    ((across / 2.4, up) for across in range(-4, 5) for up in range(0, 200, 22)),
+    ((across / 2.4, up) for across in range(-6, 7) for up in range(0, 200, 22)),
     key=lambda step: hypot(step[0] * 170, step[1]),
 )
 """Sideways in bubble widths, and upwards in units: the nearest first."""

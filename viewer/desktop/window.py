@@ -49,6 +49,7 @@ class TownWindow(arcade.Window):
         self.set_draw_rate(rate)
         self.studio, self.television = studio, Television(self.ctx, studio)
         self._dragged = 0.0
+        self._fullscreen_wanted = fullscreen
         self._hidden_at: int | None = None
         self.on_update(0)
 
@@ -112,9 +113,14 @@ class TownWindow(arcade.Window):
         elif symbol in (key.PAGEUP, key.PAGEDOWN):
             television.inspector.scrolled += SCROLL_STEP * (5 if symbol == key.PAGEDOWN else -5)
         elif symbol == key.F11:
-            self.set_fullscreen(not self.fullscreen)
+            self._fullscreen_wanted = not self.fullscreen
         elif symbol == key.ESCAPE:
             self._back_out()
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        """On X, a change of screen makes a new window. Made with the key still down, it would miss the release."""
+        if symbol in (key.F11, key.ESCAPE) and self._fullscreen_wanted != self.fullscreen:
+            self.set_fullscreen(self._fullscreen_wanted)
 
     def on_text(self, text: str) -> None:
         """These are read as typed, since each keyboard layout has them on other keys."""
@@ -177,4 +183,4 @@ class TownWindow(arcade.Window):
         elif television.inspector.resident:
             self._choose(None)
         elif self.fullscreen:
-            self.set_fullscreen(False)
+            self._fullscreen_wanted = False

@@ -8,7 +8,7 @@ from viewer.stage.frame import Frame
 
 SLOWEST, FASTEST = 0.25, 64
 LONGEST_STRETCH_SECONDS = 600
-RUNNING_OUT = 0.9
+LAST_PART = 0.25
 SLOWEST_TEMPO = 0.4
 
 
@@ -21,7 +21,7 @@ class Playhead:
     """How long the whole frame takes at the present pace."""
     paused: bool = False
     mark: float = 0
-    marked_at: float = field(default_factory=time.monotonic)
+    marked_at: float = field(default_factory=lambda: time.monotonic())
 
     @property
     def progress(self) -> float:
@@ -43,10 +43,10 @@ class Playout:
         self.least_seconds = 0.0
         """A floor under each tick, to make an allowance last."""
         self.playhead = Playhead(frame, 1, mark=1)
-        self._next_is_ready = False
+        self._next_is_ready, self._played_at = False, 0.0
 
     def play(self, frame: Frame) -> None:
-        self._next_is_ready = False
+        self._next_is_ready, self._played_at = False, time.monotonic()
         self.playhead = Playhead(frame, self._seconds(frame), self.playhead.paused)
 
     def revise(self, frame: Frame) -> None:
@@ -61,7 +61,7 @@ class Playout:
 
     def next_is_ready(self, took: float) -> None:
         """Stretching is only for filling a wait, so what is left of the frame now plays at its own pace."""
-        self.thinking_seconds += (took - self.thinking_seconds) * (0.3 if took > self.thinking_seconds else 0.5)
+        self.thinking_seconds += (took - self.thinking_seconds) * (0.5 if took > self.thinking_seconds else 0.4)
         self._next_is_ready = True
         self.repace()
 
@@ -71,11 +71,11 @@ class Playout:
             self._retime(seconds, self.playhead.paused)
 
     def make_it_last(self) -> None:
-        """While a tick is overdue, slows down again and again, so that nobody freezes mid-stride."""
-        playhead = self.playhead
-        left = (1 - playhead.progress) * playhead.seconds
-        if not playhead.paused and RUNNING_OUT < playhead.progress < 1 and left < 1:
-            self._retime(min(playhead.seconds * 3, LONGEST_STRETCH_SECONDS), paused=False)
+        """While a tick is overdue, expects the wait to go on as long again, so that nobody freezes mid-stride."""
+        playhead, waited = self.playhead, time.monotonic() - self._played_at
+        to_go = 1 - playhead.progress
+        if not playhead.paused and 0 < to_go < LAST_PART and to_go * playhead.seconds < waited / 2:
+            self._retime(waited / to_go, paused=False)
 
     def own_seconds(self, frame: Frame) -> float:
         """Without any stretching. A speed set by hand overrules the director's hurrying of dull stretches."""

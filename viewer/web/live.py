@@ -114,8 +114,11 @@ class Feed:
             yield (
                 _message("playhead", **pace) if last and last.frame is frame else _message("frame", frame=frame, **pace)
             )
-            if frame.edition and (last is None or last.frame.tick != frame.tick):
-                yield _message("chronicle", edition=studio.room.editions(frame.tick, last=1)[0])
+            if last and (frame.edition or frame.tick > last.frame.tick + 1):
+                # At speed, the frame that brought the paper may have been one of those skipped.
+                for paper in studio.room.editions(frame.tick, last=1):
+                    if paper.tick > last.frame.tick:
+                        yield _message("chronicle", edition=paper)
         if (status := studio.status) != self._status:
             self._status = status
             yield _message("status", status=status)

@@ -77,7 +77,7 @@ export function closeSheet() {
 /** Whether a key belongs to a field or a sheet. A slider takes only arrows. @param {KeyboardEvent} event */
 export function isTyping({ target, key }) {
   const fields = key.startsWith("Arrow") ? "input" : 'input:not([type="range"])';
-  return target instanceof Element && target.closest(`${fields}, select, textarea, dialog`) !== null;
+  return target instanceof Element && target.closest(`${fields}, select, textarea, dialog[open]`) !== null;
 }
 
 export const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");

@@ -19,7 +19,7 @@ export const television = createTelevision(byId("tv"), player, {
 const about = await get("town");
 const controls = createControls({ player, television, about });
 const timeline = createTimeline(player, about.clock);
-const room = createRoom(byId("room"), { player, television, about });
+export const room = createRoom(byId("room"), { player, television, about });
 const noteSeen = watchForAbsence(player, about);
 fill(byId("desk"), timeline.element, controls.element);
 document.title = `${about.name} · Mohalla`;

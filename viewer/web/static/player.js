@@ -67,11 +67,10 @@ export class Player {
     return (this.past ?? this.live)?.frame;
   }
 
-  /** The event of the next line on camera. What follows from it is not yet for the reading room to tell. */
-  get firstUnspoken() {
+  /** The events of the lines that are still to come in this frame. */
+  get unspoken() {
     const playhead = this.past ?? this.live;
-    const later = playhead?.frame.bubbles.filter(({ featured, start }) => featured && start > playhead.progress) ?? [];
-    return Math.min(...later.map(({ event }) => event));
+    return playhead?.frame.bubbles.filter(({ start }) => start > playhead.progress).map(({ event }) => event) ?? [];
   }
 
   /** @param {number} tick @param {Item[]} reel */

@@ -71,7 +71,10 @@ export function createGraph({ player, television }, onEdge) {
     for (let steps = prefersStillness.matches ? 200 : 2; moving && steps; steps--)
       moving = step([...people.values()], edges);
     const density = devicePixelRatio;
-    Object.assign(canvas, { width: canvas.clientWidth * density, height: canvas.clientHeight * density });
+    const [width, height] = [Math.round(canvas.clientWidth * density), Math.round(canvas.clientHeight * density)];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    pen.resetTransform();
+    pen.clearRect(0, 0, width, height);
     pen.setTransform(
       view.zoom * density,
       0,
@@ -125,6 +128,13 @@ export function createGraph({ player, television }, onEdge) {
 
   return {
     element: canvas,
+    isSettled: () => edges.length > 0 && !moving,
+    /** Where to press for each tie, in the canvas's pixels. */
+    edgesOnScreen: () =>
+      edges.map(({ from, to }) => ({
+        x: (from.x * 0.6 + to.x * 0.4) * view.zoom + view.x + canvas.clientWidth / 2,
+        y: (from.y * 0.6 + to.y * 0.4) * view.zoom + view.y + canvas.clientHeight / 2,
+      })),
     /** @param {Tie[]} ties The strongest first. */
     setTies(ties) {
       const figures = player.frame?.figures ?? [];

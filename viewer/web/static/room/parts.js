@@ -27,7 +27,9 @@ export function viewedTick({ player }) {
 export async function feedSoFar(show, query = {}) {
   /** @type {TownEvent[]} */
   const events = await get("feed", { ...query, tick: viewedTick(show) });
-  return events.filter(({ id }) => id < show.player.firstUnspoken);
+  const { unspoken } = show.player;
+  const turnsToCome = events.filter(({ id }) => unspoken.includes(id)).map(({ turn }) => turn);
+  return events.filter(({ turn }) => !turnsToCome.includes(turn));
 }
 
 /** @param {Show} show @param {string} id */

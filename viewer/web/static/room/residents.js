@@ -29,7 +29,9 @@ export function residentsPanel(show) {
     el("ul", { class: "events" }),
   ];
   const folded = Object.entries({ Soul: soul, Ties: ties, "What they know": knows, "What they did lately": doings });
-  const back = button("← Everyone", () => (choose(null), refresh(true)), { class: "link" });
+  const back = button("← Everyone", () => (choose(null), refresh(true), cast.querySelector("button")?.focus()), {
+    class: "link",
+  });
   const dossier = el(
     "div",
     { id: "dossier", hidden: "" },
@@ -61,7 +63,7 @@ export function residentsPanel(show) {
     const card = (/** @type {typeof rows[0]} */ { id, name, doing }) =>
       button(
         [portrait(show.television.atlas, id), el("span", {}, el("b", {}, name), el("small", {}, doing))],
-        () => (choose(id), refresh(true)),
+        () => (choose(id), refresh(true), back.focus()),
         { "data-key": id },
       );
     fill(cast, ...rows.map(card));

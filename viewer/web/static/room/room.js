@@ -24,6 +24,7 @@ const LINE_WATCH_MS = 300;
 /** @param {HTMLElement} container @param {Show} show */
 export function createRoom(container, show) {
   const residents = residentsPanel(show);
+  const ties = tiesPanel(show);
   const deviceElement = el("div");
   /** @type {Record<string, Panel>} */
   const panels = {
@@ -31,7 +32,7 @@ export function createRoom(container, show) {
     People: residents,
     Chats: chatsPanel(show),
     Chronicle: chroniclePanel(show),
-    Ties: tiesPanel(show),
+    Ties: ties,
     Rumours: rumoursPanel(show),
     Device: { element: deviceElement, refresh: async () => {} },
   };
@@ -85,12 +86,13 @@ export function createRoom(container, show) {
     }, REFRESH_MS);
   }
 
-  let unspoken = Infinity;
-  setInterval(() => unspoken !== (unspoken = show.player.firstUnspoken) && refresh(), LINE_WATCH_MS);
+  let unspoken = "";
+  setInterval(() => unspoken !== (unspoken = show.player.unspoken.join()) && refresh(), LINE_WATCH_MS);
   document.addEventListener("visibilitychange", () => refresh());
   select(current);
   return {
     device,
+    graph: ties.graph,
     refresh,
     allowInterviews: residents.allowInterviews,
     why: (/** @type {number} */ event) => openWhy(show, event),

@@ -21,6 +21,7 @@ export function tiesPanel(show) {
   );
   return {
     element: el("div", {}, graph.element, legend, list),
+    graph,
     /** @param {boolean} redraw */
     async refresh(redraw) {
       /** @type {Tie[]} */

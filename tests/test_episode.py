@@ -1,0 +1,49 @@
+"""An exported day, played from a file with no server."""
+
+from playwright.sync_api import expect
+
+from tests.browser import page  # noqa: F401 (a fixture)
+from tests.support import cli, edit, live, wait_until
+
+# ruff: noqa: F811
+MODULE = "(await import('mohalla/episode.js'))"
+
+
+def test_an_episode_plays_from_one_file_with_the_network_off(page, town, tmp_path):
+    hostile = "</script><img src=x onerror=alert(1)>"
+    edit(town / "agents/arjun/soul.md", "routine:", f'name: "{hostile}"\nroutine:')
+    live(town, ticks=70)
+    file = tmp_path / "day one.html"
+    assert cli("export", file, "--town", town, "--day", 1).status == 0
+    assert file.stat().st_size < 8_000_000
+
+    def until(expression):
+        script = f"async () => {{ const {{ player, television }} = {MODULE}; return {expression}; }}"
+        return wait_until(lambda: page.evaluate(script))
+
+    page.context.set_offline(True)
+    page.goto(file.as_uri())
+    expect(page).to_have_title("Gurgaon, day 1")
+    until("player.frame.tick > 1 && television.labels.drawn.length")
+    expect(page.locator("#caption")).not_to_be_empty()
+    assert page.locator("#cast button").first.get_attribute("aria-label") == hostile
+    assert page.locator("img").count() == 0
+
+    page.locator("#cast button").last.click()
+    until("television.camera.chosen === 'vikram'")
+    page.get_by_role("button", name="The Chronicle").click()
+    expect(page.locator(".newspaper header")).to_contain_text("Day 1 · midnight")
+    page.get_by_role("button", name="Play the day's highlights").click()
+    expect(page.locator("#lower-third")).to_contain_text("Highlights")
+
+    page.locator("#timeline").press("End")
+    expect(page.locator("#play-past")).to_have_text("Play")
+    page.locator("#play-past").click()
+    until("player.frame.tick < 10")
+
+
+def test_a_day_that_has_not_been_lived_is_a_plain_error(lived, tmp_path):
+    result = cli("export", tmp_path / "day.html", "--town", lived, "--day", 9)
+    assert result.status != 0
+    assert "has not lived day 9. Choose from 1 to 4." in result.err
+    assert not (tmp_path / "day.html").exists()

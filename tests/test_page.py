@@ -1,0 +1,241 @@
+"""The page's television and controls, in real Chromium against the real program."""
+
+import re
+import threading
+from itertools import combinations
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import LAN_NAME, ask, at_rest, on_screen, page, until, where_is  # noqa: F401 (a fixture)
+from tests.model_server import valid
+from tests.stills import crowd_the_dhaba
+from tests.support import HOSTILE, OnAir, edit, unused_port, wait_until
+
+# ruff: noqa: F811
+PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+PIXELS = "document.getElementById('picture').toDataURL('image/jpeg', 0.3)"
+
+
+def status(on_air):
+    return on_air.state()["status"]
+
+
+def overlap(one, other):
+    return all(
+        one[start] < other[start] + other[length] and other[start] < one[start] + one[length]
+        for start, length in (("left", "width"), ("top", "height"))
+    )
+
+
+def assert_legible(page, frame):
+    """Everyone in view is named, the line on camera is up, and nothing covers anything."""
+    labels = at_rest(page)
+    in_view = set(ask(page, "television.labels.people.map(({ figure }) => figure.id)"))
+    assert {label["resident"] for label in labels if "event" not in label} == in_view
+    progress = ask(page, "player.now().progress")
+    due = {bubble.event for bubble in frame.bubbles if bubble.featured and bubble.start <= progress < bubble.end}
+    assert due <= {label.get("event") for label in labels}
+    assert not any(overlap(one["box"], other["box"]) for one, other in combinations(labels, 2))
+    return in_view
+
+
+def test_the_keys_and_a_click_work_a_live_town(page, town, model):
+    with OnAir(town, "--llm", "offline", "--no-window") as on_air:
+        page.goto(on_air.url)
+        expect(page.locator("#model")).to_have_text("offline: no language model")
+        expect(page.locator("#cast button")).to_have_count(10)
+        until(page, "player.live.frame.tick > 0")
+        expect(page.locator("#caption")).not_to_be_empty()
+        page.keyboard.press("Space")
+        expect(page.locator("#air")).to_have_text("Paused")
+        assert status(on_air)["paused"]
+        for key, speed in (("ArrowRight", "2×"), ("ArrowRight", "4×"), ("ArrowLeft", "2×"), ("0", "Auto")):
+            page.keyboard.press(key)
+            expect(page.locator("#speed")).to_have_text(speed)
+
+        page.keyboard.press("d")
+        expect(page.locator("#director")).to_have_attribute("aria-pressed", "false")
+        page.keyboard.press("d")
+        at_rest(page)
+        before = ask(page, "television.camera.zoom")
+        page.mouse.move(*on_screen(page, 400, 300))
+        page.mouse.wheel(0, -200)
+        until(page, "television.camera.zoom > argument && !television.camera.directed", before)
+
+        page.get_by_role("button", name="Neha", exact=True).click()
+        page.get_by_role("tab", name="Story").click()
+        expect(page.locator("#dossier")).to_be_hidden()
+        at_rest(page)
+        page.mouse.click(*where_is(page, "neha"))
+        expect(page.locator("#dossier h2")).to_have_text("Neha")
+        expect(page.locator("#dossier")).to_be_visible()
+        expect(page.locator("#dossier meter")).to_have_count(3)
+
+        page.keyboard.press("?")
+        expect(page.locator("#sheet img")).to_have_js_property("complete", True)
+        assert page.locator("#sheet img").evaluate("image => image.naturalWidth")
+        page.keyboard.press("Escape")
+        page.keyboard.press("m")
+        expect(page.locator("#sound")).to_have_attribute("aria-pressed", "true")
+
+        reply = threading.Event()
+        model.answer = lambda call: valid(call) if reply.wait(120) else None
+        page.keyboard.press("l")
+        expect(page.locator("#model")).to_have_text("ollama: tiny:1b")
+        page.locator("#pause").click()
+        on_air.post("/api/speed", json={"speed": 16})
+        expect(page.locator("#cast .thinking").first).to_be_visible()
+        reply.set()
+        until(page, "player.live.frame.bubbles.some(({ by }) => by === 'model')")
+
+
+def test_scrubbing_disturbs_nobody_and_any_moment_has_a_link(page, lived):
+    with OnAir(lived, "--llm", "offline", "--no-window") as on_air:
+        other = page.context.new_page()
+        other.set_viewport_size({"width": 390, "height": 500})
+        other.goto(on_air.url)
+        page.goto(on_air.url)
+        expect(page.locator("#air")).to_have_text("Live")
+        track = page.locator("#timeline").bounding_box()
+        page.mouse.move(track["x"] + track["width"] - 8, track["y"] + 17)
+        page.mouse.down()
+        page.mouse.move(track["x"] + track["width"] * 0.4, track["y"] + 17, steps=4)
+        page.mouse.up()
+        expect(page.locator("#moment")).to_contain_text("Day 2")
+        expect(page.locator("#air")).to_have_text("Replay")
+        expect(page.locator("#play-past")).to_have_text("Hold")
+        page.keyboard.press("Space")
+        expect(page.locator("#play-past")).to_have_text("Play")
+        held, link = page.locator("#moment").inner_text(), page.locator("#moment").get_attribute("href")
+
+        on_air.post("/api/speed", json={"speed": 16})
+        until(other, "player.frame?.tick > argument && !player.past", on_air.state()["tick"])
+        on_air.post("/api/pause")
+        expect(page.locator("#moment")).to_have_text(held)
+        other.goto(f"{on_air.url}/{link}")
+        other.reload()
+        expect(other.locator("#moment")).to_have_text(held)
+        other.close()
+
+        page.keyboard.press("h")
+        expect(page.locator("#lower-third")).to_contain_text("Highlights")
+        page.get_by_role("button", name="Back to live").click()
+        expect(page.locator("#moment")).to_have_text(on_air.state()["time"])
+
+        page.evaluate("localStorage.setItem('last seen in Gurgaon', '5')")
+        page.reload()
+        expect(page.locator("#sheet-title")).to_have_text("Previously on Gurgaon")
+        expect(page.locator("#sheet .recap")).to_have_count(5)
+
+
+def test_a_lan_name_shows_the_same_town_needs_the_token_and_outlasts_a_restart(page, town):
+    port = unused_port()
+    address = f"http://{LAN_NAME}:{port}/"
+    with OnAir(town, "--llm", "offline", "--no-window", port=port) as on_air:
+        page.goto(address)
+        until(page, "player.live?.frame.tick > 0 && television.labels.people.length")
+        expect(page.locator("#steering")).to_be_hidden()
+        page.keyboard.press("Space")
+        expect(page.locator("#message")).to_contain_text("token")
+        assert not status(on_air)["paused"]
+
+        page.goto(f"{address}?token={on_air.token}")
+        page.locator("#pause").click()
+        wait_until(lambda: status(on_air)["paused"])
+        expect(page.locator("#moment")).to_have_text(on_air.state()["time"])
+        assert on_air.token not in page.url
+
+        inline = "document.head.append(Object.assign(document.createElement('script'), { text: 'window.ran = 1' }))"
+        page.evaluate(inline)
+        assert page.evaluate("window.ran") is None
+        wait_until(lambda: page.evaluate("1") and page.errors)
+        assert "Content Security Policy" in page.errors.pop()
+        stopped_at = on_air.state()["tick"]
+        assert on_air.interrupt() == 0
+    expect(page.locator("#lost")).to_be_visible()
+    with OnAir(town, "--llm", "offline", "--no-window", "--speed", 4, port=port):
+        expect(page.locator("#lost")).to_be_hidden()
+        until(page, "player.live.frame.tick > argument + 1", stopped_at)
+        # Each start has a token of its own.
+        expect(page.locator("#steering")).to_be_hidden()
+
+
+def test_hostile_text_stays_text_everywhere(page, town, model):
+    words = f"{HOSTILE} </script> 🙏🏽 नमस्ते {'w' * 90}"
+    model.answer = lambda call: valid(call, thought=words, words=words, line=words, answer=words)
+    edit(town / "agents/arjun/soul.md", "routine:", 'name: "<img src=x>"\nroutine:')
+    edit(town / "agents/arjun/soul.md", "You are", "<script>alert(1)</script> You are")
+    alerts = []
+    page.on("dialog", lambda dialog: alerts.append(dialog) or dialog.dismiss())
+    markup = re.compile(re.escape("<img src=x onerror=alert(1)>"))
+    with OnAir(town, "--no-window", "--speed", 8) as on_air:
+        on_air.reaches(2)
+        on_air.post("/api/pause")
+        page.goto(f"{on_air.url}/#tick=1")
+        for label in until(
+            page, "television.labels.drawn.filter(({ event }) => event).length && television.labels.drawn"
+        ):
+            assert label["box"]["width"] < 400
+        page.get_by_role("button", name="Back to live").click()
+        page.locator("#cast button").first.click()
+        expect(page.locator("#dossier h2")).to_have_text("<img src=x>")
+        expect(page.locator("#diary")).to_contain_text(markup)
+        page.get_by_text("Soul", exact=True).click()
+        expect(page.locator("#dossier")).to_contain_text("<script>alert(1)</script>")
+        page.locator("#question").fill("<b>Well?</b>")
+        page.keyboard.press("Enter")
+        expect(page.locator("#answer")).to_contain_text(markup)
+        expect(page.locator("#answer .lead .tag")).to_have_text("model")
+
+        page.get_by_text("What they did lately").click()
+        page.locator("#dossier details .event", has=page.locator("p i")).first.get_by_text("Why?").click()
+        expect(page.locator("#sheet pre").first).to_contain_text(markup)
+        page.get_by_text("Context, exactly as sent").click()
+        expect(page.locator("#sheet details pre")).to_contain_text("<script>alert(1)</script>")
+        assert page.locator("body img, body script, body a[href='x']").count() == 0
+        assert "\x1b" not in page.locator("#room").inner_text()
+        assert not alerts
+        assert on_air.get("/api/health").json()["status"] == "ok"
+
+
+@pytest.mark.parametrize("page", [PHONE | {"reduced_motion": "reduce"}], indirect=True)
+def test_a_crowd_is_legible_on_a_phone_and_a_desk_with_touch_and_no_needless_motion(page, town):
+    crowd = crowd_the_dhaba(town)
+    with OnAir(town, "--llm", "offline", "--no-window", "--speed", 0.25) as on_air:
+        page.goto(f"{on_air.url}/#tick={crowd.tick}")
+        until(page, "player.past && television.labels.drawn.length")
+        assert len(assert_legible(page, crowd)) >= 6
+        for control in page.locator("#desk button:visible, #desk select, [role=tab]").all():
+            box = control.bounding_box()
+            assert box["x"] >= 0 and box["x"] + box["width"] <= 390.5 and box["height"] >= 32
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+        # With the past playing, nothing moves but the story: no traffic, no ticker, no gliding camera.
+        assert page.evaluate("document.getAnimations().length") == 0
+        ask(page, "void (player.past.seconds = 1e9, player.togglePast())")
+        still = page.evaluate(PIXELS)
+        at_rest(page)
+        assert page.evaluate(PIXELS) == still
+        page.locator("#play-past").tap()
+
+        line = next(label for label in at_rest(page) if "event" in label)
+        page.touchscreen.tap(*on_screen(page, line["box"]["left"] + 20, line["box"]["top"] + 20))
+        expect(page.locator("#sheet")).to_contain_text(f"Event {line['event']} ")
+        page.get_by_role("button", name="Close").tap()
+        star = next(figure for figure in crowd.figures if figure.id == crowd.shot.protagonist)
+        page.touchscreen.tap(*where_is(page, star.id))
+        expect(page.locator("#dossier h2")).to_have_text(star.name)
+
+        before, touch = ask(page, "television.camera.zoom"), page.context.new_cdp_session(page)
+        for kind, apart in (("touchStart", 90), ("touchMove", 70), ("touchMove", 50), ("touchEnd", 0)):
+            fingers = [{"x": 195 + side * apart, "y": 150, "id": side + 1} for side in (-1, 1) if apart]
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+        until(page, "television.camera.zoom < argument && !television.camera.directed", before)
+
+        page.set_viewport_size({"width": 1366, "height": 768})
+        page.locator("#director").tap()
+        page.keyboard.press("Escape")
+        for line in crowd.bubbles[::2]:
+            ask(page, "void (player.past.mark = argument)", (line.start + line.end) / 2)
+            assert len(assert_legible(page, crowd)) == 10

@@ -1,0 +1,123 @@
+"""The reading room, in real Chromium against a town that is three days old."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import ask, page, until  # noqa: F401 (a fixture)
+from tests.support import OnAir, events, wait_until
+
+# ruff: noqa: F811
+GRAPH = "room.graph"
+
+
+@pytest.fixture
+def on_air(page, lived):
+    with OnAir(lived, "--llm", "offline", "--no-window", "--speed", 0.25) as on_air:
+        on_air.post("/api/pause")
+        page.goto(on_air.url)
+        expect(page.locator("#air")).to_have_text("Paused")
+        yield on_air
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    return page.locator(f"#panel-{name.lower()}")
+
+
+def test_every_tab_tells_its_part_of_the_story_with_receipts(page, on_air, lived):
+    sheet = page.locator("#sheet")
+    story = open_tab(page, "Story")
+    story.locator(".event", has=page.locator(".tag")).first.get_by_text("Why?").click()
+    expect(sheet).to_contain_text("by instinct")
+    expect(sheet.locator(".menu .chosen")).to_have_count(1)
+    sheet.get_by_text("Context, as gathered").click()
+    expect(sheet.locator("pre")).to_contain_text("Your name is")
+    page.keyboard.press("Escape")
+    story.locator("summary").click()
+    story.locator(".threads button").first.click()
+    expect(sheet.locator(".event").first).to_be_visible()
+    page.keyboard.press("Escape")
+
+    chats = open_tab(page, "Chats")
+    posted = [said.get("words") for said in events(lived, "said") if said.get("channel") == "chat:Gulmohar Residents"]
+    expect(chats.locator(".chat li p").first).to_have_text(posted[-100:][0])
+    chats.get_by_role("button", name="No Uncles Allowed").click()
+    expect(chats.locator("p.meta")).to_have_text("Meenu, Neha, Rohan, Tenzin")
+
+    chronicle = open_tab(page, "Chronicle")
+    expect(chronicle.locator("header")).to_contain_text("Day 3 · midnight")
+    for issue in ("Day 3 · evening", "Day 2 · midnight"):
+        chronicle.get_by_role("button", name="Earlier").click()
+        expect(chronicle.locator("header")).to_contain_text(issue)
+    lead = on_air.get("/api/chronicle?day=2").json()[0]["stories"][0]
+    expect(chronicle.locator(".top-story h3")).to_have_text(lead["headline"])
+
+    rumours = open_tab(page, "Rumours")
+    rumours.locator(".rows button").first.click()
+    expect(sheet.locator(".tree .tree").first).to_contain_text(re.compile("heard “.+”"))
+    page.keyboard.press("Escape")
+
+    open_tab(page, "Ties")
+    graph = page.locator("#graph").bounding_box()
+    edges = until(page, f"{GRAPH}.isSettled() && {GRAPH}.edgesOnScreen()")
+    edge = edges[0]
+    page.mouse.click(graph["x"] + edge["x"], graph["y"] + edge["y"])
+    expect(page.locator("#sheet-title")).to_contain_text(" towards ")
+    expect(sheet.locator(".event").first).to_contain_text(re.compile(r"(trust|warmth) [+−]\d"))
+    page.keyboard.press("Escape")
+    page.mouse.move(graph["x"] + 4, graph["y"] + 4)
+    page.mouse.down()
+    page.mouse.move(graph["x"] + 64, graph["y"] + 4, steps=3)
+    page.mouse.up()
+    assert ask(page, f"{GRAPH}.edgesOnScreen()")[0]["x"] == pytest.approx(edge["x"] + 60, abs=5)
+
+    # Watching a story takes the room back with the picture, and no further than the picture has told.
+    open_tab(page, "Chronicle").get_by_role("button", name="Watch").first.click()
+    until(page, "player.past?.frame.tick >= argument", lead["tick"])
+    first = next(said for said in events(lived, "said") if said.get("channel").startswith("place:"))
+    ask(page, "player.goTo(argument, true).then(() => void (player.past.mark = 0))", first.tick)
+    expect(open_tab(page, "Story").locator("> .events")).to_contain_text("Day 1, 07:45")
+    expect(story.locator("> .events")).not_to_contain_text(first.get("words"))
+    ask(page, "void (player.past.mark = 1)")
+    expect(story.locator("> .events")).to_contain_text(first.get("words"))
+
+
+def test_a_resident_can_be_read_and_interviewed_by_keyboard_alone(page, on_air, lived):
+    def tab_to(selector):
+        wait_until(lambda: page.keyboard.press("Tab") or page.locator(f"{selector}:focus").count())
+
+    tab_to("#tab-story")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#tab-people")).to_be_focused()
+    tab_to(".cast [data-key=rohan]")
+    page.keyboard.press("Enter")
+    dossier, diary = page.locator("#dossier"), page.locator("#diary")
+    person = on_air.get("/api/agent/rohan").json()
+    for part in (person["money"], person["goals"][0], person["memory"][0]):
+        expect(dossier).to_contain_text(part)
+    assert page.evaluate("document.activeElement.closest('#dossier') !== null")
+
+    before = len(events(lived))
+    tab_to("#question")
+    page.keyboard.type("Will you repay Deepa? l d")
+    page.keyboard.press("Enter")
+    expect(page.locator("#answer .lead")).to_contain_text("instinct")
+    expect(page.locator("#answer .event").first).to_contain_text("Deepa")
+    assert len(events(lived)) == before
+    assert on_air.state()["status"]["paused"]
+
+    entries = on_air.get("/api/agent/rohan/diary").json()["entries"]
+    expect(diary.locator("h4").first).to_have_text(entries[0]["heading"])
+    tab_to("[data-key=Older]")
+    page.keyboard.press("Enter")
+    expect(diary.locator("h4").first).to_have_text(entries[12]["heading"])
+    tab_to("#diary-search")
+    page.keyboard.type("zebra")
+    expect(diary).to_have_text("No entry has those words.")
+    with (lived / "agents/rohan/diary.md").open("a", encoding="utf-8") as file:
+        file.write("\n## Day 4, 07:46\nI saw a zebra.\n")
+    on_air.post("/api/speed", json={"speed": 8})
+    on_air.post("/api/pause")
+    expect(diary).to_contain_text("I saw a zebra.")

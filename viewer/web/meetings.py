@@ -1,0 +1,106 @@
+"""Meetings: anyone may follow them, and calling or steering one is a control."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Annotated, Literal, Protocol
+
+from fastapi import APIRouter, Depends, HTTPException, Request
+from pydantic import BaseModel, Field
+
+from engine.errors import TownError
+from engine.lab.minutes import Minutes, Sitting
+from engine.llm.settings import Provider
+from engine.state.meeting import MAX_MEMBERS, MAX_TURNS, Agenda
+from engine.store import textfile
+from viewer.web.access import permission
+
+
+class MeetingRoom(Protocol):
+    @property
+    def sitting(self) -> Sitting: ...
+    def all(self) -> list[Minutes]: ...
+    def read(self, meeting: str) -> Minutes: ...
+    def call(self, agenda: Agenda, team_size: int | None, provider: Provider | None) -> Future[Minutes]: ...
+    def resume(self, meeting: str, more_turns: int) -> Future[Minutes]: ...
+    def bring_in(self, text: str, file: str) -> Future[Minutes]: ...
+    def interrupt(self, action: Literal["stop", "cancel"]) -> Future[bool]: ...
+
+
+class Call(BaseModel):
+    agenda: Agenda
+    team_size: Annotated[int, Field(ge=2, le=MAX_MEMBERS)] | None = None
+    """Plans a fresh team of this size, in place of residents."""
+    provider: Provider | None = None
+    """The town is switched to it until the meeting ends."""
+
+
+class MoreTurns(BaseModel):
+    turns: Annotated[int, Field(ge=1, le=MAX_TURNS)] = 6
+
+
+class Listed(BaseModel):
+    id: str
+    time: str
+    goal: str
+    messages: int
+    ended: bool
+
+
+def routes(room: MeetingRoom, token: str) -> APIRouter:
+    router = APIRouter(prefix="/api/meetings", tags=["meetings"], responses={404: {"description": "Unknown"}})
+    refusals: dict[int | str, dict[str, str]] = {403: {"description": "Not allowed"}, 409: {"description": "Why not"}}
+    controls = APIRouter(prefix="/api/meetings", dependencies=[Depends(permission(token))], responses=refusals)
+
+    def started(start: Callable[[], object]) -> Sitting:
+        try:
+            start()
+        except TownError as refusal:
+            raise HTTPException(409, str(refusal)) from refusal
+        return room.sitting
+
+    @router.get("")
+    def saved() -> list[Listed]:
+        """The residents' meetings, and then those of fresh teams."""
+        return [
+            Listed(id=one.id, time=one.time, goal=one.settings.goal, messages=len(one.history), ended=bool(one.summary))
+            for one in room.all()
+        ]
+
+    @router.get("/now")
+    async def now() -> Sitting:
+        """The meeting in hand, who is thinking, and their words so far."""
+        return room.sitting
+
+    @router.get("/{meeting}")
+    def minutes(meeting: str) -> Minutes:
+        """Its settings, plan, history and summary. This is also the export."""
+        return room.read(meeting)
+
+    @controls.post("")
+    async def call(wanted: Call) -> Sitting:
+        """Call a meeting. It begins after the tick in hand, and holds the clock."""
+        return started(lambda: room.call(wanted.agenda, wanted.team_size, wanted.provider))
+
+    @controls.post("/import")
+    async def bring_in(request: Request) -> Sitting:
+        """The body is an exported file, of at most 1 MB."""
+        text = textfile.decode(await request.body()).text
+        return started(lambda: room.bring_in(text, "The file"))
+
+    @controls.post("/now/{action}")
+    async def interrupt(action: Literal["stop", "cancel"]) -> Sitting:
+        """`stop` sums the meeting up at once. `cancel` drops the reply that is being written."""
+        if not await asyncio.wrap_future(room.interrupt(action)):
+            raise HTTPException(409, f"There is nothing to {action} just now.")
+        return room.sitting
+
+    @controls.post("/{meeting}/resume")
+    async def resume(meeting: str, more: MoreTurns | None = None) -> Sitting:
+        """Go on with a meeting that was cut off, or open one that has ended for more turns."""
+        return started(lambda: room.resume(meeting, (more or MoreTurns()).turns))
+
+    both = APIRouter()
+    both.include_router(router)
+    both.include_router(controls, tags=["meetings"])
+    return both
