@@ -14,12 +14,7 @@ NAME_CHARACTERS, CAPTION_CHARACTERS = 22, 140
 LARGE_ROWS, SMALL_ROWS = 3, 4
 MOST_NOTES, HIGHEST_HERTZ, LONGEST_NOTE_MS = 16, 9999, 4000
 
-# Chopin, Piano Sonata No. 2, third movement. An octave up, where a small speaker can be heard.
-_B_FLAT, _C, _D_FLAT = 466, 523, 554
-FUNERAL_MARCH: Notes = (
-    *((_B_FLAT, 800), (_B_FLAT, 600), (_B_FLAT, 200), (_B_FLAT, 800), (_D_FLAT, 600), (_C, 200)),
-    *((_C, 600), (_B_FLAT, 200), (_B_FLAT, 600), (_B_FLAT, 200), (_B_FLAT, 1600)),
-)
+FUNERAL_MARCH: Notes = tuple(script().sounds["funeral"])
 
 
 @dataclass(frozen=True)
@@ -32,7 +27,7 @@ class DeviceCue:
 
 
 def sounds() -> dict[str, Notes]:
-    return {**script().sounds, "funeral": script().sounds.get("funeral", FUNERAL_MARCH)}
+    return dict(script().sounds)
 
 
 def for_device(cue: Cue, notes: Notes = ()) -> DeviceCue:

@@ -78,7 +78,7 @@ def test_no_prompt_holds_anothers_soul_or_a_secret_that_has_not_reached_its_resi
     for (turn_id,) in past.archive.rows("SELECT id FROM turns"):
         turn = past.archive.turn(turn_id)
         prompt = "\n".join(turn.context.values())
-        prompt = re.sub(r"(?m)^- lie to .*", "", prompt)  # What they might make up is not knowledge.
+        prompt = re.sub(r"(?m)^- (lie to|spread a nasty) .*", "", prompt)  # What they might make up is not knowledge.
         assert [who for who, opening in openings.items() if opening in prompt] == [turn.resident]
         for secret in (secret for secret in secrets if secret in prompt):
             assert reached[turn.resident, secret] <= turn.tick

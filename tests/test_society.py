@@ -71,7 +71,11 @@ def test_a_plan_ends_kept_broken_or_released(tmp_path, model, wishes, ending):
 
 @pytest.mark.parametrize(
     ("wishes", "coins", "trust"),
-    [(["^agree to ₹"], 1060, (0.08, 0.08)), (["no deal"], 0, (-0.02, 0)), (["haggle", "hold out"], 0, (-0.05, -0.05))],
+    [
+        (["^agree to ₹", "^haggle"], 1060, (0.08, 0.08)),
+        (["no deal"], 0, (-0.02, 0)),
+        (["haggle", "hold out"], 0, (-0.05, -0.05)),
+    ],
     ids=["a deal", "a rejection", "out of rounds"],
 )
 def test_a_haggle_is_settled_whole_or_not_at_all_and_moves_trust(tmp_path, model, wishes, coins, trust):
@@ -127,7 +131,7 @@ def test_a_secret_travels_and_gets_back_to_its_owner_with_consequences(tmp_path)
 
 
 def test_a_lie_is_recorded_as_false_and_is_found_out(tmp_path, model):
-    model.answer = preferring("^lie to", "if it is true", "made that up", "walk away")
+    model.answer = preferring("^spread a nasty", "if it is true", "made that up", "walk away")
     souls = {"asha": {"traits": {"honest": 0}}, "bela": {}, "chand": {"traits": {"nosy": 1}}}
     settings = opening(grudges='by = "asha", to = "bela", over = "the drums"')
     town = hamlet(tmp_path / "town", souls, settings.replace("[mind]", 'slanders = ["{name} steals socks"]\n[mind]'))

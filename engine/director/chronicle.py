@@ -4,8 +4,9 @@ from random import Random
 
 from engine.director.script import moment_of, people_in, script
 from engine.director.threads import urgency
+from engine.state.clock import MINUTES_A_DAY
 from engine.state.events import Logged
-from engine.state.show import Edition, Item, Thread
+from engine.state.show import Edition, Item, Printing, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store.archive import Archive
@@ -38,21 +39,30 @@ def stories(archive: Archive, wording: Wording, ticks: tuple[int, int], most: in
 
 
 def edition(
-    archive: Archive, world: WorldState, wording: Wording, town: str, threads: list[Thread], *, midnight: bool
+    archive: Archive,
+    world: WorldState,
+    wording: Wording,
+    title: str,
+    threads: list[Thread],
+    printing: Printing,
+    days: int,
 ) -> Edition:
-    day = world.now.day - midnight
-    ticks = (max(1, world.clock.tick_of((day - 1) * 24 * 60)), world.tick - midnight)
+    """It covers `days`, or for a final one as many of them as have passed."""
+    midnight = printing == "midnight"
+    day = world.now.waking_day if printing == "final" else world.now.day - midnight
+    first_day = day - (day - 1) % days
+    ticks = (max(1, world.clock.tick_of((first_day - 1) * MINUTES_A_DAY)), world.tick - midnight)
     best = stories(archive, wording, ticks, STORIES_AN_EDITION)
-    paper = Edition(day=day, edition="evening", tick=world.tick, title=f"The {town} Chronicle", stories=best)
-    if not midnight:
+    paper = Edition(day=day, edition=printing, tick=world.tick, title=title, stories=best)
+    if printing == "evening":
         return paper
     reel = sorted(best[:MOMENTS_A_REEL], key=lambda item: item.tick)
     extras = {
         "reel": reel,
-        "summary": _summary(archive, reel, day),
+        "summary": _summary(archive, reel, first_day, day),
         "cliffhanger": _cliffhanger(archive, world, threads),
     }
-    return paper.model_copy(update={"edition": "midnight", **extras})
+    return paper.model_copy(update=extras)
 
 
 def _story(archive: Archive, wording: Wording, event: Logged, earlier_of_its_kind: int) -> Item:
@@ -72,19 +82,20 @@ def _story(archive: Archive, wording: Wording, event: Logged, earlier_of_its_kin
     )
 
 
-def _summary(archive: Archive, reel: list[Item], day: int) -> Item | None:
+def _summary(archive: Archive, reel: list[Item], first_day: int, day: int) -> Item | None:
     if not reel:
         return None
     sentences, last_part = [], ""
     for item in reel:
         minute = archive.clock.at(item.tick).minute
         part = "In the morning" if minute < 12 * 60 else "In the afternoon" if minute < 17 * 60 else "In the evening"
+        part = part if first_day == day else f"On day {archive.clock.at(item.tick).waking_day}"
         event = archive.event(item.events[0])
         leads_with_a_name = event.actor is not None and event.type != "said"
         sentences.append(f"{part}, {event.text}" if part != last_part and leads_with_a_name else event.text)
         last_part = part
     return Item(
-        headline=f"Day {day}, in brief",
+        headline=f"Day {day}, in brief" if first_day == day else f"Days {first_day} to {day}, in brief",
         text=" ".join(sentences),
         events=[item.events[0] for item in reel],
         tick=reel[0].tick,

@@ -15,12 +15,13 @@ LOW_MOOD, SICK_HUNGER = 45, 85
 
 def shown(shot: Shot, events: list[Logged]) -> list[Logged]:
     """The events that a viewer of this shot sees, and those that befall the whole town."""
-    return [
-        event
-        for event in events
-        if (moment_of(event).drama or event.type == "decided")
-        and (set(people_in(event)) & set(shot.subjects) or (event.actor is None and event.witnesses))
-    ]
+    wide = not shot.subjects and any(moment_of(event).cut for event in events)
+
+    def in_view(event: Logged) -> bool:
+        everyones = moment_of(event).cut or (event.actor is None and bool(event.witnesses))
+        return wide or everyones or not set(people_in(event)).isdisjoint(shot.subjects)
+
+    return [event for event in events if (moment_of(event).drama or event.type == "decided") and in_view(event)]
 
 
 def cue_for(world: WorldState, shot: Shot, seen: list[Logged], narration: Narration) -> Cue:
@@ -39,7 +40,9 @@ def cue_for(world: WorldState, shot: Shot, seen: list[Logged], narration: Narrat
             event=peak.id,
         )
     state = world.residents.get(resident or "")
-    face = "sick" if state and state.hunger >= SICK_HUNGER else "sad" if state and state.mood < LOW_MOOD else "happy"
+    standing = world.board and world.board.standing(resident)
+    unwell = standing.alert if standing else state and state.hunger >= SICK_HUNGER
+    face = "sick" if unwell else "sad" if state and state.mood < LOW_MOOD else "happy"
     return Cue(face=face, sound=None, caption=narration.text, resident=resident, name=name, drama=0, event=None)
 
 

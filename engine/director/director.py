@@ -92,10 +92,19 @@ class Director:
         await asyncio.gather(*self._printing, return_exceptions=True)
 
     def _go_to_press(self, world: WorldState, town: Blueprint, wording: Wording) -> Edition | None:
-        for minute, midnight in ((EVENING_EDITION_AT, False), (0, True)):
-            if 0 <= world.now.minute - minute < world.clock.tick_minutes and world.tick > 1:
-                archive, name = self._store.archive, town.config.name
-                return chronicle.edition(archive, world, wording, name, self._threads, midnight=midnight)
+        press, archive = town.config.chronicle, self._store.archive
+        title = press.title or f"The {town.config.name} Chronicle"
+
+        def strikes(minute: int) -> bool:
+            return 0 <= world.now.minute - minute < world.clock.tick_minutes and world.tick > 1
+
+        if world.ending:
+            last = chronicle.edition(archive, world, wording, title, [], "final", press.every_days)
+            return last if last.stories else None
+        if strikes(0) and (world.now.day - 1) % press.every_days == 0:
+            return chronicle.edition(archive, world, wording, title, self._threads, "midnight", press.every_days)
+        if strikes(EVENING_EDITION_AT) and press.evening_edition:
+            return chronicle.edition(archive, world, wording, title, self._threads, "evening", 1)
         return None
 
     def _commission(self, world: WorldState, line: Narration | None, seen: list[Logged], paper: Edition | None) -> None:

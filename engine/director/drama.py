@@ -37,7 +37,7 @@ def score(world: WorldState, events: list[Logged], threads: list[Thread], notebo
     for thread in threads:
         for resident in thread.cast:
             parts[resident].append((0.3 * urgency(thread, world), thread.question))
-    fair_share = sum(notebook.exposure.values()) / len(world.residents)
+    fair_share = sum(notebook.exposure.values()) / max(1, len(world.residents))
     scores = {}
     for resident, state in sorted(world.residents.items()):
         heat = notebook.heat.get(resident, 0)

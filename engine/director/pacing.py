@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.director.script import moment_of
 from engine.state.events import Logged
 from engine.state.show import Shot
 
@@ -43,4 +44,5 @@ def time_tick(shot: Shot, events: list[Logged]) -> Timing:
     for event in said:
         squeeze = min(1, needed / free_at[event.get("conversation")])
         lines[event.id] = (lines[event.id][0] * squeeze, lines[event.id][1] * squeeze)
-    return Timing(round(needed, 2), lines)
+    linger = max((moment_of(event).linger for event in events), default=0)
+    return Timing(round(needed + linger, 2), lines)

@@ -18,6 +18,9 @@ class Moment(BaseModel, frozen=True, extra="forbid"):
     sound: str | None = None
     emote: str | None = None
     stage: bool = False
+    cut: bool = False
+    linger: float = 0
+    message: str | None = None
     star: str = "actor"
     headlines: tuple[str, ...] = ()
     lines: tuple[str, ...] = ()

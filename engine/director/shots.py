@@ -1,7 +1,9 @@
 """Chooses the protagonist and the shot. It has the whole tick in hand, so it knows where the talk will be."""
 
+from typing import Literal
+
 from engine.director.drama import Drama
-from engine.director.script import moment_of, people_in
+from engine.director.script import moment_of, people_in, star_of
 from engine.state.events import Logged
 from engine.state.show import Shot
 from engine.state.world import WorldState
@@ -17,6 +19,8 @@ QUIET_TOWN = 0.3
 
 
 def choose(world: WorldState, events: list[Logged], scores: dict[str, Drama], last: Shot | None) -> Shot:
+    if cuts := [event for event in events if moment_of(event).cut]:
+        return _cut_to(world, max(cuts, key=lambda event: moment_of(event).drama), events)
     anything_on = any(drama.now for drama in scores.values())
     opening = world.tick <= 1
     if opening or (len(scores) <= QUIET_TOWN * len(world.residents) and not anything_on) or not scores:
@@ -38,6 +42,21 @@ def choose(world: WorldState, events: list[Logged], scores: dict[str, Drama], la
         reasons=scores[protagonist].reasons,
         pace="normal" if anything_on or not same_scene or any(e.type == "decided" for e in events) else "dull",
     )
+
+
+def _cut_to(world: WorldState, cut: Logged, events: list[Logged]) -> Shot:
+    """A scene of one event: with whoever it is about, or those who saw them go, or else the whole town."""
+    star = star_of(cut)
+    theirs = [event for event in events if moment_of(event).drama and star in people_in(event)]
+    cast = [star, *(who for event in theirs for who in people_in(event))] if star in world.residents else cut.witnesses
+    present = [who for who in dict.fromkeys(cast) if who and who in world.residents]
+    if not (star and present):
+        return Shot(kind="establishing", scene=world.tick, reasons=[cut.text])
+    place = world.residents[present[0]].place
+    subjects = [who for who in present if world.residents[who].place == place]
+    staged = any(moment_of(event).stage for event in theirs)
+    kind: Literal["follow", "two_shot", "staged"] = "staged" if staged else "two_shot" if subjects[1:] else "follow"
+    return Shot(kind=kind, scene=world.tick, subjects=subjects, place=place, reasons=[cut.text])
 
 
 def _protagonist(world: WorldState, scores: dict[str, Drama], last: Shot | None) -> str:

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+from engine.rules import RULESETS
+from engine.rules.ruleset import Measures
 from engine.state.clock import MINUTES_A_DAY
 from engine.state.events import Logged
 from engine.state.world import WorldState
@@ -27,7 +29,9 @@ def report(archive: Archive) -> dict[str, Any]:
     archive.rows("BEGIN")  # One view of a town that may be running.
     try:
         world = archive.world()
-        deciders = dict(archive.rows("SELECT decider, count(*) FROM turns WHERE kind != 'night' GROUP BY decider"))
+        deciders = dict(
+            archive.rows("SELECT decider, count(*) FROM turns WHERE kind IN ('act', 'speak') GROUP BY decider")
+        )
         return {
             "tick": world.tick,
             "time": str(world.now),
@@ -37,9 +41,15 @@ def report(archive: Archive) -> dict[str, Any]:
             "residents": _residents(archive, world),
             "show": _show(archive, world),
             "weeks": _weeks(archive, world),
+            "measures": _of_the_ruleset(archive, world),
         }
     finally:
         archive.rows("ROLLBACK")
+
+
+def _of_the_ruleset(archive: Archive, world: WorldState) -> Measures:
+    ruleset = RULESETS.get(world.own.ruleset) if world.own else None
+    return ruleset.measure(world, lambda types: archive.events(types=types)) if ruleset else {}
 
 
 def _replies(archive: Archive) -> dict[str, int]:

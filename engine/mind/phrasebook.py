@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from random import Random
-from typing import Any
 
 from engine.state.soul import Soul, Trait
 from engine.text import as_sentence
@@ -72,9 +71,13 @@ def manner_of(soul: Soul) -> str:
 def phrasebook(language: str) -> Phrasebook:
     """A model can be asked for any language. Instinct speaks English where it has no lines of its own."""
     known = {file.name.removesuffix(".toml"): file for file in files(__package__).joinpath("lines").iterdir()}
-    book: dict[str, Any] = tomllib.loads(known.get(language.casefold(), known["english"]).read_text(encoding="utf-8"))
+    english, book = (
+        tomllib.loads(known.get(name, known["english"]).read_text(encoding="utf-8"))
+        for name in ("english", language.casefold())
+    )
+    borrowed = {topic: lines for topic, lines in english["lines"].items() if topic.split(".")[0] not in book["lines"]}
     instruction = book["instruction"] if language.casefold() in known else language.title()
-    return Phrasebook(instruction, book["examples"], book.get("words", {}), book["lines"], book["manners"])
+    return Phrasebook(instruction, book["examples"], book.get("words", {}), borrowed | book["lines"], book["manners"])
 
 
 def _fill(line: str, slots: Mapping[str, str]) -> str:

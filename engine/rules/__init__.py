@@ -3,6 +3,7 @@
 from engine.errors import TownError, suggestion
 from engine.rules.neighbourhood.ruleset import Neighbourhood
 from engine.rules.ruleset import Ruleset
+from engine.rules.village.ruleset import Village
 from engine.rules.workshop.ruleset import Workshop
 from engine.state.blueprint import Blueprint
 from engine.state.config import RULESET_SECTIONS
@@ -17,6 +18,7 @@ def register(name: str, ruleset: type[Ruleset]) -> None:
 
 
 register("neighbourhood", Neighbourhood)
+register("village", Village)
 register("workshop", Workshop)
 
 
@@ -26,4 +28,5 @@ def vetted(town: Blueprint) -> Blueprint:
     for value, what, known in ((config.ruleset, "ruleset", RULESETS), (config.talk.floor, "floor policy", POLICIES)):
         if value not in known:
             raise TownError(f'world/town.toml: "{value}" is not a {what}. {suggestion(value, known)}')
+    RULESETS[config.ruleset].vet(town)
     return town

@@ -1,17 +1,22 @@
 """What the loop asks of a kind of town."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
+from engine.state.blueprint import Blueprint
 from engine.state.calendar import Incident
-from engine.state.events import Act, Event
+from engine.state.events import Act, Event, Logged
 from engine.state.fields import Section
 from engine.state.tick import Tick
 from engine.state.world import Decider, WorldState
+
+Row = dict[str, Any]
+Measures = dict[str, Row | list[Row]]
+"""By name, a set of figures or a table."""
 
 
 class Reflected(Act):
@@ -41,13 +46,22 @@ class StoryEnded(Event):
 
 
 class Ruleset(ABC):
-    briefing: ClassVar[str]
+    briefing: ClassVar[str] = "plain.j2"
     """The prompt template that tells a resident how things stand."""
     section: ClassVar[type[Section]] = Section
     """The shape of [rules] in town.toml, which arrives as `config.rules`."""
 
     def __init__(self, think_always: bool = False) -> None:
         self.think_always = think_always
+
+    @classmethod  # noqa: B027 (most rulesets have nothing to add)
+    def vet(cls, town: Blueprint) -> None:
+        """Raises a TownError if the town's files do not suit these rules."""
+
+    @classmethod
+    def measure(cls, world: WorldState, events: Callable[[list[str]], Iterable[Logged]]) -> Measures:
+        """What `report` adds for a ruleset that keeps a state of its own. `events` reads the history by type."""
+        return {}
 
     @abstractmethod
     def found(self, tick: Tick) -> None:

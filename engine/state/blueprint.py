@@ -46,7 +46,8 @@ class Blueprint:
         raise TownError(f'Nobody called "{id_or_name}" lives here. {suggestion(id_or_name, self.souls)}')
 
     def money(self, coins: int) -> str:
-        return f"{self.config.money.symbol}{coins}"
+        money = self.config.money
+        return f"{coins} {money.unit}{'s' * (coins != 1)}" if money.unit else f"{money.symbol}{coins}"
 
     @cached_property
     def _ids(self) -> dict[str, str]:

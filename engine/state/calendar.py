@@ -30,6 +30,8 @@ class Occasion(Section):
     rain: bool = False
     closes: Names = ()
     gathers_at: Name | None = None
+    for_those_who_know: Line | None = None
+    """Words of a fact. Only those whom it has reached go to the gathering."""
     mood: Annotated[float, Field(ge=-50, le=50)] = 0
     rent: bool = False
     quiet: bool = False

@@ -66,6 +66,8 @@ class Mishap(Section):
 
 class Money(Section):
     symbol: Annotated[str, Field(max_length=8)] = "₹"
+    unit: Name | None = None
+    """A word that is used instead of the symbol: "coin" gives "12 coins"."""
     starting_coins: Coins = 1500
     usual_wage: Coins = 80
     odd_job_wage: Coins = 50
@@ -110,6 +112,7 @@ class Society(Section):
     meeting_times: Annotated[tuple[TimeOfDay, ...], Field(min_length=1)] = (8 * 60, 13 * 60, 19 * 60)
     news_days: Count = 6
     grudge_days: Count = 8
+    haggle_rounds: Annotated[int, Field(ge=1, le=3)] = 3
     deal_trust: Shift = 0.08
     rejection_trust: Shift = -0.02
     deadlock_trust: Shift = -0.05
@@ -130,6 +133,13 @@ class Storyteller(Section):
     lull_hours: Annotated[float, Field(gt=0, le=1000)] = 4
     """Daytime hours with nothing eventful, after which it draws an incident."""
     rest_hours: Annotated[float, Field(ge=0, le=10_000)] = 30
+
+
+class Chronicle(Section):
+    title: Name | None = None
+    every_days: Count = 1
+    """It comes out at midnight, and when the story ends."""
+    evening_edition: bool = True
 
 
 class Pair(Section):
@@ -187,7 +197,7 @@ class TownConfig(Section):
     language: Name = "english"
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 1
     starts_at: TimeOfDay = 8 * 60
-    tick_minutes: Annotated[int, Field(ge=5, le=60)] = 15
+    tick_minutes: Annotated[int, Field(ge=5, le=720)] = 15
     tiles_a_tick: Count = 22
     routines: Annotated[dict[Name, Routine], Field(min_length=1, default_factory=lambda: {"plain": PLAIN_ROUTINE})]
     goods: Annotated[dict[Name, Price], Field(default_factory=lambda: {"groceries": 40})]
@@ -197,6 +207,7 @@ class TownConfig(Section):
     society: Society = Society()
     mind: MindBudget = MindBudget()
     storyteller: Storyteller = Storyteller()
+    chronicle: Chronicle = Chronicle()
     chats: tuple[Chat, ...] = ()
     opening: Opening = Opening()
     extras: Extras = Extras()
@@ -209,7 +220,9 @@ class TownConfig(Section):
 
     @field_validator("tick_minutes")
     @classmethod
-    def _divides_an_hour(cls, minutes: int) -> int:
-        if 60 % minutes:
+    def _keeps_to_the_clock(cls, minutes: int) -> int:
+        if minutes <= 60 and 60 % minutes:
             raise ValueError(f"{minutes} does not divide an hour. Use 5, 10, 15, 20, 30 or 60")
+        if minutes > 60 and (minutes % 60 or MINUTES_A_DAY % minutes):
+            raise ValueError(f"{minutes} does not divide a day into whole hours. Use 120, 180, 240, 360, 480 or 720")
         return minutes

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from functools import cached_property
 from itertools import pairwise
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
@@ -61,6 +61,7 @@ class Place(Section):
 class TownMap(Section):
     locations: Annotated[tuple[Place, ...], Field(min_length=1, max_length=MAX_PLACES)]
     streets: tuple[Tiles, ...] = ()
+    scenery: Literal["city", "country"] = "city"
 
     @field_validator("locations", mode="before")
     @classmethod

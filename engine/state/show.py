@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 Author = Literal["model", "template"]
+Printing = Literal["evening", "midnight", "final"]
 
 
 class Thread(BaseModel):
@@ -80,10 +81,10 @@ class Item(BaseModel, frozen=True):
 
 
 class Edition(BaseModel, frozen=True):
-    """An issue of the Chronicle. The midnight one adds the summary, the reel and the cliffhanger."""
+    """An issue of the Chronicle. Any but the evening one adds the summary, the reel and the cliffhanger."""
 
     day: int
-    edition: Literal["evening", "midnight"]
+    edition: Printing
     tick: int
     title: str
     stories: list[Item]

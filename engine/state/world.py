@@ -1,9 +1,10 @@
 """All that changes in a town. What is over leaves it and lives on in the history, so it does not grow."""
 
-from typing import Literal
+from typing import Literal, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, SerializeAsAny
 
+from engine.state.board import Board
 from engine.state.clock import Clock, Moment
 from engine.state.meeting import Meeting
 from engine.state.resident import Resident
@@ -48,6 +49,7 @@ class Matter(BaseModel, frozen=True):
     """It must be answered before the talk can move on."""
     subject: str = ""
     fact: int | None = None
+    count: int = 1
     coins: int = 0
     place: str | None = None
     due: int = 0
@@ -103,7 +105,13 @@ class Happening(BaseModel):
     rain: bool = False
     closes: list[str] = []
     gathers_at: str | None = None
+    for_those_who_know: str | None = None
+    """Words of a fact. Only those whom it has reached go to the gathering."""
     quiet: bool = False
+
+    def is_open_to(self, resident: Resident) -> bool:
+        words = (self.for_those_who_know or "").casefold()
+        return not words or any(words in belief.claim.casefold() for belief in resident.beliefs.values())
 
 
 class Story(BaseModel):
@@ -112,6 +120,15 @@ class Story(BaseModel):
     lull: int = 0
     last_incident: int | None = None
     drawn: dict[str, int] = {}
+
+
+class RulesState(BaseModel, extra="allow"):
+    """What one ruleset alone keeps. It subclasses this, and reads it with `WorldState.own_as`."""
+
+    ruleset: str
+
+
+OwnState = TypeVar("OwnState", bound=RulesState)
 
 
 class WorldState(BaseModel):
@@ -137,6 +154,8 @@ class WorldState(BaseModel):
     """While one is open, the clock is held."""
     ending: str | None = None
     """How the story ended, in a kind of town that has an end. No tick follows."""
+    own: SerializeAsAny[RulesState] | None = None
+    board: Board | None = None
 
     @property
     def now(self) -> Moment:
@@ -145,6 +164,12 @@ class WorldState(BaseModel):
     @property
     def raining(self) -> bool:
         return any(happening.rain for happening in self.happenings.values())
+
+    def own_as(self, shape: type[OwnState]) -> OwnState:
+        """The store restores a ruleset's state untyped, since it knows no ruleset. The first reading types it."""
+        if not isinstance(self.own, shape):
+            self.own = shape.model_validate(self.own.model_dump() if self.own else {})
+        return self.own
 
     def name(self, resident: str) -> str:
         known = self.residents.get(resident) or self.away.get(resident)

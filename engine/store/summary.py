@@ -22,10 +22,21 @@ def of(world: WorldState) -> dict[str, Any]:
             "energy": state.energy,
             "mood": state.mood,
             "coins": state.coins,
+            **_in_the_game(world, resident),
         }
         for resident, state in sorted(world.residents.items())
     }
-    return {"format": database.FORMAT, "tick": world.tick, "time": str(world.now), "residents": residents}
+    state = {"format": database.FORMAT, "tick": world.tick, "time": str(world.now), "residents": residents}
+    if board := world.board:
+        state |= {"turn": board.turn, "dead": [grave.id for grave in board.graves]}
+    return state | ({"ending": world.ending} if world.ending else {})
+
+
+def _in_the_game(world: WorldState, resident: str) -> dict[str, Any]:
+    if not (standing := world.board and world.board.standing(resident)):
+        return {}
+    gauges = {gauge.label.casefold(): gauge.value for gauge in standing.gauges}
+    return {"role": standing.role, **gauges, "conditions": standing.conditions, "goods": standing.goods}
 
 
 def write(root: Path, world: WorldState) -> None:

@@ -101,6 +101,7 @@ def report(town: TownOption = None, as_json: JsonOption = False) -> None:
         f"Calls: {figures['calls']:,}, with {figures['prompt_tokens']:,} prompt tokens ({figures['cached_tokens']:,} "
         f"cached) and {figures['completion_tokens']:,} completion tokens, in {figures['seconds']:.0f} s, "
         f"costing ${figures['cost']:.4f}"
+        + (f", and {figures['reused_replies']:,} reused" if figures.get("reused_replies") else "")
     )
     for title in ("decisions", "replies"):
         say(f"{title.title()}: {', '.join(f'{count} {kind}' for kind, count in figures[title].items())}")
@@ -110,18 +111,34 @@ def report(town: TownOption = None, as_json: JsonOption = False) -> None:
     say(f"Closed: {', '.join(f'{count} {kind}' for kind, count in show['closed_threads_by_kind'].items()) or 'none'}")
     say(f"Closed in each ten days: {', '.join(str(sum(closed[day : day + 10])) for day in range(0, len(closed), 10))}")
     say(f"Director: {show['incidents']} incidents; at most {show['most_director_calls_a_day']} calls a day")
-    say()
-    columns = list(next(iter(residents.values())))
-    say_table(
-        ["resident", *columns, "screen time"],
-        ([who, *row.values(), f"{show['screen_time'][who]:.0%}"] for who, row in residents.items()),
+    _say_rows(
+        [{"resident": who, **row, "screen_time": f"{show['screen_time'][who]:.0%}"} for who, row in residents.items()]
     )
-    say()
-    say_table(
-        ["week", *(str(week["week"]) for week in weeks)],
-        ([measure.replace("_", " "), *(_cell(week[measure]) for week in weeks)] for measure in list(weeks[0])[1:]),
-    )
+    # A ruleset's own measures take the place of an everyday town's.
+    for name, measured in figures["measures"].items():
+        if isinstance(measured, list):
+            _say_rows(measured, f"{_spaced(name).capitalize()}:")
+        else:
+            say(
+                f"\n{_spaced(name).capitalize()}: " + ", ".join(f"{_spaced(k)} {_cell(v)}" for k, v in measured.items())
+            )
+    if not figures["measures"]:
+        say()
+        say_table(
+            ["week", *(str(week["week"]) for week in weeks)],
+            ([_spaced(measure), *(_cell(week[measure]) for week in weeks)] for measure in list(weeks[0])[1:]),
+        )
+
+
+def _say_rows(rows: list[dict[str, object]], title: str = "") -> None:
+    if rows:
+        say(f"\n{title}" if title else "")
+        say_table([_spaced(column) for column in rows[0]], ([_cell(value) for value in row.values()] for row in rows))
+
+
+def _spaced(name: str) -> str:
+    return name.replace("_", " ")
 
 
 def _cell(value: object) -> object:
-    return ", ".join(value) or "nobody" if isinstance(value, list) else value
+    return ", ".join(value) or "nobody" if isinstance(value, list) else "none" if value is None else value

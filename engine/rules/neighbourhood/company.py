@@ -36,7 +36,8 @@ class Go(Errand, frozen=True):
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
-        parties = {h.gathers_at: name for name, h in view.world.happenings.items() if h.gathers_at}
+        happenings = view.world.happenings.items()
+        parties = {h.gathers_at: name for name, h in happenings if h.gathers_at and h.is_open_to(view.me)}
         for place in view.town.map.locations:
             pastime = f"join in {parties[place.id]}" if place.id in parties else place.pastime
             if not pastime and place.kind == "hangout":

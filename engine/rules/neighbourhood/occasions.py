@@ -47,21 +47,22 @@ def begin(tick: Tick, occasion: Occasion, until: int, cause: Event | None = None
     )
     began.place = venue.id if venue else None
     tick.record(began, cause, witnesses=told)
-    tick.world.happenings[occasion.name] = Happening(
+    happening = tick.world.happenings[occasion.name] = Happening(
         event=began.id,
         text=began.text,
         until=until,
         rain=occasion.rain,
         closes=[place.id for place in map(tick.town.map.find, occasion.closes) if place],
         gathers_at=began.place,
+        for_those_who_know=occasion.for_those_who_know,
         quiet=occasion.quiet,
     )
-    for resident in told:
+    for resident in _awake(tick) if occasion.for_those_who_know else told:
         me = tick.world.residents[resident]
-        me.change(mood=occasion.mood)
+        me.change(mood=occasion.mood if resident in told else 0)
         at_leisure = me.activity is not None and me.activity.doing in ("relaxing", "resting")
         caught_out = occasion.rain and not me.journey and tick.town.map.places[me.place].outdoors
-        if at_leisure and (venue or caught_out):
+        if at_leisure and ((venue and happening.is_open_to(me)) or caught_out):
             me.trigger, me.trigger_event = began.text, began.id
     if occasion.rent:
         collect_rent(tick, began)

@@ -110,7 +110,7 @@ class Slander(Speech, frozen=True):
             luck = view.chance("slander")
             victim = luck.choice(foes)
             claim = luck.choice(slanders).replace("{name}", view.world.name(victim)).rstrip(".")
-            label = f"lie to {view.other_name} that {claim}"
+            label = f"spread a nasty rumour: tell {view.other_name} that {claim}"
             appeal = 0.85 - 0.8 * view.soul.trait("honest")
             yield Option(label, cls(victim=victim, claim=claim), appeal, {"claim": claim}, topic="tell")
 

@@ -13,6 +13,7 @@ from engine.state.world import Matter, WorldState
 from engine.talk.messages import Said
 
 ROUNDS = 3
+"""The most that town.toml may allow."""
 HOURS_BETWEEN_OFFERS = 30
 OPENING_MARGIN = 0.25
 
@@ -65,6 +66,40 @@ def _gain(view: View) -> float:
 def _can_settle(view: View, resident: str, coins: int) -> bool:
     state, matter = view.world.residents[resident], view.matter
     return matter.subject in state.goods if matter.seller == resident else state.coins >= coins
+
+
+def is_last_round(view: View) -> bool:
+    return view.matter.round >= view.config.society.haggle_rounds
+
+
+def sides(view: View) -> tuple[str, str]:
+    """The seller and the buyer."""
+    return (view.id, view.other) if view.matter.seller == view.id else (view.other, view.id)
+
+
+def settle(turn: Turn, deal: Traded) -> None:
+    """The goods, the coins and the trust all move together."""
+    turn.record(deal)
+    turn.tick.record(payment(deal.to, deal.actor, deal.coins, f"the {deal.item}"), deal)
+    for one, other in ((deal.actor, deal.to), (deal.to, deal.actor)):
+        shift(turn.tick, one, other, "a fair deal", deal, trust=turn.config.society.deal_trust)
+
+
+def deadlock(turn: Turn) -> None:
+    matter = turn.matter
+    failed = turn.record(
+        HaggleFailed(actor=turn.id, to=turn.other, item=matter.subject, rounds=matter.round, ran_out=True)
+    )
+    for one, other in ((turn.id, turn.other), (turn.other, turn.id)):
+        shift(turn.tick, one, other, "a haggle that went nowhere", failed, trust=turn.config.society.deadlock_trust)
+
+
+def turn_down(turn: Turn) -> None:
+    matter = turn.matter
+    failed = turn.record(
+        HaggleFailed(actor=turn.id, to=turn.other, item=matter.subject, rounds=matter.round, ran_out=False)
+    )
+    shift(turn.tick, turn.other, turn.id, "an offer turned down", failed, trust=turn.config.society.rejection_trust)
 
 
 @speech
@@ -121,11 +156,12 @@ class Counter(Speech, frozen=True):
     def offers(cls, view: View) -> Iterator[Option]:
         matter = view.matter
         # Each side gives ground as the rounds run out.
-        margin = OPENING_MARGIN * (ROUNDS - matter.round - 1) / ROUNDS
+        rounds = view.config.society.haggle_rounds
+        margin = OPENING_MARGIN * (rounds - matter.round - 1) / rounds
         selling = matter.seller == view.id
         coins = _round_price(_worth(view, matter.subject) * (1 + margin if selling else 1 - margin))
         if (coins > matter.coins if selling else coins < matter.coins) and _can_settle(view, view.id, coins):
-            verb = "hold out for" if matter.round == ROUNDS else "haggle: say"
+            verb = "hold out for" if is_last_round(view) else "haggle: say"
             label = f"{verb} {view.town.money(coins)} for the {matter.subject}"
             appeal = (
                 0.55
@@ -139,13 +175,9 @@ class Counter(Speech, frozen=True):
         return view.town.money(self.coins)
 
     def follow(self, turn: Turn, said: Said) -> Matter | None:
-        if turn.matter.round < ROUNDS:
+        if not is_last_round(turn):
             return turn.matter.model_copy(update={"coins": self.coins, "round": turn.matter.round + 1})
-        failed = turn.record(
-            HaggleFailed(actor=turn.id, to=said.to, item=turn.matter.subject, rounds=ROUNDS, ran_out=True)
-        )
-        for one, other in ((turn.id, said.to), (said.to, turn.id)):
-            shift(turn.tick, one, other, "a haggle that went nowhere", failed, trust=turn.config.society.deadlock_trust)
+        deadlock(turn)
         return None
 
 
@@ -172,16 +204,12 @@ class AcceptTrade(Speech, frozen=True):
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         matter, name = turn.matter, turn.world.name
-        seller, buyer = (turn.id, said.to) if matter.seller == turn.id else (said.to, turn.id)
+        seller, buyer = sides(turn)
         was_short = View(turn.tick, seller).short
-        deal = turn.record(
-            Traded(
-                actor=seller, to=buyer, item=matter.subject, coins=matter.coins, rounds=matter.round, in_need=was_short
-            )
+        deal = Traded(
+            actor=seller, to=buyer, item=matter.subject, coins=matter.coins, rounds=matter.round, in_need=was_short
         )
-        turn.tick.record(payment(buyer, seller, matter.coins, f"the {matter.subject}"), deal)
-        for one, other in ((seller, buyer), (buyer, seller)):
-            shift(turn.tick, one, other, "a fair deal", deal, trust=turn.config.society.deal_trust)
+        settle(turn, deal)
         if was_short:
             claim = (
                 f"{name(seller)} had to sell the {matter.subject} to {name(buyer)} for {turn.town.money(matter.coins)}"
@@ -202,9 +230,5 @@ class DeclineTrade(Speech, frozen=True):
         yield Option(f"tell {view.other_name} there is no deal", cls(), 0.35, terms)
 
     def follow(self, turn: Turn, said: Said) -> Matter:
-        matter = turn.matter
-        failed = turn.record(
-            HaggleFailed(actor=turn.id, to=said.to, item=matter.subject, rounds=matter.round, ran_out=False)
-        )
-        shift(turn.tick, said.to, turn.id, "an offer turned down", failed, trust=turn.config.society.rejection_trust)
+        turn_down(turn)
         return REBUFFED
