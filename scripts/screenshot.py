@@ -25,6 +25,8 @@ from viewer.web.listener import Listener
 from viewer.web.server import serve
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+HELD_SECONDS, STEP_SECONDS = 1e9, 0.25
+"""A moment plays too slowly to move, while the traffic runs on."""
 DAYS, SEED, WINDOW, MOST_BYTES = 6, 1, (1600, 900), 700_000
 
 
@@ -44,12 +46,14 @@ def best(frames: list[Frame], suits: Callable[[Frame], bool]) -> Playhead:
     def appeal(frame: Frame) -> tuple[bool, int]:
         x, y = frame.camera.centre
         near = [f for f in frame.figures if abs(f.path[-1][0] - x) < 12 and abs(f.path[-1][1] - y) < 4]
-        return suits(frame), sum(figure.pose != "sleep" for figure in near) + 2 * bool(frame.card)
+        return suits(frame), sum(figure.pose != "sleep" for figure in near) + 2 * bool(frame.card) + 2 * bool(
+            frame.headlines
+        )
 
     talks = [frame for frame in frames if any(b.featured and b.kind == "speech" for b in frame.bubbles)]
     frame = max(talks, key=appeal)
     line = max((b for b in frame.bubbles if b.featured and b.kind == "speech"), key=lambda bubble: len(bubble.text))
-    return Playhead(frame, frame.seconds, paused=True, mark=(line.start + line.end) / 2)
+    return Playhead(frame, HELD_SECONDS, mark=(line.start + line.end) / 2)
 
 
 def save(picture: Image.Image, path: Path) -> None:
@@ -65,20 +69,22 @@ def save(picture: Image.Image, path: Path) -> None:
 
 
 def from_the_window(studio: Held, shots: dict[Path, tuple[Playhead, float, float]]) -> None:
-    """Each is a moment, with how far the viewer has zoomed and dragged down from the director's shot."""
+    """Each is a moment, with the tiles across that a viewer has zoomed out to, and the row in the middle."""
     window = TownWindow(studio)
     window.set_size(*WINDOW)
-    television = window.television
-    television.speaker.muted = True
-    for path, (studio.moment, zoom, drag) in shots.items():
-        television.lens.directed = True
-        for _ in range(10):
+    television, manifest, seconds = window.television, studio.atlas.manifest, 0.0
+    television.speaker.muted, lens = True, television.lens
+    trains = [mover for mover in manifest.movers if mover.frame == "train"]
+    for path, (moment, across, row) in shots.items():
+        studio.moment, lens.directed, settled = moment, True, seconds + 3
+        while seconds < settled or any(abs(train.x_at(seconds) - lens.x) > manifest.tile for train in trains):
             television.reel.stop()
             window.dispatch_events()
-            window.on_update(0.25)
-            window.flip()
-        television.lens.magnify(zoom, television.lens.screen.centre)
-        television.lens.drag(0, drag)
+            window.on_update(STEP_SECONDS)
+            seconds += STEP_SECONDS
+        window.flip()
+        lens.magnify(lens.view.width / manifest.tile / across, lens.screen.centre)
+        lens.drag(0, (lens.y - row * manifest.tile) * lens.zoom)
         window.on_draw()
         save(arcade.get_image(), path)
     television.close()
@@ -128,12 +134,14 @@ def main() -> None:
             town.run(days=0 if options.town else DAYS)
             studio = Held(town)
             frames = [studio.room.frame(tick) for tick in range(1, town.tick + 1)]
-            dusk = best(frames, lambda f: 0.2 < f.sky.darkness < 0.7 and not f.sky.rain and f.camera.centre[1] < 10)
+            street = best(frames, lambda f: f.sky.darkness < 0.2 and f.shot.place == "dhaba")
             fair = best(frames, lambda f: f.sky.darkness > 0.7 and f.shot.place in f.sky.festivals)
             from_the_window(
-                studio, {options.out / "town.png": (dusk, 0.62, 60), options.out / "night.png": (fair, 0.85, 50)}
+                studio, {options.out / "town.png": (street, 32, 3.9), options.out / "night.png": (fair, 22, 15.6)}
             )
-            from_the_page(studio, best(frames, lambda f: f.shot.kind == "staged" and not f.sky.darkness), options.out)
+            from_the_page(
+                studio, best(frames, lambda f: f.shot.kind == "two_shot" and f.shot.place == "chai"), options.out
+            )
             studio.room.close()
 
 

@@ -157,9 +157,10 @@ def test_with_no_display_the_page_is_served_and_the_socket_tells_the_story(town)
         assert next_of("device", connection)["line"]
 
         on_air.post("/api/pause")
-        while not next_of("playhead", connection)["paused"]:
+        while not next_of("status", connection)["status"]["paused"]:
             pass
         on_air.post("/api/speed", json={"speed": 64})
+        assert next_of("playhead", connection)["paused"]
         on_air.post("/api/pause")
         live = next_of("frame", connection)["frame"]
         assert live == on_air.get(f"/api/frame/{live['tick']}").json()

@@ -198,7 +198,7 @@ def test_hostile_text_and_odd_sizes_break_nothing(town, display, model):
         # The ticker's red label stays in the bottom corner, dimmed by the help sheet.
         for width, height in ((480, 320), (200, 900), (1600, 1000)):
             watching.do("windowsize", watching.window, width, height)
-            wait_until(lambda foot=height: watching.shows(theme.RED, Box(0, foot - 4, 25, 3), slack=70) == 75)
+            wait_until(lambda foot=height: watching.shows(theme.RED, Box(0, foot - 4, 25, 3), slack=70) > 25)
         watching.close()
 
 

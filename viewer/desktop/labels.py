@@ -87,7 +87,7 @@ class Labels:
 
     def _balloon(self, bubble: Bubble, name: str) -> Balloon | None:
         line_style, widest_line = (ON_CAMERA, 320) if self._screen.width > ROOMY else (BODY, 270)
-        style, widest, most_lines = (line_style, widest_line, 8) if bubble.featured else (SMALL, 190, 3)
+        style, widest, most_lines = (line_style, widest_line, 8) if bubble.featured else (SMALL, 200, 6)
         lines = wrap(bubble.text, style, widest, most_lines)
         heading = fit(name + MANNERS[bubble.kind], TINY, widest - 60)
         inside = max(width_of(heading, TINY) + 62, *(width_of(line, style) for line in lines))

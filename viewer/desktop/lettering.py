@@ -1,5 +1,6 @@
 """Measures, wraps and draws lines of plain text. Nothing in a string is ever read as markup."""
 
+import math
 import unicodedata
 from functools import cache, lru_cache
 
@@ -10,6 +11,7 @@ from viewer.art.fonts import font_file
 from viewer.desktop.theme import Style
 
 LONGEST_TEXT, WIDEST_PIXELS = 4000, 2040
+LEAST_DRAWN_DENSITY = 2
 FINENESS = 4
 """Text is measured this much larger, so that its width does not depend on rounding."""
 
@@ -52,7 +54,7 @@ def fit(text: str, style: Style, width: float) -> str:
 def picture_of(line: str, style: Style, density: float) -> Image.Image:
     """Its coverage, with the middle of the capitals half way down."""
     # Drawn large and shrunk: at its own size each letter is rounded to whole pixels, and a line outgrows its measure.
-    over = max(1, round(FINENESS / density))
+    over = math.ceil(LEAST_DRAWN_DENSITY / density)
     font, height = _font(style, density * over), round(style.size * density * 0.9) * 2
     image = Image.new("L", (min(WIDEST_PIXELS, int(font.getlength(line) / over) + 4) * over, height * over))
     baseline = round(height / 2 + style.size * density * 0.34)

@@ -12,7 +12,7 @@ from viewer.desktop.lettering import fit, width_of
 from viewer.desktop.moment import Moment
 from viewer.desktop.pictures import Pictures
 
-FIGURE_WIDTH, MOST_BADGES = 26, 40
+FIGURE_WIDTH, MOST_BADGES, LONG_TAIL = 26, 40, 50
 PAPERS = {"speech": theme.WHITE, "thought": theme.LILAC, "phone": theme.PAPER, "chat": theme.MINT}
 
 
@@ -53,12 +53,12 @@ class Overheads:
                 canvas.streak((x, y), (body.centre[0], body.top if y < body.top else body.bottom), (2, 2), theme.PANEL)
         for balloon in self.labels.balloons:
             _tail(canvas, balloon, self.bodies[balloon.bubble.who])
+        self._flourishes(canvas, pictures, moment)
         for name in self.labels.names:
             is_star = name.who in self._stars
             canvas.fill(name.box, theme.MARIGOLD if is_star else theme.PANEL, 9)
             canvas.text(name.text, *name.box.centre, NAME, theme.INK if is_star else theme.WHITE, 0.5)
         self._badges(canvas, pictures, moment, thinking, seconds)
-        self._flourishes(canvas, pictures, moment)
         for balloon in self.labels.balloons:
             _balloon(canvas, balloon)
 
@@ -108,8 +108,10 @@ def _tail(canvas: Canvas, balloon: Balloon, body: Box) -> None:
     root = (max(box.left + 20, min(body.centre[0], box.right - 20)), box.bottom - 2 if is_above else box.top + 2)
     tip = (body.centre[0], body.top - 1 if is_above else body.bottom)
     if balloon.bubble.kind != "thought":
-        canvas.streak(root, tip, (19, 2.5), theme.SHADE)
-        canvas.streak(root, tip, (15, 0.5), paper)
+        # A long tail is thin, as it may cross someone's face.
+        width = 15 if math.dist(root, tip) < LONG_TAIL else 6
+        canvas.streak(root, tip, (width + 4, 2.5), theme.SHADE)
+        canvas.streak(root, tip, (width, 0.5), paper)
         return
     puffs = max(2, min(8, int(math.dist(root, tip) / 12)))
     for puff in range(puffs):

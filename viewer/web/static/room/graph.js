@@ -83,6 +83,9 @@ export function createGraph({ player, television }, onEdge) {
       canvas.width / 2 + view.x * density,
       canvas.height / 2 + view.y * density,
     );
+    // A feeling that is not returned would otherwise end in mid-air.
+    [pen.strokeStyle, pen.lineWidth, pen.globalAlpha] = ["#4a3a62", 1, 1];
+    pen.stroke(new Path2D(edges.map(({ from, to }) => `M${from.x} ${from.y}L${to.x} ${to.y}`).join("")));
     for (const { tie, from, to } of edges) {
       const feeling = (tie.trust + tie.warmth) / 2;
       pen.strokeStyle = feeling < 0 ? "#ff7a66" : "#6fd6a8";

@@ -7,6 +7,7 @@ const PAPER = { speech: "#fffaf0", thought: "#ece4fb", phone: "#e3f2ff", chat: "
 const KIND = { speech: "", thought: " thinks", phone: ", on the phone", chat: ", in the group" };
 const BYLINE_FONT = "600 10.5px Hind, sans-serif";
 const MOST_LINES = 7;
+const LONG_TAIL = 50;
 
 export class Balloon {
   /**
@@ -68,7 +69,9 @@ export class Balloon {
       Math.max(left + 18, Math.min(left + width - 18, x)),
       Math.max(top + 6, Math.min(top + height - 2, tip)),
     ];
-    if (this.kind !== "thought") return new Path2D(`M${rootX - 7} ${rootY}L${x} ${tip}L${rootX + 7} ${rootY}z`);
+    // A long tail is thin, as it may cross someone's face.
+    const half = Math.hypot(x - rootX, tip - rootY) < LONG_TAIL ? 7 : 3;
+    if (this.kind !== "thought") return new Path2D(`M${rootX - half} ${rootY}L${x} ${tip}L${rootX + half} ${rootY}z`);
     const [puffs, count] = [
       new Path2D(),
       Math.max(2, Math.min(7, Math.floor(Math.hypot(x - rootX, tip - rootY) / 13))),

@@ -8,7 +8,9 @@ const EASING_A_SECOND = 3.2;
 const CLOSEST = 3.2;
 const DRAG_PIXELS = 6;
 /** A narrow screen takes in fewer tiles, so that people stay large enough to see. */
-const LEAST_TILE_PIXELS = 44;
+const LEAST_TILE_PIXELS = 42;
+/** A close shot is never drawn narrower than this. A phone sees the middle of it. */
+const LEAST_SHOT_PIXELS = 780;
 /** Bubbles need room above the heads, in tiles. */
 const HEADROOM = 1.6;
 /** @type {Framing} For a resident whom the viewer has chosen. */
@@ -57,7 +59,11 @@ export class Camera {
     const [x, y] = followed ? [followed.x, followed.y] : [centre[0] * tile, centre[1] * tile];
     const asFramed = Math.min(this.width / width, this.height / height);
     const allInView = Math.min(this.width / (span[0] + 4), this.height / (span[1] + 6));
-    return [x, y - HEADROOM * tile, Math.max(asFramed, Math.min(LEAST_TILE_PIXELS, allInView)) / tile];
+    return [
+      x,
+      y - HEADROOM * tile,
+      Math.max(asFramed, Math.min(Math.max(LEAST_TILE_PIXELS, LEAST_SHOT_PIXELS / width), allInView)) / tile,
+    ];
   }
 
   /** @param {number} x @param {number} y @returns {[number, number]} */

@@ -1,6 +1,6 @@
 // Where each figure is at a moment of its frame.
 
-import { isSheltered } from "./sky.js";
+import { isInside } from "./layout.js";
 
 /** @import {Figure, Manifest, Moment, Point} from "../types.js" */
 /** @typedef {{figure: Figure, x: number, y: number, pose: string, facing: string, underUmbrella: boolean}} Placed In world pixels. */
@@ -26,7 +26,7 @@ export function place({ frame, progress }, { tile, shelters }) {
       if (!own) pose = "stand";
     }
     [x, y] = [x * tile, y * tile];
-    return { figure, x, y, pose, facing, underUmbrella: frame.sky.rain && !isSheltered(shelters, x, y) };
+    return { figure, x, y, pose, facing, underUmbrella: frame.sky.rain && !isInside(shelters, x, y) };
   });
 }
 

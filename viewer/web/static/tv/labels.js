@@ -2,7 +2,7 @@
 
 import { Balloon, INK, rounded } from "./balloon.js";
 import { linesAt } from "./figures.js";
-import { Layout, offsetsAround } from "./layout.js";
+import { isInside, Layout, offsetsAround } from "./layout.js";
 
 /** @import {Box, Bubble, Moment} from "../types.js" */
 /** @import {Atlas} from "./atlas.js" */
@@ -42,25 +42,25 @@ export class Labels {
     const faceOf = (/** @type {OnScreen} */ { body }) => ({ ...body, height: body.height * 0.75 });
     const ranked = this.people.toSorted((a, b) => Number(inShot(b)) - Number(inShot(a))).slice(0, MOST_NAMED);
     const [faces, stars, far] = [ranked.map(faceOf), ranked.filter(inShot).map(faceOf), tall < TOO_SMALL_TO_NAME];
+    const isCovered = (/** @type {OnScreen} */ { x, head }) => isInside(keptClear, x, head + tall * 0.4);
     this.drawn = [];
     this.#layout.begin(camera.width, camera.height, keptClear);
     pen.textBaseline = "middle";
 
     // Names go first: they stay for good, and should not shift each time that somebody speaks.
     const names = ranked
-      .filter((person) => inShot(person) || !(far || person.figure.alert === "sleep"))
+      .filter((person) => inShot(person) || !(far || person.figure.alert === "sleep" || isCovered(person)))
       .flatMap((person) => this.#name(pen, person, faces));
     const balloons = linesAt(frame, progress)
       .sort((a, b) => Number(b.featured) - Number(a.featured))
       .flatMap((bubble) => {
-        const [person, hasRoom] = [byId.get(bubble.who), bubble.featured || !(far || camera.width < 600)];
-        return person && hasRoom ? this.#balloon(pen, bubble, person, camera.width, [faces, stars]) : [];
+        const person = byId.get(bubble.who);
+        const isShown = person && (bubble.featured || !(far || camera.width < 600 || isCovered(person)));
+        return isShown ? this.#balloon(pen, bubble, person, camera.width, [faces, stars]) : [];
       });
 
     for (const balloon of balloons) balloon.drawTail(pen);
     for (const balloon of balloons) balloon.draw(pen);
-    pen.font = NAME_FONT;
-    for (const name of names) drawName(pen, name, inShot(name.person));
     for (const { figure, x, head } of this.people) {
       const badge = thinking.includes(figure.id) ? "thinking" : figure.alert;
       const [bob, size] = [Math.sin(seconds * 3 + x) * 2, Math.min(1.1, tall / 55) * (badge === "sleep" ? 0.8 : 1)];
@@ -71,11 +71,13 @@ export class Labels {
       if (!person || progress < start || progress >= end) continue;
       const age = (progress - start) / (end - start);
       pen.globalAlpha = Math.min(1, 4 * (1 - age));
-      const y = person.head + tall * 0.35 - age * 22;
-      if (emote) atlas.draw(pen, atlas.manifest.emotes[emote], person.x - tall * 0.45, y, Math.min(1.3, tall / 50));
-      if (label && !far) floatingSum(pen, label, person.x + tall * 0.3, y + tall * 0.2);
+      const y = person.head + tall * 0.1 - age * 16;
+      if (emote) atlas.draw(pen, atlas.manifest.emotes[emote], person.x - tall * 0.3, y, Math.min(1.15, tall / 70));
+      if (label && !far) floatingSum(pen, label, person.x + tall * 0.3, y + tall * 0.45);
       pen.globalAlpha = 1;
     }
+    pen.font = NAME_FONT;
+    for (const name of names) drawName(pen, name, inShot(name.person));
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {OnScreen} person @param {Box[]} faces */
@@ -96,13 +98,23 @@ export class Labels {
     const inFront = faces.flatMap((face) =>
       face.top > head + 4 ? [{ ...face, left: face.left - face.width / 2, width: face.width * 2 }] : [face],
     );
+    const touching = this.#layout.place(figure.id, wanted, close, inFront);
     const box =
-      this.#layout.place(figure.id, wanted, close, inFront) ??
+      touching ??
+      this.#layout.place(
+        `near ${figure.id}`,
+        wanted,
+        [
+          [0, 0],
+          [0, head - feet - 21],
+        ],
+        faces,
+      ) ??
       this.#layout.place(`far ${figure.id}`, wanted, NAME_OFFSETS, faces) ??
       this.#layout.place(`anywhere ${figure.id}`, wanted, NAME_OFFSETS);
     if (!box) return [];
     this.drawn.push({ box, resident: figure.id });
-    const isAway = box.top > feet + 12 || box.top < head - 24 || Math.abs(box.left + width / 2 - x) > beside + 1;
+    const isAway = !touching && (Math.abs(box.left - wanted.left) > 4 || box.top > feet + 12 || box.top < head - 24);
     return [{ person, box, isAway }];
   }
 

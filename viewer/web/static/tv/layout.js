@@ -50,6 +50,11 @@ export function offsetsAround(across, down, reach, downwards) {
   return grid.sort((a, b) => cost(a) - cost(b));
 }
 
+/** @param {Box[]} boxes @param {number} x @param {number} y */
+export function isInside(boxes, x, y) {
+  return boxes.some(({ left, top, width, height }) => left <= x && x <= left + width && top <= y && y <= top + height);
+}
+
 /** @param {Box} a @param {Box} b */
 function overlap(a, b) {
   const across = a.left < b.left + b.width + GAP && b.left < a.left + a.width + GAP;

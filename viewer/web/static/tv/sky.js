@@ -1,5 +1,7 @@
 // The light and the weather, eased so that dusk does not fall in steps.
 
+import { isInside } from "./layout.js";
+
 /** @import {Box, Frame} from "../types.js" */
 
 const EASING_SECONDS = 0.9;
@@ -49,7 +51,7 @@ export class Sky {
       const life = seconds * (1.6 + scatter(drop + 0.5)) + scatter(drop + 0.25);
       const [falls, age] = [Math.floor(life), life % 1];
       const [x, y] = [scatter(drop + falls / 7) * width, scatter(drop * 3 + falls / 3) * height];
-      if (isSheltered(shelters, ...camera.toWorld(x, y))) continue;
+      if (isInside(shelters, ...camera.toWorld(x, y))) continue;
       if (age < LANDS_AT) {
         const above = (LANDS_AT - age) * 300;
         pen.moveTo(x + above * 0.22, y - above);
@@ -63,11 +65,4 @@ export class Sky {
     [pen.strokeStyle, pen.lineWidth] = ["rgba(222, 234, 255, 0.55)", 1.2];
     pen.stroke();
   }
-}
-
-/** @param {Box[]} shelters @param {number} x @param {number} y */
-export function isSheltered(shelters, x, y) {
-  return shelters.some(
-    ({ left, top, width, height }) => left <= x && x <= left + width && top <= y && y <= top + height,
-  );
 }
