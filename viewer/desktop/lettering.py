@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from functools import cache, lru_cache
+from itertools import zip_longest
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -11,12 +12,13 @@ from viewer.art.fonts import font_file
 from viewer.desktop.theme import Style
 
 LONGEST_TEXT, WIDEST_PIXELS = 4000, 2040
-LEAST_DRAWN_DENSITY = 2
+FIRST_COMBINING, PLAIN_SIGNS = "\u0300", "₹…•“”‘’"
+LEAST_DRAWN_DENSITY = 3
 FINENESS = 4
 """Text is measured this much larger, so that its width does not depend on rounding."""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def width_of(text: str, style: Style) -> float:
     return float(_font(style, FINENESS).getlength(text)) / FINENESS
 
@@ -55,11 +57,29 @@ def picture_of(line: str, style: Style, density: float) -> Image.Image:
     """Its coverage, with the middle of the capitals half way down."""
     # Drawn large and shrunk: at its own size each letter is rounded to whole pixels, and a line outgrows its measure.
     over = math.ceil(LEAST_DRAWN_DENSITY / density)
-    font, height = _font(style, density * over), round(style.size * density * 0.9) * 2
-    image = Image.new("L", (min(WIDEST_PIXELS, int(font.getlength(line) / over) + 4) * over, height * over))
+    height = round(style.size * density * 0.9) * 2
+    image = Image.new("L", (min(WIDEST_PIXELS, int(width_of(line, style) * density) + 4) * over, height * over))
     baseline = round(height / 2 + style.size * density * 0.34)
-    ImageDraw.Draw(image).text((over, baseline * over), line, 255, font, anchor="ls")
+    if not all(letter < FIRST_COMBINING or letter in PLAIN_SIGNS for letter in line):
+        ImageDraw.Draw(image).text((over, baseline * over), line, 255, _font(style, density * over), anchor="ls")
+        return image.reduce(over)
+    # FreeType takes milliseconds over a line, so letters that need no shaping are drawn once each and stamped.
+    x = 1.0
+    for letter, following in zip_longest(line, line[1:], fillvalue=""):
+        stamp, left, top = _stamp(letter, style, density * over)
+        image.paste(255, (round(x * over) + left, baseline * over + top), stamp)
+        x += (width_of(letter + following, style) - width_of(following, style)) * density
     return image.reduce(over)
+
+
+@lru_cache(maxsize=4096)
+def _stamp(letter: str, style: Style, density: float) -> tuple[Image.Image, int, int]:
+    """A letter, and how far its corner is from the pen."""
+    font = _font(style, density)
+    left, top, right, bottom = map(int, font.getbbox(letter, anchor="ls"))
+    image = Image.new("L", (max(1, right - left), max(1, bottom - top)))
+    ImageDraw.Draw(image).text((-left, -top), letter, 255, font, anchor="ls")
+    return image, left, top
 
 
 def _letters_that_fit(word: str, style: Style, width: float) -> int:
