@@ -1,8 +1,9 @@
 """The tick: advance, think in waves, commit, direct."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from engine.director import storyteller
 from engine.director.director import Director, Take
@@ -12,8 +13,12 @@ from engine.mind.context import Gatherer
 from engine.mind.cycle import Minds
 from engine.mind.diary import DiaryDraft
 from engine.rules import RULESETS, vetted
+from engine.rules.meeting import proceedings
+from engine.rules.meeting.events import MeetingEnded
+from engine.rules.view import Summons
 from engine.state.clock import Clock
 from engine.state.events import Logged
+from engine.state.meeting import Motion
 from engine.state.records import Input, InputKind, Receipts, Rewrite
 from engine.state.tick import Tick
 from engine.state.world import WorldState
@@ -31,10 +36,11 @@ class Engine:
     def __init__(self, store: Store, models: Switchboard, options: RunOptions, tell: Callable[[str], None]) -> None:
         self._store, self._models, self._tell = store, models, tell
         self._inputs: list[Input] = []
+        self.commits = 0
         self.file_fault = ""
         """Why the town runs on its files as they last were, if it does."""
         self.town = vetted(store.folder.blueprint())
-        self._warn_of_dangling()
+        self._take_up_town()
         self._ruleset = RULESETS[self.town.config.ruleset](options.think_always)
         gatherer = Gatherer(
             store.folder, store.minds, store.archive, self._ruleset.briefing, models.settings.llm_context_tokens, tell
@@ -45,8 +51,12 @@ class Engine:
         self.director.catch_up(self.town)
         self._seed = self.world.seed if options.seed is None else options.seed
         self._unfinished = False
-        models.on_switch = self._journal_backend
-        self.journal("command", command="start", seed=self._seed, think_always=options.think_always)
+        self._clock = asyncio.Lock()
+        self._sitting: asyncio.Task[None] | None = None
+        self._interruption: Motion | None = None
+        models.on_switch.append(self._journal_backend)
+        terms = {"think_always": options.think_always, "context_tokens": models.settings.llm_context_tokens}
+        self.journal("command", command="start", seed=self._seed, **terms)
         self._journal_backend()
 
     def journal(self, kind: InputKind, **data: Any) -> None:
@@ -55,25 +65,82 @@ class Engine:
 
     async def step(self) -> Take:
         """Thinks out one tick and commits it. If it is cancelled or fails, the town stays as last committed."""
-        if self._unfinished:
-            self.world = self._store.resume() or self.world
-            self.director.catch_up(self.town)
+        async with self._clock:
+            await self._see_the_meeting_out()
+            return await self._live_a_tick()
+
+    async def meet(self, opening: Motion | None = None, on_open: Callable[[int], None] = lambda meeting: None) -> None:
+        """Holds the clock for any meeting that is still open, and then for a new one."""
+        async with self._clock:
+            await self._see_the_meeting_out()
+            if opening:
+                first_event = self.world.last_event + 1
+                await self.sit(opening)
+                on_open(first_event)
+                await self._see_the_meeting_out()
+
+    def interrupt_meeting(self, action: Literal["stop", "cancel"]) -> bool:
+        """Drops the reply in hand. False if there is no meeting, or only its summary is left."""
+        if not self.world.meeting or self.world.meeting.closing or not self._sitting:
+            return False
+        self._interruption = Motion(action=action)
+        self._sitting.cancel()
+        return True
+
+    async def sit(self, motion: Motion) -> None:
+        """One step of a meeting, committed by itself."""
+        self._recover()
+        self._unfinished = True
+        tick, receipts = Tick(self.world, self.town), Receipts()
+        await self._think(proceedings.move(tick, motion), tick, receipts, DiaryDraft(tick))
+        # First, so that in the journal it marks where this step's inputs begin.
+        self._inputs.insert(0, Input("command", {"command": "meeting", **motion.model_dump(exclude_defaults=True)}))
+        self._commit(tick, receipts, set())
+        self._unfinished = False
+
+    async def _see_the_meeting_out(self) -> None:
+        self._recover()
+        while self.world.meeting:
+            motion, self._interruption = self._interruption or Motion(action="proceed"), None
+            sitting = self._sitting = asyncio.create_task(self.sit(motion))
+            try:
+                await asyncio.wait([sitting])
+            finally:
+                sitting.cancel()
+            if not sitting.cancelled():
+                sitting.result()
+            self._recover()
+        self._sitting = self._interruption = None
+
+    async def _live_a_tick(self) -> Take:
         self._unfinished = True
         self._reread_town()
+        meetings = self._store.archive.events(types=[MeetingEnded.type], ticks=(self.world.tick, self.world.tick))
         self.world.tick += 1
         self.world.seed = self._seed
         tick, receipts = Tick(self.world, self.town), Receipts()
-        diary, newcomers = DiaryDraft(tick), self.town.souls.keys() - self.world.residents.keys()
+        diary, before = DiaryDraft(tick), set(self.world.residents)
         self._ruleset.advance(tick)
+        proceedings.write_up(tick, meetings)
         storyteller.intervene(tick, self._ruleset)
-        for called in self._ruleset.waves(tick):
-            await self.minds.run_wave(called, tick, receipts, diary)
-            self._stop_if_the_backend_never_worked()
+        await self._think(self._ruleset.waves(tick), tick, receipts, diary)
         storyteller.listen(tick)
-        receipts.entries = diary.entries()
-        self._commit(tick, receipts, newcomers)
+        proceedings.follow_the_calendar(tick)
+        receipts.entries = [entry for entry in diary.entries() if entry.resident in self.town.souls]
+        self._commit(tick, receipts, self.world.residents.keys() - before)
         self._unfinished = False
         return self.director.direct(self.world, self.town, [Logged(**event.as_json()) for event in tick.events])
+
+    async def _think(self, waves: Iterable[list[Summons]], tick: Tick, receipts: Receipts, diary: DiaryDraft) -> None:
+        for called in waves:
+            await self.minds.run_wave(called, tick, receipts, diary)
+            self._stop_if_the_backend_never_worked()
+
+    def _recover(self) -> None:
+        if self._unfinished:
+            self.world = self._store.resume() or self.world
+            self.director.catch_up(self.town)
+            self._unfinished = False
 
     def _found(self, seed: int) -> WorldState:
         config = self.town.config
@@ -81,7 +148,7 @@ class Engine:
         clock = Clock(first_minute=config.starts_at - config.tick_minutes, tick_minutes=config.tick_minutes)
         tick = Tick(WorldState(seed=seed, clock=clock), self.town)
         self._ruleset.found(tick)
-        self._commit(tick, Receipts(), set(self.town.souls))
+        self._commit(tick, Receipts(), set(tick.world.residents))
         return tick.world
 
     def _commit(self, tick: Tick, receipts: Receipts, newcomers: set[str]) -> None:
@@ -94,6 +161,7 @@ class Engine:
         receipts.inputs = self._inputs + sorted(receipts.inputs, key=lambda outside: outside.turn or 0)
         self._store.commit(tick, receipts)
         self._inputs = []
+        self.commits += 1
 
     def _reread_town(self) -> None:
         try:
@@ -105,9 +173,10 @@ class Engine:
         self.file_fault = ""
         if town is not self.town:
             self.town = town
-            self._warn_of_dangling()
+            self._take_up_town()
 
-    def _warn_of_dangling(self) -> None:
+    def _take_up_town(self) -> None:
+        self._store.minds.saw_only(self.town.souls)
         for message in (*self._store.folder.skipped, *(dangling.message for dangling in self.town.dangling())):
             self._tell(message)
 

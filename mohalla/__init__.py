@@ -1,8 +1,11 @@
 """Mohalla's Python API: `Town` runs a town, `History` reads one, and `new_town` makes one."""
 
 from engine.errors import TownError
+from engine.state.meeting import Agenda
+from mohalla.experiments import run_experiment
 from mohalla.history import History
 from mohalla.locations import new_town
+from mohalla.planning import imagine_town
 from mohalla.town import Town
 
-__all__ = ["History", "Town", "TownError", "new_town"]
+__all__ = ["Agenda", "History", "Town", "TownError", "imagine_town", "new_town", "run_experiment"]

@@ -27,6 +27,7 @@ from viewer.stage.studio import Command, Status
 BEAT_SECONDS = 0.1
 MESSAGE_SECONDS = 9
 DEVICE_LINES_KEPT = 64
+IN_A_MEETING = "A meeting holds the clock. Follow it in the page's Meet tab."
 
 
 class Broadcast:
@@ -83,7 +84,7 @@ class Broadcast:
     async def _run(self) -> None:
         engine, playout = self._engine, self._playout
         engine.director.on_words = lambda: playout.revise(self._with_latest_words(playout.playhead.frame))
-        marks = block(engine.world, engine.town, list(self._town.store.archive.events(ticks=(engine.world.tick,) * 2)))
+        marks = block(engine.world, engine.town, self._town.store.archive.as_shown(engine.world.tick))
         heartbeat = asyncio.create_task(self._heartbeat())
         try:
             while True:
@@ -181,7 +182,9 @@ class Broadcast:
             model=line.backend.model if line else None,
             label=f"{line.backend.provider}: {line.backend.model}" if line else "offline: no language model",
             banner=self._meter.banner() or self._engine.file_fault or None,
-            hint=self._meter.hint(playout.thinking_seconds, playout.own_seconds(playout.playhead.frame)),
+            hint=IN_A_MEETING
+            if self._engine.world.meeting
+            else self._meter.hint(playout.thinking_seconds, playout.own_seconds(playout.playhead.frame)),
             offer=download.describe() if download and not download.started else None,
             download=download.describe() if download and download.started else None,
             message=self._message if time.monotonic() < self._message_until else None,

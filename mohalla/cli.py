@@ -1,12 +1,13 @@
 """The command line. Each command lives in mohalla/commands."""
 
 import os
+import signal
 import sys
 
 import typer
 
 from engine.errors import TownError
-from mohalla.commands import check, device, making, reading, run, society
+from mohalla.commands import check, device, lab, making, meeting, reading, run, society
 from mohalla.commands.terminal import complain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -14,7 +15,8 @@ app.callback(invoke_without_command=True)(run.run)
 for command in (
     *(making.new, making.add, making.export, check.check),
     *(reading.log, reading.why, reading.report),
-    *(society.ask, society.rumour, society.ties),
+    *(society.ask, society.rumour, society.ties, meeting.meeting),
+    *(lab.replay, lab.fork, lab.compare, lab.experiment),
 ):
     app.command()(command)
 app.add_typer(device.app, name="device")
@@ -25,6 +27,9 @@ def main(arguments: list[str] | None = None) -> None:
         # Piped output is UTF-8 everywhere; a console that lacks the rupee sign must not end the run.
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace", **({} if stream.isatty() else {"encoding": "utf-8"}))
+    # A job that a script started in the background would otherwise ignore Ctrl-C.
+    for request_to_stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request_to_stop, signal.default_int_handler)
     try:
         app(arguments, prog_name="mohalla")
     except TownError as error:

@@ -7,19 +7,21 @@ from typing import TYPE_CHECKING, Any, Self
 
 from engine.errors import TownError, suggestion
 from engine.lab import measures, receipts
+from engine.lab.comparison import Comparison, compare
 from engine.lab.why import Why, explain
 from engine.state.events import Logged
 from engine.state.world import WorldState
-from engine.store import summary
+from engine.store import forking, summary
 from engine.store.archive import Archive
 from mohalla.locations import Folder
 
 if TYPE_CHECKING:
+    from engine.lab.replay import Replay
     from engine.mind.interview import Interview
 
 
 class History:
-    """Takes no lock and writes nothing."""
+    """Takes no lock and writes nothing to the town."""
 
     def __init__(self, folder: Folder) -> None:
         self.folder = Path(folder)
@@ -66,6 +68,22 @@ class History:
         from mohalla.visit import visit
 
         return asyncio.run(visit(self.folder, self.archive, self.resident(name), question, llm, on_notice))
+
+    def replay(self, on_tick: Callable[[int], None] = lambda tick: None) -> "Replay":
+        """Lives the history again from the record, with no model, in a scratch folder."""
+        from engine.lab.replay import replay
+
+        return asyncio.run(replay(self.archive, on_tick))
+
+    def fork(self, folder: Folder, at: int | None = None, without: int | None = None) -> Path:
+        """Makes an independent town as this one was after tick `at`. `without` is a message to leave out."""
+        forking.fork(self.folder, Path(folder), at, without)
+        return Path(folder)
+
+    def compare(self, other: Folder) -> Comparison:
+        """Where another town's history first parts from this one's, and what followed."""
+        with Archive.open(Path(other)) as theirs:
+            return compare((self.archive, theirs), (str(self.folder), str(other)))
 
     def resident(self, id_or_name: str) -> str:
         """The id of someone who lives here or once did."""

@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from engine.errors import TownError
 from engine.llm.settings import ModelSettings
+from engine.llm.switchboard import Switchboard
 from engine.store import textfile
 from mohalla.locations import CHECKOUT
 
@@ -38,6 +40,15 @@ def load_settings(**overrides: Any) -> Settings:
         where = "" if name in given else ".env: " if name in from_file else "In the environment, "
         shown = "The backend" if name == "llm_primary" and name in given else name.upper()
         raise TownError(f"{where}{shown} is {fault['input']!r}. {fault['msg']}.") from error
+
+
+async def connect(llm: str | None, tell: Callable[[str], None]) -> Switchboard:
+    """Models for a command that runs no town. It does not wait for a backend that is down."""
+    models = Switchboard(load_settings(llm_primary=llm, llm_when_down="instinct"), tell)
+    await models.start()
+    if models.settings.llm_primary != "auto":
+        await models.insist(tell)
+    return models
 
 
 def _dotenv() -> dict[str, str]:

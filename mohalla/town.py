@@ -20,6 +20,7 @@ from mohalla.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from engine.loop import Engine
+    from mohalla.meetings import Meetings
 
 Result = TypeVar("Result")
 _LOG = logging.getLogger("mohalla")
@@ -65,6 +66,7 @@ class Town:
             undo.callback(self._cancel_all)
             self.engine: Engine = self.wait_for(self._start_engine(seed, think))
             self.history = undo.enter_context(History(self.folder))
+            self.meetings: Meetings = self._open_the_meeting_room()
             self._undo = undo.pop_all()
 
     def __enter__(self) -> Self:
@@ -126,6 +128,13 @@ class Town:
         from engine.loop import Engine, RunOptions
 
         return Engine(self.store, self.models, RunOptions(seed, think == "always"), self.tell)
+
+    def _open_the_meeting_room(self) -> "Meetings":
+        from mohalla.meetings import Meetings
+
+        meetings = Meetings(self)
+        self._inbox = self.submit(meetings.serve_the_inbox())
+        return meetings
 
     def _cancel_all(self) -> None:
         async def cancel() -> None:

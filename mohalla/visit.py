@@ -3,17 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from engine.llm.switchboard import Switchboard
 from engine.mind.interview import Interview, interview
 from engine.store.archive import Archive
-from mohalla.settings import load_settings
+from mohalla.settings import connect
 
 
 async def visit(
     folder: Path, archive: Archive, resident: str, question: str, llm: str | None, tell: Callable[[str], None]
 ) -> Interview:
-    models = Switchboard(load_settings(llm_primary=llm, llm_when_down="instinct"), tell)
-    await models.start()
-    if models.settings.llm_primary != "auto":
-        await models.insist(tell)
+    models = await connect(llm, tell)
     return await interview(folder, archive, models, resident, question)

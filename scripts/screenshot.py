@@ -18,6 +18,7 @@ from playwright.sync_api import sync_playwright
 
 from mohalla import Town, new_town
 from mohalla.broadcast import Broadcast
+from mohalla.meetings import Meetings
 from viewer.desktop.window import TownWindow
 from viewer.stage.frame import Frame
 from viewer.stage.playout import Playhead
@@ -91,9 +92,9 @@ def from_the_window(studio: Held, shots: dict[Path, tuple[Playhead, float, float
     window.close()
 
 
-def from_the_page(studio: Held, moment: Playhead, out: Path) -> None:
+def from_the_page(studio: Held, meetings: Meetings, moment: Playhead, out: Path) -> None:
     studio.moment = moment
-    with Listener("127.0.0.1", 0) as listener, serve(studio, listener), sync_playwright() as playwright:
+    with Listener("127.0.0.1", 0) as listener, serve(studio, meetings, listener), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
         def shoot(tab: str, width: int, height: int, scale: float) -> Image.Image:
@@ -140,7 +141,10 @@ def main() -> None:
                 studio, {options.out / "town.png": (street, 32, 3.9), options.out / "night.png": (fair, 22, 15.6)}
             )
             from_the_page(
-                studio, best(frames, lambda f: f.shot.kind == "two_shot" and f.shot.place == "chai"), options.out
+                studio,
+                town.meetings,
+                best(frames, lambda f: f.shot.kind == "two_shot" and f.shot.place == "chai"),
+                options.out,
             )
             studio.room.close()
 

@@ -1,6 +1,5 @@
 import os
 import shutil
-import subprocess
 
 import pytest
 from hypothesis import settings
@@ -8,7 +7,7 @@ from hypothesis import settings
 from mohalla import new_town
 from mohalla.settings import Settings
 from tests.model_server import ModelServer
-from tests.support import live, need, unused_port
+from tests.support import live, unused_port
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -80,12 +79,3 @@ def model(monkeypatch):
         monkeypatch.setenv(name, value)
     yield server
     server.stop()
-
-
-@pytest.fixture(scope="session")
-def display():
-    """The name of a real X display, to pass as DISPLAY."""
-    command = [need("Xvfb", "xvfb"), "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield f":{server.stdout.readline().strip()}"
-        server.terminate()

@@ -25,7 +25,8 @@ class Call:
     def kind(self):
         fields = self.schema["properties"]
         kinds = {"thought": "act", "words": "speak", "diary": "night", "answer": "interview", "line": "narration"}
-        return next((kind for name, kind in kinds.items() if name in fields), "chronicle")
+        kinds |= {"speaker": "chair", "decision": "summary", "headline_1": "chronicle"}
+        return next((kind for name, kind in kinds.items() if name in fields), "planning")
 
     @property
     def resident(self):
@@ -48,6 +49,8 @@ class Answer:
     finish: str = "stop"
     delay: float = 0
     headers: dict = field(default_factory=dict)
+    halfway: threading.Event | None = None
+    """A stream waits for it with half sent."""
 
 
 def valid(call, **fields):
@@ -57,6 +60,8 @@ def valid(call, **fields):
         words = f"This is my {name} number {call.number}."
         if "enum" in spec:
             reply[name] = spec["enum"][call.number % len(spec["enum"])]
+        elif spec["type"].lower() == "boolean":
+            reply[name] = False
         else:
             reply[name] = [words] if spec["type"].lower() == "array" else words
     return Answer(json.dumps(reply | {name: value for name, value in fields.items() if name in reply}))
@@ -154,7 +159,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for piece, finish in ((answer.content[:5], None), (answer.content[5:], None), ("", "stop")):
+        half = len(answer.content) // 2
+        for piece, finish in ((answer.content[:half], None), (answer.content[half:], None), ("", "stop")):
             choice = {"index": 0, "delta": {"content": piece}, "finish_reason": finish}
             chunk = {
                 "id": "reply",
@@ -164,6 +170,8 @@ class Handler(BaseHTTPRequestHandler):
                 "choices": [choice],
             }
             self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
+            if answer.halfway:
+                answer.halfway.wait(90)
         self.wfile.write(b"data: [DONE]\n\n")
 
     def send(self, status, payload, headers=None):

@@ -18,6 +18,7 @@ from viewer.web.access import MAX_BODY_BYTES, may_control
 
 FOREIGN, LAN_HOST = {"Origin": "http://elsewhere.test"}, {"Host": "laptop.test:8000"}
 CONTROLS = ("/api/llm/offline", "/api/pause", "/api/speed", "/api/spread", "/api/download", "/api/agent/neha/ask")
+CONTROLS += tuple(f"/api/meetings{rest}" for rest in ("", "/import", "/now/stop", "/town-1/resume"))
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +50,11 @@ def test_every_route_in_the_schema_answers_and_is_documented(served):
         "fact": served.get("/api/rumours").json()[0]["id"],
         "thread": served.get("/api/threads").json()[0]["id"],
     }
+    members = [{"id": name, "name": name.title()} for name in ("uma", "vik")]
+    summary = {"decision": {"text": "Nothing.", "cites": []}, "by": "instinct", "why": "it was late"}
+    exported = {"format": 1, "settings": {"goal": "Any"}, "plan": {"members": members}, "summary": summary}
+    served.post("/api/meetings/import", json=exported)
+    values["meeting"] = wait_until(lambda: served.get("/api/meetings").json())[0]["id"]
     schema, manual = served.get("/openapi.json").json(), (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     for path, methods in schema["paths"].items():
         for method, operation in methods.items():
@@ -59,7 +65,8 @@ def test_every_route_in_the_schema_answers_and_is_documented(served):
                 assert response.status_code == 200, path
                 assert response.content not in (b"", b"[]"), path
                 assert "default-src 'none'" in response.headers["Content-Security-Policy"]
-    posted = {path.format(provider="offline", name="neha") for path, ways in schema["paths"].items() if "post" in ways}
+    examples = {"provider": "offline", "name": "neha", "action": "stop", "meeting": "town-1"}
+    posted = {path.format(**examples) for path, ways in schema["paths"].items() if "post" in ways}
     assert posted == set(CONTROLS)
     for kind in re.findall(r"^- `(\w+)`", schema["info"]["description"], re.MULTILINE):
         assert f"| `{kind}` |" in manual

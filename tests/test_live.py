@@ -7,7 +7,7 @@ import pytest
 
 from mohalla import new_town
 from tests.model_hub import ModelHub
-from tests.support import Program, cli, events, minds, report
+from tests.support import Program, cli, events, minds, report, unused_port
 
 pytestmark = [pytest.mark.live, pytest.mark.timeout(600)]
 
@@ -31,10 +31,12 @@ def assert_the_model_drove(town):
     return figures
 
 
-def test_ollama(tmp_path, real):
+def test_ollama_and_its_replay_with_no_server(tmp_path, real, monkeypatch):
     town = new_town(tmp_path / "town", residents=3)
     assert cli("--town", town, "--llm", "ollama", "--headless", "--ticks", 3).status == 0
     assert_the_model_drove(town)
+    monkeypatch.setenv("OLLAMA_BASE_URL", f"http://127.0.0.1:{unused_port()}")
+    assert cli("replay", "--town", town).out.startswith("Identical: 3 ticks")
 
 
 def test_embedded_from_a_hub_with_a_cache_for_each_resident(tmp_path, real):
@@ -44,3 +46,4 @@ def test_embedded_from_a_hub_with_a_cache_for_each_resident(tmp_path, real):
         assert run.process.wait(500) == 0, run.output
     figures = assert_the_model_drove(town)
     assert figures["cached_tokens"] > figures["prompt_tokens"] / 2
+    assert cli("replay", "--town", town).out.startswith("Identical: 3 ticks")

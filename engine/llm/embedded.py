@@ -13,8 +13,6 @@ from engine.llm.request import Failure
 from engine.llm.settings import ModelSettings
 
 _PASSED_ON = ("max_tokens", "temperature", "seed", "response_format")
-# Discourages long copied runs. Any stricter, and a model avoids the words of its own choice, and says the opposite.
-_AGAINST_COPYING = {"dry_multiplier": 0.8, "dry_allowed_length": 5, "dry_penalty_last_n": 600}
 _ERROR_LOGS_ONLY = 0
 
 
@@ -69,7 +67,6 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
         """Always streams, because only a stream can be told to stop."""
         request = {name: options[name] for name in _PASSED_ON if name in options}
         request |= {"messages": messages, "stream": True, "stream_options": {"include_usage": True}}
-        request |= _AGAINST_COPYING
         request["chat_template_kwargs"] = {"enable_thinking": False}
         loop, arrivals, abandoned = asyncio.get_running_loop(), asyncio.Queue[Any](), threading.Event()
 

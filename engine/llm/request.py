@@ -41,6 +41,8 @@ class Request:
     priority: Priority = Priority.RESIDENT
     on_text: Callable[[str], None] | None = None
     """Given each piece of the reply as it comes."""
+    key: str = ""
+    """What its reply is recorded under: the prompt's hash, and the attempt."""
 
 
 @dataclass(frozen=True)

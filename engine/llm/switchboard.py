@@ -44,7 +44,7 @@ class Switchboard:
         """On offer, or under way."""
         self.fail_fast = False
         """Do not wait for a backend that has never answered."""
-        self.on_switch: Callable[[], None] = lambda: None
+        self.on_switch: list[Callable[[], None]] = []
         self._tell = tell
         self._lines: dict[Backend, Line] = {}
         self._own_lines: dict[tuple[Provider, str], Line] = {}
@@ -149,6 +149,10 @@ class Switchboard:
                 switched.cancel()
         return None
 
+    async def backend_for(self, request: Request) -> Backend | None:
+        line = await self._line_for(request.backend, self.line) if request.backend and self.line else self.line
+        return line.backend if line else None
+
     async def _ask_patiently(self, town_line: Line, request: Request) -> Reply:
         line = await self._line_for(request.backend, town_line) if request.backend else town_line
         while True:
@@ -190,7 +194,8 @@ class Switchboard:
                 line.warm_up()
             self._switched.set()
             self._switched = asyncio.Event()
-            self.on_switch()
+            for listener in self.on_switch:
+                listener()
 
     async def _keep_trying(self, provider: Provider) -> None:
         """Until it answers, or the user picks another backend."""

@@ -2,9 +2,11 @@
 
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol
+
+from pydantic_core import from_json
 
 from engine.state.records import Reply
 from engine.text import as_sentence, one_line, shorten, without_list_mark
@@ -34,6 +36,8 @@ class Answer:
     """A position in the menu."""
     memory: tuple[str, ...] = ()
     goals: tuple[str, ...] = ()
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """Fields of the chosen tool that the reply fills in."""
 
 
 class Form(Protocol):
@@ -52,31 +56,30 @@ class ChoiceForm:
     labels: Sequence[str]
     field: str
     already_said: str = ""
-    """Lines that small models like to copy: the diary and the examples."""
+    """Lines that small models like to copy: the diary's."""
     just_heard: str = ""
     """The talk so far, which they like to say back with a word or two changed."""
+    examples: str = ""
+    characters: int = LINE_CHARACTERS
 
     @property
     def max_tokens(self) -> int:
-        return 170 + max(map(len, self.labels)) // 2
+        return self.characters + max(map(len, self.labels)) // 2
 
     def schema(self) -> dict[str, Any]:
-        return object_schema(
-            {"choice": {"type": "string", "enum": list(self.labels)}, self.field: text_schema(LINE_CHARACTERS)}
-        )
+        return object_schema({"choice": one_of(self.labels), self.field: text_schema(self.characters)})
 
     def read(self, reply: Reply) -> Answer:
-        fields, labels = fields_of(reply), [label.casefold() for label in self.labels]
-        choice = fields.get("choice")
-        if not isinstance(choice, str) or choice.strip().casefold() not in labels:
-            raise Invalid('"choice" was not one from the list')
-        sentences = _SENTENCE_BREAK.split(prose(fields.get(self.field), self.field, LINE_CHARACTERS))
-        if not (sentences := [sentence for sentence in sentences if not _echoes(sentence, self.just_heard)]):
-            raise Invalid(f'"{self.field}" only repeated what had just been said')
+        fields = fields_of(reply)
+        choice = pick(fields, "choice", self.labels)
+        sentences = _SENTENCE_BREAK.split(prose(fields.get(self.field), self.field, self.characters))
+        sentences = [one for one in sentences if one not in self.examples and not _echoes(one, self.just_heard)]
+        if not sentences:
+            raise Invalid(f'"{self.field}" only repeated an example or what had just been said')
         fresh = [sentence for sentence in sentences if sentence not in self.already_said]
         # A reply that is nothing but an old line is dull, not wrong: people do say the same thing twice.
         words = " ".join((fresh or sentences)[:MOST_SENTENCES])
-        return Answer(words, labels.index(choice.strip().casefold()))
+        return Answer(words, choice)
 
 
 class NightForm:
@@ -113,6 +116,26 @@ def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
+def one_of(labels: Sequence[str]) -> dict[str, Any]:
+    return {"type": "string", "enum": list(labels)}
+
+
+def pick(fields: Mapping[str, Any], name: str, labels: Sequence[str]) -> int:
+    """The position of the label that a field holds."""
+    value, folded = str(fields.get(name)).strip().casefold(), [label.casefold() for label in labels]
+    if value not in folded:
+        raise Invalid(f'"{name}" was not one from the list')
+    return folded.index(value)
+
+
+def words_so_far(partial_reply: str) -> str:
+    """For a preview of a reply that is still coming."""
+    try:
+        return one_line(str(from_json(partial_reply, allow_partial="trailing-strings").get("words", "")))
+    except (ValueError, AttributeError):
+        return ""
+
+
 def text_schema(characters: int) -> dict[str, Any]:
     """The limit stops a small model from running on. It cuts mid-sentence, so `prose` then trims to a whole one."""
     return {"type": "string", "minLength": 4, "maxLength": characters + 20}
@@ -136,7 +159,7 @@ def fields_of(reply: Reply) -> dict[str, Any]:
 def prose(value: object, field: str, limit: int) -> str:
     text = one_line(value) if isinstance(value, str) else ""
     text = text[1:-1] if len(text) > 1 and text[0] in "\"“'" and text[-1] in "\"”'" else text
-    text = text.lstrip(":;,. ")
+    text = text.lstrip(":;,. '\"“{").rstrip("} ")
     words = _WORD.findall(text.casefold())
     if not words:
         raise Invalid(f'"{field}" had no words in it')

@@ -8,7 +8,7 @@ from engine.llm.switchboard import Switchboard
 from engine.mind.answers import Answer, Form, Invalid
 from engine.mind.context import Context
 from engine.mind.templates import render
-from engine.state.records import Attempt, Input, InputKind
+from engine.state.records import Attempt, Input, InputKind, Reply
 from engine.store.store import Store
 
 MOST_ATTEMPTS = 2
@@ -25,23 +25,23 @@ class Outcome:
 
 def request_for(
     context: Context, form: Form, earlier: list[Attempt], own_model: str | None, priority: Priority = Priority.RESIDENT
-) -> tuple[str, Request]:
-    """The request, and the key that its reply is recorded under."""
+) -> Request:
     user = context.user + (f"\n\n{render('retry.j2', fault=earlier[-1].fault)}" if earlier else "")
     digest = hashlib.sha256(f"{context.system}\n{context.user}".encode(errors="replace")).hexdigest()
     seed = int(digest[:7], 16) + len(earlier)
-    request = Request(context.system, user, form.schema(), form.max_tokens, seed, own_model, priority)
-    return f"{digest[:24]}.{len(earlier) + 1}", request
+    key = f"{digest[:24]}.{len(earlier) + 1}"
+    return Request(context.system, user, form.schema(), form.max_tokens, seed, own_model, priority, key=key)
 
 
 async def consult(
-    models: Switchboard, store: Store, tick: int, turn: int, form: Form, key: str, request: Request
+    models: Switchboard, store: Store, tick: int, turn: int, form: Form, request: Request
 ) -> Outcome | None:
     """None if the town went offline meanwhile."""
+    key = request.key
     reply = store.archive.reply(key)
     if reply is None:
         try:
-            reply = await models.ask(request)
+            reply = await _inherited(models, store, request) or await models.ask(request)
         except Failure as failure:
             noted = Input(_JOURNALLED_AS.get(failure.kind, "failure"), {"key": key, "cause": str(failure)}, turn)
             return Outcome(Attempt(key=None, fault=str(failure)), noted)
@@ -53,3 +53,11 @@ async def consult(
     except Invalid as invalid:
         noted = Input("reply", {"key": key, "invalid": str(invalid)}, turn)
         return Outcome(Attempt(key=key, fault=str(invalid)), noted, worth_retrying=True)
+
+
+async def _inherited(models: Switchboard, store: Store, request: Request) -> Reply | None:
+    """What this prompt got in the town that this one was forked from, if it is put to the same model."""
+    reply = store.archive.reply(request.key, inherited=True)
+    if reply and (backend := await models.backend_for(request)) and backend.model == reply.model:
+        return reply.model_copy(update={"reused": True})
+    return None

@@ -1,27 +1,29 @@
 """A turn: one run of the LangGraph cycle gather, decide, tool, reflect. The store is the record, so no checkpointer."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypedDict
 
 from langgraph.graph import END, START, StateGraph
 
 from engine.llm.switchboard import Switchboard
-from engine.mind import instinct
-from engine.mind.answers import Answer, ChoiceForm, Form, NightForm
+from engine.mind import questions
+from engine.mind.answers import Answer, words_so_far
 from engine.mind.consult import MOST_ATTEMPTS, consult, request_for
-from engine.mind.context import Context, Gatherer, lines_of
+from engine.mind.context import Gatherer
 from engine.mind.diary import DiaryDraft
-from engine.mind.phrasebook import phrasebook
-from engine.mind.templates import render
+from engine.mind.meeting import at_the_meeting
+from engine.mind.questions import Question
 from engine.mind.wave import Wave
+from engine.rules.meeting import proceedings
 from engine.rules.ruleset import Reflected, Ruleset
-from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
 from engine.state.records import Attempt, Receipts, Rewrite, TurnRecord
 from engine.state.tick import Tick
 from engine.state.world import Decider
 from engine.store.store import Store
+from engine.talk import tasks
 
 
 @dataclass(frozen=True)
@@ -35,15 +37,6 @@ class Seat:
     tick: Tick
     receipts: Receipts
     diary: DiaryDraft
-
-
-@dataclass(frozen=True)
-class Question:
-    context: Context
-    menu: list[Option]
-    form: Form
-    instinct: Answer
-    """Worked out while the view is still frozen, in case it is needed."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +57,10 @@ class Minds:
     def __init__(self, ruleset: Ruleset, gatherer: Gatherer, models: Switchboard, store: Store) -> None:
         self.thinking: set[str] = set()
         """Those who are waiting for a model."""
+        self.previews: dict[str, str] = {}
+        """What each is saying at a meeting, as it streams in. It counts for nothing until it is committed."""
+        self.omitted = store.archive.omitted()
+        """The lines that a fork leaves out, by tick and task."""
         self._ruleset, self._gatherer, self._models, self._store = ruleset, gatherer, models, store
         self._world_lock = asyncio.Lock()
         graph = StateGraph(TurnState)
@@ -96,23 +93,15 @@ class Minds:
         seat = state["seat"]
         summons = seat.summons
         view = View(seat.tick, summons.resident, summons.task)
-        night = summons.kind == "night"
-        menu = [] if night else instinct.shortlist(view, self._ruleset.menu(view))
-        labels = [option.label for option in menu]
-        form: Form = NightForm() if night else ChoiceForm(labels, "words" if summons.task else "thought")
-        book = phrasebook(view.config.language)
-        asking = render(f"{summons.kind}.j2", view=view, menu=labels, trigger=summons.trigger, book=book)
-        messages = view.conversation.messages if view.conversation else []
-        heard = " ".join(message.words for message in messages[::-1] if view.id in message.heard_by)
-        context = self._gatherer.gather(view, asking, heard, form.max_tokens, depth=2 if night else 1)
-        if isinstance(form, ChoiceForm):
-            form = replace(form, already_said=" ".join((context.lately, *book.examples.values())), just_heard=heard)
-        if night:
-            fallback = instinct.look_back(view, lines_of(context.memory, own_only=True), context.lately)
+        self._store.minds.enter(seat.id)
+        if view.world.meeting:
+            question = at_the_meeting(view, summons, self._gatherer)
+        elif summons.kind == "night":
+            question = questions.at_bedtime(view, self._gatherer)
         else:
-            fallback = instinct.choose(view, menu, f"{context.lately} {heard}")
+            question = questions.to_choose(view, summons, self._ruleset.menu(view), self._gatherer)
         seat.wave.looked()
-        return {"question": Question(context, menu, form, fallback), "decision": Decision()}
+        return {"question": question, "decision": Decision()}
 
     async def _decide(self, state: TurnState) -> TurnState:
         seat, question, attempts = state["seat"], state["question"], state["decision"].attempts
@@ -121,10 +110,15 @@ class Minds:
         if question.context.fits and self._models.uses_model(own_model):
             self.thinking.add(resident)
             try:
-                asked = request_for(question.context, question.form, attempts, own_model)
-                outcome = await consult(self._models, self._store, seat.tick.world.tick, seat.id, question.form, *asked)
+                request = request_for(question.context, question.form, attempts, own_model)
+                if seat.tick.world.meeting and seat.summons.task:
+                    request = replace(request, on_text=self._previewer(resident))
+                outcome = await consult(
+                    self._models, self._store, seat.tick.world.tick, seat.id, question.form, request
+                )
             finally:
                 self.thinking.discard(resident)
+                self.previews.pop(resident, None)
             if outcome:
                 attempts = [*attempts, outcome.attempt]
                 seat.receipts.inputs.append(outcome.journal)
@@ -133,6 +127,15 @@ class Minds:
                 if outcome.worth_retrying and len(attempts) < MOST_ATTEMPTS:
                     return {"decision": Decision(attempts)}
         return {"decision": Decision(attempts, question.instinct)}
+
+    def _previewer(self, resident: str) -> Callable[[str], None]:
+        pieces: list[str] = []
+
+        def on_text(piece: str) -> None:
+            pieces.append(piece)
+            self.previews[resident] = words_so_far("".join(pieces))
+
+        return on_text
 
     async def _tool(self, state: TurnState) -> TurnState:
         seat, decision = state["seat"], state["decision"]
@@ -146,8 +149,13 @@ class Minds:
                 rewrote = decision.by == "model" or not decision.attempts
                 turn.record(Reflected(actor=turn.id, entry=answer.words, by=decision.by, rewrote=rewrote))
                 outcome = "applied" if rewrote else "the old memory and goals stay"
+            elif turn.task and (turn.world.tick, turn.task.id) in self.omitted:
+                tasks.cancel(seat.tick, turn.task)
+                outcome = "dropped: this fork leaves it out"
             else:
-                outcome = self._ruleset.resolve(turn, state["question"].menu[answer.choice])
+                option = state["question"].menu[answer.choice]
+                option = replace(option, action=option.action.model_copy(update=answer.details))
+                outcome = (proceedings if turn.world.meeting else self._ruleset).resolve(turn, option)
             seat.tick.turn = None
         return {"outcome": outcome}
 

@@ -66,7 +66,7 @@ async def interview(root: Path, archive: Archive, models: Switchboard, resident:
     attempts: list[Attempt] = []
     why = models.why_offline
     while context.fits and len(attempts) < MOST_ATTEMPTS:
-        request = request_for(context, form, attempts, own_model, Priority.VISITOR)[1]
+        request = request_for(context, form, attempts, own_model, Priority.VISITOR)
         try:
             if (reply := await models.ask(request)) is None:
                 break

@@ -15,6 +15,7 @@ _ENVIRONMENT = Environment(
     auto_reload=False,
 )
 _ENVIRONMENT.filters["listed"] = lambda items: listed(list(items))
+_ENVIRONMENT.filters["call"] = lambda value, function: function(value)
 
 
 def render(template: str, **values: Any) -> str:

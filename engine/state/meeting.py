@@ -3,9 +3,10 @@
 from math import ceil
 from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
-from engine.state.fields import Line, Names, Section
+from engine.state.fields import Line, Name, Names, Section
+from engine.text import one_line
 
 Pattern = Literal["group", "sequential", "concurrent", "handoff", "manager"]
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
@@ -40,3 +41,39 @@ class Meeting(BaseModel):
     @property
     def converging(self) -> bool:
         return self.turns >= ceil(CONVERGE_FROM * self.max_turns)
+
+
+class Contribution(Section):
+    """A message as the minutes hold it."""
+
+    speaker: Name
+    words: Annotated[str, Field(min_length=1, max_length=1000), AfterValidator(one_line)]
+    by: Literal["model", "instinct"]
+    imagined: Name | None = None
+    """The pretend tool whose result this is."""
+    event: int | None = None
+
+
+class Point(Section):
+    text: Annotated[str, Field(min_length=1, max_length=1000), AfterValidator(one_line)]
+    cites: Annotated[tuple[Annotated[int, Field(ge=1)], ...], Field(max_length=20)]
+    """Messages, by their number in the meeting."""
+
+
+class Summary(Section):
+    decision: Point
+    points: Annotated[tuple[Point, ...], Field(max_length=20)] = ()
+    by: Literal["model", "instinct"]
+    why: Line
+    """Why the meeting ended."""
+
+
+class Motion(BaseModel, frozen=True):
+    """One step of a meeting. Each is journalled and committed by itself."""
+
+    action: Literal["open", "proceed", "cancel", "stop"]
+    agenda: Agenda | None = None
+    earlier: tuple[Contribution, ...] = ()
+    """What was said before, in a meeting that is taken up again or imported."""
+    summary: Summary | None = None
+    """That of an imported meeting that had ended."""

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from engine.state.world import Decider
 
-TurnKind = Literal["act", "speak", "night"]
+TurnKind = Literal["act", "speak", "night", "chair", "summary"]
 InputKind = Literal["reply", "timeout", "failure", "cap", "backend", "command", "file"]
 
 
@@ -23,6 +23,8 @@ class Reply(BaseModel, frozen=True):
     completion_tokens: int = 0
     cost: float = 0
     seconds: float = 0
+    reused: bool = False
+    """It was paid for by the town that this one was forked from."""
 
 
 class Attempt(BaseModel, frozen=True):

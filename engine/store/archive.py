@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
 
@@ -93,6 +94,10 @@ class Archive:
             for (text,) in rows:
                 yield Logged.model_validate_json(text)
 
+    def as_shown(self, tick: int) -> list[Logged]:
+        """A tick's events, without those of any meeting that held the clock after it."""
+        return list(takewhile(lambda event: event.type != "meeting_opened", self.events(ticks=(tick, tick))))
+
     def event(self, event: int) -> Logged:
         rows = self.rows("SELECT json FROM events WHERE id = ?", event) if 0 < event <= LARGEST_ID else []
         if not rows:
@@ -111,16 +116,39 @@ class Archive:
     def text(self, text: int) -> str:
         return unpack(self.rows("SELECT body FROM texts WHERE id = ?", text)[0][0])
 
-    def reply(self, key: str) -> Reply | None:
-        rows = self.rows("SELECT json FROM replies WHERE key = ?", key)
+    def reply(self, key: str, *, inherited: bool = False) -> Reply | None:
+        rows = self.rows(f"SELECT json FROM {'inherited' if inherited else 'replies'} WHERE key = ?", key)
         return Reply.model_validate_json(rows[0][0]) if rows else None
 
-    def journal(self) -> list[dict[str, Any]]:
-        rows = self.rows("SELECT tick, turn, kind, json FROM journal ORDER BY id")
-        return [{"tick": tick, "turn": turn, "kind": kind, **json.loads(data)} for tick, turn, kind, data in rows]
+    def journal(self, tick: int | None = None) -> list[dict[str, Any]]:
+        """Every outside input, or one tick's. A changed file comes with its `text`."""
+        span = (0, LARGEST_ID) if tick is None else (tick, tick)
+        rows = self.rows(
+            "SELECT tick, turn, kind, json, content FROM journal WHERE tick BETWEEN ? AND ? ORDER BY id", *span
+        )
+        return [
+            {
+                "tick": tick,
+                "turn": turn,
+                "kind": kind,
+                **json.loads(data),
+                **({"text": self.text(text)} if text else {}),
+            }
+            for tick, turn, kind, data, text in rows
+        ]
+
+    def writes(self, until: int = LARGEST_ID) -> dict[int, list[dict[str, Any]]]:
+        """The diary entries and rewrites of each tick."""
+        rows = self.rows("SELECT tick, body FROM writes WHERE tick <= ?", until)
+        return {tick: json.loads(unpack(body)) for tick, body in rows}
+
+    def omitted(self) -> set[tuple[int, int]]:
+        return set(self.rows("SELECT tick, task FROM omitted"))
 
     def usage(self) -> dict[str, Any]:
         """Every reply that was paid for, whether or not it was used."""
         fields = ("prompt_tokens", "cached_tokens", "completion_tokens", "cost", "seconds")
         sums = ", ".join(f"coalesce(sum(json_extract(json, '$.{field}')), 0)" for field in fields)
-        return dict(zip(("calls", *fields), self.rows(f"SELECT count(*), {sums} FROM replies")[0], strict=True))
+        paid = self.rows(f"SELECT count(*), {sums} FROM replies WHERE NOT json_extract(json, '$.reused')")[0]
+        reused = self.rows("SELECT count(*) FROM replies")[0][0] - paid[0]
+        return dict(zip(("calls", *fields), paid, strict=True)) | {"reused_replies": reused}

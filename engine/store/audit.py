@@ -23,18 +23,18 @@ def audit(root: Path) -> tuple[int | None, list[str]]:
         if verdict != "ok" or (ticks, events) != (world.tick + 1, world.last_event):
             cause = verdict if verdict != "ok" else "ticks or events are missing from it"
             raise TownError(f"{FILE}: it is damaged ({cause}). Put back a copy of it, or start afresh with --reset.")
-        notes = [note for resident in world.residents for note in _compare(root, archive, resident)]
+        written: dict[str, list[str]] = {resident: [] for resident in world.residents}
+        for write in (write for writes in archive.writes().values() for write in writes if "heading" in write):
+            written.get(write["resident"], []).append(write["heading"])
+        notes = [note for resident in world.residents for note in _compare(root, archive, resident, written[resident])]
         if archive.rows("SELECT 1 FROM pending"):
             notes.append("The last tick's file writes are not finished. The next start completes them.")
         return world.tick, notes
 
 
-def _compare(root: Path, archive: Archive, resident: str) -> list[str]:
+def _compare(root: Path, archive: Archive, resident: str, written: list[str]) -> list[str]:
     if not (root / "agents" / resident).is_dir():
         return [f"agents/{resident} is gone, so they move away at the next tick. Their past stays in the history."]
-    written = [
-        str(archive.clock.at(tick)) for (tick,) in archive.rows("SELECT tick FROM entries WHERE resident = ?", resident)
-    ]
     present = {entry.heading for entry in diary.entries(diary.read(root, resident))}
     notes = []
     if missing := [heading for heading in written if heading not in present]:

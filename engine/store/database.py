@@ -26,7 +26,9 @@ def refuse_newer(file: str, found: int) -> None:
 
 def open_for_writing(root: Path) -> sqlite3.Connection:
     with explained():
-        database = sqlite3.connect(root / FILE, isolation_level=None, check_same_thread=False, timeout=30)
+        database = sqlite3.connect(
+            (root / FILE).resolve().as_uri(), uri=True, isolation_level=None, check_same_thread=False, timeout=30
+        )
         try:
             found = _format(database)
             database.execute("PRAGMA journal_mode = WAL")

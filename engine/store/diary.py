@@ -62,7 +62,7 @@ class Diary:
 
     def append(self, heading: str, body: str) -> None:
         self.reload()
-        text = _spaced(self.tail, heading, body)
+        text = spaced(self.tail, heading, body)
         self._write(self._style.encode(text))
         self._signature, self.tail = textfile.signature(self._path), (self.tail + text)[-TAIL_CHARACTERS:]
         self._hash.update(text.encode(errors="replace"))
@@ -71,7 +71,7 @@ class Diary:
         """Finishes an entry that a crash may have left unwritten, half written or whole."""
         data = self._path.read_bytes() if self._path.exists() else b""
         before, written = textfile.decode(data[:size_before]), data[size_before:]
-        whole = before.style.encode(_spaced(before.text, heading, body))
+        whole = before.style.encode(spaced(before.text, heading, body))
         if written and whole.startswith(written):
             self._write(whole[len(written) :])
         elif heading not in (entry.heading for entry in entries(textfile.decode(data).text)):
@@ -83,6 +83,6 @@ class Diary:
             file.write(data)
 
 
-def _spaced(before: str, heading: str, body: str) -> str:
+def spaced(before: str, heading: str, body: str) -> str:
     gap = "" if not before or before.endswith("\n\n") else "\n" if before.endswith("\n") else "\n\n"
     return f"{gap}## {heading}\n\n{body}\n"

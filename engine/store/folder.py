@@ -75,8 +75,8 @@ class TownFolder:
         # Some editors remove a file for a moment while they save it.
         if known is None or (signature is not None and signature != known[0]):
             text = textfile.read(self.root / file, file, limit).text
-            known = self._parsed[file] = signature, parse(text, file)
             self._on_read(file, text)
+            known = self._parsed[file] = signature, parse(text, file)
         return cast(Parsed, known[1])
 
     def _residents(self) -> list[str]:

@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from itertools import count, islice
 from pathlib import Path
@@ -25,19 +26,30 @@ _FOLDER_NAME = re.compile(r"[^\W_][^/\\:*?\"<>|\x00-\x1f]{0,58}(?<![. ])")
 
 def new_town(target: Path, model: Path, residents: int | None = None) -> None:
     """Copies what people wrote in `model`, and none of its history. A failure leaves no half-made folder."""
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise TownError(f"{target} already exists and is not empty. Choose another folder.")
     if residents is not None and not 1 <= residents <= MAX_RESIDENTS:
         raise TownError(f"--residents is {residents}. Choose from 1 to {MAX_RESIDENTS}.")
     town = TownFolder(model).blueprint()
     wanted = residents or len(town.souls)
+    with made_whole(target) as draft:
+        _copy(model, draft, list(town.souls)[:wanted])
+        for name, soul in islice(_extras(town), max(0, wanted - len(town.souls))):
+            write_soul(draft, name, soul)
+
+
+def require_vacant(target: Path) -> None:
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise TownError(f"{target} already exists and is not empty. Choose another folder.")
+
+
+@contextmanager
+def made_whole(target: Path) -> Iterator[Path]:
+    """A folder to fill, which becomes `target` only if all goes well."""
+    require_vacant(target)
     try:
         target.resolve().parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.resolve().parent, prefix=".new-town-") as scratch:
             draft = Path(scratch) / "town"
-            _copy(model, draft, list(town.souls)[:wanted])
-            for name, soul in islice(_extras(town), max(0, wanted - len(town.souls))):
-                _write_soul(draft, name, soul)
+            yield draft
             if target.exists():
                 for part in draft.iterdir():
                     part.rename(target / part.name)
@@ -58,7 +70,7 @@ def add_resident(root: Path, name: str) -> Path:
         if soul.parent.name.casefold() == name.casefold():
             raise TownError(f"{soul} already exists. Edit it, or choose another name.")
     try:
-        return _write_soul(
+        return write_soul(
             root, name, _template("blank_soul.md.j2").render(name=name.title() if name.islower() else name)
         )
     except OSError as error:
@@ -74,7 +86,7 @@ def _copy(model: Path, draft: Path, residents: list[str]) -> None:
             shutil.copyfile(model / file, draft / file)
 
 
-def _write_soul(root: Path, resident: str, text: str) -> Path:
+def write_soul(root: Path, resident: str, text: str) -> Path:
     path = root / "agents" / resident / "soul.md"
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("x", encoding="utf-8") as file:

@@ -8,13 +8,25 @@ from engine.errors import TownError
 from engine.store.folder import TownFolder
 
 
+class AlreadyRunning(TownError):
+    pass
+
+
+def is_running(root: Path) -> bool:
+    try:
+        lock_town(root).release()
+    except AlreadyRunning:
+        return True
+    return False
+
+
 def lock_town(root: Path) -> BaseFileLock:
     TownFolder(root).require_town()
     lock = FileLock(root / "world" / ".lock", thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout as error:
-        raise TownError(
+        raise AlreadyRunning(
             f"The town in {root} is already running in another Mohalla. Stop that one first, "
             "or make a second town with: mohalla new DIR"
         ) from error

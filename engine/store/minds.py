@@ -2,18 +2,22 @@
 
 import json
 import sqlite3
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from engine.state.records import DiaryEntry, Input, Rewrite
 from engine.store import textfile
 from engine.store.diary import Diary
+from engine.store.diary import read as read_diary
 from engine.text import markdown_literal
 
 MAX_NOTES_BYTES = 1_000_000
 TITLES = {"memory.md": "# Memory", "goals.md": "# Goals"}
 Write = dict[str, Any]
+COMMITTING = 0
+"""In place of a turn's id, for a file that is read as the tick is committed."""
 
 
 @dataclass(frozen=True)
@@ -32,19 +36,38 @@ def read_notes(root: Path, file: str) -> textfile.Text:
 
 class MindFiles:
     def __init__(self, root: Path, database: sqlite3.Connection) -> None:
+        self.before_reading: Callable[[int | None], None] = lambda turn: None
+        """A replay makes its recorded edits here."""
         self._root = root
         self._diaries: dict[str, Diary] = {}
         rows = database.execute("SELECT path, digest, own_lines FROM files").fetchall()
         self._digests: dict[str, str] = {path: digest for path, digest, _ in rows}
         self._own_lines: dict[str, list[str]] = {path: json.loads(lines) for path, _, lines in rows}
         self._edits: list[Input] = []
+        self._turn: int | None = None
 
-    def saw(self, file: str, text: str) -> None:
+    def enter(self, turn: int | None) -> None:
+        """Says whose turn is about to read the files. None is between ticks."""
+        self._turn = turn
+        self.before_reading(turn)
+
+    def start_over(self) -> None:
+        """A tick has been dropped, so what it noticed was there before the next began."""
+        self._edits, self._turn = [replace(edit, turn=None) for edit in self._edits], None
+
+    def saw(self, file: str, text: str, *, gone: bool = False) -> None:
         """Journals a file that is not as it was last seen."""
         digest = textfile.digest(text)
         if digest != self._digests.get(file, textfile.digest("")):
             self._digests[file] = digest
-            self._edits.append(Input("file", {"path": file, "digest": digest}, content=text))
+            data = {"path": file, "digest": digest} | ({"gone": True} if gone else {})
+            self._edits.append(Input("file", data, self._turn, text))
+
+    def saw_only(self, residents: Collection[str]) -> None:
+        """Journals every other soul as gone."""
+        for file in [file for file in self._digests if file.endswith("/soul.md")]:
+            if file.split("/")[1] not in residents:
+                self.saw(file, "", gone=True)
 
     def take_edits(self) -> list[Input]:
         edits, self._edits = self._edits, []
@@ -87,8 +110,11 @@ class MindFiles:
                 diary = Diary(self._root, resident)
                 diary.complete(write["heading"], write["body"], write["size_before"])
             else:
-                diary = self.diary(resident)
+                diary = self._diaries[resident]
+                edited = diary.reload() is not None
                 diary.append(write["heading"], write["body"])
+                if edited:
+                    self.saw(diary.file, read_diary(self._root, resident))
             file, digest = diary.file, diary.digest
         else:
             file = f"agents/{resident}/{write['file']}"

@@ -43,6 +43,14 @@ def from_toml(model: type[Model], text: str, file: str) -> Model:
     return _validate(model, raw, text, file)
 
 
+def from_values(model: type[Model], values: Any, whose: str) -> Model:
+    """For what came from a command line or a program, and so has no lines."""
+    try:
+        return _validate(model, values, "", "")
+    except TownError as error:
+        raise TownError(str(error).replace(", line 1:", whose)) from error
+
+
 def soul_from(resident: str, text: str, file: str) -> Soul:
     front, prose = FrontMatter(), text
     if found := _FRONT_MATTER.match(text):

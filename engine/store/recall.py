@@ -20,14 +20,25 @@ def index(database: sqlite3.Connection, events: Iterable[Event]) -> None:
         weight = event.importance()
         if weight < WORTH_RECALLING or not event.witnesses:
             continue
-        seen = " ".join(map(_token, event.witnesses))
-        database.execute("INSERT INTO recall (rowid, text, seen) VALUES (?, ?, ?)", (event.id, event.text, seen))
+        _index_words(database, event)
         if weight >= LASTING:
             concerned = event.concerns()
             pairs = [(who, other) for who in event.witnesses for other in concerned if other != who]
             # What was done to oneself outlasts what was only seen.
             rows = [(who, other, weight + LASTING * (who in concerned), event.id) for who, other in pairs]
             database.executemany("INSERT OR IGNORE INTO impressions VALUES (?, ?, ?, ?)", rows)
+
+
+def index_again(database: sqlite3.Connection) -> None:
+    """The words of a history that has been copied. An index with no content of its own cannot be."""
+    for (text,) in database.execute("SELECT json FROM main.events WHERE weight >= ?", (WORTH_RECALLING,)).fetchall():
+        if (event := Logged.model_validate_json(text)).witnesses:
+            _index_words(database, event)
+
+
+def _index_words(database: sqlite3.Connection, event: Event | Logged) -> None:
+    seen = " ".join(map(_token, event.witnesses))
+    database.execute("INSERT INTO main.recall (rowid, text, seen) VALUES (?, ?, ?)", (event.id, event.text, seen))
 
 
 def search(archive: Archive, resident: str, words: str, people: Sequence[str], tick: int, most: int) -> list[Logged]:

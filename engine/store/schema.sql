@@ -31,11 +31,17 @@ CREATE TABLE journal (
     content INTEGER REFERENCES texts
 );
 
+CREATE INDEX journal_by_tick ON journal (tick);
+
+-- In a fork: the replies that its parent went on to get, and the lines that it leaves out.
+CREATE TABLE inherited (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE omitted (tick INTEGER, task INTEGER, PRIMARY KEY (tick, task)) WITHOUT ROWID;
+
 -- File writes that are committed but not yet known to be done, each file as it was last seen,
--- and the diary entries that were written.
+-- and each tick's writes, compressed.
 CREATE TABLE pending (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE files (path TEXT PRIMARY KEY, digest TEXT NOT NULL, own_lines TEXT NOT NULL DEFAULT '[]');
-CREATE TABLE entries (resident TEXT, tick INTEGER, PRIMARY KEY (resident, tick)) WITHOUT ROWID;
+CREATE TABLE writes (tick INTEGER PRIMARY KEY, body BLOB NOT NULL);
 
 -- The director's. Nothing above depends on them.
 CREATE TABLE notebook (id INTEGER PRIMARY KEY, json TEXT NOT NULL);

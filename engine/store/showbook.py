@@ -52,13 +52,20 @@ class Showbook:
         edition: Edition | None,
     ) -> None:
         with transaction(self._archive.database):
-            self._put("notebook", 1, notebook.model_dump_json())
+            self._put_notes(notebook, threads)
             self._put("directions", direction.tick, direction.shot.protagonist, seconds, direction.model_dump_json())
-            for thread in threads:
-                self._put("threads", thread.id, thread.status, thread.model_dump_json())
             for words in (narration, edition):
                 if words:
                     self._put_words(words)
+
+    def restore(self, notebook: Notebook, threads: list[Thread]) -> None:
+        with transaction(self._archive.database):
+            self._put_notes(notebook, threads)
+
+    def _put_notes(self, notebook: Notebook, threads: list[Thread]) -> None:
+        self._put("notebook", 1, notebook.model_dump_json())
+        for thread in threads:
+            self._put("threads", thread.id, thread.status, thread.model_dump_json())
 
     def replace(self, words: Narration | Edition) -> None:
         with transaction(self._archive.database):

@@ -17,7 +17,7 @@ from engine.store.backup import move_to_backup
 from engine.store.database import open_for_writing, pack, to_json, transaction
 from engine.store.folder import TownFolder
 from engine.store.lock import lock_town
-from engine.store.minds import MindFiles, Write
+from engine.store.minds import COMMITTING, MindFiles, Write
 
 
 @dataclass
@@ -53,6 +53,7 @@ class Store:
         if self.archive.tick is None:
             return None
         world = self.archive.world()
+        self.minds.start_over()
         self._committed = world.model_dump(mode="json")
         pending = [json.loads(write) for (write,) in self.archive.rows("SELECT json FROM pending ORDER BY id")]
         self._write_files(world, pending, recovering=True)
@@ -60,14 +61,17 @@ class Store:
 
     def record_reply(self, key: str, tick: int, reply: Reply) -> None:
         """At once, and not with the tick, so that a crash does not mean paying for it twice."""
-        self.usage.calls += 1
-        self.usage.tokens += reply.prompt_tokens + reply.completion_tokens
-        self.usage.cost += reply.cost
+        if not reply.reused:
+            self.usage.calls += 1
+            self.usage.tokens += reply.prompt_tokens + reply.completion_tokens
+            self.usage.cost += reply.cost
         with transaction(self._database):
             row = (key, tick, json.dumps(reply.model_dump(), separators=(",", ":")))
             self._database.execute("INSERT OR IGNORE INTO replies VALUES (?, ?, ?)", row)
 
     def commit(self, tick: Tick, receipts: Receipts) -> None:
+        """A meeting holds the clock, so each of its steps adds to the last tick."""
+        self.minds.enter(COMMITTING)
         writes = [
             *map(self.minds.plan_entry, receipts.entries),
             *filter(None, map(self.minds.plan_rewrite, receipts.rewrites)),
@@ -82,8 +86,9 @@ class Store:
             for outside in (*receipts.inputs, *self.minds.take_edits()):
                 self._put_input(tick.world.tick, outside)
             self._database.executemany("INSERT INTO pending (json) VALUES (?)", [(to_json(w),) for w in writes])
-            entries = [(entry.resident, tick.world.tick) for entry in receipts.entries]
-            self._database.executemany("INSERT INTO entries VALUES (?, ?)", entries)
+            if writes:
+                self._database.execute("INSERT INTO writes VALUES (?, ?)", (tick.world.tick, pack(to_json(writes))))
+        self.minds.enter(None)
         self._committed = state
         self._write_files(tick.world, writes, recovering=False)
 
@@ -118,9 +123,10 @@ class Store:
                 self._database.execute("UPDATE tasks SET status = ?, ended = ?, reply = ? WHERE id = ?", ending)
 
     def _put_state(self, world: WorldState, state: changes.Json) -> None:
-        before = None if world.tick % world.clock.ticks_a_day == 0 else self._committed
+        held = self._committed is not None and self._committed["tick"] == world.tick
+        before = None if held or world.tick % world.clock.ticks_a_day == 0 else self._committed
         body = pack(to_json(state if before is None else changes.between(before, state)))
-        self._database.execute("INSERT INTO states VALUES (?, ?, ?)", (world.tick, before is None, body))
+        self._database.execute("INSERT OR REPLACE INTO states VALUES (?, ?, ?)", (world.tick, before is None, body))
 
     def _put_turn(self, turn: TurnRecord) -> None:
         context = {section: self._put_text(text) for section, text in turn.context.items()}

@@ -6,19 +6,26 @@ from typing import Annotated
 import typer
 
 from engine.errors import TownError
-from engine.store import textfile
 from engine.store.founding import add_resident
-from mohalla.commands.terminal import TownOption, say, town_folder
+from mohalla.commands.terminal import LlmOption, TownOption, complain, save, say, town_folder
 from mohalla.locations import new_town
+from mohalla.planning import imagine_town
 
 
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that is new or empty.")],
     source: Annotated[str, typer.Option("--from", metavar="NAME", help="The ready-made town to copy.")] = "gurgaon",
     residents: Annotated[int | None, typer.Option(metavar="N", help="How many live there.")] = None,
+    premise: Annotated[str | None, typer.Option(metavar="TEXT", help="Have a model think the town up.")] = None,
+    llm: LlmOption = None,
 ) -> None:
     """Make a fresh town."""
-    new_town(folder.expanduser(), source, residents)
+    if premise is None:
+        new_town(folder.expanduser(), source, residents)
+    elif source != "gurgaon":
+        raise TownError("--premise and --from do not go together. Give one of them.")
+    else:
+        imagine_town(folder.expanduser(), premise, 6 if residents is None else residents, llm=llm, on_step=complain)
     say(f"Made a town in {folder}. Watch it with: mohalla --town {folder}")
 
 
@@ -38,8 +45,5 @@ def export(
     if file.suffix.casefold() not in (".html", ".htm"):
         raise TownError(f"{file}: an episode is a web page, so its name must end in .html.")
     page, day = episode(town_folder(town), day)
-    try:
-        textfile.replace(file, page)
-    except OSError as error:
-        raise TownError(f"{file}: cannot be written ({error.strerror}). Choose a folder that exists.") from error
+    save(file, page)
     say(f"Wrote day {day} to {file} ({file.stat().st_size / 1e6:.1f} MB).")

@@ -1,16 +1,12 @@
 """No command: run the town, to be watched or flat out."""
 
-import signal
-import sys
 from contextlib import ExitStack
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from engine.errors import TownError
-from mohalla.commands.terminal import LlmOption, TownOption, complain, say, town_folder
+from mohalla.commands.terminal import LlmOption, TownOption, complain, progress_bar, say, town_folder
 from mohalla.town import Think, Town
 from viewer.stage.playout import FASTEST, SLOWEST
 
@@ -48,7 +44,6 @@ def run(
         raise TownError("--headless and a length of time go together, as in: mohalla --headless --days 1")
     if headless and serial:
         raise TownError("--headless shows nothing, on the desk device either. Use --no-window with --serial.")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as running:
         if not headless:
             from viewer.web.listener import Listener
@@ -82,12 +77,12 @@ def _flat_out(town: Town, ticks: int) -> None:
         if models.line
         else f"No language model: instinct only. {models.why_offline}".strip()
     )
-    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), disable=not sys.stderr.isatty()) as progress:
-        bar = progress.add_task(str(town.engine.world.now), total=ticks)
+    with progress_bar() as show:
+        first = town.tick
+        show(str(clock.at(first)), 0, ticks)
 
         def advance(tick: int) -> None:
-            progress.update(bar, advance=1, description=str(clock.at(tick)))
+            show(str(clock.at(tick)), tick - first, ticks)
             if models.line and models.line.last_failure:
                 town.tell(f"{models.line.last_failure} Instinct stands in meanwhile.")
 

@@ -2,18 +2,22 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from rich import box
 from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Table
 from rich.text import Text
 
+from engine.errors import TownError
 from engine.state.clock import Clock
 from engine.state.events import Logged
+from engine.store import textfile
 from engine.text import printable
 from mohalla.locations import default_town
 
@@ -35,6 +39,13 @@ def say(text: str = "") -> None:
     print(printable(text), flush=True)
 
 
+def save(file: Path, text: str) -> None:
+    try:
+        textfile.replace(file, text)
+    except OSError as error:
+        raise TownError(f"{file}: cannot be written ({error.strerror}). Choose a folder that exists.") from error
+
+
 def complain(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
@@ -48,6 +59,15 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 160).print(table)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """Yields a function of a label, how much is done, and the total."""
+    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), disable=not sys.stderr.isatty()) as progress:
+        bar = progress.add_task("", total=None)
+        yield lambda label, done, total: progress.update(bar, description=label, completed=done, total=total)
 
 
 def event_line(event: Logged, clock: Clock) -> str:

@@ -30,7 +30,7 @@ def watch(town: Town, screens: Screens) -> None:
     broadcast.page_url = listener.lan_url or listener.local_url
     with suppress(KeyboardInterrupt), ExitStack() as running:
         running.callback(broadcast.finish)
-        running.enter_context(serve(broadcast, listener))
+        running.enter_context(serve(broadcast, town.meetings, listener))
         running.enter_context(desk_device(broadcast, screens.serial or town.settings.serial_port or None))
         broadcast.start()
         say(f"{town.engine.town.config.name} is on the air ({broadcast.status.label}). Ctrl-C stops it.")

@@ -12,7 +12,6 @@ from engine.director.director import Take
 from engine.errors import TownError
 from engine.lab import receipts
 from engine.state.blueprint import Blueprint
-from engine.state.events import Logged
 from engine.state.show import Edition, Item, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
@@ -173,7 +172,7 @@ class ReadingRoom:
         direction = Showbook(self._archive).direction(tick)
         if direction is None:
             raise TownError(f"There is no tick {tick}.")
-        events: list[Logged] = list(self._archive.events(ticks=(tick, tick)))
+        events = self._archive.as_shown(tick)
         return Take(self.world(tick), self.town, events, direction)
 
 

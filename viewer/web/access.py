@@ -2,14 +2,17 @@
 
 import ipaddress
 import secrets
+from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 8192
+LARGER_BODIES = {"/api/meetings/import": 1_000_000}
 SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; "
@@ -27,6 +30,16 @@ def may_control(request: HTTPConnection, token: str) -> bool:
         return True
     local = request.client is not None and _is_loopback(request.client.host)
     return local and _is_loopback(_host_name(request.headers.get("host", ""))) and not is_foreign(request)
+
+
+def permission(token: str) -> Callable[[Request], Awaitable[None]]:
+    """What each control's route depends on."""
+
+    async def permit(request: Request) -> None:
+        if not may_control(request, token):
+            raise HTTPException(403, "Controls are for this machine, or for whoever has the token printed at start.")
+
+    return permit
 
 
 def is_foreign(request: HTTPConnection) -> bool:
@@ -54,8 +67,9 @@ class Guard:
             await send(message)
 
         headers = HTTPConnection(scope).headers
-        too_large = "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_BODY_BYTES
-        refusal = {"detail": f"A request's body needs a Content-Length of at most {MAX_BODY_BYTES} bytes."}
+        limit = LARGER_BODIES.get(scope["path"], MAX_BODY_BYTES)
+        too_large = "transfer-encoding" in headers or int(headers.get("content-length", 0)) > limit
+        refusal = {"detail": f"A request's body needs a Content-Length of at most {limit} bytes."}
         await (JSONResponse(refusal, 413) if too_large else self._app)(scope, receive, send_guarded)
 
 

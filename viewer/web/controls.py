@@ -3,7 +3,7 @@
 import asyncio
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi import APIRouter, Depends, HTTPException
 from pydantic import BaseModel, Field
 
 from engine.errors import TownError, suggestion
@@ -11,9 +11,10 @@ from engine.llm.settings import PROVIDERS
 from engine.mind.interview import MAX_QUESTION_CHARACTERS, Interview
 from viewer.stage.playout import FASTEST, SLOWEST
 from viewer.stage.studio import Command, Studio
-from viewer.web.access import may_control
+from viewer.web.access import permission
 
 MOST_INTERVIEWS_AT_ONCE = 2
+REFUSALS: dict[int | str, dict[str, str]] = {403: {"description": "Not allowed"}, 409: {"description": "Why not"}}
 
 
 class Done(BaseModel):
@@ -36,12 +37,7 @@ class Asked(BaseModel):
 
 
 def routes(studio: Studio, token: str) -> APIRouter:
-    async def permit(request: Request) -> None:
-        if not may_control(request, token):
-            raise HTTPException(403, "Controls are for this machine, or for whoever has the token printed at start.")
-
-    refusals: dict[int | str, dict[str, str]] = {403: {"description": "Not allowed"}, 409: {"description": "Why not"}}
-    router = APIRouter(prefix="/api", tags=["controls"], dependencies=[Depends(permit)], responses=refusals)
+    router = APIRouter(prefix="/api", tags=["controls"], dependencies=[Depends(permission(token))], responses=REFUSALS)
     interviews = asyncio.Semaphore(MOST_INTERVIEWS_AT_ONCE)
 
     async def send(command: Command) -> Done:

@@ -14,6 +14,7 @@ from engine.llm.settings import Provider
 from engine.state.meeting import MAX_MEMBERS, MAX_TURNS, Agenda
 from engine.store import textfile
 from viewer.web.access import permission
+from viewer.web.controls import REFUSALS
 
 
 class MeetingRoom(Protocol):
@@ -49,8 +50,7 @@ class Listed(BaseModel):
 
 def routes(room: MeetingRoom, token: str) -> APIRouter:
     router = APIRouter(prefix="/api/meetings", tags=["meetings"], responses={404: {"description": "Unknown"}})
-    refusals: dict[int | str, dict[str, str]] = {403: {"description": "Not allowed"}, 409: {"description": "Why not"}}
-    controls = APIRouter(prefix="/api/meetings", dependencies=[Depends(permission(token))], responses=refusals)
+    controls = APIRouter(prefix="/api/meetings", dependencies=[Depends(permission(token))], responses=REFUSALS)
 
     def started(start: Callable[[], object]) -> Sitting:
         try:

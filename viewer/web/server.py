@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 
 from engine.errors import TownError
 from viewer.stage.studio import Studio
-from viewer.web import controls, live, page, reading, story
+from viewer.web import controls, live, meetings, page, reading, story
 from viewer.web.access import Guard
 from viewer.web.listener import Listener
 
@@ -20,13 +20,14 @@ MAX_CONNECTIONS = 1000
 MAX_SOCKET_MESSAGE_BYTES = 4096
 
 
-def application(studio: Studio, token: str) -> FastAPI:
+def application(studio: Studio, room: meetings.MeetingRoom, token: str) -> FastAPI:
     # FastAPI's own documentation pages load scripts from the internet. /openapi.json is served.
     app = FastAPI(title="Mohalla", version="1", description=live.DESCRIPTION, docs_url=None, redoc_url=None)
     app.add_middleware(Guard)
     for router in (page.routes(studio), live.routes(studio, token), reading.routes(studio), story.routes(studio)):
         app.include_router(router)
     app.include_router(controls.routes(studio, token))
+    app.include_router(meetings.routes(room, token))
     # Windows can have .js registered as plain text, which browsers refuse for a module.
     add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=page.STATIC))
@@ -39,9 +40,9 @@ def application(studio: Studio, token: str) -> FastAPI:
 
 
 @contextmanager
-def serve(studio: Studio, listener: Listener) -> Iterator[None]:
+def serve(studio: Studio, room: meetings.MeetingRoom, listener: Listener) -> Iterator[None]:
     config = uvicorn.Config(
-        application(studio, listener.token),
+        application(studio, room, listener.token),
         log_level="critical",
         # A forwarded address must not be able to pass for this machine.
         proxy_headers=False,

@@ -28,7 +28,9 @@ export function get(path, query = {}) {
  */
 export function post(path, body = {}) {
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  return answerOf(fetch(`/api/${path}`, { method: "POST", headers, body: JSON.stringify(body) }));
+  return answerOf(
+    fetch(`/api/${path}`, { method: "POST", headers, body: body instanceof Blob ? body : JSON.stringify(body) }),
+  );
 }
 
 /** @param {Promise<Response>} request */

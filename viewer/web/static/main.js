@@ -35,7 +35,7 @@ const handlers = {
   hello: (hello) => {
     television.setConnected(true);
     controls.greet(hello);
-    room.allowInterviews(hello.controls);
+    room.allowControls(hello.controls);
   },
   atlas: async ({ key }) => {
     const atlas = await get("atlas")

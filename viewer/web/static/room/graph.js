@@ -4,28 +4,32 @@ import { el, prefersStillness } from "../dom.js";
 import { steerByHand } from "../tv/camera.js";
 import { step } from "./forces.js";
 
-/** @import {Tie} from "../types.js" */
+/** @typedef {Pick<import("../types.js").Tie, "resident" | "toward" | "trust" | "warmth">} Tie */
 /** @typedef {import("./forces.js").Body & {id: string, name: string}} Person */
 
 const RADIUS = 19;
 const MOST_PEOPLE = 60;
 const FAINT = 0.12;
+const PULSE_MS = 160;
 
 /**
- * @param {import("./room.js").Show} show
+ * @typedef {object} Company
+ * @property {() => {id: string, name: string}[]} people
+ * @property {() => string[]} speaking
+ * @property {() => import("./room.js").Show["television"]["atlas"]} atlas
+ */
+
+/**
+ * @param {string} id @param {Company} company
  * @param {(resident: string, toward: string) => void} onEdge
  */
-export function createGraph({ player, television }, onEdge) {
-  const canvas = el("canvas", {
-    id: "graph",
-    role: "img",
-    "aria-label": "Who stands how with whom. The list below has the same.",
-  });
+export function createGraph(id, company, onEdge = () => {}, zoom = 1) {
+  const canvas = el("canvas", { id, role: "img", "aria-label": "Who stands how with whom" });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   /** @type {Map<string, Person>} */ let people = new Map();
   /** @type {{tie: Tie, from: Person, to: Person, length: number}[]} */ let edges = [];
   /** @type {Person | undefined} */ let grabbed;
-  const view = { x: 0, y: 0, zoom: 1 };
+  const view = { x: 0, y: 0, zoom };
   let moving = true;
 
   /** @param {number} x @param {number} y */
@@ -93,16 +97,13 @@ export function createGraph({ player, television }, onEdge) {
       pen.stroke(new Path2D(`M${from.x} ${from.y}L${(from.x + to.x) / 2} ${(from.y + to.y) / 2}`));
     }
     pen.globalAlpha = 1;
-    const moment = player.now();
-    const lines = moment?.frame.bubbles.filter(
-      ({ kind, start, end }) => kind !== "thought" && start <= moment.progress && moment.progress < end,
-    );
-    for (const person of people.values()) drawPerson(person, lines?.some((line) => line.who === person.id) ?? false);
+    const speakers = company.speaking();
+    for (const person of people.values()) drawPerson(person, speakers.includes(person.id));
   }
 
   /** @param {Person} person @param {boolean} speaking */
   function drawPerson({ id, name, x, y }, speaking) {
-    const [face, atlas] = [new Path2D(), television.atlas];
+    const [face, atlas] = [new Path2D(), company.atlas()];
     face.arc(x, y, RADIUS, 0, 2 * Math.PI);
     pen.save();
     Object.assign(
@@ -111,10 +112,17 @@ export function createGraph({ player, television }, onEdge) {
         ? { strokeStyle: "#ffcf5a", lineWidth: 9, shadowColor: "#ffcf5a", shadowBlur: 18 }
         : { strokeStyle: "#1d1428", lineWidth: 4 },
     );
+    if (speaking && !prefersStillness.matches) pen.lineWidth += 4 * Math.sin(performance.now() / PULSE_MS);
     pen.stroke(face);
     pen.clip(face);
     const picture = atlas?.manifest.portraits[id];
     if (atlas && picture) atlas.draw(pen, picture, x, y, (2 * RADIUS) / atlas.manifest.frames[picture].size[0]);
+    else {
+      Object.assign(pen, { fillStyle: "#5a4674", font: "600 20px Hind, sans-serif", textAlign: "center" });
+      pen.fill(face);
+      pen.fillStyle = "#fff6e4";
+      pen.fillText([...name][0], x, y + 7);
+    }
     pen.restore();
     Object.assign(pen, {
       font: "600 12px Hind, sans-serif",
@@ -140,7 +148,7 @@ export function createGraph({ player, television }, onEdge) {
       })),
     /** @param {Tie[]} ties The strongest first. */
     setTies(ties) {
-      const figures = player.frame?.figures ?? [];
+      const figures = company.people();
       const tied = new Set([...new Set(ties.flatMap((tie) => [tie.resident, tie.toward]))].slice(0, MOST_PEOPLE));
       const shown = figures.length > MOST_PEOPLE ? figures.filter(({ id }) => tied.has(id)) : figures;
       people = new Map(

@@ -37,7 +37,9 @@ export function summaryOf({ summary }) {
   if (!summary) return [];
   const cited = (/** @type {Point} */ { text, cites }) => [
     `${text} `,
-    ...cites.map((n) => button(`message ${n}`, () => document.getElementById(`message-${n}`)?.focus(), { class: "link" })),
+    ...cites.map((n) =>
+      button(`message ${n}`, () => document.getElementById(`message-${n}`)?.focus(), { class: "link" }),
+    ),
   ];
   return [
     el("h3", {}, "Decision"),

@@ -11,21 +11,35 @@ import { changeDetector } from "./parts.js";
 
 const BUSY_MS = 200;
 const IDLE_MS = 1000;
+const GRAPH_ZOOM = 0.8;
 
 /** @param {import("./room.js").Show} show */
 export function meetingsPanel(show) {
   /** @type {import("./meeting-minutes.js").Minutes | null} */ let minutes = null;
-  /** @type {Sitting} */ let sitting = { busy: false, meeting: null, progress: 0, note: "", thinking: [], previews: {} };
+  /** @type {Sitting} */ let sitting = {
+    busy: false,
+    meeting: null,
+    progress: 0,
+    note: "",
+    thinking: [],
+    previews: {},
+  };
   /** @type {string | null} */ let chosen = null;
   let [allowed, fault] = [false, ""];
   const changed = changeDetector();
   const isLive = () => sitting.busy && minutes?.id === sitting.meeting;
 
-  const graph = createGraph("meeting-graph", {
-    people: () => minutes?.plan.members ?? [],
-    speaking: () => (!isLive() ? [] : sitting.thinking.length ? sitting.thinking : [minutes?.history.at(-1)?.speaker ?? ""]),
-    atlas: () => (minutes?.id.startsWith("town-") ? show.television.atlas : null),
-  });
+  const graph = createGraph(
+    "meeting-graph",
+    {
+      people: () => minutes?.plan.members ?? [],
+      speaking: () =>
+        !isLive() ? [] : sitting.thinking.length ? sitting.thinking : [minutes?.history.at(-1)?.speaker ?? ""],
+      atlas: () => (minutes?.id.startsWith("town-") ? show.television.atlas : null),
+    },
+    () => {},
+    GRAPH_ZOOM,
+  );
   const setup = meetingSetup(steer);
   const [note, title, terms] = [el("p", { role: "status" }), el("h3"), el("p", { class: "meta" })];
   const [transcript, previews] = [el("ul", { class: "chat", id: "transcript" }), el("ul", { class: "chat preview" })];

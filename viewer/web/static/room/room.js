@@ -4,6 +4,7 @@ import { createDevice } from "../device.js";
 import { button, el, fill } from "../dom.js";
 import { chatsPanel } from "./chats.js";
 import { chroniclePanel } from "./chronicle.js";
+import { meetingsPanel } from "./meetings.js";
 import { residentsPanel } from "./residents.js";
 import { rumoursPanel } from "./rumours.js";
 import { openThread, storyPanel } from "./story.js";
@@ -25,6 +26,7 @@ const LINE_WATCH_MS = 300;
 export function createRoom(container, show) {
   const residents = residentsPanel(show);
   const ties = tiesPanel(show);
+  const meetings = meetingsPanel(show);
   const deviceElement = el("div");
   /** @type {Record<string, Panel>} */
   const panels = {
@@ -34,6 +36,7 @@ export function createRoom(container, show) {
     Chronicle: chroniclePanel(show),
     Ties: ties,
     Rumours: rumoursPanel(show),
+    Meet: meetings,
     Device: { element: deviceElement, refresh: async () => {} },
   };
   const names = Object.keys(panels);
@@ -94,7 +97,11 @@ export function createRoom(container, show) {
     device,
     graph: ties.graph,
     refresh,
-    allowInterviews: residents.allowInterviews,
+    /** @param {boolean} allowed */
+    allowControls(allowed) {
+      residents.allowInterviews(allowed);
+      meetings.allow(allowed);
+    },
     why: (/** @type {number} */ event) => openWhy(show, event),
     openThread: (/** @type {number} */ id) => openThread(show, id),
     /** @param {string} id */

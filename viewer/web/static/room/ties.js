@@ -12,7 +12,15 @@ const MOST_LISTED = 90;
 
 /** @param {Show} show */
 export function tiesPanel(show) {
-  const graph = createGraph(show, (resident, toward) => openTie(show, resident, toward));
+  function speaking() {
+    const { frame, progress = 0 } = show.player.now() ?? {};
+    const lines = frame?.bubbles.filter(
+      ({ kind, start, end }) => kind !== "thought" && start <= progress && progress < end,
+    );
+    return lines?.map((line) => line.who) ?? [];
+  }
+  const company = { people: () => show.player.frame?.figures ?? [], speaking, atlas: () => show.television.atlas };
+  const graph = createGraph("graph", company, (resident, toward) => openTie(show, resident, toward));
   const [list, changed] = [el("div", { class: "rows" }), changeDetector()];
   const legend = el(
     "p",

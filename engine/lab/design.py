@@ -1,0 +1,94 @@
+"""An experiment's TOML file: conditions, crossed with a grid of settings, crossed with seeds."""
+
+import hashlib
+from collections.abc import Iterator
+from itertools import product
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, Field, field_validator, model_validator
+
+from engine.errors import suggestion
+from engine.lab.outcomes import MEASURES
+from engine.state.fields import Line, Name, Section
+
+MAX_RUNS = 10_000
+
+
+class Removal(Section):
+    """The first message that fits is taken out of a fork, and the fork is what is measured."""
+
+    actor: Name | None = None
+    act: Name | None = None
+    containing: Line | None = None
+
+
+class Condition(Section):
+    set: dict[str, Any] = {}
+    """Keys of town.toml, with dots."""
+    without: Removal | None = None
+    llm: Name | None = None
+
+
+class Trial(BaseModel):
+    """One run, with all that a worker on another machine needs."""
+
+    condition: str
+    seed: int
+    town: str
+    residents: int | None
+    llm: str
+    ticks: int
+    days: int
+    set: dict[str, Any]
+    calendar: list[dict[str, Any]]
+    without: Removal | None
+    measures: list[str]
+    fact: str
+
+    @property
+    def key(self) -> str:
+        """A result is reused only for the very same trial."""
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
+
+
+class Design(Section):
+    title: Line
+    town: Line = "gurgaon"
+    """A ready-made town's name, or a folder."""
+    residents: int | None = None
+    llm: Name = "offline"
+    ticks: Annotated[int, Field(ge=0)] = 0
+    days: Annotated[int, Field(ge=0)] = 0
+    seeds: Annotated[tuple[Annotated[int, Field(ge=0, lt=2**63)], ...], Field(min_length=1)]
+    measures: Annotated[tuple[Name, ...], Field(min_length=1)]
+    fact: str = ""
+    """Words of the fact that `knowing` and `unsourced` are about."""
+    calendar: tuple[dict[str, Any], ...] = ()
+    """Occasions to add to events.json."""
+    grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
+    conditions: dict[Name, Condition] = {}
+
+    @field_validator("measures")
+    @classmethod
+    def _are_known(cls, measures: tuple[str, ...]) -> tuple[str, ...]:
+        for unknown in set(measures) - MEASURES.keys():
+            raise ValueError(f'"{unknown}" is not a measure. {suggestion(unknown, MEASURES)}')
+        return measures
+
+    @model_validator(mode="after")
+    def _can_be_run(self) -> Self:
+        if not self.ticks + self.days:
+            raise ValueError('it has no length. Give it "ticks" or "days"')
+        if sum(1 for _ in zip(self.trials(), range(MAX_RUNS + 1), strict=False)) > MAX_RUNS:
+            raise ValueError(f"it has more than {MAX_RUNS:,} runs. Use fewer seeds, or a smaller grid")
+        return self
+
+    def trials(self) -> Iterator[Trial]:
+        shared = self.model_dump(include=set(Trial.model_fields))
+        for name, condition in (self.conditions or {"": Condition()}).items():
+            for values in product(*self.grid.values()):
+                point = dict(zip(self.grid, values, strict=True))
+                label = ", ".join(filter(None, [name, *(f"{key} = {value}" for key, value in point.items())]))
+                own = {"set": condition.set | point, "without": condition.without, "llm": condition.llm or self.llm}
+                for seed in dict.fromkeys(self.seeds):
+                    yield Trial.model_validate({**shared, **own, "condition": label or "as it is", "seed": seed})

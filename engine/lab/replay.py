@@ -1,0 +1,161 @@
+"""Lives a town's history again in a scratch folder, from its journal and with no model, and compares the two."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from engine.errors import TownError
+from engine.llm.request import Failure, FailureKind, Request
+from engine.llm.settings import ModelSettings
+from engine.llm.switchboard import Switchboard
+from engine.loop import Engine, RunOptions
+from engine.state.meeting import Motion
+from engine.state.records import Reply
+from engine.store import past_files
+from engine.store.archive import Archive
+from engine.store.minds import COMMITTING
+from engine.store.store import Store
+
+Row = dict[str, Any]
+_FAILURES: dict[str, FailureKind] = {"timeout": "timeout", "cap": "cap", "failure": "server"}
+
+
+@dataclass(frozen=True)
+class Difference:
+    tick: int
+    what: str
+    recorded: str
+    replayed: str
+
+
+@dataclass(frozen=True)
+class Replay:
+    ticks: int
+    events: int
+    turns: int
+    difference: Difference | None
+    """The first, or None if the two are identical."""
+
+
+class Recording(Switchboard):
+    """Gives each request what it got at the time. One that was never put to a model gets nothing."""
+
+    def __init__(self, archive: Archive) -> None:
+        super().__init__(ModelSettings(), lambda notice: None)
+        self.outcomes: dict[str, Row] = {}
+        self._archive = archive
+
+    def uses_model(self, own: str | None) -> bool:
+        return True
+
+    async def ask(self, request: Request) -> Reply | None:
+        outcome = self.outcomes.get(request.key)
+        if outcome and outcome["kind"] in _FAILURES:
+            raise Failure(_FAILURES[outcome["kind"]], outcome["cause"])
+        return self._archive.reply(request.key) if outcome else None
+
+
+async def replay(record: Archive, on_tick: Callable[[int], None]) -> Replay:
+    record.rows("BEGIN")  # One view of a town that may be running.
+    try:
+        with TemporaryDirectory() as scratch, closing(_Rerun(record, Path(scratch))) as rerun:
+            difference, tick = None, 0
+            for tick in range((record.tick or 0) + 1):
+                try:
+                    await rerun.live(tick)
+                    difference = next(_differences(record, rerun.store.archive, tick), None)
+                except TownError as error:
+                    difference = Difference(tick, "whether the town could go on", "It went on.", str(error))
+                if difference:
+                    break
+                on_tick(tick)
+        world = record.world(tick)
+        return Replay(tick, world.last_event, world.last_turn, difference)
+    finally:
+        record.rows("ROLLBACK")
+
+
+class _Rerun:
+    def __init__(self, record: Archive, root: Path) -> None:
+        self._record, self._root, self._models = record, root, Recording(record)
+        self._edits: list[Row] = []
+        self._running = ExitStack()
+        self.close = self._running.close
+
+    async def live(self, tick: int) -> None:
+        for rows in _commits(self._record.journal(tick)):
+            self._models.outcomes = {row["key"]: row for row in rows if "key" in row}
+            self._edits = [row for row in rows if row["kind"] == "file"]
+            self._edit(None)
+            starts = [row for row in rows if row.get("command") == "start"]
+            if rows and rows[0].get("command") == "meeting":
+                self._restart(starts)
+                await self._engine.sit(Motion.model_validate(rows[0]))
+            elif tick:
+                self._restart(starts)
+                await self._engine.step()
+            else:
+                self._start(RunOptions(self._record.world(0).seed))
+
+    def _restart(self, starts: list[Row]) -> None:
+        for start in starts[-1:]:
+            self._models.settings.llm_context_tokens = start["context_tokens"]
+            self._start(RunOptions(start["seed"], start["think_always"]))
+
+    def _start(self, options: RunOptions) -> None:
+        self._running.close()
+        self.store = self._running.enter_context(closing(Store(self._root)))
+        self.store.minds.before_reading = self._edit
+        self._engine = Engine(self.store, self._models, options, lambda notice: None)
+        self._engine.minds.omitted = self._record.omitted()
+
+    def _edit(self, turn: int | None) -> None:
+        """Makes the edits that were first noticed at this point."""
+        due = [edit for edit in self._edits if edit["turn"] == turn or turn == COMMITTING]
+        self._edits = [edit for edit in self._edits if edit not in due]
+        for edit in due:
+            folder = (self._root / edit["path"]).parent
+            aside = folder.with_name(f".{folder.name}")
+            if edit["path"].endswith("/soul.md") and aside.is_dir() and aside.parent == self._root / "agents":
+                aside.rename(folder)
+            past_files.put(self._root, edit["path"], edit["text"])
+            if edit.get("gone"):
+                folder.rename(aside)
+
+
+def _commits(rows: list[Row]) -> Iterator[list[Row]]:
+    """The tick's own inputs, and then those of each step of a meeting that followed it."""
+    starts = [at for at, row in enumerate(rows) if row.get("command") == "meeting"]
+    for start, end in zip([0, *starts], [*starts, len(rows)], strict=True):
+        yield rows[start:end]
+
+
+def _differences(record: Archive, rerun: Archive, tick: int) -> Iterator[Difference]:
+    """A prompt that differs comes first, since it is the likeliest cause of the rest."""
+    world = record.world(tick)
+    first_turn = record.world(tick - 1).last_turn + 1 if tick else 1
+    for turn in range(first_turn, min(world.last_turn, rerun.world().last_turn) + 1):
+        old, new = (archive.turn(turn).model_dump() for archive in (record, rerun))
+        yield from _between(tick, f"{old['resident']}'s turn", old, new)
+    for old_event, new_event in zip_longest(record.events(ticks=(tick, tick)), rerun.events(ticks=(tick, tick))):
+        dumps = [event.model_dump() if event else {"text": "(nothing)"} for event in (old_event, new_event)]
+        yield from _between(tick, f"event {(old_event or new_event).id}", *dumps)
+    yield from _between(tick, "the world", world.model_dump(), rerun.world().model_dump())
+
+
+def _between(tick: int, what: str, old: Any, new: Any) -> Iterator[Difference]:
+    if old == new:
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in sorted(old | new, key=lambda key: key not in ("context", "text")):
+            yield from _between(tick, f"{what}, {key}", old.get(key), new.get(key))
+    elif isinstance(old, str) and isinstance(new, str):
+        lines = zip_longest(old.split("\n"), new.split("\n"), fillvalue="(nothing)")
+        yield Difference(tick, what, *next(pair for pair in lines if pair[0] != pair[1]))
+    else:
+        yield Difference(tick, what, json.dumps(old, ensure_ascii=False), json.dumps(new, ensure_ascii=False))

@@ -1,0 +1,134 @@
+"""Has a model think up a town from a premise, or a team for a goal, in small steps that each have a schema."""
+
+import re
+import zlib
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+from engine.errors import TownError
+from engine.llm.request import Failure, Request
+from engine.llm.switchboard import Switchboard
+from engine.mind.answers import Invalid, fields_of, object_schema, one_of, pick, prose, text_schema
+from engine.mind.templates import render
+from engine.state.draft import Bond, Character, Connection, Draft, Purpose, Venue
+from engine.state.soul import TRAITS
+from engine.text import one_line, shorten
+
+MAX_PREMISE_CHARACTERS, MAX_CAST = 400, 20
+MOST_TRIES = 4
+NAME, PHRASE, SENTENCE, PARAGRAPH = 28, 44, 140, 320
+"""Lengths in characters. A name or a phrase is not made into a sentence."""
+VENUES: tuple[Purpose, ...] = ("home", "work", "eatery", "hangout", "shop")
+SYMBOLS = {"rupee": "₹", "dollar": "$", "euro": "€", "pound": "£", "yen": "¥"}
+
+Fields = Mapping[str, int | Sequence[str]]
+"""For each, its length, or else the values that it may take."""
+
+
+class Planner:
+    def __init__(self, models: Switchboard, premise: str, size: int, on_step: Callable[[str], None]) -> None:
+        self._models, self._size, self._on_step = models, size, on_step
+        self._premise, self._step, self._steps = one_line(premise), 0, 0
+        if not 0 < len(self._premise) <= MAX_PREMISE_CHARACTERS:
+            raise TownError(f"Give a premise or goal of 1 to {MAX_PREMISE_CHARACTERS} characters.")
+        if not 2 <= size <= MAX_CAST:
+            raise TownError(f"A model can plan from 2 to {MAX_CAST} people, and not {size}.")
+
+    async def town(self) -> Draft:
+        self._steps = 2 + len(VENUES) + 3 * self._size
+        reply = await self._ask("town", "naming the town", {"title": NAME, "currency": list(SYMBOLS)}, None)
+        draft = Draft(reply["title"], self._premise, SYMBOLS[reply["currency"]])
+        for _ in range(self._size):
+            await self._cast(draft, "resident", {})
+        await self._link(draft, ("friendship", "grudge", "debt"))
+        for purpose in VENUES:
+            fields = {"name": NAME} | ({"dish": PHRASE} if purpose == "eatery" else {})
+            taken = [venue.name for venue in draft.venues] + [character.name for character in draft.characters]
+            reply = await self._ask("venue", f"a place: {purpose}", fields, draft, taken, purpose=purpose)
+            draft.venues.append(Venue(reply["name"], purpose, reply.get("dish", "")))
+        for character in draft.characters:
+            await self._write_soul(draft, character)
+        reply = await self._ask("expenses", "bad luck", {f"item_{number}": PHRASE for number in (1, 2, 3)}, draft)
+        draft.expenses = list(dict.fromkeys(reply.values()))
+        return draft
+
+    async def team(self) -> Draft:
+        self._steps = 2 * self._size
+        draft = Draft("The Team", "a team that has been brought together for one goal")
+        for _ in range(self._size):
+            reply = await self._cast(draft, "member", {"cares_about": SENTENCE, "tool": NAME})
+            member = draft.characters[-1]
+            member.prose = render("plan_member_soul.j2", member=member, cares_about=reply["cares_about"])
+            member.pretend_tools = [reply["tool"]]
+        await self._link(draft, ("friendship", "grudge"))
+        return draft
+
+    async def _cast(self, draft: Draft, step: str, more: Fields) -> dict[str, str]:
+        taken = [character.name for character in draft.characters]
+        reply = await self._ask(step, f"a {step}", {"role": PHRASE, "name": NAME, **more}, draft, taken)
+        draft.characters.append(Character(reply["name"], reply["role"]))
+        return reply
+
+    async def _link(self, draft: Draft, kinds: tuple[Bond, ...]) -> None:
+        """The kinds are dealt out in turn, since a model left to itself makes everyone friends."""
+        for position, character in enumerate(draft.characters):
+            tied = {end for c in draft.connections if character.name in (c.by, c.to) for end in (c.by, c.to)}
+            others = [other.name for other in draft.characters if other is not character]
+            kind, others = kinds[position % len(kinds)], [name for name in others if name not in tied] or others
+            fields: Fields = {"other": others, "over": PHRASE}
+            reply = await self._ask("link", f"a link for {character.name}", fields, draft, who=character, kind=kind)
+            draft.connections.append(Connection(character.name, reply["other"], kind, reply["over"]))
+
+    async def _write_soul(self, draft: Draft, character: Character) -> None:
+        jobs = [venue.name for venue in draft.venues if venue.purpose != "home"]
+        fields: Fields = {
+            **{"life": PARAGRAPH, "voice": SENTENCE, "dislikes": SENTENCE, "goal": SENTENCE, "secret": SENTENCE},
+            **{"trait": TRAITS, "workplace": jobs},
+        }
+        reply = await self._ask("soul", f"{character.name}'s soul", fields, draft, who=character)
+        character.prose = render("plan_resident_soul.j2", who=character, draft=draft, **reply)
+        character.job, character.traits = reply["workplace"], [reply["trait"]]
+
+    async def _ask(
+        self, step: str, doing: str, fields: Fields, draft: Draft | None, taken: Collection[str] = (), **values: Any
+    ) -> dict[str, str]:
+        self._step += 1
+        self._on_step(f"Step {self._step} of {self._steps}: {doing}")
+        schema = {name: text_schema(spec) if isinstance(spec, int) else one_of(spec) for name, spec in fields.items()}
+        prompt = render("plan.j2", step=step, premise=self._premise, draft=draft, **values)
+        room, fault = sum(spec if isinstance(spec, int) else 40 for spec in fields.values()) + 100, ""
+        for attempt in range(MOST_TRIES):
+            user = f"{prompt}\n\n{render('retry.j2', fault=fault)}" if fault else prompt
+            seed = zlib.crc32(prompt.encode()) // 4 + attempt
+            try:
+                reply = await self._models.ask(Request(render("planner.j2"), user, object_schema(schema), room, seed))
+                if reply is None:
+                    mend = self._models.why_offline or "Choose a backend with --llm, or set LLM_PRIMARY."
+                    raise TownError(f"Planning needs a language model, and none is in use. {mend}")
+                return _read(fields_of(reply), fields, taken)
+            except Invalid as invalid:
+                fault = str(invalid)
+            except Failure as failure:
+                raise TownError(f"{failure} Nothing was made.") from failure
+        raise TownError(f"The model could not plan {doing}: {fault}. Try again, or a larger model. Nothing was made.")
+
+
+def _read(reply: Mapping[str, Any], fields: Fields, taken: Collection[str]) -> dict[str, str]:
+    values = {}
+    for name, spec in fields.items():
+        if not isinstance(spec, int):
+            values[name] = spec[pick(reply, name, spec)]
+        elif spec > PHRASE:
+            values[name] = prose(reply.get(name), name, spec)
+        else:
+            values[name] = _phrase(reply.get(name), name, spec)
+    if values.get("name", "").casefold() in map(str.casefold, taken):
+        raise Invalid(f"the name {values['name']} is taken; choose a quite different one")
+    return values
+
+
+def _phrase(value: object, name: str, limit: int) -> str:
+    """Without what would be markup in a file, a template or a label."""
+    prose(value, name, limit)
+    plain = one_line(re.sub(r"[{}<>\[\]\"*#_`|\\/]", " ", str(value)))
+    return shorten(re.split(r"[,;:(]", plain)[0].strip() or plain, limit).strip(" .…")

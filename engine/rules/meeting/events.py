@@ -1,0 +1,77 @@
+"""What a meeting leaves in the history, besides its messages."""
+
+from engine.state.events import Act, Event
+from engine.state.meeting import Contribution, Meeting, Pattern, Summary
+from engine.state.world import Channel, Conversation, Message, WorldState
+
+
+class AtMeeting(Event):
+    members: list[str]
+
+    def parties(self) -> list[str]:
+        return self.members
+
+
+class MeetingOpened(AtMeeting):
+    sentence = "A meeting was called: {goal}"
+    weight = 3
+    diary = False
+
+    goal: str
+    pattern: Pattern
+    max_turns: int
+    fast: bool
+    links: list[tuple[str, str, float]]
+    """Who felt how warmly towards whom, as it began."""
+    earlier: list[Contribution]
+
+    def keys(self) -> list[str]:
+        return [f"conversation:{self.id}"]
+
+    def apply(self, world: WorldState) -> None:
+        last = self.earlier[-1].speaker if self.earlier else None
+        world.meeting = Meeting(**self.model_dump(), turns=len(self.earlier), last_speaker=last)
+        heard = [
+            Message(id=self.id, author=line.speaker, act="chat", words=line.words, heard_by=self.members)
+            for line in self.earlier
+        ]
+        world.conversations[self.id] = Conversation(
+            id=self.id, channel=Channel(kind="meeting"), members=list(self.members), messages=heard
+        )
+
+
+class ToolImagined(Act):
+    sentence = "{actor:who} only imagined the result of the {tool}: nothing was run"
+    diary = False
+
+    meeting: int
+    tool: str
+
+    def keys(self) -> list[str]:
+        return [f"conversation:{self.meeting}"]
+
+
+class MeetingEnded(AtMeeting):
+    sentence = "The meeting on “{goal}” ended: {summary.decision.text}"
+    weight = 8
+    diary = False
+
+    meeting: int
+    goal: str
+    summary: Summary
+
+    def keys(self) -> list[str]:
+        return [f"conversation:{self.meeting}"]
+
+    def apply(self, world: WorldState) -> None:
+        del world.conversations[self.meeting]
+        world.meeting = None
+
+
+class MeetingBrokeUp(AtMeeting):
+    """In the next tick, for the diaries: they take one entry a tick, and a meeting holds the clock."""
+
+    sentence = "We had a meeting on “{goal}”. {decision}"
+
+    goal: str
+    decision: str

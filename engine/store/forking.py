@@ -1,0 +1,104 @@
+"""Copies a town as it was after a tick. It runs no rule, so it works on a history of any age."""
+
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+from engine.errors import TownError
+from engine.state.events import Logged
+from engine.state.show import Notebook
+from engine.state.world import WorldState
+from engine.store import past_files, recall, summary, textfile
+from engine.store.archive import Archive
+from engine.store.database import FILE, explained, open_for_writing, transaction
+from engine.store.founding import PORTRAITS, made_whole
+from engine.store.showbook import Showbook
+
+_KEPT = {
+    **dict.fromkeys(("events", "states", "turns", "journal", "writes", "directions", "editions"), "tick <= :tick"),
+    **dict.fromkeys(("marks", "impressions"), "event <= :event"),
+    "replies": "tick <= :tick",
+    "omitted": "tick <= :tick",
+    "tasks": "queued <= :tick",
+    "narrations": "scene <= :tick",
+    "texts": "true",
+}
+
+
+def fork(source: Path, target: Path, tick: int | None, without: int | None) -> int:
+    """Returns the tick that the fork stands at, which is before any message that it leaves out."""
+    with Archive.open(source) as parent:
+        last = parent.tick or 0
+        if tick is not None and not 0 <= tick <= last:
+            raise TownError(f"There is no tick {tick}. This town has ticks 0 to {last}.")
+        tick = last if tick is None else tick
+        omitted = _message(parent, without) if without is not None else None
+        tick = min(tick, omitted.tick - 1) if omitted else tick
+    with made_whole(target) as root:
+        (root / "world").mkdir(parents=True)
+        with closing(open_for_writing(root)) as database, explained():
+            database.execute("ATTACH ? AS parent", (f"{(source / FILE).resolve().as_uri()}?mode=ro",))
+            archive = Archive(database)
+            world = _copy_history(archive, source, tick)
+            if omitted:
+                database.execute("INSERT INTO omitted VALUES (?, ?)", (omitted.tick, omitted.get("task")))
+            _restore_files(archive, world, source, root)
+    return tick
+
+
+def _message(archive: Archive, event_id: int) -> Logged:
+    event = archive.event(event_id)
+    if event.type != "said" or event.get("channel") == "meeting":
+        raise TownError(
+            f"Event {event_id} cannot be left out: only a message outside a meeting can. See: mohalla log --type said"
+        )
+    return event
+
+
+def _copy_history(archive: Archive, source: Path, tick: int) -> WorldState:
+    database = archive.database
+    with Archive.open(source) as parent:
+        # One view of a town that may be running, and may be adding a meeting to this very tick.
+        database.execute("BEGIN")
+        (last_event,) = archive.rows("SELECT max(id) FROM parent.events WHERE tick <= ?", tick)[0]
+        for table, condition in _KEPT.items():
+            query = f"INSERT INTO main.{table} SELECT * FROM parent.{table} WHERE {condition}"
+            database.execute(query, {"tick": tick, "event": last_event})
+        database.execute("UPDATE main.tasks SET status = 'queued', ended = NULL, reply = NULL WHERE ended > ?", (tick,))
+        database.execute("INSERT INTO main.inherited SELECT key, json FROM parent.replies WHERE tick > ?", (tick,))
+        database.execute("INSERT OR IGNORE INTO main.inherited SELECT * FROM parent.inherited")
+        recall.index_again(database)
+        database.execute("COMMIT")
+        database.execute("DETACH parent")
+        _rewind_the_director(Showbook(parent), Showbook(archive), tick, last_event)
+    return archive.world()
+
+
+def _rewind_the_director(parents: Showbook, book: Showbook, tick: int, last_event: int) -> None:
+    """Its sense of who has been on screen lately starts afresh. That is no part of the history."""
+    threads = [thread for thread in parents.threads() if thread.beats[0] <= last_event]
+    for thread in threads:
+        thread.beats = [beat for beat in thread.beats if beat <= last_event]
+        thread.last_beat = min(thread.last_beat, tick)
+        if thread.ended is not None and thread.ended > tick:
+            thread.status, thread.ended, thread.answer = "open", None, None
+    directed = min(tick, parents.notebook().tick)
+    if direction := book.direction(directed):
+        notebook = Notebook(tick=directed, shot=direction.shot, last_thread=max((t.id for t in threads), default=0))
+        book.restore(notebook, threads)
+
+
+def _restore_files(archive: Archive, world: WorldState, source: Path, root: Path) -> None:
+    past = past_files.files_after(archive, world.tick)
+    living = {file.split("/")[1] for file, text in past.texts.items() if file.endswith("/soul.md") and text}
+    with transaction(archive.database):
+        for file, text in past.texts.items():
+            if text and (file.startswith("world/") or file.split("/")[1] in living):
+                past_files.put(root, file, text)
+            row = (file, textfile.digest(text), json.dumps(past.own_lines.get(file, [])))
+            archive.database.execute("INSERT INTO files VALUES (?, ?, ?)", row)
+    for portrait in (source / "agents" / f"{resident}{suffix}" for resident in living for suffix in PORTRAITS):
+        if portrait.is_file():
+            shutil.copyfile(portrait, root / "agents" / portrait.name)
+    summary.write(root, world)

@@ -1,0 +1,45 @@
+"""A town's files as they stood after any tick, from the edits that were journalled and the writes that were made."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from engine.errors import TownError
+from engine.store import diary, textfile
+from engine.store.archive import Archive
+
+
+@dataclass
+class PastFiles:
+    texts: dict[str, str] = field(default_factory=dict)
+    own_lines: dict[str, list[str]] = field(default_factory=dict)
+    """Of each memory.md and goals.md, the lines that the resident wrote."""
+
+
+def files_after(archive: Archive, tick: int) -> PastFiles:
+    past, writes = PastFiles(), archive.writes(tick)
+    edits: dict[int, list[tuple[str, int]]] = {}
+    query = "SELECT tick, json, content FROM journal WHERE kind = 'file' AND tick <= ? ORDER BY id"
+    for then, data, content in archive.rows(query, tick):
+        edits.setdefault(then, []).append((json.loads(data)["path"], content))
+    for then in sorted(edits.keys() | writes.keys()):
+        past.texts |= {path: archive.text(content) for path, content in edits.get(then, ())}
+        for write in writes.get(then, ()):
+            path = f"agents/{write['resident']}/{write.get('file', 'diary.md')}"
+            before = past.texts.get(path, "")
+            if "heading" not in write:
+                if textfile.digest(before) == write["base"]:
+                    past.texts[path], past.own_lines[path] = write["text"], write["own"]
+            # An edit made during a meeting is journalled with the tick before, and has that tick's entry in it.
+            elif f"## {write['heading']}\n" not in before[-diary.TAIL_CHARACTERS :]:
+                past.texts[path] = before + diary.spaced(before, write["heading"], write["body"])
+    return past
+
+
+def put(root: Path, file: str, text: str) -> None:
+    """A history may have come from a stranger, so its paths are held to the town's own."""
+    path = root / file
+    if not path.resolve().is_relative_to(root.resolve()) or path.suffix not in (".md", ".json", ".toml"):
+        raise TownError(f'world/history.db: it names a file "{file}", which is no part of a town. It is damaged.')
+    path.parent.mkdir(parents=True, exist_ok=True)
+    textfile.replace(path, text)

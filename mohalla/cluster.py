@@ -1,0 +1,45 @@
+"""Spreads work over an existing Ray cluster, each node of which has Mohalla installed."""
+
+import logging
+import socket
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from engine.errors import TownError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+def on_ray(address: str, work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+    """In the order that they finish."""
+    try:
+        import ray
+    except ImportError as error:
+        raise TownError('--ray needs Ray. In the checkout, run: pip install ".[ray]"') from error
+    try:
+        _knock(address)
+        ray.init(address=address, logging_level=logging.ERROR, log_to_driver=False)
+    except (OSError, ValueError) as error:
+        raise TownError(f"No Ray cluster answers at {address} ({error}). Start one with: ray start --head") from error
+    try:
+        waiting = [ray.remote(work).remote(job) for job in jobs]
+        while waiting:
+            (finished,), waiting = ray.wait(waiting)
+            yield ray.get(finished)
+    except ray.exceptions.RayError as error:
+        cause = getattr(error, "cause", None)
+        mend = "Check that each node has this Mohalla installed."
+        raise TownError(
+            str(cause) if isinstance(cause, TownError) else f"Ray could not run a trial. {mend}\n{error}"
+        ) from None
+    finally:
+        ray.shutdown()
+
+
+def _knock(address: str) -> None:
+    """Ray itself would keep trying a dead address for minutes."""
+    parts = urlsplit(address if "://" in address else f"//{address}")
+    if parts.hostname and parts.port:
+        socket.create_connection((parts.hostname, parts.port), timeout=5).close()

@@ -1,0 +1,35 @@
+"""Wires up the planner: a town from a premise, or a team for a goal."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from engine.mind.planner import Planner
+from engine.state.draft import Draft
+from engine.store.drafting import write_town
+from engine.store.founding import require_vacant
+from mohalla.locations import Folder
+from mohalla.settings import connect
+
+
+def imagine_town(
+    folder: Folder,
+    premise: str,
+    residents: int = 6,
+    *,
+    llm: str | None = None,
+    on_step: Callable[[str], None] = lambda step: None,
+) -> Path:
+    """Has a model think up a town, and writes it to `folder`. A failure leaves nothing behind."""
+    require_vacant(Path(folder))
+    write_town(Path(folder), plan("town", premise, residents, llm, on_step))
+    return Path(folder)
+
+
+def plan(what: Literal["town", "team"], premise: str, size: int, llm: str | None, tell: Callable[[str], None]) -> Draft:
+    async def think() -> Draft:
+        planner = Planner(await connect(llm, tell), premise, size, tell)
+        return await (planner.town() if what == "town" else planner.team())
+
+    return asyncio.run(think())

@@ -1,0 +1,93 @@
+import csv
+import statistics
+
+import pytest
+
+from engine.lab.intervals import mean_and_margin
+from mohalla import TownError, experiments, run_experiment
+from tests.support import ROOT, cli
+
+SMALL = """
+title = "Small"
+town = "workshop"
+ticks = 30
+seeds = [1, 2, 3]
+measures = ["messages", "facts_in_answer"]
+grid = { "rules.ceiling" = [4, 12] }
+conditions = { together = {}, "=apart" = { set = { rules.isolated = true } } }
+"""
+
+
+@pytest.fixture
+def small(tmp_path):
+    (tmp_path / "small.toml").write_text(SMALL)
+    return tmp_path / "small.toml"
+
+
+def table(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_grid_runs_on_local_processes_and_reports_means_with_intervals_and_csv(small, tmp_path):
+    result = cli("experiment", small, "--workers", 2)
+    assert "together, rules.ceiling = 12" in result.out
+    assert "12.00 ± 0.00" in result.out
+    runs, means = (table(tmp_path / "small-results" / name) for name in ("runs.csv", "means.csv"))
+    assert len(runs) == 12
+    assert {run["facts_in_answer"] for run in runs if run["condition"].startswith("'=apart")} == {"0.0"}
+    for mean in means:
+        sample = [float(run[mean["measure"]]) for run in runs if run["condition"] == mean["condition"]]
+        assert float(mean["mean"]) == pytest.approx(statistics.mean(sample))
+
+
+def test_it_resumes_where_it_stopped(small, monkeypatch):
+    def stop_after_five(done, total):
+        if done == 5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_experiment(small, workers=1, on_progress=stop_after_five)
+    progress = []
+    resumed = run_experiment(small, workers=1, on_progress=lambda done, total: progress.append(done))
+    assert progress == list(range(5, 13))
+    monkeypatch.setattr(experiments, "run_trial", None)
+    assert run_experiment(small, workers=1) == resumed
+
+
+@pytest.mark.parametrize(("size", "t"), [(2, 12.706), (10, 2.262), (12, 2.201), (31, 2.042)])
+def test_the_interval_is_students(size, t):
+    sample = range(size)
+    assert mean_and_margin(sample)[1] == pytest.approx(t * statistics.stdev(sample) / size**0.5, rel=0.002)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"messages"', '"mesages"', 'line 6: measures: "mesages" is not a measure. Did you mean "messages"?'),
+        ("ticks = 30", "", "no length"),
+        ("rules.ceiling", "rules.cieling", '"cieling" is not a key'),
+        ('"workshop"', '"nowhere"', "is not a town"),
+    ],
+)
+def test_a_bad_file_is_refused_before_anything_runs(small, tmp_path, old, new, message):
+    small.write_text(SMALL.replace(old, new))
+    with pytest.raises(TownError) as refusal:
+        run_experiment(small)
+    assert message in str(refusal.value)
+    assert not (tmp_path / "small-results").exists()
+
+
+@pytest.mark.parametrize("name", ["floor", "removal", "diffusion"])
+def test_each_shipped_experiment_runs(tmp_path, name):
+    text = (ROOT / "experiments" / f"{name}.toml").read_text().replace("[1, 2, 3, 4, 5, 6, 7, 8, 9, 10]", "[2]")
+    (tmp_path / "one.toml").write_text(text)
+    means = {(one.condition, one.measure): one.mean for one in run_experiment(tmp_path / "one.toml", workers=1)}
+    if name == "floor":
+        assert means["isolated", "facts_in_answer"] == 0 < means["round robin", "facts_in_answer"]
+        assert means["round robin", "messages"] == 100
+    elif name == "removal":
+        assert means["an error", "errors_avoided"] == 1
+    else:
+        assert 0 < means["as it is", "coming"] <= means["as it is", "knowing"]
+        assert means["as it is", "unsourced"] == 0
