@@ -24,7 +24,7 @@ def test_a_meeting_from_set_up_to_export_and_back(town, model, page, tmp_path): 
         show.post("/api/pause")
         page.goto(show.url)
         page.get_by_role("tab", name="Meet").click()
-        page.get_by_label("Goal").fill("Decide how to pay for the broken lift")
+        page.get_by_label("Goal", exact=True).fill("Decide how to pay for the broken lift")
         page.get_by_label("Pattern").select_option("sequential")
         page.get_by_label("Provider").select_option("openai")
         page.get_by_label("Turn cap").fill("9")

@@ -13,7 +13,7 @@ from engine.text import as_sentence, one_line, shorten, without_list_mark
 
 LINE_CHARACTERS, ENTRY_CHARACTERS, NOTE_CHARACTERS = 170, 420, 140
 MOST_MEMORIES, MOST_GOALS, MOST_SENTENCES = 5, 3, 3
-LONG_ENOUGH_TO_ECHO, ECHO_SHARE = 4, 0.6
+RUNS_IN_A_LONG_SENTENCE, ECHO_SHARE = 5, 0.6
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
 _FENCE = re.compile(r"\A```(?:json)?\s*(.*?)\s*```\Z", re.DOTALL)
@@ -76,7 +76,7 @@ class ChoiceForm:
         sentences = [one for one in sentences if one not in self.examples and not _echoes(one, self.just_heard)]
         if not sentences:
             raise Invalid(f'"{self.field}" only repeated an example or what had just been said')
-        fresh = [sentence for sentence in sentences if sentence not in self.already_said]
+        fresh = [sentence for sentence in sentences if not _echoes(sentence, self.already_said)]
         # A reply that is nothing but an old line is dull, not wrong: people do say the same thing twice.
         words = " ".join((fresh or sentences)[:MOST_SENTENCES])
         return Answer(words, choice)
@@ -173,13 +173,13 @@ def prose(value: object, field: str, limit: int) -> str:
 
 
 def _echoes(sentence: str, earlier: str) -> bool:
-    """Most of its runs of three words have just been said. A few words, like a goodbye, may be said back."""
+    """All of its runs of three words were said before, or most of them if it is long."""
     own, theirs = (_word_runs(text) for text in (sentence, earlier))
-    return len(own) >= LONG_ENOUGH_TO_ECHO and len(own & theirs) > ECHO_SHARE * len(own)
+    return bool(own) and len(own & theirs) >= len(own) * (ECHO_SHARE if len(own) >= RUNS_IN_A_LONG_SENTENCE else 1)
 
 
 def _word_runs(text: str) -> set[tuple[str, ...]]:
-    words = _WORD.findall(text.casefold())
+    words = re.findall(r"\w+", text.casefold())
     return set(zip(words, words[1:], words[2:], strict=False))
 
 

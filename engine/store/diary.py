@@ -11,6 +11,7 @@ INSTINCT_MARK = "*(instinct)*"
 """Follows any words that no model wrote."""
 MAX_BYTES = 50_000_000
 TAIL_CHARACTERS = 3000
+_NEVER_READ = (0, 0, 0)
 _HEADING = re.compile(r"^## (Day \d+, \d\d:\d\d)[ \t]*$", re.MULTILINE)
 
 
@@ -39,7 +40,7 @@ class Diary:
         self._path = root / self.file
         self._style = textfile.Style()
         self._hash = hashlib.sha256()
-        self._signature: textfile.Signature = None
+        self._signature: textfile.Signature = _NEVER_READ
 
     @property
     def digest(self) -> str:

@@ -86,7 +86,7 @@ export function meetingsPanel(show) {
     /** @type {{id: string, time: string, goal: string, messages: number, ended: boolean}[]} */
     const listed = await get("meetings");
     const rows = listed.toReversed().map((one) => {
-      const about = `${one.id} · ${one.messages} messages${one.ended ? "" : " · open"}`;
+      const about = `${one.id} · ${one.messages} message${one.messages === 1 ? "" : "s"}${one.ended ? "" : " · open"}`;
       return button([el("b", {}, one.goal), el("small", {}, about)], () => (chosen = one.id), { "data-key": one.id });
     });
     fill(saved, rows.length > 0 && el("h3", {}, "Saved meetings"), ...rows);
