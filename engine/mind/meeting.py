@@ -109,6 +109,8 @@ def at_the_meeting(view: View, summons: Summons, gatherer: Gatherer) -> Question
     onward = patterns.successors(view.tick, view.id) if patterns.names_a_successor(meeting, view.id) else []
     successors = {proceedings.introduce(view.town, member): member for member in onward}
     heard = " ".join(message.words for message in transcript(view.tick)[-len(meeting.members) :])
+    values = {"view": view, "meeting": meeting, "shown": shown, "menu": labels, "successors": list(successors)}
+    asking = render(f"meeting_{summons.kind}.j2", **values)
     form: Form
     if summons.kind == "summary":
         form, fallback = SummaryForm([str(number) for number in shown]), _extract(view)
@@ -117,11 +119,9 @@ def at_the_meeting(view: View, summons: Summons, gatherer: Gatherer) -> Question
     else:
         length = FAST_CHARACTERS if meeting.fast else FULL_CHARACTERS
         examples = " ".join(phrasebook(view.config.language).examples.values())
-        line = ChoiceForm(labels, "words", just_heard=heard, examples=examples, characters=length)
+        line = ChoiceForm(labels, "words", just_heard=f"{heard} {meeting.goal}", examples=examples, characters=length)
         form = ContributionForm(line, successors)
         fallback = replace(instinct.choose(view, menu, heard), details={"passed_to": next(iter(onward), None)})
-    values = {"view": view, "meeting": meeting, "shown": shown, "menu": labels, "successors": list(successors)}
-    asking = render(f"meeting_{summons.kind}.j2", **values)
     context = replace(gatherer, briefing="meeting.j2").gather(view, asking, f"{meeting.goal} {heard}", form.max_tokens)
     return Question(context, menu, form, fallback)
 
