@@ -66,14 +66,21 @@ class Engine:
     async def step(self) -> Take:
         """Thinks out one tick and commits it. If it is cancelled or fails, the town stays as last committed."""
         async with self._clock:
+            if self.world.meeting and not self.commits:
+                self._tell(f"A meeting was left open, and goes on first: {self.world.meeting.goal}")
             await self._see_the_meeting_out()
             return await self._live_a_tick()
 
-    async def meet(self, opening: Motion | None = None, on_open: Callable[[int], None] = lambda meeting: None) -> None:
+    async def meet(
+        self,
+        opening: Motion | None,
+        on_open: Callable[[int], None] = lambda meeting: None,
+        still_wanted: Callable[[], bool] = lambda: True,
+    ) -> None:
         """Holds the clock for any meeting that is still open, and then for a new one."""
         async with self._clock:
             await self._see_the_meeting_out()
-            if opening:
+            if opening and still_wanted():
                 first_event = self.world.last_event + 1
                 await self.sit(opening)
                 on_open(first_event)
@@ -91,6 +98,7 @@ class Engine:
         """One step of a meeting, committed by itself."""
         self._recover()
         self._unfinished = True
+        self._reread_town()
         tick, receipts = Tick(self.world, self.town), Receipts()
         await self._think(proceedings.move(tick, motion), tick, receipts, DiaryDraft(tick))
         # First, so that in the journal it marks where this step's inputs begin.
@@ -124,6 +132,12 @@ class Engine:
         proceedings.write_up(tick, meetings)
         storyteller.intervene(tick, self._ruleset)
         await self._think(self._ruleset.waves(tick), tick, receipts, diary)
+        if missed := [
+            line for line in self.minds.omitted if line[0] == self.world.tick and line not in receipts.omitted
+        ]:
+            self._tell(
+                f"This fork had already taken another course, so “{missed[0][-1]}” never came up to be left out."
+            )
         storyteller.listen(tick)
         proceedings.follow_the_calendar(tick)
         receipts.entries = [entry for entry in diary.entries() if entry.resident in self.town.souls]
@@ -177,7 +191,11 @@ class Engine:
 
     def _take_up_town(self) -> None:
         self._store.minds.saw_only(self.town.souls)
-        for message in (*self._store.folder.skipped, *(dangling.message for dangling in self.town.dangling())):
+        dangling = list(self.town.dangling())
+        harmless = [name.message for name in dangling if name.harmless]
+        if harmless[1:]:
+            harmless = [f"{harmless[0]} There are {len(harmless) - 1} more like it, which mohalla check lists."]
+        for message in (*self._store.folder.skipped, *(d.message for d in dangling if not d.harmless), *harmless):
             self._tell(message)
 
     def _journal_backend(self) -> None:

@@ -55,6 +55,8 @@ def run_experiment(
         textfile.replace(folder / "trials" / f"{trial.key}.json", json.dumps([result]))
         on_progress(len(results), len(trials))
     measured = [(trial, result) for trial in trials if (result := results[trial.key])]
+    for empty in sorted({trial.condition for trial in trials} - {trial.condition for trial, _ in measured}):
+        raise TownError(f'{file}: in "{empty}", no message of any run fits "without". Correct its actor, act or words.')
     findings = list(_findings(measured))
     runs = [[trial.condition, trial.llm, trial.seed, *result.values()] for trial, result in measured]
     _write_csv(folder / "runs.csv", [["condition", "backend", "seed", *trials[0].measures], *runs])

@@ -1,13 +1,14 @@
 """Finds a town's meetings. Its residents' are in its own history; each fresh team is a small town under meetings/."""
 
 import re
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
 from engine.errors import TownError
 from engine.lab.minutes import Minutes, meetings_in, minutes_of
 from engine.state.draft import Character, Connection, Draft
-from engine.state.meeting import Agenda, Motion
+from engine.state.meeting import MAX_TURNS, Agenda, Motion
 from engine.store import parsing
 from engine.store.archive import Archive
 from engine.store.database import open_for_reading
@@ -28,14 +29,19 @@ class MeetingBook:
     def root(self, venue: str) -> Path:
         return self._folder if venue == OWN else self._folder / "meetings" / venue
 
-    def all(self) -> list[Minutes]:
+    def all(self, on_fault: Callable[[str], None] = lambda fault: None) -> list[Minutes]:
         teams = sorted(self._folder.glob("meetings/team*"), key=lambda path: (len(path.name), path.name))
         found = []
         for venue in (OWN, *(team.name for team in teams[-MOST_LISTED:])):
-            if database := open_for_reading(self.root(venue)):
-                with Archive(database) as archive:
-                    town = TownFolder(self.root(venue)).blueprint()
-                    found += [minutes_of(archive, town, m, f"{venue}-{m}") for m in meetings_in(archive, MOST_LISTED)]
+            try:
+                if database := open_for_reading(self.root(venue)):
+                    with Archive(database) as archive:
+                        town = TownFolder(self.root(venue)).blueprint()
+                        found += [
+                            minutes_of(archive, town, m, f"{venue}-{m}") for m in meetings_in(archive, MOST_LISTED)
+                        ]
+            except TownError as error:
+                on_fault(f"The meetings in {self.root(venue)} cannot be listed. In that folder, {error}")
         return found
 
     def read(self, meeting: str) -> Minutes:
@@ -76,7 +82,7 @@ class MeetingBook:
         minutes, venue = self.read(meeting), meeting.partition("-")[0]
         if minutes.summary is None:
             return venue, None
-        agenda = agenda_from(**minutes.settings.model_dump() | {"max_turns": len(minutes.history) + more_turns})
+        agenda = minutes.settings.model_copy(update={"max_turns": min(len(minutes.history) + more_turns, MAX_TURNS)})
         return venue, Motion(action="open", agenda=agenda, earlier=minutes.history)
 
 

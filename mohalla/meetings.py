@@ -16,7 +16,7 @@ from engine.loop import Engine, RunOptions
 from engine.mind.planner import Planner
 from engine.rules.meeting.proceedings import members_of
 from engine.state.meeting import Agenda, Motion
-from engine.store import inbox
+from engine.store.inbox import Letter, letters
 from engine.store.store import Store
 from mohalla.meeting_book import OWN, MeetingBook
 
@@ -89,19 +89,25 @@ class Meetings:
         )
 
     async def serve_the_inbox(self) -> None:
-        """What is there at the start was left by a command that has since died."""
-        list(inbox.take(self._town.folder))
-        calls: set[asyncio.Task[None]] = set()
+        serving: dict[Letter, asyncio.Task[None]] = {}
         while True:
             await asyncio.sleep(INBOX_SECONDS)
-            for text in inbox.take(self._town.folder):
-                with suppress(ValidationError):
-                    motion = Motion.model_validate_json(text)
-                    if motion.action == "open":
-                        calls.add(call := asyncio.create_task(self._town.engine.meet(motion)))
-                        call.add_done_callback(calls.discard)
-                    else:
-                        self._town.engine.interrupt_meeting("stop")
+            serving = {letter: task for letter, task in serving.items() if not task.done()}
+            for letter in set(letters(self._town.folder)) - serving.keys():
+                serving[letter] = asyncio.create_task(self._serve(letter))
+
+    async def _serve(self, letter: Letter) -> None:
+        engine = self._town.engine
+        try:
+            motion = Motion.model_validate_json(letter.text)
+            if motion.action == "open":
+                await engine.meet(motion, lambda meeting: letter.answer(str(meeting)), lambda: letter.is_wanted)
+            elif letter.is_wanted:
+                engine.interrupt_meeting("stop")
+        except (TownError, ValidationError) as refusal:
+            if letter.is_wanted:
+                letter.answer(str(refusal))
+        letter.path.unlink(missing_ok=True)
 
     def _refuse_if_busy(self) -> None:
         if self._holding and not self._holding.done():

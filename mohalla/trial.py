@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from engine.errors import TownError
 from engine.lab.design import Removal, Trial
-from engine.lab.outcomes import MEASURES, Run
+from engine.lab.outcomes import MEASURES, Run, model_share
 from engine.rules import vetted
 from engine.state.events import Logged
 from engine.store import founding
@@ -40,6 +40,8 @@ def run_trial(trial: Trial) -> dict[str, float] | None:
             with Town(fork, llm=trial.llm, on_notice=lambda notice: None) as town:
                 _live(town, length - town.tick)
             run = Run(reading.enter_context(History(fork)).archive, trial.fact, parent=run)
+        if trial.llm != "offline" and not model_share(run):
+            raise TownError(f'In "{trial.condition}", no reply from {trial.llm} could be used. Try another model.')
         return {name: float(MEASURES[name](run)) for name in trial.measures}
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from engine.lab.intervals import mean_and_margin
 from mohalla import TownError, experiments, run_experiment
+from tests.model_server import Answer
 from tests.support import ROOT, cli
 
 SMALL = """
@@ -13,7 +14,7 @@ town = "workshop"
 ticks = 30
 seeds = [1, 2, 3]
 measures = ["messages", "facts_in_answer"]
-grid = { "rules.ceiling" = [4, 12] }
+grid = { rules.ceiling = [4, 12] }
 conditions = { together = {}, "=apart" = { set = { rules.isolated = true } } }
 """
 
@@ -41,6 +42,14 @@ def test_a_grid_runs_on_local_processes_and_reports_means_with_intervals_and_csv
         assert float(mean["mean"]) == pytest.approx(statistics.mean(sample))
 
 
+def test_instincts_results_are_never_given_as_a_models(small, model):
+    small.write_text(SMALL.replace("[1, 2, 3]", '[1]\nllm = "ollama"').replace("[4, 12]", "[2]"))
+    assert {one.mean for one in run_experiment(small, "good") if one.measure == "model_share"} == {1}
+    model.answer = lambda call: Answer("Prose.")
+    with pytest.raises(TownError, match="no reply from ollama could be used"):
+        run_experiment(small, "bad")
+
+
 def test_it_resumes_where_it_stopped(small, monkeypatch):
     def stop_after_five(done, total):
         if done == 5:
@@ -66,6 +75,9 @@ def test_the_interval_is_students(size, t):
     [
         ('"messages"', '"mesages"', 'line 6: measures: "mesages" is not a measure. Did you mean "messages"?'),
         ("ticks = 30", "", "no length"),
+        ('"messages"', '"knowing"', "is a measure of one fact"),
+        ('"messages"', '"same_answer"', "Give every condition"),
+        ("together = {}", 'together = { llm = "olama" }', "llm is 'olama'"),
         ("rules.ceiling", "rules.cieling", '"cieling" is not a key'),
         ('"workshop"', '"nowhere"', "is not a town"),
     ],

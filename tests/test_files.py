@@ -115,7 +115,7 @@ def test_a_resident_is_removed_renamed_and_brought_back(town, tmp_path):
     (town / "agents/rohan").rename(tmp_path / "rohan")
     (town / "agents/neha").rename(town / "agents/nisha")
     notices = live(town, ticks=12)
-    assert any('names "rohan", who does not live here' in notice for notice in notices)
+    assert any('names "neha", who does not live here' in notice for notice in notices)
     assert {"rohan", "neha"} == world(town).away.keys()
     assert "nisha" in world(town).residents
     assert any("Rohan moved away" in event.text for event in events(town, "promise_released"))

@@ -77,7 +77,7 @@ def test_an_unchanged_fork_equals_its_parent_and_pays_for_nothing(town, model, t
     live(town, ticks=7)
     then = minds(town), world(town)
     live(town, ticks=7)
-    assert "--ticks 7" in cli("fork", tmp_path / "fork", "--at", 7, "--town", town).out
+    assert "--ticks 7 --llm ollama --seed 1" in cli("fork", tmp_path / "fork", "--at", 7, "--town", town).out
     assert (minds(tmp_path / "fork"), world(tmp_path / "fork")) == then
     model.calls.clear()
     live(tmp_path / "fork", ticks=7)
@@ -143,6 +143,17 @@ def test_without_removes_one_message_and_compare_shows_what_followed(what_if, tm
     parser.feed((tmp_path / "report.html").read_text(encoding="utf-8"))
     assert tags.count("polyline") == 8
     assert not {"img", "script", "link"} & set(tags)
+
+
+def test_a_fork_of_a_fork_still_leaves_it_out_and_one_that_has_strayed_silences_nobody(what_if, tmp_path):
+    parent, _, message = what_if
+    first = fork(parent, tmp_path / "first", at=0, without=message.id)
+    second = fork(first, tmp_path / "second")
+    assert not live(second, ticks=message.tick)
+    assert message.text not in [line.text for line in events(second, "said")]
+    edit(first / "world/town.toml", '"oldest-first"', '"newest-first"')
+    assert "never came up" in live(first, ticks=message.tick)[0]
+    assert len(events(first, "said")) == 2 * message.tick
 
 
 def test_compare_shows_promises_trust_and_money(lived, tmp_path):

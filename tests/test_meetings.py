@@ -122,6 +122,18 @@ def test_a_residents_meeting_holds_the_clock_and_is_remembered(flats, model):
         assert history.replay().difference is None
 
 
+def test_it_ends_when_a_member_leaves_the_town(flats, model, tmp_path):
+    def answer(call):
+        if call.resident == "Bela":
+            (flats / "agents/chand").rename(tmp_path / "chand")
+        return valid(call)
+
+    model.answer = answer
+    minutes = hold(flats, pattern="sequential")
+    assert (order(minutes), minutes.summary.why) == ("ab", "a member left the town")
+    assert cli("replay", "--town", flats).status == 0
+
+
 def test_the_calendar_can_call_one(tmp_path):
     occasion = {
         "name": "AGM",
@@ -189,6 +201,8 @@ def test_the_command_goes_through_a_running_towns_queue(flats):
         held = cli("meeting", GOAL, "--town", flats, "--max-turns", 3)
         assert "The town is running" in held.err
         assert "**Decision:**" in held.out
+        assert "two members or more" in cli("meeting", "Sulk", "--town", flats, "--cast", "asha").err
+        assert not list(flats.glob("world/inbox/*"))
         tick = events(flats, "meeting_ended")[0].tick
         show.reaches(tick + 2)
         assert show.get(f"/api/frame/{tick}").status_code == 200
@@ -239,6 +253,8 @@ def test_a_bad_import_gets_a_clear_error_and_makes_nothing(flats, tmp_path, old,
         ([GOAL, "--cast", "asha"], "two members or more"),
         ([GOAL, "--cast", "asha,bella"], 'Did you mean "bela"?'),
         ([GOAL, "--cast", "new"], "needs a language model"),
+        ([" "], "goal: it is blank"),
+        ([GOAL, "--export", "."], "Name a file"),
         (["x" * 500], "The meeting's goal is"),
         (["--show", "../x-1"], "There is no meeting"),
     ],

@@ -3,15 +3,18 @@
 import hashlib
 from collections.abc import Iterator
 from itertools import product
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
 from engine.errors import suggestion
 from engine.lab.outcomes import MEASURES
+from engine.llm.settings import Provider
 from engine.state.fields import Line, Name, Section
 
 MAX_RUNS = 10_000
+Backend = Literal["auto", Provider]
+_OF_A_FACT, _OF_A_REMOVAL = {"knowing", "unsourced"}, {"facts_lost", "errors_avoided", "same_answer"}
 
 
 class Removal(Section):
@@ -26,7 +29,7 @@ class Condition(Section):
     set: dict[str, Any] = {}
     """Keys of town.toml, with dots."""
     without: Removal | None = None
-    llm: Name | None = None
+    llm: Backend | None = None
 
 
 class Trial(BaseModel):
@@ -56,7 +59,7 @@ class Design(Section):
     town: Line = "gurgaon"
     """A ready-made town's name, or a folder."""
     residents: int | None = None
-    llm: Name = "offline"
+    llm: Backend = "offline"
     ticks: Annotated[int, Field(ge=0)] = 0
     days: Annotated[int, Field(ge=0)] = 0
     seeds: Annotated[tuple[Annotated[int, Field(ge=0, lt=2**63)], ...], Field(min_length=1)]
@@ -75,16 +78,32 @@ class Design(Section):
             raise ValueError(f'"{unknown}" is not a measure. {suggestion(unknown, MEASURES)}')
         return measures
 
+    @field_validator("grid", mode="before")
+    @classmethod
+    def _with_dots(cls, raw: Any) -> Any:
+        """TOML reads talk.floor, without quotes, as a table within a table."""
+        while isinstance(raw, dict) and (table := next((key for key in raw if isinstance(raw[key], dict)), None)):
+            inner = {f"{table}.{key}": values for key, values in raw[table].items()}
+            raw = {key: values for key, values in raw.items() if key != table} | inner
+        return raw
+
     @model_validator(mode="after")
     def _can_be_run(self) -> Self:
         if not self.ticks + self.days:
             raise ValueError('it has no length. Give it "ticks" or "days"')
+        if not self.fact and (needy := _OF_A_FACT.intersection(self.measures)):
+            raise ValueError(f'"{min(needy)}" is a measure of one fact. Give some of its words as "fact"')
+        removing = self.conditions and all(condition.without for condition in self.conditions.values())
+        if not removing and (needy := _OF_A_REMOVAL.intersection(self.measures)):
+            raise ValueError(f'"{min(needy)}" compares a fork with its parent. Give every condition a "without"')
         if sum(1 for _ in zip(self.trials(), range(MAX_RUNS + 1), strict=False)) > MAX_RUNS:
             raise ValueError(f"it has more than {MAX_RUNS:,} runs. Use fewer seeds, or a smaller grid")
         return self
 
     def trials(self) -> Iterator[Trial]:
         shared = self.model_dump(include=set(Trial.model_fields))
+        if {self.llm, *(condition.llm for condition in self.conditions.values())} - {"offline", None}:
+            shared["measures"] = list(dict.fromkeys([*self.measures, "model_share"]))
         for name, condition in (self.conditions or {"": Condition()}).items():
             for values in product(*self.grid.values()):
                 point = dict(zip(self.grid, values, strict=True))

@@ -73,6 +73,12 @@ def calls(run: Run) -> float:
 
 
 @measure
+def model_share(run: Run) -> float:
+    """Of all turns. Instinct takes the rest, as when a reply is of no use."""
+    return float(run.archive.rows("SELECT coalesce(avg(decider = 'model'), 0) FROM turns")[0][0])
+
+
+@measure
 def tokens(run: Run) -> float:
     """Those of the prompts, estimated from their text so that a run on instinct has a figure too."""
     turns = map(run.archive.turn, range(1, run.world.last_turn + 1))

@@ -16,6 +16,8 @@ MOST_MEMORIES, MOST_GOALS, MOST_SENTENCES = 5, 3, 3
 RUNS_IN_A_LONG_SENTENCE, ECHO_SHARE = 5, 0.6
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
+_STAGE_DIRECTION = re.compile(r"^\[[^\]]*\] ")
+_SPLIT_CONTRACTION = re.compile(r"(?<=\w)' (?=(?:m|t|s|d|ll|ve|re)\b)")
 _FENCE = re.compile(r"\A```(?:json)?\s*(.*?)\s*```\Z", re.DOTALL)
 _REFUSAL = re.compile(
     r"\bas an? (ai|language model|assistant)\b|\bi(?:'m| am) (?:just )?an? (ai|language model)\b"
@@ -159,7 +161,7 @@ def fields_of(reply: Reply) -> dict[str, Any]:
 def prose(value: object, field: str, limit: int) -> str:
     text = one_line(value) if isinstance(value, str) else ""
     text = text[1:-1] if len(text) > 1 and text[0] in "\"“'" and text[-1] in "\"”'" else text
-    text = text.lstrip(":;,. '\"“{").rstrip("} ")
+    text = _SPLIT_CONTRACTION.sub("'", _STAGE_DIRECTION.sub("", text)).lstrip(":;,. '\"“{").rstrip("} ")
     words = _WORD.findall(text.casefold())
     if not words:
         raise Invalid(f'"{field}" had no words in it')

@@ -60,7 +60,6 @@ class Minds:
         self.previews: dict[str, str] = {}
         """What each is saying at a meeting, as it streams in. It counts for nothing until it is committed."""
         self.omitted = store.archive.omitted()
-        """The lines that a fork leaves out, by tick and task."""
         self._ruleset, self._gatherer, self._models, self._store = ruleset, gatherer, models, store
         self._world_lock = asyncio.Lock()
         graph = StateGraph(TurnState)
@@ -149,7 +148,8 @@ class Minds:
                 rewrote = decision.by == "model" or not decision.attempts
                 turn.record(Reflected(actor=turn.id, entry=answer.words, by=decision.by, rewrote=rewrote))
                 outcome = "applied" if rewrote else "the old memory and goals stay"
-            elif turn.task and (turn.world.tick, turn.task.id) in self.omitted:
+            elif turn.task and (line := (turn.world.tick, turn.task.id, turn.id, turn.words)) in self.omitted:
+                seat.receipts.omitted.append(line)
                 tasks.cancel(seat.tick, turn.task)
                 outcome = "dropped: this fork leaves it out"
             else:

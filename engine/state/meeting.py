@@ -14,8 +14,17 @@ MAX_TURNS, MAX_MEMBERS = 200, 20
 CONVERGE_FROM = 0.7
 
 
+def _not_blank(text: str) -> str:
+    if not one_line(text):
+        raise ValueError("it is blank. Write something")
+    return one_line(text)
+
+
+Words = Annotated[str, Field(max_length=1000), AfterValidator(_not_blank)]
+
+
 class Agenda(Section):
-    goal: Line
+    goal: Annotated[Line, AfterValidator(_not_blank)]
     members: Annotated[Names, Field(max_length=MAX_MEMBERS)] = ()
     """In speaking order. With none listed, it is the town's residents."""
     pattern: Pattern = "group"
@@ -47,7 +56,7 @@ class Contribution(Section):
     """A message as the minutes hold it."""
 
     speaker: Name
-    words: Annotated[str, Field(min_length=1, max_length=1000), AfterValidator(one_line)]
+    words: Words
     by: Literal["model", "instinct"]
     imagined: Name | None = None
     """The pretend tool whose result this is."""
@@ -55,7 +64,7 @@ class Contribution(Section):
 
 
 class Point(Section):
-    text: Annotated[str, Field(min_length=1, max_length=1000), AfterValidator(one_line)]
+    text: Words
     cites: Annotated[tuple[Annotated[int, Field(ge=1)], ...], Field(max_length=20)]
     """Messages, by their number in the meeting."""
 
@@ -64,7 +73,7 @@ class Summary(Section):
     decision: Point
     points: Annotated[tuple[Point, ...], Field(max_length=20)] = ()
     by: Literal["model", "instinct"]
-    why: Line
+    why: Words
     """Why the meeting ended."""
 
 

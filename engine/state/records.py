@@ -8,6 +8,8 @@ from pydantic import BaseModel
 from engine.state.world import Decider
 
 TurnKind = Literal["act", "speak", "night", "chair", "summary"]
+Omission = tuple[int, int, str, str]
+"""A line that a fork leaves out: its tick, task, speaker and words."""
 InputKind = Literal["reply", "timeout", "failure", "cap", "backend", "command", "file"]
 
 
@@ -86,3 +88,4 @@ class Receipts:
     inputs: list[Input] = field(default_factory=list)
     entries: list[DiaryEntry] = field(default_factory=list)
     rewrites: list[Rewrite] = field(default_factory=list)
+    omitted: list[Omission] = field(default_factory=list)

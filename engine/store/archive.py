@@ -11,7 +11,7 @@ from typing import Any, Self
 from engine.errors import TownError
 from engine.state.clock import Clock
 from engine.state.events import Logged
-from engine.state.records import Reply, TurnRecord
+from engine.state.records import Omission, Reply, TurnRecord
 from engine.state.world import WorldState
 from engine.store import changes
 from engine.store.database import explained, open_for_reading, unpack
@@ -142,8 +142,8 @@ class Archive:
         rows = self.rows("SELECT tick, body FROM writes WHERE tick <= ?", until)
         return {tick: json.loads(unpack(body)) for tick, body in rows}
 
-    def omitted(self) -> set[tuple[int, int]]:
-        return set(self.rows("SELECT tick, task FROM omitted"))
+    def omitted(self) -> set[Omission]:
+        return set(self.rows("SELECT * FROM omitted"))
 
     def usage(self) -> dict[str, Any]:
         """Every reply that was paid for, whether or not it was used."""

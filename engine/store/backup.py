@@ -7,7 +7,14 @@ from pathlib import Path
 from engine.errors import TownError
 
 # state.json goes first: left behind by an interrupted move, it would claim a history that has gone.
-_WRITTEN = ("world/state.json", "agents/*/memory.md", "agents/*/goals.md", "agents/*/diary.md", "world/history.db*")
+_WRITTEN = (
+    "world/state.json",
+    "agents/*/memory.md",
+    "agents/*/goals.md",
+    "agents/*/diary.md",
+    "world/history.db*",
+    "meetings",
+)
 
 
 def move_to_backup(root: Path) -> Path | None:

@@ -19,7 +19,7 @@ _KEPT = {
     **dict.fromkeys(("events", "states", "turns", "journal", "writes", "directions", "editions"), "tick <= :tick"),
     **dict.fromkeys(("marks", "impressions"), "event <= :event"),
     "replies": "tick <= :tick",
-    "omitted": "tick <= :tick",
+    "omitted": "true",
     "tasks": "queued <= :tick",
     "narrations": "scene <= :tick",
     "texts": "true",
@@ -42,7 +42,8 @@ def fork(source: Path, target: Path, tick: int | None, without: int | None) -> i
             archive = Archive(database)
             world = _copy_history(archive, source, tick)
             if omitted:
-                database.execute("INSERT INTO omitted VALUES (?, ?)", (omitted.tick, omitted.get("task")))
+                line = [omitted.get(field) for field in ("tick", "task", "actor", "words")]
+                database.execute("INSERT OR REPLACE INTO omitted VALUES (?, ?, ?, ?)", line)
             _restore_files(archive, world, source, root)
     return tick
 

@@ -1,5 +1,6 @@
 """Makes a new town's folder, and new residents' souls."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -39,6 +40,9 @@ def new_town(target: Path, model: Path, residents: int | None = None) -> None:
 def require_vacant(target: Path) -> None:
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise TownError(f"{target} already exists and is not empty. Choose another folder.")
+    nearest = next(folder for folder in (target.resolve(), *target.resolve().parents) if folder.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise TownError(f"{target}: cannot be made, as {nearest} is not a folder that you can write. Choose another.")
 
 
 @contextmanager

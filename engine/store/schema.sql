@@ -35,7 +35,7 @@ CREATE INDEX journal_by_tick ON journal (tick);
 
 -- In a fork: the replies that its parent went on to get, and the lines that it leaves out.
 CREATE TABLE inherited (key TEXT PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE omitted (tick INTEGER, task INTEGER, PRIMARY KEY (tick, task)) WITHOUT ROWID;
+CREATE TABLE omitted (tick INTEGER, task INTEGER, speaker TEXT, words TEXT, PRIMARY KEY (tick, task)) WITHOUT ROWID;
 
 -- File writes that are committed but not yet known to be done, each file as it was last seen,
 -- and each tick's writes, compressed.

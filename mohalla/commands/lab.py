@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -44,8 +44,17 @@ def fork(
         say(f"Forked at tick {tick} ({made.archive.clock.at(tick)}) into {folder}.")
         if without is not None:
             say(f"When its time comes, this will not be said: {parent.archive.event(without).text}")
-    if behind:
-        say(f"Bring it level with: mohalla --town {folder} --headless --ticks {behind}")
+        if behind:
+            options = " ".join([f"--headless --ticks {behind}", *_options_in(parent.archive.journal(), tick + 1)])
+            say(f"Bring it level with: mohalla --town {folder} {options}")
+
+
+def _options_in(journal: list[dict[str, Any]], tick: int) -> list[str]:
+    """Those that a town was being run with at a tick."""
+    start, backend = (
+        next(row for row in reversed(journal) if row["tick"] <= tick and field in row) for field in ("seed", "backend")
+    )
+    return [f"--llm {backend['backend']}", f"--seed {start['seed']}", *["--think always"] * start["think_always"]]
 
 
 def compare(

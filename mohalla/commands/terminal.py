@@ -39,11 +39,17 @@ def say(text: str = "") -> None:
     print(printable(text), flush=True)
 
 
+def require_writable(file: Path) -> None:
+    if file.is_dir() or not file.parent.is_dir():
+        raise TownError(f"{file}: cannot be written. Name a file in a folder that exists.")
+
+
 def save(file: Path, text: str) -> None:
+    require_writable(file)
     try:
         textfile.replace(file, text)
     except OSError as error:
-        raise TownError(f"{file}: cannot be written ({error.strerror}). Choose a folder that exists.") from error
+        raise TownError(f"{file}: cannot be written ({error.strerror}). Choose another folder.") from error
 
 
 def complain(text: str) -> None:
