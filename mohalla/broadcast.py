@@ -88,7 +88,7 @@ class Broadcast:
         heartbeat = asyncio.create_task(self._heartbeat())
         try:
             while True:
-                while playout.playhead.paused or self._models.is_awaited:
+                while engine.world.ending or playout.playhead.paused or self._models.is_awaited:
                     await asyncio.sleep(BEAT_SECONDS)
                 began = time.monotonic()
                 frame, marks = compose(await engine.step(), marks, self._book)

@@ -81,7 +81,9 @@ def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
 
 
 def _style() -> str:
-    style = "\n".join((STATIC / sheet).read_text(encoding="utf-8") for sheet in ("base.css", "tv/tv.css"))
+    style = "\n".join(
+        (STATIC / sheet).read_text(encoding="utf-8") for sheet in ("base.css", "tv/tv.css", "tv/scoreboard.css")
+    )
     for weight in ("regular", "bold"):
         style = style.replace(f"/font/{weight}.ttf", _data_url("font/ttf", font_file(weight).read_bytes()))
     return style

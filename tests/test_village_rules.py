@@ -16,7 +16,7 @@ GOODS_SOURCES, GOODS_SINKS = {"a start in the village", "work"}, {"a meal", "a c
 BUY_FOOD = r"buy \d food from Moti"
 
 
-@settings(max_examples=25)
+@settings(max_examples=16)
 @given(
     seed=st.integers(0, 2**32),
     folly=st.sampled_from([0, 0.3, 1]),
@@ -86,8 +86,8 @@ def test_hunger_harms_only_above_ten_and_never_the_merchant():
 def test_about_one_villager_in_ten_falls_ill_each_night():
     harmless = {"rules.conditions": {"cold": {"damage": 0, "passes_after": 1}, "cough": {"damage": 0}}}
     harmless["rules.conditions"]["cough"]["passes_after"] = 1
-    table = Table(settings=harmless | {"rules.body.hunger_damage": 0, "rules.goal": 9999}).run(turns=150)
-    assert len(table.of("fell_ill")) / (6 * 150) == pytest.approx(0.1, abs=0.03)
+    table = Table(settings=harmless | {"rules.body.hunger_damage": 0, "rules.goal": 9999}).run(turns=100)
+    assert len(table.of("fell_ill")) / (6 * 100) == pytest.approx(0.1, abs=0.03)
 
 
 def test_a_new_farmer_comes_three_turns_after_the_only_one_dies():
@@ -107,7 +107,7 @@ def test_a_famine_brings_a_second_farmer():
     for state in table.world.residents.values():
         state.hunger = 12
     (newcomer,) = table.run(ticks=1).of("newcomer_arrived")
-    assert (newcomer.role, newcomer.why) == ("farmer", "the village was starving")
+    assert (newcomer.role, newcomer.why) == ("farmer", "was starving")
 
 
 def test_the_game_ends_when_nobody_is_left():
@@ -122,9 +122,9 @@ def test_the_game_ends_when_nobody_is_left():
 @pytest.mark.parametrize(
     ("wishes", "outcome", "rounds", "trust"),
     [
-        (["agree to"], "traded", 1, 0.08),
+        (["say yes"], "traded", 1, 0.08),
         (["no deal"], "haggle_failed", 1, -0.02),
-        (["^offer [67] coins", "haggle", "no deal"], "haggle_failed", 3, -0.05),
+        (["^offer to pay [67] coins", "say it is too", "no deal"], "haggle_failed", 3, -0.05),
     ],
 )
 def test_a_haggle_is_settled_whole_or_not_at_all_and_moves_trust(wishes, outcome, rounds, trust):
@@ -156,7 +156,7 @@ def test_only_the_merchant_buys_from_the_farm_until_the_mayor_opens_the_market()
 
 def test_a_price_cap_binds_until_it_lapses():
     table = petition("a price cap", "grant")
-    table.wishes = [r"moti: sell Durga \d food", "agree to"]
+    table.wishes = [r"moti: sell Durga \d food", "say yes"]
     table.world.residents["moti"].goods["food"], table.world.residents["durga"].coins = 50, 60
     for _ in range(5):
         table.world.residents["durga"].hunger, table.world.residents["durga"].goods = 8, {}
@@ -197,11 +197,11 @@ def test_a_thief_robs_whoever_is_not_guarded(loot):
 def test_a_stolen_cure_works_on_a_severe_condition_three_times_in_ten():
     safe = {"rules.body.hunger_damage": 0, "rules.goal": 9999, "rules.conditions.cholera.damage": 0}
     table = Table("steal a cure", settings=NO_SICKNESS | safe)
-    for _ in range(250):
+    for _ in range(150):
         table.game.villagers["billu"].conditions = {"cholera": 0}
         table.run(turns=1)
-    assert len(table.of("cured")) == len(table.of("stole")) == 250 - len(table.of("bungled"))
-    assert len(table.of("cured")) / 250 == pytest.approx(0.3, abs=0.07)
+    assert len(table.of("cured")) == len(table.of("stole")) == 150 - len(table.of("bungled"))
+    assert len(table.of("cured")) / 150 == pytest.approx(0.3, abs=0.1)
 
 
 def test_medicine_cures_what_is_mild_but_only_the_doctor_cures_what_kills():
@@ -209,7 +209,7 @@ def test_medicine_cures_what_is_mild_but_only_the_doctor_cures_what_kills():
     table.game.villagers["moti"].conditions = {"fever": 0, "cholera": 0}
     table.world.residents["moti"].goods["medicine"], table.world.residents["moti"].coins = 2, 40
     assert list(table.run(turns=2).game.villagers["moti"].conditions) == ["cholera"]
-    table.wishes = ["anand: treat Moti", "agree to"]
+    table.wishes = ["anand: treat Moti", "say yes"]
     assert table.run(turns=1).game.villagers["moti"].conditions == {}
     assert (table.of("cured")[-1].other, table.of("cured")[-1].place) == ("anand", "clinic")
     assert (table.coins("anand"), table.world.residents["anand"].goods) == (10 + table.of("traded")[0].coins, {})

@@ -93,7 +93,7 @@ def test_report_measures_markups_the_hit_rate_and_repeat_partners(played):
 def test_a_model_sees_its_soul_and_what_came_before_but_not_a_hidden_guard(village, model):
     edit(village / "world/town.toml", "spots_guard_chance = 0.3", "spots_guard_chance = 0")
     model.answer = preferring(
-        "grow food", "Anand: buy 3 food", "agree to", "guard [A-Z]", "steal coins from", "odd jobs"
+        "grow food", "Anand: buy 3 food", "say yes", "guard [A-Z]", "steal coins from", "odd jobs"
     )
     live(village, days=1)
     (thief,) = [call for call in model.of_kind("act") if call.resident == "Billu"]
@@ -160,3 +160,9 @@ def test_the_ruleset_in_the_guide_runs(tmp_path, capsys):
     assert ending in capsys.readouterr().out
     assert world(tmp_path / "pond").board.standings[0].score >= 6
     assert report(tmp_path / "pond")["measures"]["pond"]["casts"] == len(events(tmp_path / "pond", "fished"))
+
+
+def test_in_any_town_a_caption_does_not_outlast_its_protagonist(lived):
+    with History(lived) as history:
+        shots = [Showbook(history.archive).direction(tick).shot for tick in range(1, history.archive.tick + 1)]
+    assert len({(shot.scene, shot.protagonist) for shot in shots}) == len({shot.scene for shot in shots})

@@ -7,7 +7,9 @@ from functools import cache
 
 from benchmarks.village import on_instinct, play
 from engine.rules import vetted
+from engine.rules.tool import Option
 from engine.rules.village.game import game_of
+from engine.rules.village.labour import Rest
 from engine.state.config import TownConfig
 from engine.store.folder import TownFolder
 from tests.support import ROOT
@@ -44,12 +46,12 @@ class Table:
 
     def _choose(self, view, menu):
         self.menus.setdefault(view.id, []).extend(option.label for option in menu)
-        for wish in (*self.wishes, "go home and rest"):
+        for wish in self.wishes:
             who, _, pattern = wish.partition(": ") if wish.partition(": ")[0] in view.town.souls else ("", "", wish)
             for option in menu:
                 if who in ("", view.id) and re.search(pattern, option.label):
                     return option
-        return on_instinct(view, menu)
+        return on_instinct(view, menu) if view.task else Option("rest", Rest(place=view.living.home.id), 0)
 
     def run(self, turns=0, ticks=0):
         for _, tick in zip(range(8 * turns + ticks), self._ticks, strict=False):

@@ -10,10 +10,12 @@ from engine.director.script import moment_of
 from engine.director.writers import Writers
 from engine.llm.switchboard import Switchboard
 from engine.state.blueprint import Blueprint
+from engine.state.board import Board
 from engine.state.events import Logged
 from engine.state.show import Direction, Edition, Narration
 from engine.state.wording import Wording
 from engine.state.world import WorldState
+from engine.store.archive import Archive
 from engine.store.showbook import Showbook
 from engine.store.store import Store
 
@@ -31,6 +33,11 @@ class Take:
     town: Blueprint
     events: list[Logged]
     direction: Direction
+    board_before: Board | None = None
+
+
+def board_before(archive: Archive, world: WorldState) -> Board | None:
+    return archive.world(world.tick - 1).board if world.board and world.tick else None
 
 
 class Director:
@@ -83,7 +90,7 @@ class Director:
         if notebook.day != world.now.day:
             notebook.day, notebook.calls_today = world.now.day, 0
         self._book.write(notebook, direction, seconds, changed, self._narration if new_scene else None, paper)
-        return Take(world, town, events, direction)
+        return Take(world, town, events, direction, board_before(self._store.archive, world))
 
     async def finish(self) -> None:
         """At the end of a run: gives the editions still at the printer's their turn with the model."""

@@ -20,6 +20,7 @@ class Moment(BaseModel, frozen=True, extra="forbid"):
     stage: bool = False
     cut: bool = False
     linger: float = 0
+    in_feed: bool = True
     message: str | None = None
     star: str = "actor"
     headlines: tuple[str, ...] = ()

@@ -27,7 +27,8 @@ def choose(world: WorldState, events: list[Logged], scores: dict[str, Drama], la
         scene = last.scene if last and last.kind == "establishing" and not opening else world.tick
         return Shot(kind="establishing", scene=scene, pace="normal" if opening else "dull" if scores else "night")
     protagonist = _protagonist(world, scores, last)
-    same_scene = last is not None and protagonist in last.subjects
+    # The narrator's line is about the protagonist, and lasts for a scene.
+    same_scene = last is not None and protagonist == last.protagonist
     scene = last.scene if last and same_scene else world.tick
     theirs = [event for event in events if protagonist in people_in(event)]
     conversations = {event.get("conversation") for event in theirs} - {None}
@@ -54,6 +55,7 @@ def _cut_to(world: WorldState, cut: Logged, events: list[Logged]) -> Shot:
         return Shot(kind="establishing", scene=world.tick, reasons=[cut.text])
     place = world.residents[present[0]].place
     subjects = [who for who in present if world.residents[who].place == place]
+    subjects = subjects if star in subjects else [star, *subjects]
     staged = any(moment_of(event).stage for event in theirs)
     kind: Literal["follow", "two_shot", "staged"] = "staged" if staged else "two_shot" if subjects[1:] else "follow"
     return Shot(kind=kind, scene=world.tick, subjects=subjects, place=place, reasons=[cut.text])

@@ -51,6 +51,8 @@ def _key(town: Blueprint, root: Path) -> str:
         _code_hash(),
         [place.model_dump(include=drawn_from) for place in town.map.locations],
         town.map.streets,
+        town.map.scenery,
+        [soul.name for soul in town.souls.values()],
         [(soul.id, soul.front.look.model_dump(), _portrait_stamps(root, soul.id)) for soul in town.souls.values()],
     ]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:20]

@@ -10,6 +10,7 @@ FACES: dict[Emote, tuple[str, str]] = {
     "sad": ("#8fc0f0", f"{EYES}M-3.2 4.6q3.2-3.4 6.4 0"),
     "angry": ("#f4694f", "M-5.5-4.2l4 2M5.5-4.2l-4 2M-3-.6v.6M3-.6v.6M-3.2 4.8q3.2-2.6 6.4 0"),
     "shocked": (GOLD, f"{EYES}M-1.8 3.6a1.8 2.3 0 1 0 3.6 0a1.8 2.3 0 1 0-3.6 0"),
+    "sick": ("#a6d070", "M-5.4-4l3 2l-3 2M5.4-4l-3 2l3 2M-4 4.6q1-1.6 2 0t2 0t2 0t2 0"),
     "tired": ("#c9b8e8", "M-5.4-1h3.6M1.8-1h3.6M-3 4.4q1.5-1.4 3 0t3 0"),
 }
 
@@ -22,7 +23,7 @@ def emote(name: Emote) -> Sketch:
         colour, features = FACES[name]
         sketch.dot(0, 0, 9.6, colour, edge=True)
         sketch.line(features, INK, 1.5)
-        if name in ("sad", "shocked", "tired"):
+        if name in ("sad", "shocked", "tired", "sick"):
             sketch.shape(f"M7 {-9 if name != 'sad' else -1}q4 5.5 0 6q-4-.5 0-6z", "#d6f0ff")
     elif name == "love":
         sketch.shape("M0 8.4Q-12-1-7-6Q-3-9 0-4Q3-9 7-6Q12-1 0 8.4z", RED)

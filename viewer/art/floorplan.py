@@ -38,7 +38,7 @@ class Room:
 
 
 def is_open_air(place: Place) -> bool:
-    return place.outdoors or place.kind.casefold() == "park"
+    return place.outdoors or place.kind.casefold() in ("park", "farm", "well", "graveyard")
 
 
 @lru_cache(maxsize=512)
@@ -70,6 +70,20 @@ def floorplan(place: Place) -> Floorplan:
 
     plan = inside.plan
     return Floorplan(on_map(plan.entrance)[0], on_map(*plan.stands), on_map(*plan.work), on_map(*plan.beds))
+
+
+def grave_plot(place: Place, number: int) -> Point:
+    """Two rows at the back, filled from the middle, and the row nearest to the mourners first."""
+    inside = room(place)
+    plots = [
+        *_spread(inside.width, inside.depth * 0.33, 1.15, 12),
+        *_spread(inside.width, inside.depth * 0.16, 1.3, 12),
+    ]
+    lap, index = divmod(number, len(plots))
+    x, y = plots[index][0] + 0.3 * (lap % 3), plots[index][1] + 0.1 * (lap % 5)
+    return round(place.tiles.left + x * inside.fit, 3), round(
+        place.tiles.bottom + 1 - (inside.depth - y) * inside.fit, 3
+    )
 
 
 def _spread(width: float, y: float, gap: float, most: int) -> tuple[Point, ...]:

@@ -27,11 +27,18 @@ def ground(land: Land, sites: list[Site]) -> Sketch:
                 )
     for place in land.places:
         plot = in_pixels(place.tiles)
-        if not is_open_air(place):
+        if land.is_rural and not is_open_air(place):
+            _track(sketch, plot.left - 14, plot.top + 40, plot.width + 28, plot.height - 20, lot)
+        elif not is_open_air(place):
             _paving(sketch, plot.left - 12, plot.top, plot.width + 24, plot.height + 10, PAVING, lot)
     for street in sorted(land.streets, key=lambda street: street.is_road):
         area, verge = in_pixels(street.area), VERGE * (street.is_road and street.level)
-        _paving(sketch, area.left, area.top, area.width, area.height + verge, PAVING if street.is_road else BRICK, lot)
+        if land.is_rural:
+            _track(sketch, area.left, area.top, area.width, area.height, lot)
+        else:
+            _paving(
+                sketch, area.left, area.top, area.width, area.height + verge, PAVING if street.is_road else BRICK, lot
+            )
     for street in sorted(land.streets, key=lambda street: not street.level):
         if street.is_road:
             _road(sketch, street, land, lot)
@@ -76,6 +83,18 @@ def _paving(sketch: Sketch, left: float, top: float, width: float, height: float
             x = left + lot.randrange(max(1, int((width - 10) / 20))) * 20 + row % 2 * 10
             slabs.append(f"M{x} {top + row * 10}h19v9h-19z")
         sketch.shape("".join(slabs) or "M0 0", tone, edge=False)
+
+
+def _track(sketch: Sketch, left: float, top: float, width: float, height: float, lot: Random) -> None:
+    """Beaten earth, with ragged edges and pebbles."""
+    sketch.rect(left, top, width, height, EARTH, radius=12, edge=False)
+    for _ in range(min(MOST_SPECKS, int((width + height) / 12))):
+        along, side = lot.random(), lot.randrange(2)
+        x, y = (along, side) if lot.random() * (width + height) < width else (side, along)
+        sketch.oval(left + x * width, top + y * height, lot.uniform(8, 22), lot.uniform(3, 7), EARTH)
+    for _ in range(min(MOST_SPECKS, int(width * height / 900))):
+        x, y, size = left + lot.random() * width, top + lot.random() * height, lot.choice((1.6, 2.2, 12))
+        sketch.oval(x, y, size, min(1.5, size), lot.choice((darker(EARTH, 0.12), lighter(EARTH, 0.35))))
 
 
 def _road(sketch: Sketch, street: Street, land: Land, lot: Random) -> None:

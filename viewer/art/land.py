@@ -26,7 +26,7 @@ class Street:
 
 class Land:
     def __init__(self, town_map: TownMap) -> None:
-        self.places = town_map.locations
+        self.places, self.is_rural = town_map.locations, town_map.scenery == "country"
         areas = [*(place.tiles for place in self.places), *town_map.streets]
         lefts, tops, rights, bottoms = zip(*areas, strict=True)
         self.walks = list(_walks(town_map))
@@ -57,7 +57,7 @@ class Land:
     def _street(self, area: Area) -> Street:
         left, top, right, bottom = area
         level = right - left >= bottom - top
-        is_road = min(right - left, bottom - top) + 1 >= NARROWEST_ROAD
+        is_road = not self.is_rural and min(right - left, bottom - top) + 1 >= NARROWEST_ROAD
         if level:
             left = self.all.left if left == self.town.left else left
             right = self.all.right if right == self.town.right else right

@@ -8,8 +8,9 @@ One picture, given the camera, a time in `seconds`, `darkness` (0 by day, 1 at n
 (white at noon, warm at dusk, grey in rain):
 
 1. Draw `ground` stretched over `bounds`. Keep the camera inside `bounds`.
-2. Gather `scenery`, the `festivals` of the places that celebrate, the `movers` (see `Mover.x_at`) and the
-   figures. Draw layer "beneath", then "sorted", then "above"; within each, by rising `sort_y`. A figure is
+2. Gather `scenery`, the `festivals` of the places that celebrate, the `movers` (see `Mover.x_at`), the
+   `headstones` of the dead and the figures.
+   Draw layer "beneath", then "sorted", then "above"; within each, by rising `sort_y`. A figure is
    in "sorted", and sorts by the y of its feet. Straight after a frame, draw its `lit` frame, if it has one,
    at the same position with opacity `darkness`. In rain, a figure outside the `shelters` has one of the
    `umbrellas` drawn straight after it.
@@ -32,8 +33,9 @@ Pose = Literal["stand", "walk", "talk", "phone", "eat", "work", "sleep"]
 Facing = Literal["front", "back", "left", "right"]
 Layer = Literal["beneath", "sorted", "above"]
 Emote = Literal[
-    "happy", "sad", "angry", "shocked", "love", "coins", "hungry", "tired", "sleep", "thinking", "secret", "phone"
-]
+    "happy", "sad", "angry", "shocked", "love", "coins", "hungry", "tired", "sick", "sleep",
+    "thinking", "secret", "phone",
+]  # fmt: skip
 POSES: tuple[Pose, ...] = get_args(Pose)
 FACINGS: tuple[Facing, ...] = get_args(Facing)
 LAYERS: tuple[Layer, ...] = get_args(Layer)
@@ -142,6 +144,8 @@ class Manifest(Part):
     """By resident id: an opaque square frame, anchored at its centre."""
     emotes: dict[Emote, str]
     """Round badges about 24 world pixels wide, anchored at their centre."""
+    headstones: dict[str, str]
+    """By resident id, in a town with a graveyard. The one under "" has no name on it."""
 
     @property
     def files(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from engine.state.blueprint import Blueprint
-from viewer.art import buildings, effects, emotes, figures, raster
+from viewer.art import buildings, effects, emotes, figures, raster, rustic
 from viewer.art.buildings.festival import decorations, fairground
 from viewer.art.buildings.site import ROOF, WALL, Site
 from viewer.art.casting import cast
@@ -24,6 +24,7 @@ from viewer.art.traffic import traffic
 
 SCALE, GROUND_SCALE, EMOTE_SCALE = 2.0, 1.5, 3
 PIXELS_FOR_BUILDINGS = 5_000_000
+MOST_EPITAPHS = 40
 
 
 def paint(town: Blueprint, root: Path) -> tuple[Manifest, dict[str, Image.Image]]:
@@ -43,6 +44,9 @@ def paint(town: Blueprint, root: Path) -> tuple[Manifest, dict[str, Image.Image]
     badges = {name: gallery.hang(f"emote.{name}", emotes.emote(name), EMOTE_SCALE) for name in EMOTES}
     halo = gallery.glow("halo", Pool(-22, -58, 44, 62, "#6a5a34"), 12)
     umbrellas = [gallery.hang(f"umbrella{n}", effects.umbrella(paint), EMOTE_SCALE) for n, paint in enumerate(BRIGHTS)]
+    has_graveyard = any(place.kind.casefold() == "graveyard" for place in land.places)
+    names = {"": ""} | {who: soul.name for who, soul in list(town.souls.items())[: MOST_EPITAPHS * has_graveyard]}
+    stones = {who: gallery.hang(f"grave{n}", rustic.headstone(names[who]), EMOTE_SCALE) for n, who in enumerate(names)}
     gallery.pictures["spotlight"] = effects.spotlight()
 
     light, bloom = light_and_bloom(scenery, gallery, land.bounds)
@@ -72,6 +76,7 @@ def paint(town: Blueprint, root: Path) -> tuple[Manifest, dict[str, Image.Image]
         figures=cast_figures,
         portraits=portraits,
         emotes=badges,
+        headstones=stones,
     )
     flat = raster.by_day(ground(land, sites), GROUND_SCALE, SHEET_SIDE).image.convert("RGB")
     return manifest, images | {manifest.ground: flat, manifest.light: light, manifest.bloom: bloom}
@@ -81,7 +86,7 @@ def _sites(land: Land) -> list[Site]:
     seen: Counter[str] = Counter()
     sites = []
     for place in land.places:
-        sites.append(buildings.build(place, land.headroom(place), seen[place.kind.casefold()]))
+        sites.append(buildings.build(place, land.headroom(place), seen[place.kind.casefold()], rural=land.is_rural))
         seen[place.kind.casefold()] += 1
     return sites
 

@@ -5,7 +5,7 @@ from itertools import cycle
 from random import Random
 
 from engine.state.ground import Area, Tile
-from viewer.art import outskirts, plants, props, vehicles
+from viewer.art import outskirts, plants, props, rustic, vehicles
 from viewer.art.buildings.site import ROOF, Site
 from viewer.art.gallery import Gallery
 from viewer.art.land import HORIZON_ROW, VIADUCT_ROW, Land
@@ -67,10 +67,11 @@ class Planting:
         self.taken.update(Area(whole.left, top + VIADUCT_ROW - 1, whole.right, top + VIADUCT_ROW).each_tile())
 
     def _kerbside(self) -> None:
-        for name, draw in (props.PROPS | {"lamp": props.lamp}).items():
+        about, lamp = (rustic.PROPS, rustic.lantern_post) if self.land.is_rural else (props.PROPS, props.lamp)
+        for name, draw in (about | {"lamp": lamp}).items():
             draw(sketch := Sketch(-44, -84, 44, 10))
             self.gallery.hang(name, sketch)
-        turns = cycle(props.PROPS)
+        turns = cycle(about)
         for street in self.land.streets:
             area = street.area
             for y in (area.top - 1, area.bottom + 1) if street.level else ():
@@ -87,11 +88,12 @@ class Planting:
 
     def _neighbours(self) -> None:
         whole, town = self.land.all, self.land.town
-        houses = cycle([self.gallery.hang(f"house.{index}", outskirts.house(index), 1.5) for index in range(HOUSES)])
+        draw = rustic.hut if self.land.is_rural else outskirts.house
+        houses = cycle([self.gallery.hang(f"house.{index}", draw(index), 1.5) for index in range(HOUSES)])
         plots = [(x, town.bottom + 6) for x in range(whole.left + 1, whole.right, 3)]
         for y in range(town.bottom - 3, town.top, -1):
             plots += [(x, y) for x in (town.left - 2, town.left - 6, town.right + 3, town.right + 6)]
-        plots = [plot for plot in plots if self.lot.random() < 0.8]
+        plots = [plot for plot in plots if self.lot.random() < (0.45 if self.land.is_rural else 0.8)]
         for x, y in plots:
             house = set(Area(x - 1, y - 3, x + 1, y).each_tile())
             if self.taken.isdisjoint(house) and self._put(next(houses), x, y, reach=1):

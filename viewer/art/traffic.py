@@ -1,15 +1,15 @@
-"""The timetable: autos and a taxi on each road that goes through, keeping left, and the metro."""
+"""The timetable: autos and a taxi on each road that goes through, keeping left, the metro, and a cart."""
 
 from random import Random
 
-from viewer.art import vehicles
+from viewer.art import rustic, vehicles
 from viewer.art.gallery import Gallery
 from viewer.art.ground import FOOTPATH
 from viewer.art.land import VIADUCT_ROW, Land, in_pixels
 from viewer.art.manifest import Mover
 from viewer.art.sketch import TILE, Pool
 
-ROAD_SPEED, METRO_SPEED = 120, 260
+CART_SPEED, ROAD_SPEED, METRO_SPEED = 26, 120, 260
 RUN_UP, MOST_ROADS = 340, 8
 
 
@@ -45,6 +45,9 @@ def traffic(land: Land, gallery: Gallery) -> list[Mover]:
             speed, first = heading * round(ROAD_SPEED * lot.uniform(0.85, 1.15)), lot.random()
             movers.append(mover(auto, headlamp, y, y, speed, 6, first))
             movers.append(mover(auto if heading > 0 else taxi, headlamp, y, y, speed, 6, first + 0.42))
+    if land.is_rural and (lanes := [street for street in land.streets if street.goes_through]):
+        cart, y = gallery.hang("bullock_cart", rustic.bullock_cart()), (lanes[-1].area.bottom + 1) * TILE - 6
+        movers.append(mover(cart, gallery.aura(cart), y, y, CART_SPEED, 10, 0.4))
     if land.has_metro:
         base = (land.town.top + VIADUCT_ROW) * TILE
         train = gallery.hang("train", vehicles.train())

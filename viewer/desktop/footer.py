@@ -18,9 +18,8 @@ KEYS = "? help   Q phone"
 def ticker(canvas: Canvas, frame: Frame, seconds: float) -> Box:
     """Until the first paper is out, it runs the open questions."""
     box = Box(0, canvas.screen.bottom - TICKER_HEIGHT, canvas.screen.width, TICKER_HEIGHT)
-    items = (
-        frame.headlines or [thread.question for thread in frame.threads] or ["The first edition is out this evening."]
-    )
+    waiting = frame.town if frame.closing else "The first edition is not out yet."
+    items = frame.headlines or [thread.question for thread in frame.threads] or [waiting]
     lines, middle = [fit(item, SMALL, 640) for item in items], box.centre[1]
     canvas.fill(box, theme.SOLID)
     x = 120 - seconds * TICKER_SPEED % sum(width_of(line, SMALL) + HEADLINE_GAP for line in lines)

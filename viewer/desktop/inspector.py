@@ -89,18 +89,21 @@ def _head(canvas: Canvas, dossier: Dossier, box: Box) -> None:
     canvas.text(fit(dossier.doing, SMALL, room), left, box.top + 54, SMALL, theme.MUTED)
     canvas.text(fit(dossier.money, theme.BODY, room), left, box.top + 75, theme.BODY, theme.MARIGOLD)
     width = (WIDTH - 2 * PADDING - 24) / 3
+    gauges: list[tuple[str, float, int, float]] = [
+        (gauge.label.upper(), gauge.value, gauge.most, 0 if gauge.alarming else 100) for gauge in dossier.gauges[:3]
+    ]
     needs = (
-        ("HUNGER", dossier.hunger, 100 - dossier.hunger),
-        ("ENERGY", dossier.energy, dossier.energy),
-        ("MOOD", dossier.mood, dossier.mood),
+        ("HUNGER", dossier.hunger, 100, 100 - dossier.hunger),
+        ("ENERGY", dossier.energy, 100, dossier.energy),
+        ("MOOD", dossier.mood, 100, dossier.mood),
     )
-    for index, (name, level, comfort) in enumerate(needs):
+    for index, (name, level, most, comfort) in enumerate(gauges or needs):
         bar = Box(box.left + PADDING + index * (width + 12), box.top + 117, width, 7)
         canvas.text(name, bar.left, bar.top - 11, TINY, theme.MUTED)
         canvas.text(f"{level:.0f}", bar.right, bar.top - 11, TINY, theme.WHITE, 1)
         canvas.fill(bar, theme.FAINT, 4)
         paint = theme.RED if comfort < 25 else theme.MARIGOLD if comfort < 50 else theme.GREEN
-        canvas.fill(bar._replace(width=max(7, width * level / 100)), paint, 4)
+        canvas.fill(bar._replace(width=max(7, width * min(1, level / most))), paint, 4)
 
 
 def _rows(dossier: Dossier) -> Iterator[Row]:

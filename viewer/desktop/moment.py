@@ -48,6 +48,7 @@ class Moment:
         width, height = FOLLOWING if chosen in self.actors else (camera.width, camera.height)
         if not width:
             return Box(town.left, town.top - LOOK_UP * tile, town.width, town.height).grown(ROOM_AROUND_THE_TOWN * tile)
-        followed = self.actors.get(chosen or "") or self.actors.get(camera.follow or "")
+        has_arrived = camera.follow_until is not None and self.progress >= camera.follow_until
+        followed = self.actors.get(chosen or "") or self.actors.get("" if has_arrived else camera.follow or "")
         x, y = (followed.x, followed.y) if followed else (camera.centre[0] * tile, camera.centre[1] * tile)
         return around(x, y - LOOK_UP * tile, width * tile, height * tile)

@@ -94,6 +94,9 @@ class Scene:
                     ((LAYERS.index(thing.layer), thing.sort_y), thing.frame, thing.lit, thing.glow, x, thing.y)
                 )
         near, layer = view.grown(manifest.figure_height), LAYERS.index("sorted")
+        for grave in moment.frame.graves:
+            x, y = (tiles * manifest.tile for tiles in grave.spot)
+            sprites.append(((layer, y), manifest.headstones.get(grave.id, manifest.headstones[""]), None, None, x, y))
         for number, (figure, x, y, pose, facing, under_umbrella) in enumerate(moment.actors.values()):
             if near.holds(x, y):
                 frames = manifest.figures[figure.id][pose][facing]

@@ -27,6 +27,7 @@ KEYS = (
     ("H", "The latest highlight reel"),
     ("R", "Recap the story so far"),
     ("T", "Open questions, on or off"),
+    ("B", "A game's leaderboard and charts, on or off"),
     ("M", "Mute"),
     ("F11", "Fullscreen"),
     ("Esc", "Close whatever is open; Ctrl-Q quits"),

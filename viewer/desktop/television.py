@@ -5,7 +5,7 @@ from typing import Literal
 
 from arcade import ArcadeContext
 
-from viewer.desktop import footer, inspector, masthead, sheets
+from viewer.desktop import footer, inspector, masthead, scoreboard, sheets
 from viewer.desktop.boxes import Box
 from viewer.desktop.camera import Lens
 from viewer.desktop.canvas import Canvas
@@ -33,7 +33,7 @@ class Television:
         self.inspector, self.reel = inspector.Inspector(studio.room, self._reader), Reel(studio.room, self._reader)
         self.speaker = Speaker(self._reader)
         self.sheet: Literal["help", "phone"] | None = None
-        self.shows_threads = True
+        self.shows_threads = self.shows_score = True
         self.seats: dict[str, Box] = {}
         self.panels: list[Box] = []
         self._scene, self._canvas = Scene(context), Canvas(context)
@@ -43,7 +43,7 @@ class Television:
         self._aside: tuple[str | None, float] = (None, 0)
         self._tick = self._cued_tick = self._scene_id = studio.playhead.frame.tick
         self._quiet_until = 0.0
-        if self._tick:
+        if self._tick and not studio.playhead.frame.closing:
             self.reel.show_recap(0, self._tick, asked=False)
 
     def close(self) -> None:
@@ -86,9 +86,18 @@ class Television:
             self._scene.draw_spotlight(self.pictures, self.lens.view)
         canvas.begin(self.lens.screen, density)
         draw_rain(canvas, self.lens, self._scene.rain, self._town_seconds)
-        self.panels = self._draw_top(moment.frame) + self._draw_bottom(moment.frame, thinking)
+        frame, closing = moment.frame, moment.frame.closing
+        if closing and (moment.progress < closing.at or self.reel.clips or self.inspector.resident):
+            closing = None
+        if closing:
+            frame = frame.model_copy(update={"score": None, "haggle": None, "narration": None, "threads": []})
+        self.panels = self._draw_top(frame) + self._draw_bottom(frame, thinking)
+        if (deal := frame.haggle) and moment.progress >= deal.bids[0].at:
+            self.panels.append(scoreboard.haggle(canvas, deal, moment.progress, self.panels[-1].top - 8))
         self.overheads.arrange(moment, self.lens, self.panels, self.inspector.resident)
         self.overheads.draw(canvas, self.pictures, moment, thinking, self._seconds)
+        if closing:
+            self.panels.append(scoreboard.closing_screen(canvas, self.pictures, closing, moment.frame.score))
         if self.sheet:
             (sheets.help_sheet if self.sheet == "help" else sheets.phone_sheet)(canvas, self.studio.page_url)
         elif self.reel.recap:
@@ -101,7 +110,9 @@ class Television:
             self._tick = frame.tick
             if frame.card or frame.shot.scene != self._scene_id:
                 self._card, self._scene_id = (frame.card, self._seconds), frame.shot.scene
-            if frame.edition and self.lens.directed and not (self.studio.status.speed or self.inspector.resident):
+            # A game has no long night for the reel to fill.
+            busy = self.studio.status.speed or self.inspector.resident or frame.score or frame.closing
+            if frame.edition and self.lens.directed and not busy:
                 self.reel.play_highlights(frame.tick, asked=False)
         if frame.notes and frame.tick != self._cued_tick and progress >= frame.cue_at:
             self._cued_tick = frame.tick
@@ -113,19 +124,30 @@ class Television:
         canvas, status, screen = self._canvas, self.studio.status, self.lens.screen
         clock = masthead.clock(canvas, frame, status, replaying=bool(self.reel.clips), directed=self.lens.directed)
         boxes = [clock, right := masthead.backend(canvas, status)]
+        score, is_wide = frame.score if self.shows_score else None, screen.width >= WIDE_ENOUGH_FOR_NOTICES
+        column, beneath = clock.bottom, right.bottom
+        if score:
+            room = Box(MARGIN, clock.bottom + 6, 0, screen.height - clock.bottom - CLEAR_BELOW - 110)
+            boxes.append(scoreboard.leaderboard(canvas, self.pictures, score, self.moment.progress, room))
+            column = boxes[-1].bottom
+        if score and score.plots and is_wide and not self.inspector.resident:
+            boxes.append(scoreboard.charts(canvas, score, right.left, right.bottom + 6, right.width))
+            beneath = boxes[-1].bottom
         if self.inspector.resident:
             bottom = screen.bottom - footer.TICKER_HEIGHT - footer.STRIP_HEIGHT - 18
             boxes.append(right := self.inspector.draw(canvas, self.pictures, right.bottom + 6, bottom))
-        elif frame.threads and self.shows_threads and screen.width >= WIDE_ENOUGH_FOR_NOTICES:
-            boxes.append(masthead.threads(canvas, frame, right.bottom + 6))
+        elif frame.threads and self.shows_threads and is_wide:
+            boxes.append(masthead.threads(canvas, frame, beneath + 6))
         left, top = (
-            (clock.right + 10, MARGIN) if screen.width >= WIDE_ENOUGH_FOR_NOTICES else (MARGIN, clock.bottom + 6)
+            (max(clock.right, MARGIN + scoreboard.WIDTH * bool(score)) + 10, MARGIN)
+            if is_wide
+            else (MARGIN, column + 6)
         )
         aside = self._aside[0] if self._seconds - self._aside[1] < ASIDE_SECONDS else None
         notices = masthead.notices(canvas, status, aside, Box(left, top, max(200, right.left - 10 - left), 0))
         card, age = self._card[0], self._seconds - self._card[1]
         if card and age < CARD_SECONDS and self.lens.directed and not (self.reel.clips or self.inspector.resident):
-            top = max([clock.bottom, *(box.bottom for box in notices if box.left < clock.right + 160)]) + 8
+            top = max([column, *(box.bottom for box in notices if box.left < clock.right + 160)]) + 8
             boxes.append(
                 masthead.scene_card(canvas, card, top, min(1, age / FADE_SECONDS, (CARD_SECONDS - age) / FADE_SECONDS))
             )

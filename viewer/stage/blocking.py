@@ -28,6 +28,8 @@ class Mark:
     facing: Facing = "front"
     travelling: bool = False
     haste: float = 0
+    crosses_town: bool = False
+    """They go from one place to another within this tick."""
 
 
 def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str, Mark]:
@@ -56,7 +58,18 @@ def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str,
             spot = _stand(places[state.place], number, len(cast))
         marks[who] = Mark([spot], _POSES.get(doing, "stand"))
     _gather_for_talk(world, town, events, marks)
+    _cross_town(town, events, marks)
     return marks
+
+
+def _cross_town(town: Blueprint, events: list[Logged], marks: dict[str, Mark]) -> None:
+    places, walks = town.map.places, [event for event in events if event.type == "walked"]
+    origins = {walk.actor: walk.get("origin") for walk in reversed(walks)}
+    for number, (who, goal) in enumerate({walk.get("actor"): walk.get("place") for walk in walks}.items()):
+        if who in marks and origins[who] != goal and {origins[who], goal} <= places.keys():
+            doors = [floorplan(places[place]).entrance for place in (origins[who], goal)]
+            street = [(x + 0.5, y + 0.3 + 0.14 * (number % 5)) for x, y in town.map.path(origins[who], goal)]
+            marks[who] = replace(marks[who], way=[doors[0], *street, doors[1], marks[who].way[-1]], crosses_town=True)
 
 
 def _take(seats: dict[tuple[str, str], int], kind: str, place: str) -> int:

@@ -1,6 +1,7 @@
 """Makes the frame for a directed tick."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import dist
 from typing import Literal, cast
 
@@ -14,6 +15,7 @@ from engine.state.show import Edition
 from engine.store.showbook import Showbook
 from viewer.art.floorplan import Point
 from viewer.art.manifest import Emote
+from viewer.stage import scoring
 from viewer.stage.blocking import Mark, block
 from viewer.stage.frame import Bubble, Camera, Card, Figure, Flourish, Frame, Question
 from viewer.stage.sky import sky_of
@@ -21,6 +23,7 @@ from viewer.stage.sky import sky_of
 THOUGHTS_OFF_CAMERA = 2
 FLOURISH_SECONDS = 2.2
 THREADS_SHOWN = 6
+WALK_SHARE, ROOM_FOR_PANELS = 0.8, 6
 FRAMINGS = {"follow": (27.0, 14.0), "two_shot": (19.0, 10.0), "staged": (14.0, 7.8)}
 """The tiles that each kind of shot takes in, across and down."""
 _BUBBLES: dict[str, Literal["speech", "phone", "chat"]] = {"place": "speech", "call": "phone", "chat": "chat"}
@@ -34,6 +37,7 @@ def compose(take: Take, before: dict[str, Mark], book: Showbook) -> tuple[Frame,
     # As they stood before this tick, or a new question would give the scene away.
     threads = filter(None, map(book.thread, (book.direction(world.tick - 1) or direction).threads[:THREADS_SHOWN]))
     peak = next((event for event in take.events if event.id == direction.cue.event), None)
+    when = partial(_when, take=take, timing=timing)
     frame = Frame(
         tick=world.tick,
         town=take.town.config.name,
@@ -44,7 +48,7 @@ def compose(take: Take, before: dict[str, Mark], book: Showbook) -> tuple[Frame,
         bubbles=[bubble for bubble in _bubbles(take, timing) if bubble.who in marks],
         flourishes=[flourish for flourish in _flourishes(take, timing) if flourish.who in marks],
         sky=sky_of(world),
-        camera=_camera(take, marks),
+        camera=_camera(take, marks, timing),
         shot=direction.shot,
         card=_card(take),
         narration=book.narration(direction.shot.scene),
@@ -54,12 +58,20 @@ def compose(take: Take, before: dict[str, Mark], book: Showbook) -> tuple[Frame,
         threads=[Question(id=t.id, title=t.title, question=t.question, cast=t.cast) for t in threads],
         headlines=headlines_of(paper),
         edition=paper.day if paper and paper.tick == world.tick else None,
+        score=scoring.score_of(take, when),
+        haggle=scoring.haggle_of(take, when),
+        graves=scoring.headstones_of(take),
+        bulletins=scoring.bulletins_of(take.events, when),
+        closing=scoring.closing_of(take),
     )
     return frame, marks
 
 
 def headlines_of(paper: Edition | None) -> list[str]:
-    return [item.headline for item in (*paper.stories, paper.cliffhanger) if item] if paper else []
+    """A final edition's would give the last scene away."""
+    if paper is None or paper.edition == "final":
+        return []
+    return [item.headline for item in (*paper.stories, paper.cliffhanger) if item]
 
 
 def _figure(take: Take, who: str, mark: Mark, before: Mark | None, timing: Timing) -> Figure:
@@ -69,13 +81,21 @@ def _figure(take: Take, who: str, mark: Mark, before: Mark | None, timing: Timin
         id=who,
         name=state.name,
         path=_corners(path),
-        arrives=1 if mark.travelling else min(1, CAMERA_SECONDS / timing.seconds),
+        arrives=_arrives(take, mark, timing),
         haste=mark.haste,
         pose=mark.pose,
         facing=mark.facing,
         doing=doing_in_words(take.town, state),
-        alert=_alert(take, state),
+        alert=_alert(take, who, state),
     )
+
+
+def _arrives(take: Take, mark: Mark, timing: Timing) -> float:
+    """A walk across town takes as long as the thought that set it off."""
+    if not mark.crosses_town:
+        return 1 if mark.travelling else min(1, CAMERA_SECONDS / timing.seconds)
+    thought = next((timing.lines[e.id] for e in take.events if e.type == "decided" and e.id in timing.lines), None)
+    return round(WALK_SHARE * (thought[1] / timing.seconds if thought else min(1, 5 / timing.seconds)), 3)
 
 
 def doing_in_words(town: Blueprint, state: Resident) -> str:
@@ -86,8 +106,10 @@ def doing_in_words(town: Blueprint, state: Resident) -> str:
     return f"{state.activity.doing} at {where}" if state.activity else f"at {where}"
 
 
-def _alert(take: Take, state: Resident) -> Emote | None:
+def _alert(take: Take, who: str, state: Resident) -> Emote | None:
     needs = take.town.config.needs
+    if standing := take.world.board and take.world.board.standing(who):
+        return standing.alert or ("sleep" if state.asleep else None)
     if state.asleep:
         return "sleep"
     if state.hunger >= needs.starving:
@@ -137,31 +159,47 @@ def _flourishes(take: Take, timing: Timing) -> Iterator[Flourish]:
         yield Flourish(who=who, emote=cast(Emote, emote), start=start, end=start + length)
     for who, (coins, start) in sums.items():
         if coins:
-            label = ("+" if coins > 0 else "-") + take.town.money(abs(coins))
+            # A word for the unit would run into the next person's label.
+            amount = str(abs(coins)) if take.town.config.money.unit else take.town.money(abs(coins))
+            label = ("+" if coins > 0 else "-") + amount
             yield Flourish(who=who, label=label, start=start, end=start + length)
 
 
 def _when(event: Logged, take: Take, timing: Timing) -> float:
     """What a line brings about is shown as that line is spoken, and not before."""
     line = next((e for e in take.events if e.type == "said" and e.turn == event.turn), None)
-    return round(timing.lines[line.id][0] / timing.seconds, 3) if line else 0
+    if line:
+        return round(timing.lines[line.id][0] / timing.seconds, 3)
+    # In a scene of one move, the deed follows the thought.
+    thought = next((e for e in take.events if e.type == "decided" and e.turn == event.turn), None)
+    if thought and thought.id in timing.lines and any(moment_of(e).cut for e in take.events):
+        return round(timing.lines[thought.id][1] / timing.seconds, 3)
+    return 0
 
 
-def _camera(take: Take, marks: dict[str, Mark]) -> Camera:
+def _camera(take: Take, marks: dict[str, Mark], timing: Timing) -> Camera:
     shot = take.direction.shot
     points = [marks[who].way[-1] for who in shot.subjects if who in marks]
+    if take.world.board and not points:
+        # Further out, since a game's panels cover the corners.
+        ground = take.town.map.ground
+        span = (ground.width + 2 * ROOM_FOR_PANELS, ground.height)
+        return Camera(centre=(ground.width / 2, ground.height / 2), width=span[0], height=span[1], span=span)
     if shot.kind == "establishing" or not points:
         return Camera(centre=(0, 0), width=0, height=0)
     width, height = FRAMINGS[shot.kind]
     if len(points) == 1 and shot.protagonist in marks:
         return Camera(centre=_rounded(points[0]), width=width, height=height, follow=shot.protagonist)
     xs, ys = zip(*points, strict=True)
+    walker = marks.get(shot.protagonist or "")
     # Both ends of a phone call are held in one picture.
     return Camera(
         centre=_rounded(((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2)),
         span=_rounded((max(xs) - min(xs), max(ys) - min(ys))),
         width=max(width, max(xs) - min(xs) + 10),
         height=max(height, max(ys) - min(ys) + 7),
+        follow=shot.protagonist if walker and walker.crosses_town else None,
+        follow_until=_arrives(take, walker, timing) if walker and walker.crosses_town else None,
     )
 
 

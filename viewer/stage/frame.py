@@ -6,6 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from engine.state.board import Standing
+from engine.state.events import Logged
 from engine.state.show import Cue, Narration, Shot
 from engine.state.world import Decider
 from viewer.art.floorplan import Point
@@ -74,6 +76,8 @@ class Camera(Part):
     """How far apart the subjects are. A small screen may go closer in, as long as this stays in view."""
     follow: str | None = None
     """Keep this figure in the centre instead."""
+    follow_until: float | None = None
+    """From then on, `centre` holds again."""
 
 
 class Sky(Part):
@@ -98,6 +102,75 @@ class Question(Part):
     title: str
     question: str
     cast: list[str]
+
+
+class Line(Part):
+    label: str
+    ink: str
+    points: list[tuple[int, float]]
+
+
+class Plot(Part):
+    """A chart of turns `first` to `last`, and of values from 0 to `top`."""
+
+    title: str
+    first: int
+    last: int
+    top: float
+    legend: bool
+    """Lines for residents need none, since they have their colours on the leaderboard."""
+    lines: list[Line]
+
+
+class Score(Part):
+    heading: str
+    goal: int
+    notice: str
+    before: list[Standing]
+    after: list[Standing]
+    at: float
+    """When the leaderboard changes, so that it does not give the scene away."""
+    inks: dict[str, str]
+    plots: list[Plot]
+
+    def standings(self, progress: float) -> list[Standing]:
+        return self.after if progress >= self.at else self.before
+
+
+class Bid(Part):
+    name: str
+    price: str
+    selling: bool
+    at: float
+
+
+class Haggle(Part):
+    title: str
+    rounds: int
+    """The most that there may be."""
+    bids: list[Bid]
+    agreed: bool
+    at: float
+
+
+class Headstone(Part):
+    id: str
+    spot: Point
+
+
+class Bulletin(Part):
+    """An event that /ws sends under a type of its own, when the picture reaches it."""
+
+    type: str
+    at: float
+    event: Logged
+
+
+class Closing(Part):
+    title: str
+    text: str
+    winner: str | None
+    at: float
 
 
 class Frame(Part):
@@ -125,6 +198,12 @@ class Frame(Part):
     headlines: list[str]
     edition: int | None
     """The day of an issue of the Chronicle that comes out in this tick."""
+    score: Score | None = None
+    haggle: Haggle | None = None
+    graves: list[Headstone] = []
+    bulletins: list[Bulletin] = []
+    closing: Closing | None = None
+    """The story's last frame has one, and stays on screen."""
 
 
 def hurried(share: float, haste: float) -> float:

@@ -8,10 +8,11 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from engine.director import chronicle
-from engine.director.director import Take
+from engine.director.director import Take, board_before
 from engine.errors import TownError
 from engine.lab import receipts
 from engine.state.blueprint import Blueprint
+from engine.state.board import Gauge
 from engine.state.show import Edition, Item, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
@@ -22,7 +23,8 @@ from engine.store.showbook import Showbook
 from engine.text import from_markdown_literal, printable, without_list_mark
 from viewer.stage.blocking import block
 from viewer.stage.compose import compose, doing_in_words
-from viewer.stage.frame import Frame
+from viewer.stage.frame import Bulletin, Frame
+from viewer.stage.scoring import bulletins_of
 
 RECAP_DAYS, RECAP_STORIES = 7, 5
 DIARY_ENTRIES_IN_A_DOSSIER = 12
@@ -51,6 +53,8 @@ class Dossier(BaseModel):
     hunger: float
     energy: float
     mood: float
+    gauges: list[Gauge]
+    """In a game, these take the place of the three needs."""
     money: str
     owes: list[str]
     """Promises and arrears, in sentences."""
@@ -97,6 +101,11 @@ class ReadingRoom:
             before = block(earlier.world, earlier.town, earlier.events)
             return compose(self._take(tick), before, Showbook(self._archive))[0]
 
+    def bulletins(self, first: int, last: int) -> list[Bulletin]:
+        """Those of a stretch of ticks, without the work of making their frames."""
+        with self._lock:
+            return bulletins_of(list(self._archive.events(ticks=(first, last))))
+
     def editions(self, until: int, *, day: int | None = None, last: int = -1) -> list[Edition]:
         """The newest first."""
         with self._lock:
@@ -134,14 +143,16 @@ class ReadingRoom:
         state = world.residents.get(resident)
         if state is None or resident not in town.souls:
             raise TownError(f"{world.name(resident)} does not live here at that time.")
+        standing = world.board and world.board.standing(resident)
         return Dossier(
             id=resident,
             name=state.name,
             tick=tick,
-            doing=doing_in_words(town, state),
+            doing=", ".join([doing_in_words(town, state), *(standing.conditions if standing else ())]),
             hunger=state.hunger,
             energy=state.energy,
             mood=state.mood,
+            gauges=standing.gauges if standing else [],
             money=town.money(state.coins),
             owes=list(self._obligations(world, resident)),
             soul=town.souls[resident].prose,
@@ -173,7 +184,8 @@ class ReadingRoom:
         if direction is None:
             raise TownError(f"There is no tick {tick}.")
         events = self._archive.as_shown(tick)
-        return Take(self.world(tick), self.town, events, direction)
+        world = self.world(tick)
+        return Take(world, self.town, events, direction, board_before(self._archive, world))
 
 
 def _as_plain_text(markdown: str) -> str:

@@ -17,6 +17,7 @@ from viewer.web.access import is_foreign, may_control
 MAX_VIEWERS = 500
 LOOK_SECONDS = 0.05
 STALLED_SECONDS = 20
+MOST_TICKS_CAUGHT_UP = 64
 DESCRIPTION = """The WebSocket `/ws` sends JSON objects, each with a `type`, and reads nothing:
 
 - `hello`: `controls`, whether this client may use them, and `page_url`.
@@ -27,6 +28,8 @@ DESCRIPTION = """The WebSocket `/ws` sends JSON objects, each with a `type`, and
 - `status`: `status` (the schema `Status`).
 - `chronicle`: `edition` (the schema `Edition`), as one comes out.
 - `device`: `line`, of the desk device's protocol.
+- `turn_start`, `action_complete`, `negotiation_round`, `death`, `game_over` and the other events that docs/api.md
+  lists: `text`, and the whole `event`. Each is sent once, in order, as the picture reaches it.
 """
 
 
@@ -38,6 +41,9 @@ class State(BaseModel):
     backend: str
     residents: dict[str, dict[str, Any]]
     status: Status
+    turn: int | None = None
+    dead: list[str] = []
+    ending: str | None = None
 
 
 class Health(BaseModel):
@@ -102,6 +108,7 @@ class Feed:
         self._atlas, self._device_line = "", 0
         self._playhead: Playhead | None = None
         self._status: Status | None = None
+        self._last_event = 0
 
     def news(self) -> Iterator[str]:
         studio, last = self._studio, self._playhead
@@ -122,9 +129,21 @@ class Feed:
         if (status := studio.status) != self._status:
             self._status = status
             yield _message("status", status=status)
+        yield from self._bulletins(last, playhead)
         for number, line in studio.device_lines(self._device_line):
             self._device_line = number
             yield _message("device", line=line)
+
+    def _bulletins(self, last: Playhead | None, playhead: Playhead) -> Iterator[str]:
+        """Unlike frames, these are not skipped at speed."""
+        frame, progress, due = playhead.frame, playhead.progress, []
+        if last and last.frame.tick < frame.tick:
+            skipped = (max(last.frame.tick + 1, frame.tick - MOST_TICKS_CAUGHT_UP), frame.tick - 1)
+            due = last.frame.bulletins + (self._studio.room.bulletins(*skipped) if skipped[0] <= skipped[1] else [])
+        for bulletin in (*due, *(bulletin for bulletin in frame.bulletins if bulletin.at <= progress)):
+            if bulletin.event.id > self._last_event:
+                self._last_event = bulletin.event.id
+                yield _message(bulletin.type, text=bulletin.event.text, event=bulletin.event)
 
 
 def _message(kind: str, **fields: Any) -> str:

@@ -49,7 +49,10 @@ def routes(studio: Studio) -> APIRouter:
     @router.get("/feed")
     def feed(tick: AtTick = None, limit: Limit = 60, chat: str | None = None, who: str | None = None) -> list[Logged]:
         """The latest events worth telling, up to a tick: all, one resident's, or one group chat's messages."""
-        told = {kind.partition(".")[0] for kind in script().moments} | {"promised", "took_offence"}
+        told = {kind.partition(".")[0] for kind, moment in script().moments.items() if moment.in_feed} | {
+            "promised",
+            "took_offence",
+        }
         told |= {"decided"} if who else set()
         key = f"channel:chat:{chat}" if chat else f"who:{room.town.require(who)}" if who else None
         until = shown(studio, tick)

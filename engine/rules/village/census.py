@@ -13,7 +13,7 @@ from engine.talk import tasks
 
 
 class NewcomerArrived(Act):
-    sentence = "{actor:who} arrived to be the new {role}, because {why}"
+    sentence = "{actor:who} arrived: a {role}, in a village that {why}"
     weight = 7
 
     role: Role
@@ -50,11 +50,11 @@ def call_newcomers(tick: Tick, dawn: Event) -> None:
         if living(tick, role):
             game.vacant_since.pop(role, None)
         elif game.turn - game.vacant_since.setdefault(role, game.turn) >= turns:
-            _call(tick, role, f"the village had no {role}", dawn)
+            _call(tick, role, "had none", dawn)
     residents = tick.world.residents.values()
     starving = sum(state.hunger > numbers.body.hunger_harms_above for state in residents)
     if starving > numbers.newcomers.famine_share * len(residents) and len(living(tick, "farmer")) == 1:
-        _call(tick, "farmer", "the village was starving", dawn)
+        _call(tick, "farmer", "was starving", dawn)
 
 
 def _waiting(tick: Tick) -> list[str]:

@@ -82,6 +82,11 @@ def _terms(view: View, coins: int) -> dict[str, str]:
     return {"wares": described(view.matter.subject, view.matter.count), "coins": view.town.money(coins)}
 
 
+def _label(view: View, as_seller: str, as_buyer: str, coins: int) -> str:
+    """Each says which side the speaker is on, which a small model otherwise forgets."""
+    return (as_seller if _is_selling(view) else as_buyer).format_map(_terms(view, coins))
+
+
 def _topic(view: View, stage: str) -> str:
     return f"{stage}.{'sell' if _is_selling(view) else 'buy'}"
 
@@ -119,7 +124,7 @@ class NamePrice(Speech, frozen=True):
         for margin, appeal in ((STEEP, 0.4 + 0.4 * greed), (FAIR, 0.6)):
             coins = _within_reach(view, limit * margin if selling else usual / margin)
             terms = _terms(view, coins)
-            label = f"{'ask' if selling else 'offer'} {terms['coins']} for {terms['wares']}"
+            label = _label(view, "ask {coins} for your {wares}", "offer to pay {coins} for {wares}", coins)
             yield Option(label, cls(coins=coins), appeal, terms, _topic(view, "bid"))
 
     def detail(self, view: View) -> str:
@@ -145,7 +150,9 @@ class Counter(trade.Counter, frozen=True):
             coins = _within_reach(view, min(floor(limit), floor((own + table) / 2)))
         if coins > table if selling else coins < table:
             terms = _terms(view, coins)
-            label = f"haggle: {'ask' if selling else 'offer'} {terms['coins']} instead"
+            label = _label(
+                view, "say it is too little, and ask {coins}", "say it is too dear, and offer {coins}", coins
+            )
             appeal = 0.8 + 0.3 * view.soul.trait("thrifty") - 0.1 * view.matter.round
             yield Option(label, cls(coins=coins), appeal, terms, _topic(view, "rebid"))
 
@@ -165,7 +172,7 @@ class Shake(Speech, frozen=True):
         matter, limit, terms = view.matter, _worth(view), _terms(view, view.matter.coins)
         gain = (matter.coins - limit) / limit * (1 if _is_selling(view) else -1)
         appeal = 0.55 + min(0.35, 1.2 * gain) + 0.03 * matter.round + 0.2 * view.tie.warmth
-        label = f"agree to {'sell' if _is_selling(view) else 'buy'} {terms['wares']} for {terms['coins']}"
+        label = _label(view, "say yes, and sell for {coins}", "say yes, and pay {coins}", matter.coins)
         yield Option(label, cls(), appeal, terms, _topic(view, "shake"))
 
     def follow(self, turn: Turn, said: Said) -> None:

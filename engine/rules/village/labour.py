@@ -62,7 +62,7 @@ class Work(Move, frozen=True):
 
 @move
 class Rest(Move, frozen=True):
-    """It needs no open door, so a menu is never empty."""
+    """For the unwell, and for anyone who cannot work, so that a menu is never empty."""
 
     action = "rest"
     doing = "resting"
@@ -70,7 +70,8 @@ class Rest(Move, frozen=True):
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
         frailty = 1 - game_of(view.world).villagers[view.id].health / numbers_of(view.town).body.health
-        yield Option("go home and rest", cls(place=view.living.home.id), 0.8 * frailty - 0.1, topic="lie_down")
+        if frailty > 0 or not is_open(view, post_of(view.tick, view.id)):
+            yield Option("go home and rest", cls(place=view.living.home.id), 0.8 * frailty - 0.1, topic="lie_down")
 
     def carry_out(self, turn: Turn) -> None:
         rested = turn.record(StayedInBed(actor=turn.id))

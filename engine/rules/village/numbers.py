@@ -40,7 +40,7 @@ class Body(Section):
     health: Count = 100
     hunger_rises: Span = (1, 2)
     hunger_harms_above: Count = 10
-    hunger_damage: Amount = 15
+    hunger_damage: Amount = 20
     hunger_most: Annotated[int, Field(ge=1, le=100)] = 16
     food_fills: Count = 2
     recovery: Amount = 2

@@ -129,7 +129,7 @@ def _to_posts(tick: Tick) -> None:
     for resident in tick.everyone():
         if resident not in game_of(tick.world).guards:
             walk(tick, resident, post_of(tick, resident))
-            tick.world.residents[resident].activity = None
+            occupy(tick, resident, "locked up" if game_of(tick.world).is_jailed(resident) else "working")
 
 
 def _movers(tick: Tick) -> list[str]:

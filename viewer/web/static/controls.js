@@ -18,6 +18,7 @@ const KEYS = [
   ["H", "The latest highlight reel; Esc leaves it"],
   ["R", "Recap the story so far"],
   ["T", "Open questions, on or off"],
+  ["B", "A game's leaderboard and charts, on or off"],
   ["M", "Sound, on or off"],
   ["F or F11", "Fullscreen"],
   ["P", "Spread today's allowance until midnight"],

@@ -67,10 +67,13 @@ export class Player {
     return (this.past ?? this.live)?.frame;
   }
 
-  /** The events of the lines that are still to come in this frame. */
+  /** The events of the lines and deeds that are still to come in this frame. */
   get unspoken() {
     const playhead = this.past ?? this.live;
-    return playhead?.frame.bubbles.filter(({ start }) => start > playhead.progress).map(({ event }) => event) ?? [];
+    if (!playhead) return [];
+    const { frame, progress } = playhead;
+    const deeds = frame.bulletins.filter(({ at, event }) => at > progress && event.turn).map(({ event }) => event.id);
+    return [...frame.bubbles.filter(({ start }) => start > progress).map(({ event }) => event), ...deeds];
   }
 
   /** @param {number} tick @param {Item[]} reel */

@@ -4,8 +4,13 @@
 /** @typedef {{id: string, name: string, path: Point[], arrives: number, haste: number, pose: string, facing: string, doing: string, alert: string | null}} Figure */
 /** @typedef {{who: string, kind: string, to: string | null, text: string, by: string, start: number, end: number, featured: boolean, event: number}} Bubble */
 /** @typedef {{who: string, emote: string | null, label: string | null, start: number, end: number}} Flourish */
-/** @typedef {{centre: Point, width: number, height: number, span: Point, follow: string | null}} Framing */
+/** @typedef {{centre: Point, width: number, height: number, span: Point, follow: string | null, follow_until?: number | null}} Framing */
 /** @typedef {{darkness: number, tint: string, rain: boolean, festivals: string[]}} Sky */
+/** @typedef {{label: string, value: number, most: number, alarming: boolean}} Gauge */
+/** @typedef {{id: string, name: string, role: string, score: number, status: string, gauges: Gauge[], conditions: string[], goods: Record<string, number>, note: string}} Standing */
+/** @typedef {{title: string, first: number, last: number, top: number, legend: boolean, lines: {label: string, ink: string, points: Point[]}[]}} Plot */
+/** @typedef {{heading: string, goal: number, notice: string, before: Standing[], after: Standing[], at: number, inks: Record<string, string>, plots: Plot[]}} Score */
+/** @typedef {{title: string, rounds: number, bids: {name: string, price: string, selling: boolean, at: number}[], agreed: boolean, at: number}} Haggle */
 /**
  * @typedef {object} Frame
  * @property {number} tick
@@ -26,6 +31,11 @@
  * @property {{id: number, title: string, question: string, cast: string[]}[]} threads
  * @property {string[]} headlines
  * @property {number | null} edition
+ * @property {Score | null} score
+ * @property {{type: string, at: number, event: TownEvent}[]} bulletins
+ * @property {Haggle | null} haggle
+ * @property {{id: string, spot: Point}[]} graves
+ * @property {{title: string, text: string, winner: string | null, at: number} | null} closing
  */
 /** @typedef {{frame: Frame, progress: number, tempo: number}} Moment The tempo is how fast legs move, and 0 when paused. */
 /**
@@ -80,6 +90,7 @@
  * @property {Record<string, Record<string, Record<string, string[]>>>} figures
  * @property {Record<string, string>} portraits
  * @property {Record<string, string>} emotes
+ * @property {Record<string, string>} headstones
  */
 
 export {};

@@ -9,33 +9,29 @@ import { whyButton } from "./why.js";
 /** @param {import("./room.js").Show} show */
 export function chroniclePanel(show) {
   const [picker, page, changed] = [el("div", { class: "picker" }), el("div"), changeDetector()];
-  /** @type {{day: number, edition: string} | null} None for the latest. */
+  /** @type {number | null} The tick of the issue that is open. None for the latest. */
   let wanted = null;
+  /** @type {number[]} Those that were passed on the way back to it. */
+  let later = [];
 
   /** @param {boolean} redraw */
   async function refresh(redraw) {
-    const tick = viewedTick(show);
-    /** @type {import("../types.js").Edition[][]} */
-    const [[latest], ofDay] = await Promise.all([
-      get("chronicle", { tick, limit: 1 }),
-      wanted ? get("chronicle", { tick, day: wanted.day }) : [],
-    ]);
-    const edition = ofDay.find((issue) => issue.edition === wanted?.edition) ?? ofDay[0] ?? latest;
-    if (!changed([edition, latest?.tick], redraw)) return;
+    const tick = Math.min(wanted ?? Infinity, viewedTick(show) ?? show.player.lastTick);
+    /** @type {import("../types.js").Edition[]} */
+    const [edition, earlier] = await get("chronicle", { tick, limit: 2 });
+    if (!changed([edition, wanted], redraw)) return;
     if (!edition) {
       fill(picker);
-      return fill(page, empty("The first edition comes out at seven in the evening."));
+      return fill(page, empty("The first edition is not out yet."));
     }
-    const isEvening = edition.edition === "evening";
-    /** @param {string} label @param {typeof wanted} issue @param {boolean} exists */
-    const turn = (label, issue, exists) =>
-      button(label, () => ((wanted = issue), refresh(true)), { "data-key": label, ...(!exists && { disabled: "" }) });
-    const other = isEvening ? "midnight" : "evening";
+    /** @param {string} label @param {() => unknown} leaf @param {boolean} exists */
+    const turn = (label, leaf, exists) =>
+      button(label, () => (leaf(), refresh(true)), { "data-key": label, ...(!exists && { disabled: "" }) });
     fill(
       picker,
-      turn("Earlier", { day: edition.day - Number(isEvening), edition: other }, edition.day > 1 || !isEvening),
-      turn("Later", { day: edition.day + Number(!isEvening), edition: other }, edition.tick < latest.tick),
-      turn("Latest", null, edition.tick < latest.tick),
+      turn("Earlier", () => ([wanted, later] = [earlier.tick, [edition.tick, ...later]]), !!earlier),
+      turn("Later", () => ([wanted, later] = [later.length > 1 ? later[0] : null, later.slice(1)]), wanted !== null),
+      turn("Latest", () => ([wanted, later] = [null, []]), wanted !== null),
     );
     fill(
       page,

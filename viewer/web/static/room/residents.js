@@ -92,9 +92,13 @@ export function residentsPanel(show) {
       el(
         "div",
         { class: "needs" },
-        gauge("Hunger", person.hunger, false),
-        gauge("Energy", person.energy, true),
-        gauge("Mood", person.mood, true),
+        ...(person.gauges.length
+          ? person.gauges.map(gameGauge)
+          : [
+              gauge("Hunger", person.hunger, false),
+              gauge("Energy", person.energy, true),
+              gauge("Mood", person.mood, true),
+            ]),
       ),
       ...bullets("Promises and debts", person.owes),
       ...bullets("Goals", person.goals),
@@ -134,6 +138,14 @@ function gauge(name, level, moreIsBetter) {
     `${name} ${Math.round(level)}`,
     el("meter", { min: "0", max: "100", value: `${level}`, ...ranges }),
   );
+}
+
+/** @param {import("../types.js").Gauge} gauge */
+function gameGauge({ label, value, most, alarming }) {
+  // A meter is red when its value is at the far end from the optimum.
+  /** @type {Record<string, string>} */
+  const ranges = alarming ? { low: "-0.6", high: "-0.4", optimum: "-1", min: "-1" } : { min: "0" };
+  return el("label", {}, `${label} ${value}`, el("meter", { max: `${most}`, value: `${value}`, ...ranges }));
 }
 
 /** @param {string} title @param {string[]} lines */

@@ -2,6 +2,7 @@
 
 import { button, el, fill, show } from "../dom.js";
 import { portrait } from "./atlas.js";
+import { createScoreboard } from "./scoreboard.js";
 
 /** @import {Frame, Item, Status} from "../types.js" */
 /** @typedef {{onResident?: (id: string) => void, onThread?: (id: number) => void, onLine?: (event: number) => void}} Links */
@@ -26,12 +27,13 @@ export function createOverlay(links) {
   const notices = el("div", { id: "notices", role: "status" }, ...Object.values(notes));
   const lowerThird = el("div", { id: "lower-third", "aria-live": "polite" }, starFace, el("div", {}, byline, caption));
   const tickerBox = el("div", { id: "ticker" }, tickerLabel, el("div", {}, ticker));
+  const game = createScoreboard((id) => links.onResident?.(id));
   const top = el(
     "div",
     { class: "top" },
-    el("div", {}, clockBox, card),
+    el("div", {}, clockBox, game.board, card),
     notices,
-    el("div", { class: "right" }, backendBox, threads),
+    el("div", { class: "right" }, backendBox, game.charts, threads),
   );
   const shown = { cast: "", threads: "", card: "", star: "" };
   let ownMessageUntil = 0;
@@ -43,9 +45,30 @@ export function createOverlay(links) {
   }
 
   return {
-    element: el("div", { class: "overlay" }, top, el("div", { class: "bottom" }, lowerThird, cast), tickerBox),
+    element: el(
+      "div",
+      { class: "overlay" },
+      top,
+      game.deal,
+      el("div", { class: "bottom" }, lowerThird, cast),
+      tickerBox,
+      game.closing,
+    ),
     /** Names and bubbles keep off these. */
-    solid: [clockBox, backendBox, notices, threads, lowerThird, cast, tickerBox, card],
+    solid: [
+      clockBox,
+      backendBox,
+      notices,
+      threads,
+      lowerThird,
+      cast,
+      tickerBox,
+      card,
+      game.board,
+      game.charts,
+      game.deal,
+    ],
+    showGame: game.update,
 
     /** @param {Frame} frame @param {import("./atlas.js").Atlas | null} atlas @param {Item[]} reel */
     setFrame(frame, atlas, [highlight, ...later]) {
@@ -57,7 +80,7 @@ export function createOverlay(links) {
       const heading = `${star ? `${star.name}, ${star.doing}` : frame.town}${author}`;
       show(byline, highlight ? `Highlights · ${later.length ? `${later.length} more` : "the last"}` : heading);
       show(caption, highlight?.headline ?? frame.narration?.text);
-      const pictured = (atlas && (highlight ? highlight.residents[0] : star?.id)) || "";
+      const pictured = (atlas && (highlight ? highlight.residents[0] : frame.shot.subjects[0])) || "";
       if (shown.star !== (shown.star = pictured)) fill(starFace, pictured && portrait(atlas, pictured));
       lowerThird.title = frame.shot.reasons.length ? `Why them: ${frame.shot.reasons.join(" ")}` : "";
       // Until the first paper is out, it runs the open questions.
@@ -97,7 +120,10 @@ export function createOverlay(links) {
       }
     },
 
-    forgetPortraits: () => (shown.cast = shown.star = ""),
+    forgetPortraits() {
+      shown.cast = shown.star = "";
+      game.forget();
+    },
 
     /** @param {string} state Such as "Live". */
     setAir(state) {

@@ -42,7 +42,7 @@ export function drawTown(pen, atlas, camera, sky, instant, density) {
 }
 
 /** @param {Atlas} atlas @param {Instant} instant @returns {Piece[]} */
-function gather({ manifest }, { frame: { sky }, figures, seconds, strides }) {
+function gather({ manifest }, { frame: { sky, graves }, figures, seconds, strides }) {
   const traffic = manifest.movers.map((mover) => ({
     ...mover,
     x: mover.start_x + mover.speed * ((seconds + mover.offset) % mover.period),
@@ -63,9 +63,14 @@ function gather({ manifest }, { frame: { sky }, figures, seconds, strides }) {
     if (!underUmbrella) return [person];
     return [person, { ...person, frame: manifest.umbrellas[index % manifest.umbrellas.length], glow: null }];
   });
+  const stones = graves.map(({ id, spot }) => {
+    const [x, y] = spot.map((tiles) => tiles * manifest.tile);
+    const frame = manifest.headstones[id] ?? manifest.headstones[""];
+    return { frame, lit: null, glow: null, x, y, sort_y: y, layer: "sorted" };
+  });
   const festive = sky.festivals.flatMap((place) => manifest.festivals[place] ?? []);
   const depth = (/** @type {Piece} */ piece) => LAYERS[/** @type {keyof typeof LAYERS} */ (piece.layer)];
-  return [...manifest.scenery, ...festive, ...traffic, ...people].sort(
+  return [...manifest.scenery, ...festive, ...stones, ...traffic, ...people].sort(
     (a, b) => depth(a) - depth(b) || a.sort_y - b.sort_y,
   );
 }

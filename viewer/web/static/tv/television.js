@@ -66,6 +66,7 @@ export function createTelevision(container, player, links) {
       overlay.setFrame((onScreen = frame), atlas, player.reel);
       [drawn, measuredAt] = ["", -Infinity];
     }
+    overlay.showGame(frame, progress, atlas);
     overlay.setAir(player.past ? (player.live ? "Replay" : "Episode") : moment.tempo ? "Live" : "Paused");
     if (frame.tick !== soundedTick && progress >= frame.cue_at && progress < 1) {
       soundedTick = frame.tick;
@@ -76,7 +77,8 @@ export function createTelevision(container, player, links) {
     const still = prefersStillness.matches;
     if (moment.tempo && !still) [seconds, strides] = [seconds + elapsed, strides + elapsed * moment.tempo];
     const figures = place(moment, atlas.manifest);
-    camera.update(atlas.manifest, frame.camera, figures, elapsed);
+    const hasArrived = progress >= (frame.camera.follow_until ?? Infinity);
+    camera.update(atlas.manifest, hasArrived ? { ...frame.camera, follow: null } : frame.camera, figures, elapsed);
     sky.ease(frame, frame.shot.kind === "staged" && camera.directed && !camera.chosen, still ? Infinity : elapsed);
     const extras = { thinking: player.past ? [] : thinking, keptClear, seconds };
     const view = [camera.x, camera.y, camera.zoom * 1000, canvas.width, canvas.height].map((value) => value.toFixed(1));
@@ -123,6 +125,7 @@ export function createTelevision(container, player, links) {
     d: () => (camera.chosen ? follow(null) : (camera.directed = !camera.directed)),
     escape: () => (player.reel.length ? player.goLive() : camera.chosen && follow(null)),
     t: () => container.classList.toggle("no-threads"),
+    b: () => container.classList.toggle("no-board"),
     m: () => sound.toggle(),
     f: () => (document.fullscreenElement ? document.exitFullscreen() : container.requestFullscreen?.().catch(() => {})),
     "+": () => camera.zoomBy(1.25),
@@ -178,11 +181,15 @@ export function createTelevision(container, player, links) {
     },
     /** The town sleeps after midnight, so that is when the day's highlights play. @param {Edition} edition */
     announce(edition) {
+      // The final edition's headline would give the ending away.
+      if (edition.edition === "final") return;
       overlay.say(
         `The ${edition.edition} Chronicle is out${edition.stories[0] ? `: ${edition.stories[0].headline}` : ""}.`,
       );
       const unhurried = (player.live?.seconds ?? 0) >= (player.live?.frame.seconds ?? 0);
-      if (unhurried && !player.past && camera.directed && !camera.chosen) player.playReel(edition.reel);
+      // A game has no long night for the reel to fill.
+      const quiet = !player.live?.frame.score && !player.live?.frame.closing;
+      if (quiet && unhurried && !player.past && camera.directed && !camera.chosen) player.playReel(edition.reel);
     },
   };
 }

@@ -1,0 +1,96 @@
+"""The parts of a frame that show a game: the score, a haggle, graves and the end. Any ruleset may have them."""
+
+from collections.abc import Callable
+from itertools import cycle
+
+from engine.director.director import Take
+from engine.director.script import moment_of
+from engine.state.board import Board, Chart
+from engine.state.events import Logged
+from viewer.art.floorplan import grave_plot
+from viewer.stage.frame import Bid, Bulletin, Closing, Haggle, Headstone, Line, Plot, Score
+
+When = Callable[[Logged], float]
+INKS = ("#6fd6c8", "#ff8a76", "#ffcf5a", "#8fd06f", "#c9a0ff", "#7fb2ff", "#ff9fd0", "#e8e0d0", "#ffab52", "#b0b8c8")
+"""Told apart on a dark panel."""
+MOST_LINES, FEWEST_TURNS, CLOSING_AT = 12, 10, 0.97
+
+
+def score_of(take: Take, when: When) -> Score | None:
+    if not (board := take.world.board):
+        return None
+    lines = [name for chart in board.charts[:1] for name in chart.lines]
+    inks = dict(zip(dict.fromkeys([*lines, *sorted(row.id for row in board.standings)]), cycle(INKS)))
+    return Score(
+        heading=f"Turn {board.turn} · {board.phase}" if board.turn else "Before the first turn",
+        goal=board.goal,
+        notice=board.notice,
+        before=(take.board_before or board).standings,
+        after=board.standings,
+        at=max((when(event) for event in take.events), default=0),
+        inks=inks,
+        plots=[_plot(take, board, chart, inks) for chart in board.charts],
+    )
+
+
+def _plot(take: Take, board: Board, chart: Chart, inks: dict[str, str]) -> Plot:
+    spare = cycle(INKS)
+    lines = [
+        Line(label=take.world.name(name), ink=inks.get(name) or next(spare), points=sorted(points.items()))
+        for name, points in list(chart.lines.items())[:MOST_LINES]
+        if points
+    ]
+    first = min((line.points[0][0] for line in lines), default=0)
+    of_people = not inks.keys().isdisjoint(chart.lines)
+    top = max([board.goal if of_people else 1, *(value for line in lines for _, value in line.points)])
+    last = max(board.turn, first + FEWEST_TURNS)
+    return Plot(title=chart.title, first=first, last=last, top=top, legend=not of_people, lines=lines)
+
+
+def haggle_of(take: Take, when: When) -> Haggle | None:
+    """The last of the tick, if it had several."""
+    bids = [event for event in take.events if event.type == "bid"]
+    if not bids:
+        return None
+    bids, name, money = bids[-bids[-1].get("round") :], take.world.name, take.town.money
+    seller, first = bids[0].get("seller"), bids[0]
+    buyer = first.get("to") if first.actor == seller else first.get("actor")
+    end = next((e for e in take.events if e.id > first.id and e.type in ("traded", "haggle_failed")), bids[-1])
+    return Haggle(
+        title=f"{name(seller)} sells {name(buyer)} {first.get('wares')}",
+        rounds=first.get("rounds"),
+        bids=[
+            Bid(name=name(bid.get("actor")), price=money(bid.get("coins")), selling=bid.actor == seller, at=when(bid))
+            for bid in bids
+        ],
+        agreed=end.type == "traded",
+        at=when(end),
+    )
+
+
+def headstones_of(take: Take) -> list[Headstone]:
+    graves, places = take.world.board.graves if take.world.board else [], take.town.map.places
+    return [
+        Headstone(id=grave.id, spot=grave_plot(places[grave.place], number))
+        for number, grave in enumerate(graves)
+        if grave.place in places
+    ]
+
+
+def bulletins_of(events: list[Logged], when: When = lambda event: 0) -> list[Bulletin]:
+    """In the order of the history, so none is due before the one ahead of it."""
+    bulletins, at = [], 0.0
+    for event in events:
+        if message := "game_over" if event.get("ending") else moment_of(event).message:
+            at = max(at, when(event))
+            bulletins.append(Bulletin(type=message, at=at, event=event))
+    return bulletins
+
+
+def closing_of(take: Take) -> Closing | None:
+    if not (ending := take.world.ending):
+        return None
+    board = take.world.board
+    winner = next((row for row in board.standings if row.status == "won"), None) if board else None
+    title = f"{winner.name} wins" if winner else "The end"
+    return Closing(title=title, text=ending, winner=winner.id if winner else None, at=CLOSING_AT)
