@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from engine.state.world import WorldState
 from mohalla import Town, new_town
 
 EVERY_WEEK = ("secrets_three_hops", "promises_kept", "promises_broken", "loans", "quarrels", "reconciliations")
@@ -19,13 +20,11 @@ ALSO_SHOWN = ("trades", "lies_exposed", "secrets_got_back", "rents_missed", "lin
 
 def run(folder: Path, seed: int, days: int) -> Iterator[str]:
     with Town(new_town(folder), llm="offline", seed=seed) as town:
-        began, purses = time.process_time(), []
-        for _ in range(days):
-            # Purses are counted each night, once the bills are paid.
-            town.run(NIGHTFALL_TICK)
-            purses.append({who: r.coins - r.arrears for who, r in town.history.world().residents.items()})
-            town.run(town.engine.world.clock.ticks_a_day - NIGHTFALL_TICK)
+        began = time.process_time()
+        town.run(days=days)
         milliseconds = 1000 * (time.process_time() - began) / town.tick
+        a_day = town.engine.world.clock.ticks_a_day
+        nights = [town.history.world(day * a_day + NIGHTFALL_TICK) for day in range(days)]
         report, short_below = town.history.report(), town.engine.town.config.money.short_below
     weeks = [week for week in report["weeks"] if week["days"] == 7]
     megabytes = (folder / "world" / "history.db").stat().st_size / 1e6 / days
@@ -36,16 +35,26 @@ def run(folder: Path, seed: int, days: int) -> Iterator[str]:
         yield f"  {measure}: {counts}" + _verdict(measure in ALSO_SHOWN or all(counts))
     left_out = [who for week in weeks for who in week["left_out"]]
     yield f"  left out of talk: {left_out}" + _verdict(not left_out)
-    yield from _money(purses, short_below)
+    yield from _money(nights, short_below)
     yield from _show(report["show"], days)
 
 
-def _money(purses: list[dict[str, int]], short_below: int) -> Iterator[str]:
-    someone_short = sum(min(day.values()) < short_below for day in purses)
-    spells = ["".join("x" if day[who] < short_below else " " for day in purses).split() for who in purses[0]]
-    longest = max((len(spell) for spell_list in spells for spell in spell_list), default=0)
-    richest = max(max(day.values()) for day in purses)
-    yield f"  someone short on {someone_short} of {len(purses)} days; longest spell {longest} days; richest {richest}"
+def _money(nights: list[WorldState], short_below: int) -> Iterator[str]:
+    """Counted each night, once the bills are paid."""
+    for label, count_loans in (("in hand", False), ("net of loans owed", True)):
+        purses = [{who: _worth(night, who, count_loans) for who in night.residents} for night in nights]
+        someone_short = sum(min(night.values()) < short_below for night in purses)
+        spells = ["".join("x" if night[who] < short_below else " " for night in purses).split() for who in purses[0]]
+        longest = max((len(spell) for spell_list in spells for spell in spell_list), default=0)
+        richest = max(max(night.values()) for night in purses)
+        yield f"  {label}: someone short on {someone_short} nights; longest spell {longest}; richest {richest}"
+
+
+def _worth(world: WorldState, resident: str, count_loans: bool) -> int:
+    me = world.residents[resident]
+    owed = sum(loan.coins for loan in world.promises.values() if loan.by == resident)
+    owed += sum(tie.overdue for tie in me.ties.values())
+    return me.coins - me.arrears - owed * count_loans
 
 
 def _show(show: dict[str, Any], days: int) -> Iterator[str]:

@@ -63,7 +63,7 @@ def valid(call, **fields):
         elif spec["type"].lower() == "boolean":
             reply[name] = False
         else:
-            reply[name] = [words] if spec["type"].lower() == "array" else words
+            reply[name] = words
     return Answer(json.dumps(reply | {name: value for name, value in fields.items() if name in reply}))
 
 

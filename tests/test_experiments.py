@@ -1,4 +1,5 @@
 import csv
+import re
 import statistics
 
 import pytest
@@ -92,7 +93,7 @@ def test_a_bad_file_is_refused_before_anything_runs(small, tmp_path, old, new, m
 
 @pytest.mark.parametrize("name", ["floor", "removal", "diffusion"])
 def test_each_shipped_experiment_runs(tmp_path, name):
-    text = (ROOT / "experiments" / f"{name}.toml").read_text().replace("[1, 2, 3, 4, 5, 6, 7, 8, 9, 10]", "[2]")
+    text = re.sub(r"seeds = \[[^]]*\]", "seeds = [2]", (ROOT / "experiments" / f"{name}.toml").read_text())
     (tmp_path / "one.toml").write_text(text)
     means = {(one.condition, one.measure): one.mean for one in run_experiment(tmp_path / "one.toml", workers=1)}
     if name == "floor":

@@ -16,6 +16,7 @@ SAVED = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cp1252": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "pasted": lambda text: text.replace("= ", "=\u00a0").replace(".\n\n", ". \n\n").encode(),
     "utf-16 with no mark": lambda text: text.encode("utf-16-le"),
 }
 

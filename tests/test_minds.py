@@ -92,17 +92,17 @@ def test_a_good_second_try_and_fenced_json_are_used(asha, model):
 
 def test_a_line_that_parrots_the_last_is_asked_for_again(tmp_path, model):
     lines = iter(
-        ["The rains are very late this year.", "Yes the rains are very late this year!", "My beans are dying."]
+        ["The rains are very late this year.", "Yes the rains are very late this year!", "[sighs] I' m losing beans."]
     )
     quiet = preferring()
     model.answer = lambda call: valid(call, words=next(lines, "Bye.")) if call.kind == "speak" else quiet(call)
     live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}), ticks=2)
-    assert events(town, "said")[1].get("words") == "My beans are dying."
+    assert events(town, "said")[1].get("words") == "I'm losing beans."
 
 
 def test_memory_and_goals_are_rewritten_at_bedtime_and_a_persons_lines_stay(bedtime, model):
     (bedtime / "agents/asha/memory.md").write_text("Never trust Bela.\n")
-    model.answer = at_night(lambda call: valid(call, diary="A long day.", memory=["It rained."], goals=["Buy oil."]))
+    model.answer = at_night(lambda call: valid(call, diary="A long day.", memory="It rained. And th", goals="Buy oil."))
     live(bedtime, ticks=8)
     written = minds(bedtime)
     assert len(model.of_kind("night")) == 1
@@ -114,7 +114,7 @@ def test_memory_and_goals_are_rewritten_at_bedtime_and_a_persons_lines_stay(bedt
 def test_an_edit_made_while_the_rewrite_is_under_way_wins(bedtime, model):
     def reply(call):
         (bedtime / "agents/asha/memory.md").write_text("Mine alone.\n")
-        return valid(call, goals=["Buy oil."])
+        return valid(call, goals="Buy oil.")
 
     model.answer = at_night(reply)
     live(bedtime, ticks=2)
@@ -125,10 +125,10 @@ def test_an_edit_made_while_the_rewrite_is_under_way_wins(bedtime, model):
 @pytest.mark.parametrize(
     "reply",
     [
-        lambda call: valid(call, memory=[]),
+        lambda call: valid(call, memory=""),
         lambda call: Answer(valid(call).content[:-9], finish="length"),
-        lambda call: valid(call, memory=["I cannot help with that request."]),
-        lambda call: valid(call, memory=["clock clock clock clock clock"]),
+        lambda call: valid(call, memory="I cannot help with that request."),
+        lambda call: valid(call, memory="clock clock clock clock clock"),
         lambda call: Answer(status=401),
     ],
     ids=["empty", "cut off", "a refusal", "one word repeated", "no reply"],

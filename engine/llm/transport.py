@@ -35,7 +35,7 @@ LOCAL_TIMEOUT_SECONDS, HOSTED_TIMEOUT_SECONDS = 240, 60
 THINKING_ROOM_TOKENS = 600
 """A hosted model's thinking counts against its limit, and would otherwise leave the reply empty."""
 _LITELLMS_PREFIX = re.compile(r'^.*?Exception(?: \w+)? - (?:\{"error": ")?')
-_NOT_IN_STRICT_MODE = ("minLength", "maxLength", "minItems", "maxItems")
+_NOT_IN_STRICT_MODE = ("minLength", "maxLength")
 
 
 class Transport:

@@ -88,12 +88,9 @@ class NightForm:
     max_tokens = 600
 
     def schema(self) -> dict[str, Any]:
-        def notes(most: int) -> dict[str, Any]:
-            return {"type": "array", "items": text_schema(NOTE_CHARACTERS), "minItems": 1, "maxItems": most}
-
-        return object_schema(
-            {"diary": text_schema(ENTRY_CHARACTERS), "memory": notes(MOST_MEMORIES), "goals": notes(MOST_GOALS)}
-        )
+        """Sentences, and not lists: a small model fills a list with scraps."""
+        lengths = {"diary": ENTRY_CHARACTERS, "memory": ENTRY_CHARACTERS, "goals": 2 * NOTE_CHARACTERS}
+        return object_schema({name: text_schema(length) for name, length in lengths.items()})
 
     def read(self, reply: Reply) -> Answer:
         fields = fields_of(reply)
@@ -186,7 +183,11 @@ def _word_runs(text: str) -> set[tuple[str, ...]]:
 
 
 def _notes(value: object, field: str) -> tuple[str, ...]:
-    items = value.splitlines() if isinstance(value, str) else value if isinstance(value, list) else []
+    if isinstance(value, str):
+        value = [sentence for line in value.splitlines() for sentence in _SENTENCE_BREAK.split(without_list_mark(line))]
+        # The schema's limit may have cut the last one short.
+        value = value[:-1] if value[1:] and not value[-1].endswith(tuple(".!?।")) else value
+    items = value if isinstance(value, list) else []
     lines = [without_list_mark(item) for item in items if isinstance(item, str) and item.strip()]
     notes = tuple(dict.fromkeys(prose(line, field, NOTE_CHARACTERS) for line in lines))
     if not any(" " in note or not note.isascii() for note in notes):

@@ -49,7 +49,8 @@ async def interview(root: Path, archive: Archive, models: Switchboard, resident:
         or resident not in world.residents
         or world.residents[resident].place not in town.map.places
     ):
-        raise TownError(f"{world.name(resident)} cannot be found in the town as it now stands. Run it for a tick.")
+        raise TownError(f"{world.name(resident)} is not in the town as it now stands, and so cannot be asked.")
+
     words = set(re.findall(r"\w+", question.casefold()))
     named = [
         who for who, other in world.residents.items() if who != resident and other.name.casefold().split()[0] in words

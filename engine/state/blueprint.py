@@ -97,6 +97,8 @@ class Blueprint:
         yield from self._places("world/town.toml", "[opening]", [plan.place for plan in opening.plans])
         for occasion in self.calendar.calendar:
             yield from self._places("world/events.json", f'"{occasion.name}"', [*occasion.closes, occasion.gathers_at])
+            if occasion.meeting:
+                yield from self._residents("world/events.json", f'"{occasion.name}"', [*occasion.meeting.members])
             if plant := occasion.plant:
                 yield from self._residents("world/events.json", f'"{occasion.name}"', [plant.resident, plant.about])
 

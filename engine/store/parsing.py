@@ -23,7 +23,7 @@ _MOST_ERRORS_SHOWN = 5
 
 def from_json(model: type[Model], text: str, file: str) -> Model:
     try:
-        raw = json.loads(text)
+        raw = json.loads(_plain(text))
     except json.JSONDecodeError as error:
         mend = "Look there for a missing or extra comma, quote or bracket."
         raise TownError(f"{file}, line {error.lineno}: this is not valid JSON ({error.msg}). {mend}") from error
@@ -34,7 +34,7 @@ def from_json(model: type[Model], text: str, file: str) -> Model:
 
 def from_toml(model: type[Model], text: str, file: str) -> Model:
     try:
-        raw = tomllib.loads(text)
+        raw = tomllib.loads(_plain(text))
     except (ValueError, RecursionError) as error:
         cause, _, position = str(error).partition(" (at ")
         line = found[1] if (found := re.match(r"line (\d+)", position)) else text.count("\n") + 1
@@ -52,10 +52,11 @@ def from_values(model: type[Model], values: Any, whose: str) -> Model:
 
 
 def soul_from(resident: str, text: str, file: str) -> Soul:
+    text = _plain(text)
     front, prose = FrontMatter(), text
     if found := _FRONT_MATTER.match(text):
         # Blank lines stand in for what is above it, so that line numbers are the file's.
-        block = "\n" * text.count("\n", 0, found.start(1)) + found[1].replace("\u00a0", " ").expandtabs(2)
+        block = "\n" * text.count("\n", 0, found.start(1)) + found[1].expandtabs(2)
         front, prose = _front_matter(block, file), text[found.end() :]
     elif _LOOKS_LIKE_FRONT_MATTER.match(text):
         raise TownError(f"{file}, line 1: the front matter is never closed. Put a line with --- under its last key.")
@@ -65,6 +66,11 @@ def soul_from(resident: str, text: str, file: str) -> Soul:
     words = one_line(re.sub(r"[-_]", " ", resident)) or resident
     name = front.name or (words.title() if words.islower() else words)
     return Soul(resident, name, prose, _list_under("goal", prose), _list_under("secret", prose), front)
+
+
+def _plain(text: str) -> str:
+    """Without what pasting from a web page leaves behind."""
+    return "\n".join(line.rstrip(" \t") for line in text.replace("\u00a0", " ").split("\n"))
 
 
 def _front_matter(block: str, file: str) -> FrontMatter:
