@@ -3,6 +3,8 @@ import threading
 from collections import Counter
 from itertools import pairwise
 
+import pytest
+
 from engine.director.script import script
 from engine.director.threads import patterns
 from engine.state.events import event_types
@@ -121,16 +123,17 @@ def test_a_narrator_that_hangs_delays_no_tick(town, model):
     assert showbook(town, lambda book: book.narration(1)).by == "template"
 
 
-def test_a_headline_about_somebody_else_is_dropped(tmp_path, model):
+@pytest.mark.parametrize("wrong", ["Martians land", "Asha and Bela quarrel over drums"])
+def test_a_headline_about_something_else_is_dropped(tmp_path, model, wrong):
     by_day = preferring("^complain", "argue back", "^apologise", "^forgive")
-    headlines = {"headline_1": "Drums divide Asha and Bela", "headline_2": "Martians land"}
+    headlines = {"headline_1": "Drums divide Asha and Bela", "headline_2": wrong}
     model.answer = lambda call: valid(call, **headlines) if call.kind == "chronicle" else by_day(call)
     grudge = 'starts_at = "15:00"\n[opening]\ngrudges = [{ by = "asha", to = "bela", over = "the drums" }]'
     live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, grudge), ticks=17)
     first, second, *_ = showbook(town, Showbook.editions)[0].stories
     assert (first.headline, first.by) == ("Drums divide Asha and Bela", "model")
     assert second.by == "template"
-    assert "Martians" not in second.headline
+    assert second.headline != wrong
 
 
 def test_the_storyteller_draws_after_a_lull_then_rests_and_can_be_turned_off(tmp_path):

@@ -1,6 +1,7 @@
 """The model's share of the show: a narrator's line, and the Chronicle's words. The templates stand until it is done."""
 
 import hashlib
+import re
 from typing import Any
 
 from engine.llm.request import Failure, Priority, Request
@@ -53,6 +54,11 @@ class Writers:
             cast = set(item.residents) | {who for who, name in names.items() if name in item.text}
             if named - cast or (item.residents and not named):
                 return item
+            # A small model may give its headlines in another order than the stories'.
+            if part == "headline" and any(
+                _in_common(text, s.text) > _in_common(text, item.text) for s in paper.stories
+            ):
+                return item
             return item.model_copy(update={part: text.removesuffix(".") if part == "headline" else text, "by": "model"})
 
         rewritten = [
@@ -81,3 +87,8 @@ class Writers:
         key = hashlib.sha256(f"{tick}/{prompt}".encode(errors="replace")).hexdigest()[:24]
         self._store.record_reply(f"{KEY_PREFIX}{key}", tick, reply)
         return fields_of(reply)
+
+
+def _in_common(one: str, other: str) -> int:
+    words = [set(re.findall(r"\w{4,}", text.casefold())) for text in (one, other)]
+    return len(words[0] & words[1])
