@@ -16,7 +16,9 @@ def default_town() -> Path:
 
 
 def ready_made() -> dict[str, Path]:
-    towns = {"gurgaon": CHECKOUT} | {path.name: path for path in sorted(CHECKOUT.glob("towns/*"))}
+    # An installed copy carries them inside the package.
+    found = sorted([*CHECKOUT.glob("towns/*"), *CHECKOUT.glob("mohalla/towns/*")])
+    towns = {"gurgaon": CHECKOUT} | {path.name: path for path in found}
     return {name: path for name, path in towns.items() if (path / "world" / "map.json").exists()}
 
 
