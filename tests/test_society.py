@@ -7,7 +7,16 @@ from mohalla import History, Town
 from tests.hamlet import CAFE, HOUSE, hamlet, preferring
 from tests.support import edit, events, live, minds, world
 
-NO_BILLS = "[money]\ndaily_bills = 0\nodd_job_wage = 0\n[talk]\nlines_a_day = 60\noverhear_chance = 0\n[mind]\nmenu_size = 12\n"
+NO_BILLS = """
+[money]
+daily_bills = 0
+odd_job_wage = 0
+[talk]
+lines_a_day = 60
+overhear_chance = 0
+[mind]
+menu_size = 12
+"""
 
 
 def opening(**lists):

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypedDict
 from langgraph.graph import END, START, StateGraph
 
 from engine.llm.switchboard import Switchboard
-from engine.mind import questions
+from engine.mind import instinct, questions
 from engine.mind.answers import Answer, words_so_far
 from engine.mind.consult import MOST_ATTEMPTS, consult, request_for
 from engine.mind.context import Gatherer
@@ -98,7 +98,8 @@ class Minds:
         elif summons.kind == "night":
             question = questions.at_bedtime(view, self._gatherer)
         else:
-            question = questions.to_choose(view, summons, self._ruleset.menu(view), self._gatherer)
+            menu = instinct.shortlist(view, self._ruleset.menu(view))
+            question = questions.to_choose(view, summons, menu, self._gatherer)
         seat.wave.looked()
         return {"question": question, "decision": Decision()}
 

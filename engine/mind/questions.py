@@ -20,9 +20,8 @@ class Question:
     """Worked out while the view is still frozen, in case it is needed."""
 
 
-def to_choose(view: View, summons: Summons, options: list[Option], gatherer: Gatherer) -> Question:
-    menu, book = instinct.shortlist(view, options), phrasebook(view.config.language)
-    labels = [option.label for option in menu]
+def to_choose(view: View, summons: Summons, menu: list[Option], gatherer: Gatherer) -> Question:
+    labels, book = [option.label for option in menu], phrasebook(view.config.language)
     form = ChoiceForm(labels, "words" if summons.task else "thought")
     asking = render(f"{summons.kind}.j2", view=view, menu=labels, trigger=summons.trigger, book=book)
     messages = view.conversation.messages if view.conversation else []
