@@ -12,6 +12,7 @@ from engine.llm.settings import ModelSettings, Provider
 
 SUGGESTED_OLLAMA_MODEL = "gemma4:e4b"
 LOOK_SECONDS = 4
+MOST_SERVERS = 16
 _USUAL_ADDRESSES = {
     "gemini": "https://generativelanguage.googleapis.com/v1beta",
     "openrouter": "https://openrouter.ai/api/v1",
@@ -25,14 +26,14 @@ _BEST_BILLIONS = 4
 def describe(provider: Provider, settings: ModelSettings, model: str = "") -> Backend:
     """A backend as the settings give it, without asking anyone whether it works."""
     if provider == "ollama":
-        address = re.sub(r"/(v1|api)$", "", _address(settings.ollama_base_url))
+        listed = _addresses(settings.ollama_base_url, "OLLAMA_BASE_URL")
+        addresses = tuple(dict.fromkeys(re.sub(r"/(v1|api)$", "", address) for address in listed))
         model = model or settings.ollama_model
-        return Backend(provider, model, f"ollama_chat/{model}", address)
+        return Backend(provider, model, f"ollama_chat/{model}", addresses)
     if provider == "embedded":
         path = weights.on_disk(model or settings.embedded_model)
-        return Backend(
-            provider, path.stem[:16] if path.stem.startswith("sha256") else path.stem, "embedded/model", str(path)
-        )
+        name = path.stem[:16] if path.stem.startswith("sha256") else path.stem
+        return Backend(provider, name, "embedded/model", (str(path),))
     key_name, model_name, address_name = failures.setting_names(provider)
     key = getattr(settings, key_name.lower()).get_secret_value().strip()
     model = (model or getattr(settings, model_name.lower())).removeprefix(f"{provider}/")
@@ -46,12 +47,22 @@ def describe(provider: Provider, settings: ModelSettings, model: str = "") -> Ba
         raise Failure("setup", f"{provider} needs {' and '.join(missing)}. Set that in .env or the environment.")
     if not (key.isascii() and key.isprintable()):
         raise Failure("setup", f"{key_name} holds a character that no key has. Paste it again, without quotes.")
-    return Backend(provider, model, f"{provider}/{model}", _address(address), key, hosted=True)
+    return Backend(provider, model, f"{provider}/{model}", _addresses(address, address_name), key, hosted=True)
 
 
 async def find(provider: Provider, settings: ModelSettings, model: str = "") -> Backend:
-    """Like `describe`, once its server has been seen to be there and to take the key."""
-    backend = describe(provider, settings, model)
+    """Like `describe`, once one of its servers has been seen to be there and to take the key."""
+    backend, failed = describe(provider, settings, model), list[Failure]()
+    for address in backend.addresses:
+        try:
+            return replace(await _seen(replace(backend, addresses=(address,)), settings), addresses=backend.addresses)
+        except Failure as failure:
+            failed.append(failure)
+    raise next((failure for failure in failed if failure.kind != "connection"), failures.unreachable(backend))
+
+
+async def _seen(backend: Backend, settings: ModelSettings) -> Backend:
+    provider = backend.provider
     if provider == "ollama":
         return await _with_installed_model(backend, settings)
     if backend.hosted:
@@ -122,6 +133,8 @@ async def _get(backend: Backend, path: str, headers: dict[str, str]) -> httpx.Re
         raise failures.unreachable(backend) from error
 
 
-def _address(typed: str) -> str:
-    typed = typed.strip().rstrip("/")
-    return typed if "://" in typed else f"http://{typed}"
+def _addresses(typed: str, setting: str) -> tuple[str, ...]:
+    listed = [address.rstrip("/") for address in re.findall(r"[^\s,;]+", typed)]
+    if not 1 <= len(listed) <= MOST_SERVERS:
+        raise Failure("setup", f"{setting} lists {len(listed)} servers. Give from 1 to {MOST_SERVERS}, with commas.")
+    return tuple(dict.fromkeys(address if "://" in address else f"http://{address}" for address in listed))

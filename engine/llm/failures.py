@@ -16,12 +16,23 @@ def setting_names(provider: str) -> tuple[str, str, str]:
 
 
 def unreachable(backend: Backend) -> Failure:
-    address = backend.address.split("@")[-1]
+    address = " or ".join(map(_without_password, backend.addresses))
     mend = "Start it with: ollama serve" if backend.provider == "ollama" else "Check the network"
     message = (
         f"Cannot connect to {backend.provider} at {address}. {mend}, or correct {setting_names(backend.provider)[2]}."
     )
     return Failure("connection", message)
+
+
+def passed_over(backend: Backend, address: str) -> str:
+    return (
+        f"The server at {_without_password(address)} failed a call, so the others take its residents until it "
+        f'answers again. Check that it is running, and that it has the model "{backend.model}".'
+    )
+
+
+def _without_password(address: str) -> str:
+    return address.split("@")[-1]
 
 
 def timed_out(backend: Backend, seconds: float) -> Failure:

@@ -43,6 +43,8 @@ class Request:
     """Given each piece of the reply as it comes."""
     key: str = ""
     """What its reply is recorded under: the prompt's hash, and the attempt."""
+    resident: str = ""
+    """Whose prompt it is. Where there are several servers, one resident's go to the same one."""
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,14 @@ class Backend:
     """As people name it."""
     route: str
     """As litellm names it."""
-    address: str = ""
+    addresses: tuple[str, ...]
+    """Its servers, or the embedded model's file."""
     key: str = field(default="", repr=False)
     hosted: bool = False
+
+    @property
+    def address(self) -> str:
+        return self.addresses[0]
 
     def __str__(self) -> str:
         return f"{self.provider} ({self.model})"

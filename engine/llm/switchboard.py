@@ -182,7 +182,7 @@ class Switchboard:
 
     def _line_to(self, backend: Backend) -> Line:
         if backend not in self._lines:
-            self._lines[backend] = Line(backend, self.settings, self.spending)
+            self._lines[backend] = Line(backend, self.settings, self.spending, self._tell)
         return self._lines[backend]
 
     def _use(self, backend: Backend | None) -> None:

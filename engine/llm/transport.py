@@ -6,6 +6,7 @@ import os
 import re
 import time
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 # Read as litellm is imported. Without them it fetches a price list, and loads whatever .env it can find.
@@ -25,7 +26,7 @@ litellm.disable_hf_tokenizer_download = True
 litellm.suppress_debug_info = True
 litellm.drop_params = True
 # Its log lines can quote a request, key and all.
-logging.getLogger("LiteLLM").disabled = True
+logging.getLogger("LiteLLM").disabled = logging.getLogger("LiteLLM Router").disabled = True
 # Its own warnings, one of them for each call that is cancelled as it starts, are nothing that a user can mend.
 warnings.filterwarnings(
     "ignore", message="Pydantic serializer warnings|.*`ReadOnly` qualifier|coroutine '.*completion'"
@@ -60,6 +61,7 @@ class Transport:
                 "output_cost_per_token": 0,
             }
             litellm.model_cost.setdefault(backend.route, entry)
+        self._router = _router(backend) if backend.addresses[1:] else None
 
     @property
     def priced(self) -> bool:
@@ -75,11 +77,13 @@ class Transport:
         prompt = estimate_tokens(f"{request.system}{request.user}{request.schema}")
         return prompt, request.max_tokens + (THINKING_ROOM_TOKENS if self.backend.hosted else 0)
 
-    async def ask(self, request: Request) -> Reply:
+    async def ask(self, request: Request, addresses: list[str]) -> tuple[Reply, str]:
+        """Tries the servers in that order. Returns the reply, and the address of the one that gave it."""
         started, manner = time.monotonic(), (self._limit_name, self._fussy)
         try:
-            async with asyncio.timeout(self._timeout):
-                text, finish_reason, usage = await self._complete(request)
+            async with asyncio.timeout(self._timeout * len(addresses)):
+                response = await self._call(request, addresses)
+                text, finish_reason, usage = await _read(response, request.on_text)
         except TimeoutError as error:
             raise failures.timed_out(self.backend, self._timeout) from error
         except Exception as error:
@@ -88,11 +92,11 @@ class Transport:
                 self._give_way(str(error))
             # Another call that was under way may have been the one to learn what the server wants.
             if failure.kind == "request" and manner != (self._limit_name, self._fussy):
-                return await self.ask(request)
+                return await self.ask(request, addresses)
             raise failure from None
         prompt_tokens = getattr(usage, "prompt_tokens", 0) or self.most_tokens(request)[0]
         completion_tokens = getattr(usage, "completion_tokens", 0) or estimate_tokens(text or "")
-        return Reply(
+        reply = Reply(
             # JSON can carry half a surrogate pair, which nothing can store.
             text=text.encode(errors="replace").decode() if isinstance(text, str) else None,
             backend=self.backend.provider,
@@ -104,39 +108,31 @@ class Transport:
             cost=self.cost(prompt_tokens, completion_tokens),
             seconds=round(time.monotonic() - started, 3),
         )
+        return reply, response._hidden_params["model_id"] if self._router else addresses[0]
 
-    async def _complete(self, request: Request) -> tuple[str | None, str | None, Any]:
-        if request.on_text is None:
-            response = await litellm.acompletion(**self._arguments(request))
-            return response.choices[0].message.content, response.choices[0].finish_reason, response.usage
-        text, finish_reason, usage = "", None, None
-        streaming = {"stream": True, "stream_options": {"include_usage": True}}
-        async for chunk in await litellm.acompletion(**self._arguments(request), **streaming):
-            usage = getattr(chunk, "usage", None) or usage
-            for choice in chunk.choices:
-                finish_reason = choice.finish_reason or finish_reason
-                if piece := choice.delta.content:
-                    text += piece
-                    request.on_text(piece)
-        return text, finish_reason, usage
+    async def _call(self, request: Request, addresses: list[str]) -> Any:
+        arguments, (first, *others) = self._arguments(request), addresses
+        if self._router:
+            return await self._router.acompletion(
+                model=first, fallbacks=[{first: others}], timeout=self._timeout, **arguments
+            )
+        # The deadline is ours. litellm's only has to be later.
+        return await litellm.acompletion(**_deployment(self.backend, first), timeout=self._timeout + 5, **arguments)
 
     def _arguments(self, request: Request) -> dict[str, Any]:
         backend, settings = self.backend, self._settings
         schema = _for_strict_mode(request.schema) if backend.hosted else request.schema
         arguments: dict[str, Any] = {
-            "model": backend.route,
-            "api_base": backend.address,
-            "api_key": backend.key or None,
             "messages": [{"role": "system", "content": request.system}, {"role": "user", "content": request.user}],
             "response_format": {
                 "type": "json_schema",
                 "json_schema": {"name": "reply", "strict": True, "schema": schema},
             },
             self._limit_name: self.most_tokens(request)[1],
-            # The deadline is ours. litellm's only has to be later.
-            "timeout": self._timeout + 5,
             "max_retries": 0,
         }
+        if request.on_text:
+            arguments |= {"stream": True, "stream_options": {"include_usage": True}}
         if not self._fussy:
             arguments |= {"temperature": settings.llm_temperature, "seed": request.seed}
         if backend.provider == "ollama":
@@ -155,6 +151,8 @@ class Transport:
 
     def _explain(self, error: BaseException) -> Failure:
         """litellm reports some causes under another's name, so the errors beneath its own are read first."""
+        if self._router and isinstance(error, litellm.Timeout):
+            return failures.timed_out(self.backend, self._timeout)
         chain: list[BaseException] = [error]
         while (inner := chain[-1].__cause__ or chain[-1].__context__) and inner not in chain:
             chain.append(inner)
@@ -173,6 +171,34 @@ class Transport:
                     self.backend, status, said, self._settings, float(wait) if wait.isdigit() else None
                 )
         return failures.from_status(self.backend, 502, f"its answer could not be read ({error})", self._settings)
+
+
+def _deployment(backend: Backend, address: str) -> dict[str, Any]:
+    return {"model": backend.route, "api_base": address, "api_key": backend.key or None}
+
+
+def _router(backend: Backend) -> Any:
+    """Each server is a group of its own, so that a call can name its first choice. Retries and rests are the line's."""
+    servers = [
+        {"model_name": address, "litellm_params": _deployment(backend, address), "model_info": {"id": address}}
+        for address in backend.addresses
+    ]
+    return litellm.Router(model_list=servers, num_retries=0, disable_cooldowns=True, max_fallbacks=len(servers))
+
+
+async def _read(response: Any, on_text: Callable[[str], None] | None) -> tuple[str | None, str | None, Any]:
+    """The text, why it ended, and the tokens used."""
+    if on_text is None:
+        return response.choices[0].message.content, response.choices[0].finish_reason, response.usage
+    text, finish_reason, usage = "", None, None
+    async for chunk in response:
+        usage = getattr(chunk, "usage", None) or usage
+        for choice in chunk.choices:
+            finish_reason = choice.finish_reason or finish_reason
+            if piece := choice.delta.content:
+                text += piece
+                on_text(piece)
+    return text, finish_reason, usage
 
 
 def _listing(backend: Backend) -> dict[str, Any]:

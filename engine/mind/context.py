@@ -23,6 +23,7 @@ TEMPLATE_TOKENS = 120
 
 @dataclass(frozen=True)
 class Context:
+    resident: str
     sections: dict[str, str]
     memory: Notes
     goals: Notes
@@ -80,7 +81,7 @@ class Gatherer:
         past = render("past.j2", diary=diary, recalled=recalled)
         sections = {**whole, "notes": notes, "past": past}
         ordered = {name: sections[name] for name in (*SYSTEM_SECTIONS, "past", "moment", "question") if sections[name]}
-        return Context(ordered, memory, goals, lately, fits=room >= 0)
+        return Context(view.id, ordered, memory, goals, lately, fits=room >= 0)
 
     def _fit_notes(self, view: View, file: str, lines: list[str], tokens: float) -> list[str]:
         """Past the budget, the start and the end are kept: people add to one or the other."""
