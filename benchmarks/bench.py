@@ -1,12 +1,21 @@
 """What the benchmarks share."""
 
+import resource
+import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
+from typing import ParamSpec, TypeVar
 
-from mohalla import Town, new_town
+from mohalla import Town
+from mohalla.locations import CHECKOUT
+
+PROGRAM = (sys.executable, str(CHECKOUT / "main.py"))
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 @contextmanager
@@ -15,13 +24,24 @@ def scratch() -> Iterator[Path]:
         yield Path(folder)
 
 
-@contextmanager
-def scratch_town(residents: int | None = None, llm: str | None = "offline", **options: Any) -> Iterator[Town]:
-    """A fresh Gurgaon. With `llm` as None, it is on the backend that the settings name."""
-    with scratch() as folder, Town(new_town(folder / "town", residents=residents), llm=llm, **options) as town:
-        if llm is None and town.models.line is None:
-            raise SystemExit("This benchmark needs a model. Set LLM_PRIMARY, or run: make bench-model")
-        yield town
+def require_model(town: Town) -> str:
+    if town.models.line is None:
+        raise SystemExit("This benchmark needs a model. Set LLM_PRIMARY, or run: make bench-model")
+    return str(town.models.line.backend)
+
+
+def apart(work: Callable[Arguments, Result], *values: Arguments.args, **named: Arguments.kwargs) -> Result:
+    """In a fresh process, so that it has memory and caches of its own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, *values, **named).result()
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def bytes_in(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
 def verdict(met: bool) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from benchmarks.bench import scratch_town, verdict
+from benchmarks.bench import require_model, scratch, verdict
 from engine.mind import instinct, questions
 from engine.mind.consult import consult, request_for
 from engine.mind.context import Gatherer
@@ -25,7 +25,7 @@ from engine.state.clock import TimeOfDay
 from engine.state.resident import Resident
 from engine.state.tick import Tick
 from engine.state.world import Channel, Happening, Matter, Message, Promise
-from mohalla import Town
+from mohalla import Town, new_town
 
 HELD_OUT = 15
 AT_EASE = {"place": "chai", "hunger": 10, "energy": 70, "mood": 55, "coins": 1500, "ties": {}}
@@ -84,6 +84,7 @@ def stage(town: Town, situation: Situation) -> tuple[View, Summons]:
         world.happenings[festival["name"]] = Happening.model_validate(festival | {"event": 1, "until": world.tick + 8})
     if not situation.talk:
         world.residents[who].trigger = situation.trigger
+        world.residents[who].trigger_event = next(iter(world.promises), None)
         return View(tick, who), Summons(who, "act", situation.trigger)
     other, place = situation.talk["with"], world.residents[who].place
     world.residents[other].place, tick = place, Tick(world, town.engine.town)
@@ -122,7 +123,8 @@ def put(town: Town, name: str, situation: Situation) -> tuple[Mark, str]:
 
 def run(only: str | None = None) -> Iterator[str]:
     marks: dict[str, list[Mark]] = {"tuning": [], "held-out": []}
-    with scratch_town(llm=None) as town:
+    with scratch() as folder, Town(new_town(folder / "town")) as town:
+        yield f"on {require_model(town)}"
         # One resident's together, for the prompt cache.
         for name, situation in sorted(situations().items(), key=lambda named: named[1].who):
             if (part := "held-out" if name in held_out() else "tuning") == (only or part):

@@ -29,7 +29,17 @@ def hamlet(folder, souls, settings="", places=PLACES, calendar=None):
 
 def preferring(*wishes):
     """Takes the first option that fits a wish, such as "Asha: lend". Failing that it stays put, or says little."""
-    wishes = (*wishes, "sleep for", "carry on", "^rest for", "say goodbye", "chat with", "answer", "react", "no news")
+    wishes = (
+        *wishes,
+        "sleep for",
+        "carry on",
+        "^(rest|idle) for",
+        "say goodbye",
+        "chat with",
+        "answer",
+        "react",
+        "no news",
+    )
 
     def answer(call):
         if call.kind not in ("act", "speak"):

@@ -181,7 +181,7 @@ def test_what_a_person_deletes_from_a_diary_stays_deleted(town):
 
 
 def test_day_30_has_the_prompt_size_and_state_size_of_the_first_week(tmp_path):
-    friends = '[opening]\nfriendships = [{ by = "asha", to = "bela", over = "tea" }]'
+    friends = 'tick_minutes = 60\n[opening]\nfriendships = [{ by = "asha", to = "bela", over = "tea" }]'
     town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}, "chand": {}}, friends)
     sizes = []
     for days in (6, 24):
@@ -189,5 +189,7 @@ def test_day_30_has_the_prompt_size_and_state_size_of_the_first_week(tmp_path):
         with History(town) as history:
             turns = [history.why(event.id).turn for event in history.events(types=["decided", "said"], last=150)]
             prompt = sum(len("".join(turn.context.values())) for turn in turns)
-            sizes.append((prompt, len(json.dumps(history.state())), len(history.world().model_dump_json())))
+            sizes.append((prompt, len(json.dumps(history.state()))))
+            now = history.world()
+    assert min(fact.born for fact in now.facts.values()) > now.tick - 8 * now.clock.ticks_a_day
     assert all(late < 1.2 * early for early, late in zip(*sizes, strict=True)), sizes

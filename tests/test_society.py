@@ -50,11 +50,13 @@ def test_a_loan_moves_coins_and_is_a_promise_that_interrupts_and_breaks(tmp_path
     assert any("Your debt of ₹700 to Bela is due at 21:00." in call.user for call in model.calls)
     assert tie(town, "bela", "asha").trust < trusted - 0.3
     live(town, ticks=60)
-    assert any("Asha has repaid 0 of 1 loans in time." in call.user for call in model.calls if call.resident == "Bela")
+    assert any(
+        "Asha has failed to repay 1 of 1 loans in time." in call.user for call in model.calls if call.resident == "Bela"
+    )
 
 
 def test_repaying_keeps_the_promise_and_builds_trust(tmp_path, model):
-    model.answer = preferring("^repay")
+    model.answer = preferring("^pay .* back")
     debt = opening(debts='by = "asha", to = "bela", coins = 300, due = "Day 1, 14:00"')
     town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, debt)
     live(town, ticks=16)
@@ -68,7 +70,7 @@ def test_repaying_keeps_the_promise_and_builds_trust(tmp_path, model):
     [(["as promised"], "promise_kept"), (["Asha: as promised"], "promise_broken"), ([], "promise_released")],
 )
 def test_a_plan_ends_kept_broken_or_released(tmp_path, model, wishes, ending):
-    model.answer = preferring(*wishes, "^rest", "go home")
+    model.answer = preferring(*wishes, "^(rest|idle)")
     plan = opening(plans='by = "asha", to = "bela", place = "cafe", due = "Day 1, 09:00"')
     town = hamlet(
         tmp_path / "town", {"asha": {"traits": {"reliable": 0.3}}, "bela": {"traits": {"reliable": 0.3}}}, plan

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import Any
 
 import httpx
@@ -31,6 +32,8 @@ def describe(provider: Provider, settings: ModelSettings, model: str = "") -> Ba
         model = model or settings.ollama_model
         return Backend(provider, model, f"ollama_chat/{model}", addresses)
     if provider == "embedded":
+        if find_spec("xllamacpp") is None:
+            raise Failure("setup", "embedded needs xllamacpp, which has no build for this machine. Use Ollama.")
         path = weights.on_disk(model or settings.embedded_model)
         name = path.stem[:16] if path.stem.startswith("sha256") else path.stem
         return Backend(provider, name, "embedded/model", (str(path),))

@@ -22,6 +22,7 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self._servers: dict[str, Any] = {}
+        self._uncached: set[str] = set()
         self._loading = threading.Lock()
 
     def load(self, path: str, settings: ModelSettings) -> None:
@@ -38,6 +39,8 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
             # the RAM cache and back, where a match on the shared rules would overwrite it.
             params.n_parallel, params.slot_prompt_similarity = 1, 0.0
             params.cache_ram_mib = settings.embedded_cache_mib
+            if not settings.embedded_cache_mib:
+                self._uncached.add(path)
             # It also opens a loopback listener, which nobody is to use.
             params.ui, params.api_keys = False, [secrets.token_hex(16)]
             params.verbosity, params.warmup = _ERROR_LOGS_ONLY, False
@@ -68,6 +71,7 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
         request = {name: options[name] for name in _PASSED_ON if name in options}
         request |= {"messages": messages, "stream": True, "stream_options": {"include_usage": True}}
         request["chat_template_kwargs"] = {"enable_thinking": False}
+        request["cache_prompt"] = path not in self._uncached
         loop, arrivals, abandoned = asyncio.get_running_loop(), asyncio.Queue[Any](), threading.Event()
 
         def deliver(chunk: Any) -> bool:

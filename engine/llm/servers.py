@@ -1,4 +1,4 @@
-"""The servers of one backend. Each has its own queue, and a resident stays with the one that has their prompt cached."""
+"""The servers of one backend. Each has its own queue, and a resident stays on the one that holds their cache."""
 
 import time
 from collections.abc import AsyncIterator, Sequence

@@ -21,7 +21,7 @@ class ModelSettings(BaseModel):
     llm_parallel: Annotated[int, Field(ge=1, le=256)] | None = None
     llm_calls_per_minute: Annotated[float, Field(gt=0, le=1_000_000)] | None = None
     llm_threads: Annotated[int, Field(ge=1, le=256)] | None = None
-    llm_temperature: Annotated[float, Field(ge=0, le=2)] = 0.6
+    llm_temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     daily_cap_usd: Annotated[float, Field(ge=0, le=1_000_000)] = 1
     daily_cap_tokens: Annotated[int, Field(ge=0)] = 2_000_000
     mohalla_home: Path = Field(default_factory=lambda: user_data_path("mohalla", appauthor=False))

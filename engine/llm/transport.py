@@ -33,6 +33,8 @@ warnings.filterwarnings(
 )
 
 LOCAL_TIMEOUT_SECONDS, HOSTED_TIMEOUT_SECONDS = 240, 60
+LOCAL_TEMPERATURE, HOSTED_TEMPERATURE = 0.3, 0.7
+"""A small model is seldom sure of the obvious choice, and a warm draw would often pass it over."""
 THINKING_ROOM_TOKENS = 600
 """A hosted model's thinking counts against its limit, and would otherwise leave the reply empty."""
 _LITELLMS_PREFIX = re.compile(r'^.*?Exception(?: \w+)? - (?:\{"error": ")?')
@@ -134,7 +136,9 @@ class Transport:
         if request.on_text:
             arguments |= {"stream": True, "stream_options": {"include_usage": True}}
         if not self._fussy:
-            arguments |= {"temperature": settings.llm_temperature, "seed": request.seed}
+            usual = HOSTED_TEMPERATURE if backend.hosted else LOCAL_TEMPERATURE
+            temperature = usual if settings.llm_temperature is None else settings.llm_temperature
+            arguments |= {"temperature": temperature, "seed": request.seed}
         if backend.provider == "ollama":
             arguments |= {"num_ctx": settings.llm_context_tokens, "think": False, "keep_alive": "30m"}
             arguments |= {"num_thread": settings.llm_threads} if settings.llm_threads else {}

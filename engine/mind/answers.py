@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from engine.state.records import Reply
 from engine.text import as_sentence, one_line, shorten, without_list_mark
 
-LINE_CHARACTERS, ENTRY_CHARACTERS, NOTE_CHARACTERS = 170, 420, 140
+THOUGHT_CHARACTERS, LINE_CHARACTERS, ENTRY_CHARACTERS, NOTE_CHARACTERS = 110, 170, 420, 140
 MOST_MEMORIES, MOST_GOALS, MOST_SENTENCES = 5, 3, 3
 RUNS_IN_A_LONG_SENTENCE, ECHO_SHARE = 5, 0.6
 _WORD = re.compile(r"[^\W\d_]+")
@@ -158,7 +158,7 @@ def fields_of(reply: Reply) -> dict[str, Any]:
 def prose(value: object, field: str, limit: int) -> str:
     text = one_line(value) if isinstance(value, str) else ""
     text = text[1:-1] if len(text) > 1 and text[0] in "\"“'" and text[-1] in "\"”'" else text
-    text = _SPLIT_CONTRACTION.sub("'", _STAGE_DIRECTION.sub("", text)).lstrip(":;,. '\"“{").rstrip("} ")
+    text = _SPLIT_CONTRACTION.sub("'", _STAGE_DIRECTION.sub("", text)).lstrip(":;,.> '\"“{").rstrip("} ")
     words = _WORD.findall(text.casefold())
     if not words:
         raise Invalid(f'"{field}" had no words in it')

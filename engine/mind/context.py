@@ -1,6 +1,6 @@
 """Gathers what one resident knows into a prompt that fits. What changes least comes first, for the prefix cache."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from engine.mind.diary import without_markup
@@ -16,7 +16,7 @@ from engine.store.minds import MindFiles, Notes
 from engine.text import estimate_tokens, from_markdown_literal, one_line, shorten, without_list_mark
 
 SYSTEM_SECTIONS = ("rules", "soul", "notes")
-MOST_RECALLED = 4
+MOST_RECALLED, MOST_RECALLED_FOR_AN_ERRAND = 4, 2
 TEMPLATE_TOKENS = 120
 """Room for a chat template's own tokens, and for the note that goes with a second try."""
 
@@ -97,7 +97,8 @@ class Gatherer:
     def _recalled(self, view: View, cue: str, depth: int, in_diary: str) -> list[str]:
         people = [view.other] if view.other else view.company
         names = " ".join(map(view.world.name, people))
-        found = recall.search(self.archive, view.id, f"{names} {cue}", people, view.world.tick, depth * MOST_RECALLED)
+        most = depth * MOST_RECALLED if view.other or cue or depth > 1 else MOST_RECALLED_FOR_AN_ERRAND
+        found = recall.search(self.archive, view.id, f"{names} {cue}", people, view.world.tick, most)
         in_sight = {message.id for message in view.conversation.messages} if view.conversation else set()
         fresh = [e for e in found if e.id not in in_sight and not (e.get("words") and e.get("words") in in_diary)]
         return [f"Day {view.world.clock.at(event.tick).day}: {_gist(event)}" for event in fresh]
@@ -115,13 +116,14 @@ def _gist(event: Logged) -> str:
     return event.text.removesuffix(f": “{words}”") if speaks_for_itself else event.text
 
 
-def _latest_entries(tail: str) -> list[str]:
+def _latest_entries(tail: str) -> Iterator[str]:
     """The newest first. A diary that a person has rewritten may have no headings."""
-    found = [f"{entry.heading[-5:]} {without_markup(entry.body)}" for entry in entries(tail)[::-1]]
-    return found or [without_markup(line) for line in tail.splitlines()[::-1] if line.strip()]
+    if found := entries(tail):
+        return (f"{entry.heading[-5:]} {without_markup(entry.body)}" for entry in reversed(found))
+    return (without_markup(line) for line in reversed(tail.splitlines()) if line.strip())
 
 
-def _fit(lines: Sequence[str], tokens: float) -> list[str]:
+def _fit(lines: Iterable[str], tokens: float) -> list[str]:
     """As many as fit, in order. The first is shortened sooner than left out."""
     kept: list[str] = []
     for line in lines:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.mind import instinct
-from engine.mind.answers import Answer, ChoiceForm, Form, NightForm
+from engine.mind.answers import THOUGHT_CHARACTERS, Answer, ChoiceForm, Form, NightForm
 from engine.mind.context import Context, Gatherer, lines_of
 from engine.mind.phrasebook import phrasebook
 from engine.mind.templates import render
@@ -22,7 +22,7 @@ class Question:
 
 def to_choose(view: View, summons: Summons, menu: list[Option], gatherer: Gatherer) -> Question:
     labels, book = [option.label for option in menu], phrasebook(view.config.language)
-    form = ChoiceForm(labels, "words" if summons.task else "thought")
+    form = ChoiceForm(labels, "words") if summons.task else ChoiceForm(labels, "thought", characters=THOUGHT_CHARACTERS)
     asking = render(f"{summons.kind}.j2", view=view, menu=labels, trigger=summons.trigger, book=book)
     messages = view.conversation.messages if view.conversation else []
     heard = " ".join(message.words for message in messages[::-1] if view.id in message.heard_by)

@@ -50,7 +50,7 @@ class View:
 
     @cached_property
     def company(self) -> list[str]:
-        others = [] if self.me.journey else [who for who in self.tick.present(self.me.place) if who != self.id]
+        others = [] if self.me.journey else [who for who in self.tick.near(self.me.place, self.id) if who != self.id]
         if len(others) > NOTICED_IN_A_CROWD:
             return sorted(self.chance("crowd").sample(others, NOTICED_IN_A_CROWD))
         return others
@@ -58,6 +58,12 @@ class View:
     @cached_property
     def promises(self) -> list[Promise]:
         return [promise for promise in self.world.promises.values() if self.id in (promise.by, promise.to)]
+
+    @property
+    def gatherings(self) -> dict[str, str]:
+        """The name of each that is under way and open to them, by its place."""
+        happenings = self.world.happenings.items()
+        return {h.gathers_at: name for name, h in happenings if h.gathers_at and h.is_open_to(self.me)}
 
     @property
     def conversation(self) -> Conversation | None:

@@ -24,7 +24,7 @@ class PassedTime(Act):
 def _could_start_talk(view: View) -> bool:
     """A chosen word may overdraw the town's lines a little, since it matters more than a chance one."""
     within_budget = encounters.lines_left(view.tick) > -encounters.most_saved(view.tick)
-    return within_budget and view.id not in encounters.talking(view.tick)
+    return within_budget and encounters.floor_is_free(view.tick) and view.id not in encounters.talking(view.tick)
 
 
 @tool
@@ -36,8 +36,7 @@ class Go(Errand, frozen=True):
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
-        happenings = view.world.happenings.items()
-        parties = {h.gathers_at: name for name, h in happenings if h.gathers_at and h.is_open_to(view.me)}
+        parties = view.gatherings
         for place in view.town.map.locations:
             pastime = f"join in {parties[place.id]}" if place.id in parties else place.pastime
             if not pastime and place.kind == "hangout":
@@ -130,9 +129,7 @@ class Ring(Tool, frozen=True):
         ]
         if urgent:
             appeal, label, other = max(urgent)
-            yield Option(
-                f"get on the phone and {label}", cls(other=other), appeal - 0.15, {"other": view.world.name(other)}
-            )
+            yield Option(f"{label}, over the phone", cls(other=other), appeal - 0.15, {"other": view.world.name(other)})
 
     def obstacle(self, view: View) -> str | None:
         return "somebody had started talking" if view.id in encounters.talking(view.tick) else None

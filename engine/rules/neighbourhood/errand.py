@@ -93,10 +93,10 @@ class CarryOn(Tool, frozen=True):
 
 
 def at(view: View, place: Place, deed: str) -> str:
-    """A label: the deed, with the walk that it takes."""
+    """A label. The deed leads, since a small model has all but chosen once it has written the first word."""
     if place.id == view.me.place:
         return deed
-    return f"go home and {deed}" if place.id == view.living.home.id else f"go to {place.name} and {deed}"
+    return f"{deed} at home" if place.id == view.living.home.id else f"{deed} at {place.name}"
 
 
 def effort(view: View, place: Place) -> float:

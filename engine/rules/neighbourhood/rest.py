@@ -91,7 +91,9 @@ class Rest(Errand, frozen=True):
             homely = intent == "home" and place.id == home.id
             minutes = min(left, LONGEST_REST_MINUTES) if homely else 60 if tired > 1 else min(left, 30)
             appeal = 0.1 + tired + (0.75 if homely else 0) - effort(view, place) / 2
-            yield Option(at(view, place, "rest for a while"), cls(place=place.id, minutes=minutes), appeal)
+            # Called a rest at any hour, it draws a small model away from work and bed.
+            deed = "rest for a while" if homely or (tired > 1 and intent != "sleep") else "idle for a while"
+            yield Option(at(view, place, deed), cls(place=place.id, minutes=minutes), appeal)
 
     def begin(self, view: View, cause: int) -> None:
         view.tick.record(Rested(actor=view.id), cause)

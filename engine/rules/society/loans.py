@@ -154,7 +154,7 @@ class Repay(AboutCoins, frozen=True):
             close = _is_close(view, _loan(view, view.id, view.other))
             appeal = 0.35 + 0.7 * view.soul.trait("reliable") + (0.35 if close else 0)
             appeal -= 0.45 if _spare(view) < coins else 0
-            label = f"repay {view.other_name} the {view.town.money(coins)}"
+            label = f"pay {view.other_name} back the {view.town.money(coins)}"
             yield Option(label, cls(coins=coins), appeal, _sum(view, coins))
 
     def follow(self, turn: Turn, said: Said) -> Matter:
