@@ -37,7 +37,7 @@ class Take:
 
 
 def board_before(archive: Archive, world: WorldState) -> Board | None:
-    return archive.world(world.tick - 1).board if world.board and world.tick else None
+    return archive.world(world.tick - 1).board if world.board and world.tick > archive.first_tick else None
 
 
 class Director:

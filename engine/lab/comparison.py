@@ -57,6 +57,8 @@ class Comparison(BaseModel):
 
 def compare(archives: tuple[Archive, Archive], names: tuple[str, str]) -> Comparison:
     tick = min(archive.tick or 0 for archive in archives)
+    for archive, name in zip(archives, names, strict=True):
+        archive.require_kept(0, f"A comparison begins at the founding, which in {name}")
     worlds, clock = [archive.world(tick) for archive in archives], archives[0].clock
     pairs = zip_longest(*(archive.events(ticks=(0, tick)) for archive in archives))
     divergence = None

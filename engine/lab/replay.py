@@ -63,6 +63,7 @@ class Recording(Switchboard):
 async def replay(record: Archive, on_tick: Callable[[int], None]) -> Replay:
     record.rows("BEGIN")  # One view of a town that may be running.
     try:
+        record.require_kept(0, "A replay begins at the founding, which")
         with TemporaryDirectory() as scratch, closing(_Rerun(record, Path(scratch))) as rerun:
             difference, tick = None, 0
             for tick in range((record.tick or 0) + 1):

@@ -22,6 +22,8 @@ class Why(BaseModel):
     turn: TurnRecord | None
     """The event's own turn, or else that of its nearest cause. None if the rules alone brought it about."""
     askings: list[Asking]
+    pruned: bool = False
+    """Its turn and its routine causes are no longer kept."""
 
 
 def explain(archive: Archive, event_id: int) -> Why:
@@ -32,11 +34,15 @@ def explain(archive: Archive, event_id: int) -> Why:
             continue
         known = {link.id for link in chain}
         room = MOST_CAUSES + 1 - len(chain)
-        chain += [archive.event(cause) for cause in event.causes if cause not in known][:room]
-    turn_id = next((event.turn for event in chain if event.turn), None)
+        chain += [archive.event(cause) for cause in event.causes if cause not in known and archive.has_event(cause)][
+            :room
+        ]
+    pruned = chain[0].tick < archive.first_tick
+    turn_id = next((event.turn for event in chain if event.turn and event.tick >= archive.first_tick), None)
     turn = archive.turn(turn_id) if turn_id else None
     askings = [
         Asking(reply=archive.reply(attempt.key) if attempt.key else None, fault=attempt.fault)
         for attempt in (turn.attempts if turn else [])
     ]
-    return Why(event=chain[0], time=str(archive.clock.at(chain[0].tick)), causes=chain[1:], turn=turn, askings=askings)
+    time = str(archive.clock.at(chain[0].tick))
+    return Why(event=chain[0], time=time, causes=chain[1:], turn=turn, askings=askings, pruned=pruned)

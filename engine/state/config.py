@@ -142,6 +142,11 @@ class Chronicle(Section):
     evening_edition: bool = True
 
 
+class Record(Section):
+    keep_days: Annotated[int, Field(ge=2, le=100_000)] | None = None
+    """Days older than this are pruned to their story."""
+
+
 class Pair(Section):
     by: Name
     to: Name
@@ -208,6 +213,7 @@ class TownConfig(Section):
     mind: MindBudget = MindBudget()
     storyteller: Storyteller = Storyteller()
     chronicle: Chronicle = Chronicle()
+    record: Record = Record()
     chats: tuple[Chat, ...] = ()
     opening: Opening = Opening()
     extras: Extras = Extras()

@@ -12,6 +12,7 @@ from engine.state.world import Task, WorldState
 AnyEvent = TypeVar("AnyEvent", bound=Event)
 TaskStatus = Literal["queued", "done", "cancelled"]
 WORTH_A_THOUGHT_AT_BEDTIME, AT_FIRST_HAND, HIGHLIGHTS_A_DAY = 4, 3, 4
+MOST_ONLOOKERS = 25
 
 
 class Tick:
@@ -35,12 +36,11 @@ class Tick:
         before = self._whereabouts(event.actor)
         event.place = event.place or before
         if witnesses is None:
-            witnesses = [*event.knowers(), *(self.present(event.place) if event.public and event.place else ())]
+            witnesses = [*event.knowers(), *(self.near(event.place, event.actor) if event.public else ())]
         event.witnesses = sorted(set(witnesses))
         event.apply(world)
         event.text = self.wording.sentence(event.template(), vars(event))
-        if self._whereabouts(event.actor) != before:
-            self._present = None
+        self._moved(event.actor, before)
         self.events.append(event)
         if event.importance() >= WORTH_A_THOUGHT_AT_BEDTIME:
             self._impress(event)
@@ -62,8 +62,24 @@ class Tick:
                     self._present.setdefault(where, []).append(resident)
         return self._present.get(place, [])
 
+    def near(self, place: str | None, resident: str | None) -> list[str]:
+        """Those at a place who would notice what a resident does there: in a crowd, only a few."""
+        present = self.present(place or "")
+        if len(present) <= MOST_ONLOOKERS:
+            return present
+        return sorted(self.chance(resident, "onlookers").sample(present, MOST_ONLOOKERS))
+
     def everyone(self) -> list[str]:
         return sorted(self.world.residents)
+
+    def _moved(self, resident: str | None, before: str | None) -> None:
+        if resident is None or self._present is None:
+            return
+        # New lists, since a rule may be going through the old ones.
+        if before and before != self._whereabouts(resident):
+            self._present[before] = [who for who in self.present(before) if who != resident]
+        if (after := self._whereabouts(resident)) and resident not in self.present(after):
+            self._present[after] = sorted([*self.present(after), resident])
 
     def _impress(self, event: Event) -> None:
         for witness in event.witnesses:

@@ -48,12 +48,30 @@ class Archive:
         last: int | None = self.rows("SELECT max(tick) FROM states")[0][0]
         return last
 
+    @property
+    def first_tick(self) -> int:
+        """The first that has not been pruned."""
+        return int(self.rows("SELECT coalesce(max(until), 0) FROM pruned")[0][0])
+
+    @property
+    def pruned_events(self) -> int:
+        return int(self.rows("SELECT coalesce(max(events), 0) FROM pruned")[0][0])
+
+    def require_kept(self, tick: int, wanted: str) -> None:
+        if tick < (first := self.first_tick):
+            raise TownError(
+                f"{wanted} has been pruned, by keep_days in world/town.toml. The record is whole from tick {first} "
+                f"({self.clock.at(first)})."
+            )
+
     @cached_property
     def clock(self) -> Clock:
         return self.world(0).clock
 
     def world(self, tick: int = LARGEST_ID) -> WorldState:
         """The world as it stood after a tick, restored without running any rule."""
+        if tick:
+            self.require_kept(tick, f"Tick {tick}")
         (_, snapshot), *patches = self.rows(
             "SELECT tick, body FROM states WHERE tick <= ?1 AND tick >= "
             "(SELECT tick FROM states WHERE whole AND tick <= ?1 ORDER BY tick DESC LIMIT 1) ORDER BY tick",
@@ -102,8 +120,13 @@ class Archive:
         rows = self.rows("SELECT json FROM events WHERE id = ?", event) if 0 < event <= LARGEST_ID else []
         if not rows:
             newest = self.rows("SELECT max(id) FROM events")[0][0]
+            if 0 < event < newest:
+                self.require_kept(0, f"Event {event}")
             raise TownError(f"There is no event {event}. The ids run from 1 to {newest}; mohalla log lists them.")
         return Logged.model_validate_json(rows[0][0])
+
+    def has_event(self, event: int) -> bool:
+        return bool(self.rows("SELECT 1 FROM events WHERE id = ?", event))
 
     def event_types(self) -> list[str]:
         return [row[0] for row in self.rows("SELECT DISTINCT type FROM events")]
@@ -145,10 +168,13 @@ class Archive:
     def omitted(self) -> set[Omission]:
         return set(self.rows("SELECT * FROM omitted"))
 
-    def usage(self) -> dict[str, Any]:
-        """Every reply that was paid for, whether or not it was used."""
+    def usage(self, before: int = LARGEST_ID) -> dict[str, Any]:
+        """Every reply that was paid for, whether or not it was used, and whether or not it has been pruned."""
         fields = ("prompt_tokens", "cached_tokens", "completion_tokens", "cost", "seconds")
         sums = ", ".join(f"coalesce(sum(json_extract(json, '$.{field}')), 0)" for field in fields)
-        paid = self.rows(f"SELECT count(*), {sums} FROM replies WHERE NOT json_extract(json, '$.reused')")[0]
-        reused = self.rows("SELECT count(*) FROM replies")[0][0] - paid[0]
-        return dict(zip(("calls", *fields), paid, strict=True)) | {"reused_replies": reused}
+        query = f"SELECT count(*), {sums} FROM replies WHERE tick < ? AND NOT json_extract(json, '$.reused')"
+        paid = self.rows(query, before)[0]
+        reused = self.rows("SELECT count(*) FROM replies WHERE tick < ?", before)[0][0] - paid[0]
+        kept = dict(zip(("calls", *fields), paid, strict=True)) | {"reused_replies": reused}
+        pruned: dict[str, float] = next((json.loads(usage) for (usage,) in self.rows("SELECT usage FROM pruned")), {})
+        return {name: amount + pruned.get(name, 0) for name, amount in kept.items()}

@@ -20,7 +20,8 @@ def audit(root: Path) -> tuple[int | None, list[str]]:
         verdict = archive.rows("PRAGMA quick_check")[0][0]
         world = archive.world()
         ticks, events = (archive.rows(f"SELECT count(*) FROM {table}")[0][0] for table in ("states", "events"))
-        if verdict != "ok" or (ticks, events) != (world.tick + 1, world.last_event):
+        expected = (world.tick + 1 - max(0, archive.first_tick - 1), world.last_event - archive.pruned_events)
+        if verdict != "ok" or (ticks, events) != expected:
             cause = verdict if verdict != "ok" else "ticks or events are missing from it"
             raise TownError(f"{FILE}: it is damaged ({cause}). Put back a copy of it, or start afresh with --reset.")
         written: dict[str, list[str]] = {resident: [] for resident in world.residents}

@@ -13,6 +13,8 @@ from engine.errors import TownError
 
 FORMAT = 1
 FILE = "world/history.db"
+# Most entries are too short to compress by themselves. This is part of the format: changing it loses every town.
+_COMMON_TEXT = b" ".join(files(__package__).joinpath("common_text.txt").read_bytes().split())
 _DAMAGED = "Put back a copy of it, or start afresh with --reset, which keeps this one under backups/."
 
 
@@ -94,12 +96,17 @@ def to_json(value: Any) -> str:
 
 
 def pack(text: str) -> bytes:
-    return zlib.compress(text.encode(errors="replace"))
+    packer = zlib.compressobj(zdict=_COMMON_TEXT)
+    return packer.compress(text.encode(errors="replace")) + packer.flush()
 
 
 def unpack(body: bytes) -> str:
     try:
-        return zlib.decompress(body).decode()
+        unpacker = zlib.decompressobj(zdict=_COMMON_TEXT)
+        text = unpacker.decompress(body)
+        if not unpacker.eof:
+            raise zlib.error("an entry is cut short")
+        return text.decode()
     except zlib.error as error:
         raise TownError(f"{FILE}: it is damaged ({error}). {_DAMAGED}") from error
 

@@ -19,7 +19,7 @@ _KEPT = {
     **dict.fromkeys(("events", "states", "turns", "journal", "writes", "directions", "editions"), "tick <= :tick"),
     **dict.fromkeys(("marks", "impressions"), "event <= :event"),
     "replies": "tick <= :tick",
-    "omitted": "true",
+    **dict.fromkeys(("omitted", "pruned"), "true"),
     "tasks": "queued <= :tick",
     "narrations": "scene <= :tick",
     "texts": "true",
@@ -35,6 +35,7 @@ def fork(source: Path, target: Path, tick: int | None, without: int | None) -> i
         tick = last if tick is None else tick
         omitted = _message(parent, without) if without is not None else None
         tick = min(tick, omitted.tick - 1) if omitted else tick
+        parent.require_kept(tick, f"Tick {tick}")
     with made_whole(target) as root:
         (root / "world").mkdir(parents=True)
         with closing(open_for_writing(root)) as database, explained():

@@ -3,7 +3,9 @@
 import hashlib
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import log1p
 
 from engine.state.events import Event, Logged
 from engine.store.archive import Archive
@@ -11,8 +13,9 @@ from engine.store.archive import Archive
 WORTH_RECALLING = 2
 LASTING = 5
 """From this weight on, meeting someone brings it back however long ago it was."""
-CANDIDATES = 24
+CANDIDATES, MOST_WORDS, USES_OF_A_WORD = 24, 12, 6
 HALF_LIFE_TICKS = 100
+_LATEST = "SELECT rowid FROM recall WHERE recall MATCH ? ORDER BY rowid DESC LIMIT ?"
 
 
 def index(database: sqlite3.Connection, events: Iterable[Event]) -> None:
@@ -45,16 +48,10 @@ def search(archive: Archive, resident: str, words: str, people: Sequence[str], t
     """The best first. The deepest impression of the first person named always leads."""
     scores: dict[int, float] = {}
     seen = f"seen: {_token(resident)}"
-    for (event,) in archive.rows("SELECT rowid FROM recall WHERE recall MATCH ? ORDER BY rowid DESC LIMIT 4", seen):
+    for (event,) in archive.rows(_LATEST, seen, 4):
         scores[event] = 0
-    if terms := list(dict.fromkeys(re.findall(r"[^\W\d_]{3,}", words.casefold())))[:12]:
-        quoted = " OR ".join(f'"{term}"' for term in terms)
-        query = (
-            "SELECT rowid, -bm25(recall, 1, 0) AS fit FROM recall WHERE recall MATCH ? ORDER BY fit DESC, rowid DESC"
-        )
-        matches = archive.rows(f"{query} LIMIT {CANDIDATES}", f"{seen} AND text: ({quoted})")
-        for event, fit in matches:
-            scores[event] = round(fit / matches[0][1], 4)
+    fits = _fits(archive, seen, list(dict.fromkeys(re.findall(r"[^\W\d_]{3,}", words.casefold()))))
+    scores |= {event: round(fit / max(fits.values()), 4) for event, fit in fits.most_common(CANDIDATES)}
     for position, other in enumerate(people[:4]):
         query = (
             "SELECT event FROM impressions WHERE resident = ? AND other = ? ORDER BY weight DESC, event DESC LIMIT 2"
@@ -66,6 +63,16 @@ def search(archive: Archive, resident: str, words: str, people: Sequence[str], t
     for event, then, weight in rows:
         scores[event] += 0.5 ** ((tick - then) / HALF_LIFE_TICKS) + weight / 10
     return [archive.event(event) for event in sorted(scores, key=lambda event: (-scores[event], -event))[:most]]
+
+
+def _fits(archive: Archive, seen: str, terms: list[str]) -> Counter[int]:
+    """Like BM25, but from each word's latest uses alone, so that it takes no longer as the town ages."""
+    fits, newest = Counter[int](), archive.rows("SELECT max(id) FROM events")[0][0]
+    for term in terms[:MOST_WORDS]:
+        uses = [event for (event,) in archive.rows(_LATEST, f'{seen} AND text: "{term}"', USES_OF_A_WORD)]
+        events_between_uses = (newest - uses[-1] if len(uses) == USES_OF_A_WORD else newest) / max(1, len(uses))
+        fits.update(dict.fromkeys(uses, 1 + round(10 * log1p(events_between_uses))))
+    return fits
 
 
 def _token(resident: str) -> str:

@@ -24,7 +24,9 @@ CREATE TABLE turns (
     id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, resident TEXT NOT NULL, kind TEXT NOT NULL,
     decider TEXT NOT NULL, body BLOB NOT NULL
 );
-CREATE TABLE texts (id INTEGER PRIMARY KEY, digest INTEGER NOT NULL UNIQUE, body BLOB NOT NULL);
+CREATE TABLE texts (
+    id INTEGER PRIMARY KEY, digest INTEGER NOT NULL UNIQUE, last_day INTEGER NOT NULL, body BLOB NOT NULL
+);
 CREATE TABLE replies (key TEXT PRIMARY KEY, tick INTEGER NOT NULL, json TEXT NOT NULL);
 CREATE TABLE journal (
     id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, turn INTEGER, kind TEXT NOT NULL, json TEXT NOT NULL,
@@ -32,6 +34,9 @@ CREATE TABLE journal (
 );
 
 CREATE INDEX journal_by_tick ON journal (tick);
+
+-- Once days have been pruned: the first tick that is whole, the events that went, and what the replies had used.
+CREATE TABLE pruned (id INTEGER PRIMARY KEY, until INTEGER NOT NULL, events INTEGER NOT NULL, usage TEXT NOT NULL);
 
 -- In a fork: the replies that its parent went on to get, and the lines that it leaves out.
 CREATE TABLE inherited (key TEXT PRIMARY KEY, json TEXT NOT NULL);
@@ -45,7 +50,7 @@ CREATE TABLE writes (tick INTEGER PRIMARY KEY, body BLOB NOT NULL);
 
 -- The director's. Nothing above depends on them.
 CREATE TABLE notebook (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE directions (tick INTEGER PRIMARY KEY, protagonist TEXT, seconds REAL NOT NULL, json TEXT NOT NULL);
+CREATE TABLE directions (tick INTEGER PRIMARY KEY, protagonist TEXT, seconds REAL NOT NULL, body BLOB NOT NULL);
 CREATE TABLE threads (id INTEGER PRIMARY KEY, status TEXT NOT NULL, json TEXT NOT NULL);
 CREATE INDEX threads_by_status ON threads (status);
 CREATE TABLE narrations (scene INTEGER PRIMARY KEY, json TEXT NOT NULL);

@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.state.show import Direction, Edition, Narration, Notebook, Thread
 from engine.store.archive import LARGEST_ID, Archive
-from engine.store.database import transaction
+from engine.store.database import pack, transaction, unpack
 
 
 class Showbook:
@@ -16,8 +16,8 @@ class Showbook:
         return Notebook.model_validate_json(rows[0][0]) if rows else Notebook()
 
     def direction(self, tick: int) -> Direction | None:
-        rows = self._archive.rows("SELECT json FROM directions WHERE tick = ?", tick)
-        return Direction.model_validate_json(rows[0][0]) if rows else None
+        rows = self._archive.rows("SELECT body FROM directions WHERE tick = ?", tick)
+        return Direction.model_validate_json(unpack(rows[0][0])) if rows else None
 
     def narration(self, scene: int) -> Narration | None:
         rows = self._archive.rows("SELECT json FROM narrations WHERE scene = ?", scene)
@@ -53,7 +53,8 @@ class Showbook:
     ) -> None:
         with transaction(self._archive.database):
             self._put_notes(notebook, threads)
-            self._put("directions", direction.tick, direction.shot.protagonist, seconds, direction.model_dump_json())
+            body = pack(direction.model_dump_json())
+            self._put("directions", direction.tick, direction.shot.protagonist, seconds, body)
             for words in (narration, edition):
                 if words:
                     self._put_words(words)

@@ -11,7 +11,7 @@ from engine.errors import TownError
 from engine.state.records import Input, Receipts, Reply, TurnRecord
 from engine.state.tick import Tick
 from engine.state.world import WorldState
-from engine.store import changes, recall, summary
+from engine.store import changes, pruning, recall, summary
 from engine.store.archive import Archive
 from engine.store.backup import move_to_backup
 from engine.store.database import open_for_writing, pack, to_json, transaction
@@ -40,6 +40,7 @@ class Store:
             self.minds = MindFiles(root, self._database)
             self.folder = TownFolder(root, self.minds.saw)
             self._committed: changes.Json | None = None
+            self._day = 0
             self.close = undo.pop_all().close
 
     @cached_property
@@ -76,7 +77,8 @@ class Store:
             *map(self.minds.plan_entry, receipts.entries),
             *filter(None, map(self.minds.plan_rewrite, receipts.rewrites)),
         ]
-        state = tick.world.model_dump(mode="json")
+        state, a_day = tick.world.model_dump(mode="json"), tick.world.clock.ticks_a_day
+        self._day = tick.world.tick // a_day
         with transaction(self._database):
             self._put_events(tick)
             self._put_tasks(tick)
@@ -85,6 +87,8 @@ class Store:
                 self._put_turn(turn)
             for outside in (*receipts.inputs, *self.minds.take_edits()):
                 self._put_input(tick.world.tick, outside)
+            if (days := tick.town.config.record.keep_days) and not tick.world.tick % a_day:
+                pruning.prune(self.archive, tick.world.tick - days * a_day)
             self._database.executemany("INSERT INTO pending (json) VALUES (?)", [(to_json(w),) for w in writes])
             if writes:
                 self._database.execute("INSERT INTO writes VALUES (?, ?)", (tick.world.tick, pack(to_json(writes))))
@@ -146,6 +150,10 @@ class Store:
 
     def _put_text(self, text: str) -> int | None:
         digest = int.from_bytes(hashlib.sha256(text.encode(errors="replace")).digest()[:8], signed=True)
-        if row := self._database.execute("SELECT id FROM texts WHERE digest = ?", (digest,)).fetchone():
-            return int(row[0])
-        return self._database.execute("INSERT INTO texts (digest, body) VALUES (?, ?)", (digest, pack(text))).lastrowid
+        row = self._database.execute("SELECT id, last_day FROM texts WHERE digest = ?", (digest,)).fetchone()
+        if row is None:
+            fresh = (digest, self._day, pack(text))
+            return self._database.execute("INSERT INTO texts VALUES (NULL, ?, ?, ?)", fresh).lastrowid
+        if row[1] < self._day:
+            self._database.execute("UPDATE texts SET last_day = ? WHERE id = ?", (self._day, row[0]))
+        return int(row[0])

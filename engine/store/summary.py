@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_json
+
 from engine.errors import TownError
 from engine.state.world import WorldState
 from engine.store import database, textfile
@@ -40,7 +42,7 @@ def _in_the_game(world: WorldState, resident: str) -> dict[str, Any]:
 
 
 def write(root: Path, world: WorldState) -> None:
-    textfile.replace(root / FILE, json.dumps(of(world), indent=1, ensure_ascii=False) + "\n")
+    textfile.replace(root / FILE, to_json(of(world), indent=1).decode() + "\n")
 
 
 def refuse_if_not_ours(root: Path) -> None:

@@ -72,7 +72,9 @@ def open_conversation(
         around = tick.town.chats[channel.name]
     elif channel.kind == "place":
         odds = tick.town.config.talk.overhear_chance
-        around = [near for near in tick.present(channel.name) if tick.chance(near, "overhear", opener).random() < odds]
+        around = [
+            who for who in tick.near(channel.name, opener) if tick.chance(who, "overhear", opener).random() < odds
+        ]
     else:
         around = []
     listeners = [resident for resident in around if resident not in (opener, partner)]
@@ -88,7 +90,7 @@ def in_earshot(tick: Tick, conversation: Conversation, resident: str) -> bool:
         return resident in conversation.members
     if channel.kind == "chat":
         return resident in tick.town.chats.get(channel.name, ())
-    return not state.asleep and (channel.kind == "call" or resident in tick.present(channel.name))
+    return not state.asleep and (channel.kind == "call" or (state.place == channel.name and not state.journey))
 
 
 def post(tick: Tick, said: Said, *causes: int | None) -> Said:

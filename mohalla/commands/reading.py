@@ -70,6 +70,9 @@ def _say_why(receipt: Why, clock: Clock) -> None:
     section("Witnesses", ", ".join(receipt.event.witnesses) or "nobody")
     section("Causes", "\n".join(event_line(cause, clock) for cause in receipt.causes) or "none")
     turn = receipt.turn
+    if receipt.pruned:
+        say("\nThe rest of this receipt has been pruned, by keep_days in world/town.toml.")
+        return
     if turn is None:
         say("\nNobody decided this: the rules brought it about.")
         return

@@ -97,7 +97,8 @@ class ReadingRoom:
     def frame(self, tick: int) -> Frame:
         """Any past tick, as it was shown."""
         with self._lock:
-            earlier = self._take(max(0, tick - 1))
+            self._archive.require_kept(tick, f"Tick {tick}")
+            earlier = self._take(max(self._archive.first_tick, tick - 1))
             before = block(earlier.world, earlier.town, earlier.events)
             return compose(self._take(tick), before, Showbook(self._archive))[0]
 

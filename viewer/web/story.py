@@ -23,6 +23,8 @@ class About(BaseModel):
     name: str
     clock: Clock
     chats: dict[str, list[str]]
+    first_tick: int
+    """The first that has not been pruned."""
 
 
 class Plot(BaseModel):
@@ -37,7 +39,8 @@ def routes(studio: Studio) -> APIRouter:
     def about() -> About:
         """The town's name, its clock, and its group chats with their members."""
         with room.archive() as archive:
-            return About(name=room.town.config.name, clock=archive.clock, chats=room.town.chats)
+            town = room.town
+            return About(name=town.config.name, clock=archive.clock, chats=town.chats, first_tick=archive.first_tick)
 
     @router.get("/frame/{tick}")
     def frame(tick: Id) -> Frame:

@@ -18,6 +18,8 @@ SAVED_LINES_EACH = 1.5
 """Lines that a resident's share can build up to during a quiet spell, or be overdrawn by."""
 WORTH_SAYING = 0.6
 CHAT_CHANCE = 0.1
+ALWAYS_ROOM_FOR = 12
+"""Conversations at once."""
 
 
 def earn_lines(tick: Tick) -> None:
@@ -61,15 +63,24 @@ def start(
 
 def strike_up(tick: Tick) -> None:
     """Gives the floor to those who most want it, for as long as the lines last."""
-    if lines_left(tick) <= 0:
+    if not _room_for_more(tick):
         return
     busy = talking(tick)
     bar = 0 if tick.world.talk_credit >= most_saved(tick) else WORTH_SAYING
     urges = [*_in_chats(tick), *_face_to_face(tick, busy)]
     for urge, opener, partner, channel in sorted(urges, key=lambda urge: -urge[0]):
-        if urge > bar and lines_left(tick) > 0 and not busy & {opener, partner}:
+        if urge > bar and _room_for_more(tick) and not busy & {opener, partner}:
             start(tick, opener, partner, channel, "had most to say")
             busy |= {opener, partner}
+
+
+def _room_for_more(tick: Tick) -> bool:
+    return lines_left(tick) > 0 and floor_is_free(tick)
+
+
+def floor_is_free(tick: Tick) -> bool:
+    """In a large town, more conversations than this would only wait until their moment had passed."""
+    return len(tick.world.conversations) < max(ALWAYS_ROOM_FOR, tick.town.config.talk.messages_a_tick)
 
 
 def reply_waves(tick: Tick, servable: Callable[[Tick, Task], bool] = tasks.can_be_served) -> Iterator[list[Summons]]:

@@ -17,6 +17,7 @@ export const television = createTelevision(byId("tv"), player, {
   onLine: (event) => room.why(event),
 });
 const about = await get("town");
+player.firstTick = about.first_tick;
 const controls = createControls({ player, television, about });
 const timeline = createTimeline(player, about.clock);
 export const room = createRoom(byId("room"), { player, television, about });

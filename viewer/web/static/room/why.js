@@ -20,11 +20,13 @@ export function watchButton({ player }, tick, label, key) {
   return button(label, watch, { class: "link", title: "Watch this moment", "data-key": key });
 }
 
+const PRUNED = "The rest of this receipt has been pruned, by keep_days in world/town.toml.";
+
 /** @param {Show} show @param {number} id */
 export async function openWhy(show, id) {
   const receipt = await get(`why/${id}`).catch((error) => show.television.say(error.message));
   if (!receipt) return;
-  const { event, time, causes, turn, askings } = receipt;
+  const { event, time, causes, turn, askings, pruned } = receipt;
   const cause = (/** @type {TownEvent} */ one) => el("li", {}, `${one.text} `, whyButton(show, one.id));
   openSheet(
     "Why?",
@@ -37,7 +39,7 @@ export async function openWhy(show, id) {
     ),
     ...(turn
       ? turnSections(turn, askings, turn.id === event.turn)
-      : [el("p", {}, "Nobody decided this: the rules brought it about.")]),
+      : [el("p", {}, pruned ? PRUNED : "Nobody decided this: the rules brought it about.")]),
     causes.length > 0 && el("h3", {}, "Causes"),
     el("ul", {}, ...causes.map(cause)),
   );
