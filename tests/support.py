@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import os
 import re
 import shutil
@@ -16,6 +17,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from websockets.sync.client import connect
 
 from mohalla import History, Town
 from mohalla.cli import main
@@ -101,10 +103,10 @@ def unused_port():
 class Program:
     """The real program in a process of its own."""
 
-    def __init__(self, *arguments, script="main.py", env=None, **options):
+    def __init__(self, *arguments, script="main.py", program=None, env=None, **options):
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115 (closed in __exit__)
         self.process = subprocess.Popen(
-            [sys.executable, str(ROOT / script), *map(str, arguments)],
+            [*(program or (sys.executable, ROOT / script)), *map(str, arguments)],
             stdout=self._log,
             stderr=subprocess.STDOUT,
             env=os.environ | (env or {}),
@@ -141,7 +143,8 @@ class OnAir(Program):
     """A running town, served on loopback."""
 
     def __init__(self, folder, *arguments, port=0, **options):
-        super().__init__("--town", folder, "--host", "127.0.0.1", "--port", port, *arguments, **options)
+        town = ("--town", folder) if folder else ()
+        super().__init__(*town, "--host", "127.0.0.1", "--port", port, *arguments, **options)
         try:
             self.url = self.says(r"Watch at (\S+)/")[1]
             self.token = self.says(r"token=(\S+)\n")[1]
@@ -160,3 +163,13 @@ class OnAir(Program):
 
     def reaches(self, tick):
         wait_until(lambda: self.state()["tick"] >= tick)
+
+
+def watch(on_air, query="", **options):
+    return connect(f"{on_air.url.replace('http', 'ws')}/ws{query}", proxy=None, open_timeout=60, **options)
+
+
+def next_of(kind, connection):
+    while (message := json.loads(connection.recv(90)))["type"] != kind:
+        pass
+    return message

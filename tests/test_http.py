@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from websockets.sync.client import connect
 
 from tests.hamlet import hamlet
-from tests.support import ROOT, OnAir, cli, events, wait_until
+from tests.support import ROOT, OnAir, cli, events, next_of, wait_until, watch
 from viewer.web.access import MAX_BODY_BYTES, may_control
 
 FOREIGN, LAN_HOST = {"Origin": "http://elsewhere.test"}, {"Host": "laptop.test:8000"}
@@ -29,16 +29,6 @@ def served(_three_days, tmp_path_factory):
         on_air.folder = folder
         on_air.post("/api/pause", json={"on": True})
         yield on_air
-
-
-def watch(on_air, query="", **options):
-    return connect(f"{on_air.url.replace('http', 'ws')}/ws{query}", proxy=None, open_timeout=60, **options)
-
-
-def next_of(kind, connection):
-    while (message := json.loads(connection.recv(90)))["type"] != kind:
-        pass
-    return message
 
 
 def test_every_route_in_the_schema_answers_and_is_documented(served):

@@ -14,7 +14,15 @@ from viewer.stage.studio import Command, Studio
 from viewer.web.access import permission
 
 MOST_INTERVIEWS_AT_ONCE = 2
-REFUSALS: dict[int | str, dict[str, str]] = {403: {"description": "Not allowed"}, 409: {"description": "Why not"}}
+_WHY = {
+    400: "Unreadable",
+    403: "Not allowed",
+    404: "Unknown",
+    409: "Why not",
+    413: "Too large",
+    429: "Too many at once",
+}
+REFUSALS: dict[int | str, dict[str, str]] = {status: {"description": why} for status, why in _WHY.items()}
 
 
 class Done(BaseModel):

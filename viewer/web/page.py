@@ -33,7 +33,7 @@ def routes(studio: Studio) -> APIRouter:
         """How the town is drawn. Its files are under /art/{key}/, with the key from the WebSocket's `atlas`."""
         return studio.atlas.manifest
 
-    @router.get("/art/{key}/{file}", response_class=FileResponse)
+    @router.get("/art/{key}/{file}", response_class=FileResponse, responses={404: {"description": "Unknown"}})
     async def art(key: str, file: str) -> FileResponse:
         """One of the atlas's pictures."""
         current = studio.atlas

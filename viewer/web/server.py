@@ -1,5 +1,6 @@
 """Puts the routes together, and serves them from a thread."""
 
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,6 +42,7 @@ def application(studio: Studio, room: meetings.MeetingRoom, token: str) -> FastA
 
 @contextmanager
 def serve(studio: Studio, room: meetings.MeetingRoom, listener: Listener) -> Iterator[None]:
+    _allow_enough_files()
     config = uvicorn.Config(
         application(studio, room, listener.token),
         log_level="critical",
@@ -59,3 +61,13 @@ def serve(studio: Studio, room: meetings.MeetingRoom, listener: Listener) -> Ite
     finally:
         server.should_exit = True
         thread.join(5)
+
+
+def _allow_enough_files() -> None:
+    """Each connection is one. Under the usual limit of 256 or 1,024, a crowd could leave none for the diaries."""
+    if sys.platform != "win32":
+        import resource
+
+        (soft, hard), wanted = resource.getrlimit(resource.RLIMIT_NOFILE), 4 * MAX_CONNECTIONS
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))

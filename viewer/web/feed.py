@@ -1,0 +1,119 @@
+"""What the WebSocket tells its viewers, at a cost to the town that does not grow with their number."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterator
+from functools import cached_property
+from typing import Any
+
+from pydantic_core import to_json
+
+from engine.state.show import Edition
+from viewer.stage.frame import Bulletin
+from viewer.stage.playout import Playhead
+from viewer.stage.studio import Status, Studio
+
+LOOK_SECONDS, LONGEST_LOOK_SECONDS = 0.05, 2
+SHARE_OF_TIME = 0.04
+"""Sending holds the interpreter, which the town needs too. A crowd is told the news less often, to keep to this."""
+MOST_TICKS_CAUGHT_UP = 256
+
+
+class Round:
+    """The studio as it stood at one look. Each message is written once, for all who are due it."""
+
+    def __init__(self, studio: Studio) -> None:
+        self.atlas, self.playhead, self.status = studio.atlas.key, studio.playhead, studio.status
+        self.progress, self.device_lines = self.playhead.progress, studio.device_lines(0)
+        self._room = studio.room
+        self._written: dict[tuple[str, int], str] = {}
+        self._skipped: dict[int, list[Bulletin]] = {}
+
+    @cached_property
+    def paper(self) -> list[Edition]:
+        """The latest, if there is one."""
+        return self._room.editions(self.playhead.frame.tick, last=1)
+
+    def message(self, kind: str, number: int = 0, **fields: Any) -> str:
+        if (kind, number) not in self._written:
+            self._written[kind, number] = to_json({"type": kind, **fields}).decode()
+        return self._written[kind, number]
+
+    def bulletins_skipped_since(self, tick: int) -> list[Bulletin]:
+        now = self.playhead.frame.tick
+        first = max(tick + 1, now - MOST_TICKS_CAUGHT_UP)
+        if first not in self._skipped:
+            self._skipped[first] = self._room.bulletins(first, now - 1) if first < now else []
+        return self._skipped[first]
+
+
+class Feed:
+    """What one client has not yet been sent. Nothing queues up: a slow one just gets the newest."""
+
+    def __init__(self) -> None:
+        self._atlas, self._device_line, self._last_event = "", 0, 0
+        self._playhead: Playhead | None = None
+        self._status: Status | None = None
+
+    def news(self, now: Round) -> Iterator[str]:
+        last, playhead, frame = self._playhead, now.playhead, now.playhead.frame
+        if now.atlas != self._atlas:
+            self._atlas = now.atlas
+            yield now.message("atlas", key=now.atlas)
+        if playhead is not last:
+            self._playhead = playhead
+            pace: dict[str, Any] = {"progress": now.progress, "seconds": playhead.seconds, "paused": playhead.paused}
+            same = last and last.frame is frame
+            yield now.message("playhead", **pace) if same else now.message("frame", frame=frame, **pace)
+            if last and (frame.edition or frame.tick > last.frame.tick + 1):
+                # At speed, the frame that brought the paper may have been one of those skipped.
+                for paper in now.paper:
+                    if paper.tick > last.frame.tick:
+                        yield now.message("chronicle", edition=paper)
+        if now.status is not self._status and now.status != self._status:
+            self._status = now.status
+            yield now.message("status", status=now.status)
+        yield from self._bulletins(last, now)
+        for number, line in now.device_lines:
+            if number > self._device_line:
+                self._device_line = number
+                yield now.message("device", number, line=line)
+
+    def _bulletins(self, last: Playhead | None, now: Round) -> Iterator[str]:
+        """Unlike frames, these are not skipped at speed."""
+        frame, due = now.playhead.frame, []
+        if last and last.frame.tick < frame.tick:
+            due = last.frame.bulletins + now.bulletins_skipped_since(last.frame.tick)
+        for bulletin in (*due, *(bulletin for bulletin in frame.bulletins if bulletin.at <= now.progress)):
+            if (event := bulletin.event).id > self._last_event:
+                self._last_event = event.id
+                yield now.message(bulletin.type, event.id, text=event.text, event=event)
+
+
+class Lookout:
+    """Looks at the studio on behalf of all the viewers, and wakes them only when there is news."""
+
+    def __init__(self, studio: Studio) -> None:
+        self._studio = studio
+        self._latest: Round | None = None
+        self._news = asyncio.Event()
+
+    async def rounds(self) -> AsyncIterator[Round]:
+        """One at once, and then the newest whenever there has been news."""
+        seen = self._latest
+        yield Round(self._studio)
+        while True:
+            while self._latest is None or self._latest is seen:
+                await self._news.wait()
+            yield (seen := self._latest)
+
+    async def keep_looking(self) -> None:
+        own, spent = Feed(), time.thread_time()
+        while True:
+            if list(own.news(now := Round(self._studio))):
+                self._latest = now
+                self._news.set()
+                self._news = asyncio.Event()
+            await asyncio.sleep(LOOK_SECONDS)
+            before, spent = spent, time.thread_time()
+            await asyncio.sleep(min(LONGEST_LOOK_SECONDS, (spent - before) / SHARE_OF_TIME) - LOOK_SECONDS)
