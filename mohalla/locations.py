@@ -1,4 +1,4 @@
-"""Where towns are: the default one, and the ready-made ones that new towns start from."""
+"""Where the ready-made towns are, that new towns start from."""
 
 from os import PathLike
 from pathlib import Path
@@ -10,9 +10,9 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 Folder = str | PathLike[str]
 
 
-def default_town() -> Path:
-    """The current folder if it is a town, and otherwise the checkout's own."""
-    return Path() if Path("world").is_dir() or not (CHECKOUT / "world").is_dir() else CHECKOUT
+def is_installed() -> bool:
+    """From a wheel, and so with no checkout to be the default town."""
+    return (CHECKOUT / "mohalla" / "towns").is_dir()
 
 
 def ready_made() -> dict[str, Path]:

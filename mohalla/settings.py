@@ -14,7 +14,7 @@ from engine.errors import TownError
 from engine.llm.settings import ModelSettings
 from engine.llm.switchboard import Switchboard
 from engine.store import textfile
-from mohalla.locations import CHECKOUT
+from mohalla.locations import CHECKOUT, is_installed
 
 MAX_ENV_BYTES = 100_000
 
@@ -52,14 +52,16 @@ async def connect(llm: str | None, tell: Callable[[str], None]) -> Switchboard:
 
 
 def _dotenv() -> dict[str, str]:
-    """The current folder's, or else the checkout's. Never a town's own: a stranger's town must not redirect a key."""
-    path = Path(".env") if Path(".env").is_file() else CHECKOUT / ".env"
+    """The current folder's, or else the program's. Never a town's own: a stranger's town must not redirect a key."""
+    home = Path(os.environ.get("MOHALLA_HOME") or ModelSettings().mohalla_home).expanduser()
+    path = Path(".env") if Path(".env").is_file() else (home if is_installed() else CHECKOUT) / ".env"
     values = {}
     for line in parse_stream(io.StringIO(textfile.read(path, ".env", MAX_ENV_BYTES).text)):
         if line.error:
             raise TownError(f".env, line {line.original.line}: it cannot be read. Write it as NAME=value.")
         if line.key and line.value:
             values[line.key] = line.value
-            if line.key.startswith("HF_"):
+            # The hub's client and the art's cache look only at the environment.
+            if line.key.startswith(("HF_", "MOHALLA_HOME")):
                 os.environ.setdefault(line.key, line.value)
     return values

@@ -19,7 +19,8 @@ from engine.state.clock import Clock
 from engine.state.events import Logged
 from engine.store import textfile
 from engine.text import printable
-from mohalla.locations import default_town
+from mohalla.locations import CHECKOUT, is_installed, new_town
+from mohalla.settings import load_settings
 
 TownOption = Annotated[
     Path | None, typer.Option("--town", metavar="DIR", help="The town's folder.", show_default=False)
@@ -32,7 +33,16 @@ LlmOption = Annotated[
 
 
 def town_folder(given: Path | None) -> Path:
-    return given.expanduser() if given else default_town()
+    """By default the current folder if it is a town, else the checkout, else a Gurgaon of the user's own."""
+    if given:
+        return given.expanduser()
+    if Path("world").is_dir():
+        return Path()
+    if not is_installed():
+        return CHECKOUT
+    own = load_settings().mohalla_home.expanduser() / "gurgaon"
+    complain(f"The town is in {own}" if own.exists() else f"Made a town in {new_town(own)}")
+    return own
 
 
 def say(text: str = "") -> None:

@@ -36,7 +36,7 @@ def atlas_for(town: Blueprint, root: Path) -> Atlas:
     """Drawing takes seconds, so call this off any thread that must stay lively."""
     key = _key(town, root)
     home = os.environ.get("MOHALLA_HOME")
-    shelf = (Path(home) / "cache" if home else platformdirs.user_cache_path("mohalla")) / "art"
+    shelf = (Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("mohalla")) / "art"
     if found := _read(key, shelf / key):
         return found
     try:

@@ -9,7 +9,7 @@ def why_no_display() -> str | None:
     if sys.platform.startswith("linux") and not os.environ.get("DISPLAY"):
         return "There is no display (DISPLAY is not set)."
     if find_spec("arcade") is None:
-        return "Arcade is not installed."
+        return "Arcade is not installed. With a C compiler at hand, add it with: pip install arcade."
     return None
 
 
