@@ -1,49 +1,71 @@
-"""Runs the real program again and again, killed outright at the Nth step of its writing: dying.py N,N,... ARGUMENTS"""
+"""Runs the real program again and again, and kills it outright each time: dying.py SEED KILLS ARGUMENTS
+
+Each kill comes at a seeded passage through one of SITES. It prints where.
+"""
 
 import os
+import random
 import signal
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-import engine.loop  # noqa: F401 (slow to import, so it is done before the forks)
-from engine.store import diary, store, textfile
+from engine.director.director import Director
+from engine.mind import cycle, templates  # noqa: F401 (slow, so done before the forks)
+from engine.state.tick import Tick
+from engine.store import diary, textfile
+from engine.store.showbook import Showbook
+from engine.store.store import Store
 from mohalla.cli import main
 
-steps_left = 0
+# Each with the most passages to let by. A call is two: going in, and coming out.
+SITES = {
+    "thinking": (Tick, "record", 40),
+    "committing events": (Store, "_put_events", 4),
+    "committing state": (Store, "_put_state", 4),
+    "committing turns": (Store, "_put_turn", 8),
+    "between commit and files": (Store, "_write_files", 6),
+    "replacing a file": (textfile, "replace", 8),
+    "before a rename": (Path, "replace", 8),
+    "directing": (Director, "direct", 4),
+    "committing the show": (Showbook, "_put", 8),
+    "half way through a diary entry": (diary.Diary, "_write", 6),
+}
 
 
-def step(last_words=lambda: None):
-    global steps_left
-    steps_left -= 1
-    if not steps_left:
-        last_words()
-        os.kill(os.getpid(), signal.SIGKILL)
-
-
-def watch(owner, name):
+def doom(site, passages):
+    owner, name, _ = SITES[site]
     real = getattr(owner, name)
 
+    def passing(last_words=lambda: None):
+        nonlocal passages
+        passages -= 1
+        if not passages:
+            last_words()
+            os.kill(os.getpid(), signal.SIGKILL)
+
     def watched(*arguments, **options):
-        step()
+        passing()
         result = real(*arguments, **options)
-        step()
+        passing()
         return result
 
-    setattr(owner, name, watched)
+    def torn(self, data):
+        passing(lambda: real(self, data[: len(data) // 2]))
+        real(self, data)
+
+    setattr(owner, name, torn if owner is diary.Diary else watched)
 
 
-def torn_write(self, data, real=diary.Diary._write):
-    step(lambda: real(self, data[: len(data) // 2]))
-    real(self, data)
-
-
-diary.Diary._write = torn_write
-for owner, name in ((store.Store, "_put_state"), (store.Store, "_write_files"), (textfile, "replace")):
-    watch(owner, name)
-for steps in sys.argv[1].split(","):
-    steps_left = int(steps)
+for template in templates._ENVIRONMENT.list_templates():
+    templates._ENVIRONMENT.get_template(template)
+luck = random.Random(sys.argv[1])
+for _ in range(int(sys.argv[2])):
+    site = luck.choice(list(SITES))
+    passages = luck.randint(1, SITES[site][2])
     if not (child := os.fork()):
-        main(sys.argv[2:])
+        doom(site, passages)
+        main(sys.argv[3:])
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+    print(f"Killed {site}", flush=True)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import resource
 import signal
 import sqlite3
@@ -59,15 +60,15 @@ def test_stopping_after_every_tick_changes_nothing(tmp_path):
     assert tasks(fitful) == tasks(steady)
 
 
-def test_kills_inside_the_commit_and_the_file_writes_change_nothing(tmp_path):
+def test_two_hundred_kills_change_nothing(tmp_path):
     calm, killed = evening_town(tmp_path / "calm"), evening_town(tmp_path / "killed")
-    luck = random.Random(1)
-    steps = ",".join(str(luck.randint(1, 28)) for _ in range(30))
-    with Program(f"2,3,{steps}", "--town", killed, "--headless", "--ticks", 99, script="tests/dying.py") as run:
-        assert run.process.wait(240) == 0, run.output
+    with Program(1, 200, "--town", killed, "--headless", "--ticks", 999, script="tests/dying.py") as run:
+        assert run.process.wait(280) == 0, run.output
+        sites = re.findall("^Killed (.*)", run.output, re.MULTILINE)
+    assert (len(sites), len(set(sites))) == (200, 10)
     live(killed, ticks=1)
     live(calm, ticks=report(killed)["tick"])
-    assert report(killed)["tick"] > 12
+    assert report(killed)["tick"] > 96
     assert record(killed) == record(calm)
     assert tasks(killed) == tasks(calm)
     assert "note   agents" not in cli("check", "--town", killed).out
