@@ -2,7 +2,7 @@ PYTHON ?= python3
 MODEL ?= 1.7b
 VENV := .venv/bin
 
-.PHONY: setup run test live live-test
+.PHONY: setup run test live live-test bench bench-model
 
 setup: .venv/installed
 
@@ -19,6 +19,9 @@ run: setup
 test: setup
 	$(VENV)/python -m pytest $(ARGS)
 
+bench: setup
+	$(VENV)/python -m benchmarks $(ARGS)
+
 # Each serves a real model for as long as its command lasts.
 with_model = settings=$$(scripts/local-model.sh $(1)) && eval "$$settings" && trap 'kill $$OLLAMA_PID' EXIT &&
 
@@ -27,3 +30,6 @@ live: setup
 
 live-test: setup
 	$(call with_model,135m) $(VENV)/python -m pytest -m live -n 0 $(ARGS)
+
+bench-model: setup
+	$(call with_model,$(MODEL)) LLM_PRIMARY=embedded $(VENV)/python -m benchmarks $(or $(ARGS),situations day speedup)

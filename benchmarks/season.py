@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks.bench import verdict
 from engine.state.world import WorldState
 from mohalla import Town, new_town
 
@@ -32,9 +33,9 @@ def run(folder: Path, seed: int, days: int) -> Iterator[str]:
     yield f"seed {seed}: {milliseconds:.1f} ms of CPU a tick; {megabytes:.2f} MB and {turns:.0f} turns a day"
     for measure in (*EVERY_WEEK, *ALSO_SHOWN):
         counts = [week[measure] for week in weeks]
-        yield f"  {measure}: {counts}" + _verdict(measure in ALSO_SHOWN or all(counts))
+        yield f"  {measure}: {counts}" + verdict(measure in ALSO_SHOWN or all(counts))
     left_out = [who for week in weeks for who in week["left_out"]]
-    yield f"  left out of talk: {left_out}" + _verdict(not left_out)
+    yield f"  left out of talk: {left_out}" + verdict(not left_out)
     yield from _money(nights, short_below)
     yield from _show(report["show"], days)
 
@@ -61,17 +62,13 @@ def _show(show: dict[str, Any], days: int) -> Iterator[str]:
     busy = sum(count >= 2 for count in show["open_threads_by_day"][:days])
     closed, shares = show["closed_threads_by_day"][:days], show["screen_time"].values()
     first, last = sum(closed[:10]), sum(closed[-10:])
-    yield f"  two or more threads open on {busy} of {days} days" + _verdict(busy >= 0.9 * days)
-    yield f"  kinds closed: {show['closed_threads_by_kind']}" + _verdict(len(show["closed_threads_by_kind"]) >= 6)
-    yield f"  screen time from {min(shares):.1%} to {max(shares):.1%}" + _verdict(
+    yield f"  two or more threads open on {busy} of {days} days" + verdict(busy >= 0.9 * days)
+    yield f"  kinds closed: {show['closed_threads_by_kind']}" + verdict(len(show["closed_threads_by_kind"]) >= 6)
+    yield f"  screen time from {min(shares):.1%} to {max(shares):.1%}" + verdict(
         0.03 <= min(shares) <= max(shares) <= 0.25
     )
-    yield f"  closed in the first ten days {first}, in the last ten {last}" + _verdict(last >= 0.7 * first)
+    yield f"  closed in the first ten days {first}, in the last ten {last}" + verdict(last >= 0.7 * first)
     yield f"  incidents drawn: {show['incidents']}"
-
-
-def _verdict(met: bool) -> str:
-    return "" if met else "  MISSED"
 
 
 def main() -> None:
