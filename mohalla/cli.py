@@ -1,5 +1,6 @@
 """The command line. Each command lives in mohalla/commands."""
 
+import gc
 import os
 import signal
 import sys
@@ -23,6 +24,8 @@ app.add_typer(device.app, name="device")
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # At the default of 700, a sixth of the start-up goes on looking for cycles among freshly imported classes.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         # Piped output is UTF-8 everywhere; a console that lacks the rupee sign must not end the run.
         if hasattr(stream, "reconfigure"):

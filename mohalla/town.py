@@ -124,7 +124,7 @@ class Town:
             await self.models.insist(self._on_notice)
 
     async def _start_engine(self, seed: int | None, think: Think) -> "Engine":
-        # LangGraph takes a second to import, which the reading commands need not pay.
+        # The reading commands need not pay for importing it.
         from engine.loop import Engine, RunOptions
 
         return Engine(self.store, self.models, RunOptions(seed, think == "always"), self.tell)

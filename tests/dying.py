@@ -11,8 +11,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+import langgraph.graph  # noqa: F401 (slow, so done before the forks)
+
+import engine.loop  # noqa: F401
 from engine.director.director import Director
-from engine.mind import cycle, templates  # noqa: F401 (slow, so done before the forks)
+from engine.mind import templates
 from engine.state.tick import Tick
 from engine.store import diary, textfile
 from engine.store.showbook import Showbook

@@ -50,12 +50,18 @@ def patterns() -> dict[str, Pattern]:
     return {kind: Pattern.model_validate(pattern) for kind, pattern in read_data("threads.toml").items()}
 
 
+@cache
+def _types_that_matter() -> frozenset[str]:
+    shapes = [(p.opens, *p.beats, *(end.when for end in p.ends)) for p in patterns().values()]
+    return frozenset(shape["type"] for of_one_pattern in shapes for shape in of_one_pattern)
+
+
 def follow(
     open_threads: list[Thread], events: list[Logged], world: WorldState, wording: Wording, notebook: Notebook
 ) -> list[Thread]:
     """Moves `open_threads` on by one tick's events, in place. Returns those that opened, moved or ended."""
     changed: dict[int, Thread] = {}
-    for event in events:
+    for event in (event for event in events if event.type in _types_that_matter()):
         for thread in open_threads:
             if thread.status == "open" and thread.kind in patterns() and _advance(thread, event, wording):
                 changed[thread.id] = thread

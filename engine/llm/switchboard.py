@@ -88,6 +88,8 @@ class Switchboard:
             self.download = self.download or Download(missing.wanted)
             return self.accept_download()
         self._use(backend)
+        if self.line:
+            self.line.warm_up()
         return (
             f"Residents now think on {backend}."
             if backend
@@ -190,8 +192,6 @@ class Switchboard:
         if line is not self.line:
             self.line = line
             self._own_lines.clear()
-            if line:
-                line.warm_up()
             self._switched.set()
             self._switched = asyncio.Event()
             for listener in self.on_switch:

@@ -3,9 +3,8 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, TypedDict
-
-from langgraph.graph import END, START, StateGraph
 
 from engine.llm.switchboard import Switchboard
 from engine.mind import instinct, questions
@@ -62,6 +61,12 @@ class Minds:
         self.omitted = store.archive.omitted()
         self._ruleset, self._gatherer, self._models, self._store = ruleset, gatherer, models, store
         self._world_lock = asyncio.Lock()
+
+    @cached_property
+    def _cycle(self) -> Any:
+        # LangGraph takes a second to import, which the first frame need not wait for.
+        from langgraph.graph import END, START, StateGraph
+
         graph = StateGraph(TurnState)
         graph.add_node("gather", self._gather)
         graph.add_node("decide", self._decide)
@@ -72,7 +77,7 @@ class Minds:
         graph.add_conditional_edges("decide", _after_deciding)
         graph.add_edge("tool", "reflect")
         graph.add_edge("reflect", END)
-        self._cycle = graph.compile()
+        return graph.compile()
 
     async def run_wave(self, called: list[Summons], tick: Tick, receipts: Receipts, diary: DiaryDraft) -> None:
         wave = Wave(len(called), self._world_lock)
@@ -80,7 +85,7 @@ class Minds:
         first = tick.world.last_turn + 1
         tick.world.last_turn += len(called)
         seats = [Seat(first + at, at, summons, wave, tick, receipts, diary) for at, summons in enumerate(ordered)]
-        turns: list[asyncio.Task[Any]] = [asyncio.create_task(self._cycle.ainvoke({"seat": seat})) for seat in seats]
+        turns = [asyncio.create_task(self._cycle.ainvoke({"seat": seat}, stream_mode=[])) for seat in seats]
         try:
             await asyncio.gather(*turns)
         finally:

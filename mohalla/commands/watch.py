@@ -1,8 +1,10 @@
 """Puts a town on the air: the page always, and the window where there is a display."""
 
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 
 from mohalla.broadcast import Broadcast
 from mohalla.commands.keys import single_keys
@@ -10,9 +12,9 @@ from mohalla.commands.terminal import complain, say
 from mohalla.desk import desk_device
 from mohalla.town import Town
 from viewer.desktop.display import NoWindow, why_no_display
+from viewer.desktop.pixels import decode
 from viewer.stage.studio import Command, Status
 from viewer.web.listener import Listener
-from viewer.web.server import serve
 
 
 @dataclass(frozen=True)
@@ -30,29 +32,39 @@ def watch(town: Town, screens: Screens) -> None:
     broadcast.page_url = listener.lan_url or listener.local_url
     with suppress(KeyboardInterrupt), ExitStack() as running:
         running.callback(broadcast.finish)
-        running.enter_context(serve(broadcast, town.meetings, listener))
-        running.enter_context(desk_device(broadcast, screens.serial or town.settings.serial_port or None))
-        broadcast.start()
-        say(f"{town.engine.town.config.name} is on the air ({broadcast.status.label}). Ctrl-C stops it.")
-        say(f"Watch at {listener.local_url}")
-        if listener.lan_url:
-            say(f"On the LAN: {listener.lan_url}")
-        say(f"With the controls: {broadcast.page_url}?token={listener.token}")
-        reporter = Reporter(broadcast)
-        reporter.can_take_keys = running.enter_context(single_keys(reporter.on_key, reporter.report))
-        if not (screens.window and _show_window(broadcast, screens.fullscreen)):
+        go_on_air = partial(_go_on_air, town, broadcast, screens, running)
+        if not (screens.window and _show_window(broadcast, screens.fullscreen, go_on_air)):
+            go_on_air()
             while not broadcast.stopped:
                 time.sleep(0.2)
     say(f"Stopped. The town is saved at tick {town.tick}.")
 
 
-def _show_window(broadcast: Broadcast, fullscreen: bool) -> bool:
+def _go_on_air(town: Town, broadcast: Broadcast, screens: Screens, running: ExitStack) -> None:
+    """This imports FastAPI, LangGraph and perhaps litellm, so a window shows its first frame before it."""
+    from viewer.web.server import serve
+
+    listener = screens.listener
+    running.enter_context(serve(broadcast, town.meetings, listener))
+    running.enter_context(desk_device(broadcast, screens.serial or town.settings.serial_port or None))
+    broadcast.start()
+    say(f"{town.engine.town.config.name} is on the air ({broadcast.status.label}). Ctrl-C stops it.")
+    say(f"Watch at {listener.local_url}")
+    if listener.lan_url:
+        say(f"On the LAN: {listener.lan_url}")
+    say(f"With the controls: {broadcast.page_url}?token={listener.token}")
+    reporter = Reporter(broadcast)
+    reporter.can_take_keys = running.enter_context(single_keys(reporter.on_key, reporter.report))
+
+
+def _show_window(broadcast: Broadcast, fullscreen: bool, go_on_air: Callable[[], None]) -> bool:
     why = why_no_display()
     if why is None:
         try:
+            decoding = decode(broadcast.atlas)
             from viewer.desktop.window import show
 
-            show(broadcast, fullscreen=fullscreen)
+            show(broadcast, decoding, fullscreen=fullscreen, after_first_frame=go_on_air)
         except NoWindow as error:
             why = str(error)
         else:

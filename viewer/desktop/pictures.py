@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from arcade import ArcadeContext, gl
-from PIL import Image
 
 from viewer.art.atlas import Atlas
 from viewer.art.manifest import Frame
+from viewer.desktop.pixels import Decoding, decode
 from viewer.desktop.quads import Corners, texture_of
 
 
@@ -20,12 +20,10 @@ class Cutout(NamedTuple):
 
 
 class Pictures:
-    def __init__(self, context: ArcadeContext, atlas: Atlas) -> None:
+    def __init__(self, context: ArcadeContext, atlas: Atlas, decoding: Decoding | None = None) -> None:
         self.key, self.manifest = atlas.key, atlas.manifest
-        self.files = {}
-        for name in self.manifest.files:
-            with Image.open(atlas.folder / name) as image:
-                self.files[name] = texture_of(context, image)
+        decoding = decoding or decode(atlas)
+        self.files = {name: texture_of(context, decoding.pop(name).result()) for name in self.manifest.files}
         self.cutouts = {name: self._cutout(frame) for name, frame in self.manifest.frames.items()}
 
     def portrait(self, resident: str | None) -> Cutout | None:

@@ -7,7 +7,8 @@ from array import array
 from typing import Literal
 
 from arcade import ArcadeContext, gl
-from PIL import Image
+
+from viewer.desktop.pixels import Pixels
 
 Blend = Literal["over", "add", "multiply"]
 Corners = tuple[float, float, float, float]
@@ -100,10 +101,9 @@ class Quads:
             self._waiting.clear()
 
 
-def texture_of(context: ArcadeContext, image: Image.Image) -> gl.Texture2D:
-    """Colours are multiplied by their opacity first, or edges would go dark when scaled."""
-    pixels = image.convert("RGBa") if image.mode == "RGBA" else image.convert("RGBA")
-    texture = context.texture(image.size, data=pixels.tobytes(), wrap_x=gl.CLAMP_TO_EDGE, wrap_y=gl.CLAMP_TO_EDGE)
+def texture_of(context: ArcadeContext, pixels: Pixels) -> gl.Texture2D:
+    size, data = pixels
+    texture = context.texture(size, data=data, wrap_x=gl.CLAMP_TO_EDGE, wrap_y=gl.CLAMP_TO_EDGE)
     texture.build_mipmaps(max_level=2)
     texture.filter = (gl.LINEAR_MIPMAP_NEAREST, gl.LINEAR)
     return texture

@@ -12,6 +12,7 @@ from viewer.desktop.canvas import Canvas
 from viewer.desktop.moment import Moment
 from viewer.desktop.overheads import Overheads
 from viewer.desktop.pictures import Pictures
+from viewer.desktop.pixels import Decoding
 from viewer.desktop.reel import Reel
 from viewer.desktop.scene import Scene
 from viewer.desktop.sound import Speaker
@@ -25,10 +26,10 @@ CLEAR_ABOVE, CLEAR_BELOW, WIDE_ENOUGH_FOR_NOTICES = 30, 76, 1000
 
 
 class Television:
-    def __init__(self, context: ArcadeContext, studio: Studio) -> None:
+    def __init__(self, context: ArcadeContext, studio: Studio, decoding: Decoding | None = None) -> None:
         self.studio, self._context = studio, context
         self._reader = ThreadPoolExecutor(1, "window-reader")
-        self.pictures = Pictures(context, studio.atlas)
+        self.pictures = Pictures(context, studio.atlas, decoding)
         self.lens, self.overheads = Lens(self.pictures.manifest), Overheads()
         self.inspector, self.reel = inspector.Inspector(studio.room, self._reader), Reel(studio.room, self._reader)
         self.speaker = Speaker(self._reader)

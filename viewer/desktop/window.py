@@ -1,12 +1,14 @@
 """The window itself: it opens, takes keys and the mouse, and shows the television."""
 
 import math
+from collections.abc import Callable
 
 import arcade
 from arcade import key
 
 from viewer.desktop.boxes import Box
 from viewer.desktop.display import NoWindow
+from viewer.desktop.pixels import Decoding
 from viewer.desktop.television import Television
 from viewer.stage.studio import Command, Studio
 
@@ -26,10 +28,13 @@ COMMANDS = {
 }
 
 
-def show(studio: Studio, *, fullscreen: bool) -> None:
+def show(studio: Studio, decoding: Decoding, *, fullscreen: bool, after_first_frame: Callable[[], None]) -> None:
     """On the main thread, until the window is closed or the town stops."""
-    window = TownWindow(studio, fullscreen=fullscreen)
+    window = TownWindow(studio, decoding, fullscreen=fullscreen)
     try:
+        window.on_draw()
+        window.flip()
+        after_first_frame()
         arcade.run()
     finally:
         window.television.close()
@@ -37,7 +42,7 @@ def show(studio: Studio, *, fullscreen: bool) -> None:
 
 
 class TownWindow(arcade.Window):
-    def __init__(self, studio: Studio, *, fullscreen: bool = False) -> None:
+    def __init__(self, studio: Studio, decoding: Decoding | None = None, *, fullscreen: bool = False) -> None:
         try:
             super().__init__(*USUAL_SIZE, "Mohalla", fullscreen, resizable=True, antialiasing=False)
         except Exception as error:  # pyglet has another kind of error for each platform and driver.
@@ -47,7 +52,7 @@ class TownWindow(arcade.Window):
         rate = FRAME_SECONDS_IN_SOFTWARE if "llvmpipe" in self.ctx.info.RENDERER else FRAME_SECONDS
         self.set_update_rate(rate)
         self.set_draw_rate(rate)
-        self.studio, self.television = studio, Television(self.ctx, studio)
+        self.studio, self.television = studio, Television(self.ctx, studio, decoding)
         self._dragged = 0.0
         self._fullscreen_wanted = fullscreen
         self._hidden_at: int | None = None
