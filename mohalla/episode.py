@@ -21,7 +21,7 @@ from engine.store.showbook import Showbook
 from viewer.art.atlas import atlas_for
 from viewer.stage.frame import Frame
 from viewer.stage.room import ReadingRoom
-from viewer.web.page import STATIC, font_file
+from viewer.web.page import FONTS, STATIC
 
 _IMPORT = re.compile(r'^(import .* from )"(\.[^"]+)";$', re.MULTILINE)
 WEBP_QUALITY = 88
@@ -85,8 +85,8 @@ def _style() -> str:
     style = "\n".join(
         (STATIC / sheet).read_text(encoding="utf-8") for sheet in ("base.css", "tv/tv.css", "tv/scoreboard.css")
     )
-    for weight in ("regular", "bold"):
-        style = style.replace(f"/font/{weight}.ttf", _data_url("font/ttf", font_file(weight).read_bytes()))
+    for weight, font in FONTS.items():
+        style = style.replace(f"/font/{weight}.ttf", _data_url("font/ttf", font.read_bytes()))
     return style
 
 

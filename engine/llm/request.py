@@ -1,12 +1,11 @@
 """The tiny interface that every layer shares: a request in; a reply out, or a failure."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Literal
 
 from engine.llm.settings import Provider
-from engine.state.records import Reply
 
 FailureKind = Literal["key", "model", "rate", "server", "connection", "timeout", "request", "cap", "setup"]
 
@@ -65,6 +64,3 @@ class Backend:
 
     def __str__(self) -> str:
         return f"{self.provider} ({self.model})"
-
-
-Ask = Callable[[Request], Awaitable[Reply]]

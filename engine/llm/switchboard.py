@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
@@ -14,23 +13,10 @@ from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.settings import PROVIDERS, ModelSettings, Provider
 from engine.llm.spending import Spending
 from engine.llm.threads import in_background
+from engine.llm.weights import Download
 from engine.state.records import Reply
 
 PROGRESS_SECONDS = 5
-
-
-@dataclass
-class Download:
-    wanted: weights.HubFile
-    started: bool = False
-    done: int = 0
-    total: int = 0
-
-    def describe(self) -> str:
-        size = self.total or self.wanted.size
-        amount = "" if not size else f" ({size / 1e9:.1f} GB)" if size >= 1e9 else f" ({size / 1e6:.0f} MB)"
-        model = f"{self.wanted.repository}{amount}"
-        return f"Downloading {model}: {100 * self.done // max(1, self.total)}%" if self.started else model
 
 
 class Switchboard:

@@ -37,6 +37,20 @@ DEFAULT = HubFile(
 )
 
 
+@dataclass
+class Download:
+    wanted: HubFile
+    started: bool = False
+    done: int = 0
+    total: int = 0
+
+    def describe(self) -> str:
+        size = self.total or self.wanted.size
+        amount = "" if not size else f" ({size / 1e9:.1f} GB)" if size >= 1e9 else f" ({size / 1e6:.0f} MB)"
+        model = f"{self.wanted.repository}{amount}"
+        return f"Downloading {model}: {100 * self.done // max(1, self.total)}%" if self.started else model
+
+
 class NotDownloaded(Failure):
     def __init__(self, wanted: HubFile) -> None:
         super().__init__("setup", f"The embedded model ({wanted.repository}) is not downloaded yet.")

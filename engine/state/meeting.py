@@ -1,7 +1,7 @@
 """A meeting: what it was called for, and how far it has got. Its messages are an ordinary conversation's."""
 
 from math import ceil
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
@@ -9,7 +9,6 @@ from engine.state.fields import Line, Name, Names, Section
 from engine.text import one_line
 
 Pattern = Literal["group", "sequential", "concurrent", "handoff", "manager"]
-PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
 MAX_TURNS, MAX_MEMBERS = 200, 20
 CONVERGE_FROM = 0.7
 

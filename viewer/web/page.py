@@ -4,20 +4,17 @@ import io
 from pathlib import Path
 from typing import Literal
 
-import fontpkg
 import segno
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse, Response
 
+from viewer.art.fonts import font_file
 from viewer.art.manifest import Manifest
 from viewer.stage.studio import Studio
 
 STATIC = Path(__file__).parent / "static"
 _FOR_EVER = {"Cache-Control": "max-age=31536000, immutable"}
-
-
-def font_file(weight: Literal["regular", "bold"]) -> Path:
-    return Path(fontpkg.path("Hind", weight=400 if weight == "regular" else 600))
+FONTS = {"regular": font_file("Regular"), "bold": font_file("SemiBold")}
 
 
 def routes(studio: Studio) -> APIRouter:
@@ -44,7 +41,7 @@ def routes(studio: Studio) -> APIRouter:
     @router.get("/font/{weight}.ttf", response_class=FileResponse)
     async def font(weight: Literal["regular", "bold"]) -> FileResponse:
         """Hind, which has the rupee sign."""
-        return FileResponse(font_file(weight), headers=_FOR_EVER)
+        return FileResponse(FONTS[weight], headers=_FOR_EVER)
 
     @router.get("/qr.svg", response_class=Response)
     def qr_code() -> Response:

@@ -1,28 +1,20 @@
-"""Borrowing, repaying, chasing a debt, and gifts."""
+"""Borrowing, repaying, and chasing a debt."""
 
 from collections.abc import Iterator
 
 from engine.rules.society import promises
 from engine.rules.society.facts import arise
 from engine.rules.society.ledger import payment
-from engine.rules.society.speech import HELPED, REBUFFED, SETTLED, Speech, speech
+from engine.rules.society.speech import HELPED, REBUFFED, Speech, speech
 from engine.rules.society.ties import LetGo, offend, shift
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.state.clock import MINUTES_A_DAY
-from engine.state.events import Between
 from engine.state.world import Matter, Promise
 from engine.talk.messages import Said
 
 HOURS_BETWEEN_ASKING = 20
 HOURS_A_DEBT_FEELS_CLOSE = 14
-
-
-class Gave(Between):
-    sentence = "{actor:who} gave {to:whom} {coins:money}"
-    weight = 6
-
-    coins: int
 
 
 def _loan(view: View, by: str, to: str) -> Promise | None:
@@ -39,15 +31,15 @@ def _is_close(view: View, loan: Promise | None) -> bool:
     return loan is None or view.hours_since(loan.due) > -HOURS_A_DEBT_FEELS_CLOSE
 
 
-def _may_ask(view: View) -> bool:
+def may_ask(view: View) -> bool:
     return view.hours_since(view.tie.last_asked) >= HOURS_BETWEEN_ASKING
 
 
-def _spare(view: View) -> int:
+def spare(view: View) -> int:
     return view.me.coins - view.me.arrears - view.config.money.short_below
 
 
-def _sum(view: View, coins: int) -> dict[str, str]:
+def sum_in_words(view: View, coins: int) -> dict[str, str]:
     return {"coins": view.town.money(coins)}
 
 
@@ -71,15 +63,15 @@ class AskLoan(AboutCoins, frozen=True):
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
-        if not view.short or view.tie.grudge or view.tie.at_fault or not _may_ask(view):
+        if not view.short or view.tie.grudge or view.tie.at_fault or not may_ask(view):
             return
         debts = sum(loan.kind == "loan" and loan.by == view.id for loan in view.promises)
         if not _owed(view, view.id, view.other) and not _owed(view, view.other, view.id):
             floor = view.config.money.short_below
-            coins = max(1, int(round(min(floor - _spare(view), 2.5 * floor), -2 if floor >= 100 else 0)))
+            coins = max(1, int(round(min(floor - spare(view), 2.5 * floor), -2 if floor >= 100 else 0)))
             appeal = 1.05 - 0.4 * view.soul.trait("proud") + 0.3 * view.tie.warmth - 0.35 * debts
             label = f"ask {view.other_name} for a loan of {view.town.money(coins)}"
-            yield Option(label, cls(coins=coins), appeal, _sum(view, coins))
+            yield Option(label, cls(coins=coins), appeal, sum_in_words(view, coins))
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         turn.me.own_tie(said.to).last_asked = turn.world.tick
@@ -98,9 +90,9 @@ class Lend(AboutCoins, frozen=True):
         coins, tie = view.matter.coins, view.tie
         if view.me.coins >= coins and not _owed(view, view.other, view.id):
             appeal = 0.3 + 0.55 * view.soul.trait("generous") + 0.45 * tie.trust + 0.15 * tie.warmth
-            appeal -= 0.6 if _spare(view) < coins else 0
+            appeal -= 0.6 if spare(view) < coins else 0
             yield Option(
-                f"lend {view.other_name} {view.town.money(coins)}", cls(coins=coins), appeal, _sum(view, coins)
+                f"lend {view.other_name} {view.town.money(coins)}", cls(coins=coins), appeal, sum_in_words(view, coins)
             )
 
     def follow(self, turn: Turn, said: Said) -> Matter:
@@ -153,9 +145,9 @@ class Repay(AboutCoins, frozen=True):
         if 0 < coins <= view.me.coins:
             close = _is_close(view, _loan(view, view.id, view.other))
             appeal = 0.35 + 0.7 * view.soul.trait("reliable") + (0.35 if close else 0)
-            appeal -= 0.45 if _spare(view) < coins else 0
+            appeal -= 0.45 if spare(view) < coins else 0
             label = f"pay {view.other_name} back the {view.town.money(coins)}"
-            yield Option(label, cls(coins=coins), appeal, _sum(view, coins))
+            yield Option(label, cls(coins=coins), appeal, sum_in_words(view, coins))
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         paid = turn.record(payment(turn.id, said.to, self.coins, "a debt"))
@@ -180,10 +172,10 @@ class ChaseDebt(AboutCoins, frozen=True):
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
         coins = _owed(view, view.other, view.id)
-        if coins and _may_ask(view) and _is_close(view, _loan(view, view.other, view.id)):
+        if coins and may_ask(view) and _is_close(view, _loan(view, view.other, view.id)):
             appeal = 0.6 + 0.4 * view.soul.trait("thrifty") + (0.3 if view.short else 0)
             label = f"ask {view.other_name} to pay back the {view.town.money(coins)}"
-            yield Option(label, cls(coins=coins), appeal, _sum(view, coins))
+            yield Option(label, cls(coins=coins), appeal, sum_in_words(view, coins))
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         turn.me.own_tie(said.to).last_asked = turn.world.tick
@@ -199,7 +191,9 @@ class Stall(Speech, frozen=True):
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
-        yield Option(f"tell {view.other_name} that you cannot pay yet", cls(), 0.6, _sum(view, view.matter.coins))
+        yield Option(
+            f"tell {view.other_name} that you cannot pay yet", cls(), 0.6, sum_in_words(view, view.matter.coins)
+        )
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         turn.me.change(mood=-4)
@@ -222,7 +216,7 @@ class WriteOff(AboutCoins, frozen=True):
         if coins := _owed(view, view.other, view.id):
             appeal = 0.45 * view.soul.trait("generous") + 0.2 * view.tie.warmth - (0.4 if view.short else 0)
             label = f"tell {view.other_name} to forget the {view.town.money(coins)}"
-            yield Option(label, cls(coins=coins), appeal, _sum(view, coins))
+            yield Option(label, cls(coins=coins), appeal, sum_in_words(view, coins))
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         if loan := _loan(turn, said.to, turn.id):
@@ -230,64 +224,3 @@ class WriteOff(AboutCoins, frozen=True):
         turn.world.residents[said.to].own_tie(turn.id).overdue = 0
         shift(turn.tick, said.to, turn.id, "a debt forgiven", said, trust=0.1, warmth=0.25)
         return HELPED
-
-
-@speech
-class Give(AboutCoins, frozen=True):
-    act = "give"
-    verb = "offered {to:whom} {detail} as a gift"
-    opens = True
-    lines_needed = 2
-
-    @classmethod
-    def offers(cls, view: View) -> Iterator[Option]:
-        coins = max(1, view.config.money.short_below // 2)
-        facts = view.world.facts
-        heard_of_trouble = any(
-            facts[known].about == view.other and facts[known].kind == "secret" for known in view.me.beliefs
-        )
-        if heard_of_trouble and _spare(view) > 5 * coins and view.tie.warmth > 0.2 and _may_ask(view):
-            appeal = 0.45 * view.soul.trait("generous") + 0.3 * view.tie.warmth
-            label = f"offer {view.other_name} {view.town.money(coins)} as a gift"
-            yield Option(label, cls(coins=coins), appeal, _sum(view, coins))
-
-    def follow(self, turn: Turn, said: Said) -> Matter:
-        turn.me.own_tie(said.to).last_asked = turn.world.tick
-        return Matter(kind="gift", binding=True, coins=self.coins)
-
-
-@speech
-class AcceptGift(Speech, frozen=True):
-    act = "accept"
-    verb = "thanked {to:whom}"
-    answers = ("gift",)
-
-    @classmethod
-    def offers(cls, view: View) -> Iterator[Option]:
-        label = f"accept the {view.town.money(view.matter.coins)} from {view.other_name}"
-        yield Option(label, cls(), 0.85 if view.short else 0.45, topic="thanks")
-
-    def obstacle(self, view: View) -> str | None:
-        return "the money was gone" if view.world.residents[view.other].coins < view.matter.coins else None
-
-    def follow(self, turn: Turn, said: Said) -> Matter:
-        gift = turn.record(Gave(actor=said.to, to=turn.id, coins=turn.matter.coins))
-        turn.tick.record(payment(said.to, turn.id, gift.coins, "a gift"), gift)
-        shift(turn.tick, turn.id, said.to, "a gift", gift, warmth=0.2)
-        turn.me.change(mood=8)
-        return SETTLED
-
-
-@speech
-class DeclineGift(Speech, frozen=True):
-    act = "decline"
-    verb = "would not take {to:whose} money"
-    answers = ("gift",)
-    weight = 4
-
-    @classmethod
-    def offers(cls, view: View) -> Iterator[Option]:
-        yield Option(f"refuse to take charity from {view.other_name}", cls(), 0.2 + 0.8 * view.soul.trait("proud"))
-
-    def follow(self, turn: Turn, said: Said) -> Matter:
-        return REBUFFED

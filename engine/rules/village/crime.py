@@ -53,10 +53,6 @@ class Stole(Outcome, Between):
     count: int
     loot: str
 
-    def apply(self, world: WorldState) -> None:
-        game = game_of(world)
-        game.villagers[self.to].last_robbed = game.turn
-
 
 class Bungled(Outcome, Between):
     sentence = "{actor:who} tried to steal {kind} from {to:whom}, and got nothing"

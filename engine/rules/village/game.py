@@ -21,7 +21,6 @@ class Villager(BaseModel):
     food_cost: float | None = None
     """What they last paid for one food."""
     last_petition: int | None = None
-    last_robbed: int | None = None
     refused: dict[str, int] = {}
     """The last turn in which a haggle with each other villager failed."""
     died: str | None = None

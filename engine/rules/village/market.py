@@ -5,7 +5,6 @@ from engine.rules.village.game import ailment, game_of, living, stock
 from engine.rules.village.numbers import FOOD, MEDICINE, TREATMENT, numbers_of
 from engine.state.tick import Tick
 
-WARES = (FOOD, MEDICINE, TREATMENT)
 KEPT_FOR_SUPPER = 1
 DISTRUST_PREMIUM = 0.15
 
