@@ -11,7 +11,7 @@ from benchmarks.bench import scratch
 from mohalla import Town, new_town
 from mohalla.settings import load_settings
 
-LATENCY_SECONDS, TICKS = 0.4, 8
+LATENCY_SECONDS, TICKS = 0.4, 4
 
 
 class Canned(BaseHTTPRequestHandler):
@@ -41,7 +41,7 @@ class Canned(BaseHTTPRequestHandler):
         """Quiet."""
 
 
-def seconds_a_tick(count: int) -> tuple[float, int]:
+def seconds_a_tick(residents: int, count: int) -> tuple[float, int]:
     with scratch() as folder, ExitStack() as running:
         servers = [running.enter_context(HTTPServer(("127.0.0.1", 0), Canned)) for _ in range(count)]
         for server in servers:
@@ -49,7 +49,7 @@ def seconds_a_tick(count: int) -> tuple[float, int]:
             running.callback(server.shutdown)
         addresses = ",".join(f"127.0.0.1:{server.server_port}" for server in servers)
         settings = load_settings(llm_primary="ollama", ollama_base_url=addresses, ollama_model="canned", llm_parallel=1)
-        with Town(new_town(folder / "town"), settings=settings) as town:
+        with Town(new_town(folder / "town", residents=residents), settings=settings) as town:
             town.run(1)
             began, calls = time.monotonic(), town.store.usage.calls
             town.run(TICKS)
@@ -57,8 +57,9 @@ def seconds_a_tick(count: int) -> tuple[float, int]:
 
 
 def run() -> Iterator[str]:
-    alone = 0.0
-    for count in (1, 2, 4, 10):
-        seconds, calls = seconds_a_tick(count)
-        alone = alone or seconds
-        yield f"{count} servers: {seconds:.2f} s a tick for {calls} calls, {alone / seconds:.1f} times as fast"
+    for residents in (10, 50):
+        alone = 0.0
+        for count in (1, 2, 4):
+            seconds, calls = seconds_a_tick(residents, count)
+            alone = alone or seconds
+            yield f"{residents} residents on {count}: {seconds:.2f} s a tick, {calls} calls: {alone / seconds:.1f} times"

@@ -12,7 +12,7 @@ from litellm.llms.custom_llm import CustomLLM, CustomLLMError
 from engine.llm.request import Failure
 from engine.llm.settings import ModelSettings
 
-_PASSED_ON = ("max_tokens", "temperature", "seed", "response_format")
+_PASSED_ON = ("max_tokens", "temperature", "seed", "response_format", "repeat_penalty", "repeat_last_n")
 _ERROR_LOGS_ONLY = 0
 
 

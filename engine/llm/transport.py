@@ -35,6 +35,8 @@ warnings.filterwarnings(
 LOCAL_TIMEOUT_SECONDS, HOSTED_TIMEOUT_SECONDS = 240, 60
 LOCAL_TEMPERATURE, HOSTED_TEMPERATURE = 0.3, 0.7
 """A small model is seldom sure of the obvious choice, and a warm draw would often pass it over."""
+AGAINST_PARROTING = {"repeat_penalty": 1.15, "repeat_last_n": 320}
+"""Without it, a small model drawn that coolly says the last speaker's line back."""
 THINKING_ROOM_TOKENS = 600
 """A hosted model's thinking counts against its limit, and would otherwise leave the reply empty."""
 _LITELLMS_PREFIX = re.compile(r'^.*?Exception(?: \w+)? - (?:\{"error": ")?')
@@ -139,6 +141,8 @@ class Transport:
             usual = HOSTED_TEMPERATURE if backend.hosted else LOCAL_TEMPERATURE
             temperature = usual if settings.llm_temperature is None else settings.llm_temperature
             arguments |= {"temperature": temperature, "seed": request.seed}
+        if not backend.hosted:
+            arguments |= AGAINST_PARROTING
         if backend.provider == "ollama":
             arguments |= {"num_ctx": settings.llm_context_tokens, "think": False, "keep_alive": "30m"}
             arguments |= {"num_thread": settings.llm_threads} if settings.llm_threads else {}
