@@ -58,6 +58,7 @@ def test_each_provider_gets_its_own_shape_with_a_flat_schema(
     assert path in call.path
     assert KEY in call.headers[header] if header else "authorization" not in call.headers
     assert call.schema["required"] == ["choice", "thought"]
+    assert ("repeat_penalty" in str(call.body)) == (provider == "ollama")
     assert deciders(pair) == ["model", "model"]
 
 

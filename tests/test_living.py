@@ -8,6 +8,7 @@ from engine.rules.neighbourhood.errand import tool
 from engine.rules.tool import Option, Tool
 from mohalla import Town, new_town
 from tests.hamlet import CAFE, HOUSE, hamlet, preferring
+from tests.model_server import valid
 from tests.support import ROOT, events, live, minds, report, world
 
 
@@ -85,7 +86,12 @@ def test_choices_last_unless_the_model_is_to_think_always(tmp_path, model):
     assert asked["needed"] <= 3
 
 
-def test_sleepers_cost_no_calls_and_a_day_fits_the_budget(town, model):
+def test_sleepers_cost_no_calls(town, model):
+    def goes_to_bed(call):
+        bed = [label for label in call.menu if label.startswith("sleep")] if call.kind == "act" else []
+        return valid(call, choice=bed[0]) if bed else valid(call)
+
+    model.answer = goes_to_bed
     live(town, days=1)
     asleep = [tick for tick in range(70, 86) if all(one.asleep for one in world(town, tick).residents.values())]
     assert len(asleep) > 8
