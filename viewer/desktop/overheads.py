@@ -13,6 +13,8 @@ from viewer.desktop.moment import Moment
 from viewer.desktop.pictures import Pictures
 
 FIGURE_WIDTH, MOST_BADGES, LONG_TAIL = 26, 40, 50
+THRONG = 40
+"""With more people than this in view, names would bury them, so only those in the shot have one."""
 PAPERS = {"speech": theme.WHITE, "thought": theme.LILAC, "phone": theme.PAPER, "chat": theme.MINT}
 
 
@@ -40,7 +42,7 @@ class Overheads:
                     self.bodies[who] = Box(x - width / 2, y - height, width, height)
         names = {who: moment.actors[who].figure.name for who in self.bodies}
         # A row of beds has no room for a row of names.
-        unnamed = {who for who in names if moment.actors[who].pose == "sleep" and who not in self._stars}
+        unnamed = {who for who in names if len(names) > THRONG or moment.actors[who].pose == "sleep"} - {*self._stars}
         hidden = [who for who, body in self.bodies.items() if any(panel.holds(*body.centre) for panel in panels)]
         speaking = {bubble.who for bubble in moment.bubbles if bubble.featured}
         self.bodies = {who: body for who, body in self.bodies.items() if who in speaking or who not in hidden}

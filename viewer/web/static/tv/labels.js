@@ -14,6 +14,7 @@ const BUBBLE_OFFSETS = offsetsAround(36, 22, 9, 2.2);
 const NEAR_OFFSETS = 26;
 /** With people smaller than this, in pixels, only those in the shot are named. */
 const TOO_SMALL_TO_NAME = 17;
+/** With more than this in view, names would bury them, and the same goes. */
 const MOST_NAMED = 40;
 
 export class Labels {
@@ -48,8 +49,9 @@ export class Labels {
     pen.textBaseline = "middle";
 
     // Names go first: they stay for good, and should not shift each time that somebody speaks.
+    const unnamed = far || this.people.length > MOST_NAMED;
     const names = ranked
-      .filter((person) => inShot(person) || !(far || person.figure.alert === "sleep" || isCovered(person)))
+      .filter((person) => inShot(person) || !(unnamed || person.figure.alert === "sleep" || isCovered(person)))
       .flatMap((person) => this.#name(pen, person, faces));
     const balloons = linesAt(frame, progress)
       .sort((a, b) => Number(b.featured) - Number(a.featured))
