@@ -62,4 +62,4 @@ def run() -> Iterator[str]:
         for count in (1, 2, 4):
             seconds, calls = seconds_a_tick(residents, count)
             alone = alone or seconds
-            yield f"{residents} residents on {count}: {seconds:.2f} s a tick, {calls} calls: {alone / seconds:.1f} times"
+            yield f"{residents} people on {count}: {seconds:.2f} s a tick, {calls} calls: {alone / seconds:.1f} times"

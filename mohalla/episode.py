@@ -41,7 +41,7 @@ def episode(folder: Path, day: int | None) -> tuple[str, int]:
             raise TownError(
                 f"This town has not lived day {day}. " + (f"Choose from 1 to {today}." if last else "Run it first.")
             )
-        archive.require_kept(ticks[0], f"Day {day}")
+        archive.require_kept(ticks[0], f"The start of day {day}")
         frames = _without_the_small_hours([room.frame(tick) for tick in ticks])
         paper = next(iter(room.editions(last, day=day)), None)
     atlas = atlas_for(town, folder)

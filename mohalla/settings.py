@@ -37,7 +37,7 @@ def load_settings(**overrides: Any) -> Settings:
     except ValidationError as error:
         fault = error.errors()[0]
         name = str(fault["loc"][0])
-        where = "" if name in given else ".env: " if name in from_file else "In the environment, "
+        where = "" if name in given else f"{settings_file()}: " if name in from_file else "In the environment, "
         shown = "The backend" if name == "llm_primary" and name in given else name.upper()
         raise TownError(f"{where}{shown} is {fault['input']!r}. {fault['msg']}.") from error
 
@@ -51,14 +51,18 @@ async def connect(llm: str | None, tell: Callable[[str], None]) -> Switchboard:
     return models
 
 
-def _dotenv() -> dict[str, str]:
-    """The current folder's, or else the program's. Never a town's own: a stranger's town must not redirect a key."""
+def settings_file() -> Path:
+    """Only one is read, and never a town's own: a stranger's file must not send your key to another address."""
     home = Path(os.environ.get("MOHALLA_HOME") or ModelSettings().mohalla_home).expanduser()
-    path = Path(".env") if Path(".env").is_file() else (home if is_installed() else CHECKOUT) / ".env"
+    return Path(".env") if Path(".env").is_file() else (home if is_installed() else CHECKOUT) / ".env"
+
+
+def _dotenv() -> dict[str, str]:
+    path = settings_file()
     values = {}
-    for line in parse_stream(io.StringIO(textfile.read(path, ".env", MAX_ENV_BYTES).text)):
+    for line in parse_stream(io.StringIO(textfile.read(path, str(path), MAX_ENV_BYTES).text)):
         if line.error:
-            raise TownError(f".env, line {line.original.line}: it cannot be read. Write it as NAME=value.")
+            raise TownError(f"{path}, line {line.original.line}: it cannot be read. Write it as NAME=value.")
         if line.key and line.value:
             values[line.key] = line.value
             # The hub's client and the art's cache look only at the environment.

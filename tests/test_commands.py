@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT, Program, cli, edit, events, live, minds, report, wait_until
+from tests.support import ROOT, Program, cli, edit, events, live, minds, report, wait_until, world
 
 
 def files(folder):
@@ -158,3 +158,11 @@ def test_rumour_and_ties_show_their_receipts(lived):
     ties = cli("ties", "vikram", "rohan", "--town", lived).out
     assert "the guitar at midnight" in ties
     assert "(trust -0.20, warmth -0.10)" in ties
+
+
+@pytest.mark.parametrize("residents", [1, 3, 6, 9])
+def test_a_smaller_town_names_nobody_who_is_not_there(residents):
+    cli("new", "small", "--residents", residents)
+    assert "note   world" not in cli("check", "--town", "small").out
+    assert live("small", ticks=1) == []
+    assert bool(world("small", 0).promises) == (residents > 3)

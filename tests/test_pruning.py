@@ -7,7 +7,7 @@ import pytest
 
 from mohalla import History, Town, TownError, new_town
 from tests.model_server import ModelServer
-from tests.support import OnAir, cli, edit, events, minds, report, world
+from tests.support import OnAir, cli, edit, events, live, minds, report, world
 
 FIRST_KEPT = 48
 
@@ -77,3 +77,15 @@ def test_a_kept_day_can_be_forked_and_watched(twins, tmp_path):
         assert air.get("/api/frame/3").status_code == httpx.codes.NOT_FOUND
         assert air.get("/api/recap").json()
         assert all(air.get(f"/api/threads/{thread['id']}").is_success for thread in air.get("/api/threads").json())
+
+
+def test_a_village_whose_chronicle_covers_more_days_than_are_kept_plays_the_same_game(tmp_path):
+    whole, pruned = (new_town(tmp_path / name, "village") for name in ("whole", "pruned"))
+    edit(pruned / "world/town.toml", "[chronicle]", "[record]\nkeep_days = 2\n[chronicle]")
+    papers = []
+    for town in (whole, pruned):
+        live(town, days=11)
+        with History(town) as history:
+            papers.append(history.archive.rows("SELECT * FROM editions"))
+    assert papers[0] == papers[1] != []
+    assert "as earlier days are pruned" in cli("report", "--town", pruned).out

@@ -20,6 +20,10 @@ def farm(model, monkeypatch):
         server.stop()
 
 
+def checked(town):
+    return cli("check", "--town", town).out
+
+
 def residents_of(server):
     return {call.resident for call in server.of_kind("act", "speak")}
 
@@ -50,9 +54,13 @@ def test_a_server_that_is_off_at_the_start_gets_its_residents_when_it_comes(town
     monkeypatch.setenv("LLM_RETRY_SECONDS", "0.001")
     with Town(town, think="always") as running:
         running.run(1)
+        assert f"1 of its 2 servers are ready.\nnote   The server at http://127.0.0.1:{port}" in checked(town)
         late = ModelServer(port)
         running.run(2)
     late.stop()
+    assert running.notices[-1].endswith("answers again.")
+    monkeypatch.setenv("OLLAMA_BASE_URL", f"{model.url},127.0.0.1:80x")
+    assert '"http://127.0.0.1:80x" is not an address' in checked(town)
     assert len(residents_of(late)) == 5
     assert report(town)["decisions"]["instinct"] == 0
 

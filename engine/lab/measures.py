@@ -35,6 +35,7 @@ def report(archive: Archive) -> dict[str, Any]:
         return {
             "tick": world.tick,
             "time": str(world.now),
+            "first_tick": archive.first_tick,
             **archive.usage(),
             "decisions": {"model": deciders.get("model", 0), "instinct": deciders.get("instinct", 0)},
             "replies": _replies(archive),

@@ -22,6 +22,7 @@ _USUAL_ADDRESSES = {
 # Models that cannot hold a conversation, or that Ollama runs in its cloud, where they may cost money.
 _UNSUITABLE = re.compile(r"embed|bert|rerank|guard|ocr|whisper|[:-]cloud\b|[:-]base\b", re.IGNORECASE)
 _BEST_BILLIONS = 4
+_ADDRESS = re.compile(r"https?://(?:[^/]*@)?(?:\[[^]]+\]|[^/:]+)(?::\d{1,5})?(?:/.*)?", re.IGNORECASE)
 
 
 def describe(provider: Provider, settings: ModelSettings, model: str = "") -> Backend:
@@ -62,6 +63,17 @@ async def find(provider: Provider, settings: ModelSettings, model: str = "") -> 
         except Failure as failure:
             failed.append(failure)
     raise next((failure for failure in failed if failure.kind != "connection"), failures.unreachable(backend))
+
+
+async def unusable_servers(backend: Backend, settings: ModelSettings) -> list[str]:
+    """What is wrong with each that is."""
+    faults = []
+    for address in backend.addresses:
+        try:
+            await _seen(replace(backend, addresses=(address,)), settings)
+        except Failure as failure:
+            faults.append(f"The server at {failures.without_password(address)} cannot be used. {failure}")
+    return faults
 
 
 async def _seen(backend: Backend, settings: ModelSettings) -> Backend:
@@ -140,4 +152,8 @@ def _addresses(typed: str, setting: str) -> tuple[str, ...]:
     listed = [address.rstrip("/") for address in re.findall(r"[^\s,;]+", typed)]
     if not 1 <= len(listed) <= MOST_SERVERS:
         raise Failure("setup", f"{setting} lists {len(listed)} servers. Give from 1 to {MOST_SERVERS}, with commas.")
-    return tuple(dict.fromkeys(address if "://" in address else f"http://{address}" for address in listed))
+    addresses = tuple(dict.fromkeys(address if "://" in address else f"http://{address}" for address in listed))
+    if wrong := next((address for address in addresses if not _ADDRESS.fullmatch(address)), None):
+        shown = failures.without_password(wrong)
+        raise Failure("setup", f'{setting}: "{shown}" is not an address. Write it like http://192.168.1.20:11434')
+    return addresses

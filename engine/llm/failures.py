@@ -16,7 +16,7 @@ def setting_names(provider: str) -> tuple[str, str, str]:
 
 
 def unreachable(backend: Backend) -> Failure:
-    address = " or ".join(map(_without_password, backend.addresses))
+    address = " or ".join(map(without_password, backend.addresses))
     mend = "Start it with: ollama serve" if backend.provider == "ollama" else "Check the network"
     message = (
         f"Cannot connect to {backend.provider} at {address}. {mend}, or correct {setting_names(backend.provider)[2]}."
@@ -26,12 +26,12 @@ def unreachable(backend: Backend) -> Failure:
 
 def passed_over(backend: Backend, address: str) -> str:
     return (
-        f"The server at {_without_password(address)} failed a call, so the others take its residents until it "
+        f"The server at {without_password(address)} failed a call, so the others take its residents until it "
         f'answers again. Check that it is running, and that it has the model "{backend.model}".'
     )
 
 
-def _without_password(address: str) -> str:
+def without_password(address: str) -> str:
     return address.split("@")[-1]
 
 

@@ -132,6 +132,8 @@ class Line:
         reply, answered_at = await transport.ask(request, [server.address for server in servers])
         for server in servers:
             if server.address == answered_at:
+                if server.misses:
+                    self._tell(f"The server at {failures.without_password(server.address)} answers again.")
                 server.rests_until = server.misses = 0
                 break
             server.rests_until, server.misses = self._end_of_rest(server.misses), server.misses + 1

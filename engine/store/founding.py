@@ -18,6 +18,7 @@ from engine.errors import TownError
 from engine.state.blueprint import Blueprint
 from engine.state.soul import TRAITS
 from engine.store.folder import MAX_RESIDENTS, TownFolder
+from engine.store.recasting import write_out
 
 WORLD_FILES = ("town.toml", "map.json", "events.json")
 PORTRAITS = (".png", ".jpg", ".webp")
@@ -33,6 +34,8 @@ def new_town(target: Path, model: Path, residents: int | None = None) -> None:
     wanted = residents or len(town.souls)
     with made_whole(target) as draft:
         _copy(model, draft, list(town.souls)[:wanted])
+        if absent := list(town.souls)[wanted:]:
+            write_out(draft, absent)
         for name, soul in islice(_extras(town), max(0, wanted - len(town.souls))):
             write_soul(draft, name, soul)
 

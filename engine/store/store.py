@@ -88,7 +88,9 @@ class Store:
             for outside in (*receipts.inputs, *self.minds.take_edits()):
                 self._put_input(tick.world.tick, outside)
             if (days := tick.town.config.record.keep_days) and not tick.world.tick % a_day:
-                pruning.prune(self.archive, tick.world.tick - days * a_day)
+                # The next Chronicle is made from the days since the last.
+                kept = max(days, tick.town.config.chronicle.every_days + 1)
+                pruning.prune(self.archive, tick.world.tick - kept * a_day)
             self._database.executemany("INSERT INTO pending (json) VALUES (?)", [(to_json(w),) for w in writes])
             if writes:
                 self._database.execute("INSERT INTO writes VALUES (?, ?)", (tick.world.tick, pack(to_json(writes))))

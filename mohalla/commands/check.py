@@ -16,7 +16,7 @@ from engine.state.blueprint import Blueprint
 from engine.store import audit
 from engine.store.folder import TownFolder
 from mohalla.commands.terminal import LlmOption, TownOption, say, town_folder
-from mohalla.settings import load_settings
+from mohalla.settings import load_settings, settings_file
 from viewer.desktop.display import why_no_display
 
 Finding = tuple[Literal["ok", "note", "FAULT"], str]
@@ -69,12 +69,19 @@ def _history(root: Path) -> Iterator[Finding]:
 
 
 def _backend(llm: str | None) -> Iterator[Finding]:
+    if (file := settings_file()).is_file():
+        yield "ok", f"Settings are read from {file.resolve()}."
     try:
-        backend = asyncio.run(catalogue.primary(load_settings(llm_primary=llm)))
+        settings = load_settings(llm_primary=llm)
+        backend = asyncio.run(catalogue.primary(settings))
     except (TownError, Failure) as error:
         yield "note", f"No language model is ready. {error}"
     else:
         yield "ok", f"Backend: {backend or 'offline, which is instinct with no language model'}."
+        if backend and (listed := len(backend.addresses)) > 1:
+            faults = asyncio.run(catalogue.unusable_servers(backend, settings))
+            yield "ok", f"{listed - len(faults)} of its {listed} servers are ready."
+            yield from (("note", fault) for fault in faults)
 
 
 def _display() -> Iterator[Finding]:

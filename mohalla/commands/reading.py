@@ -106,6 +106,8 @@ def report(town: TownOption = None, as_json: JsonOption = False) -> None:
         f"costing ${figures['cost']:.4f}"
         + (f", and {figures['reused_replies']:,} reused" if figures.get("reused_replies") else "")
     )
+    if first := figures["first_tick"]:
+        say(f"Decisions, replies, actions, lines and screen time count from tick {first}, as earlier days are pruned.")
     for title in ("decisions", "replies"):
         say(f"{title.title()}: {', '.join(f'{count} {kind}' for kind, count in figures[title].items())}")
     residents, weeks, show = figures["residents"], figures["weeks"][-8:], figures["show"]

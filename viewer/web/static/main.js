@@ -10,7 +10,13 @@ import { createTimeline } from "./timeline.js";
 import { loadAtlas } from "./tv/atlas.js";
 import { createTelevision } from "./tv/television.js";
 
-export const player = new Player((tick) => get(`frame/${tick}`));
+/** @type {Player} */
+export const player = new Player((tick) =>
+  get(`frame/${tick}`).catch((error) => {
+    television.say(error.message);
+    throw error;
+  }),
+);
 export const television = createTelevision(byId("tv"), player, {
   onResident: (id) => room.openResident(id),
   onThread: (id) => room.openThread(id),
