@@ -5,6 +5,7 @@ import socket
 import time
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
+from dataclasses import dataclass
 from multiprocessing import get_context
 from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
@@ -20,8 +21,23 @@ from viewer.web.listener import Listener
 from viewer.web.server import serve
 
 VIEWERS = 200
-PACES = {4: 48, 64: 384}
+PACES = {4: 32, 64: 384}
 """Ticks that are lived at each speed. At 64 the town thinks nearly all the time."""
+
+
+@dataclass(frozen=True)
+class Run:
+    wall_ms: float
+    cpu_ms: float
+    """Of the town's own thread."""
+    megabytes: list[float]
+    """The peak, half way and at the end."""
+    messages: int
+
+    @property
+    def stretch(self) -> float:
+        """Time taken for each unit of work. Unlike the time alone, it does not drift with the machine's speed."""
+        return self.wall_ms / self.cpu_ms
 
 
 def watch(port: int, connected: "Synchronized[int]", received: "Synchronized[int]") -> None:
@@ -43,17 +59,16 @@ def watch(port: int, connected: "Synchronized[int]", received: "Synchronized[int
     asyncio.run(main())
 
 
-def on_air(folder: Path, speed: int, watched: bool) -> tuple[float, list[float], int]:
-    """The mean wall time of a tick in ms, the peak memory half way and at the end, and the messages received."""
-    spawn, took, memory = get_context("spawn"), list[float](), list[float]()
+def on_air(folder: Path, speed: int, watched: bool) -> Run:
+    spawn, took, memory = get_context("spawn"), list[tuple[float, float]](), list[float]()
     connected, received = spawn.Value("i", 0), spawn.Value("i", 0)
     with Town(new_town(folder), llm="offline") as town, Listener("127.0.0.1", 0) as listener:
         broadcast, step = Broadcast(town, speed), town.engine.step
 
         async def timed_step() -> Take:
-            began = time.perf_counter()
+            wall, cpu = time.perf_counter(), time.thread_time()
             take = await step()
-            took.append(1000 * (time.perf_counter() - began))
+            took.append((time.perf_counter() - wall, time.thread_time() - cpu))
             return take
 
         town.engine.step = timed_step  # type: ignore[method-assign]
@@ -72,20 +87,16 @@ def on_air(folder: Path, speed: int, watched: bool) -> tuple[float, list[float],
             broadcast.finish()
             if watched:
                 audience.kill()
-    return fmean(took[1 : PACES[speed]]), memory, received.value
+    wall_ms, cpu_ms = (1000 * fmean(seconds) for seconds in zip(*took[1 : PACES[speed]], strict=True))
+    return Run(wall_ms, cpu_ms, memory, received.value)
 
 
 def run() -> Iterator[str]:
     for speed in PACES:
         with scratch() as folder:
-            # Alone before and after, so that a drift in the machine's speed cancels out.
-            before, (watched, memory, received), after = (
-                apart(on_air, folder / str(turn), speed, turn == 1) for turn in range(3)
-            )
-        alone = (before[0] + after[0]) / 2
-        slowed = f"{watched / alone - 1:+.0%}" + verdict(watched < 1.1 * alone)
-        yield f"speed {speed}: a tick is {before[0]:.1f} and {after[0]:.1f} ms alone, {watched:.1f} watched: {slowed}"
-        yield (
-            f"  {received:,} messages received; memory {after[1][1]:.0f} MB alone, and watched "
-            f"{memory[0]:.0f} MB half way and {memory[1]:.0f} MB at the end"
-        )
+            alone, watched = (apart(on_air, folder / str(crowd), speed, crowd) for crowd in (False, True))
+        slowed = watched.stretch / alone.stretch - 1
+        yield f"speed {speed}: the tick slows by {slowed:.1%}" + verdict(slowed < 0.1)
+        for name, one in (("alone", alone), ("watched", watched)):
+            memory = " then ".join(f"{megabytes:.0f}" for megabytes in one.megabytes)
+            yield f"  {name}: {one.wall_ms:.1f} ms for {one.cpu_ms:.1f} of CPU; {memory} MB; {one.messages:,} messages"

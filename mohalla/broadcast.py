@@ -25,6 +25,7 @@ from viewer.stage.room import ReadingRoom
 from viewer.stage.studio import Command, Status
 
 BEAT_SECONDS = 0.1
+VIEWERS_FIRST_SECONDS = 0.2
 MESSAGE_SECONDS = 9
 DEVICE_LINES_KEPT = 64
 IN_A_MEETING = "A meeting holds the clock. Follow it in the page's Meet tab."
@@ -98,6 +99,9 @@ class Broadcast:
                 await self._until_played()
                 playout.least_seconds = self._meter.seconds_a_tick_to_last() if self._spread else 0
                 playout.play(self._with_latest_words(frame))
+                # Viewers are busiest as a frame begins. If the next can afford to, it lets them go first.
+                if playout.thinking_seconds + 2 * VIEWERS_FIRST_SECONDS < playout.playhead.seconds:
+                    await asyncio.sleep(VIEWERS_FIRST_SECONDS)
         finally:
             heartbeat.cancel()
 
