@@ -5,6 +5,7 @@ import time
 from collections import deque
 from concurrent.futures import Future
 from functools import partial
+from importlib import import_module
 from itertools import count
 
 from engine.errors import TownError
@@ -88,6 +89,8 @@ class Broadcast:
         marks = block(engine.world, engine.town, self._town.store.archive.as_shown(engine.world.tick))
         heartbeat = asyncio.create_task(self._heartbeat())
         try:
+            # Off this thread, so that the status and the controls stay lively meanwhile.
+            await in_background(partial(import_module, "langgraph.graph"))
             while True:
                 while engine.world.ending or playout.playhead.paused or self._models.is_awaited:
                     await asyncio.sleep(BEAT_SECONDS)

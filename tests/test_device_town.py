@@ -40,7 +40,7 @@ def virtual_device(page):
 def test_a_town_drives_the_board_and_the_page_and_both_tell_of_the_cable(town, board, page):
     with OnAir(town, "--no-window", "--speed", 64, "--serial", board.port) as air:
         air.says(f"There is no port {board.port}. Plug the device in")
-        assert "There is no port" in device_state(air)
+        wait_until(lambda: "There is no port" in device_state(air))
         board.plug_in()
         air.says("M5GO is connected")
         assert device_state(air) == f"M5GO is connected on {board.port}."
