@@ -43,7 +43,7 @@ def test_a_town_drives_the_board_and_the_page_and_both_tell_of_the_cable(town, b
         wait_until(lambda: "There is no port" in device_state(air))
         board.plug_in()
         air.says("M5GO is connected")
-        assert device_state(air) == f"M5GO is connected on {board.port}."
+        wait_until(lambda: device_state(air) == f"M5GO is connected on {board.port}.")
         wait_until(lambda: "news >" in render.written(board.calls) or "next >" in render.written(board.calls))
         wait_until(lambda: render.tones(board.calls))
         assert air.post("/api/pause").is_success

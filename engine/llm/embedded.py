@@ -1,10 +1,12 @@
 """llama.cpp in this process, as a litellm provider."""
 
 import asyncio
+import atexit
 import secrets
 import threading
 from collections.abc import AsyncIterator
 from typing import Any
+from weakref import WeakSet
 
 import litellm
 from litellm.llms.custom_llm import CustomLLM, CustomLLMError
@@ -14,6 +16,7 @@ from engine.llm.settings import ModelSettings
 
 _PASSED_ON = ("max_tokens", "temperature", "seed", "response_format", "repeat_penalty", "repeat_last_n")
 _ERROR_LOGS_ONLY = 0
+LONGEST_WAIT_AT_EXIT_SECONDS = 20
 
 
 class EmbeddedModel(CustomLLM):  # type: ignore[misc]
@@ -24,6 +27,12 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
         self._servers: dict[str, Any] = {}
         self._uncached: set[str] = set()
         self._loading = threading.Lock()
+        self._generating: WeakSet[threading.Thread] = WeakSet()
+
+    def let_replies_end(self) -> None:
+        """One that was dropped stops at its next token. If Python had ended by then, the process would abort."""
+        for thread in list(self._generating):
+            thread.join(LONGEST_WAIT_AT_EXIT_SECONDS)
 
     def load(self, path: str, settings: ModelSettings) -> None:
         """Blocks."""
@@ -86,7 +95,9 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
                 deliver({"error": {"code": 500, "message": str(error)}})
             deliver(None)
 
-        threading.Thread(target=generate, daemon=True).start()
+        thread = threading.Thread(target=generate, daemon=True)
+        thread.start()
+        self._generating.add(thread)
         finish_reason, usage = "stop", None
         try:
             while (arrived := await arrivals.get()) is not None:
@@ -104,4 +115,5 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
 
 
 EMBEDDED = EmbeddedModel()
+atexit.register(EMBEDDED.let_replies_end)
 litellm.custom_provider_map.append({"provider": "embedded", "custom_handler": EMBEDDED})
