@@ -72,8 +72,7 @@ def _story(archive: Archive, wording: Wording, event: Logged, earlier_of_its_kin
     )
     headline = wording.sentence(moment.headlines[variant], event.model_dump()).removesuffix(".")
     text, cited = event.text, [event.id]
-    kept = map(archive.event, filter(archive.has_event, event.causes))
-    spoken = next((cause for cause in kept if cause.type == "said"), None)
+    spoken = next((cause for cause in archive.causes(event) if cause.type == "said"), None)
     # A line is quoted already, and the one that let a secret or a lie out would only repeat it.
     if spoken and spoken.actor and event.type not in ("said", "got_back", "lie_exposed"):
         text += " " + wording.sentence("{actor:who} said: “{words}”", spoken.model_dump())

@@ -34,9 +34,7 @@ def explain(archive: Archive, event_id: int) -> Why:
             continue
         known = {link.id for link in chain}
         room = MOST_CAUSES + 1 - len(chain)
-        chain += [archive.event(cause) for cause in event.causes if cause not in known and archive.has_event(cause)][
-            :room
-        ]
+        chain += [cause for cause in archive.causes(event) if cause.id not in known][:room]
     pruned = chain[0].tick < archive.first_tick
     turn_id = next((event.turn for event in chain if event.turn and event.tick >= archive.first_tick), None)
     turn = archive.turn(turn_id) if turn_id else None

@@ -1,7 +1,7 @@
 """One asking of a model: from the record if this prompt has been answered before, else through the switchboard."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from engine.llm.request import Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
@@ -30,8 +30,17 @@ def request_for(
     digest = hashlib.sha256(f"{context.system}\n{context.user}".encode(errors="replace")).hexdigest()
     seed = int(digest[:7], 16) + len(earlier)
     key = f"{digest[:24]}.{len(earlier) + 1}"
-    request = Request(context.system, user, form.schema(), form.max_tokens, seed, own_model, priority)
-    return replace(request, key=key, resident=context.resident)
+    return Request(
+        context.system,
+        user,
+        form.schema(),
+        form.max_tokens,
+        seed,
+        own_model,
+        priority,
+        key=key,
+        resident=context.resident,
+    )
 
 
 async def consult(

@@ -125,8 +125,10 @@ class Archive:
             raise TownError(f"There is no event {event}. The ids run from 1 to {newest}; mohalla log lists them.")
         return Logged.model_validate_json(rows[0][0])
 
-    def has_event(self, event: int) -> bool:
-        return bool(self.rows("SELECT 1 FROM events WHERE id = ?", event))
+    def causes(self, event: Logged) -> list[Logged]:
+        """In the event's own order, without any that have been pruned."""
+        found = (self.rows("SELECT json FROM events WHERE id = ?", cause) for cause in event.causes)
+        return [Logged.model_validate_json(rows[0][0]) for rows in found if rows]
 
     def event_types(self) -> list[str]:
         return [row[0] for row in self.rows("SELECT DISTINCT type FROM events")]
