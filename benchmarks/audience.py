@@ -16,7 +16,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from benchmarks.bench import apart, peak_megabytes, scratch, verdict
 from engine.director.director import Take
 from mohalla import Town, new_town
-from mohalla.broadcast import Broadcast
+from mohalla.live.broadcast import Broadcast
 from viewer.web.listener import Listener
 from viewer.web.server import serve
 

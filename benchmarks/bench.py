@@ -25,9 +25,9 @@ def scratch() -> Iterator[Path]:
 
 
 def require_model(town: Town) -> str:
-    if town.models.line is None:
+    if town.models.client is None:
         raise SystemExit("This benchmark needs a model. Set LLM_PRIMARY, or run: make bench-model")
-    return str(town.models.line.backend)
+    return str(town.models.client.backend)
 
 
 def apart(work: Callable[Arguments, Result], *values: Arguments.args, **named: Arguments.kwargs) -> Result:

@@ -17,10 +17,10 @@ from benchmarks.bench import require_model, scratch, verdict
 from engine.mind import instinct, questions
 from engine.mind.consult import consult, request_for
 from engine.mind.context import Gatherer
-from engine.rules.neighbourhood.ruleset import Neighbourhood
 from engine.rules.society import encounters, facts
 from engine.rules.tool import Option
 from engine.rules.view import Summons, View
+from engine.rulesets.neighbourhood.ruleset import Neighbourhood
 from engine.state.clock import TimeOfDay
 from engine.state.resident import Resident
 from engine.state.tick import Tick

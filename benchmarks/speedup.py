@@ -21,8 +21,8 @@ def timed(folder: Path, think: Think, cache_mib: int | None, warm_up: int) -> tu
     ) as town:
 
         async def loaded() -> None:
-            assert town.models.line
-            await town.models.line.warm_up()
+            assert town.models.client
+            await town.models.client.warm_up()
 
         town.wait_for(loaded())
         town.run(warm_up)

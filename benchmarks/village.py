@@ -11,16 +11,17 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from engine.mind import instinct
-from engine.rules import RULESETS, vetted
+from engine.rules import RULESETS
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
-from engine.rules.village.game import game_of
+from engine.rulesets import vetted
+from engine.rulesets.village.game import game_of
 from engine.state.blueprint import Blueprint
 from engine.state.clock import Clock
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.store.folder import TownFolder
-from mohalla.locations import ready_made
+from mohalla.making.ready_made import ready_made
 
 MOST_TURNS = 300
 Chooser = Callable[[View, list[Option]], Option]

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from mohalla import Town, new_town
-from mohalla.broadcast import Broadcast
+from mohalla.live.broadcast import Broadcast
 from viewer.desktop.window import TownWindow
 
 TARGET_MILLISECONDS = 8

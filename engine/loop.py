@@ -9,13 +9,14 @@ from engine.director import storyteller
 from engine.director.director import Director, Take
 from engine.errors import TownError
 from engine.llm.switchboard import Switchboard
+from engine.meeting import proceedings
+from engine.meeting.events import MeetingEnded
 from engine.mind.context import Gatherer
 from engine.mind.cycle import Minds
 from engine.mind.diary import DiaryDraft
-from engine.rules import RULESETS, vetted
-from engine.rules.meeting import proceedings
-from engine.rules.meeting.events import MeetingEnded
+from engine.rules import RULESETS
 from engine.rules.view import Summons
+from engine.rulesets import vetted
 from engine.state.clock import Clock
 from engine.state.events import Logged
 from engine.state.meeting import Motion
@@ -199,10 +200,10 @@ class Engine:
             self._tell(message)
 
     def _journal_backend(self) -> None:
-        line = self._models.line
+        line = self._models.client
         self.journal("backend", backend=self._models.provider, model=line.backend.model if line else None)
 
     def _stop_if_the_backend_never_worked(self) -> None:
-        line = self._models.line
+        line = self._models.client
         if self._models.fail_fast and line and line.down and not line.has_answered:
             raise TownError(str(line.down))

@@ -2,10 +2,10 @@
 
 from engine.errors import TownError
 from engine.state.meeting import Agenda
-from mohalla.experiments import run_experiment
+from mohalla.experiments.runner import run_experiment
 from mohalla.history import History
-from mohalla.locations import new_town
-from mohalla.planning import imagine_town
+from mohalla.making.premise import imagine_town
+from mohalla.making.ready_made import new_town
 from mohalla.town import Town
 
 __all__ = ["Agenda", "History", "Town", "TownError", "imagine_town", "new_town", "run_experiment"]

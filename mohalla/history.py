@@ -65,9 +65,15 @@ class History:
         self, name: str, question: str, llm: str | None = None, on_notice: Callable[[str], None] = lambda _: None
     ) -> "Interview":
         """An interview. What it costs counts against today's cap, and nothing of it enters the town."""
-        from mohalla.visit import visit
+        from engine.mind.interview import interview
+        from mohalla.settings import connect
 
-        return asyncio.run(visit(self.folder, self.archive, self.resident(name), question, llm, on_notice))
+        resident = self.resident(name)
+
+        async def put_it() -> "Interview":
+            return await interview(self.folder, self.archive, await connect(llm, on_notice), resident, question)
+
+        return asyncio.run(put_it())
 
     def replay(self, on_tick: Callable[[int], None] = lambda tick: None) -> "Replay":
         """Lives the history again from the record, with no model, in a scratch folder."""

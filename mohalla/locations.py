@@ -1,10 +1,7 @@
-"""Where the ready-made towns are, that new towns start from."""
+"""Where this copy of Mohalla lies."""
 
 from os import PathLike
 from pathlib import Path
-
-from engine.errors import TownError, suggestion
-from engine.store import founding
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 Folder = str | PathLike[str]
@@ -13,19 +10,3 @@ Folder = str | PathLike[str]
 def is_installed() -> bool:
     """From a wheel, and so with no checkout to be the default town."""
     return (CHECKOUT / "mohalla" / "towns").is_dir()
-
-
-def ready_made() -> dict[str, Path]:
-    # An installed copy carries them inside the package.
-    found = sorted([*CHECKOUT.glob("towns/*"), *CHECKOUT.glob("mohalla/towns/*")])
-    towns = {"gurgaon": CHECKOUT} | {path.name: path for path in found}
-    return {name: path for name, path in towns.items() if (path / "world" / "map.json").exists()}
-
-
-def new_town(folder: Folder, source: str = "gurgaon", residents: int | None = None) -> Path:
-    """Makes a fresh town in `folder` from a ready-made one, with more or fewer residents if asked."""
-    towns = ready_made()
-    if source.casefold() not in towns:
-        raise TownError(f'There is no ready-made town called "{source}". {suggestion(source, towns)}')
-    founding.new_town(Path(folder), towns[source.casefold()], residents)
-    return Path(folder)

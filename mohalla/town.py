@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from engine.errors import TownError
 from engine.llm.switchboard import Switchboard
-from engine.rules import vetted
+from engine.rulesets import vetted
 from engine.store.folder import TownFolder
 from engine.store.store import Store
 from mohalla.history import History
@@ -20,7 +20,7 @@ from mohalla.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from engine.loop import Engine
-    from mohalla.meetings import Meetings
+    from mohalla.meetings.host import Meetings
 
 Result = TypeVar("Result")
 _LOG = logging.getLogger("mohalla")
@@ -47,7 +47,7 @@ class Town:
         self.settings = settings or load_settings(llm_primary=llm)
         self.think = think
         self.notices: list[str] = []
-        """Each is given once."""
+        """The warnings given so far. None is repeated."""
         self._on_notice = on_notice
         if think not in ("needed", "always"):
             raise TownError(f'think is "{think}". Choose "needed" or "always".')
@@ -130,7 +130,7 @@ class Town:
         return Engine(self.store, self.models, RunOptions(seed, think == "always"), self.tell)
 
     def _open_the_meeting_room(self) -> "Meetings":
-        from mohalla.meetings import Meetings
+        from mohalla.meetings.host import Meetings
 
         meetings = Meetings(self)
         self._inbox = self.submit(meetings.serve_the_inbox())

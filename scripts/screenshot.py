@@ -17,8 +17,8 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from mohalla import Town, new_town
-from mohalla.broadcast import Broadcast
-from mohalla.meetings import Meetings
+from mohalla.live.broadcast import Broadcast
+from mohalla.meetings.host import Meetings
 from viewer.desktop.window import TownWindow
 from viewer.stage.frame import Frame
 from viewer.stage.playout import Playhead

@@ -18,7 +18,7 @@ from engine.director.director import Director
 from engine.mind import templates
 from engine.state.tick import Tick
 from engine.store import diary, textfile
-from engine.store.showbook import Showbook
+from engine.store.director_store import DirectorStore
 from engine.store.store import Store
 from mohalla.cli import main
 
@@ -32,7 +32,7 @@ SITES = {
     "replacing a file": (textfile, "replace", 8),
     "before a rename": (Path, "replace", 8),
     "directing": (Director, "direct", 4),
-    "committing the show": (Showbook, "_put", 8),
+    "committing the show": (DirectorStore, "_put", 8),
     "half way through a diary entry": (diary.Diary, "_write", 6),
 }
 

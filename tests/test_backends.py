@@ -137,11 +137,11 @@ def test_nobody_starves_while_the_model_is_down_for_a_day_and_it_is_taken_up_aga
         running.run(1)
         model.stop()
         running.run(days=1)
-        assert "Cannot connect to ollama" in str(running.models.line.down)
+        assert "Cannot connect to ollama" in str(running.models.client.down)
         assert all(one.hunger < 85 for one in running.history.world().residents.values())
         assert len({event.actor for event in running.history.events(types=["ate", "cooked"], after=200)}) == 10
         again = ModelServer(model.server_port)
-        time.sleep(running.models.line.seconds_until_retry())
+        time.sleep(running.models.client.seconds_until_retry())
         running.run(8)
         again.stop()
     assert deciders(town)[-1] == "model"

@@ -8,7 +8,7 @@ import pytest
 from engine.director.script import script
 from engine.director.threads import patterns
 from engine.state.events import event_types
-from engine.store.showbook import Showbook
+from engine.store.director_store import DirectorStore
 from mohalla import History, Town, new_town
 from tests.hamlet import hamlet, preferring
 from tests.model_server import Answer, valid
@@ -19,7 +19,7 @@ DIRECTORS = ("narration", "chronicle")
 
 def showbook(town, read):
     with History(town) as history:
-        return read(Showbook(history.archive))
+        return read(DirectorStore(history.archive))
 
 
 def directions(town):
@@ -54,7 +54,7 @@ def test_a_cue_has_a_face_a_sound_and_a_caption_from_a_real_event(lived):
 
 def test_a_debt_opens_a_thread_with_a_question_and_its_ending_closes_it(lived):
     happened = {event.id: event for event in events(lived)}
-    threads = showbook(lived, Showbook.threads)
+    threads = showbook(lived, DirectorStore.threads)
     debt = next(thread for thread in threads if thread.question == "Will Rohan repay Deepa ₹800 by Tuesday?")
     assert (debt.status, happened[debt.beats[0]].type) == ("closed", "promised")
     assert happened[debt.beats[-1]].get("promise") == debt.beats[0]
@@ -66,7 +66,7 @@ def test_a_debt_opens_a_thread_with_a_question_and_its_ending_closes_it(lived):
 
 def test_the_chronicle_comes_out_at_evening_and_midnight_and_cites_that_days_events(lived):
     happened = {event.id: event for event in events(lived)}
-    editions = showbook(lived, Showbook.editions)[::-1]
+    editions = showbook(lived, DirectorStore.editions)[::-1]
     assert [(paper.day, paper.edition) for paper in editions] == [
         (d, e) for d in (1, 2, 3) for e in ("evening", "midnight")
     ]
@@ -130,7 +130,7 @@ def test_a_headline_about_something_else_is_dropped(tmp_path, model, wrong):
     model.answer = lambda call: valid(call, **headlines) if call.kind == "chronicle" else by_day(call)
     grudge = 'starts_at = "15:00"\n[opening]\ngrudges = [{ by = "asha", to = "bela", over = "the drums" }]'
     live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, grudge), ticks=17)
-    first, second, *_ = showbook(town, Showbook.editions)[0].stories
+    first, second, *_ = showbook(town, DirectorStore.editions)[0].stories
     assert (first.headline, first.by) == ("Drums divide Asha and Bela", "model")
     assert second.by == "template"
     assert second.headline != wrong

@@ -4,8 +4,8 @@ import json
 import re
 from collections import Counter
 
-from engine.rules.neighbourhood.errand import tool
 from engine.rules.tool import Option, Tool
+from engine.rulesets.neighbourhood.errand import tool
 from mohalla import Town, new_town
 from tests.hamlet import CAFE, HOUSE, hamlet, preferring
 from tests.model_server import valid

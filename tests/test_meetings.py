@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from mohalla import Agenda, History, Town, TownError
-from mohalla.meeting_book import MeetingBook
+from mohalla.meetings.book import MeetingBook
 from tests.hamlet import hamlet
 from tests.model_server import Answer, valid
 from tests.support import HOSTILE, OnAir, Program, cli, events, live, minds, wait_until, world

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.village import on_instinct, play
-from engine.rules.village.game import game_of
+from engine.rulesets.village.game import game_of
 from tests.village_table import NO_SICKNESS, Table, blueprint
 
 COIN_SOURCES, COIN_SINKS = {"a start in the village", "work", "a salary", "a bounty"}, {"a fine", "a burial"}

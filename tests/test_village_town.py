@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from benchmarks.village import play, summarise
-from engine.store.showbook import Showbook
+from engine.store.director_store import DirectorStore
 from mohalla import History, new_town
 from tests.hamlet import preferring
 from tests.support import ROOT, cli, edit, events, live, report, world
@@ -59,7 +59,7 @@ def test_a_finished_game_stays_finished(played):
 
 def test_the_chronicle_comes_out_every_five_turns_and_at_the_end(played):
     with History(played) as history:
-        *papers, last = Showbook(history.archive).editions()[::-1]
+        *papers, last = DirectorStore(history.archive).editions()[::-1]
     assert papers
     assert [paper.day for paper in papers] == list(range(5, 5 * len(papers) + 1, 5))
     assert (papers[0].title, papers[0].summary.headline) == ("The Village Chronicle", "Days 1 to 5, in brief")
@@ -69,7 +69,7 @@ def test_the_chronicle_comes_out_every_five_turns_and_at_the_end(played):
 def test_every_move_is_a_scene_about_whoever_makes_it(played):
     with History(played) as history:
         for move in events(played, "action_completed"):
-            shot = Showbook(history.archive).direction(move.tick).shot
+            shot = DirectorStore(history.archive).direction(move.tick).shot
             assert move.actor in shot.subjects
             assert shot.scene == move.tick
 
@@ -164,5 +164,5 @@ def test_the_ruleset_in_the_guide_runs(tmp_path, capsys):
 
 def test_in_any_town_a_caption_does_not_outlast_its_protagonist(lived):
     with History(lived) as history:
-        shots = [Showbook(history.archive).direction(tick).shot for tick in range(1, history.archive.tick + 1)]
+        shots = [DirectorStore(history.archive).direction(tick).shot for tick in range(1, history.archive.tick + 1)]
     assert len({(shot.scene, shot.protagonist) for shot in shots}) == len({shot.scene for shot in shots})

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cache
 
 from benchmarks.village import on_instinct, play
-from engine.rules import vetted
 from engine.rules.tool import Option
-from engine.rules.village.game import game_of
-from engine.rules.village.labour import Rest
+from engine.rulesets import vetted
+from engine.rulesets.village.game import game_of
+from engine.rulesets.village.labour import Rest
 from engine.state.config import TownConfig
 from engine.store.folder import TownFolder
 from tests.support import ROOT

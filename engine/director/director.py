@@ -16,7 +16,7 @@ from engine.state.show import Direction, Edition, Narration
 from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store.archive import Archive
-from engine.store.showbook import Showbook
+from engine.store.director_store import DirectorStore
 from engine.store.store import Store
 
 CALLS_A_DAY = 30
@@ -45,7 +45,7 @@ class Director:
         self.on_words: Callable[[], None] = lambda: None
         """Called when a model's narration or edition has replaced a template's."""
         self._store, self._models = store, models
-        self._book = Showbook(store.archive)
+        self._book = DirectorStore(store.archive)
         self._writers = Writers(store, models)
         self._notebook = self._book.notebook()
         self._threads = self._book.threads("open")
@@ -84,7 +84,7 @@ class Director:
             threads=[thread.id for thread in pressing[:MOST_THREADS_LISTED]],
         )
         paper = self._go_to_press(world, town, wording)
-        if live and self._models.line:
+        if live and self._models.client:
             self._commission(world, self._narration if new_scene else None, seen, paper)
         notebook.tick = world.tick
         if notebook.day != world.now.day:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 from engine.errors import suggestion
 from engine.lab.outcomes import MEASURES
 from engine.llm.settings import Provider
-from engine.state.fields import Line, Name, Section
+from engine.state.fields import Name, Section, ShortText
 
 MAX_RUNS = 10_000
 Backend = Literal["auto", Provider]
@@ -22,7 +22,7 @@ class Removal(Section):
 
     actor: Name | None = None
     act: Name | None = None
-    containing: Line | None = None
+    containing: ShortText | None = None
 
 
 class Condition(Section):
@@ -55,8 +55,8 @@ class Trial(BaseModel):
 
 
 class Design(Section):
-    title: Line
-    town: Line = "gurgaon"
+    title: ShortText
+    town: ShortText = "gurgaon"
     """A ready-made town's name, or a folder."""
     residents: int | None = None
     llm: Backend = "offline"

@@ -9,7 +9,7 @@ from engine.state.clock import MINUTES_A_DAY
 from engine.state.events import Logged
 from engine.state.world import WorldState
 from engine.store.archive import Archive
-from engine.store.showbook import Showbook
+from engine.store.director_store import DirectorStore
 
 FAR_HOPS = 3
 _COUNTED = {
@@ -80,7 +80,7 @@ def _residents(archive: Archive, world: WorldState) -> dict[str, dict[str, int]]
 
 
 def _show(archive: Archive, world: WorldState) -> dict[str, Any]:
-    book, clock, days = Showbook(archive), world.clock, range(1, world.now.day + 1)
+    book, clock, days = DirectorStore(archive), world.clock, range(1, world.now.day + 1)
     threads, seconds = book.threads(), book.screen_seconds()
     closed = [thread for thread in threads if thread.status == "closed"]
     closed_on = Counter(clock.at(thread.ended or 0).day for thread in closed)

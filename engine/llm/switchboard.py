@@ -23,7 +23,7 @@ class Switchboard:
     def __init__(self, settings: ModelSettings, tell: Callable[[str], None]) -> None:
         self.settings = settings
         self.spending = Spending(settings)
-        self.line: Line | None = None
+        self.client: Line | None = None
         """None is the offline backend."""
         self.why_offline = ""
         self.download: Download | None = None
@@ -41,13 +41,13 @@ class Switchboard:
 
     @property
     def provider(self) -> Provider:
-        return self.line.backend.provider if self.line else "offline"
+        return self.client.backend.provider if self.client else "offline"
 
     @property
     def is_awaited(self) -> bool:
         """The backend that was asked for is not there yet, and the town is set to wait for it."""
         named = self.settings.llm_primary != "auto"
-        return named and self.line is None and bool(self.why_offline) and self.settings.llm_when_down == "wait"
+        return named and self.client is None and bool(self.why_offline) and self.settings.llm_when_down == "wait"
 
     async def start(self) -> None:
         """Takes up LLM_PRIMARY. If that cannot be used, `why_offline` says why, and it is tried again."""
@@ -74,8 +74,8 @@ class Switchboard:
             self.download = self.download or Download(missing.wanted)
             return self.accept_download()
         self._use(backend)
-        if self.line:
-            self.line.warm_up()
+        if self.client:
+            self.client.warm_up()
         return (
             f"Residents now think on {backend}."
             if backend
@@ -119,12 +119,12 @@ class Switchboard:
             raise TownError(self.why_offline)
 
     def uses_model(self, own: str | None) -> bool:
-        return self.line is not None and (own or "").casefold() != "offline"
+        return self.client is not None and (own or "").casefold() != "offline"
 
     async def ask(self, request: Request) -> Reply | None:
         """None means that no model is in use. A switch moves a request that is under way to the new backend."""
-        while self.line and self.uses_model(request.backend):
-            asking = asyncio.create_task(self._ask_patiently(self.line, request))
+        while self.client and self.uses_model(request.backend):
+            asking = asyncio.create_task(self._ask_patiently(self.client, request))
             switched = asyncio.create_task(self._switched.wait())
             try:
                 await asyncio.wait((asking, switched), return_when=asyncio.FIRST_COMPLETED)
@@ -138,7 +138,7 @@ class Switchboard:
         return None
 
     async def backend_for(self, request: Request) -> Backend | None:
-        line = await self._line_for(request.backend, self.line) if request.backend and self.line else self.line
+        line = await self._line_for(request.backend, self.client) if request.backend and self.client else self.client
         return line.backend if line else None
 
     async def _ask_patiently(self, town_line: Line, request: Request) -> Reply:
@@ -175,8 +175,8 @@ class Switchboard:
 
     def _use(self, backend: Backend | None) -> None:
         line, self.why_offline = self._line_to(backend) if backend else None, ""
-        if line is not self.line:
-            self.line = line
+        if line is not self.client:
+            self.client = line
             self._own_lines.clear()
             self._switched.set()
             self._switched = asyncio.Event()
@@ -205,7 +205,7 @@ class Switchboard:
             backend = catalogue.describe("embedded", self.settings)
         except Failure as failure:
             download.started = False
-            if self.line is None:
+            if self.client is None:
                 self.why_offline = str(failure)
             if not self.fail_fast:
                 self._tell(str(failure))

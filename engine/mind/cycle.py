@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import Any, Literal, TypedDict
 
 from engine.llm.switchboard import Switchboard
+from engine.meeting import proceedings
+from engine.meeting.turns import at_the_meeting
 from engine.mind import instinct, questions
 from engine.mind.answers import Answer, words_so_far
 from engine.mind.consult import MOST_ATTEMPTS, consult, request_for
 from engine.mind.context import Gatherer
 from engine.mind.diary import DiaryDraft
-from engine.mind.meeting import at_the_meeting
 from engine.mind.questions import Question
 from engine.mind.wave import Wave
-from engine.rules.meeting import proceedings
 from engine.rules.ruleset import Reflected, Ruleset
 from engine.rules.view import Summons, Turn, View
 from engine.state.records import Attempt, Receipts, Rewrite, TurnRecord

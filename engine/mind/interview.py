@@ -12,8 +12,9 @@ from engine.mind.consult import MOST_ATTEMPTS, request_for
 from engine.mind.context import Gatherer
 from engine.mind.phrasebook import phrasebook
 from engine.mind.templates import render
-from engine.rules import RULESETS, vetted
+from engine.rules import RULESETS
 from engine.rules.view import View
+from engine.rulesets import vetted
 from engine.state.events import Logged
 from engine.state.records import Attempt
 from engine.state.tick import Tick

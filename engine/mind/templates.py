@@ -1,22 +1,34 @@
-"""The prompt templates in prompts/."""
+"""The prompt templates, from every prompts/ folder."""
 
 import re
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound
 
+from engine import resources
+from engine.errors import TownError
 from engine.text import listed
 
-_ENVIRONMENT = Environment(
-    loader=PackageLoader("engine.mind", "prompts"),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_ENVIRONMENT.filters["listed"] = lambda items: listed(list(items))
-_ENVIRONMENT.filters["call"] = lambda value, function: function(value)
+
+@resources.cached
+def environment() -> Environment:
+    folders = [folder / "prompts" for folder in reversed(resources.folders()) if (folder / "prompts").is_dir()]
+    templates = Environment(
+        loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters["listed"] = lambda items: listed(list(items))
+    templates.filters["call"] = lambda value, function: function(value)
+    return templates
 
 
 def render(template: str, **values: Any) -> str:
-    return re.sub(r"\n{3,}", "\n\n", _ENVIRONMENT.get_template(template).render(values)).strip()
+    """Fills a Jinja template. `template` is a file's name in any prompts/ folder, and `values` are its variables."""
+    try:
+        text = environment().get_template(template).render(values)
+    except TemplateNotFound as error:
+        raise TownError(f'There is no prompt "{error.name}". Put it in a prompts/ folder beside the plugin.') from error
+    return re.sub(r"\n{3,}", "\n\n", text).strip()

@@ -9,6 +9,7 @@ from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
 from engine.state.blueprint import Blueprint
 from engine.state.calendar import Incident
+from engine.state.config import RULESET_SECTIONS
 from engine.state.events import Act, Event, Logged
 from engine.state.fields import Section
 from engine.state.tick import Tick
@@ -86,3 +87,11 @@ class Ruleset(ABC):
     @abstractmethod
     def resolve(self, turn: Turn, option: Option) -> str:
         """Checks a choice again and applies it. Returns "applied", or else why it was not."""
+
+
+RULESETS: dict[str, type[Ruleset]] = {}
+
+
+def register(name: str, ruleset: type[Ruleset]) -> None:
+    """Makes `ruleset`, a subclass of `Ruleset`, the kind of town that `ruleset = "name"` in town.toml chooses."""
+    RULESETS[name], RULESET_SECTIONS[name] = ruleset, ruleset.section

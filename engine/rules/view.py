@@ -105,9 +105,9 @@ class View:
         return not shut and place.open_at(self.world.clock.at(self.world.tick + in_ticks).minute)
 
     def when(self, tick: int) -> str:
-        moment = self.world.clock.at(tick)
-        day = {0: "today", 1: "tomorrow"}.get(moment.day - self.now.day, f"on {moment.weekday}")
-        return f"{day} at {moment.time}"
+        then = self.world.clock.at(tick)
+        day = {0: "today", 1: "tomorrow"}.get(then.day - self.now.day, f"on {then.weekday}")
+        return f"{day} at {then.time}"
 
 
 class Turn(View):

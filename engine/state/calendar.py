@@ -4,8 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from engine.state.clock import MINUTES_A_DAY, Moment, TimeOfDay, Weekday
-from engine.state.fields import Coins, Line, Name, Names, Section
+from engine.state.clock import MINUTES_A_DAY, GameTime, TimeOfDay, Weekday
+from engine.state.fields import Coins, Name, Names, Section, ShortText
 from engine.state.meeting import Agenda
 
 Day = Annotated[int, Field(ge=1)]
@@ -15,14 +15,14 @@ class Plant(Section):
     """A fact that one resident comes to know."""
 
     resident: Name
-    text: Line
+    text: ShortText
     about: Name | None = None
     secret: bool = False
 
 
 class Occasion(Section):
     name: Name
-    text: Line
+    text: ShortText
     day: Day | None = None
     every: Day | None = None
     weekday: Weekday | None = None
@@ -30,7 +30,7 @@ class Occasion(Section):
     rain: bool = False
     closes: Names = ()
     gathers_at: Name | None = None
-    for_those_who_know: Line | None = None
+    for_those_who_know: ShortText | None = None
     """Words of a fact. Only those whom it has reached go to the gathering."""
     mood: Annotated[float, Field(ge=-50, le=50)] = 0
     rent: bool = False
@@ -50,18 +50,18 @@ class Occasion(Section):
 
     def starts_on(self, day: int) -> bool:
         first = self.day or self.every or 1
-        if day < first or (self.weekday and Moment((day - 1) * MINUTES_A_DAY).weekday != self.weekday):
+        if day < first or (self.weekday and GameTime((day - 1) * MINUTES_A_DAY).weekday != self.weekday):
             return False
         if self.every:
             return (day - first) % self.every == 0
         return self.weekday is not None or day == first
 
-    def span_at(self, moment: Moment) -> tuple[int, int] | None:
+    def span_at(self, time: GameTime) -> tuple[int, int] | None:
         """Its first and last minute of the story, if it is under way."""
         length = (self.hours[1] - self.hours[0] - 1) % MINUTES_A_DAY + 1
-        for day in (moment.day, moment.day - 1):
+        for day in (time.day, time.day - 1):
             start = (day - 1) * MINUTES_A_DAY + self.hours[0]
-            if self.starts_on(day) and start <= moment.minutes < start + length:
+            if self.starts_on(day) and start <= time.minutes < start + length:
                 return start, start + length
         return None
 
@@ -70,17 +70,17 @@ class Incident(Section):
     """A card in the storyteller's deck. Its texts may use {name} for whom it befalls, and {other} for a second."""
 
     name: Name
-    text: Line
-    headline: Line | None = None
+    text: ShortText
+    headline: ShortText | None = None
     from_day: Day = 1
     coins: Annotated[int, Field(ge=-(10**9), le=10**9)] = 0
     goes_to_other: bool = False
     mood: Annotated[float, Field(ge=-50, le=50)] = 0
     days_off_work: Annotated[int, Field(ge=0, le=60)] = 0
     rent_rise: Coins = 0
-    blames_for: Line | None = None
-    thanks_for: Line | None = None
-    secret: Line | None = None
+    blames_for: ShortText | None = None
+    thanks_for: ShortText | None = None
+    secret: ShortText | None = None
 
     @property
     def needs_another(self) -> bool:

@@ -37,7 +37,7 @@ def within(minute: int, start: int, end: int) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class GameTime:
     minutes: int
     """Since the midnight that began day 1, a Monday."""
 
@@ -66,13 +66,13 @@ class Moment:
 
 
 class Clock(BaseModel, frozen=True):
-    """Fixed when a town is founded, so that a tick means the same moment for ever."""
+    """Fixed when a town is founded, so that a tick means the same time for ever."""
 
     first_minute: int
     tick_minutes: int
 
-    def at(self, tick: int) -> Moment:
-        return Moment(self.first_minute + tick * self.tick_minutes)
+    def at(self, tick: int) -> GameTime:
+        return GameTime(self.first_minute + tick * self.tick_minutes)
 
     def tick_of(self, minutes: int) -> int:
         """The first tick at or after a minute of the story."""

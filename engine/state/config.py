@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from engine.state.clock import MINUTES_A_DAY, DayAndTime, Moment, TimeOfDay, Weekday
-from engine.state.fields import Chance, Coins, Level, Line, Name, Names, Price, Section
+from engine.state.clock import MINUTES_A_DAY, DayAndTime, GameTime, TimeOfDay, Weekday
+from engine.state.fields import Chance, Coins, Level, Name, Names, Price, Section, ShortText
 
 Intent = Literal["sleep", "eat", "work", "out", "home"]
 Count = Annotated[int, Field(ge=1, le=10_000)]
@@ -18,13 +18,13 @@ class Routine(Section):
     day: Annotated[dict[TimeOfDay, Intent], Field(min_length=1)]
     days_off: tuple[Weekday, ...] = ()
 
-    def intent(self, moment: Moment) -> Intent:
-        intent = self.day[max((start for start in self.day if start <= moment.minute), default=max(self.day))]
-        return "out" if intent == "work" and moment.weekday in self.days_off else intent
+    def intent(self, time: GameTime) -> Intent:
+        intent = self.day[max((start for start in self.day if start <= time.minute), default=max(self.day))]
+        return "out" if intent == "work" and time.weekday in self.days_off else intent
 
-    def minutes_left(self, moment: Moment) -> int:
+    def minutes_left(self, time: GameTime) -> int:
         """Until the next block of the day begins."""
-        return min((start - moment.minute - 1) % MINUTES_A_DAY + 1 for start in self.day)
+        return min((start - time.minute - 1) % MINUTES_A_DAY + 1 for start in self.day)
 
 
 PLAIN_ROUTINE = Routine.model_validate(
@@ -59,9 +59,9 @@ class Needs(Section):
 class Mishap(Section):
     """An unlooked-for expense. With `secret`, its victim would rather nobody knew."""
 
-    what: Line
+    what: ShortText
     cost: Price
-    secret: Line | None = None
+    secret: ShortText | None = None
 
 
 class Money(Section):
@@ -99,8 +99,8 @@ class Talk(Section):
     overhear_chance: Chance = 0.3
     chime_in_chance: Chance = 0.3
     subjects: Annotated[Names, Field(min_length=1)] = ("work", "food", "money", "weather", "family")
-    slanders: tuple[Line, ...] = ()
-    embellishments: tuple[Line, ...] = ()
+    slanders: tuple[ShortText, ...] = ()
+    embellishments: tuple[ShortText, ...] = ()
 
 
 class Society(Section):
@@ -163,7 +163,7 @@ class Plan(Pair):
 
 
 class Feeling(Pair):
-    over: Line
+    over: ShortText
 
 
 class Knowledge(Section):
@@ -186,9 +186,9 @@ class Extras(Section):
 
     names: Names = ()
     surnames: Names = ()
-    habits: tuple[Line, ...] = ()
-    goals: tuple[Line, ...] = ()
-    secrets: tuple[Line, ...] = ()
+    habits: tuple[ShortText, ...] = ()
+    goals: tuple[ShortText, ...] = ()
+    secrets: tuple[ShortText, ...] = ()
 
 
 RULESET_SECTIONS: dict[str, type[Section]] = {}
@@ -197,7 +197,7 @@ RULESET_SECTIONS: dict[str, type[Section]] = {}
 
 class TownConfig(Section):
     name: Name = "Mohalla"
-    setting: Line = "a small neighbourhood"
+    setting: ShortText = "a small neighbourhood"
     ruleset: Name = "neighbourhood"
     language: Name = "english"
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 1
@@ -222,7 +222,9 @@ class TownConfig(Section):
     @field_validator("rules", mode="before")
     @classmethod
     def _as_the_ruleset_has_them(cls, raw: object, info: ValidationInfo) -> Section:
-        return RULESET_SECTIONS.get(info.data.get("ruleset", ""), Section).model_validate(raw)
+        # An unknown ruleset is named later, by itself: nothing can be said of its numbers.
+        shape = RULESET_SECTIONS.get(info.data.get("ruleset", ""))
+        return shape.model_validate(raw) if shape else Section()
 
     @field_validator("tick_minutes")
     @classmethod

@@ -19,7 +19,7 @@ def _split_commas(value: object) -> object:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
-Line = Annotated[str, Field(min_length=1, max_length=400), AfterValidator(one_line)]
+ShortText = Annotated[str, Field(min_length=1, max_length=400), AfterValidator(one_line)]
 Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(one_line)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_split_commas)]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from engine.errors import suggestion
 from engine.state.clock import MINUTES_A_DAY, TimeOfDay, within
-from engine.state.fields import Coins, Colour, Line, Name, Names, Section
+from engine.state.fields import Coins, Colour, Name, Names, Section, ShortText
 from engine.state.ground import Area, Ground, Tile
 
 MAX_PLACES = 200
@@ -42,8 +42,8 @@ class Place(Section):
     outdoors: bool = False
     meal: Meal | None = None
     sells: Names = ()
-    pastime: Line | None = None
-    odd_job: Line | None = None
+    pastime: ShortText | None = None
+    odd_job: ShortText | None = None
     rent: Coins = 0
     landlord: Name | None = None
 

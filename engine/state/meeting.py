@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from engine.state.fields import Line, Name, Names, Section
+from engine.state.fields import Name, Names, Section, ShortText
 from engine.text import one_line
 
 Pattern = Literal["group", "sequential", "concurrent", "handoff", "manager"]
@@ -23,7 +23,7 @@ Words = Annotated[str, Field(max_length=1000), AfterValidator(_not_blank)]
 
 
 class Agenda(Section):
-    goal: Annotated[Line, AfterValidator(_not_blank)]
+    goal: Annotated[ShortText, AfterValidator(_not_blank)]
     members: Annotated[Names, Field(max_length=MAX_MEMBERS)] = ()
     """In speaking order. With none listed, it is the town's residents."""
     pattern: Pattern = "group"

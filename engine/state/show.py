@@ -40,7 +40,7 @@ class Shot(BaseModel, frozen=True):
 
 
 class Cue(BaseModel, frozen=True):
-    """A face, a sound and a caption for the moment."""
+    """A face, a sound and a caption for what is on screen."""
 
     face: str
     sound: str | None

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import BeforeValidator
 
 from engine.errors import suggestion
-from engine.state.fields import Chance, Coins, Colour, Line, Name, Names, Section
+from engine.state.fields import Chance, Coins, Colour, Name, Names, Section, ShortText
 
 Trait = Literal["sociable", "nosy", "proud", "generous", "irritable", "honest", "reliable", "thrifty", "diligent"]
 TRAITS: tuple[Trait, ...] = get_args(Trait)
@@ -57,9 +57,9 @@ class FrontMatter(Section):
     owns: Names = ()
     traits: Annotated[dict[Trait, Chance], BeforeValidator(_traits)] = {}
     manner: Name | None = None
-    sayings: tuple[Line, ...] = ()
+    sayings: tuple[ShortText, ...] = ()
     look: Look = Look()
-    model: Line | None = None
+    model: ShortText | None = None
     role: Name | None = None
     pretend_tools: Names = ()
     """For meetings. Nothing is executed: the model imagines each result."""

@@ -38,6 +38,6 @@ class Wording(Formatter):
             case "weekday":
                 return self._world.clock.at(value).weekday
             case "when":
-                moment = self._world.clock.at(value)
-                return f"{moment.weekday} {moment.time}"
+                then = self._world.clock.at(value)
+                return f"{then.weekday} {then.time}"
         return format(value, format_spec)

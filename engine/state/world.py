@@ -5,7 +5,7 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel, SerializeAsAny
 
 from engine.state.board import Board
-from engine.state.clock import Clock, Moment
+from engine.state.clock import Clock, GameTime
 from engine.state.meeting import Meeting
 from engine.state.resident import Resident
 
@@ -158,7 +158,7 @@ class WorldState(BaseModel):
     board: Board | None = None
 
     @property
-    def now(self) -> Moment:
+    def now(self) -> GameTime:
         return self.clock.at(self.tick)
 
     @property

@@ -12,8 +12,8 @@ from engine.state.world import WorldState
 from engine.store import past_files, recall, summary, textfile
 from engine.store.archive import Archive
 from engine.store.database import FILE, explained, open_for_writing, transaction
+from engine.store.director_store import DirectorStore
 from engine.store.founding import PORTRAITS, made_whole
-from engine.store.showbook import Showbook
 
 _KEPT = {
     **dict.fromkeys(("events", "states", "turns", "journal", "writes", "directions", "editions"), "tick <= :tick"),
@@ -73,11 +73,11 @@ def _copy_history(archive: Archive, source: Path, tick: int) -> WorldState:
         recall.index_again(database)
         database.execute("COMMIT")
         database.execute("DETACH parent")
-        _rewind_the_director(Showbook(parent), Showbook(archive), tick, last_event)
+        _rewind_the_director(DirectorStore(parent), DirectorStore(archive), tick, last_event)
     return archive.world()
 
 
-def _rewind_the_director(parents: Showbook, book: Showbook, tick: int, last_event: int) -> None:
+def _rewind_the_director(parents: DirectorStore, book: DirectorStore, tick: int, last_event: int) -> None:
     """Its sense of who has been on screen lately starts afresh. That is no part of the history."""
     threads = [thread for thread in parents.threads() if thread.beats[0] <= last_event]
     for thread in threads:

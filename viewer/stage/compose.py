@@ -12,7 +12,7 @@ from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
 from engine.state.resident import Resident
 from engine.state.show import Edition
-from engine.store.showbook import Showbook
+from engine.store.director_store import DirectorStore
 from viewer.art.floorplan import Point
 from viewer.art.manifest import Emote
 from viewer.stage import scoring
@@ -29,7 +29,7 @@ FRAMINGS = {"follow": (27.0, 14.0), "two_shot": (19.0, 10.0), "staged": (14.0, 7
 _BUBBLES: dict[str, Literal["speech", "phone", "chat"]] = {"place": "speech", "call": "phone", "chat": "chat"}
 
 
-def compose(take: Take, before: dict[str, Mark], book: Showbook) -> tuple[Frame, dict[str, Mark]]:
+def compose(take: Take, before: dict[str, Mark], book: DirectorStore) -> tuple[Frame, dict[str, Mark]]:
     """`before` is the blocking of the tick before. This tick's is returned, for the next."""
     world, direction = take.world, take.direction
     marks, timing = block(world, take.town, take.events), time_tick(direction.shot, take.events)

@@ -104,7 +104,7 @@ class Question(Part):
     cast: list[str]
 
 
-class Line(Part):
+class Series(Part):
     label: str
     ink: str
     points: list[tuple[int, float]]
@@ -119,7 +119,7 @@ class Plot(Part):
     top: float
     legend: bool
     """Lines for residents need none, since they have their colours on the leaderboard."""
-    lines: list[Line]
+    lines: list[Series]
 
 
 class Score(Part):

@@ -18,8 +18,8 @@ from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store import diary
 from engine.store.archive import Archive
+from engine.store.director_store import DirectorStore
 from engine.store.minds import read_notes
-from engine.store.showbook import Showbook
 from engine.text import from_markdown_literal, printable, without_list_mark
 from viewer.stage.blocking import block
 from viewer.stage.compose import compose, doing_in_words
@@ -100,7 +100,7 @@ class ReadingRoom:
             self._archive.require_kept(tick, f"Tick {tick}")
             earlier = self._take(max(self._archive.first_tick, tick - 1))
             before = block(earlier.world, earlier.town, earlier.events)
-            return compose(self._take(tick), before, Showbook(self._archive))[0]
+            return compose(self._take(tick), before, DirectorStore(self._archive))[0]
 
     def bulletins(self, first: int, last: int) -> list[Bulletin]:
         """Those of a stretch of ticks, without the work of making their frames."""
@@ -110,7 +110,7 @@ class ReadingRoom:
     def editions(self, until: int, *, day: int | None = None, last: int = -1) -> list[Edition]:
         """The newest first."""
         with self._lock:
-            return Showbook(self._archive).editions(day=day, until=until, last=last)
+            return DirectorStore(self._archive).editions(day=day, until=until, last=last)
 
     def threads(self, tick: int, closed: int) -> list[Thread]:
         """As they stood after a tick: all that were open, and then the latest that had closed. The newest first."""
@@ -181,7 +181,7 @@ class ReadingRoom:
         return [from_markdown_literal(without_list_mark(line)) for line in lines if line.strip() and line[0] != "#"]
 
     def _take(self, tick: int) -> Take:
-        direction = Showbook(self._archive).direction(tick)
+        direction = DirectorStore(self._archive).direction(tick)
         if direction is None:
             raise TownError(f"There is no tick {tick}.")
         events = self._archive.as_shown(tick)

@@ -8,7 +8,7 @@ from engine.director.script import moment_of
 from engine.state.board import Board, Chart
 from engine.state.events import Logged
 from viewer.art.floorplan import grave_plot
-from viewer.stage.frame import Bid, Bulletin, Closing, Haggle, Headstone, Line, Plot, Score
+from viewer.stage.frame import Bid, Bulletin, Closing, Haggle, Headstone, Plot, Score, Series
 
 When = Callable[[Logged], float]
 INKS = ("#6fd6c8", "#ff8a76", "#ffcf5a", "#8fd06f", "#c9a0ff", "#7fb2ff", "#ff9fd0", "#e8e0d0", "#ffab52", "#b0b8c8")
@@ -36,7 +36,7 @@ def score_of(take: Take, when: When) -> Score | None:
 def _plot(take: Take, board: Board, chart: Chart, inks: dict[str, str]) -> Plot:
     spare = cycle(INKS)
     lines = [
-        Line(label=take.world.name(name), ink=inks.get(name) or next(spare), points=sorted(points.items()))
+        Series(label=take.world.name(name), ink=inks.get(name) or next(spare), points=sorted(points.items()))
         for name, points in list(chart.lines.items())[:MOST_LINES]
         if points
     ]

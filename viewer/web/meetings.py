@@ -9,8 +9,8 @@ from fastapi import APIRouter, Depends, HTTPException, Request
 from pydantic import BaseModel, Field
 
 from engine.errors import TownError
-from engine.lab.minutes import Minutes, Sitting
 from engine.llm.settings import Provider
+from engine.meeting.minutes import Minutes, Sitting
 from engine.state.meeting import MAX_MEMBERS, MAX_TURNS, Agenda
 from engine.store import textfile
 from viewer.web.access import permission

@@ -10,7 +10,7 @@ from engine.errors import TownError
 from engine.state.clock import Clock
 from engine.state.events import Logged
 from engine.state.show import Edition, Item, Thread
-from engine.store.showbook import Showbook
+from engine.store.director_store import DirectorStore
 from viewer.stage.frame import Frame
 from viewer.stage.studio import Studio
 from viewer.web.reading import AtTick, Id, shown
@@ -72,7 +72,7 @@ def routes(studio: Studio) -> APIRouter:
     def plot(thread: Id, tick: AtTick = None) -> Plot:
         """A thread, with the event of each beat."""
         with room.archive() as archive:
-            if not (found := Showbook(archive).thread(thread)):
+            if not (found := DirectorStore(archive).thread(thread)):
                 raise TownError(f"There is no thread {thread}.")
             found = room.as_it_stood(found, shown(studio, tick))
             return Plot(thread=found, beats=[archive.event(beat) for beat in found.beats])

@@ -1,0 +1,134 @@
+"""Moves a meeting on by one step."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from engine.errors import TownError
+from engine.meeting import patterns
+from engine.meeting.acts import Conclude, GiveFloor, adjourn, contribution, meeting_of, transcript
+from engine.meeting.events import MeetingBrokeUp, MeetingOpened
+from engine.rules.society.speech import speak
+from engine.rules.tool import Option
+from engine.rules.view import FREE_TO_SPEAK, Summons, Turn, View
+from engine.state.blueprint import Blueprint
+from engine.state.events import Logged
+from engine.state.meeting import MAX_MEMBERS, Agenda, Contribution, Motion, Point, Summary
+from engine.state.tick import Tick
+from engine.state.world import WorldState
+from engine.talk import tasks
+
+WHIM = 0.2
+
+
+def members_of(agenda: Agenda, town: Blueprint, world: WorldState) -> list[str]:
+    here = [resident for resident in town.souls if resident in world.residents]
+    members = list(dict.fromkeys(map(town.require, agenda.members))) or here[:MAX_MEMBERS]
+    for absent in set(members) - set(here):
+        raise TownError(f"{town.souls[absent].name} is not in the town just now. Leave them out of the meeting.")
+    if len(members) < 2:
+        raise TownError("A meeting needs two members or more.")
+    return members
+
+
+def move(tick: Tick, motion: Motion) -> Iterator[list[Summons]]:
+    if motion.agenda:
+        _open(tick, motion.agenda, motion.earlier)
+        if motion.summary:
+            adjourn(tick, motion.summary)
+        return
+    meeting = meeting_of(tick)
+    waiting = tasks.of_conversation(tick, meeting.id)
+    if not all(member in tick.town.souls for member in meeting.members):
+        meeting.closing = "a member left the town"
+    elif motion.action == "stop":
+        meeting.closing = "it was stopped early"
+    elif meeting.turns >= meeting.max_turns:
+        meeting.closing = meeting.closing or "the turn cap was reached"
+    if meeting.closing or motion.action == "cancel":
+        for task in waiting:
+            tasks.cancel(tick, task)
+            meeting.turns, meeting.last_speaker, meeting.passed_to = meeting.turns + 1, task.resident, None
+        if motion.action == "proceed":
+            yield from _sum_up(tick)
+    elif waiting:
+        floor = f"({meeting.pattern})"
+        yield [
+            Summons(
+                t.resident, "speak", meeting.goal, t.message, t, f"{tick.world.name(t.resident)} {t.reason} {floor}"
+            )
+            for t in waiting
+        ]
+    else:
+        yield from _call_on_someone(tick)
+
+
+def menu(view: View) -> list[Option]:
+    if view.task:
+        luck = view.chance("meeting", meeting_of(view.tick).turns)
+        return [replace(o, appeal=round(o.appeal + luck.uniform(-WHIM, WHIM), 3)) for o in contribution.options(view)]
+    if meeting_of(view.tick).closing:
+        return [Option("sum up", Conclude(), 1)]
+    candidates = patterns.successors(view.tick, meeting_of(view.tick).last_speaker)
+    return [
+        Option(introduce(view.town, who), GiveFloor(member=who), who == candidates[0]) for who in sorted(candidates)
+    ]
+
+
+def resolve(turn: Turn, option: Option) -> str:
+    if turn.task:
+        return speak(turn, option.action)
+    option.action.apply(turn)
+    return "applied"
+
+
+def introduce(town: Blueprint, member: str) -> str:
+    soul = town.souls[member]
+    return (f"{soul.name} ({soul.front.role})" if soul.front.role else soul.name).replace('"', "'")
+
+
+def follow_the_calendar(tick: Tick) -> None:
+    """At the end of a tick. The meeting is then held before the next."""
+    world = tick.world
+    for occasion in tick.town.calendar.calendar:
+        span = occasion.meeting and occasion.span_at(world.now)
+        if occasion.meeting and span and world.clock.tick_of(span[0]) == world.tick and not world.meeting:
+            named = occasion.meeting.members
+            here = tuple(name for name in named or tick.town.souls if tick.town.find(name) in world.residents)
+            if len(set(map(tick.town.find, here))) > 1:
+                _open(tick, occasion.meeting.model_copy(update={"members": here[:MAX_MEMBERS]}))
+
+
+def write_up(tick: Tick, endings: Iterable[Logged]) -> None:
+    for ended in endings:
+        members = [member for member in ended.get("members") if member in tick.world.residents]
+        decision = ended.get("summary")["decision"]["text"]
+        tick.record(MeetingBrokeUp(members=members, goal=ended.get("goal"), decision=decision), ended.id)
+
+
+def _open(tick: Tick, agenda: Agenda, earlier: tuple[Contribution, ...] = ()) -> None:
+    members, residents = members_of(agenda, tick.town, tick.world), tick.world.residents
+    links = [(a, b, residents[a].ties[b].warmth) for a in members for b in members if b in residents[a].ties]
+    tick.record(
+        MeetingOpened(**agenda.model_dump(exclude={"members"}), members=members, links=links, earlier=list(earlier))
+    )
+
+
+def _call_on_someone(tick: Tick) -> Iterator[list[Summons]]:
+    meeting = meeting_of(tick)
+    if not patterns.next_speakers(meeting)[0]:
+        yield [Summons(meeting.members[0], "chair", "Somebody must speak next.", meeting.id)]
+    speakers, why = patterns.next_speakers(meeting)
+    for speaker in speakers:
+        spoke = [message.author for message in transcript(tick) if message.author != speaker]
+        to = spoke[-1] if spoke else next(member for member in meeting.members if member != speaker)
+        tasks.queue(tick, tick.world.conversations[meeting.id], speaker, to, FREE_TO_SPEAK, why)
+
+
+def _sum_up(tick: Tick) -> Iterator[list[Summons]]:
+    meeting = meeting_of(tick)
+    scribe = next((member for member in meeting.members if member in tick.town.souls), None)
+    if scribe and transcript(tick):
+        yield [Summons(scribe, "summary", f"The meeting is over: {meeting.closing}.", meeting.id)]
+    else:
+        nothing = Point(text="Nothing was decided.", cites=())
+        adjourn(tick, Summary(decision=nothing, by="instinct", why=meeting.closing or ""))

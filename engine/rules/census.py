@@ -1,0 +1,71 @@
+"""Keeps the world in step with the town's files, as residents and places come and go."""
+
+from collections.abc import Callable
+
+from engine.rules.society import promises
+from engine.rules.society.facts import seed_secrets
+from engine.rules.society.ledger import payment
+from engine.rules.whereabouts import Arrived, Woke
+from engine.state.events import Act
+from engine.state.resident import Resident
+from engine.state.tick import Tick
+from engine.state.world import Task, WorldState
+from engine.talk import tasks
+
+
+class MovedIn(Act):
+    sentence = "{actor:who} moved into {place:place}"
+    diary = False
+
+
+class MovedAway(Act):
+    sentence = "{actor:who} moved away"
+    diary = False
+    weight = 5
+
+    def apply(self, world: WorldState) -> None:
+        state = world.away[self.actor] = world.residents.pop(self.actor)
+        state.activity, state.journey, state.asleep = None, None, False
+
+
+def take_census(tick: Tick, servable: Callable[[Tick, Task], bool] = tasks.can_be_served) -> None:
+    world, town = tick.world, tick.town
+    for gone in sorted(world.residents.keys() - town.souls.keys()):
+        for promise in [promise for promise in world.promises.values() if gone in (promise.by, promise.to)]:
+            promises.release(tick, promise, f"{world.name(gone)} moved away")
+        tick.record(MovedAway(actor=gone), witnesses=[who for who in tick.everyone() if who != gone])
+    for resident in sorted(town.souls):
+        if resident not in world.residents:
+            _move_in(tick, resident)
+        world.residents[resident].name = town.souls[resident].name
+        _leave_vanished_places(tick, resident)
+        seed_secrets(tick, resident)
+    tasks.sweep(tick, servable)
+
+
+def _move_in(tick: Tick, resident: str) -> None:
+    soul, money, home = tick.town.souls[resident], tick.town.config.money, tick.town.livings[resident].home.id
+    returning, luck = tick.world.away.pop(resident, None), tick.chance(resident, "moving in")
+    state = tick.world.residents[resident] = returning or Resident(
+        name=soul.name,
+        place=home,
+        hunger=luck.randint(45, 65),
+        energy=luck.randint(80, 95),
+        mood=tick.town.config.needs.usual_mood,
+        goods=dict.fromkeys(soul.front.owns, 1) | dict.fromkeys([money.groceries] * luck.randint(0, 1), 2),
+        last_spoke=tick.world.tick,
+    )
+    state.place, state.trigger = home, "The day is starting."
+    moved = tick.record(MovedIn(actor=resident))
+    if returning is None and (coins := money.starting_coins if soul.front.coins is None else soul.front.coins):
+        tick.record(payment(None, resident, coins, "a start in town"), moved)
+
+
+def _leave_vanished_places(tick: Tick, resident: str) -> None:
+    me, places = tick.world.residents[resident], tick.town.map.places
+    if me.place in places and (me.journey is None or me.journey.destination in places):
+        return
+    me.activity, me.trigger = None, "You are back at home."
+    if me.asleep:
+        tick.record(Woke(actor=resident))
+    tick.record(Arrived(actor=resident, place=tick.town.livings[resident].home.id))

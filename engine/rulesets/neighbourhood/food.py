@@ -1,0 +1,141 @@
+"""Eating out, cooking and shopping."""
+
+from collections.abc import Iterator
+
+from engine.rules.society.ledger import payment
+from engine.rules.tool import Option
+from engine.rules.view import View
+from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
+from engine.state.events import Act
+from engine.state.map import Place
+from engine.state.world import WorldState
+
+MEAL_MINUTES = 45
+HOME_MEAL_FILLS = 60
+
+
+class Ate(Act):
+    sentence = "{actor:who} had {dish} at {place:place}"
+    public = True
+
+    dish: str
+    fills: float
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].change(hunger=-self.fills, energy=4, mood=3)
+
+
+class Cooked(Act):
+    sentence = "{actor:who} cooked and ate at home"
+
+    item: str
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].add_goods(self.item, -1)
+        world.residents[self.actor].change(hunger=-HOME_MEAL_FILLS, energy=2, mood=2)
+
+
+class Bought(Act):
+    sentence = "{actor:who} bought {item} at {place:place} for {coins:money}"
+    public = True
+
+    item: str
+    count: int
+    coins: int
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].add_goods(self.item, self.count)
+
+
+def _appetite(view: View, place: Place) -> float | None:
+    needs, hunger = view.config.needs, view.me.hunger
+    if hunger < needs.peckish:
+        return None
+    mealtime = 0.55 if "eat" in (usual(view, place)[0], view.living.routine.intent(view.now)) else 0
+    return 0.1 + 1.2 * (hunger / 100) ** 2 + mealtime + (1 if hunger >= needs.starving else 0) - effort(view, place)
+
+
+@tool
+class Eat(Errand, frozen=True):
+    doing = "eating"
+    ended = "You have finished eating."
+
+    @classmethod
+    def options(cls, view: View) -> Iterator[Option]:
+        for place in view.town.map.locations:
+            meal = place.meal
+            if not meal or meal.price > view.me.coins or not view.is_open(place, view.ticks_to(place)):
+                continue
+            if (appeal := _appetite(view, place)) is not None:
+                expense = meal.price / max(1, view.me.coins) * (0.5 + view.soul.trait("thrifty"))
+                charity = 0 if meal.price else 0.05 + 0.2 * view.soul.trait("proud")
+                appeal += 0.15 * view.soul.trait("sociable") - min(0.5, expense) - charity
+                label = at(view, place, f"eat for {view.town.money(meal.price)}" if meal.price else "eat for free")
+                action = cls(place=place.id, minutes=MEAL_MINUTES)
+                yield Option(label, action, appeal, {"place": place.name}, topic="eat" if meal.price else "eat.free")
+
+    def hindrance(self, view: View) -> str | None:
+        return None if view.here.meal and view.here.meal.price <= view.me.coins else "there was nothing affordable"
+
+    def begin(self, view: View, cause: int) -> None:
+        meal = view.here.meal
+        assert meal
+        dish = view.chance("dish").choice(meal.dishes)
+        ate = view.tick.record(Ate(actor=view.id, dish=dish, fills=meal.fills), cause)
+        if meal.price:
+            view.tick.record(payment(view.id, None, meal.price, dish), ate)
+
+
+@tool
+class Cook(Errand, frozen=True):
+    doing = "cooking"
+    ended = "You have finished eating."
+
+    @classmethod
+    def options(cls, view: View) -> Iterator[Option]:
+        home = view.living.home
+        if view.config.money.groceries in view.me.goods and view.is_open(home) and (appeal := _appetite(view, home)):
+            action = cls(place=home.id, minutes=MEAL_MINUTES)
+            yield Option(at(view, home, "cook a meal"), action, appeal + 0.1 * view.soul.trait("thrifty") - 0.05)
+
+    def hindrance(self, view: View) -> str | None:
+        return None if view.config.money.groceries in view.me.goods else "there was nothing to cook"
+
+    def begin(self, view: View, cause: int) -> None:
+        view.tick.record(Cooked(actor=view.id, item=view.config.money.groceries), cause)
+
+
+@tool
+class Buy(Errand, frozen=True):
+    doing = "shopping"
+    ended = "You have done your shopping."
+
+    item: str
+    count: int
+    coins: int
+
+    @classmethod
+    def options(cls, view: View) -> Iterator[Option]:
+        money = view.config.money
+        for place in view.town.map.locations:
+            for item in place.sells:
+                price, staple = view.config.goods.get(item), item == money.groceries
+                if not price or item in view.me.goods or not view.is_open(place, view.ticks_to(place)):
+                    continue
+                if count := min(money.groceries_a_trip if staple else 1, view.me.coins // price):
+                    spare_time = 0.35 if usual(view, place)[0] in ("out", "home") else 0
+                    want = (
+                        0.25 + 0.3 * view.soul.trait("thrifty") if staple else 0.3 * view.me.coins / money.comfortable
+                    )
+                    action = cls(place=place.id, minutes=30, item=item, count=count, coins=count * price)
+                    label = at(view, place, f"buy {item} for {view.town.money(action.coins)}")
+                    yield Option(
+                        label, action, min(want, 0.55) + spare_time - effort(view, place), {"place": place.name}
+                    )
+
+    def hindrance(self, view: View) -> str | None:
+        return None if view.me.coins >= self.coins else "there was not enough money"
+
+    def begin(self, view: View, cause: int) -> None:
+        bought = view.tick.record(Bought(actor=view.id, item=self.item, count=self.count, coins=self.coins), cause)
+        view.tick.record(payment(view.id, None, self.coins, self.item), bought)

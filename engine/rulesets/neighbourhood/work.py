@@ -1,0 +1,76 @@
+"""A job, or odd jobs for whoever has none or needs more."""
+
+from collections.abc import Iterator
+
+from engine.rules.society.ledger import payment
+from engine.rules.tool import Option
+from engine.rules.view import View
+from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
+from engine.state.events import Act
+from engine.state.map import Place
+from engine.state.resident import Activity
+
+LONGEST_STINT_MINUTES = 180
+EXTRA_STINT_MINUTES = 90
+
+
+class BeganWork(Act):
+    sentence = "{actor:who} got down to {task} at {place:place}"
+    public = True
+
+    task: str
+
+
+@tool
+class Work(Errand, frozen=True):
+    doing = "working"
+    ended = "That stretch of work is done."
+
+    wage: int
+    task: str
+
+    @classmethod
+    def options(cls, view: View) -> Iterator[Option]:
+        needs, job = view.config.needs, None if view.me.laid_off_until else view.living.job
+        if view.me.energy <= needs.exhausted or view.me.hunger >= needs.starving:
+            return
+        has_job = job is not None and view.is_open(job, view.ticks_to(job))
+        if job and has_job:
+            yield from cls._stint(view, job, view.living.wage, "work")
+        if job is None or view.short:
+            for place in view.town.map.locations:
+                if place.odd_job and not has_job and view.is_open(place, view.ticks_to(place)):
+                    yield from cls._stint(view, place, view.config.money.odd_job_wage, place.odd_job)
+
+    @classmethod
+    def _stint(cls, view: View, place: Place, wage: int, task: str) -> Iterator[Option]:
+        intent, left = usual(view, place)
+        if intent == "work":
+            # Two even stints read better than a long one and a scrap.
+            minutes = left if left <= LONGEST_STINT_MINUTES else min(LONGEST_STINT_MINUTES, left // 2)
+            appeal = 0.85 + 0.35 * view.soul.trait("diligent") - effort(view, place) / 3
+        elif intent != "sleep" and view.short:
+            minutes, appeal = EXTRA_STINT_MINUTES, 0.4 + 0.4 * view.soul.trait("diligent") - effort(view, place)
+        else:
+            return
+        appeal -= 0.4 if view.me.mood <= view.config.needs.miserable else 0
+        clock = view.world.clock
+        until = clock.at(view.world.tick + view.ticks_to(place) + clock.ticks(minutes)).time
+        label = at(view, place, f"work until {until}" if task == "work" else f"earn a little by {task}")
+        action = cls(place=place.id, minutes=minutes, wage=wage, task=task)
+        yield Option(label, action, appeal, {"place": place.name}, topic="work" if intent == "work" else "work.extra")
+
+    def begin(self, view: View, cause: int) -> None:
+        view.tick.record(BeganWork(actor=view.id, task=self.task), cause)
+
+    def go_on(self, view: View, hours: float) -> None:
+        needs = view.config.needs
+        view.me.change(energy=(needs.tiring - needs.tiring_at_work) * hours, mood=-hours)
+
+    def finish(self, view: View, activity: Activity) -> None:
+        needs, reason = view.config.needs, self.task
+        pay = self.wage * view.hours_since(activity.began)
+        if view.me.mood <= needs.miserable:
+            pay, reason = pay * needs.miserable_pay, f"half-hearted {self.task}"
+        if round(pay):
+            view.tick.record(payment(None, view.id, round(pay), reason, noted=True), activity.cause)

@@ -1,0 +1,11 @@
+"""A race to a hundred coins, in turns, in which villagers can die."""
+
+from engine.rules import register
+
+# Importing a module is what adds its moves and lines to the toolboxes.
+from engine.rulesets.village import crime, dealing, haggle, labour, petitions
+from engine.rulesets.village.ruleset import Village
+
+__all__ = ["crime", "dealing", "haggle", "labour", "petitions"]
+
+register("village", Village)

@@ -1,0 +1,216 @@
+"""The society's haggle, over the village's wares and at the village's prices."""
+
+from collections.abc import Iterator
+from math import ceil, floor
+
+from engine.rules.society import trade
+from engine.rules.society.speech import Speech
+from engine.rules.tool import Option
+from engine.rules.view import Turn, View
+from engine.rulesets.village.body import treat
+from engine.rulesets.village.game import game_of
+from engine.rulesets.village.market import ceiling, described, need, worth
+from engine.rulesets.village.moves import Outcome, line
+from engine.rulesets.village.numbers import FOOD, TREATMENT, Role
+from engine.rulesets.village.stores import carried
+from engine.state.events import Between
+from engine.state.world import Matter, WorldState
+from engine.talk.messages import Said
+
+FAIR, STEEP = 1.25, 1.6
+"""An opening price, as a multiple of the least that the seller would take. A buyer opens as far below."""
+WHOLESALE = "wholesale food"
+
+
+class Bid(Between):
+    """One round of a haggle."""
+
+    sentence = "Round {round}: {actor:who} named {coins:money} for {wares}"
+    diary = False
+
+    round: int
+    rounds: int
+    """The most that there may be."""
+    seller: str
+    item: str
+    count: int
+    wares: str
+    coins: int
+
+    def apply(self, world: WorldState) -> None:
+        game_of(world).bids.append(self.coins)
+
+
+class Traded(Outcome, trade.Traded):
+    """The goods follow in an event of their own."""
+
+    sentence = "{actor:who} sold {to:whom} {wares} for {coins:money}"
+    weight = 3
+
+    kind: str
+    """The item, with wholesale food set apart."""
+    count: int
+    wares: str
+    role: Role
+    list_price: int
+    cost: float | None
+    """What the seller had paid for one, if they had bought it."""
+
+    def apply(self, world: WorldState) -> None:
+        game = game_of(world)
+        coins, count = game.sales.get(self.kind, (0, 0))
+        game.sales[self.kind] = coins + self.coins, count + self.count
+        if self.item == FOOD:
+            game.villagers[self.to].food_cost = round(self.coins / self.count, 2)
+
+
+def _is_selling(view: View) -> bool:
+    return view.matter.seller == view.id
+
+
+def _worth(view: View) -> float:
+    return worth(view, view.matter.subject, view.matter.count, selling=_is_selling(view))
+
+
+def _within_reach(view: View, coins: float) -> int:
+    """Nobody names a price that the buyer could not pay, or that the law forbids."""
+    purse = view.world.residents[trade.sides(view)[1]].coins
+    return max(1, min(round(coins), purse, ceiling(view.tick, view.matter.subject, view.matter.count) or purse))
+
+
+def _terms(view: View, coins: int) -> dict[str, str]:
+    return {"wares": described(view.matter.subject, view.matter.count), "coins": view.town.money(coins)}
+
+
+def _label(view: View, as_seller: str, as_buyer: str, coins: int) -> str:
+    """Each says which side the speaker is on, which a small model otherwise forgets."""
+    return (as_seller if _is_selling(view) else as_buyer).format_map(_terms(view, coins))
+
+
+def _topic(view: View, stage: str) -> str:
+    return f"{stage}.{'sell' if _is_selling(view) else 'buy'}"
+
+
+def _bid(turn: Turn, matter: Matter) -> Matter:
+    bid = Bid(
+        actor=turn.id,
+        to=turn.other,
+        round=matter.round,
+        rounds=turn.config.society.haggle_rounds,
+        seller=trade.sides(turn)[0],
+        item=matter.subject,
+        count=matter.count,
+        wares=described(matter.subject, matter.count),
+        coins=matter.coins,
+    )
+    turn.record(bid)
+    return matter
+
+
+@line
+class NamePrice(Speech, frozen=True):
+    act = "offer"
+    verb = "made {to:whom} an offer of {detail}"
+    answers = ("deal",)
+
+    coins: int
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        matter, selling, limit = view.matter, _is_selling(view), _worth(view)
+        greed = 0.5 + view.soul.trait("thrifty") - view.soul.trait("generous") - view.tie.trust
+        greed += need(view.tick, view.other, matter.subject) - 0.5 if selling else 0
+        usual = min(limit, view.config.goods[matter.subject] * matter.count * FAIR)
+        for margin, appeal in ((STEEP, 0.4 + 0.4 * greed), (FAIR, 0.6)):
+            coins = _within_reach(view, limit * margin if selling else usual / margin)
+            terms = _terms(view, coins)
+            label = _label(view, "ask {coins} for your {wares}", "offer to pay {coins} for {wares}", coins)
+            yield Option(label, cls(coins=coins), appeal, terms, _topic(view, "bid"))
+
+    def detail(self, view: View) -> str:
+        return "{coins} for {wares}".format_map(_terms(view, self.coins))
+
+    def follow(self, turn: Turn, said: Said) -> Matter:
+        return _bid(turn, turn.matter.model_copy(update={"kind": "trade", "coins": self.coins, "round": 1}))
+
+
+@line
+class Counter(trade.Counter, frozen=True):
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        if trade.is_last_round(view):
+            return
+        table, selling, limit, bids = view.matter.coins, _is_selling(view), _worth(view), game_of(view.world).bids
+        # Each side gives half the ground between its last price and the other's.
+        if selling:
+            own = bids[-2] if len(bids) > 1 else max(limit * STEEP, table * FAIR)
+            coins = _within_reach(view, max(ceil(limit), ceil((own + table) / 2)))
+        else:
+            own = bids[-2] if len(bids) > 1 else table / STEEP
+            coins = _within_reach(view, min(floor(limit), floor((own + table) / 2)))
+        if coins > table if selling else coins < table:
+            terms = _terms(view, coins)
+            label = _label(
+                view, "say it is too little, and ask {coins}", "say it is too dear, and offer {coins}", coins
+            )
+            appeal = 0.8 + 0.3 * view.soul.trait("thrifty") - 0.1 * view.matter.round
+            yield Option(label, cls(coins=coins), appeal, terms, _topic(view, "rebid"))
+
+    def follow(self, turn: Turn, said: Said) -> Matter | None:
+        matter = super().follow(turn, said)
+        return matter and _bid(turn, matter)
+
+
+@line
+class Shake(Speech, frozen=True):
+    act = "accept"
+    verb = trade.AcceptTrade.verb
+    answers = ("trade",)
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        matter, limit, terms = view.matter, _worth(view), _terms(view, view.matter.coins)
+        gain = (matter.coins - limit) / limit * (1 if _is_selling(view) else -1)
+        appeal = 0.55 + min(0.35, 1.2 * gain) + 0.03 * matter.round + 0.2 * view.tie.warmth
+        label = _label(view, "say yes, and sell for {coins}", "say yes, and pay {coins}", matter.coins)
+        yield Option(label, cls(), appeal, terms, _topic(view, "shake"))
+
+    def follow(self, turn: Turn, said: Said) -> None:
+        matter, villagers, (seller, buyer) = turn.matter, game_of(turn.world).villagers, trade.sides(turn)
+        is_food = matter.subject == FOOD
+        deal = Traded(
+            actor=seller,
+            to=buyer,
+            item=matter.subject,
+            kind=WHOLESALE if is_food and villagers[buyer].role == "merchant" else matter.subject,
+            count=matter.count,
+            wares=described(matter.subject, matter.count),
+            coins=matter.coins,
+            rounds=matter.round,
+            in_need=False,
+            role=villagers[seller].role,
+            list_price=turn.config.goods[matter.subject],
+            cost=villagers[seller].food_cost if is_food and villagers[seller].role == "merchant" else None,
+        )
+        trade.settle(turn, deal)
+        if matter.subject == TREATMENT:
+            treat(turn.tick, seller, buyer, deal)
+        else:
+            turn.tick.record(carried(seller, buyer, matter.subject, matter.count, "trade"), deal)
+
+
+@line
+class WalkOff(Speech, frozen=True):
+    act = "decline"
+    verb = trade.DeclineTrade.verb
+    answers = ("trade",)
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        yield Option(f"tell {view.other_name} there is no deal", cls(), 0.5, topic="decline_trade")
+
+    def follow(self, turn: Turn, said: Said) -> None:
+        game = game_of(turn.world)
+        (trade.deadlock if trade.is_last_round(turn) else trade.turn_down)(turn)
+        for one, other in ((turn.id, turn.other), (turn.other, turn.id)):
+            game.villagers[one].refused[other] = game.turn

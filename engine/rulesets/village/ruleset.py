@@ -1,0 +1,156 @@
+"""The order of a turn: dawn, three moves at market, the Sheriff, the Thief, and the night."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from engine.rules.ruleset import Measures, Ruleset
+from engine.rules.society import encounters, ties
+from engine.rules.society.speech import speak
+from engine.rules.society.trade import HaggleFailed
+from engine.rules.tool import Decided, Option
+from engine.rules.view import Summons, Turn, View
+from engine.rulesets.village import body, census, labour, measures, numbers, petitions, score
+from engine.rulesets.village.game import game_of, living, phase_of
+from engine.rulesets.village.moves import ActionCompleted, Move, Outcome, announce, line, move, occupy, post_of, walk
+from engine.rulesets.village.numbers import PHASES, Numbers, numbers_of, place_id
+from engine.state.blueprint import Blueprint
+from engine.state.events import Event, Logged
+from engine.state.tick import Tick
+from engine.state.world import WorldState
+
+
+class TurnBegan(Event):
+    sentence = "Turn {number} began"
+
+    number: int
+
+    def apply(self, world: WorldState) -> None:
+        game = game_of(world)
+        game.turn, game.guards, game.spotted = self.number, {}, []
+        for state in world.residents.values():
+            state.asleep, state.activity = False, None
+
+
+class Village(Ruleset):
+    briefing = "village.j2"
+    section = Numbers
+
+    @classmethod
+    def vet(cls, town: Blueprint) -> None:
+        numbers.vet(town)
+
+    @classmethod
+    def measure(cls, world: WorldState, events: Callable[[list[str]], Iterable[Logged]]) -> Measures:
+        return measures.measure(world, events)
+
+    def found(self, tick: Tick) -> None:
+        census.take_census(tick)
+        score.open_the_charts(tick)
+        tick.world.board = score.draw_up(tick)
+
+    def advance(self, tick: Tick) -> None:
+        census.take_census(tick)
+        if score.end_if_over(tick):
+            return
+        match phase_of(tick.world):
+            case "dawn":
+                _dawn(tick)
+            case "night":
+                _night(tick)
+            case "market" | "watch" | "dark":
+                _to_posts(tick)
+        score.end_if_over(tick)
+
+    def waves(self, tick: Tick) -> Iterator[list[Summons]]:
+        game = game_of(tick.world)
+        for mover in _movers(tick):
+            if not tick.world.ending and mover in tick.world.residents and not game.is_jailed(mover):
+                first = len(tick.events)
+                yield [Summons(mover, "act", "It is your move.")]
+                yield from encounters.reply_waves(tick)
+                _complete(tick, mover, tick.events[first:])
+                score.end_if_over(tick)
+        reflects = game.turn % numbers_of(tick.town).reflect_every_turns == 0
+        if phase_of(tick.world) == "night" and reflects and not tick.world.ending:
+            yield [Summons(resident, "night", "It is bedtime.") for resident in tick.everyone()]
+        tick.world.board = score.draw_up(tick)
+
+    def menu(self, view: View) -> list[Option]:
+        return (line if view.task else move).options(view)
+
+    def resolve(self, turn: Turn, option: Option) -> str:
+        """A villager moves alone, so nothing has changed since the menu was made."""
+        action = option.action
+        if turn.task:
+            return speak(turn, action)
+        assert isinstance(action, Move)
+        decided = Decided(actor=turn.id, tool=action.name, choice=option.label, thought=turn.words, by=turn.by)
+        turn.cause = turn.record(decided).id
+        action.apply(turn)
+        return "applied"
+
+
+def _dawn(tick: Tick) -> None:
+    game = game_of(tick.world)
+    dawn = tick.record(TurnBegan(number=game.turn + 1), witnesses=tick.everyone())
+    deaths = body.wear(tick, dawn)
+    if not tick.world.residents:
+        return
+    census.call_newcomers(tick, dawn)
+    petitions.let_policy_lapse(tick)
+    ties.let_old_grudges_go(tick)
+    game.order = living(tick, "farmer", "doctor", "merchant", "labourer")
+    tick.chance("market order").shuffle(game.order)
+    if not deaths:
+        _to_posts(tick)
+        return
+    for mourner in tick.everyone():
+        if not game.is_jailed(mourner):
+            walk(tick, mourner, place_id(tick.town, numbers_of(tick.town).places.graves), deaths[0])
+            occupy(tick, mourner, "mourning")
+
+
+def _night(tick: Tick) -> None:
+    game = game_of(tick.world)
+    for resident in tick.everyone():
+        walk(
+            tick, resident, post_of(tick, resident) if game.is_jailed(resident) else tick.town.livings[resident].home.id
+        )
+        body.sup(tick, resident)
+        occupy(tick, resident, "sleeping")
+        tick.world.residents[resident].asleep = True
+    labour.pay_salaries(tick)
+    for resident in tick.everyone():
+        body.risk_sickness(tick, resident)
+    score.tally(tick)
+
+
+def _to_posts(tick: Tick) -> None:
+    """Between moves everyone goes back to their post, but for a Sheriff on watch."""
+    for resident in tick.everyone():
+        if resident not in game_of(tick.world).guards:
+            walk(tick, resident, post_of(tick, resident))
+            occupy(tick, resident, "locked up" if game_of(tick.world).is_jailed(resident) else "working")
+
+
+def _movers(tick: Tick) -> list[str]:
+    match phase_of(tick.world):
+        case "market":
+            order, slots = game_of(tick.world).order, PHASES.count("market")
+            slot = (tick.world.tick - 1) % len(PHASES) - PHASES.index("market")
+            return order[len(order) * slot // slots : len(order) * (slot + 1) // slots]
+        case "watch":
+            return living(tick, "sheriff")
+        case "dark":
+            return living(tick, "thief")
+    return []
+
+
+def _complete(tick: Tick, mover: str, events: list[Event]) -> None:
+    """Tells the village what came of a move, so that whoever is next has seen it."""
+    decided = next(event for event in events if isinstance(event, Decided))
+    outcome = next((event for event in events if isinstance(event, Outcome | HaggleFailed)), decided)
+    if heard := outcome.hearsay() if isinstance(outcome, Outcome) else outcome.template():
+        announce(tick, tick.wording.sentence(heard, vars(outcome)))
+    chosen = move[decided.tool]
+    assert issubclass(chosen, Move)
+    tick.record(ActionCompleted(actor=mover, action=chosen.action, outcome=outcome.text), decided, outcome)

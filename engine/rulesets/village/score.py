@@ -1,0 +1,151 @@
+"""Keeps the score, ends the game, and draws up the board."""
+
+from engine.rules.ruleset import StoryEnded
+from engine.rulesets.village.game import game_of, phase_of
+from engine.rulesets.village.moves import announce
+from engine.rulesets.village.numbers import Role, numbers_of, place_id
+from engine.rulesets.village.petitions import in_words
+from engine.state.board import Board, Chart, Gauge, Grave, Standing
+from engine.state.events import Act, Event
+from engine.state.tick import Tick
+from engine.state.world import WorldState
+from engine.text import as_sentence
+
+TURNS_CHARTED = 100
+IN_SIGHT_OF_THE_GOAL = 0.6
+_PHASES = {"dawn": "Dawn", "market": "Market", "watch": "The watch", "dark": "After dark"}
+
+
+class TurnEnded(Event):
+    sentence = "Turn {number} ended"
+
+    number: int
+    wealth: dict[str, int]
+    prices: dict[str, float]
+    """The mean price of one, for whatever was sold in this turn."""
+
+    def apply(self, world: WorldState) -> None:
+        _chart(world, self.wealth, self.prices)
+        game_of(world).sales = {}
+
+
+class TookTheLead(Act):
+    """Only once the goal is in sight."""
+
+    sentence = "{actor:who} led the race, with {coins:money}"
+    weight = 4
+
+    coins: int
+
+    def apply(self, world: WorldState) -> None:
+        game_of(world).leader = self.actor
+
+
+class GameOver(StoryEnded):
+    """The actor is the winner, if there is one."""
+
+    kind: str
+    role: Role | None
+    turns: int
+    wealth: dict[str, int]
+
+    def diarists(self) -> list[str]:
+        return self.witnesses
+
+    def apply(self, world: WorldState) -> None:
+        super().apply(world)
+        game_of(world).winner = self.actor
+        _chart(world, self.wealth, _prices(world))
+
+
+def tally(tick: Tick) -> None:
+    world, game = tick.world, game_of(tick.world)
+    ended = tick.record(TurnEnded(number=game.turn, wealth=_wealth(world), prices=_prices(world)))
+    leader = _richest(tick)
+    coins = world.residents[leader].coins
+    if leader != game.leader and IN_SIGHT_OF_THE_GOAL <= coins / numbers_of(tick.town).goal < 1:
+        announce(tick, tick.record(TookTheLead(actor=leader, coins=coins), ended, witnesses=tick.everyone()).text)
+
+
+def open_the_charts(tick: Tick) -> None:
+    _chart(tick.world, _wealth(tick.world), {})
+
+
+def end_if_over(tick: Tick) -> bool:
+    world, game = tick.world, game_of(tick.world)
+    if world.ending:
+        return True
+    winner = _richest(tick) if world.residents else None
+    if winner and world.residents[winner].coins < numbers_of(tick.town).goal:
+        return False
+    role, ending = None, f"Nobody was left alive by turn {game.turn}."
+    if winner:
+        role, coins = game.villagers[winner].role, tick.town.money(world.residents[winner].coins)
+        ending = f"{world.name(winner)} the {role.title()} won with {coins} in turn {game.turn}."
+    last = (event for event in reversed(tick.events) if event.type == "died" or getattr(event, "payee", 0) == winner)
+    over = GameOver(
+        actor=winner, ending=ending, kind="won" if winner else "lost", role=role, turns=game.turn, wealth=_wealth(world)
+    )
+    tick.record(over, next(last, None), witnesses=tick.everyone())
+    return True
+
+
+def draw_up(tick: Tick) -> Board:
+    world, town, game, numbers = tick.world, tick.town, game_of(tick.world), numbers_of(tick.town)
+    standings = [_standing(tick, who) for who in (*tick.everyone(), *reversed(game.buried))]
+    policy, graveyard = game.policy, place_id(town, numbers.places.graves)
+    in_force = policy and policy.kind != "relief" and f"{in_words(town, policy.kind)}, until turn {policy.until}"
+    return Board(
+        turn=game.turn,
+        phase=_PHASES.get(phase_of(world), "Night"),
+        goal=numbers.goal,
+        standings=sorted(standings, key=lambda standing: (standing.status == "dead", -standing.score)),
+        notice=as_sentence(in_force or ""),
+        graves=[Grave(id=who, name=world.name(who), place=graveyard) for who in game.buried],
+        charts=[Chart(title="Wealth", lines=game.wealth), Chart(title="Prices", lines=game.prices)],
+    )
+
+
+def _standing(tick: Tick, resident: str) -> Standing:
+    game, body, name = game_of(tick.world), numbers_of(tick.town).body, tick.world.name(resident)
+    villager = game.villagers[resident]
+    if villager.died:
+        return Standing(id=resident, name=name, role=villager.role, score=0, status="dead", note=villager.died)
+    state = tick.world.residents[resident]
+    starving = state.hunger > body.hunger_harms_above
+    return Standing(
+        id=resident,
+        name=name,
+        role=villager.role,
+        score=state.coins,
+        status="won" if resident == game.winner else "playing",
+        gauges=[
+            Gauge(label="Health", value=villager.health, most=body.health, alarming=villager.health <= body.health / 2),
+            Gauge(label="Hunger", value=int(state.hunger), most=body.hunger_most, alarming=starving),
+        ],
+        conditions=[*villager.conditions, *["starving"] * starving],
+        goods=state.goods,
+        note="in jail" if game.is_jailed(resident) else "",
+        alert="sick" if villager.conditions else "hungry" if starving else None,
+    )
+
+
+def _richest(tick: Tick) -> str:
+    return max(tick.everyone(), key=lambda who: tick.world.residents[who].coins)
+
+
+def _wealth(world: WorldState) -> dict[str, int]:
+    return {who: state.coins for who, state in sorted(world.residents.items())}
+
+
+def _prices(world: WorldState) -> dict[str, float]:
+    return {item: round(coins / count, 2) for item, (coins, count) in sorted(game_of(world).sales.items())}
+
+
+def _chart(world: WorldState, wealth: dict[str, int], prices: dict[str, float]) -> None:
+    game = game_of(world)
+    for lines, values in ((game.wealth, wealth), (game.prices, prices)):
+        for name, value in values.items():
+            lines.setdefault(name, {})[game.turn] = float(value)
+        for points in lines.values():
+            points.pop(game.turn - TURNS_CHARTED, None)

@@ -1,0 +1,102 @@
+"""More is said than the floor has room for, so the floor policy decides which facts reach the answer."""
+
+from collections.abc import Iterator
+
+from engine.rules.census import take_census
+from engine.rules.ruleset import Ruleset, StoryEnded
+from engine.rules.society import encounters
+from engine.rules.society.facts import arise
+from engine.rules.society.speech import speak
+from engine.rules.tool import Option
+from engine.rules.view import Summons, Turn, View
+from engine.rulesets.workshop.brief import Brief, brief_of, known_notes, missing_topics
+from engine.rulesets.workshop.posts import post
+from engine.state.tick import Tick
+from engine.state.world import Channel, Matter, Task
+from engine.talk import tasks
+from engine.talk.messages import open_conversation
+
+
+class Answered(StoryEnded):
+    """For each topic, the asker goes by the first thing that they were told."""
+
+    right: list[str]
+    wrong: list[str]
+    missing: list[str]
+
+
+class Workshop(Ruleset):
+    briefing = "workshop.j2"
+    section = Brief
+
+    def found(self, tick: Tick) -> None:
+        take_census(tick)
+        for note in brief_of(tick.town).notes:
+            if holder := tick.town.find(note.by):
+                arise(tick, "news", None, note.claim, [holder], lasting=True)
+
+    def advance(self, tick: Tick) -> None:
+        take_census(tick, _servable)
+        brief = brief_of(tick.town)
+        asker, chatterer = tick.town.find(brief.asker), tick.town.find(brief.chatterer)
+        if asker and (tick.world.tick - 1) % brief.ask_every_ticks == 0 and missing_topics(View(tick, asker)):
+            for channel in _channels(tick, asker):
+                _prompt(tick, asker, channel, "enquiry", "needed something")
+        luck = tick.chance("chatter")
+        if chatterer and luck.random() < brief.chatter_chance and (channels := _channels(tick, chatterer)):
+            _prompt(tick, chatterer, luck.choice(channels), "open", "had a thought")
+
+    def waves(self, tick: Tick) -> Iterator[list[Summons]]:
+        brief = brief_of(tick.town)
+        for wave in encounters.reply_waves(tick, _servable):
+            if not (room := brief.ceiling - _messages(tick)):
+                break
+            yield wave[:room]
+        if _messages(tick) >= brief.ceiling or tick.world.tick >= brief.ticks:
+            _answer(tick, brief)
+
+    def menu(self, view: View) -> list[Option]:
+        return post.options(view)
+
+    def resolve(self, turn: Turn, option: Option) -> str:
+        return speak(turn, option.action)
+
+
+def _messages(tick: Tick) -> int:
+    """Each line is paid for from this account, and nothing in a workshop pays into it."""
+    return -round(tick.world.talk_credit)
+
+
+def _channels(tick: Tick, resident: str) -> list[str]:
+    return [name for name, members in tick.town.chats.items() if resident in members and len(members) > 1]
+
+
+def _prompt(tick: Tick, resident: str, channel: str, kind: str, reason: str) -> None:
+    addressed = next(member for member in tick.town.chats[channel] if member != resident)
+    conversation = open_conversation(tick, resident, addressed, Channel(kind="chat", name=channel))
+    if brief_of(tick.town).isolated:
+        conversation.members, conversation.listeners = [resident], []
+    tasks.queue(tick, conversation, resident, addressed, Matter(kind=kind), reason)
+
+
+def _servable(tick: Tick, task: Task) -> bool:
+    """A post waits for as long as it takes."""
+    return {task.resident, task.to} <= tick.world.residents.keys()
+
+
+def _answer(tick: Tick, brief: Brief) -> None:
+    asker = tick.town.find(brief.asker)
+    known = known_notes(View(tick, asker)) if asker else []
+    first = {note.topic: (fact, note) for fact, note in reversed(known)}
+    used = [first[topic] for topic in brief.topics if topic in first]
+    missing = [topic for topic in brief.topics if topic not in first]
+    parts = [*(note.claim for _, note in used), *(f"nobody said anything about {topic}" for topic in missing)]
+    answered = Answered(
+        actor=asker,
+        ending=f"The answer to “{brief.question}”: {'; '.join(parts)}.",
+        right=[note.topic for _, note in used if not note.wrong],
+        wrong=[note.topic for _, note in used if note.wrong],
+        missing=missing,
+    )
+    receipts = [tick.world.residents[asker].beliefs[fact].receipt for fact, _ in used] if asker else []
+    tick.record(answered, *receipts, witnesses=tick.everyone())

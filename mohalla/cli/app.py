@@ -1,0 +1,42 @@
+"""The command line. It gathers the commands, and turns a user's error into one message."""
+
+import gc
+import os
+import signal
+import sys
+
+import typer
+
+from engine.errors import TownError
+from mohalla.cli import check, device, lab, making, meeting, reading, run, society
+from mohalla.cli.terminal import complain
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.callback(invoke_without_command=True)(run.run)
+for command in (
+    *(making.new, making.add, making.export, check.check),
+    *(reading.log, reading.why, reading.report),
+    *(society.ask, society.rumour, society.ties, meeting.meeting),
+    *(lab.replay, lab.fork, lab.compare, lab.experiment),
+):
+    app.command()(command)
+app.add_typer(device.app, name="device")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # At the default of 700, a sixth of the start-up goes on looking for cycles among freshly imported classes.
+    gc.set_threshold(50_000)
+    for stream in (sys.stdout, sys.stderr):
+        # Piped output is UTF-8 everywhere; a console that lacks the rupee sign must not end the run.
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace", **({} if stream.isatty() else {"encoding": "utf-8"}))
+    # A job that a script started in the background would otherwise ignore Ctrl-C.
+    for request_to_stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request_to_stop, signal.default_int_handler)
+    try:
+        app(arguments, prog_name="mohalla")
+    except TownError as error:
+        complain(str(error))
+        sys.exit(1)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

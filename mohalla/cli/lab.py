@@ -1,0 +1,114 @@
+"""replay, fork, compare and experiment."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from engine.lab.comparison import Comparison, as_text
+from engine.lab.comparison_page import page
+from mohalla.cli.terminal import JsonOption, TownOption, progress_bar, save, say, say_json, say_table, town_folder
+from mohalla.experiments.runner import results_folder, run_experiment
+from mohalla.history import History
+
+MOST_ROWS = 12
+
+
+def replay(town: TownOption = None, as_json: JsonOption = False) -> None:
+    """Live the history again from the record, with no model, and prove it identical. Nothing is written."""
+    with History(town_folder(town)) as history, progress_bar() as show:
+        last = history.archive.tick or 0
+        result = history.replay(lambda tick: show("Replaying", tick, last))
+    if as_json:
+        say_json(asdict(result))
+    elif difference := result.difference:
+        say(f"The first difference is in tick {difference.tick}: {difference.what}.")
+        say(f"  recorded: {difference.recorded}\n  replayed: {difference.replayed}")
+        say("A history replays only on the version of Mohalla that made it.")
+    else:
+        say(f"Identical: {result.ticks:,} ticks, {result.events:,} events and {result.turns:,} turns.")
+    if result.difference:
+        raise typer.Exit(1)
+
+
+def fork(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The new town's folder.")],
+    at: Annotated[int | None, typer.Option(metavar="TICK", help="By default, the last.")] = None,
+    without: Annotated[int | None, typer.Option(metavar="EVENT_ID", help="A message to leave out.")] = None,
+    town: TownOption = None,
+) -> None:
+    """Make an independent town as this one was after a tick."""
+    with History(town_folder(town)) as parent, History(parent.fork(folder.expanduser(), at, without)) as made:
+        tick, behind = made.archive.tick or 0, (parent.archive.tick or 0) - (made.archive.tick or 0)
+        say(f"Forked at tick {tick} ({made.archive.clock.at(tick)}) into {folder}.")
+        if without is not None:
+            say(f"When its time comes, this will not be said: {parent.archive.event(without).text}")
+        if behind:
+            options = " ".join([f"--headless --ticks {behind}", *_options_in(parent.archive.journal(), tick + 1)])
+            say(f"Bring it level with: mohalla --town {folder} {options}")
+
+
+def _options_in(journal: list[dict[str, Any]], tick: int) -> list[str]:
+    """Those that a town was being run with at a tick."""
+    start, backend = (
+        next(row for row in reversed(journal) if row["tick"] <= tick and field in row) for field in ("seed", "backend")
+    )
+    return [f"--llm {backend['backend']}", f"--seed {start['seed']}", *["--think always"] * start["think_always"]]
+
+
+def compare(
+    a: Annotated[Path, typer.Argument(metavar="DIR")],
+    b: Annotated[Path, typer.Argument(metavar="OTHER_DIR")],
+    as_json: JsonOption = False,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a report with charts.")] = None,
+    town: Annotated[Path | None, typer.Option("--town", hidden=True)] = None,
+) -> None:
+    """Show where two towns' histories first part, and what followed."""
+    with History(a.expanduser()) as history:
+        comparison = history.compare(b.expanduser())
+    if html:
+        save(html, page(comparison))
+    if as_json:
+        say_json(comparison.model_dump(mode="json"))
+    else:
+        _say_comparison(comparison)
+
+
+def _say_comparison(comparison: Comparison) -> None:
+    say(f"A is {comparison.a} and B is {comparison.b}, up to {comparison.time} (tick {comparison.tick}).")
+    if not (parted := comparison.divergence):
+        say("The two histories are identical.")
+        return
+    say(f"They part on {parted.time} (tick {parted.tick}):")
+    for side, event in (("A", parted.a), ("B", parted.b)):
+        say(f"  {side}: {f'[{event.id}] {event.text}' if event else 'Nothing more happened.'}")
+    for title, changes in comparison.sections.items():
+        say()
+        if not changes:
+            say(f"{title}: no difference.")
+            continue
+        say_table([title, "A", "B"], ([one.subject, as_text(one.a), as_text(one.b)] for one in changes[:MOST_ROWS]))
+        if changes[MOST_ROWS:]:
+            say(f"There are {len(changes) - MOST_ROWS} more, in --json and --html.")
+
+
+def experiment(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A TOML file of conditions and seeds.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default, the file's name and -results.")] = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", min=1, max=256, help="Local processes.")] = None,
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use an existing Ray cluster.")] = None,
+    town: Annotated[Path | None, typer.Option("--town", hidden=True)] = None,
+) -> None:
+    """Run a grid of conditions and seeds. Run it again to go on where it stopped."""
+    with progress_bar() as show:
+        findings = run_experiment(
+            file, out, workers=workers, ray=ray, on_progress=lambda done, total: show("Trials", done, total)
+        )
+    rows: dict[tuple[str, str, int], list[str]] = {}
+    for one in findings:
+        cell = f"{one.mean:,.2f}" + ("" if one.margin is None else f" ± {one.margin:,.2f}")
+        rows.setdefault((one.condition, one.backend, one.runs), []).append(cell)
+    measures = dict.fromkeys(one.measure.replace("_", " ") for one in findings)
+    say_table(["condition", "backend", "runs", *measures], ([*head, *cells] for head, cells in rows.items()))
+    say(f"\nMeans with 95% intervals. The CSV files are in {out or results_folder(file)}.")

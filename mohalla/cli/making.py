@@ -1,0 +1,49 @@
+"""new, add and export."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.errors import TownError
+from engine.store.founding import add_resident
+from mohalla.cli.terminal import LlmOption, TownOption, complain, save, say, town_folder
+from mohalla.making.premise import imagine_town
+from mohalla.making.ready_made import new_town
+
+
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that is new or empty.")],
+    source: Annotated[str, typer.Option("--from", metavar="NAME", help="The ready-made town to copy.")] = "gurgaon",
+    residents: Annotated[int | None, typer.Option(metavar="N", help="How many live there.")] = None,
+    premise: Annotated[str | None, typer.Option(metavar="TEXT", help="Have a model think the town up.")] = None,
+    llm: LlmOption = None,
+) -> None:
+    """Make a fresh town."""
+    if premise is None:
+        new_town(folder.expanduser(), source, residents)
+    elif source != "gurgaon":
+        raise TownError("--premise and --from do not go together. Give one of them.")
+    else:
+        imagine_town(folder.expanduser(), premise, 6 if residents is None else residents, llm=llm, on_step=complain)
+    say(f"Made a town in {folder}. Watch it with: mohalla --town {folder}")
+
+
+def add(name: Annotated[str, typer.Argument(help="Also the name of their folder.")], town: TownOption = None) -> None:
+    """Add a resident, with a soul.md to fill in."""
+    say(f"Made {add_resident(town_folder(town), name)}. Fill it in; they move in at the next tick.")
+
+
+def export(
+    file: Annotated[Path, typer.Argument(metavar="FILE.html")],
+    day: Annotated[int | None, typer.Option(metavar="N", min=1, help="By default, the last that has ended.")] = None,
+    town: TownOption = None,
+) -> None:
+    """Write a day as an episode: one file that plays in a browser, with no server."""
+    from viewer.web.episode import episode
+
+    if file.suffix.casefold() not in (".html", ".htm"):
+        raise TownError(f"{file}: an episode is a web page, so its name must end in .html.")
+    page, day = episode(town_folder(town), day)
+    save(file, page)
+    say(f"Wrote day {day} to {file} ({file.stat().st_size / 1e6:.1f} MB).")

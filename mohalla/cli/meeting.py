@@ -1,0 +1,79 @@
+"""meeting: call, follow, list, resume, export and import."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.errors import TownError
+from engine.state.meeting import MAX_TURNS, Motion, Pattern
+from engine.store import textfile
+from engine.store.folder import TownFolder
+from mohalla.cli.meeting_progress import MeetingProgress, say_messages
+from mohalla.cli.terminal import (
+    LlmOption,
+    TownOption,
+    complain,
+    require_writable,
+    save,
+    say,
+    say_table,
+    town_folder,
+)
+from mohalla.making.premise import plan
+from mohalla.meetings.book import MAX_IMPORT_BYTES, OWN, MeetingBook, agenda_from
+
+
+def meeting(
+    goal: Annotated[str | None, typer.Argument(metavar="[GOAL]", help="What the meeting is to settle.")] = None,
+    pattern: Annotated[Pattern, typer.Option(help="Who speaks next.")] = "group",
+    max_turns: Annotated[int, typer.Option(metavar="N", min=1, max=MAX_TURNS, help="The turn cap.")] = 12,
+    fast: Annotated[bool, typer.Option("--fast", help="Very short messages.")] = False,
+    cast: Annotated[
+        str, typer.Option(metavar="NAMES", help='Residents, with commas; or "new", for a fresh team.')
+    ] = "",
+    size: Annotated[int, typer.Option(metavar="N", help="How many a fresh team has.")] = 4,
+    export: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write it as JSON.")] = None,
+    listing: Annotated[bool, typer.Option("--list", help="List the saved meetings.")] = False,
+    show: Annotated[str | None, typer.Option(metavar="ID", help="Print a saved meeting.")] = None,
+    resume: Annotated[str | None, typer.Option(metavar="ID", help="Go on with a saved meeting.")] = None,
+    bring_in: Annotated[Path | None, typer.Option("--import", metavar="FILE", help="Import an export.")] = None,
+    town: TownOption = None,
+    llm: LlmOption = None,
+) -> None:
+    """Gather residents, or a fresh team, to settle a question. Ctrl-C sums it up at once."""
+    root = town_folder(town)
+    TownFolder(root).require_town()
+    if sum(bool(given) for given in (goal, listing, show, resume, bring_in)) != 1:
+        raise TownError("Give a goal, or else one of --list, --show, --resume and --import.")
+    if export:
+        require_writable(export)
+    if not goal and (cast or fast or pattern != "group"):
+        raise TownError("--cast, --pattern and --fast go with a goal. A saved meeting keeps its own.")
+    book = MeetingBook(root)
+    if listing:
+        rows = (
+            [m.id, m.time, len(m.history), "ended" if m.summary else "open", m.settings.goal]
+            for m in book.all(complain)
+        )
+        say_table(["id", "when", "messages", "state", "goal"], rows)
+        return
+    if show:
+        say_messages(minutes := book.read(show))
+    elif bring_in:
+        if not bring_in.is_file():
+            raise TownError(f"{bring_in}: there is no such file.")
+        text = textfile.read(bring_in, str(bring_in), MAX_IMPORT_BYTES).text
+        minutes = MeetingProgress(book, *book.house_import(text, str(bring_in))).see_out(llm)
+    elif resume:
+        minutes = MeetingProgress(book, *book.reopening(resume, max_turns), resume).see_out(llm)
+    else:
+        venue, fresh = OWN, cast.casefold() == "new"
+        agenda = agenda_from(goal=goal, members=() if fresh else cast, pattern=pattern, max_turns=max_turns, fast=fast)
+        if fresh:
+            venue, members = book.house(plan("team", agenda.goal, size, llm, complain))
+            agenda = agenda.model_copy(update={"members": tuple(members)})
+        minutes = MeetingProgress(book, venue, Motion(action="open", agenda=agenda)).see_out(llm)
+    say(f"\n{minutes.markdown}\nSaved as {minutes.id}.")
+    if export:
+        save(export, minutes.model_dump_json(indent=1))

@@ -1,0 +1,98 @@
+"""Follows one meeting in the terminal: through the queue of a town that is running, or else under its lock."""
+
+import time
+from collections.abc import Callable
+
+import typer
+
+from engine.errors import TownError
+from engine.meeting.minutes import Minutes
+from engine.state.meeting import Motion
+from engine.store.inbox import Letter
+from engine.store.lock import is_running
+from mohalla.cli.terminal import complain, say
+from mohalla.meetings.book import MeetingBook
+from mohalla.town import Town
+
+LOOK_SECONDS = 0.2
+
+
+def say_messages(minutes: Minutes, after: int = 0) -> None:
+    names = {member.id: member.name for member in minutes.plan.members}
+    for number, line in enumerate(minutes.history[after:], after + 1):
+        say(f"{number:>3}  {names[line.speaker]}{' [instinct]' if line.by == 'instinct' else ''}: {line.words}")
+
+
+class MeetingProgress:
+    def __init__(self, book: MeetingBook, venue: str, opening: Motion | None, meeting: str = "") -> None:
+        """With no `opening`, `meeting` is one that is still open."""
+        self._book, self._venue, self._root = book, venue, book.root(venue)
+        self._opening, self._meeting = opening, "" if opening else meeting
+        self._printed, self._stopping = 0, False
+
+    def see_out(self, llm: str | None) -> Minutes:
+        try:
+            return (self._as_a_guest() if is_running(self._root) else None) or self._as_the_host(llm)
+        except KeyboardInterrupt:
+            complain(self._how_to_go_on() or "The meeting was called off.")
+            raise typer.Exit(130) from None
+        except TownError as error:
+            raise TownError(f"{error} {self._how_to_go_on()}".strip()) from error
+
+    def _as_a_guest(self) -> Minutes | None:
+        """None if the town stops first."""
+        complain("The town is running, so the meeting is held there, on its backend, after the tick in hand.")
+        if self._opening:
+            letter = Letter.post(self._root, self._opening.model_dump_json())
+            try:
+                while (running := is_running(self._root)) and not letter.look_for_answer():
+                    time.sleep(LOOK_SECONDS)
+                answer = letter.look_for_answer()
+            finally:
+                letter.discard()
+            if not (running or answer):
+                return None
+            if not answer.isdigit():
+                raise TownError(answer)
+            self._opened(int(answer))
+        stop = Motion(action="stop").model_dump_json()
+        return self._follow(lambda: not is_running(self._root), lambda: Letter.post(self._root, stop))
+
+    def _as_the_host(self, llm: str | None) -> Minutes:
+        with Town(self._root, llm=llm, on_notice=complain) as town:
+            holding = town.submit(town.engine.meet(self._opening, self._opened))
+
+            def is_over() -> bool:
+                if (line := town.models.client) and line.last_failure and line.has_answered:
+                    town.tell(f"{line.last_failure} Instinct stands in meanwhile.")
+                return holding.done()
+
+            minutes = self._follow(is_over, lambda: town.meetings.interrupt("stop"))
+            holding.result()
+            return minutes or self._book.read(self._meeting)
+
+    def _follow(self, is_over: Callable[[], bool], stop: Callable[[], object]) -> Minutes | None:
+        while True:
+            try:
+                over = is_over()
+                if self._meeting:
+                    minutes = self._book.read(self._meeting)
+                    say_messages(minutes, self._printed)
+                    self._printed = len(minutes.history)
+                    if minutes.summary:
+                        return minutes
+                if over:
+                    return None
+                time.sleep(LOOK_SECONDS)
+            except KeyboardInterrupt:
+                if self._stopping or not self._meeting:
+                    raise
+                self._stopping = True
+                complain("Summing up. Press Ctrl-C again to leave without a summary.")
+                stop()
+
+    def _opened(self, event: int) -> None:
+        self._opening, self._meeting = None, f"{self._venue}-{event}"
+
+    def _how_to_go_on(self) -> str:
+        return self._meeting and f"The meeting is still open. Go on with: mohalla meeting --resume {self._meeting}"

@@ -1,0 +1,101 @@
+"""Puts a town on the air: the page always, and the window where there is a display."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from functools import partial
+
+from mohalla.cli.keys import single_keys
+from mohalla.cli.terminal import complain, say
+from mohalla.live.broadcast import Broadcast
+from mohalla.live.device_feed import device_feed
+from mohalla.town import Town
+from viewer.desktop.display import NoWindow, why_no_display
+from viewer.desktop.pixels import decode
+from viewer.stage.studio import Command, Status
+from viewer.web.listener import Listener
+
+
+@dataclass(frozen=True)
+class Screens:
+    listener: Listener
+    speed: float | None
+    window: bool
+    fullscreen: bool
+    serial: str | None
+
+
+def watch(town: Town, screens: Screens) -> None:
+    say("Setting the stage. A town's art takes a few seconds to draw, the first time.")
+    broadcast, listener = Broadcast(town, screens.speed), screens.listener
+    broadcast.page_url = listener.lan_url or listener.local_url
+    with suppress(KeyboardInterrupt), ExitStack() as running:
+        running.callback(broadcast.finish)
+        go_on_air = partial(_go_on_air, town, broadcast, screens, running)
+        if not (screens.window and _show_window(broadcast, screens.fullscreen, go_on_air)):
+            go_on_air()
+            while not broadcast.stopped:
+                time.sleep(0.2)
+    say(f"Stopped. The town is saved at tick {town.tick}.")
+
+
+def _go_on_air(town: Town, broadcast: Broadcast, screens: Screens, running: ExitStack) -> None:
+    """This imports FastAPI, LangGraph and perhaps litellm, so a window shows its first frame before it."""
+    from viewer.web.server import serve
+
+    listener = screens.listener
+    running.enter_context(serve(broadcast, town.meetings, listener))
+    running.enter_context(device_feed(broadcast, screens.serial or town.settings.serial_port or None))
+    broadcast.start()
+    say(f"{town.engine.town.config.name} is on the air ({broadcast.status.label}). Ctrl-C stops it.")
+    say(f"Watch at {listener.local_url}")
+    if listener.lan_url:
+        say(f"On the LAN: {listener.lan_url}")
+    say(f"With the controls: {broadcast.page_url}?token={listener.token}")
+    reporter = Reporter(broadcast)
+    reporter.can_take_keys = running.enter_context(single_keys(reporter.on_key, reporter.report))
+
+
+def _show_window(broadcast: Broadcast, fullscreen: bool, go_on_air: Callable[[], None]) -> bool:
+    why = why_no_display()
+    if why is None:
+        try:
+            decoding = decode(broadcast.atlas)
+            from viewer.desktop.window import show
+
+            show(broadcast, decoding, fullscreen=fullscreen, after_first_frame=go_on_air)
+        except NoWindow as error:
+            why = str(error)
+        else:
+            return True
+    complain(f"{why} Serving the page without a window.")
+    return False
+
+
+class Reporter:
+    """Repeats in the terminal what the banner says, and takes the one key that accepts a download."""
+
+    def __init__(self, broadcast: Broadcast) -> None:
+        self.can_take_keys = False
+        self._broadcast = broadcast
+        self._last: Status | None = None
+        self._progress_at = 0.0
+
+    def on_key(self, key: str) -> None:
+        if key.casefold() == "y" and self._broadcast.status.offer:
+            self._broadcast.send(Command("download"))
+
+    def report(self) -> None:
+        status, last = self._broadcast.status, self._last
+        self._last = status
+        if last and status.label != last.label:
+            say(f"Now on {status.label}.")
+        if status.banner and status.banner not in status.notices and (not last or status.banner != last.banner):
+            complain(status.banner)
+        if status.offer and (not last or status.offer != last.offer):
+            where = "here or in the window" if self.can_take_keys else "in the window or the page"
+            say(f"Press Y {where} to download {status.offer}.")
+        if status.download and time.monotonic() - self._progress_at > 5:
+            self._progress_at = time.monotonic()
+            say(status.download)

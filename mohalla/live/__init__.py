@@ -1,0 +1,1 @@
+"""A town that is being watched: its playout, its status and its desk device."""

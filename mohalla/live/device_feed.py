@@ -1,0 +1,109 @@
+"""Follows the picture, and cues the desk device and the page's virtual one. The town never waits for either."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+
+from hardware import protocol
+from hardware.cues import DeviceCue, for_device
+from hardware.link import Link, LinkState
+from hardware.newspaper import typeset
+from hardware.programme import Programme
+from mohalla.cli.terminal import complain, say
+from mohalla.live.broadcast import DEVICE_LINES_KEPT, Broadcast
+from viewer.stage.frame import Frame
+
+LOOK_SECONDS = 0.02
+STEADY_SECONDS = 1.5
+
+
+@contextmanager
+def device_feed(broadcast: Broadcast, port: str | None) -> Iterator[None]:
+    with ExitStack() as running:
+        # Each has its own programme, so that a slow board does not hold the page back.
+        on_desk = Programme()
+        link = running.enter_context(Link(port, on_desk)) if port else None
+        follower, crier, stop = _Follower(broadcast, on_desk), _Crier(), threading.Event()
+
+        def follow() -> None:
+            while not stop.wait(LOOK_SECONDS):
+                follower.look()
+                if link:
+                    broadcast.device_status = link.state.sentence
+                    crier.notice(link.state)
+
+        thread = threading.Thread(target=follow, name="desk", daemon=True)
+        thread.start()
+        running.callback(thread.join)
+        running.callback(stop.set)
+        yield
+
+
+class _Crier:
+    """Repeats the link's state in the terminal once it has settled, so that a loose cable does not flood it."""
+
+    def __init__(self) -> None:
+        self._seen: LinkState | None = None
+        self._told: LinkState | None = None
+        self._seen_at = 0.0
+
+    def notice(self, state: LinkState) -> None:
+        if state != self._seen:
+            self._seen, self._seen_at = state, time.monotonic()
+        elif state != self._told and state.kind != "calling" and time.monotonic() - self._seen_at > STEADY_SECONDS:
+            self._told = state
+            (complain if state.kind == "fault" else say)(state.sentence)
+
+
+class _Follower:
+    def __init__(self, broadcast: Broadcast, on_desk: Programme) -> None:
+        self._broadcast = broadcast
+        self._on_page = Programme()
+        self._programmes = (self._on_page, on_desk)
+        self._frame: Frame | None = None
+        self._is_cued = False
+        self._last_cue: DeviceCue | None = None
+        self._paper_tick: int | None = None
+        self._number = self._lines_since_paper = 0
+
+    def look(self) -> None:
+        playhead, last = self._broadcast.playhead, self._frame
+        frame = self._frame = playhead.frame
+        if last is None:
+            # The first frame is where the town left off, so its sound and its newspaper are old news.
+            self._cue(replace(for_device(frame.cue), tune=None))
+            self._publish(frame, opens=False)
+        elif frame.tick != last.tick:
+            if not self._is_cued:
+                self._cue(for_device(last.cue, last.notes))
+            self._is_cued = False
+            # At the highest speeds, a frame with a newspaper can pass between two looks.
+            if frame.edition is not None or frame.tick > last.tick + 1:
+                self._publish(frame, opens=True)
+        if not self._is_cued and playhead.progress >= frame.cue_at:
+            self._cue(for_device(frame.cue, frame.notes))
+        self._feed_page()
+
+    def _cue(self, cue: DeviceCue) -> None:
+        if cue.tune or cue != self._last_cue:
+            for programme in self._programmes:
+                programme.offer(cue)
+        self._is_cued, self._last_cue = True, cue
+
+    def _publish(self, frame: Frame, *, opens: bool) -> None:
+        for edition in self._broadcast.room.editions(frame.tick, last=1):
+            if edition.tick != self._paper_tick:
+                self._paper_tick, paper = edition.tick, typeset(edition)
+                for programme in self._programmes:
+                    programme.publish(paper, opens=opens)
+
+    def _feed_page(self) -> None:
+        while message := self._on_page.take():
+            self._number = protocol.number_after(self._number)
+            self._broadcast.note_device_line(protocol.line(self._number, message))
+            self._lines_since_paper = 1 if message.startswith("paper|") else self._lines_since_paper + 1
+            # A new viewer is sent only the latest lines, and the whole newspaper has to be among them.
+            if self._lines_since_paper == DEVICE_LINES_KEPT:
+                self._on_page.repeat_paper()

@@ -1,0 +1,23 @@
+"""Where the ready-made towns are, that new towns start from."""
+
+from pathlib import Path
+
+from engine.errors import TownError, suggestion
+from engine.store import founding
+from mohalla.locations import CHECKOUT, Folder
+
+
+def ready_made() -> dict[str, Path]:
+    # An installed copy carries them inside the package.
+    found = sorted([*CHECKOUT.glob("towns/*"), *CHECKOUT.glob("mohalla/towns/*")])
+    towns = {"gurgaon": CHECKOUT} | {path.name: path for path in found}
+    return {name: path for name, path in towns.items() if (path / "world" / "map.json").exists()}
+
+
+def new_town(folder: Folder, source: str = "gurgaon", residents: int | None = None) -> Path:
+    """Makes a fresh town in `folder` from a ready-made one, with more or fewer residents if asked."""
+    towns = ready_made()
+    if source.casefold() not in towns:
+        raise TownError(f'There is no ready-made town called "{source}". {suggestion(source, towns)}')
+    founding.new_town(Path(folder), towns[source.casefold()], residents)
+    return Path(folder)

@@ -1,0 +1,1 @@
+"""Calling, holding and finding meetings."""

@@ -1,0 +1,101 @@
+"""A day as one HTML file that plays with no server: the page's own television, with everything inlined."""
+
+import base64
+import hashlib
+import html
+import io
+import json
+import posixpath
+import re
+from contextlib import closing
+from pathlib import Path
+from string import Template
+
+from PIL import Image
+from pydantic_core import to_json
+
+from engine.errors import TownError
+from engine.state.clock import MINUTES_A_DAY
+from engine.store.director_store import DirectorStore
+from engine.store.folder import TownFolder
+from viewer.art.atlas import atlas_for
+from viewer.stage.frame import Frame
+from viewer.stage.room import ReadingRoom
+from viewer.web.page import FONTS, STATIC
+
+_IMPORT = re.compile(r'^(import .* from )"(\.[^"]+)";$', re.MULTILINE)
+WEBP_QUALITY = 88
+
+
+def episode(folder: Path, day: int | None) -> tuple[str, int]:
+    """The file's text, and the day that it shows: by default the last that has ended."""
+    town = TownFolder(folder).blueprint()
+    with closing(ReadingRoom(folder, lambda: town)) as room, room.archive() as archive:
+        clock, last = archive.clock, DirectorStore(archive).notebook().tick
+        today = clock.at(last).day
+        day = max(1, today - 1) if day is None else day
+        ticks = range(
+            max(1, clock.tick_of((day - 1) * MINUTES_A_DAY)), min(last + 1, clock.tick_of(day * MINUTES_A_DAY))
+        )
+        if not ticks:
+            raise TownError(
+                f"This town has not lived day {day}. " + (f"Choose from 1 to {today}." if last else "Run it first.")
+            )
+        archive.require_kept(ticks[0], f"The start of day {day}")
+        frames = _without_the_small_hours([room.frame(tick) for tick in ticks])
+        paper = next(iter(room.editions(last, day=day)), None)
+    atlas = atlas_for(town, folder)
+    pictures = {file: _as_webp(atlas.folder / file) for file in atlas.manifest.files}
+    data = {"frames": frames, "manifest": atlas.manifest, "pictures": pictures, "clock": clock, "edition": paper}
+    import_map = json.dumps({"imports": _modules("episode.js", {})})
+    page = Template((STATIC.parent / "episode.html").read_text(encoding="utf-8")).substitute(
+        title=html.escape(f"{town.config.name}, day {day}"),
+        style=_style(),
+        import_map=import_map,
+        import_map_hash=base64.b64encode(hashlib.sha256(import_map.encode()).digest()).decode(),
+        entry=_data_url("text/javascript", b'import "mohalla/episode.js";'),
+        # No text of a model's can then close the element.
+        data=to_json(data).decode().replace("<", "\\u003c"),
+    )
+    return page, day
+
+
+def _without_the_small_hours(frames: list[Frame]) -> list[Frame]:
+    awake = [index for index, frame in enumerate(frames) if frame.shot.pace != "night"]
+    return frames[max(0, awake[0] - 2) : awake[-1] + 3] if awake else frames
+
+
+def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
+    """A module and all that it imports, as an import map. A data URL has no folder, so imports get full names."""
+    imported = []
+
+    def renamed(statement: re.Match[str]) -> str:
+        imported.append(posixpath.normpath(posixpath.join(posixpath.dirname(name), statement[2])))
+        return f'{statement[1]}"mohalla/{imported[-1]}";'
+
+    source = _IMPORT.sub(renamed, (STATIC / name).read_text(encoding="utf-8"))
+    found[f"mohalla/{name}"] = _data_url("text/javascript", source.encode())
+    for other in imported:
+        if f"mohalla/{other}" not in found:
+            _modules(other, found)
+    return found
+
+
+def _style() -> str:
+    style = "\n".join(
+        (STATIC / sheet).read_text(encoding="utf-8") for sheet in ("base.css", "tv/tv.css", "tv/scoreboard.css")
+    )
+    for weight, font in FONTS.items():
+        style = style.replace(f"/font/{weight}.ttf", _data_url("font/ttf", font.read_bytes()))
+    return style
+
+
+def _as_webp(path: Path) -> str:
+    packed = io.BytesIO()
+    with Image.open(path) as picture:
+        picture.save(packed, "WEBP", quality=WEBP_QUALITY, method=2)
+    return _data_url("image/webp", packed.getvalue())
+
+
+def _data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
