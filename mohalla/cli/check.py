@@ -1,32 +1,26 @@
 """check: only a fault in the town fails it."""
 
-import asyncio
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
 
 import typer
 
 from engine.errors import TownError, suggestion
-from engine.llm import catalogue
-from engine.llm.request import Failure
 from engine.mind.phrasebook import phrasebook
 from engine.rulesets import vetted
 from engine.state.blueprint import Blueprint
 from engine.store import audit
 from engine.store.folder import TownFolder
+from mohalla.cli.check_backend import Finding, backend_findings
 from mohalla.cli.terminal import LlmOption, TownOption, say, town_folder
-from mohalla.settings import load_settings, settings_file
 from viewer.desktop.display import why_no_display
-
-Finding = tuple[Literal["ok", "note", "FAULT"], str]
 
 
 def check(town: TownOption = None, llm: LlmOption = None) -> None:
     """Check the town's files, its history against the diaries, the backend and the display."""
     root, faults = town_folder(town), 0
     TownFolder(root).require_town()
-    for findings in (_files(root), _history(root), _backend(llm), _display()):
+    for findings in (_files(root), _history(root), backend_findings(llm), _display()):
         for level, message in findings:
             faults += level == "FAULT"
             say(f"{level:<5}  {message}")
@@ -66,22 +60,6 @@ def _history(root: Path) -> Iterator[Finding]:
         return
     yield "ok", "The town has not begun." if tick is None else f"The history is whole, up to tick {tick}."
     yield from (("note", note) for note in notes)
-
-
-def _backend(llm: str | None) -> Iterator[Finding]:
-    if (file := settings_file()).is_file():
-        yield "ok", f"Settings are read from {file.resolve()}."
-    try:
-        settings = load_settings(llm_primary=llm)
-        backend = asyncio.run(catalogue.primary(settings))
-    except (TownError, Failure) as error:
-        yield "note", f"No language model is ready. {error}"
-    else:
-        yield "ok", f"Backend: {backend or 'offline, which is instinct with no language model'}."
-        if backend and (listed := len(backend.addresses)) > 1:
-            faults = asyncio.run(catalogue.unusable_servers(backend, settings))
-            yield "ok", f"{listed - len(faults)} of its {listed} servers are ready."
-            yield from (("note", fault) for fault in faults)
 
 
 def _display() -> Iterator[Finding]:
