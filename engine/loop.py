@@ -200,10 +200,10 @@ class Engine:
             self._tell(message)
 
     def _journal_backend(self) -> None:
-        line = self._models.client
-        self.journal("backend", backend=self._models.provider, model=line.backend.model if line else None)
+        client = self._models.client
+        self.journal("backend", backend=self._models.provider, model=client.backend.model if client else None)
 
     def _stop_if_the_backend_never_worked(self) -> None:
-        line = self._models.client
-        if self._models.fail_fast and line and line.down and not line.has_answered:
-            raise TownError(str(line.down))
+        client = self._models.client
+        if self._models.fail_fast and client and client.down and not client.has_answered:
+            raise TownError(str(client.down))

@@ -1,11 +1,12 @@
 """The tiny interface that every layer shares: a request in; a reply out, or a failure."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Literal
 
 from engine.llm.settings import Provider
+from engine.state.records import Reply
 
 FailureKind = Literal["key", "model", "rate", "server", "connection", "timeout", "request", "cap", "setup"]
 
@@ -44,6 +45,10 @@ class Request:
     """What its reply is recorded under: the prompt's hash, and the attempt."""
     resident: str = ""
     """Whose prompt it is. Where there are several servers, one resident's go to the same one."""
+
+
+Ask = Callable[[Request], Awaitable[Reply]]
+"""Raises a Failure when no reply comes. Each layer takes one of these, and offers one."""
 
 
 @dataclass(frozen=True)

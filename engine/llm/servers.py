@@ -1,12 +1,19 @@
 """The servers of one backend. Each has its own queue, and a resident stays on the one that holds their cache."""
 
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from engine.llm import failures
+from engine.llm.breaker import end_of_rest
 from engine.llm.request import Request
 from engine.llm.slots import Slots
+from engine.state.records import Reply
+
+if TYPE_CHECKING:
+    from engine.llm.transport import Transport
 
 
 @dataclass(eq=False)
@@ -33,12 +40,35 @@ class Servers:
         return sorted([servers[own], *others[turned:], *others[:turned]], key=lambda server: server.rests_until > now)
 
     @asynccontextmanager
-    async def hold(self, request: Request) -> AsyncIterator[list[Server]]:
-        """A slot on the first of the servers that it yields."""
+    async def hold(self, request: Request) -> AsyncIterator[None]:
+        """A slot on the resident's first choice of server."""
         while True:
             server = self.for_resident(request.resident)[0]
             async with server.slots.hold(request.priority):
                 # It may have failed while this call was in its queue.
-                if (order := self.for_resident(request.resident))[0] is server:
-                    yield order
+                if self.for_resident(request.resident)[0] is server:
+                    yield
                     return
+
+
+class Failover:
+    """Puts a call that one server fails to the next, and rests the one that failed."""
+
+    def __init__(
+        self, transport: "Transport", servers: Servers, first_rest_seconds: float, tell: Callable[[str], None]
+    ) -> None:
+        self._transport, self._servers = transport, servers
+        self._first_rest_seconds, self._tell = first_rest_seconds, tell
+
+    async def ask(self, request: Request) -> Reply:
+        servers = self._servers.for_resident(request.resident)
+        reply, answered_at = await self._transport.ask(request, [server.address for server in servers])
+        for server in servers:
+            if server.address == answered_at:
+                if server.misses:
+                    self._tell(f"The server at {failures.without_password(server.address)} answers again.")
+                server.rests_until = server.misses = 0
+                break
+            server.rests_until, server.misses = end_of_rest(self._first_rest_seconds, server.misses), server.misses + 1
+            self._tell(failures.passed_over(self._transport.backend, server.address))
+        return reply

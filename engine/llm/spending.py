@@ -5,9 +5,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import date
+from typing import TYPE_CHECKING
 
-from engine.llm.request import Failure
+from engine.llm.request import Ask, Failure, Request
 from engine.llm.settings import ModelSettings
+from engine.state.records import Reply
+
+if TYPE_CHECKING:
+    from engine.llm.transport import Transport
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,34 @@ class Spending:
         except (sqlite3.Error, OSError) as error:
             cause = f"{self._path}: spending cannot be recorded ({error}), so no paid call is made."
             raise Failure("cap", f"{cause} Mend or remove that file, or set MOHALLA_HOME.") from error
+
+
+class Cap:
+    """Books the most that a call can cost before it is made, and then what it did cost."""
+
+    def __init__(self, ask: Ask, transport: "Transport", spending: Spending) -> None:
+        self.charged = Charge()
+        self._ask, self._transport, self._spending = ask, transport, spending
+
+    async def ask(self, request: Request) -> Reply:
+        reserved = self._charge(*self._transport.most_tokens(request))
+        day = self._spending.reserve(reserved)
+        try:
+            reply = await self._ask(request)
+        except Failure as failure:
+            # A call that timed out or was cancelled may still be billed, so its reservation stands.
+            if failure.kind != "timeout":
+                self._spending.settle(day, reserved, Charge())
+            raise
+        actual = self._charge(reply.prompt_tokens, reply.completion_tokens)
+        self._spending.settle(day, reserved, actual)
+        self.charged = Charge(self.charged.dollars + actual.dollars, self.charged.tokens + actual.tokens)
+        return reply
+
+    def _charge(self, prompt: int, completion: int) -> Charge:
+        if self._transport.priced:
+            return Charge(dollars=self._transport.cost(prompt, completion))
+        return Charge(tokens=prompt + completion)
 
 
 def _spent(database: sqlite3.Connection, day: date) -> Charge:

@@ -8,7 +8,7 @@ from typing import cast
 
 from engine.errors import TownError
 from engine.llm import catalogue, weights
-from engine.llm.line import Line
+from engine.llm.client import BackendClient
 from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.settings import PROVIDERS, ModelSettings, Provider
 from engine.llm.spending import Spending
@@ -23,7 +23,7 @@ class Switchboard:
     def __init__(self, settings: ModelSettings, tell: Callable[[str], None]) -> None:
         self.settings = settings
         self.spending = Spending(settings)
-        self.client: Line | None = None
+        self.client: BackendClient | None = None
         """None is the offline backend."""
         self.why_offline = ""
         self.download: Download | None = None
@@ -32,8 +32,8 @@ class Switchboard:
         """Do not wait for a backend that has never answered."""
         self.on_switch: list[Callable[[], None]] = []
         self._tell = tell
-        self._lines: dict[Backend, Line] = {}
-        self._own_lines: dict[tuple[Provider, str], Line] = {}
+        self._clients: dict[Backend, BackendClient] = {}
+        self._own_clients: dict[tuple[Provider, str], BackendClient] = {}
         self._switched = asyncio.Event()
         self._background: set[asyncio.Task[None]] = set()
         self._fetching: asyncio.Task[None] | None = None
@@ -138,46 +138,50 @@ class Switchboard:
         return None
 
     async def backend_for(self, request: Request) -> Backend | None:
-        line = await self._line_for(request.backend, self.client) if request.backend and self.client else self.client
-        return line.backend if line else None
+        client = (
+            await self._client_for(request.backend, self.client) if request.backend and self.client else self.client
+        )
+        return client.backend if client else None
 
-    async def _ask_patiently(self, town_line: Line, request: Request) -> Reply:
-        line = await self._line_for(request.backend, town_line) if request.backend else town_line
+    async def _ask_patiently(self, town_client: BackendClient, request: Request) -> Reply:
+        client = await self._client_for(request.backend, town_client) if request.backend else town_client
         while True:
             try:
-                return await line.ask(request)
+                return await client.ask(request)
             except Failure as failure:
                 if request.priority != Priority.RESIDENT:
                     raise
-                if line is not town_line and line.down:
+                if client is not town_client and client.down:
                     self._tell(f'A resident\'s own model, "{request.backend}", is down. {failure}')
-                if self.settings.llm_when_down != "wait" or (self.fail_fast and line.down and not line.has_answered):
+                if self.settings.llm_when_down != "wait" or (
+                    self.fail_fast and client.down and not client.has_answered
+                ):
                     raise
-                await asyncio.sleep(line.seconds_until_retry())
+                await asyncio.sleep(client.seconds_until_retry())
 
-    async def _line_for(self, own: str, town_line: Line) -> Line:
+    async def _client_for(self, own: str, town_client: BackendClient) -> BackendClient:
         first, _, rest = own.partition("/")
         named = first.casefold() in PROVIDERS and first.casefold() != "offline"
-        wanted = (cast(Provider, first.casefold()), rest) if named else (town_line.backend.provider, own)
-        if wanted not in self._own_lines:
+        wanted = (cast(Provider, first.casefold()), rest) if named else (town_client.backend.provider, own)
+        if wanted not in self._own_clients:
             try:
                 backend = await catalogue.find(wanted[0], self.settings, wanted[1])
-                self._own_lines[wanted] = self._line_to(backend)
+                self._own_clients[wanted] = self._client_to(backend)
             except Failure as failure:
                 self._tell(f'A soul asks for the model "{own}", and gets the town\'s until the next start. {failure}')
-                self._own_lines[wanted] = town_line
-        return self._own_lines[wanted]
+                self._own_clients[wanted] = town_client
+        return self._own_clients[wanted]
 
-    def _line_to(self, backend: Backend) -> Line:
-        if backend not in self._lines:
-            self._lines[backend] = Line(backend, self.settings, self.spending, self._tell)
-        return self._lines[backend]
+    def _client_to(self, backend: Backend) -> BackendClient:
+        if backend not in self._clients:
+            self._clients[backend] = BackendClient(backend, self.settings, self.spending, self._tell)
+        return self._clients[backend]
 
     def _use(self, backend: Backend | None) -> None:
-        line, self.why_offline = self._line_to(backend) if backend else None, ""
-        if line is not self.client:
-            self.client = line
-            self._own_lines.clear()
+        client, self.why_offline = self._client_to(backend) if backend else None, ""
+        if client is not self.client:
+            self.client = client
+            self._own_clients.clear()
             self._switched.set()
             self._switched = asyncio.Event()
             for listener in self.on_switch:

@@ -186,7 +186,7 @@ def _deployment(backend: Backend, address: str) -> dict[str, Any]:
 
 
 def _router(backend: Backend) -> Any:
-    """Each server is a group of its own, so that a call can name its first choice. Retries and rests are the line's."""
+    """Each server is a group of its own, so that a call can name its first choice."""
     servers = [
         {"model_name": address, "litellm_params": _deployment(backend, address), "model_info": {"id": address}}
         for address in backend.addresses

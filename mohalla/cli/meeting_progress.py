@@ -63,8 +63,8 @@ class MeetingProgress:
             holding = town.submit(town.engine.meet(self._opening, self._opened))
 
             def is_over() -> bool:
-                if (line := town.models.client) and line.last_failure and line.has_answered:
-                    town.tell(f"{line.last_failure} Instinct stands in meanwhile.")
+                if (client := town.models.client) and client.last_failure and client.has_answered:
+                    town.tell(f"{client.last_failure} Instinct stands in meanwhile.")
                 return holding.done()
 
             minutes = self._follow(is_over, lambda: town.meetings.interrupt("stop"))

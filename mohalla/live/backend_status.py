@@ -23,12 +23,12 @@ class BackendStatus:
 
     def banner(self) -> str | None:
         models = self._models
-        line, waits = models.client, models.settings.llm_when_down == "wait"
-        if line and line.last_failure:
+        client, waits = models.client, models.settings.llm_when_down == "wait"
+        if client and client.last_failure:
             doing = (
-                "The town is waiting" if waits else "Residents are on instinct" if line.down else "Instinct stood in"
+                "The town is waiting" if waits else "Residents are on instinct" if client.down else "Instinct stood in"
             )
-            return f"{doing}. {line.last_failure}"
+            return f"{doing}. {client.last_failure}"
         if models.why_offline and not (models.download and models.download.started):
             return (
                 f"{'The town is waiting' if models.is_awaited else 'Residents are on instinct'}. {models.why_offline}"
@@ -36,20 +36,20 @@ class BackendStatus:
         return None
 
     def hint(self, thinking_seconds: float, showing_seconds: float) -> str | None:
-        line = self._models.client
-        if line is None or line.down or thinking_seconds < max(SLOW_BY * showing_seconds, 6):
+        client = self._models.client
+        if client is None or client.down or thinking_seconds < max(SLOW_BY * showing_seconds, 6):
             return None
         faster = (
             "A smaller model or a hosted one"
-            if not line.backend.hosted
+            if not client.backend.hosted
             else "A higher LLM_PARALLEL or LLM_CALLS_PER_MINUTE"
         )
         also = ", as would leaving out --think always" if self._town.think == "always" else ""
         return f"A tick takes {thinking_seconds:.0f} s to think. {faster} would be faster{also}."
 
     def allowance(self, spread: bool) -> str | None:
-        line = self._models.client
-        if line is None or not line.backend.hosted:
+        client = self._models.client
+        if client is None or not client.backend.hosted:
             return None
         left, cap, used, in_tokens = self._figures()
         words = f"{left:,.0f} of {cap:,.0f} tokens left today" if in_tokens else f"${left:.2f} of ${cap:.2f} left today"
@@ -65,8 +65,8 @@ class BackendStatus:
 
     def seconds_a_tick_to_last(self) -> float:
         """The pace at which what is left of the allowance runs out at midnight."""
-        line = self._models.client
-        if line is None or not line.backend.hosted or not self._ticks:
+        client = self._models.client
+        if client is None or not client.backend.hosted or not self._ticks:
             return 0
         left, _, used, _ = self._figures()
         return _seconds_until_midnight() * min(1, used / self._ticks / left) if left else 0

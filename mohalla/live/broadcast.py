@@ -183,11 +183,11 @@ class Broadcast:
 
     def _status(self) -> Status:
         models, playout = self._models, self._playout
-        line, download, usage = models.client, models.download, self._town.store.usage
+        client, download, usage = models.client, models.download, self._town.store.usage
         return Status(
             backend=models.provider,
-            model=line.backend.model if line else None,
-            label=f"{line.backend.provider}: {line.backend.model}" if line else "offline: no language model",
+            model=client.backend.model if client else None,
+            label=f"{client.backend.provider}: {client.backend.model}" if client else "offline: no language model",
             banner=self._backend_status.banner() or self._engine.file_fault or None,
             hint=IN_A_MEETING
             if self._engine.world.meeting

@@ -1,0 +1,92 @@
+"""All that stands between a request and one backend. Each part wraps one `ask`, and this puts them in order."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from engine.llm.breaker import Breaker
+from engine.llm.rate_limit import RateLimit
+from engine.llm.request import Ask, Backend, Failure, Priority, Request
+from engine.llm.retry import Retry
+from engine.llm.servers import Failover, Servers
+from engine.llm.settings import ModelSettings
+from engine.llm.spending import Cap, Charge, Spending
+from engine.llm.threads import in_background
+from engine.state.records import Reply
+
+if TYPE_CHECKING:
+    from engine.llm.transport import Transport
+
+HOSTED_SLOTS = 4
+IDLE_SECONDS = 0.05
+
+
+class BackendClient:
+    """A request passes the queue, the breaker, the retries, the rate limit, the cap and the failover, in that order."""
+
+    def __init__(
+        self, backend: Backend, settings: ModelSettings, spending: Spending, tell: Callable[[str], None]
+    ) -> None:
+        self.backend = backend
+        self._settings, self._spending, self._tell = settings, spending, tell
+        self._servers = Servers(backend.addresses, settings.llm_parallel or (HOSTED_SLOTS if backend.hosted else 1))
+        retry = Retry(self._ask_once_loaded, settings.llm_retry_seconds, is_down=lambda: self.down is not None)
+        self._breaker = Breaker(retry.ask, settings.llm_retry_seconds)
+        self._cap: Cap | None = None
+        self._loading: asyncio.Task[Ask] | None = None
+
+    @property
+    def down(self) -> Failure | None:
+        """Why the backend is being left alone, if it is."""
+        return self._breaker.down
+
+    @property
+    def last_failure(self) -> Failure | None:
+        """Cleared by the next reply."""
+        return self._breaker.last_failure
+
+    @property
+    def has_answered(self) -> bool:
+        return self._breaker.has_answered
+
+    @property
+    def charged(self) -> Charge:
+        """What this client has spent since the program started."""
+        return self._cap.charged if self._cap else Charge()
+
+    def seconds_until_retry(self) -> float:
+        return self._breaker.seconds_until_retry()
+
+    def warm_up(self) -> "asyncio.Task[Ask]":
+        """Imports litellm and loads the weights, off the event loop."""
+        if self._loading is None:
+            self._loading = asyncio.create_task(self._load())
+            self._loading.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return self._loading
+
+    async def ask(self, request: Request) -> Reply:
+        if request.priority == Priority.BACKGROUND:
+            # Asking straight after a tick would only be cut short by the next one, at the same price.
+            await asyncio.sleep(IDLE_SECONDS)
+        async with self._servers.hold(request):
+            return await self._breaker.ask(request)
+
+    async def _ask_once_loaded(self, request: Request) -> Reply:
+        ask = await asyncio.shield(self.warm_up())
+        return await ask(request)
+
+    async def _load(self) -> Ask:
+        settings = self._settings
+        transport = await in_background(partial(_connect, self.backend, settings))
+        ask: Ask = Failover(transport, self._servers, settings.llm_retry_seconds, self._tell).ask
+        if self.backend.hosted:
+            self._cap = Cap(ask, transport, self._spending)
+            ask = self._cap.ask
+        return RateLimit(ask, settings.llm_calls_per_minute).ask if settings.llm_calls_per_minute else ask
+
+
+def _connect(backend: Backend, settings: ModelSettings) -> "Transport":
+    from engine.llm.transport import Transport
+
+    return Transport(backend, settings)
