@@ -14,9 +14,10 @@ from typing import Any
 from pydantic import BaseModel
 
 from benchmarks.bench import require_model, scratch, verdict
-from engine.mind import instinct, questions
+from engine.mind import instinct
 from engine.mind.consult import consult, request_for
 from engine.mind.context import Gatherer
+from engine.mind.kinds import Means
 from engine.rules.society import encounters, facts
 from engine.rules.tool import Option
 from engine.rules.view import Summons, View
@@ -25,6 +26,8 @@ from engine.state.clock import TimeOfDay
 from engine.state.resident import Resident
 from engine.state.tick import Tick
 from engine.state.world import Channel, Happening, Matter, Message, Promise
+from engine.turns.act import Acting
+from engine.turns.speak import Speaking
 from mohalla import Town, new_town
 
 HELD_OUT = 15
@@ -88,11 +91,13 @@ def stage(town: Town, situation: Situation) -> tuple[View, Summons]:
         return View(tick, who), Summons(who, "act", situation.trigger)
     other, place = situation.talk["with"], world.residents[who].place
     world.residents[other].place, tick = place, Tick(world, town.engine.town)
-    encounters.start(tick, who, other, Channel(kind="place", name=place), "was addressed")
+    with world.lock:
+        encounters.start(tick, who, other, Channel(kind="place", name=place), "was addressed")
     task = world.tasks[world.last_task]
     if terms := situation.matter:
         known = situation.fact
-        fact = facts.arise(tick, known["kind"], known["about"], known["text"], [who]).id if known else None
+        with world.lock:
+            fact = facts.arise(tick, known["kind"], known["about"], known["text"], [who]).id if known else None
         task.matter = Matter.model_validate(terms | {"fact": fact, "due": world.tick + terms.get("due", 0)})
         line = Message(id=0, author=other, act="chat", words=situation.talk["said"], heard_by=[who, other])
         world.conversations[task.conversation].messages.append(line)
@@ -109,7 +114,7 @@ def put(town: Town, name: str, situation: Situation) -> tuple[Mark, str]:
     if all(right) or not any(right):
         raise ValueError(f"{name} tests nothing, with the menu {[option.label for option in menu]}")
     gatherer = Gatherer(store.folder, store.minds, store.archive, rules.briefing, 4096, print)
-    question = questions.to_choose(view, summons, menu, gatherer)
+    question = (Speaking if summons.task else Acting)(Means(rules, gatherer, set())).put(view, summons, menu)
     request = replace(request_for(question.context, question.form, [], None), seed=luck.randrange(2**28))
     outcome = town.wait_for(consult(town.models, store, 0, 0, question.form, request))
     answer = outcome.answer if outcome else None

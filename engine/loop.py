@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import engine.meeting.turns
+import engine.turns  # noqa: F401 (importing them registers the kinds of turn)
 from engine.director import storyteller
 from engine.director.director import Director, Take
 from engine.errors import TownError
@@ -14,6 +16,7 @@ from engine.meeting.events import MeetingEnded
 from engine.mind.context import Gatherer
 from engine.mind.cycle import Minds
 from engine.mind.diary import DiaryDraft
+from engine.mind.kinds import Means
 from engine.rules import RULESETS
 from engine.rules.view import Summons
 from engine.rulesets import vetted
@@ -25,6 +28,8 @@ from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.store import textfile
 from engine.store.store import Store
+
+Waves = Callable[[], Iterable[list[Summons]]]
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ class Engine:
         gatherer = Gatherer(
             store.folder, store.minds, store.archive, self._ruleset.briefing, models.settings.llm_context_tokens, tell
         )
-        self.minds = Minds(self._ruleset, gatherer, models, store)
+        self.minds = Minds(Means(self._ruleset, gatherer, store.archive.omitted()), models, store)
         self.world = store.resume() or self._found(self.town.config.seed if options.seed is None else options.seed)
         self.director = Director(store, models)
         self.director.catch_up(self.town)
@@ -101,7 +106,7 @@ class Engine:
         self._unfinished = True
         self._reread_town()
         tick, receipts = Tick(self.world, self.town), Receipts()
-        await self._think(proceedings.move(tick, motion), tick, receipts, DiaryDraft(tick))
+        await self._think(lambda: proceedings.move(tick, motion), tick, receipts, DiaryDraft(tick))
         # First, so that in the journal it marks where this step's inputs begin.
         self._inputs.insert(0, Input("command", {"command": "meeting", **motion.model_dump(exclude_defaults=True)}))
         self._commit(tick, receipts, set())
@@ -125,29 +130,38 @@ class Engine:
         self._unfinished = True
         self._reread_town()
         meetings = self._store.archive.events(types=[MeetingEnded.type], ticks=(self.world.tick, self.world.tick))
-        self.world.tick += 1
-        self.world.seed = self._seed
         tick, receipts = Tick(self.world, self.town), Receipts()
         diary, before = DiaryDraft(tick), set(self.world.residents)
-        self._ruleset.advance(tick)
-        proceedings.write_up(tick, meetings)
-        storyteller.intervene(tick, self._ruleset)
-        await self._think(self._ruleset.waves(tick), tick, receipts, diary)
+        with self.world.lock:
+            self.world.tick += 1
+            self.world.seed = self._seed
+            self._ruleset.advance(tick)
+            proceedings.write_up(tick, meetings)
+            storyteller.intervene(tick, self._ruleset)
+        await self._think(lambda: self._ruleset.waves(tick), tick, receipts, diary)
         if missed := [
-            line for line in self.minds.omitted if line[0] == self.world.tick and line not in receipts.omitted
+            line for line in self.minds.means.omitted if line[0] == self.world.tick and line not in receipts.omitted
         ]:
             self._tell(
                 f"This fork had already taken another course, so “{missed[0][-1]}” never came up to be left out."
             )
-        storyteller.listen(tick)
-        proceedings.follow_the_calendar(tick)
+        with self.world.lock:
+            storyteller.listen(tick)
+            proceedings.follow_the_calendar(tick)
         receipts.entries = [entry for entry in diary.entries() if entry.resident in self.town.souls]
         self._commit(tick, receipts, self.world.residents.keys() - before)
         self._unfinished = False
         return self.director.direct(self.world, self.town, [Logged(**event.as_json()) for event in tick.events])
 
-    async def _think(self, waves: Iterable[list[Summons]], tick: Tick, receipts: Receipts, diary: DiaryDraft) -> None:
-        for called in waves:
+    async def _think(self, waves: Waves, tick: Tick, receipts: Receipts, diary: DiaryDraft) -> None:
+        """The rules may change the world between one wave and the next."""
+        with tick.world.lock:
+            coming = iter(waves())
+        while True:
+            with tick.world.lock:
+                called = next(coming, None)
+            if called is None:
+                return
             await self.minds.run_wave(called, tick, receipts, diary)
             self._stop_if_the_backend_never_worked()
 
@@ -162,7 +176,8 @@ class Engine:
         # Tick 0 is the founding, so that the first tick lived is at the town's starting time.
         clock = Clock(first_minute=config.starts_at - config.tick_minutes, tick_minutes=config.tick_minutes)
         tick = Tick(WorldState(seed=seed, clock=clock), self.town)
-        self._ruleset.found(tick)
+        with tick.world.lock:
+            self._ruleset.found(tick)
         self._commit(tick, Receipts(), set(tick.world.residents))
         return tick.world
 

@@ -4,6 +4,8 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from engine.mind.cycle import Minds
+from engine.state.lock import WorldLock
 from mohalla import new_town
 from mohalla.settings import Settings
 from tests.model_server import ModelServer
@@ -11,6 +13,25 @@ from tests.support import live, unused_port
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+AUDITED_UP_TO = 12
+
+
+class AuditedLock(WorldLock):
+    def __init__(self, world):
+        super().__init__()
+        self._world, self._left_as = world, world.model_dump_json()
+
+    def __enter__(self):
+        self.compare()
+        super().__enter__()
+
+    def __exit__(self, *details):
+        self._left_as = self._world.model_dump_json()
+        super().__exit__()
+
+    def compare(self):
+        assert self._world.model_dump_json() == self._left_as, "the world was changed outside its lock"
 
 
 def isolate(patch, scratch, home):
@@ -79,3 +100,20 @@ def model(monkeypatch):
         monkeypatch.setenv(name, value)
     yield server
     server.stop()
+
+
+@pytest.fixture(autouse=True)
+def writes_need_the_lock(monkeypatch):
+    """Fails a test in which a wave's thinking changes the world, by any means, while its lock is free."""
+    run_wave = Minds.run_wave
+
+    async def audited(minds, called, tick, *rest):
+        if not called or len(tick.world.residents) > AUDITED_UP_TO:
+            await run_wave(minds, called, tick, *rest)
+            return
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setitem(vars(tick.world), "lock", audit := AuditedLock(tick.world))
+            await run_wave(minds, called, tick, *rest)
+            audit.compare()
+
+    monkeypatch.setattr(Minds, "run_wave", audited)

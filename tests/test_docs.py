@@ -30,10 +30,11 @@ def test_links_lead_to_real_files_and_headings(page):
             assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
 
 
-@pytest.mark.parametrize("page", ["making-a-town.md", "society.md", "meetings.md", "lab.md"])
+@pytest.mark.parametrize("page", ["making-a-town.md", "society.md", "meetings.md", "lab.md", "rulesets.md"])
 def test_the_commands_run(page, tmp_path):
     if page != "making-a-town.md":
         new_town(tmp_path / "my-town")
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
     # These two have tests of their own.
     for line in (line for line in lines if "--premise" not in line and " experiment " not in line):

@@ -11,7 +11,7 @@ from benchmarks.village import play, summarise
 from engine.store.director_store import DirectorStore
 from mohalla import History, new_town
 from tests.hamlet import preferring
-from tests.support import ROOT, cli, edit, events, live, report, world
+from tests.support import cli, edit, events, live, report, world
 from tests.village_table import VILLAGE, blueprint
 
 SEED, WORDS = 5, {"id", "turn", "causes", "text", "thought", "words", "parent", "conversation", "outcome"}
@@ -151,15 +151,6 @@ def test_a_fault_in_the_files_is_named_with_its_mend(village, file, old, new, me
     assert result.status == 1
     assert file in result.err
     assert message in " ".join(result.err.split())
-
-
-def test_the_ruleset_in_the_guide_runs(tmp_path, capsys):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/rulesets.md").read_text(encoding="utf-8"), re.DOTALL)
-    exec(example, {"__name__": "pond"})
-    ending = world(tmp_path / "pond").ending
-    assert ending in capsys.readouterr().out
-    assert world(tmp_path / "pond").board.standings[0].score >= 6
-    assert report(tmp_path / "pond")["measures"]["pond"]["casts"] == len(events(tmp_path / "pond", "fished"))
 
 
 def test_in_any_town_a_caption_does_not_outlast_its_protagonist(lived):

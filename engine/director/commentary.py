@@ -1,4 +1,4 @@
-"""The cue for a tick, and the narrator's line from a template."""
+"""The cue for a tick, and the narration from a template."""
 
 from random import Random
 
@@ -47,19 +47,19 @@ def cue_for(world: WorldState, shot: Shot, seen: list[Logged], narration: Narrat
 
 
 def from_template(world: WorldState, wording: Wording, shot: Shot, seen: list[Logged]) -> Narration:
-    peak = max((e for e in seen if moment_of(e).lines), key=lambda event: moment_of(event).drama, default=None)
+    peak = max((e for e in seen if moment_of(e).narration), key=lambda event: moment_of(event).drama, default=None)
     idle = script().idle
     if peak:
-        lines, fields = moment_of(peak).lines, peak.model_dump()
+        templates, fields = moment_of(peak).narration, peak.model_dump()
     elif shot.protagonist:
         state = world.residents[shot.protagonist]
         doing = "walking" if state.journey else state.activity.doing if state.activity else "anything"
         place = state.journey.destination if state.journey else state.place
-        lines, fields = idle.get(doing, idle["anything"]), {"actor": shot.protagonist, "place": place}
+        templates, fields = idle.get(doing, idle["anything"]), {"actor": shot.protagonist, "place": place}
     else:
-        lines, fields = (
+        templates, fields = (
             idle["dawn" if 5 * 60 <= world.now.minute < 12 * 60 else "night"],
             {"weekday": world.now.weekday},
         )
-    text = wording.sentence(Random(f"{world.seed}/{world.tick}").choice(lines), fields)
+    text = wording.sentence(Random(f"{world.seed}/{world.tick}").choice(templates), fields)
     return Narration(scene=shot.scene, text=text, by="template", events=[event.id for event in seen])

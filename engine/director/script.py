@@ -1,18 +1,18 @@
 """The director's data: what each kind of event is worth, and how it is told."""
 
-import tomllib
-from functools import cache
-from importlib.resources import files
-from typing import Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from engine.state.events import Logged
+from engine.store import resources
 
 Face = Literal["happy", "sad", "shocked", "angry", "sick", "skeleton"]
 
 
 class Moment(BaseModel, frozen=True, extra="forbid"):
+    """What one kind of event is worth on screen."""
+
     drama: float = 0
     face: Face | None = None
     sound: str | None = None
@@ -24,25 +24,27 @@ class Moment(BaseModel, frozen=True, extra="forbid"):
     message: str | None = None
     star: str = "actor"
     headlines: tuple[str, ...] = ()
-    lines: tuple[str, ...] = ()
+    narration: tuple[str, ...] = ()
 
 
 class Script(BaseModel, frozen=True, extra="forbid"):
-    sounds: dict[str, list[tuple[int, int]]]
-    moments: dict[str, Moment]
-    idle: dict[str, tuple[str, ...]]
+    sounds: dict[str, list[tuple[int, int]]] = {}
+    moments: dict[str, Moment] = {}
+    idle: dict[str, Annotated[tuple[str, ...], Field(min_length=1)]] = {}
 
 
 _NOTHING = Moment()
 
 
-def read_data(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
-
-
-@cache
+@resources.cached
 def script() -> Script:
-    return Script.model_validate(read_data("moments.toml"))
+    """Every moments.toml, as one."""
+    whole = Script()
+    for _, part in resources.tables("moments.toml", Script):
+        whole.sounds.update(part.sounds)
+        whole.moments.update(part.moments)
+        whole.idle.update(part.idle)
+    return whole
 
 
 def moment_for(event_type: str, variety: object) -> Moment:

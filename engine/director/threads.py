@@ -1,15 +1,14 @@
-"""Matches the patterns of threads.toml against events. A partial match is an open thread; a full one closes it."""
+"""Matches every threads.toml against events. A partial match is an open thread; a full one closes it."""
 
-from functools import cache
-from typing import Any
+from typing import Any, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, RootModel, model_validator
 
-from engine.director.script import read_data
 from engine.state.events import Logged
 from engine.state.show import Notebook, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
+from engine.store import resources
 
 Shape = dict[str, Any]
 MOST_BEATS = 40
@@ -21,6 +20,8 @@ class Ending(BaseModel, frozen=True, extra="forbid"):
 
 
 class Pattern(BaseModel, frozen=True, extra="forbid"):
+    """One kind of plot thread."""
+
     title: str
     question: str
     cast: list[str]
@@ -32,6 +33,15 @@ class Pattern(BaseModel, frozen=True, extra="forbid"):
     deadline: str | None = None
     stakes: float = 1
     fades_days: int = 6
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        if any("type" not in shape for shape in (self.opens, *self.beats, *(end.when for end in self.ends))):
+            raise ValueError('a pattern has no "type". Give "opens", each beat and each ending the type of an event')
+        for name in (*self.cast, *self.one_per, *filter(None, [self.deadline])):
+            if f"${name}" not in self.opens.values():
+                raise ValueError(f'"{name}" is never given a value. Put "${name}" in "opens"')
+        return self
 
     def identity(self, bindings: dict[str, Any]) -> list[str]:
         values = [str(bindings[name]) for name in self.one_per or self.cast]
@@ -45,12 +55,13 @@ class Pattern(BaseModel, frozen=True, extra="forbid"):
         return any(_match(shape, event, reading) is not None for reading in readings)
 
 
-@cache
+@resources.cached
 def patterns() -> dict[str, Pattern]:
-    return {kind: Pattern.model_validate(pattern) for kind, pattern in read_data("threads.toml").items()}
+    files = resources.tables("threads.toml", RootModel[dict[str, Pattern]])
+    return {kind: pattern for _, file in files for kind, pattern in file.root.items()}
 
 
-@cache
+@resources.cached
 def _types_that_matter() -> frozenset[str]:
     shapes = [(p.opens, *p.beats, *(end.when for end in p.ends)) for p in patterns().values()]
     return frozenset(shape["type"] for of_one_pattern in shapes for shape in of_one_pattern)

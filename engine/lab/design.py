@@ -47,11 +47,15 @@ class Trial(BaseModel):
     without: Removal | None
     measures: list[str]
     fact: str
+    plugins: dict[str, str] = {}
+    """Each plugin's file, with a digest of it."""
 
     @property
     def key(self) -> str:
         """A result is reused only for the very same trial."""
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
+        return hashlib.sha256(
+            self.model_dump_json(exclude=set() if self.plugins else {"plugins"}).encode()
+        ).hexdigest()[:16]
 
 
 class Design(Section):

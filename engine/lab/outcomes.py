@@ -15,6 +15,11 @@ STARVED_TICKS = 24
 
 @dataclass
 class Run:
+    """A finished trial, for a measure to read: its `archive`, its last `world`, and `events(*types)`.
+
+    `fact` is the experiment's, and `parent` is the run that this one is a fork of.
+    """
+
     archive: Archive
     fact: str
     """Words of the fact in question."""
@@ -47,6 +52,7 @@ MEASURES: dict[str, Callable[[Run], float]] = {}
 
 
 def measure(function: Callable[[Run], float]) -> Callable[[Run], float]:
+    """A decorator. It lets an experiment name `function`, which takes a `Run` and returns a number, as a measure."""
     MEASURES[function.__name__] = function
     return function
 

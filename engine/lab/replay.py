@@ -113,7 +113,7 @@ class _Rerun:
         self.store = self._running.enter_context(closing(Store(self._root)))
         self.store.minds.before_reading = self._edit
         self._engine = Engine(self.store, self._models, options, lambda notice: None)
-        self._engine.minds.omitted = self._record.omitted()
+        self._engine.minds.means.omitted = self._record.omitted()
 
     def _edit(self, turn: int | None) -> None:
         """Makes the edits that were first noticed at this point."""

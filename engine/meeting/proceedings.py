@@ -7,6 +7,7 @@ from engine.errors import TownError
 from engine.meeting import patterns
 from engine.meeting.acts import Conclude, GiveFloor, adjourn, contribution, meeting_of, transcript
 from engine.meeting.events import MeetingBrokeUp, MeetingOpened
+from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.society.speech import speak
 from engine.rules.tool import Option
 from engine.rules.view import FREE_TO_SPEAK, Summons, Turn, View
@@ -54,7 +55,12 @@ def move(tick: Tick, motion: Motion) -> Iterator[list[Summons]]:
         floor = f"({meeting.pattern})"
         yield [
             Summons(
-                t.resident, "speak", meeting.goal, t.message, t, f"{tick.world.name(t.resident)} {t.reason} {floor}"
+                t.resident,
+                "meeting_speak",
+                meeting.goal,
+                t.message,
+                t,
+                f"{tick.world.name(t.resident)} {t.reason} {floor}",
             )
             for t in waiting
         ]
@@ -74,11 +80,11 @@ def menu(view: View) -> list[Option]:
     ]
 
 
-def resolve(turn: Turn, option: Option) -> str:
+def resolve(turn: Turn, option: Option) -> Outcome:
     if turn.task:
         return speak(turn, option.action)
     option.action.apply(turn)
-    return "applied"
+    return APPLIED
 
 
 def introduce(town: Blueprint, member: str) -> str:
@@ -116,7 +122,7 @@ def _open(tick: Tick, agenda: Agenda, earlier: tuple[Contribution, ...] = ()) ->
 def _call_on_someone(tick: Tick) -> Iterator[list[Summons]]:
     meeting = meeting_of(tick)
     if not patterns.next_speakers(meeting)[0]:
-        yield [Summons(meeting.members[0], "chair", "Somebody must speak next.", meeting.id)]
+        yield [Summons(meeting.members[0], "meeting_chair", "Somebody must speak next.", meeting.id)]
     speakers, why = patterns.next_speakers(meeting)
     for speaker in speakers:
         spoke = [message.author for message in transcript(tick) if message.author != speaker]
@@ -128,7 +134,7 @@ def _sum_up(tick: Tick) -> Iterator[list[Summons]]:
     meeting = meeting_of(tick)
     scribe = next((member for member in meeting.members if member in tick.town.souls), None)
     if scribe and transcript(tick):
-        yield [Summons(scribe, "summary", f"The meeting is over: {meeting.closing}.", meeting.id)]
+        yield [Summons(scribe, "meeting_summary", f"The meeting is over: {meeting.closing}.", meeting.id)]
     else:
         nothing = Point(text="Nothing was decided.", cites=())
         adjourn(tick, Summary(decision=nothing, by="instinct", why=meeting.closing or ""))

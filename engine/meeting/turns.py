@@ -1,129 +1,96 @@
-"""The three questions of a meeting: who speaks next, what they say, and what came of it."""
+"""A meeting's three kinds of turn: who speaks next, what they say, and what came of it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from abc import abstractmethod
+from dataclasses import replace
 
 from engine.meeting import patterns, proceedings
 from engine.meeting.acts import meeting_of, transcript
+from engine.meeting.forms import MOST_POINTS, ChairForm, ContributionForm, SummaryForm
 from engine.mind import instinct
 from engine.mind.answers import (
-    ENTRY_CHARACTERS,
-    LINE_CHARACTERS,
     Answer,
     ChoiceForm,
     Form,
-    Invalid,
-    fields_of,
-    object_schema,
-    one_of,
-    pick,
-    prose,
-    text_schema,
 )
-from engine.mind.context import Gatherer
+from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
 from engine.mind.phrasebook import phrasebook
-from engine.mind.questions import Question
 from engine.mind.templates import render
-from engine.rules.view import Summons, View
+from engine.rules.outcome import Outcome
+from engine.rules.tool import Option
+from engine.rules.view import Summons, Turn, View
 from engine.state.meeting import Point
-from engine.state.records import Reply
 from engine.text import estimate_tokens, shorten
 
 FAST_CHARACTERS, FULL_CHARACTERS = 80, 260
 TRANSCRIPT_SHARE = 0.3
 """Of the context window."""
-MOST_POINTS = 3
 
 
-@dataclass(frozen=True)
-class ContributionForm:
-    line: ChoiceForm
-    successors: Mapping[str, str]
-    """Members by their labels, where the speaker is to name the next."""
+class AtTheMeeting(TurnKind):
+    previewed = False
 
-    @property
-    def max_tokens(self) -> int:
-        return self.line.max_tokens + 50
+    @abstractmethod
+    def form(self, view: View, menu: list[Option], shown: dict[int, str]) -> tuple[Form, Answer]:
+        """The shape of a reply, and instinct's. `shown` is the transcript that the prompt holds."""
 
-    def schema(self) -> dict[str, Any]:
-        onward = {"next": one_of(list(self.successors))} if self.successors else {}
-        return object_schema({**self.line.schema()["properties"], **onward, "goal_complete": {"type": "boolean"}})
+    def gather(self, view: View, summons: Summons) -> Question:
+        meeting, menu, gatherer = meeting_of(view.tick), proceedings.menu(view), self.means.gatherer
+        shown = _transcript(view, TRANSCRIPT_SHARE * gatherer.context_tokens)
+        values = {"menu": [option.label for option in menu], "successors": list(_successors(view))}
+        asking = render(f"{self.name}.j2", view=view, meeting=meeting, shown=shown, **values)
+        form, fallback = self.form(view, menu, shown)
+        cue = f"{meeting.goal} {_last_round(view)}"
+        context = replace(gatherer, briefing="meeting.j2").gather(view, asking, cue, form.max_tokens)
+        return Question(context, menu, form, fallback, self.previewed)
 
-    def read(self, reply: Reply) -> Answer:
-        fields, labels = fields_of(reply), list(self.successors)
-        if not isinstance(fields.get("goal_complete"), bool):
-            raise Invalid('"goal_complete" was not true or false')
-        passed_to = self.successors[labels[pick(fields, "next", labels)]] if labels else None
-        return replace(
-            self.line.read(reply), details={"goal_complete": fields["goal_complete"], "passed_to": passed_to}
+    def apply(self, turn: Turn, decision: Decision) -> Outcome:
+        return proceedings.resolve(turn, decision.option)
+
+
+@turn_kind
+class Chairing(AtTheMeeting):
+    name, recorded_as = "meeting_chair", "chair"
+
+    def form(self, view: View, menu: list[Option], shown: dict[int, str]) -> tuple[Form, Answer]:
+        best = max(range(len(menu)), key=lambda at: menu[at].appeal)
+        return ChairForm([option.label for option in menu]), Answer("", best)
+
+
+@turn_kind
+class Contributing(AtTheMeeting):
+    name, recorded_as = "meeting_speak", "speak"
+    previewed = True
+
+    def form(self, view: View, menu: list[Option], shown: dict[int, str]) -> tuple[Form, Answer]:
+        meeting, heard, successors = meeting_of(view.tick), _last_round(view), _successors(view)
+        line = ChoiceForm(
+            [option.label for option in menu],
+            "words",
+            just_heard=f"{heard} {meeting.goal}",
+            examples=" ".join(phrasebook(view.config.language).examples.values()),
+            characters=FAST_CHARACTERS if meeting.fast else FULL_CHARACTERS,
         )
+        onward = {"passed_to": next(iter(successors.values()), None)}
+        return ContributionForm(line, successors), replace(instinct.choose(view, menu, heard), details=onward)
 
 
-@dataclass(frozen=True)
-class ChairForm:
-    labels: Sequence[str]
-    max_tokens = 80
+@turn_kind
+class SummingUp(AtTheMeeting):
+    name, recorded_as = "meeting_summary", "summary"
 
-    def schema(self) -> dict[str, Any]:
-        return object_schema({"speaker": one_of(self.labels)})
-
-    def read(self, reply: Reply) -> Answer:
-        return Answer("", pick(fields_of(reply), "speaker", self.labels))
+    def form(self, view: View, menu: list[Option], shown: dict[int, str]) -> tuple[Form, Answer]:
+        return SummaryForm([str(number) for number in shown]), _extract(view)
 
 
-@dataclass(frozen=True)
-class SummaryForm:
-    """Each citation is picked from the messages shown, so that nothing can rest on one that was never sent."""
-
-    numbers: Sequence[str]
-    max_tokens = 500
-
-    @property
-    def parts(self) -> list[str]:
-        return [*(f"point_{number + 1}" for number in range(min(MOST_POINTS, len(self.numbers) - 1))), "decision"]
-
-    def schema(self) -> dict[str, Any]:
-        fields: dict[str, Any] = {}
-        for part in self.parts:
-            fields |= {f"{part}_message": one_of(self.numbers), part: text_schema(LINE_CHARACTERS)}
-        return object_schema(fields)
-
-    def read(self, reply: Reply) -> Answer:
-        fields = fields_of(reply)
-        *points, decision = (
-            Point(
-                text=prose(fields.get(part), part, ENTRY_CHARACTERS),
-                cites=(int(self.numbers[pick(fields, f"{part}_message", self.numbers)]),),
-            )
-            for part in self.parts
-        )
-        distinct = {point.text: point for point in points if point.text != decision.text}
-        return Answer(decision.text, 0, details={"cites": decision.cites, "points": tuple(distinct.values())})
+def _successors(view: View) -> dict[str, str]:
+    """Members by their labels, if this speaker is to name the next."""
+    names_one = patterns.names_a_successor(meeting_of(view.tick), view.id)
+    onward = patterns.successors(view.tick, view.id) if names_one else []
+    return {proceedings.introduce(view.town, member): member for member in onward}
 
 
-def at_the_meeting(view: View, summons: Summons, gatherer: Gatherer) -> Question:
-    meeting, menu = meeting_of(view.tick), proceedings.menu(view)
-    labels = [option.label for option in menu]
-    shown = _transcript(view, TRANSCRIPT_SHARE * gatherer.context_tokens)
-    onward = patterns.successors(view.tick, view.id) if patterns.names_a_successor(meeting, view.id) else []
-    successors = {proceedings.introduce(view.town, member): member for member in onward}
-    heard = " ".join(message.words for message in transcript(view.tick)[-len(meeting.members) :])
-    values = {"view": view, "meeting": meeting, "shown": shown, "menu": labels, "successors": list(successors)}
-    asking = render(f"meeting_{summons.kind}.j2", **values)
-    form: Form
-    if summons.kind == "summary":
-        form, fallback = SummaryForm([str(number) for number in shown]), _extract(view)
-    elif summons.kind == "chair":
-        form, fallback = ChairForm(labels), Answer("", max(range(len(menu)), key=lambda at: menu[at].appeal))
-    else:
-        length = FAST_CHARACTERS if meeting.fast else FULL_CHARACTERS
-        examples = " ".join(phrasebook(view.config.language).examples.values())
-        line = ChoiceForm(labels, "words", just_heard=f"{heard} {meeting.goal}", examples=examples, characters=length)
-        form = ContributionForm(line, successors)
-        fallback = replace(instinct.choose(view, menu, heard), details={"passed_to": next(iter(onward), None)})
-    context = replace(gatherer, briefing="meeting.j2").gather(view, asking, f"{meeting.goal} {heard}", form.max_tokens)
-    return Question(context, menu, form, fallback)
+def _last_round(view: View) -> str:
+    return " ".join(message.words for message in transcript(view.tick)[-len(meeting_of(view.tick).members) :])
 
 
 def _transcript(view: View, tokens: float) -> dict[int, str]:

@@ -33,6 +33,11 @@ class Invalid(Exception):
 
 @dataclass(frozen=True)
 class Answer:
+    """What a mind answered: its `words`, and any `choice` from the menu.
+
+    `memory` and `goals` are new notes, at bedtime. `details` fill in fields of the chosen tool.
+    """
+
     words: str
     choice: int | None = None
     """A position in the menu."""
@@ -43,7 +48,11 @@ class Answer:
 
 
 class Form(Protocol):
-    """Each schema is one flat object with every field required: the form that all providers take."""
+    """The shape of a model's reply: its JSON `schema()`, its `max_tokens`, and `read(reply)`, which may raise
+    `Invalid`.
+
+    Each schema is one flat object with every field required: the form that all providers take.
+    """
 
     @property
     def max_tokens(self) -> int: ...
@@ -55,6 +64,11 @@ class Form(Protocol):
 
 @dataclass(frozen=True)
 class ChoiceForm:
+    """Asks for a choice among `labels`, and for words of at most `characters` in `field`.
+
+    A sentence that only copies `already_said`, `just_heard` or `examples` is left out.
+    """
+
     labels: Sequence[str]
     field: str
     already_said: str = ""
@@ -99,16 +113,6 @@ class NightForm:
             memory=_notes(fields.get("memory"), "memory")[:MOST_MEMORIES],
             goals=_notes(fields.get("goals"), "goals")[:MOST_GOALS],
         )
-
-
-class InterviewForm:
-    max_tokens = 300
-
-    def schema(self) -> dict[str, Any]:
-        return object_schema({"answer": text_schema(ENTRY_CHARACTERS)})
-
-    def read(self, reply: Reply) -> Answer:
-        return Answer(prose(fields_of(reply).get("answer"), "answer", ENTRY_CHARACTERS))
 
 
 def object_schema(properties: dict[str, Any]) -> dict[str, Any]:

@@ -23,6 +23,11 @@ TEMPLATE_TOKENS = 120
 
 @dataclass(frozen=True)
 class Context:
+    """One `resident`'s prompt, in named `sections`, with their `memory`, `goals` and diary (`lately`) as read.
+
+    A model may be asked only if it `fits`.
+    """
+
     resident: str
     sections: dict[str, str]
     memory: Notes

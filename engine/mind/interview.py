@@ -7,11 +7,12 @@ from pathlib import Path
 from engine.errors import TownError
 from engine.llm.request import Failure, Priority
 from engine.llm.switchboard import Switchboard
-from engine.mind.answers import InterviewForm, Invalid
+from engine.mind.answers import Invalid
 from engine.mind.consult import MOST_ATTEMPTS, request_for
 from engine.mind.context import Gatherer
 from engine.mind.phrasebook import phrasebook
 from engine.mind.templates import render
+from engine.mind.text_form import TextForm
 from engine.rules import RULESETS
 from engine.rules.view import View
 from engine.rulesets import vetted
@@ -62,7 +63,7 @@ async def interview(root: Path, archive: Archive, models: Switchboard, resident:
         folder, MindFiles(root, archive.database), archive, briefing, context_tokens, lambda notice: None
     )
     recalled = recall.search(archive, view.id, question, named, view.world.tick, MOST_CITED)
-    book, form, own_model = phrasebook(view.config.language), InterviewForm(), view.soul.front.model
+    book, form, own_model = phrasebook(view.config.language), TextForm("answer"), view.soul.front.model
     asking = render("interview.j2", view=view, question=question, book=book)
     context = gatherer.gather(view, asking, question, form.max_tokens, depth=3)
     attempts: list[Attempt] = []

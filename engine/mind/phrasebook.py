@@ -1,14 +1,15 @@
-"""Instinct's lines, from lines/<language>.toml."""
+"""Instinct's lines, from every lines/<language>.toml."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 from random import Random
+from typing import Annotated
+
+from pydantic import BaseModel, Field
 
 from engine.state.soul import Soul, Trait
+from engine.store import resources
 from engine.text import as_sentence
 
 OWN_MANNER_CHANCE, SAYING_CHANCE, TAG_CHANCE = 0.6, 0.25, 0.3
@@ -22,6 +23,7 @@ MANNER_OF_TRAIT: dict[Trait, str] = {
     "honest": "blunt",
 }
 _IDLE_TOPICS = ("go", "rest", "work", "carry_on", "sleep", "eat", "cook")
+Lines = Annotated[list[str], Field(min_length=1)]
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -67,17 +69,41 @@ def manner_of(soul: Soul) -> str:
     return MANNER_OF_TRAIT[strongest] if soul.trait(strongest) > 0.6 else ""
 
 
-@cache
+class _LinesFile(BaseModel, extra="forbid"):
+    instruction: str = ""
+    examples: dict[str, str] = {}
+    words: dict[str, str] = {}
+    lines: dict[str, Lines] = {}
+    manners: dict[str, dict[str, Lines]] = {}
+
+
+@resources.cached
+def languages() -> dict[str, _LinesFile]:
+    """All the files of each language, as one."""
+    books: dict[str, _LinesFile] = {}
+    for file, part in resources.tables("lines/*.toml", _LinesFile):
+        book = books.setdefault(file.stem.casefold(), _LinesFile())
+        book.instruction = part.instruction or book.instruction
+        book.examples |= part.examples
+        book.words |= part.words
+        book.lines |= part.lines
+        for manner, lines in part.manners.items():
+            book.manners.setdefault(manner, {}).update(lines)
+    return books
+
+
+@resources.cached
 def phrasebook(language: str) -> Phrasebook:
     """A model can be asked for any language. Instinct speaks English where it has no lines of its own."""
-    known = {file.name.removesuffix(".toml"): file for file in files(__package__).joinpath("lines").iterdir()}
-    english, book = (
-        tomllib.loads(known.get(name, known["english"]).read_text(encoding="utf-8"))
-        for name in ("english", language.casefold())
+    english, own = languages()["english"], languages().get(language.casefold(), _LinesFile())
+    borrowed = {topic: lines for topic, lines in english.lines.items() if topic.split(".")[0] not in own.lines}
+    return Phrasebook(
+        own.instruction or language.title(),
+        english.examples | own.examples,
+        own.words,
+        borrowed | own.lines,
+        own.manners if own.lines else english.manners,
     )
-    borrowed = {topic: lines for topic, lines in english["lines"].items() if topic.split(".")[0] not in book["lines"]}
-    instruction = book["instruction"] if language.casefold() in known else language.title()
-    return Phrasebook(instruction, book["examples"], book.get("words", {}), borrowed | book["lines"], book["manners"])
 
 
 def _fill(line: str, slots: Mapping[str, str]) -> str:

@@ -5,8 +5,8 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound
 
-from engine import resources
 from engine.errors import TownError
+from engine.store import resources
 from engine.text import listed
 
 

@@ -6,9 +6,8 @@ from contextlib import asynccontextmanager
 
 
 class Wave:
-    def __init__(self, turns: int, world_lock: asyncio.Lock) -> None:
+    def __init__(self, turns: int) -> None:
         self._still_looking = turns
-        self._world_lock = world_lock
         self._may_act = [asyncio.Event() for _ in range(turns + 1)]
 
     def looked(self) -> None:
@@ -20,6 +19,5 @@ class Wave:
     async def acting(self, position: int) -> AsyncIterator[None]:
         """Waits for the turn before, holding neither the lock nor a model slot."""
         await self._may_act[position].wait()
-        async with self._world_lock:
-            yield
+        yield
         self._may_act[position + 1].set()

@@ -29,6 +29,10 @@ class MovedAway(Act):
 
 
 def take_census(tick: Tick, servable: Callable[[Tick, Task], bool] = tasks.can_be_served) -> None:
+    """Moves in, in this `tick`, everyone who has a soul, and moves away anyone whose folder has gone.
+
+    A queued reply is cancelled unless `servable(tick, task)` holds.
+    """
     world, town = tick.world, tick.town
     for gone in sorted(world.residents.keys() - town.souls.keys()):
         for promise in [promise for promise in world.promises.values() if gone in (promise.by, promise.to)]:

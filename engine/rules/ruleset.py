@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from random import Random
 from typing import Any, ClassVar
 
+from engine.rules.outcome import Outcome
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
 from engine.state.blueprint import Blueprint
@@ -35,7 +36,7 @@ class Reflected(Act):
 
 
 class StoryEnded(Event):
-    """A ruleset may subclass it to say more."""
+    """Ends the story, with `ending` as its last sentence. No tick follows. A ruleset may subclass it to say more."""
 
     sentence = "{ending}"
     weight = 10
@@ -47,6 +48,11 @@ class StoryEnded(Event):
 
 
 class Ruleset(ABC):
+    """A kind of town: who moves when, what they may do, and how it ends. Subclass it, and `register` it.
+
+    It keeps nothing between ticks. `think_always` is true under `--think always`.
+    """
+
     briefing: ClassVar[str] = "plain.j2"
     """The prompt template that tells a resident how things stand."""
     section: ClassVar[type[Section]] = Section
@@ -85,8 +91,8 @@ class Ruleset(ABC):
         """Everything that is legal now. Never empty."""
 
     @abstractmethod
-    def resolve(self, turn: Turn, option: Option) -> str:
-        """Checks a choice again and applies it. Returns "applied", or else why it was not."""
+    def resolve(self, turn: Turn, option: Option) -> Outcome | str:
+        """Checks the chosen `option` again and applies it. Returns `APPLIED`, or an `Outcome` that says why not."""
 
 
 RULESETS: dict[str, type[Ruleset]] = {}

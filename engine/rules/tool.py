@@ -14,6 +14,11 @@ from engine.state.world import Decider
 
 @dataclass(frozen=True)
 class Option:
+    """One entry on a menu: the `label` that a model reads, the tool that is its `action`, and instinct's `appeal`.
+
+    `slots` and `topic` choose and fill instinct's words.
+    """
+
     label: str
     """The plain phrase that the model picks."""
     action: "Tool"
@@ -26,6 +31,11 @@ class Option:
 
 
 class Tool(BaseModel, frozen=True):
+    """Something that a resident can choose. Its fields are its arguments, and its name is its class's, in snake case.
+
+    Subclass it with `frozen=True`, and write `options(view)` and `apply(turn)`.
+    """
+
     name: ClassVar[str]
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -34,6 +44,7 @@ class Tool(BaseModel, frozen=True):
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
+        """Each way that it could be used by the resident of `view`, now."""
         raise NotImplementedError
 
     def obstacle(self, view: View) -> str | None:
@@ -41,6 +52,7 @@ class Tool(BaseModel, frozen=True):
         return None if any(option.action == self for option in self.options(view)) else "the moment had passed"
 
     def apply(self, turn: Turn) -> None:
+        """Does it, recording events through `turn`."""
         raise NotImplementedError
 
 
@@ -59,6 +71,8 @@ class Toolbox(dict[str, type[Tool]]):
 
 
 class Decided(Act):
+    """The `actor` chose the `tool` labelled `choice`, with this `thought`. `by` is "model" or "instinct"."""
+
     sentence = "{actor:who} decided to {choice}"
 
     tool: str
@@ -68,6 +82,8 @@ class Decided(Act):
 
 
 class Thwarted(Act):
+    """The `actor` could not do what they had chosen. `why` finishes the sentence."""
+
     sentence = "{actor:who} had to think again: {why}"
 
     why: str

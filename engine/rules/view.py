@@ -7,7 +7,6 @@ from random import Random
 
 from engine.state.events import Event
 from engine.state.map import Place
-from engine.state.records import TurnKind
 from engine.state.resident import Tie
 from engine.state.tick import AnyEvent, Tick
 from engine.state.world import Conversation, Decider, Matter, Promise, Task
@@ -18,10 +17,14 @@ NOTICED_IN_A_CROWD = 8
 
 @dataclass(frozen=True)
 class Summons:
-    """A call to take a turn."""
+    """A call to a `resident` to take a turn of a `kind`, such as "act", "speak" or "night".
+
+    `trigger` tells them why, and `cause` is the event behind that. A line has the `task` that it serves, and `floor`
+    says why this speaker was chosen.
+    """
 
     resident: str
-    kind: TurnKind
+    kind: str
     trigger: str
     cause: int | None = None
     task: Task | None = None
@@ -30,7 +33,10 @@ class Summons:
 
 
 class View:
-    """Tools build menus from this. They must use only what `me` could know."""
+    """The world of a `tick` from where one `resident` stands. Menus are built from it, using only what `me` could know.
+
+    In a conversation, `task` is what they are due to answer. `facing` is someone whom they only think of addressing.
+    """
 
     def __init__(self, tick: Tick, resident: str, task: Task | None = None, facing: str = "") -> None:
         self.tick, self.world, self.town, self.config = tick, tick.world, tick.town, tick.town.config
@@ -111,7 +117,10 @@ class View:
 
 
 class Turn(View):
-    """A view at the moment of acting, with the words that go with the act."""
+    """A `View` of the `tick` while a choice is applied, which may `record` events.
+
+    `summons` called the turn, `words` go with the act, and `by` is "model" or "instinct".
+    """
 
     def __init__(self, tick: Tick, summons: Summons, words: str, by: Decider) -> None:
         super().__init__(tick, summons.resident, summons.task)

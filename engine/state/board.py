@@ -6,6 +6,8 @@ from pydantic import BaseModel
 
 
 class Gauge(BaseModel, frozen=True):
+    """A bar beside a `Standing`: its `label`, and a `value` out of `most`. An `alarming` one stands out."""
+
     label: str
     value: int
     most: int
@@ -13,6 +15,8 @@ class Gauge(BaseModel, frozen=True):
 
 
 class Standing(BaseModel, frozen=True):
+    """One row of a `Board`: a resident's `id`, `name`, `role` and `score`, and whatever else is shown of them."""
+
     id: str
     name: str
     role: str
@@ -40,6 +44,10 @@ class Chart(BaseModel, frozen=True):
 
 
 class Board(BaseModel, frozen=True):
+    """A scoreboard: the `turn`, its `phase`, the score that is the `goal`, and the `standings`. Put it in
+    `world.board`.
+    """
+
     turn: int
     phase: str
     goal: int

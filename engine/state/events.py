@@ -11,7 +11,10 @@ WORTH_AN_ONLOOKERS_INK = 5
 
 
 class Event(BaseModel):
-    """Something that happened. `Tick.record` fills in everything but the type's own fields."""
+    """Something that happened. Subclass it with a `sentence`, fields of its own, and an `apply(world)`.
+
+    Its type in the log is its class's name in snake case. `Tick.record` fills in the shared fields.
+    """
 
     type: ClassVar[str]
     sentence: ClassVar[str]
@@ -71,13 +74,13 @@ class Event(BaseModel):
 
 
 class Act(Event):
-    """An event with an actor."""
+    """An event with an `actor`, a resident's id."""
 
     actor: str
 
 
 class Between(Act):
-    """An event between two residents."""
+    """An event in which the `actor` does something `to` another resident."""
 
     to: str
 

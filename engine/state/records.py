@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from engine.state.world import Decider
 
-TurnKind = Literal["act", "speak", "night", "chair", "summary"]
 Omission = tuple[int, int, str, str]
 """A line that a fork leaves out: its tick, task, speaker and words."""
 InputKind = Literal["reply", "timeout", "failure", "cap", "backend", "command", "file"]
@@ -40,7 +39,7 @@ class TurnRecord(BaseModel):
     id: int
     tick: int
     resident: str
-    kind: TurnKind
+    kind: str
     trigger: str
     floor: str | None = None
     """For a line, why this speaker was chosen."""
@@ -50,7 +49,7 @@ class TurnRecord(BaseModel):
     attempts: list[Attempt]
     by: Decider
     choice: str | None = None
-    outcome: str = "applied"
+    outcome: str
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ MOST_ONLOOKERS = 25
 
 
 class Tick:
+    """One tick in the making, of a `world` in a `town`. Rules `record` events on it, and draw its `chance`."""
+
     def __init__(self, world: WorldState, town: Blueprint) -> None:
         self.world = world
         self.town = town
@@ -30,6 +32,7 @@ class Tick:
     def record(self, event: AnyEvent, *causes: Event | int | None, witnesses: Iterable[str] | None = None) -> AnyEvent:
         """Stamps an event, applies it to the world and returns it."""
         world = self.world
+        world.lock.require()
         world.last_event += 1
         event.id, event.tick, event.turn = world.last_event, world.tick, self.turn
         event.causes = list(dict.fromkeys(c.id if isinstance(c, Event) else c for c in causes if c is not None))

@@ -1,11 +1,13 @@
 """All that changes in a town. What is over leaves it and lives on in the history, so it does not grow."""
 
+from functools import cached_property
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel, SerializeAsAny
 
 from engine.state.board import Board
 from engine.state.clock import Clock, GameTime
+from engine.state.lock import WorldLock
 from engine.state.meeting import Meeting
 from engine.state.resident import Resident
 
@@ -42,7 +44,7 @@ class Promise(BaseModel):
 
 
 class Matter(BaseModel, frozen=True):
-    """What a line puts to its listener."""
+    """What a line puts to its listener. Speech acts name the `kind`s that they answer, and the rest are its terms."""
 
     kind: str
     binding: bool = False
@@ -66,6 +68,10 @@ class Message(BaseModel):
 
 
 class Channel(BaseModel, frozen=True):
+    """Where a conversation is held. `kind` is "place", "chat", "call" or "meeting"; `name` is a place's id or a
+    chat's name.
+    """
+
     kind: Literal["place", "chat", "call", "meeting"]
     name: str = ""
 
@@ -132,6 +138,8 @@ OwnState = TypeVar("OwnState", bound=RulesState)
 
 
 class WorldState(BaseModel):
+    """All that changes in a town: `residents`, `facts`, `promises`, the `board`, and a ruleset's `own` state."""
+
     seed: int
     clock: Clock
     tick: int = 0
@@ -156,6 +164,10 @@ class WorldState(BaseModel):
     """How the story ended, in a kind of town that has an end. No tick follows."""
     own: SerializeAsAny[RulesState] | None = None
     board: Board | None = None
+
+    @cached_property
+    def lock(self) -> WorldLock:
+        return WorldLock()
 
     @property
     def now(self) -> GameTime:

@@ -8,6 +8,12 @@ from engine.state.world import Task, WorldState
 
 @dataclass(frozen=True)
 class FloorPolicy:
+    """Who speaks next.
+
+    `rank(world, task)` orders those who are due to speak, the lowest first. `reason` says why one was chosen, as in
+    "had waited longest".
+    """
+
     reason: str
     rank: Callable[[WorldState, Task], tuple[int, ...]]
 
@@ -19,6 +25,11 @@ POLICIES = {
         "had been silent longest", lambda world, task: (world.residents[task.resident].last_spoke, task.id)
     ),
 }
+
+
+def floor_policy(name: str, policy: FloorPolicy) -> None:
+    """Makes `policy` the one that `floor = "name"` under [talk] in town.toml chooses."""
+    POLICIES[name] = policy
 
 
 def next_speakers(world: WorldState, policy: FloorPolicy, room: int) -> list[Task]:

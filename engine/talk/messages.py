@@ -67,7 +67,10 @@ class Said(Between):
 def open_conversation(
     tick: Tick, opener: str, partner: str, channel: Channel, cause: Event | int | None = None
 ) -> Conversation:
-    """Who can hear is settled once, so that nobody catches an answer without its question."""
+    """Opens one in this `tick`, between `opener` and `partner` on a `channel`, with an event as its `cause`.
+
+    Who can hear is settled once, so that nobody catches an answer without its question.
+    """
     if channel.kind == "chat":
         around = tick.town.chats[channel.name]
     elif channel.kind == "place":

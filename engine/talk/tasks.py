@@ -8,6 +8,10 @@ from engine.talk.messages import in_earshot
 
 
 def queue(tick: Tick, conversation: Conversation, resident: str, to: str, matter: Matter, reason: str) -> Task:
+    """Makes a `resident` due to speak `to` another in a `conversation`, in this `tick`.
+
+    `matter` is what they must answer, and `reason` says why it is their turn, as in "was addressed".
+    """
     world = tick.world
     world.last_task += 1
     task = Task(

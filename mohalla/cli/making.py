@@ -14,7 +14,9 @@ from mohalla.making.ready_made import new_town
 
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that is new or empty.")],
-    source: Annotated[str, typer.Option("--from", metavar="NAME", help="The ready-made town to copy.")] = "gurgaon",
+    source: Annotated[
+        str, typer.Option("--from", metavar="NAME", help="A ready-made town, or a folder, to copy.")
+    ] = "gurgaon",
     residents: Annotated[int | None, typer.Option(metavar="N", help="How many live there.")] = None,
     premise: Annotated[str | None, typer.Option(metavar="TEXT", help="Have a model think the town up.")] = None,
     llm: LlmOption = None,

@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 
+from hardware.link import LinkState
 from mohalla.cli.keys import single_keys
 from mohalla.cli.terminal import complain, say
 from mohalla.live.broadcast import Broadcast
@@ -46,7 +47,7 @@ def _go_on_air(town: Town, broadcast: Broadcast, screens: Screens, running: Exit
 
     listener = screens.listener
     running.enter_context(serve(broadcast, town.meetings, listener))
-    running.enter_context(device_feed(broadcast, screens.serial or town.settings.serial_port or None))
+    running.enter_context(device_feed(broadcast, screens.serial or town.settings.serial_port or None, _tell_of_device))
     broadcast.start()
     say(f"{town.engine.town.config.name} is on the air ({broadcast.status.label}). Ctrl-C stops it.")
     say(f"Watch at {listener.local_url}")
@@ -99,3 +100,7 @@ class Reporter:
         if status.download and time.monotonic() - self._progress_at > 5:
             self._progress_at = time.monotonic()
             say(status.download)
+
+
+def _tell_of_device(state: LinkState) -> None:
+    (complain if state.kind == "fault" else say)(state.sentence)

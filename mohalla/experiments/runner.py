@@ -1,6 +1,7 @@
 """Runs an experiment's trials on local processes or a Ray cluster, keeping each result as it comes."""
 
 import csv
+import hashlib
 import io
 import json
 import multiprocessing
@@ -19,6 +20,7 @@ from engine.store.folder import MAX_WORLD_FILE_BYTES
 from mohalla.experiments.trial import run_trial, set_up
 from mohalla.locations import Folder
 from mohalla.making.ready_made import ready_made
+from mohalla.plugins import loaded_plugins
 
 Result = dict[str, float] | None
 
@@ -75,7 +77,8 @@ def _trials_in(file: Path) -> list[Trial]:
     design = parsing.from_toml(Design, textfile.read(file, str(file), MAX_WORLD_FILE_BYTES).text, str(file))
     if design.town not in ready_made():
         design = design.model_copy(update={"town": str((file.parent / design.town).resolve())})
-    trials = list(design.trials())
+    plugins = {str(path): hashlib.sha256(path.read_bytes()).hexdigest() for path in loaded_plugins()}
+    trials = [trial.model_copy(update={"plugins": plugins}) for trial in design.trials()]
     # A slip in the last condition is found now, and not after hours.
     for trial in {trial.condition: trial for trial in trials}.values():
         with TemporaryDirectory() as scratch:

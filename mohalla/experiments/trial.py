@@ -14,6 +14,7 @@ from engine.store.folder import TownFolder
 from engine.store.tuning import tune
 from mohalla.history import History
 from mohalla.making.ready_made import ready_made
+from mohalla.plugins import load_plugin
 from mohalla.town import Town
 
 
@@ -26,6 +27,8 @@ def set_up(trial: Trial, folder: Path) -> Path:
 
 def run_trial(trial: Trial) -> dict[str, float] | None:
     """None if no message fitted the one that was to be removed."""
+    for plugin in trial.plugins:
+        load_plugin(plugin)
     with TemporaryDirectory() as scratch, ExitStack() as reading:
         folder = set_up(trial, Path(scratch) / "town")
         with Town(folder, llm=trial.llm, seed=trial.seed, on_notice=lambda notice: None) as town:

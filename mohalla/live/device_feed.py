@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
@@ -11,7 +11,6 @@ from hardware.cues import DeviceCue, for_device
 from hardware.link import Link, LinkState
 from hardware.newspaper import typeset
 from hardware.programme import Programme
-from mohalla.cli.terminal import complain, say
 from mohalla.live.broadcast import DEVICE_LINES_KEPT, Broadcast
 from viewer.stage.frame import Frame
 
@@ -20,12 +19,12 @@ STEADY_SECONDS = 1.5
 
 
 @contextmanager
-def device_feed(broadcast: Broadcast, port: str | None) -> Iterator[None]:
+def device_feed(broadcast: Broadcast, port: str | None, tell: Callable[[LinkState], None]) -> Iterator[None]:
     with ExitStack() as running:
         # Each has its own programme, so that a slow board does not hold the page back.
         on_desk = Programme()
         link = running.enter_context(Link(port, on_desk)) if port else None
-        follower, crier, stop = _Follower(broadcast, on_desk), _Crier(), threading.Event()
+        follower, crier, stop = _Follower(broadcast, on_desk), _Crier(tell), threading.Event()
 
         def follow() -> None:
             while not stop.wait(LOOK_SECONDS):
@@ -44,7 +43,8 @@ def device_feed(broadcast: Broadcast, port: str | None) -> Iterator[None]:
 class _Crier:
     """Repeats the link's state in the terminal once it has settled, so that a loose cable does not flood it."""
 
-    def __init__(self) -> None:
+    def __init__(self, tell: Callable[[LinkState], None]) -> None:
+        self._tell = tell
         self._seen: LinkState | None = None
         self._told: LinkState | None = None
         self._seen_at = 0.0
@@ -54,7 +54,7 @@ class _Crier:
             self._seen, self._seen_at = state, time.monotonic()
         elif state != self._told and state.kind != "calling" and time.monotonic() - self._seen_at > STEADY_SECONDS:
             self._told = state
-            (complain if state.kind == "fault" else say)(state.sentence)
+            self._tell(state)
 
 
 class _Follower:

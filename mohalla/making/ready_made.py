@@ -15,9 +15,12 @@ def ready_made() -> dict[str, Path]:
 
 
 def new_town(folder: Folder, source: str = "gurgaon", residents: int | None = None) -> Path:
-    """Makes a fresh town in `folder` from a ready-made one, with more or fewer residents if asked."""
+    """Makes a fresh town in `folder`, with more or fewer `residents` if asked.
+
+    `source` is the name of a ready-made town, or the folder of any other.
+    """
     towns = ready_made()
-    if source.casefold() not in towns:
+    if source.casefold() not in towns and not Path(source).expanduser().is_dir():
         raise TownError(f'There is no ready-made town called "{source}". {suggestion(source, towns)}')
-    founding.new_town(Path(folder), towns[source.casefold()], residents)
+    founding.new_town(Path(folder), towns.get(source.casefold()) or Path(source).expanduser(), residents)
     return Path(folder)

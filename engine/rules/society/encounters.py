@@ -84,6 +84,7 @@ def floor_is_free(tick: Tick) -> bool:
 
 
 def reply_waves(tick: Tick, servable: Callable[[Tick, Task], bool] = tasks.can_be_served) -> Iterator[list[Summons]]:
+    """The waves in which this `tick`'s queued lines are spoken. One is dropped unless `servable(tick, task)` holds."""
     talk = tick.town.config.talk
     room = talk.messages_a_tick
     while True:

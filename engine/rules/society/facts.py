@@ -92,7 +92,11 @@ def arise(
     *,
     lasting: bool = False,
 ) -> Fact:
-    """Makes a fact that `knowers` have at first hand. For a lie, the one knower is the liar."""
+    """Makes a fact in this `tick` that `knowers` have at first hand. For a lie, the one knower is the liar.
+
+    `kind` is "secret", "incident", "lie" or "news". `claim` is a sentence `about` a resident, or nobody. `cause` is
+    the event behind it. A `lasting` fact never goes stale.
+    """
     world, knowers, claim = tick.world, list(dict.fromkeys(knowers)), claim.rstrip(". ")
     same = (fact for fact in world.facts.values() if (fact.kind, fact.about, fact.text) == (kind, about, claim))
     # The same thing happening again is no new story, only more people who have seen it.

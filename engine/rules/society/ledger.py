@@ -39,5 +39,9 @@ class Paid(Event):
 
 
 def payment(payer: str | None, payee: str | None, coins: int, reason: str, *, noted: bool = False) -> Paid:
-    """Most payments are told by the event that they belong to. A `noted` one goes in the diary by itself."""
+    """The event, still to be recorded, in which `payer` gives `payee` some `coins` for a `reason` such as "the rent".
+
+    Either may be None, for the world outside. Most payments are told by the event that they belong to; a `noted` one
+    goes in the diary by itself.
+    """
     return Paid(actor=payer or payee, payer=payer, payee=payee, coins=coins, reason=reason, noted=noted)

@@ -1,25 +1,28 @@
 """A line is a speech act from the menu plus its words, so what is said and what is done cannot drift apart."""
 
 from collections.abc import Iterator
-from typing import ClassVar, Literal
+from typing import ClassVar
 
+from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.tool import Option, Tool, Toolbox
 from engine.rules.view import Turn, View
 from engine.state.world import Matter
 from engine.talk import tasks
 from engine.talk.messages import Said, post
 
-SpeechAct = Literal[
-    "chat", "ask", "tell", "lie", "refuse", "disagree", "apologise", "propose", "accept", "decline",
-    "ask_loan", "lend", "repay", "give", "offer", "leave",
-]  # fmt: skip
 speech = Toolbox()
 # Three ways for a matter to end. After each there is room for a parting word, or for something else.
 SETTLED, HELPED, REBUFFED = Matter(kind="settled"), Matter(kind="helped"), Matter(kind="rebuffed")
 
 
 class Speech(Tool, frozen=True):
-    act: ClassVar[SpeechAct]
+    """A speech act: a `Tool` that is spoken. Set `act` and `verb`, and write `offers(view)` and `follow(turn, said)`.
+
+    Under `@speech`, it joins the menus of every town that uses the shared talk.
+    """
+
+    act: ClassVar[str]
+    """Its name in the log, such as "tell" or "apologise". Several may share one."""
     verb: ClassVar[str]
     """What the speaker did, as a template like an event's."""
     answers: ClassVar[tuple[str, ...]] = ()
@@ -89,16 +92,16 @@ class Speech(Tool, frozen=True):
             _pass_the_floor(turn, said, matter)
 
 
-def speak(turn: Turn, line: Tool) -> str:
-    """Checks a chosen line again and has it spoken. Returns "applied", or else why it was not."""
+def speak(turn: Turn, line: Tool) -> Outcome:
+    """Checks a chosen `line` again, and has it spoken in this `turn`."""
     assert turn.task
     if turn.task.id not in turn.world.tasks:
-        return "dropped: its task had been cancelled"
+        return Outcome.dropped("its task had been cancelled")
     if obstacle := line.obstacle(turn):
         tasks.cancel(turn.tick, turn.task)
-        return f"dropped: {obstacle}"
+        return Outcome.dropped(obstacle)
     line.apply(turn)
-    return "applied"
+    return APPLIED
 
 
 def _pass_the_floor(turn: Turn, said: Said, matter: Matter) -> None:

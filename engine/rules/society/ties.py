@@ -68,6 +68,10 @@ def tie_key(resident: str, toward: str) -> str:
 def shift(
     tick: Tick, resident: str, toward: str, why: str, cause: Event | int | None, *, trust: float = 0, warmth: float = 0
 ) -> None:
+    """Moves how a `resident` feels `toward` another, by `trust` and `warmth` from -1 to 1, in this `tick`.
+
+    `why` finishes "thought better of them after", and `cause` is the event behind it.
+    """
     tie = tick.world.residents[resident].tie(toward)
     trust, warmth = _within_bounds(tie.trust, trust), _within_bounds(tie.warmth, warmth)
     if trust or warmth:
@@ -75,7 +79,10 @@ def shift(
 
 
 def offend(tick: Tick, resident: str, toward: str, over: str, cause: Event | int | None, hurt: float) -> None:
-    """`hurt` is the trust lost, from 0 to 1. Warmth and mood fall with it."""
+    """Gives a `resident` a grudge `toward` another `over` something, in this `tick`, with an event as its `cause`.
+
+    `hurt` is the trust lost, from 0 to 1. Warmth and mood fall with it.
+    """
     offence = tick.record(TookOffence(actor=resident, toward=toward, over=over), cause)
     shift(tick, resident, toward, over, offence, trust=-hurt, warmth=-hurt / 2)
     tick.world.residents[resident].change(mood=-40 * hurt)

@@ -19,7 +19,7 @@ OPENING_MARGIN = 0.25
 
 
 class Traded(Between):
-    """The actor is the seller."""
+    """The `actor` sold an `item` `to` another for `coins`, after some `rounds`. `in_need` if they were short."""
 
     sentence = "{actor:who} sold {to:whom} the {item} for {coins:money}"
     weight = 5
@@ -78,7 +78,7 @@ def sides(view: View) -> tuple[str, str]:
 
 
 def settle(turn: Turn, deal: Traded) -> None:
-    """The goods, the coins and the trust all move together."""
+    """Records a `deal` in this `turn`. The goods, the coins and the trust all move together."""
     turn.record(deal)
     turn.tick.record(payment(deal.to, deal.actor, deal.coins, f"the {deal.item}"), deal)
     for one, other in ((deal.actor, deal.to), (deal.to, deal.actor)):
@@ -86,6 +86,7 @@ def settle(turn: Turn, deal: Traded) -> None:
 
 
 def deadlock(turn: Turn) -> None:
+    """Ends the haggle of this `turn` because its rounds ran out."""
     matter = turn.matter
     failed = turn.record(
         HaggleFailed(actor=turn.id, to=turn.other, item=matter.subject, rounds=matter.round, ran_out=True)
@@ -95,6 +96,7 @@ def deadlock(turn: Turn) -> None:
 
 
 def turn_down(turn: Turn) -> None:
+    """Ends the haggle of this `turn` with a refusal."""
     matter = turn.matter
     failed = turn.record(
         HaggleFailed(actor=turn.id, to=turn.other, item=matter.subject, rounds=matter.round, ran_out=False)
@@ -146,6 +148,8 @@ class Offer(Speech, frozen=True):
 
 @speech
 class Counter(Speech, frozen=True):
+    """The speech act that answers an offer with another price, `coins`."""
+
     act = "offer"
     verb = "haggled with {to:whom}"
     answers = ("trade",)

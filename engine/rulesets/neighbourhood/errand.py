@@ -32,6 +32,8 @@ class SetOff(Act):
 
 
 class Errand(Tool, frozen=True):
+    """A tool that lasts: the resident walks to a `place`, and then does something there for some `minutes`."""
+
     doing: ClassVar[str]
     """One word, for viewers and for others' prompts."""
     ended: ClassVar[str]

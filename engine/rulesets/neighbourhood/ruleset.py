@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from engine.rules.census import take_census
+from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.ruleset import Ruleset
 from engine.rules.society import encounters, facts, promises, ties
 from engine.rules.society.opening import set_the_scene
@@ -20,6 +21,8 @@ from engine.talk import tasks
 
 
 class Neighbourhood(Ruleset):
+    """The everyday town. Subclass it to add to its waves. `think_always` is true under `--think always`."""
+
     briefing = "neighbourhood.j2"
 
     def found(self, tick: Tick) -> None:
@@ -56,7 +59,7 @@ class Neighbourhood(Ruleset):
             return speech.options(view)
         return list(CarryOn.options(view)) if view.me.journey else tool.options(view)
 
-    def resolve(self, turn: Turn, option: Option) -> str:
+    def resolve(self, turn: Turn, option: Option) -> Outcome:
         action = option.action
         if turn.task:
             return speak(turn, action)
@@ -67,9 +70,9 @@ class Neighbourhood(Ruleset):
             turn.me.trigger, turn.me.trigger_event = "", None
         if obstacle:
             turn.record(Thwarted(actor=turn.id, why=obstacle))
-            return f"thwarted: {obstacle}"
+            return Outcome.thwarted(obstacle)
         action.apply(turn)
-        return "applied"
+        return APPLIED
 
     def _deciding(self, tick: Tick) -> Iterator[Summons]:
         for resident in tick.everyone():

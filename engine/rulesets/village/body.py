@@ -4,7 +4,7 @@ from typing import Literal
 
 from engine.rules.society.ledger import payment
 from engine.rulesets.village.game import ailment, game_of, stock
-from engine.rulesets.village.moves import Outcome, announce
+from engine.rulesets.village.moves import Upshot, announce
 from engine.rulesets.village.numbers import FOOD, MEDICINE, numbers_of
 from engine.rulesets.village.stores import carried
 from engine.state.events import Act, Event
@@ -73,7 +73,7 @@ class FellIll(Act):
         game.villagers[self.actor].conditions[self.condition] = game.turn
 
 
-class Cured(Outcome, Act):
+class Cured(Upshot, Act):
     weight = 5
 
     condition: str

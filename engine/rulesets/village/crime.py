@@ -10,7 +10,7 @@ from engine.rules.view import Turn, View
 from engine.rulesets.village.body import cure
 from engine.rulesets.village.game import ailment, game_of, living, stock
 from engine.rulesets.village.market import need
-from engine.rulesets.village.moves import Move, Outcome, at, at_large, move, post_of
+from engine.rulesets.village.moves import Move, Upshot, at, at_large, move, post_of
 from engine.rulesets.village.numbers import FOOD, numbers_of, place_id
 from engine.rulesets.village.stores import carried
 from engine.state.events import Between
@@ -21,7 +21,7 @@ SECOND_THOUGHTS = 0.25
 """Each tries to outguess the other, so chance has this much more say in whom they pick."""
 
 
-class Guarded(Outcome, Between):
+class Guarded(Upshot, Between):
     """Nobody is told who the ward is, but a Thief may have `spotted` it."""
 
     weight = 1
@@ -43,7 +43,7 @@ class Guarded(Outcome, Between):
         game.spotted += [self.to] * self.spotted
 
 
-class Stole(Outcome, Between):
+class Stole(Upshot, Between):
     """`to` is the victim."""
 
     sentence = "{actor:who} stole {loot} from {to:whom}"
@@ -54,7 +54,7 @@ class Stole(Outcome, Between):
     loot: str
 
 
-class Bungled(Outcome, Between):
+class Bungled(Upshot, Between):
     sentence = "{actor:who} tried to steal {kind} from {to:whom}, and got nothing"
     weight = 3
 
@@ -67,7 +67,7 @@ class Bungled(Outcome, Between):
         return [self.actor]
 
 
-class Caught(Outcome, Between):
+class Caught(Upshot, Between):
     """The actor is the Sheriff, `to` the Thief and `other` the ward."""
 
     sentence = "{actor:who} caught {to:whom} stealing {loot} from {other:whom}"

@@ -10,7 +10,7 @@ from engine.rules.view import Turn, View
 from engine.rulesets.village.body import treat
 from engine.rulesets.village.game import game_of
 from engine.rulesets.village.market import ceiling, described, need, worth
-from engine.rulesets.village.moves import Outcome, line
+from engine.rulesets.village.moves import Upshot, line
 from engine.rulesets.village.numbers import FOOD, TREATMENT, Role
 from engine.rulesets.village.stores import carried
 from engine.state.events import Between
@@ -23,7 +23,7 @@ WHOLESALE = "wholesale food"
 
 
 class Bid(Between):
-    """One round of a haggle."""
+    """One `round` of a haggle, out of `rounds`, for the viewers' panel: the `actor` names `coins` for some `wares`."""
 
     sentence = "Round {round}: {actor:who} named {coins:money} for {wares}"
     diary = False
@@ -41,7 +41,7 @@ class Bid(Between):
         game_of(world).bids.append(self.coins)
 
 
-class Traded(Outcome, trade.Traded):
+class Traded(Upshot, trade.Traded):
     """The goods follow in an event of their own."""
 
     sentence = "{actor:who} sold {to:whom} {wares} for {coins:money}"

@@ -7,7 +7,7 @@ from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.rulesets.village.body import change_health
 from engine.rulesets.village.game import game_of, living, stock
-from engine.rulesets.village.moves import Move, Outcome, at, is_open, move, post_of
+from engine.rulesets.village.moves import Move, Upshot, at, is_open, move, post_of
 from engine.rulesets.village.numbers import FOOD, MEDICINE, Role, numbers_of
 from engine.rulesets.village.stores import carried
 from engine.state.events import Act
@@ -18,7 +18,7 @@ _DEEDS: dict[Role, str] = {"farmer": "grow food", "doctor": "make medicine", "sh
 DOSES_TO_KEEP = 3
 
 
-class Laboured(Outcome, Act):
+class Laboured(Upshot, Act):
     weight = 1
 
     kind: Role
@@ -31,7 +31,7 @@ class Laboured(Outcome, Act):
         return f"{{actor:who}} worked at {{place:place}}, and got {listed(gains) or 'nothing'}"
 
 
-class StayedInBed(Outcome, Act):
+class StayedInBed(Upshot, Act):
     sentence = "{actor:who} stayed in bed"
 
 

@@ -17,7 +17,7 @@ NEWS_KEPT = 6
 
 
 class Walked(Act):
-    """`place` is where to."""
+    """A walk from `origin` to `place`, which the viewers show along the streets within one tick."""
 
     sentence = "{actor:who} walked from {origin:place} to {place:place}"
     diary = False
@@ -29,7 +29,7 @@ class Walked(Act):
         world.residents[self.actor].place = self.place
 
 
-class Outcome(Event):
+class Upshot(Event):
     """What came of a move."""
 
     def hearsay(self) -> str | None:

@@ -11,7 +11,7 @@ from engine.rules.view import Turn, View
 from engine.rulesets.village.dealing import begin_talk
 from engine.rulesets.village.game import Policy, PolicyKind, ailment, game_of, living, stock
 from engine.rulesets.village.market import need
-from engine.rulesets.village.moves import Move, Outcome, announce, at, is_open, line, move
+from engine.rulesets.village.moves import Move, Upshot, announce, at, is_open, line, move
 from engine.rulesets.village.numbers import FOOD, TREATMENT, numbers_of, place_id
 from engine.state.blueprint import Blueprint
 from engine.state.events import Between, Event
@@ -32,7 +32,7 @@ class Petitioned(Between):
         game.villagers[self.actor].last_petition = game.turn
 
 
-class PolicyGranted(Outcome, Between):
+class PolicyGranted(Upshot, Between):
     sentence = "{actor:who} granted {to:whose} petition for {policy}"
     weight = 7
 
@@ -44,7 +44,7 @@ class PolicyGranted(Outcome, Between):
         game_of(world).policy = Policy(kind=self.kind, until=self.until, event=self.id)
 
 
-class PetitionRefused(Outcome, Between):
+class PetitionRefused(Upshot, Between):
     sentence = "{actor:who} refused {to:whose} petition for {policy}"
     weight = 6
 

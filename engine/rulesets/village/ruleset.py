@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.ruleset import Measures, Ruleset
 from engine.rules.society import encounters, ties
 from engine.rules.society.speech import speak
@@ -10,7 +11,7 @@ from engine.rules.tool import Decided, Option
 from engine.rules.view import Summons, Turn, View
 from engine.rulesets.village import body, census, labour, measures, numbers, petitions, score
 from engine.rulesets.village.game import game_of, living, phase_of
-from engine.rulesets.village.moves import ActionCompleted, Move, Outcome, announce, line, move, occupy, post_of, walk
+from engine.rulesets.village.moves import ActionCompleted, Move, Upshot, announce, line, move, occupy, post_of, walk
 from engine.rulesets.village.numbers import PHASES, Numbers, numbers_of, place_id
 from engine.state.blueprint import Blueprint
 from engine.state.events import Event, Logged
@@ -77,7 +78,7 @@ class Village(Ruleset):
     def menu(self, view: View) -> list[Option]:
         return (line if view.task else move).options(view)
 
-    def resolve(self, turn: Turn, option: Option) -> str:
+    def resolve(self, turn: Turn, option: Option) -> Outcome:
         """A villager moves alone, so nothing has changed since the menu was made."""
         action = option.action
         if turn.task:
@@ -86,7 +87,7 @@ class Village(Ruleset):
         decided = Decided(actor=turn.id, tool=action.name, choice=option.label, thought=turn.words, by=turn.by)
         turn.cause = turn.record(decided).id
         action.apply(turn)
-        return "applied"
+        return APPLIED
 
 
 def _dawn(tick: Tick) -> None:
@@ -148,8 +149,8 @@ def _movers(tick: Tick) -> list[str]:
 def _complete(tick: Tick, mover: str, events: list[Event]) -> None:
     """Tells the village what came of a move, so that whoever is next has seen it."""
     decided = next(event for event in events if isinstance(event, Decided))
-    outcome = next((event for event in events if isinstance(event, Outcome | HaggleFailed)), decided)
-    if heard := outcome.hearsay() if isinstance(outcome, Outcome) else outcome.template():
+    outcome = next((event for event in events if isinstance(event, Upshot | HaggleFailed)), decided)
+    if heard := outcome.hearsay() if isinstance(outcome, Upshot) else outcome.template():
         announce(tick, tick.wording.sentence(heard, vars(outcome)))
     chosen = move[decided.tool]
     assert issubclass(chosen, Move)

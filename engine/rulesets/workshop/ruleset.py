@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.rules.census import take_census
+from engine.rules.outcome import Outcome
 from engine.rules.ruleset import Ruleset, StoryEnded
 from engine.rules.society import encounters
 from engine.rules.society.facts import arise
@@ -58,7 +59,7 @@ class Workshop(Ruleset):
     def menu(self, view: View) -> list[Option]:
         return post.options(view)
 
-    def resolve(self, turn: Turn, option: Option) -> str:
+    def resolve(self, turn: Turn, option: Option) -> Outcome:
         return speak(turn, option.action)
 
 

@@ -1,15 +1,18 @@
 """Finds prompts, lines, moments and threads. Any folder of the engine may hold its own, and so may a plugin's."""
 
-import tomllib
 from collections.abc import Callable, Iterator
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from engine.errors import TownError
+from pydantic import BaseModel
+
+from engine.store import parsing, textfile
 
 Loaded = TypeVar("Loaded")
-_ENGINE = Path(__file__).parent
+Shape = TypeVar("Shape", bound=BaseModel)
+MAX_BYTES = 1_000_000
+_ENGINE = Path(__file__).parents[1]
 _plugin_folders: list[Path] = []
 _forgetters: list[Callable[[], None]] = []
 
@@ -31,26 +34,15 @@ def folders() -> list[Path]:
 def add_folder(folder: Path) -> None:
     if folder not in _plugin_folders:
         _plugin_folders.append(folder)
-    _forget()
-
-
-def remove_folder(folder: Path) -> None:
-    _plugin_folders.remove(folder)
-    _forget()
-
-
-def tables(pattern: str) -> Iterator[tuple[Path, dict[str, Any]]]:
-    """Each TOML file that matches a pattern such as "lines/*.toml", with what it holds."""
-    for file in (file for folder in folders() for file in sorted(folder.glob(pattern))):
-        try:
-            yield file, tomllib.loads(file.read_text(encoding="utf-8-sig"))
-        except (ValueError, OSError) as error:
-            raise TownError(f"{file}: it cannot be read ({error}). Save it as valid TOML, in UTF-8.") from error
-
-
-def _forget() -> None:
     for forget in _forgetters:
         forget()
+
+
+def tables(pattern: str, shape: type[Shape]) -> Iterator[tuple[Path, Shape]]:
+    """Each TOML file that matches a `pattern` such as "lines/*.toml", read as a `shape`."""
+    for file in (file for folder in folders() for file in sorted(folder.glob(pattern))):
+        text = textfile.read(file, str(file), MAX_BYTES).text
+        yield file, parsing.from_toml(shape, text, str(file))
 
 
 def _shared_first(package: Path) -> tuple[bool, Path]:

@@ -1,0 +1,32 @@
+"""What came of a turn."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Whether a choice was `applied`. If not, `note` says why, in the words that `why` shows."""
+
+    applied: bool
+    note: str = ""
+
+    @classmethod
+    def dropped(cls, why: str) -> "Outcome":
+        """Nothing happened, and the resident is none the wiser."""
+        return cls(False, f"dropped: {why}")
+
+    @classmethod
+    def thwarted(cls, why: str) -> "Outcome":
+        """The resident tried, and found that it could not be done."""
+        return cls(False, f"thwarted: {why}")
+
+    @classmethod
+    def of(cls, result: "Outcome | str") -> "Outcome":
+        """A ruleset written for the first release returns the word that `str` gives."""
+        return result if isinstance(result, Outcome) else APPLIED if result == str(APPLIED) else cls(False, result)
+
+    def __str__(self) -> str:
+        return "applied" if self.applied else self.note
+
+
+APPLIED = Outcome(True)

@@ -1,0 +1,34 @@
+"""Choosing something to do from the ruleset's menu."""
+
+from dataclasses import replace
+
+from engine.mind import instinct
+from engine.mind.answers import THOUGHT_CHARACTERS, ChoiceForm
+from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
+from engine.mind.phrasebook import phrasebook
+from engine.mind.templates import render
+from engine.rules.outcome import Outcome
+from engine.rules.tool import Option
+from engine.rules.view import Summons, Turn, View
+
+
+@turn_kind
+class Acting(TurnKind):
+    name = "act"
+    field, characters = "thought", THOUGHT_CHARACTERS
+
+    def gather(self, view: View, summons: Summons) -> Question:
+        return self.put(view, summons, instinct.shortlist(view, self.means.ruleset.menu(view)))
+
+    def put(self, view: View, summons: Summons, menu: list[Option]) -> Question:
+        labels, book = [option.label for option in menu], phrasebook(view.config.language)
+        form = ChoiceForm(labels, self.field, characters=self.characters)
+        asking = render(f"{self.name}.j2", view=view, menu=labels, trigger=summons.trigger, book=book)
+        messages = view.conversation.messages if view.conversation else []
+        heard = " ".join(message.words for message in messages[::-1] if view.id in message.heard_by)
+        context = self.means.gatherer.gather(view, asking, heard, form.max_tokens)
+        form = replace(form, already_said=context.lately, just_heard=heard, examples=" ".join(book.examples.values()))
+        return Question(context, menu, form, instinct.choose(view, menu, f"{context.lately} {heard}"))
+
+    def apply(self, turn: Turn, decision: Decision) -> Outcome:
+        return Outcome.of(self.means.ruleset.resolve(turn, decision.option))

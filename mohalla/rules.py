@@ -1,0 +1,104 @@
+"""All that a plugin needs, for a ruleset, tool, speech act, event, kind of turn, floor policy or measure.
+
+`@tool` adds a tool to the neighbourhood's menus, and `@speech` a speech act to the shared talk.
+docs/rulesets.md is the guide.
+"""
+
+from engine.errors import TownError
+from engine.lab.outcomes import Run, measure
+from engine.mind.answers import Answer, ChoiceForm, Form, Invalid
+from engine.mind.context import Context
+from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
+from engine.mind.templates import render
+from engine.mind.text_form import TextForm
+from engine.rules.census import take_census
+from engine.rules.outcome import APPLIED, Outcome
+from engine.rules.ruleset import Ruleset, StoryEnded, register
+from engine.rules.society.encounters import reply_waves
+from engine.rules.society.facts import arise
+from engine.rules.society.ledger import payment
+from engine.rules.society.speech import Speech, speak, speech
+from engine.rules.society.ties import offend, shift
+from engine.rules.society.trade import Counter, Traded, deadlock, settle, turn_down
+from engine.rules.tool import Decided, Option, Thwarted, Tool, Toolbox
+from engine.rules.view import Summons, Turn, View
+from engine.rulesets.neighbourhood.errand import Errand, tool
+from engine.rulesets.neighbourhood.ruleset import Neighbourhood
+from engine.rulesets.village.haggle import Bid
+from engine.rulesets.village.moves import Walked
+from engine.state.board import Board, Gauge, Standing
+from engine.state.events import Act, Between, Event, Logged
+from engine.state.fields import Section
+from engine.state.tick import Tick
+from engine.state.world import Channel, Matter, RulesState, Task, WorldState
+from engine.talk.floor import FloorPolicy, floor_policy
+from engine.talk.messages import Said, open_conversation
+from engine.talk.tasks import queue
+
+__all__ = [
+    "APPLIED",
+    "Act",
+    "Answer",
+    "Between",
+    "Bid",
+    "Board",
+    "Channel",
+    "ChoiceForm",
+    "Context",
+    "Counter",
+    "Decided",
+    "Decision",
+    "Errand",
+    "Event",
+    "FloorPolicy",
+    "Form",
+    "Gauge",
+    "Invalid",
+    "Logged",
+    "Matter",
+    "Neighbourhood",
+    "Option",
+    "Outcome",
+    "Question",
+    "RulesState",
+    "Ruleset",
+    "Run",
+    "Said",
+    "Section",
+    "Speech",
+    "Standing",
+    "StoryEnded",
+    "Summons",
+    "Task",
+    "TextForm",
+    "Thwarted",
+    "Tick",
+    "Tool",
+    "Toolbox",
+    "TownError",
+    "Traded",
+    "Turn",
+    "TurnKind",
+    "View",
+    "Walked",
+    "WorldState",
+    "arise",
+    "deadlock",
+    "floor_policy",
+    "measure",
+    "offend",
+    "open_conversation",
+    "payment",
+    "queue",
+    "register",
+    "render",
+    "reply_waves",
+    "settle",
+    "shift",
+    "speak",
+    "speech",
+    "take_census",
+    "tool",
+    "turn_down",
+    "turn_kind",
+]
