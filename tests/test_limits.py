@@ -9,15 +9,15 @@ import pytest
 
 from engine.state.tick import MOST_ONLOOKERS
 from mohalla import Town, TownError, new_town
-from tests.support import OnAir, cli, events, live, wait_until
+from tests.support import OnAir, cli, events, live, next_of, watch
 
 UPGRADE = (
-    "GET /ws HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    "GET /ws HTTP/1.1\r\nHost: laptop.test\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
 )
 
 
-def test_viewers_and_connections_past_their_limits_are_refused(town):
+def test_a_client_that_takes_every_place_shuts_nobody_out(town):
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2000), hard))
 
@@ -36,10 +36,12 @@ def test_viewers_and_connections_past_their_limits_are_refused(town):
 
             assert [status_of_a_viewer() for _ in range(501)] == [101] * 500 + [403]
             air.reaches(air.state()["tick"] + 2)
-            for _ in range(500):
+            for _ in range(1000):
                 connected()
-            wait_until(lambda: air.get("/api/health").status_code == 503)
-        wait_until(lambda: air.get("/api/health").status_code == 200)
+            assert air.get("/api/health").status_code == 200
+            assert air.post("/api/speed", json={"speed": 8}).status_code == 200
+            with watch(air) as owner:
+                assert next_of("hello", owner)["controls"]
         air.reaches(air.state()["tick"] + 1)
 
 

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Self
 
 from pydantic import BaseModel
 
@@ -16,8 +17,9 @@ from engine.state.board import Gauge
 from engine.state.show import Edition, Item, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
-from engine.store import diary
 from engine.store.archive import Archive
+from engine.store.diary import Entry
+from engine.store.diary_reader import DiaryReader
 from engine.store.director_store import DirectorStore
 from engine.store.minds import read_notes
 from engine.text import from_markdown_literal, printable, without_list_mark
@@ -41,6 +43,10 @@ _THREADS_AT = """
 class DiaryEntry(BaseModel):
     heading: str
     text: str
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        return cls(heading=entry.heading, text=entry.body)
 
 
 class Dossier(BaseModel):
@@ -71,7 +77,7 @@ class Dossier(BaseModel):
 class ReadingRoom:
     def __init__(self, root: Path, town: Callable[[], Blueprint]) -> None:
         self._root, self._town = root, town
-        self._archive = Archive.open(root)
+        self._archive, self.diaries = Archive.open(root), DiaryReader(root)
         self._lock = threading.RLock()
         self._last_world: WorldState | None = None
 
@@ -134,11 +140,6 @@ class ReadingRoom:
             best = chronicle.stories(self._archive, Wording(world, self.town), ticks, RECAP_STORIES)
         return sorted(best, key=lambda item: item.tick)
 
-    def diary(self, resident: str) -> list[DiaryEntry]:
-        """The newest first."""
-        entries = diary.entries(printable(diary.read(self._root, resident)))
-        return [DiaryEntry(heading=e.heading, text=_as_plain_text(e.body)) for e in reversed(entries)]
-
     def dossier(self, resident: str, tick: int) -> Dossier:
         world, town = self.world(tick), self.town
         state = world.residents.get(resident)
@@ -159,7 +160,7 @@ class ReadingRoom:
             soul=town.souls[resident].prose,
             goals=self._notes(resident, "goals.md"),
             memory=self._notes(resident, "memory.md"),
-            diary=self.diary(resident)[:DIARY_ENTRIES_IN_A_DOSSIER],
+            diary=[DiaryEntry.of(entry) for entry in self.diaries.latest(resident, DIARY_ENTRIES_IN_A_DOSSIER)],
             ties=receipts.relationships(world, resident),
             knows=[
                 (fact, belief.claim + (f" (from {world.name(belief.source)})" if belief.source else ""))
@@ -187,7 +188,3 @@ class ReadingRoom:
         events = self._archive.as_shown(tick)
         world = self.world(tick)
         return Take(world, self.town, events, direction, board_before(self._archive, world))
-
-
-def _as_plain_text(markdown: str) -> str:
-    return from_markdown_literal(markdown.replace(diary.INSTINCT_MARK, "(instinct)"))

@@ -1,4 +1,4 @@
-"""Anyone may watch. Who may control, and the limits on a request."""
+"""Anyone may watch. Who may control, and the limit on a request's body."""
 
 import ipaddress
 import secrets
@@ -28,8 +28,8 @@ def may_control(request: HTTPConnection, token: str) -> bool:
     offered = request.headers.get("authorization", "").removeprefix("Bearer ") or request.query_params.get("token", "")
     if secrets.compare_digest(offered.encode(errors="replace"), token.encode()):
         return True
-    local = request.client is not None and _is_loopback(request.client.host)
-    return local and _is_loopback(_host_name(request.headers.get("host", ""))) and not is_foreign(request)
+    local = request.client is not None and is_loopback(request.client.host)
+    return local and is_loopback(_host_name(request.headers.get("host", ""))) and not is_foreign(request)
 
 
 def permission(token: str) -> Callable[[Request], Awaitable[None]]:
@@ -80,7 +80,7 @@ def _host_name(header: str) -> str:
         return ""
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
     except ValueError:

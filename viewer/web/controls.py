@@ -12,10 +12,10 @@ from engine.mind.interview import MAX_QUESTION_CHARACTERS, Interview
 from viewer.stage.playout import FASTEST, SLOWEST
 from viewer.stage.studio import Command, Studio
 from viewer.web.access import permission
+from viewer.web.refusals import require_sound_json
 
 MOST_INTERVIEWS_AT_ONCE = 2
 _WHY = {
-    400: "Unreadable",
     403: "Not allowed",
     404: "Unknown",
     409: "Why not",
@@ -44,8 +44,14 @@ class Asked(BaseModel):
     question: Annotated[str, Field(min_length=1, max_length=MAX_QUESTION_CHARACTERS)]
 
 
+def control_router(prefix: str, tag: str, token: str) -> APIRouter:
+    """Its routes need leave to control, and a body that is sound."""
+    checks = [Depends(permission(token)), Depends(require_sound_json)]
+    return APIRouter(prefix=prefix, tags=[tag], dependencies=checks, responses=REFUSALS)
+
+
 def routes(studio: Studio, token: str) -> APIRouter:
-    router = APIRouter(prefix="/api", tags=["controls"], dependencies=[Depends(permission(token))], responses=REFUSALS)
+    router = control_router("/api", "controls", token)
     interviews = asyncio.Semaphore(MOST_INTERVIEWS_AT_ONCE)
 
     async def send(command: Command) -> Done:

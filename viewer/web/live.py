@@ -11,10 +11,9 @@ from pydantic import BaseModel
 from engine.store import summary
 from viewer.stage.studio import Status, Studio
 from viewer.web.access import is_foreign, may_control
+from viewer.web.audience import Audience, Viewer
 from viewer.web.feed import Feed, Lookout
 
-MAX_VIEWERS = 500
-STALLED_SECONDS = 20
 DESCRIPTION = """The WebSocket `/ws` sends JSON objects, each with a `type`, and reads nothing:
 
 - `hello`: `controls`, whether this client may use them, and `page_url`.
@@ -52,8 +51,8 @@ class Health(BaseModel):
     notices: list[str]
 
 
-def routes(studio: Studio, token: str) -> APIRouter:
-    viewers, lookout = set[WebSocket](), Lookout(studio)
+def routes(studio: Studio, token: str, most_viewers: int) -> APIRouter:
+    audience, lookout = Audience(most_viewers), Lookout(studio)
 
     @asynccontextmanager
     async def looking(app: FastAPI) -> AsyncIterator[None]:
@@ -85,32 +84,30 @@ def routes(studio: Studio, token: str) -> APIRouter:
     @router.websocket("/ws")
     async def watch(socket: WebSocket) -> None:
         controls = may_control(socket, token)
+        viewer = Viewer(socket.client.host if socket.client else "", controls)
         # Browsers let any page open a socket anywhere, so a foreign one could otherwise read the town.
-        if len(viewers) >= MAX_VIEWERS or (is_foreign(socket) and not controls):
+        if (is_foreign(socket) and not controls) or not audience.admit(viewer):
             await socket.close()
             return
-        viewers.add(socket)
         try:
             await socket.accept()
             await socket.send_json({"type": "hello", "controls": controls, "page_url": studio.page_url})
-            sending = asyncio.create_task(_keep_sending(socket, lookout))
-            listening = asyncio.create_task(_until_closed(socket))
-            await asyncio.wait((sending, listening), return_when=asyncio.FIRST_COMPLETED)
-            sending.cancel()
-            listening.cancel()
+            endings = (_keep_sending(socket, lookout), _until_closed(socket), viewer.displaced.wait())
+            _, others = await asyncio.wait([*map(asyncio.create_task, endings)], return_when=asyncio.FIRST_COMPLETED)
+            for task in others:
+                task.cancel()
         finally:
-            viewers.discard(socket)
+            audience.leave(viewer)
 
     return router
 
 
 async def _keep_sending(socket: WebSocket, lookout: Lookout) -> None:
     feed = Feed()
-    with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):
+    with suppress(WebSocketDisconnect, RuntimeError):
         async for now in lookout.rounds():
-            async with asyncio.timeout(STALLED_SECONDS):
-                for message in feed.news(now):
-                    await socket.send_text(message)
+            for message in feed.news(now):
+                await socket.send_text(message)
 
 
 async def _until_closed(socket: WebSocket) -> None:

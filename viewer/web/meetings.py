@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Annotated, Literal, Protocol
 
-from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi import APIRouter, HTTPException, Request
 from pydantic import BaseModel, Field
 
 from engine.errors import TownError
@@ -13,8 +13,8 @@ from engine.llm.settings import Provider
 from engine.meeting.minutes import Minutes, Sitting
 from engine.state.meeting import MAX_MEMBERS, MAX_TURNS, Agenda
 from engine.store import textfile
-from viewer.web.access import permission
-from viewer.web.controls import REFUSALS
+from engine.text import printable
+from viewer.web.controls import control_router
 
 
 class MeetingRoom(Protocol):
@@ -50,13 +50,13 @@ class Listed(BaseModel):
 
 def routes(room: MeetingRoom, token: str) -> APIRouter:
     router = APIRouter(prefix="/api/meetings", tags=["meetings"], responses={404: {"description": "Unknown"}})
-    controls = APIRouter(prefix="/api/meetings", dependencies=[Depends(permission(token))], responses=REFUSALS)
+    controls = control_router("/api/meetings", "meetings", token)
 
     def started(start: Callable[[], object]) -> Sitting:
         try:
             start()
         except TownError as refusal:
-            raise HTTPException(409, str(refusal)) from refusal
+            raise HTTPException(409, printable(str(refusal))) from refusal
         return room.sitting
 
     @router.get("")
@@ -102,5 +102,5 @@ def routes(room: MeetingRoom, token: str) -> APIRouter:
 
     both = APIRouter()
     both.include_router(router)
-    both.include_router(controls, tags=["meetings"])
+    both.include_router(controls)
     return both

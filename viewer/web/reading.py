@@ -50,9 +50,9 @@ def routes(studio: Studio) -> APIRouter:
         limit: Annotated[int, Query(ge=1, le=500)] = 50,
     ) -> Diary:
         """A page of the diary, as the file now stands."""
-        resident, words = room.town.require(name), q.casefold().split()
-        found = [e for e in room.diary(resident) if all(word in f"{e.heading} {e.text}".casefold() for word in words)]
-        return Diary(name=room.town.souls[resident].name, total=len(found), entries=found[offset : offset + limit])
+        resident = room.town.require(name)
+        page = room.diaries.page(resident, search=q, offset=offset, limit=limit)
+        return Diary(name=room.town.souls[resident].name, total=page.total, entries=[*map(DiaryEntry.of, page.entries)])
 
     @router.get("/ties")
     def ties(tick: AtTick = None) -> list[receipts.Relationship]:

@@ -4,52 +4,69 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from mimetypes import add_type
 
 import uvicorn
-from fastapi import FastAPI, Request
-from fastapi.responses import JSONResponse
+from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from engine.errors import TownError
 from viewer.stage.studio import Studio
 from viewer.web import controls, live, meetings, page, reading, story
 from viewer.web.access import Guard
+from viewer.web.connections import Connections, WatchedHttp, WatchedWebSocket
+from viewer.web.limits import Limits
 from viewer.web.listener import Listener
+from viewer.web.rationing import Rationing
+from viewer.web.refusals import answer_refusals
 
-MAX_CONNECTIONS = 1000
-MAX_SOCKET_MESSAGE_BYTES = 4096
+BACKLOG = 512
+"""Each of these may be accepted, and so take a file, before any is turned away."""
 
 
-def application(studio: Studio, room: meetings.MeetingRoom, token: str) -> FastAPI:
-    # FastAPI's own documentation pages load scripts from the internet. /openapi.json is served.
-    app = FastAPI(title="Mohalla", version="1", description=live.DESCRIPTION, docs_url=None, redoc_url=None)
+def application(studio: Studio, room: meetings.MeetingRoom, token: str, connections: Connections) -> FastAPI:
+    app = FastAPI(
+        title="Mohalla",
+        version="1",
+        description=live.DESCRIPTION,
+        # FastAPI's own documentation pages load scripts from the internet. /openapi.json is served.
+        docs_url=None,
+        redoc_url=None,
+        lifespan=connections.checked,
+    )
+    app.add_middleware(Rationing, connections.limits)
     app.add_middleware(Guard)
-    for router in (page.routes(studio), live.routes(studio, token), reading.routes(studio), story.routes(studio)):
-        app.include_router(router)
+    answer_refusals(app)
+    app.include_router(page.routes(studio))
+    app.include_router(live.routes(studio, token, connections.limits.viewers))
+    app.include_router(reading.routes(studio))
+    app.include_router(story.routes(studio))
     app.include_router(controls.routes(studio, token))
     app.include_router(meetings.routes(room, token))
     # Windows can have .js registered as plain text, which browsers refuse for a module.
     add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=page.STATIC))
-
-    @app.exception_handler(TownError)
-    async def not_found(request: Request, error: TownError) -> JSONResponse:
-        return JSONResponse({"detail": str(error)}, 404)
-
     return app
 
 
 @contextmanager
-def serve(studio: Studio, room: meetings.MeetingRoom, listener: Listener) -> Iterator[None]:
-    _allow_enough_files()
+def serve(
+    studio: Studio, room: meetings.MeetingRoom, listener: Listener, limits: Limits | None = None
+) -> Iterator[None]:
+    limits = limits or Limits()
+    _allow_enough_files(limits.connections)
+    connections = Connections(limits)
     config = uvicorn.Config(
-        application(studio, room, listener.token),
+        application(studio, room, listener.token, connections),
+        http=partial(WatchedHttp, connections),  # type: ignore[arg-type]
+        ws=partial(WatchedWebSocket, connections),  # type: ignore[arg-type]
         log_level="critical",
         # A forwarded address must not be able to pass for this machine.
         proxy_headers=False,
-        limit_concurrency=MAX_CONNECTIONS,
-        ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
+        backlog=BACKLOG,
+        ws_max_size=limits.socket_message_bytes,
+        ws_ping_interval=limits.ping_seconds,
+        ws_ping_timeout=limits.ping_seconds,
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=1,
     )
@@ -63,11 +80,11 @@ def serve(studio: Studio, room: meetings.MeetingRoom, listener: Listener) -> Ite
         thread.join(5)
 
 
-def _allow_enough_files() -> None:
+def _allow_enough_files(connections: int) -> None:
     """Each connection is one. Under the usual limit of 256 or 1,024, a crowd could leave none for the diaries."""
     if sys.platform != "win32":
         import resource
 
-        (soft, hard), wanted = resource.getrlimit(resource.RLIMIT_NOFILE), 4 * MAX_CONNECTIONS
+        (soft, hard), wanted = resource.getrlimit(resource.RLIMIT_NOFILE), 2 * connections + 4 * BACKLOG
         if 0 <= soft < wanted:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))

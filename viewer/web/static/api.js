@@ -37,7 +37,7 @@ export function post(path, body = {}) {
 async function answerOf(request) {
   const response = await request.catch(() => Promise.reject(new Error("The town cannot be reached.")));
   const answer = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(typeof answer.detail === "string" ? answer.detail : `HTTP ${response.status}`);
+  if (!response.ok) throw new Error(answer.message ?? answer.detail ?? `HTTP ${response.status}`);
   return answer;
 }
 

@@ -44,7 +44,10 @@ export function diaryReader() {
   /** @param {number} to */
   function goTo(to) {
     offset = to;
-    load().catch(() => {});
+    load().catch((error) => {
+      changed(null);
+      fill(entries, el("p", { class: "fault" }, error.message));
+    });
   }
   search.addEventListener("input", () => goTo(0));
 

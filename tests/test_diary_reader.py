@@ -1,0 +1,96 @@
+"""Reading a diary a piece at a time gives what reading it whole would, and parses only what is new."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.errors import TownError
+from engine.store import diary, diary_reader
+from engine.store.diary_reader import DiaryReader
+from engine.text import from_markdown_literal, printable
+
+PIECES = ["\n## Day 1, 08:00\n", "\n## Day 2, 09:15", "\n", "Chai with Neha. ", "₹20 ", "\\[sic] ", "# ", "RING\n"]
+STEPS = st.lists(st.sampled_from([*PIECES, *PIECES[:2], "correct", "cut", "delete"]), max_size=25)
+
+
+def diary_in(root, entries=0, encoding="utf-8"):
+    path = root / "agents" / "asha" / "diary.md"
+    path.parent.mkdir(parents=True)
+    text = "".join(f"## Day {day}, 08:00\n\nChai for ₹{day}.\n\n" for day in range(1, entries + 1))
+    path.write_bytes(f"# Asha\n\n{text}".encode(encoding, "xmlcharrefreplace"))
+    return path
+
+
+def read_whole(root, search=""):
+    entries = diary.entries(printable(diary.read(root, "asha")))[::-1]
+    plain = [diary.Entry(entry.heading, from_markdown_literal(entry.body)) for entry in entries]
+    return [e for e in plain if all(word in f"{e.heading} {e.body}".casefold() for word in search.casefold().split())]
+
+
+@given(STEPS, st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]), st.sampled_from(["\n", "\r\n"]))
+def test_after_any_writing_and_editing_it_agrees_with_the_whole_file(steps, encoding, newline):
+    with tempfile.TemporaryDirectory() as scratch:
+        path, reader, text = diary_in(root := Path(scratch)), DiaryReader(root), "# Asha\n"
+        for step in steps:
+            # A correction keeps the length, and comes with more text, so that it looks like an addition.
+            edits = {"correct": text.replace("Neha", "Nina") + "\n", "cut": text[: len(text) // 2], "delete": ""}
+            text = edits.get(step, text + step)
+            path.write_bytes(text.replace("\n", newline).encode(encoding))
+            if not text:
+                path.unlink()
+            assert reader.latest("asha", 2) == read_whole(root)[:2]
+            for search in ("", "eha CHAI", "nina", "day 2,", "[sic] ring", "₹2"):
+                page, found = reader.page("asha", search=search, offset=1, limit=2), read_whole(root, search)
+                assert (page.total, page.entries) == (len(found), found[1:3])
+                assert reader.page("asha", search=search, limit=99).entries == found
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """The length of each text that is split into entries."""
+    lengths, entries = [], diary.entries
+    monkeypatch.setattr(diary, "entries", lambda text: lengths.append(len(text)) or entries(text))
+    return lengths
+
+
+def test_a_long_diary_is_parsed_once_and_its_latest_entries_need_only_its_end(tmp_path, parsed):
+    diary_in(tmp_path, 5000)
+    reader, writer = DiaryReader(tmp_path), diary.Diary(tmp_path, "asha")
+    assert [entry.body for entry in reader.latest("asha", 2)] == ["Chai for ₹5000.", "Chai for ₹4999."]
+    assert sum(parsed) <= diary_reader.END_BYTES
+    assert reader.page("asha", search="₹499", limit=3).total == 11
+    parsed.clear()
+    for day in (5001, 5002):
+        writer.append(f"Day {day}, 08:00", f"Lost ₹499. {diary.INSTINCT_MARK}")
+        page = reader.page("asha", search="₹499", limit=1)
+        assert (page.total, page.entries[0].body) == (day - 4989, "Lost ₹499. (instinct)")
+        assert reader.page("asha", offset=day - 1, limit=9).entries[0].heading == "Day 1, 08:00"
+    assert sum(parsed) < 1000
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-32", "cp1252"])
+def test_a_diary_that_an_editor_saved_another_way_reads_the_same(tmp_path, encoding):
+    path = diary_in(tmp_path, 30, encoding)
+    if encoding == "cp1252":
+        path.write_bytes("Déjà vu at the café.\n".encode(encoding) + path.read_bytes())
+    reader = DiaryReader(tmp_path)
+    assert reader.latest("asha", 1)[0].body == "Chai for ₹30."
+    diary.Diary(tmp_path, "asha").append("Day 31, 08:00", "A café bill of ₹5.")
+    assert reader.latest("asha", 1)[0].body == "A café bill of ₹5."
+    assert reader.page("asha", search="CAFÉ", limit=5).total == 1
+
+
+def test_diaries_are_let_go_past_the_limit_and_one_that_is_too_long_is_named(tmp_path, parsed, monkeypatch):
+    path, reader = diary_in(tmp_path, 30), DiaryReader(tmp_path)
+    monkeypatch.setattr(diary_reader, "KEPT_BYTES", 100)
+    for resident in ("asha", "asha", "bala", "asha"):
+        reader.page(resident, limit=1)
+    assert sum(length > 500 for length in parsed) == 2
+    monkeypatch.setattr(diary, "MAX_BYTES", path.stat().st_size)
+    with path.open("a") as file:
+        file.write("More.\n")
+    with pytest.raises(TownError, match=r"agents/asha/diary\.md"):
+        reader.page("asha", limit=1)

@@ -1,0 +1,84 @@
+"""Turns whatever is wrong with a request into an answer that holds a sentence."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+
+from engine.errors import TownError
+from engine.text import as_sentence, one_line, printable, shorten
+
+MOST_DEPTH, MOST_FAULTS_TOLD, LONGEST_FIELD_NAME = 20, 3, 80
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_SEND_JSON = "Send a JSON object in UTF-8, with Content-Type: application/json"
+Fault = Mapping[str, Any]
+"""As pydantic gives one: `type`, `loc`, `msg`, `input` and perhaps `ctx`."""
+
+
+def answer_refusals(app: FastAPI) -> None:
+    @app.exception_handler(TownError)
+    async def not_found(request: Request, error: TownError) -> JSONResponse:
+        return JSONResponse({"detail": printable(str(error))}, 404)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
+        return _unprocessable(list(error.errors()))
+
+    @app.exception_handler(400)
+    async def unreadable(request: Request, error: Exception) -> JSONResponse:
+        """FastAPI's status for bytes that are not text, a number of thousands of digits, or endless nesting."""
+        return _unprocessable([{"type": "json_invalid", "loc": ("body",), "msg": "JSON decode error"}])
+
+
+async def require_sound_json(request: Request) -> None:
+    """Python reads more than JSON allows, and what it reads could then be neither stored nor sent back."""
+    try:
+        body = json.loads(await request.body())
+    except (ValueError, RecursionError):
+        return  # Whatever reads the body next says why.
+    if fault := next(_faults_in(body, ("body",)), None):
+        raise RequestValidationError([fault])
+
+
+def _faults_in(value: object, place: tuple[str | int, ...]) -> Iterator[Fault]:
+    if len(place) > MOST_DEPTH:
+        yield {"type": "too_deep", "loc": place[:2], "msg": f"Input should be nested at most {MOST_DEPTH} deep"}
+    elif isinstance(value, float) and not math.isfinite(value):
+        yield {"type": "finite_number", "loc": place, "msg": "Input should be a finite number"}
+    elif isinstance(value, str) and _HALF_A_CHARACTER.search(value):
+        yield {"type": "string_unicode", "loc": place, "msg": "Input holds half of a character, such as a cut emoji"}
+    elif isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _faults_in(key, place)
+            yield from _faults_in(inner, (*place, key))
+
+
+def _unprocessable(faults: list[Fault]) -> JSONResponse:
+    message = " ".join(_sentence(fault) for fault in faults[:MOST_FAULTS_TOLD])
+    detail = [{"input": None} | {key: _sendable(value) for key, value in fault.items()} for fault in faults]
+    return JSONResponse({"message": message, "detail": detail}, 422)
+
+
+def _sentence(fault: Fault) -> str:
+    if fault["type"] == "json_invalid" or isinstance(fault.get("input"), bytes):
+        return f"The body cannot be read. {_SEND_JSON}."
+    path = ".".join(map(str, fault["loc"][1:]))
+    field = f'"{shorten(one_line(path), LONGEST_FIELD_NAME)}"' if path else "The body"
+    why = one_line(fault["msg"]).removeprefix("Value error, ")
+    if fault["type"] == "missing":
+        return f"{field} is missing."
+    about_it = re.match(r"(?:Input|String|Tuple|List) (.*)", why)
+    return as_sentence(f"{field} {about_it[1]}" if about_it else f"{field}: {why[:1].lower()}{why[1:]}")
+
+
+def _sendable(value: object) -> object:
+    """None for what JSON cannot hold, such as raw bytes or an exception."""
+    try:
+        return json.loads(json.dumps(value, allow_nan=False, ensure_ascii=False, default=lambda _: None).encode())
+    except (ValueError, RecursionError):
+        return None
