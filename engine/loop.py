@@ -42,6 +42,7 @@ class Engine:
     def __init__(self, store: Store, models: Switchboard, options: RunOptions, tell: Callable[[str], None]) -> None:
         self._store, self._models, self._tell = store, models, tell
         self._inputs: list[Input] = []
+        self._prompting: object = None
         self.commits = 0
         self.file_fault = ""
         """Why the town runs on its files as they last were, if it does."""
@@ -105,6 +106,7 @@ class Engine:
         self._recover()
         self._unfinished = True
         self._reread_town()
+        await self._settle_prompting()
         tick, receipts = Tick(self.world, self.town), Receipts()
         await self._think(lambda: proceedings.move(tick, motion), tick, receipts, DiaryDraft(tick))
         # First, so that in the journal it marks where this step's inputs begin.
@@ -129,6 +131,7 @@ class Engine:
     async def _live_a_tick(self) -> Take:
         self._unfinished = True
         self._reread_town()
+        await self._settle_prompting()
         meetings = self._store.archive.events(types=[MeetingEnded.type], ticks=(self.world.tick, self.world.tick))
         tick, receipts = Tick(self.world, self.town), Receipts()
         diary, before = DiaryDraft(tick), set(self.world.residents)
@@ -213,6 +216,12 @@ class Engine:
             harmless = [f"{harmless[0]} There are {len(harmless) - 1} more like it, which mohalla check lists."]
         for message in (*self._store.folder.skipped, *(d.message for d in dangling if not d.harmless), *harmless):
             self._tell(message)
+
+    async def _settle_prompting(self) -> None:
+        await self._models.settle_prompting(soul.front.model for soul in self.town.souls.values())
+        if self._models.prompting != self._prompting:
+            self._prompting = self._models.prompting
+            self.journal("prompting", models={own: dict(how) for own, how in self._prompting.items()})
 
     def _journal_backend(self) -> None:
         client = self._models.client

@@ -1,7 +1,7 @@
 """Lives a town's history again in a scratch folder, from its journal and with no model, and compares the two."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from engine.errors import TownError
+from engine.llm.prompting import Prompting
 from engine.llm.request import Failure, FailureKind, Request
 from engine.llm.settings import ModelSettings
 from engine.llm.switchboard import Switchboard
@@ -53,6 +54,9 @@ class Recording(Switchboard):
     def uses_model(self, own: str | None) -> bool:
         return True
 
+    async def settle_prompting(self, own_models: Iterable[str | None]) -> None:
+        """It is read from the journal."""
+
     async def ask(self, request: Request) -> Reply | None:
         outcome = self.outcomes.get(request.key)
         if outcome and outcome["kind"] in _FAILURES:
@@ -91,6 +95,8 @@ class _Rerun:
     async def live(self, tick: int) -> None:
         for rows in _commits(self._record.journal(tick)):
             self._models.outcomes = {row["key"]: row for row in rows if "key" in row}
+            for settled in (row["models"] for row in rows if row["kind"] == "prompting"):
+                self._models.prompting = {own: Prompting(**how) for own, how in settled.items()}
             self._edits = [row for row in rows if row["kind"] == "file"]
             self._edit(None)
             starts = [row for row in rows if row.get("command") == "start"]

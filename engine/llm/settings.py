@@ -14,6 +14,7 @@ NO_KEY = SecretStr("")
 
 class ModelSettings(BaseModel):
     llm_primary: Annotated[Literal["auto", Provider], _AnyCase] = "auto"
+    llm_freedom: Annotated[Literal["auto", "guided", "free"], _AnyCase] = "auto"
     llm_when_down: Annotated[Literal["instinct", "wait"], _AnyCase] = "instinct"
     llm_timeout_seconds: Annotated[float, Field(gt=0, le=86_400)] | None = None
     llm_retry_seconds: Annotated[float, Field(gt=0, le=3600)] = 15

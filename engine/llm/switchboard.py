@@ -1,7 +1,7 @@
 """Routes each request to the backend in use, and changes that backend without losing a turn."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import cast
@@ -9,6 +9,7 @@ from typing import cast
 from engine.errors import TownError
 from engine.llm import catalogue, weights
 from engine.llm.client import BackendClient
+from engine.llm.prompting import Freedom, Prompting
 from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.settings import PROVIDERS, ModelSettings, Provider
 from engine.llm.spending import Spending
@@ -31,6 +32,8 @@ class Switchboard:
         self.fail_fast = False
         """Do not wait for a backend that has never answered."""
         self.on_switch: list[Callable[[], None]] = []
+        self.prompting: dict[str, Prompting] = {}
+        """For the tick in hand, by the `model` that souls name. "" is the town's."""
         self._tell = tell
         self._clients: dict[Backend, BackendClient] = {}
         self._own_clients: dict[tuple[Provider, str], BackendClient] = {}
@@ -121,6 +124,24 @@ class Switchboard:
     def uses_model(self, own: str | None) -> bool:
         return self.client is not None and (own or "").casefold() != "offline"
 
+    async def settle_prompting(self, own_models: Iterable[str | None]) -> None:
+        """Fixes `prompting` for a whole tick: a replay could not tell at which turn a switch came."""
+        self.prompting = {
+            own: Prompting.of(await self.backend_for(own), self.settings)
+            for own in sorted({"", *filter(None, own_models)})
+        }
+
+    def freedom(self, own: str | None) -> Freedom:
+        """For a resident whose soul names the model `own`, or none."""
+        return self._prompting_for(own).freedom
+
+    def keeps_one_prompt_warm(self, own: str | None) -> bool:
+        return self._prompting_for(own).one_prompt_warm
+
+    def _prompting_for(self, own: str | None) -> Prompting:
+        """An interview may come with no tick at all."""
+        return self.prompting.get(own or "") or Prompting.of(self.client and self.client.backend, self.settings)
+
     async def ask(self, request: Request) -> Reply | None:
         """None means that no model is in use. A switch moves a request that is under way to the new backend."""
         while self.client and self.uses_model(request.backend):
@@ -137,11 +158,10 @@ class Switchboard:
                 switched.cancel()
         return None
 
-    async def backend_for(self, request: Request) -> Backend | None:
-        client = (
-            await self._client_for(request.backend, self.client) if request.backend and self.client else self.client
-        )
-        return client.backend if client else None
+    async def backend_for(self, own: str | None) -> Backend | None:
+        if not (self.client and self.uses_model(own)):
+            return None
+        return (await self._client_for(own, self.client) if own else self.client).backend
 
     async def _ask_patiently(self, town_client: BackendClient, request: Request) -> Reply:
         client = await self._client_for(request.backend, town_client) if request.backend else town_client

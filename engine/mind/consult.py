@@ -68,6 +68,6 @@ async def consult(
 async def _inherited(models: Switchboard, store: Store, request: Request) -> Reply | None:
     """What this prompt got in the town that this one was forked from, if it is put to the same model."""
     reply = store.archive.reply(request.key, inherited=True)
-    if reply and (backend := await models.backend_for(request)) and backend.model == reply.model:
+    if reply and (backend := await models.backend_for(request.backend)) and backend.model == reply.model:
         return reply.model_copy(update={"reused": True})
     return None

@@ -9,7 +9,7 @@ from engine.state.world import Decider
 
 Omission = tuple[int, int, str, str]
 """A line that a fork leaves out: its tick, task, speaker and words."""
-InputKind = Literal["reply", "timeout", "failure", "cap", "backend", "command", "file"]
+InputKind = Literal["reply", "timeout", "failure", "cap", "backend", "prompting", "command", "file"]
 
 
 class Reply(BaseModel, frozen=True):

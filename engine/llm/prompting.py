@@ -1,0 +1,27 @@
+"""How prompts should be written for a backend. It shapes them, so the journal keeps it for a replay."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from engine.llm.request import Backend
+from engine.llm.settings import ModelSettings
+
+Freedom = Literal["guided", "free"]
+
+
+class Prompting(BaseModel, frozen=True):
+    freedom: Freedom = "guided"
+    one_prompt_warm: bool = False
+    """Only the last prompt stays in the cache, so one resident's is read afresh after another's."""
+
+    @classmethod
+    def of(cls, backend: Backend | None, settings: ModelSettings) -> Self:
+        """None is instinct, which can only pick from a menu."""
+        if backend is None:
+            return cls()
+        usual: Freedom = "free" if backend.hosted else "guided"
+        keeps_many = backend.hosted or (backend.provider == "embedded" and settings.embedded_cache_mib > 0)
+        return cls(
+            freedom=usual if settings.llm_freedom == "auto" else settings.llm_freedom, one_prompt_warm=not keeps_many
+        )
