@@ -61,7 +61,7 @@ class Town:
             self.models = Switchboard(self.settings, self.tell)
             self.models.fail_fast = not patient and self.settings.llm_primary != "auto"
             self.wait_for(self._connect())
-            self.store = Store(self.folder, reset=reset)
+            self.store = Store(self.folder, reset=reset, tell=self.tell)
             undo.callback(self.store.close)
             undo.callback(self._cancel_all)
             self.engine: Engine = self.wait_for(self._start_engine(seed, think))

@@ -61,8 +61,8 @@ def doom(site, passages):
     setattr(owner, name, torn if owner is diary.Diary else watched)
 
 
-for template in templates._ENVIRONMENT.list_templates():
-    templates._ENVIRONMENT.get_template(template)
+for template in templates.environment().list_templates():
+    templates.environment().get_template(template)
 luck = random.Random(sys.argv[1])
 for _ in range(int(sys.argv[2])):
     site = luck.choice(list(SITES))

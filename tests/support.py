@@ -72,6 +72,11 @@ def minds(folder):
     return {str(path.relative_to(folder)): path.read_text(encoding="utf-8") for path in files}
 
 
+def contents(folder):
+    """Every name under a folder, with each file's bytes."""
+    return {str(path.relative_to(folder)): path.read_bytes() if path.is_file() else None for path in folder.rglob("*")}
+
+
 def edit(path, old, new):
     text = path.read_text(encoding="utf-8")
     assert old in text, f"{path} has no {old!r}"

@@ -6,15 +6,21 @@ import shutil
 import pytest
 
 from engine.store.database import FORMAT
-from tests.support import ROOT, cli, events, live, minds, report
+from mohalla import Town
+from tests.migrating import read_every_way
+from tests.support import ROOT, cli, contents, events, live, minds, report, world
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_a_stored_town_opens_whole_and_lives_on(tmp_path, version):
-    shutil.unpack_archive(ROOT / f"tests/stored/format-{version}.tar.xz", tmp_path, filter="data")
-    town = tmp_path / "town"
-    # Written beside the town by the release that stored it.
-    logged = [json.loads(line) for line in (tmp_path / "log.jsonl").read_text(encoding="utf-8").splitlines()]
+def unpacked(name, folder):
+    """The town, and its events as the release that stored it listed them."""
+    shutil.unpack_archive(ROOT / f"tests/stored/{name}.tar.xz", folder, filter="data")
+    lines = (folder / "log.jsonl").read_text(encoding="utf-8").splitlines()
+    return folder / "town", [json.loads(line) for line in lines]
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT))
+def test_a_town_of_each_earlier_format_opens_whole_and_lives_on(tmp_path, version):
+    town, logged = unpacked(f"format-{version}", tmp_path)
     diaries, tick = minds(town), json.loads((town / "world/state.json").read_text(encoding="utf-8"))["tick"]
     assert cli("check", "--town", town).status == 0
     assert all(then.items() <= now.model_dump().items() for then, now in zip(logged, events(town), strict=True))
@@ -26,3 +32,41 @@ def test_a_stored_town_opens_whole_and_lives_on(tmp_path, version):
     live(town, ticks=4)
     assert report(town)["tick"] == tick + 4
     assert all(minds(town)[path].startswith(text) for path, text in diaries.items() if path.endswith("diary.md"))
+
+
+@pytest.mark.parametrize("name", ["gurgaon", "village", "meeting"])
+def test_a_release_s_towns_are_read_unchanged_and_go_on(tmp_path, name):
+    town, logged = unpacked(f"format-1-{name}", tmp_path)
+    reported, diaries, before = json.loads((tmp_path / "report.json").read_bytes()), minds(town), contents(town)
+    tick, totals = reported["tick"], ("tick", "calls", "prompt_tokens", "completion_tokens", "decisions")
+    read_every_way(town, tmp_path)
+    assert [report(town)[total] for total in totals] == [reported[total] for total in totals]
+    assert all(then.items() <= now.model_dump().items() for then, now in zip(logged, events(town), strict=True))
+    assert contents(town) == before
+    past = [world(town, then) for then in range(tick + 1)]
+    with Town(town) as running:
+        for _ in range(3):
+            running.run(1)
+            assert running.history.world().model_dump_json() == running.engine.world.model_dump_json()
+    assert report(town)["tick"] == tick + 3
+    assert [world(town, then) for then in range(tick + 1)] == past
+    assert all(then.items() <= now.model_dump().items() for then, now in zip(logged, events(town), strict=False))
+    assert all(minds(town)[path].startswith(text) for path, text in diaries.items() if path.endswith("diary.md"))
+    assert cli("check", "--town", town).status == 0
+
+
+def test_a_release_s_recorded_replies_are_kept(tmp_path):
+    town, logged = unpacked("format-1-gurgaon", tmp_path)
+    live(town, ticks=1)
+    spoken = next(event for event in logged if event["type"] == "said" and event["by"] == "model")
+    assert spoken["words"] in cli("why", spoken["id"], "--town", town).out.partition("Raw reply from")[2]
+
+
+@pytest.mark.parametrize(("meeting", "messages"), [("town-22", 4), ("team1-9", 3)])
+def test_a_release_s_meetings_can_be_taken_up_again(tmp_path, meeting, messages):
+    town, _ = unpacked("format-1-meeting", tmp_path)
+    then, now = tmp_path / "then.json", tmp_path / "now.json"
+    assert cli("meeting", "--show", meeting, "--export", then, "--town", town).status == 0
+    assert cli("meeting", "--resume", meeting, "--max-turns", 1, "--export", now, "--town", town).status == 0
+    said, since = ([message["words"] for message in json.loads(file.read_bytes())["history"]] for file in (then, now))
+    assert (len(said), since[:-1]) == (messages, said)

@@ -14,8 +14,9 @@ from engine.state.events import Logged
 from engine.state.records import Omission, Reply, TurnRecord
 from engine.state.world import WorldState
 from engine.store import changes
-from engine.store.database import explained, open_for_reading, unpack
+from engine.store.database import explained, open_for_reading
 from engine.store.folder import TownFolder
+from engine.store.packing import unpack
 
 LARGEST_ID = 2**63 - 1
 
@@ -70,6 +71,9 @@ class Archive:
 
     def world(self, tick: int = LARGEST_ID) -> WorldState:
         """The world as it stood after a tick, restored without running any rule."""
+        return WorldState.model_validate(self.world_json(tick))
+
+    def world_json(self, tick: int = LARGEST_ID) -> changes.Json:
         if tick:
             self.require_kept(tick, f"Tick {tick}")
         (_, snapshot), *patches = self.rows(
@@ -77,10 +81,10 @@ class Archive:
             "(SELECT tick FROM states WHERE whole AND tick <= ?1 ORDER BY tick DESC LIMIT 1) ORDER BY tick",
             tick,
         )
-        state = json.loads(unpack(snapshot))
+        state: changes.Json = json.loads(unpack(snapshot))
         for _, patch in patches:
             changes.apply(state, json.loads(unpack(patch)))
-        return WorldState.model_validate(state)
+        return state
 
     def events(
         self,

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from engine.errors import TownError
 from engine.store import diary, summary, textfile
 from engine.store.archive import Archive
-from engine.store.database import FILE, open_for_reading
+from engine.store.database import open_for_reading
 from engine.store.minds import read_notes
+from engine.store.packing import damaged
 
 
 def audit(root: Path) -> tuple[int | None, list[str]]:
@@ -23,7 +23,7 @@ def audit(root: Path) -> tuple[int | None, list[str]]:
         expected = (world.tick + 1 - max(0, archive.first_tick - 1), world.last_event - archive.pruned_events)
         if verdict != "ok" or (ticks, events) != expected:
             cause = verdict if verdict != "ok" else "ticks or events are missing from it"
-            raise TownError(f"{FILE}: it is damaged ({cause}). Put back a copy of it, or start afresh with --reset.")
+            raise damaged(cause)
         written: dict[str, list[str]] = {resident: [] for resident in world.residents}
         for write in (write for writes in archive.writes().values() for write in writes if "heading" in write):
             written.get(write["resident"], []).append(write["heading"])

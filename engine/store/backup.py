@@ -1,10 +1,16 @@
-"""--reset: everything that the town wrote moves to a dated folder. What people wrote stays."""
+"""backups/: dated folders that keep what --reset or a migration would otherwise lose."""
 
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from engine.errors import TownError
+from engine.store import connections
+from engine.store.packing import FILE
 
 # state.json goes first: left behind by an interrupted move, it would claim a history that has gone.
 _WRITTEN = (
@@ -15,16 +21,15 @@ _WRITTEN = (
     "world/history.db*",
     "meetings",
 )
+_COPIED = ("world/*.json", "world/*.toml", "agents/*/*.md", "agents/*.png", "agents/*.jpg", "agents/*.webp")
 
 
 def move_to_backup(root: Path) -> Path | None:
-    """Returns the backup's folder, or None if the town had not written anything. The caller holds the lock."""
+    """For --reset: all that the town wrote, and nothing that people did. None if there is nothing to move."""
     written = [path for pattern in _WRITTEN for path in sorted(root.glob(pattern))]
     if not written:
         return None
-    stamp = datetime.now().strftime("%Y-%m-%d_%H-%M-%S")
-    candidates = (root / "backups" / (f"{stamp}_{number}" if number > 1 else stamp) for number in count(1))
-    backup = next(candidate for candidate in candidates if not candidate.exists())
+    backup = _vacant(root, "")
     try:
         for path in written:
             target = backup / path.relative_to(root)
@@ -33,3 +38,37 @@ def move_to_backup(root: Path) -> Path | None:
     except OSError as error:
         raise TownError(f"{error.filename}: cannot be moved to {backup} ({error.strerror}).") from error
     return backup
+
+
+@contextmanager
+def before_migration(root: Path, database: sqlite3.Connection, found: int) -> Iterator[Path]:
+    """A copy that the release which stored the town can run. It is whole or absent, and goes if the block fails."""
+    backup = _vacant(root, f"_format-{found}")
+    draft = backup.with_name("migration.part")
+    shutil.rmtree(draft, ignore_errors=True)
+    try:
+        for path in (path for pattern in _COPIED for path in root.glob(pattern) if path.is_file()):
+            target = draft / path.relative_to(root)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, target)
+        connections.save_copy(database, (draft / FILE).resolve())
+        draft.rename(backup)
+    except OSError as error:
+        raise TownError(
+            f"{backup}: cannot be written ({error.strerror}). The town is in format {found}, and is copied there "
+            "before it is brought up to date. Free some disk space, and start again. Nothing was changed."
+        ) from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    try:
+        yield backup
+    except Exception:
+        # The town is as it was, and each further try would add a copy.
+        shutil.rmtree(backup, ignore_errors=True)
+        raise
+
+
+def _vacant(root: Path, label: str) -> Path:
+    stamp = datetime.now().strftime("%Y-%m-%d_%H-%M-%S") + label
+    candidates = (root / "backups" / (f"{stamp}_{number}" if number > 1 else stamp) for number in count(1))
+    return next(candidate for candidate in candidates if not candidate.exists())

@@ -1,21 +1,19 @@
-"""Opens history.db, and holds its format stamp."""
+"""Opens history.db in the current format, whichever it was stored in."""
 
-import json
 import sqlite3
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from engine.errors import TownError
+from engine.store import backup, connections, migrations
+from engine.store.packing import FILE, damaged
 
-FORMAT = 1
-FILE = "world/history.db"
-# Most entries are too short to compress by themselves. This is part of the format: changing it loses every town.
-_COMMON_TEXT = b" ".join(files(__package__).joinpath("common_text.txt").read_bytes().split())
-_DAMAGED = "Put back a copy of it, or start afresh with --reset, which keeps this one under backups/."
+FORMAT = len(migrations.STEPS) + 1
+# A process shares one index of a database's log. A writer that opened during a look would find it read-only.
+_OPENING = threading.Lock()
 
 
 def refuse_newer(file: str, found: int) -> None:
@@ -26,40 +24,47 @@ def refuse_newer(file: str, found: int) -> None:
         )
 
 
-def open_for_writing(root: Path) -> sqlite3.Connection:
-    with explained():
-        database = sqlite3.connect(
-            (root / FILE).resolve().as_uri(), uri=True, isolation_level=None, check_same_thread=False, timeout=30
-        )
-        try:
+def open_for_writing(root: Path, tell: Callable[[str], None] = lambda notice: None) -> sqlite3.Connection:
+    """An old town is copied to backups/ and then brought up to date. The caller holds the town's lock."""
+    with explained(), ExitStack() as undo:
+        with _OPENING:
+            database = undo.enter_context(closing(connections.connect((root / FILE).resolve())))
             found = _format(database)
             database.execute("PRAGMA journal_mode = WAL")
-            # A killed process loses nothing. A power cut may lose the last ticks, but never part of one.
-            database.execute("PRAGMA synchronous = NORMAL")
-            if not found:
-                schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
-                database.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
-        except BaseException:
-            database.close()
-            raise
+        if not found:
+            schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
+            database.executescript(f"BEGIN; {schema}")
+            migrations.take_steps(database, 1)
+            database.execute("COMMIT")
+        elif found < FORMAT:
+            with backup.before_migration(root, database, found) as copy, transaction(database):
+                migrations.take_steps(database, found)
+            tell(f"This town was in format {found}, and is now in format {FORMAT}. The town as it was is in {copy}.")
+        # A killed process loses nothing. A power cut may lose the last ticks, but never part of one.
+        database.execute("PRAGMA synchronous = NORMAL")
+        undo.pop_all()
     return database
 
 
 def open_for_reading(root: Path) -> sqlite3.Connection | None:
-    """None for a town that has not begun. It takes no lock, and a running town is not held up."""
+    """None for a town that has not begun. It takes no lock, and an old town is brought up to date in a private copy."""
     path = (root / FILE).resolve()
     if not path.exists():
         return None
-    with explained():
-        database = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, isolation_level=None, check_same_thread=False)
-        try:
-            if _format(database) and database.execute("SELECT 1 FROM states LIMIT 1").fetchone():
-                return database
-        except BaseException:
-            database.close()
-            raise
-    database.close()
-    return None
+    with explained(), ExitStack() as undo:
+        with _OPENING:
+            connect = connections.untouched if _is_old(path) else connections.following
+            database = undo.enter_context(closing(connect(path)))
+            if not (_format(database) and database.execute("SELECT 1 FROM states LIMIT 1").fetchone()):
+                return None
+            if _format(database) < FORMAT:
+                with closing(database):
+                    database = undo.enter_context(closing(connections.private_copy(database)))
+        if (found := _format(database)) < FORMAT:
+            with transaction(database):
+                migrations.take_steps(database, found)
+        undo.pop_all()
+    return database
 
 
 @contextmanager
@@ -87,31 +92,21 @@ def explained() -> Iterator[None]:
             )
             raise TownError(f"{FILE}: cannot be written ({error}). {mend}") from error
         if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            raise TownError(f"{FILE}: it is damaged ({error}). {_DAMAGED}") from error
+            raise damaged(error) from error
         raise
 
 
-def to_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def pack(text: str) -> bytes:
-    packer = zlib.compressobj(zdict=_COMMON_TEXT)
-    return packer.compress(text.encode(errors="replace")) + packer.flush()
-
-
-def unpack(body: bytes) -> str:
+def _is_old(path: Path) -> bool:
     try:
-        unpacker = zlib.decompressobj(zdict=_COMMON_TEXT)
-        text = unpacker.decompress(body)
-        if not unpacker.eof:
-            raise zlib.error("an entry is cut short")
-        return text.decode()
-    except zlib.error as error:
-        raise TownError(f"{FILE}: it is damaged ({error}). {_DAMAGED}") from error
+        with closing(connections.untouched(path)) as database:
+            return 0 < _format(database) < FORMAT
+    except (sqlite3.DatabaseError, OSError):
+        return False  # An ordinary reader will wait for a writer that is starting or stopping, and name any damage.
 
 
 def _format(database: sqlite3.Connection) -> int:
     found: int = database.execute("PRAGMA user_version").fetchone()[0]
+    if found < 0:
+        raise damaged(f"there is no format {found}")
     refuse_newer(FILE, found)
     return found

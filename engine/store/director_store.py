@@ -4,7 +4,8 @@ from typing import Any
 
 from engine.state.show import Direction, Edition, Narration, Notebook, Thread
 from engine.store.archive import LARGEST_ID, Archive
-from engine.store.database import pack, transaction, unpack
+from engine.store.database import transaction
+from engine.store.packing import pack, unpack
 
 
 class DirectorStore:

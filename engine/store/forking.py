@@ -11,7 +11,7 @@ from engine.state.show import Notebook
 from engine.state.world import WorldState
 from engine.store import past_files, recall, summary, textfile
 from engine.store.archive import Archive
-from engine.store.database import FILE, explained, open_for_writing, transaction
+from engine.store.database import explained, open_for_writing, transaction
 from engine.store.director_store import DirectorStore
 from engine.store.founding import PORTRAITS, made_whole
 
@@ -29,6 +29,7 @@ _KEPT = {
 def fork(source: Path, target: Path, tick: int | None, without: int | None) -> int:
     """Returns the tick that the fork stands at, which is before any message that it leaves out."""
     with Archive.open(source) as parent:
+        parent.rows("BEGIN")  # One view of a town that may be running, and may be adding a meeting to this very tick.
         last = parent.tick or 0
         if tick is not None and not 0 <= tick <= last:
             raise TownError(f"There is no tick {tick}. This town has ticks 0 to {last}.")
@@ -36,16 +37,15 @@ def fork(source: Path, target: Path, tick: int | None, without: int | None) -> i
         omitted = _message(parent, without) if without is not None else None
         tick = min(tick, omitted.tick - 1) if omitted else tick
         parent.require_kept(tick, f"Tick {tick}")
-    with made_whole(target) as root:
-        (root / "world").mkdir(parents=True)
-        with closing(open_for_writing(root)) as database, explained():
-            database.execute("ATTACH ? AS parent", (f"{(source / FILE).resolve().as_uri()}?mode=ro",))
-            archive = Archive(database)
-            world = _copy_history(archive, source, tick)
-            if omitted:
-                line = [omitted.get(field) for field in ("tick", "task", "actor", "words")]
-                database.execute("INSERT OR REPLACE INTO omitted VALUES (?, ?, ?, ?)", line)
-            _restore_files(archive, world, source, root)
+        with made_whole(target) as root:
+            (root / "world").mkdir(parents=True)
+            with closing(open_for_writing(root)) as database, explained():
+                archive = Archive(database)
+                _copy_history(parent, archive, tick)
+                if omitted:
+                    line = [omitted.get(field) for field in ("tick", "task", "actor", "words")]
+                    database.execute("INSERT OR REPLACE INTO omitted VALUES (?, ?, ?, ?)", line)
+                _restore_files(archive, archive.world(), source, root)
     return tick
 
 
@@ -58,23 +58,22 @@ def _message(archive: Archive, event_id: int) -> Logged:
     return event
 
 
-def _copy_history(archive: Archive, source: Path, tick: int) -> WorldState:
+def _copy_history(parent: Archive, archive: Archive, tick: int) -> None:
     database = archive.database
-    with Archive.open(source) as parent:
-        # One view of a town that may be running, and may be adding a meeting to this very tick.
-        database.execute("BEGIN")
-        (last_event,) = archive.rows("SELECT max(id) FROM parent.events WHERE tick <= ?", tick)[0]
+    (last_event,) = parent.rows("SELECT max(id) FROM events WHERE tick <= ?", tick)[0]
+
+    def copy(query: str, table: str) -> None:
+        rows = parent.database.execute(query, {"tick": tick, "event": last_event})
+        database.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({','.join('?' * len(rows.description))})", rows)
+
+    with transaction(database):
         for table, condition in _KEPT.items():
-            query = f"INSERT INTO main.{table} SELECT * FROM parent.{table} WHERE {condition}"
-            database.execute(query, {"tick": tick, "event": last_event})
-        database.execute("UPDATE main.tasks SET status = 'queued', ended = NULL, reply = NULL WHERE ended > ?", (tick,))
-        database.execute("INSERT INTO main.inherited SELECT key, json FROM parent.replies WHERE tick > ?", (tick,))
-        database.execute("INSERT OR IGNORE INTO main.inherited SELECT * FROM parent.inherited")
+            copy(f"SELECT * FROM {table} WHERE {condition}", table)
+        database.execute("UPDATE tasks SET status = 'queued', ended = NULL, reply = NULL WHERE ended > ?", (tick,))
+        copy("SELECT key, json FROM replies WHERE tick > :tick", "inherited")
+        copy("SELECT * FROM inherited", "inherited")
         recall.index_again(database)
-        database.execute("COMMIT")
-        database.execute("DETACH parent")
-        _rewind_the_director(DirectorStore(parent), DirectorStore(archive), tick, last_event)
-    return archive.world()
+    _rewind_the_director(DirectorStore(parent), DirectorStore(archive), tick, last_event)
 
 
 def _rewind_the_director(parents: DirectorStore, book: DirectorStore, tick: int, last_event: int) -> None:

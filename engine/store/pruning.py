@@ -1,7 +1,7 @@
 """Cuts old days down to their story. All that a resident can recall stays, so the town's future does not change."""
 
 from engine.store.archive import Archive
-from engine.store.database import to_json
+from engine.store.packing import to_json
 from engine.store.recall import WORTH_RECALLING
 
 _ROUTINE = """

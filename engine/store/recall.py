@@ -34,14 +34,14 @@ def index(database: sqlite3.Connection, events: Iterable[Event]) -> None:
 
 def index_again(database: sqlite3.Connection) -> None:
     """The words of a history that has been copied. An index with no content of its own cannot be."""
-    for (text,) in database.execute("SELECT json FROM main.events WHERE weight >= ?", (WORTH_RECALLING,)).fetchall():
+    for (text,) in database.execute("SELECT json FROM events WHERE weight >= ?", (WORTH_RECALLING,)).fetchall():
         if (event := Logged.model_validate_json(text)).witnesses:
             _index_words(database, event)
 
 
 def _index_words(database: sqlite3.Connection, event: Event | Logged) -> None:
     seen = " ".join(map(_token, event.witnesses))
-    database.execute("INSERT INTO main.recall (rowid, text, seen) VALUES (?, ?, ?)", (event.id, event.text, seen))
+    database.execute("INSERT INTO recall (rowid, text, seen) VALUES (?, ?, ?)", (event.id, event.text, seen))
 
 
 def search(archive: Archive, resident: str, words: str, people: Sequence[str], tick: int, most: int) -> list[Logged]:

@@ -1,3 +1,5 @@
+-- Format 1. It never changes: what came later is in migrations.py.
+
 -- What happened. `marks` finds events by resident, tie, fact, promise, conversation or channel.
 CREATE TABLE events (
     id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, type TEXT NOT NULL, weight INTEGER NOT NULL, json TEXT NOT NULL

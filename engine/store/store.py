@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,10 +15,11 @@ from engine.state.world import WorldState
 from engine.store import changes, pruning, recall, summary
 from engine.store.archive import Archive
 from engine.store.backup import move_to_backup
-from engine.store.database import open_for_writing, pack, to_json, transaction
+from engine.store.database import open_for_writing, transaction
 from engine.store.folder import TownFolder
 from engine.store.lock import lock_town
 from engine.store.minds import COMMITTING, MindFiles, Write
+from engine.store.packing import pack, to_json
 
 
 @dataclass
@@ -28,13 +30,13 @@ class Usage:
 
 
 class Store:
-    def __init__(self, root: Path, *, reset: bool = False) -> None:
+    def __init__(self, root: Path, *, reset: bool = False, tell: Callable[[str], None] = lambda notice: None) -> None:
         self.root = root
         with ExitStack() as undo:
             undo.callback(lock_town(root).release)
             self.backup = move_to_backup(root) if reset else None
             summary.refuse_if_not_ours(root)
-            self._database = open_for_writing(root)
+            self._database = open_for_writing(root, tell)
             undo.callback(self._database.close)
             self.archive = Archive(self._database)
             self.minds = MindFiles(root, self._database)
@@ -55,7 +57,8 @@ class Store:
             return None
         world = self.archive.world()
         self.minds.start_over()
-        self._committed = world.model_dump(mode="json")
+        # As stored, so that the next tick's changes bring in any field that was added since.
+        self._committed = self.archive.world_json()
         pending = [json.loads(write) for (write,) in self.archive.rows("SELECT json FROM pending ORDER BY id")]
         self._write_files(world, pending, recovering=True)
         return world

@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 from engine.errors import TownError
 from engine.state.world import WorldState
-from engine.store import database, textfile
+from engine.store import database, packing, textfile
 
 FILE = "world/state.json"
 
@@ -54,8 +54,8 @@ def refuse_if_not_ours(root: Path) -> None:
     if not isinstance(found, dict) or not isinstance(found.get("format"), int):
         return
     database.refuse_newer(FILE, found["format"])
-    if found.get("tick") and not (root / database.FILE).exists():
+    if found.get("tick") and not (root / packing.FILE).exists():
         raise TownError(
-            f"{database.FILE} is missing, though {FILE} says that this town had reached tick {found['tick']}. "
+            f"{packing.FILE} is missing, though {FILE} says that this town had reached tick {found['tick']}. "
             "Put it back, or start afresh with --reset."
         )

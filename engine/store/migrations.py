@@ -1,0 +1,56 @@
+"""The steps from each stored format to the next. A new town takes them too, since schema.sql is format 1.
+
+To make a format, write a function and add it to STEPS. It gets the database inside the one transaction, and touches no
+file. A new field of the world that has a default needs nothing here, so a step may be empty. A new table
+that a fork should carry is also listed in forking.py.
+"""
+
+import json
+import sqlite3
+from collections.abc import Callable
+from copy import deepcopy
+
+from engine.store import changes
+from engine.store.packing import pack, to_json, unpack
+
+Step = Callable[[sqlite3.Connection], None]
+
+FORMAT_2: tuple[str, ...] = ()
+"""Its new tables and columns, one statement each. Its world also holds circumstances, which format 1 would drop."""
+
+
+def _to_format_2(database: sqlite3.Connection) -> None:
+    for statement in FORMAT_2:
+        database.execute(statement)
+
+
+STEPS: tuple[Step, ...] = (_to_format_2,)
+"""The first makes format 2 of format 1."""
+
+
+def take_steps(database: sqlite3.Connection, found: int) -> None:
+    """From the format that was found to the latest, inside the caller's transaction."""
+    # A COMMIT in a step, such as executescript() sends, would let a kill leave half a migration.
+    database.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY * (action == sqlite3.SQLITE_TRANSACTION))
+    try:
+        for step in STEPS[found - 1 :]:
+            step(database)
+    finally:
+        database.set_authorizer(None)
+    database.execute(f"PRAGMA user_version = {len(STEPS) + 1}")
+
+
+def change_worlds(database: sqlite3.Connection, change: Callable[[changes.Json], None]) -> None:
+    """For a step that renames or reshapes a field: `change` edits, in place, the world's JSON after each tick."""
+    old: changes.Json = {}
+    before: changes.Json = {}
+    for (tick,) in database.execute("SELECT tick FROM states ORDER BY tick").fetchall():
+        whole, body = database.execute("SELECT whole, body FROM states WHERE tick = ?", (tick,)).fetchone()
+        if whole:
+            old = json.loads(unpack(body))
+        else:
+            changes.apply(old, json.loads(unpack(body)))
+        change(new := deepcopy(old))
+        body = pack(to_json(new if whole else changes.between(before, new)))
+        database.execute("UPDATE states SET body = ? WHERE tick = ?", (body, tick))
+        before = new

@@ -1,0 +1,37 @@
+"""How text and JSON are kept in history.db."""
+
+import json
+import zlib
+from importlib.resources import files
+from typing import Any
+
+from engine.errors import TownError
+
+FILE = "world/history.db"
+# Most entries are too short to compress by themselves. This is part of the format: changing it loses every town.
+_COMMON_TEXT = b" ".join(files(__package__).joinpath("common_text.txt").read_bytes().split())
+
+
+def damaged(cause: object) -> TownError:
+    mend = "Put back a copy of it, or start afresh with --reset, which keeps this one under backups/."
+    return TownError(f"{FILE}: it is damaged ({cause}). {mend}")
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def pack(text: str) -> bytes:
+    packer = zlib.compressobj(zdict=_COMMON_TEXT)
+    return packer.compress(text.encode(errors="replace")) + packer.flush()
+
+
+def unpack(body: bytes) -> str:
+    try:
+        unpacker = zlib.decompressobj(zdict=_COMMON_TEXT)
+        text = unpacker.decompress(body)
+        if not unpacker.eof:
+            raise zlib.error("an entry is cut short")
+        return text.decode()
+    except zlib.error as error:
+        raise damaged(error) from error
