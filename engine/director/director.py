@@ -100,7 +100,7 @@ class Director:
 
     def _go_to_press(self, world: WorldState, town: Blueprint, wording: Wording) -> Edition | None:
         press, archive = town.config.chronicle, self._store.archive
-        title = press.title or f"The {town.config.name} Chronicle"
+        title = press.title or town.theme.paper.format(town=town.config.name)
 
         def strikes(minute: int) -> bool:
             return 0 <= world.now.minute - minute < world.clock.tick_minutes and world.tick > 1

@@ -9,6 +9,7 @@ from engine.state.calendar import Calendar
 from engine.state.config import Pair, Routine, TownConfig
 from engine.state.map import Place, TownMap
 from engine.state.soul import Soul
+from engine.state.theme import THEMES, Theme
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,18 @@ class Blueprint:
         money = self.config.money
         return f"{coins} {money.unit}{'s' * (coins != 1)}" if money.unit else f"{money.symbol}{coins}"
 
+    @property
+    def theme(self) -> Theme:
+        """The one that it names, or else the one that its map suggests."""
+        by_scenery = {"city": "gurgaon", "country": "village", "coast": "coast"}[self.map.scenery]
+        is_bare = self.map.is_all_laid_out and self.map.scenery != "coast"
+        return THEMES[self.config.theme or ("modern" if is_bare else by_scenery)]
+
+    @property
+    def is_themed(self) -> bool:
+        """A town that has made no choice of theme keeps the first release's looks and defaults."""
+        return self.config.theme is not None or not self.theme.is_indian
+
     @cached_property
     def _ids(self) -> dict[str, str]:
         by_name = {soul.name.casefold(): soul.id for soul in self.souls.values()}
@@ -57,7 +70,7 @@ class Blueprint:
     @cached_property
     def livings(self) -> dict[str, Living]:
         places, routines = self.map.locations, self.config.routines
-        usual_home = next((place for place in places if place.kind == "home"), places[0])
+        usual_home = next((place for place in places if place.purpose == "home"), places[0])
         by_name = {name.casefold(): routine for name, routine in routines.items()}
         return {
             soul.id: Living(

@@ -28,6 +28,8 @@ class Occasion(Section):
     weekday: Weekday | None = None
     hours: tuple[TimeOfDay, TimeOfDay] = (9 * 60, 21 * 60)
     rain: bool = False
+    snow: bool = False
+    """It keeps people indoors as rain does."""
     closes: Names = ()
     gathers_at: Name | None = None
     for_those_who_know: ShortText | None = None
@@ -39,6 +41,11 @@ class Occasion(Section):
     plant: Plant | None = None
     meeting: Agenda | None = None
     """Called as it begins."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _snow_is_wet(cls, raw: object) -> object:
+        return raw | {"rain": True} if isinstance(raw, dict) and raw.get("snow") is True else raw
 
     @model_validator(mode="after")
     def _has_a_date(self) -> Self:

@@ -6,6 +6,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from engine.state.clock import MINUTES_A_DAY, DayAndTime, GameTime, TimeOfDay, Weekday
 from engine.state.fields import Chance, Coins, Level, Name, Names, Price, Section, ShortText
+from engine.state.theme import ThemeName
 
 Intent = Literal["sleep", "eat", "work", "out", "home"]
 Count = Annotated[int, Field(ge=1, le=10_000)]
@@ -198,6 +199,7 @@ RULESET_SECTIONS: dict[str, type[Section]] = {}
 class TownConfig(Section):
     name: Name = "Mohalla"
     setting: ShortText = "a small neighbourhood"
+    theme: ThemeName | None = None
     ruleset: Name = "neighbourhood"
     language: Name = "english"
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 1

@@ -1,5 +1,7 @@
 """Field types shared by the files that people edit."""
 
+import re
+import unicodedata
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
@@ -13,6 +15,12 @@ class Section(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False, validate_default=False
     )
+
+
+def words_in(text: str) -> list[str]:
+    """In lower case and without accents, to look them up by."""
+    plain = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+    return re.findall(r"[^\W_]+", plain.casefold())
 
 
 def _split_commas(value: object) -> object:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 Tile = tuple[int, int]
 MAX_COORDINATE = 255
-# Walls are dear, not forbidden, so that a place hemmed in by others can still be reached.
-STREET_COST, OPEN_GROUND_COST, WALL_COST = 1, 6, 200
+# Walls and water are dear, not forbidden, so that a place hemmed in by them can still be reached.
+STREET_COST, OPEN_GROUND_COST, WATER_COST, WALL_COST = 1, 6, 60, 200
 
 
 class Area(NamedTuple):
@@ -39,10 +39,11 @@ class Area(NamedTuple):
 
 
 class Ground:
-    def __init__(self, buildings: Sequence[Area], streets: Sequence[Area]) -> None:
+    def __init__(self, buildings: Sequence[Area], streets: Sequence[Area], water: Sequence[Area] = ()) -> None:
         self.width = max(area.right for area in (*buildings, *streets)) + 1
         self.height = max(area.bottom for area in (*buildings, *streets)) + 2
-        self._costs = {tile: STREET_COST for street in streets for tile in street.each_tile()}
+        self._costs = {tile: WATER_COST for area in water for tile in area.each_tile()}
+        self._costs |= {tile: STREET_COST for street in streets for tile in street.each_tile()}
         self._costs |= {tile: WALL_COST for building in buildings for tile in building.each_tile()}
         self._walks: dict[tuple[Tile, Tile], list[Tile]] = {}
 

@@ -6,12 +6,14 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ModelWrapValidatorHandler, PrivateAttr, model_validator
 
 from engine.errors import suggestion
 from engine.state.clock import MINUTES_A_DAY, TimeOfDay, within
 from engine.state.fields import Coins, Colour, Name, Names, Section, ShortText
 from engine.state.ground import Area, Ground, Tile
+from engine.state.layout import completed
+from engine.state.place_kinds import Purpose, kind_called
 
 MAX_PLACES = 200
 
@@ -23,6 +25,30 @@ def _area(tiles: Any) -> Area:
 
 
 Tiles = Annotated[Area, BeforeValidator(_area)]
+
+
+def _with_id(raw: Any) -> Any:
+    if isinstance(raw, dict) and "id" not in raw:
+        return {"id": re.sub(r"\s+", "-", str(raw.get("name", "place")).strip().casefold()), **raw}
+    return raw
+
+
+def _listed(locations: Any) -> Any:
+    """Places may be keyed by id, or be only names, or names with their kinds."""
+    if isinstance(locations, dict):
+        locations = [
+            {"id": key, "name": key, **place} if isinstance(place, dict) else {"name": key, "kind": place}
+            for key, place in locations.items()
+        ]
+    if not isinstance(locations, list | tuple):
+        return locations
+    return [_with_id({"name": place} if isinstance(place, str) else place) for place in locations]
+
+
+def _with_stand_ins(entries: Any) -> Any:
+    """For a map that is at fault, so that what it may leave out is not reported too."""
+    stand_ins = {"tiles": [[0, 0]], "color": "#000000", "connections": []}
+    return [stand_ins | e if isinstance(e, dict) else e for e in entries] if isinstance(entries, list) else entries
 
 
 class Meal(Section):
@@ -50,9 +76,16 @@ class Place(Section):
     @model_validator(mode="before")
     @classmethod
     def _id_from_name(cls, raw: Any) -> Any:
-        if isinstance(raw, dict) and "id" not in raw:
-            return {"id": re.sub(r"\s+", "-", str(raw.get("name", "place")).strip().casefold()), **raw}
-        return raw
+        return _with_id(raw)
+
+    @property
+    def known_kind(self) -> str | None:
+        """A name from `place_kinds.KINDS`: "church" for a kirk, and "pub" for an inn."""
+        return kind.name if (kind := kind_called(self.kind)) else None
+
+    @property
+    def purpose(self) -> Purpose:
+        return kind.purpose if (kind := kind_called(self.kind)) else "other"
 
     def open_at(self, minute: int) -> bool:
         return within(minute, *self.hours)
@@ -61,14 +94,39 @@ class Place(Section):
 class TownMap(Section):
     locations: Annotated[tuple[Place, ...], Field(min_length=1, max_length=MAX_PLACES)]
     streets: tuple[Tiles, ...] = ()
-    scenery: Literal["city", "country"] = "city"
+    water: Annotated[tuple[Tiles, ...], Field(max_length=MAX_PLACES)] = ()
+    scenery: Literal["city", "country", "coast"] = "city"
+    _laid_out: frozenset[str] = PrivateAttr(frozenset())
 
-    @field_validator("locations", mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _keyed_by_id(cls, raw: Any) -> Any:
-        if isinstance(raw, dict):
-            return [{"id": key, **place} if isinstance(place, dict) else place for key, place in raw.items()]
-        return raw
+    def _completed(cls, raw: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        if not isinstance(raw, dict) or "locations" not in raw:
+            return validate(raw)
+        raw = raw | {"locations": (entries := _listed(raw["locations"]))}
+        try:
+            streets, water = ([_area(tiles) for tiles in raw.get(key, ())] for key in ("streets", "water"))
+            plots = [_area(entry["tiles"]) for entry in entries if "tiles" in entry]
+            is_sound = len(entries) <= MAX_PLACES and all(isinstance(entry, dict) for entry in entries)
+        except (TypeError, ValueError):
+            is_sound = False
+        if not is_sound:
+            return validate(raw | {"locations": _with_stand_ins(entries)})
+        whole, added = completed(entries, plots + water, streets)
+        corners = [[[area.left, area.top], [area.right, area.bottom]] for area in (*streets, *added)]
+        town_map = validate(raw | {"locations": whole, "streets": corners})
+        pairs = zip(town_map.locations, entries, strict=True)
+        town_map._laid_out = frozenset(place.id for place, entry in pairs if "tiles" not in entry)
+        return town_map
+
+    @property
+    def laid_out(self) -> frozenset[str]:
+        """The ids of the places that were given no tiles."""
+        return self._laid_out
+
+    @property
+    def is_all_laid_out(self) -> bool:
+        return len(self._laid_out) == len(self.locations)
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
@@ -97,7 +155,7 @@ class TownMap(Section):
 
     @cached_property
     def ground(self) -> Ground:
-        return Ground([place.tiles for place in self.locations], self.streets)
+        return Ground([place.tiles for place in self.locations], self.streets, self.water)
 
     def find(self, id_or_name: str) -> Place | None:
         wanted = id_or_name.casefold()

@@ -6,7 +6,8 @@ from typing import Annotated, Literal, get_args
 from pydantic import BeforeValidator
 
 from engine.errors import suggestion
-from engine.state.fields import Chance, Coins, Colour, Name, Names, Section, ShortText
+from engine.state.fields import Chance, Coins, Name, Names, Section, ShortText
+from engine.state.look import Look
 
 Trait = Literal["sociable", "nosy", "proud", "generous", "irritable", "honest", "reliable", "thrifty", "diligent"]
 TRAITS: tuple[Trait, ...] = get_args(Trait)
@@ -26,25 +27,6 @@ def _traits(raw: object) -> object:
         if name not in TRAITS:
             raise ValueError(f'"{name}" is not a trait that the rules know. {suggestion(name, TRAITS)}')
     return traits
-
-
-Hairstyle = Literal["short", "parted", "curly", "bald", "bun", "braid", "long", "bob"]
-Outfit = Literal["shirt", "tshirt", "hoodie", "kurta", "waistcoat", "suit", "sari", "salwar"]
-Headwear = Literal["none", "turban", "cap", "scarf"]
-Glasses = Literal["none", "round", "dark"]
-Beard = Literal["none", "moustache", "stubble", "full"]
-
-
-class Look(Section):
-    clothes: Colour | None = None
-    accent: Colour | None = None
-    skin: Colour | None = None
-    hair: Colour | None = None
-    hairstyle: Hairstyle | None = None
-    outfit: Outfit | None = None
-    headwear: Headwear | None = None
-    glasses: Glasses | None = None
-    beard: Beard | None = None
 
 
 class FrontMatter(Section):

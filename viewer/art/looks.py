@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from random import Random
 
-from engine.state.soul import Beard, Glasses, Hairstyle, Headwear, Look, Outfit, Soul
+from engine.state.look import Beard, Glasses, Hairstyle, Headwear, Look, Outfit
+from engine.state.soul import Soul
 from viewer.art.palette import BRIGHTS, CREAM, GOLD, RED, TEAL, is_pale
 
 MOST_LOOKS = 40
