@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from engine.errors import TownError, suggestion
-from engine.lab import measures, receipts
+from engine.lab import measures, network, receipts, tables
 from engine.lab.comparison import Comparison, compare
 from engine.lab.why import Why, explain
 from engine.state.events import Logged
@@ -16,6 +16,8 @@ from engine.store.archive import Archive
 from mohalla.locations import Folder
 
 if TYPE_CHECKING:
+    import networkx
+
     from engine.lab.replay import Replay
     from engine.mind.interview import Interview
 
@@ -57,6 +59,18 @@ class History:
 
     def report(self) -> dict[str, Any]:
         return measures.report(self.archive)
+
+    def table(self, name: str) -> Iterator[dict[str, Any]]:
+        """The rows of one of the files that `write_tables` makes, such as "events", as they are read."""
+        return tables.rows(self.archive, name)
+
+    def write_tables(self, folder: Folder, *, excel: bool = False) -> dict[str, int]:
+        """Writes every table as CSV, and the ties as GraphML. Returns the number of rows in each file."""
+        return tables.write_all(self.archive, Path(folder), excel=excel)
+
+    def graph(self, tick: int | None = None) -> "networkx.DiGraph":
+        """The ties after a tick, by default the last."""
+        return network.ties(self.world(tick))
 
     def rumour(self, fact: int) -> receipts.Rumour:
         return receipts.rumour(self.archive, self.world(), fact)

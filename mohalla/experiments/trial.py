@@ -6,7 +6,8 @@ from tempfile import TemporaryDirectory
 
 from engine.errors import TownError
 from engine.lab.design import Removal, Trial
-from engine.lab.outcomes import MEASURES, Run, model_share
+from engine.lab.outcomes import MEASURES, Run
+from engine.lab.outcomes.minds import model_share
 from engine.rulesets import vetted
 from engine.state.events import Logged
 from engine.store import founding

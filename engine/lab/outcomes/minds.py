@@ -1,0 +1,30 @@
+"""Measures of the thinking itself."""
+
+from engine.lab.outcomes.run import Run, measure
+from engine.text import estimate_tokens
+
+
+@measure
+def calls(run: Run) -> float:
+    """Replies from a model, without those that a fork had from its parent."""
+    query = "SELECT count(*) FROM replies WHERE tick BETWEEN ? AND ? AND NOT json_extract(json, '$.reused')"
+    return float(run.archive.rows(query, *run.ticks)[0][0])
+
+
+@measure
+def model_share(run: Run) -> float:
+    """The share of real choices that a model made. Instinct made the rest, and habit makes none."""
+    query = "SELECT coalesce(avg(decider = 'model'), 0) FROM turns WHERE tick BETWEEN ? AND ? AND decider != 'habit'"
+    return float(run.archive.rows(query, *run.ticks)[0][0])
+
+
+@measure
+def tokens(run: Run) -> float:
+    """Tokens of the prompts, estimated from their text so that a run on instinct has a figure too."""
+    return sum(prompt_sizes(run))
+
+
+def prompt_sizes(run: Run) -> list[int]:
+    """In tokens, for each turn that would be put to a model."""
+    turns = run.archive.rows("SELECT id FROM turns WHERE tick BETWEEN ? AND ? AND decider != 'habit'", *run.ticks)
+    return [estimate_tokens("".join(run.archive.turn(turn).context.values())) for (turn,) in turns]

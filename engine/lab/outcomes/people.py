@@ -1,0 +1,44 @@
+"""Measures of lives: money, ties, and what became of people's wants."""
+
+from statistics import fmean
+
+from engine.lab import network
+from engine.lab.outcomes.run import Run, measure
+
+
+@measure
+def inequality(run: Run) -> float | None:
+    """The Gini coefficient of coins at the end: 0 if all have the same, and near 1 if one has them all."""
+    purses = sorted(max(0, state.coins) for state in run.world.residents.values())
+    weighted = sum((2 * rank - len(purses) - 1) * coins for rank, coins in enumerate(purses, 1))
+    return weighted / (len(purses) * sum(purses)) if sum(purses) else None
+
+
+@measure
+def tie_density(run: Run) -> float:
+    """The share of all pairs who are friends at the end: each has a warmth of 0.2 or more for the other."""
+    import networkx
+
+    return float(networkx.density(network.friendships(run.world)))
+
+
+@measure
+def tie_clustering(run: Run) -> float:
+    """How often two friends of one resident are friends themselves, at the end."""
+    import networkx
+
+    return float(networkx.transitivity(network.friendships(run.world)))
+
+
+@measure
+def trust(run: Run) -> float | None:
+    """Mean trust at the end, from -1 to 1, over every resident's view of every other."""
+    residents = run.world.residents
+    views = [state.tie(other).trust for who, state in residents.items() for other in residents if other != who]
+    return fmean(views) if views else None
+
+
+@measure
+def mood(run: Run) -> float | None:
+    """Mean mood at the end, from 0 to 100."""
+    return fmean(state.mood for state in run.world.residents.values()) if run.world.residents else None
