@@ -217,7 +217,7 @@ def test_the_calendar_brings_rain_rent_a_power_cut_and_a_planted_fact(tmp_path):
 
 def test_a_reply_to_a_task_that_was_cancelled_meanwhile_is_dropped(town):
     with Town(town) as running:
-        ruleset = running.engine.minds._ruleset
+        ruleset = running.engine.minds.means.ruleset
         resolve = ruleset.resolve
 
         def cancelling(turn, option):

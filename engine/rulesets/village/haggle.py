@@ -10,7 +10,7 @@ from engine.rules.view import Turn, View
 from engine.rulesets.village.body import treat
 from engine.rulesets.village.game import game_of
 from engine.rulesets.village.market import ceiling, described, need, worth
-from engine.rulesets.village.moves import Upshot, line
+from engine.rulesets.village.moves import Upshot, remark
 from engine.rulesets.village.numbers import FOOD, TREATMENT, Role
 from engine.rulesets.village.stores import carried
 from engine.state.events import Between
@@ -107,7 +107,7 @@ def _bid(turn: Turn, matter: Matter) -> Matter:
     return matter
 
 
-@line
+@remark
 class NamePrice(Speech, frozen=True):
     act = "offer"
     verb = "made {to:whom} an offer of {detail}"
@@ -134,7 +134,7 @@ class NamePrice(Speech, frozen=True):
         return _bid(turn, turn.matter.model_copy(update={"kind": "trade", "coins": self.coins, "round": 1}))
 
 
-@line
+@remark
 class Counter(trade.Counter, frozen=True):
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
@@ -161,7 +161,7 @@ class Counter(trade.Counter, frozen=True):
         return matter and _bid(turn, matter)
 
 
-@line
+@remark
 class Shake(Speech, frozen=True):
     act = "accept"
     verb = trade.AcceptTrade.verb
@@ -199,7 +199,7 @@ class Shake(Speech, frozen=True):
             turn.tick.record(carried(seller, buyer, matter.subject, matter.count, "trade"), deal)
 
 
-@line
+@remark
 class WalkOff(Speech, frozen=True):
     act = "decline"
     verb = trade.DeclineTrade.verb

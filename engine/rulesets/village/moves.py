@@ -12,7 +12,7 @@ from engine.state.tick import Tick
 from engine.state.world import WorldState
 
 Action = Literal["work", "trade", "steal", "heal", "protect", "petition", "rest"]
-move, line = Toolbox(), Toolbox()
+move, remark = Toolbox(), Toolbox()
 NEWS_KEPT = 6
 
 

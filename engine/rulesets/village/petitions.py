@@ -11,7 +11,7 @@ from engine.rules.view import Turn, View
 from engine.rulesets.village.dealing import begin_talk
 from engine.rulesets.village.game import Policy, PolicyKind, ailment, game_of, living, stock
 from engine.rulesets.village.market import need
-from engine.rulesets.village.moves import Move, Upshot, announce, at, is_open, line, move
+from engine.rulesets.village.moves import Move, Upshot, announce, at, is_open, move, remark
 from engine.rulesets.village.numbers import FOOD, TREATMENT, numbers_of, place_id
 from engine.state.blueprint import Blueprint
 from engine.state.events import Between, Event
@@ -125,7 +125,7 @@ class Petition(Move, frozen=True):
         begin_talk(turn, self.other, Matter(kind="audience", binding=True), "came with a petition")
 
 
-@line
+@remark
 class Plead(Speech, frozen=True):
     act = "ask"
     verb = "asked {to:whom} for {detail}"
@@ -152,7 +152,7 @@ def _asked(view: View) -> tuple[PolicyKind, str]:
     return kind, in_words(view.town, kind)
 
 
-@line
+@remark
 class Grant(Speech, frozen=True):
     act = "accept"
     verb = "told {to:whom}"
@@ -178,7 +178,7 @@ class Grant(Speech, frozen=True):
             shift(turn.tick, merchant, turn.id, policy, granted, trust=-petitions.trust)
 
 
-@line
+@remark
 class Refuse(Speech, frozen=True):
     act = "refuse"
     verb = "told {to:whom}"

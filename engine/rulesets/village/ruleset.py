@@ -11,7 +11,7 @@ from engine.rules.tool import Decided, Option
 from engine.rules.view import Summons, Turn, View
 from engine.rulesets.village import body, census, labour, measures, numbers, petitions, score
 from engine.rulesets.village.game import game_of, living, phase_of
-from engine.rulesets.village.moves import ActionCompleted, Move, Upshot, announce, line, move, occupy, post_of, walk
+from engine.rulesets.village.moves import ActionCompleted, Move, Upshot, announce, move, occupy, post_of, remark, walk
 from engine.rulesets.village.numbers import PHASES, Numbers, numbers_of, place_id
 from engine.state.blueprint import Blueprint
 from engine.state.events import Event, Logged
@@ -76,7 +76,7 @@ class Village(Ruleset):
         tick.world.board = score.draw_up(tick)
 
     def menu(self, view: View) -> list[Option]:
-        return (line if view.task else move).options(view)
+        return (remark if view.task else move).options(view)
 
     def resolve(self, turn: Turn, option: Option) -> Outcome:
         """A villager moves alone, so nothing has changed since the menu was made."""
