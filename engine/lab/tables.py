@@ -15,7 +15,8 @@ from engine.state.records import Reply
 from engine.state.world import WorldState
 from engine.store import sheets
 from engine.store.archive import Archive
-from engine.store.database import explained, to_json, unpack
+from engine.store.database import explained
+from engine.store.packing import to_json, unpack
 
 GRAPH_FILE = "ties.graphml"
 
