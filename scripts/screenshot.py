@@ -27,18 +27,18 @@ from viewer.web.server import serve
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 HELD_SECONDS, STEP_SECONDS = 1e9, 0.25
-"""A moment plays too slowly to move, while the traffic runs on."""
+"""A still plays too slowly to move, while the traffic runs on."""
 DAYS, SEED, WINDOW, MOST_BYTES = 6, 1, (1600, 900), 700_000
 
 
 class Held(Broadcast):
-    """A town that is not running, with a past moment on the screen."""
+    """A town that is not running, with a past still on the screen."""
 
-    moment: Playhead | None = None
+    still: Playhead | None = None
 
     @property
     def playhead(self) -> Playhead:
-        return self.moment or super().playhead
+        return self.still or super().playhead
 
 
 def best(frames: list[Frame], suits: Callable[[Frame], bool]) -> Playhead:
@@ -70,14 +70,14 @@ def save(picture: Image.Image, path: Path) -> None:
 
 
 def from_the_window(studio: Held, shots: dict[Path, tuple[Playhead, float, float]]) -> None:
-    """Each is a moment, with the tiles across that a viewer has zoomed out to, and the row in the middle."""
+    """Each is a still, with the tiles across that a viewer has zoomed out to, and the row in the middle."""
     window = TownWindow(studio)
     window.set_size(*WINDOW)
     television, manifest, seconds = window.television, studio.atlas.manifest, 0.0
     television.speaker.muted, lens = True, television.lens
     trains = [mover for mover in manifest.movers if mover.frame == "train"]
-    for path, (moment, across, row) in shots.items():
-        studio.moment, lens.directed, settled = moment, True, seconds + 3
+    for path, (still, across, row) in shots.items():
+        studio.still, lens.directed, settled = still, True, seconds + 3
         while seconds < settled or any(abs(train.x_at(seconds) - lens.x) > manifest.tile for train in trains):
             television.reel.stop()
             window.dispatch_events()
@@ -92,8 +92,8 @@ def from_the_window(studio: Held, shots: dict[Path, tuple[Playhead, float, float
     window.close()
 
 
-def from_the_page(studio: Held, meetings: Meetings, moment: Playhead, out: Path) -> None:
-    studio.moment = moment
+def from_the_page(studio: Held, meetings: Meetings, still: Playhead, out: Path) -> None:
+    studio.still = still
     with Listener("127.0.0.1", 0) as listener, serve(studio, meetings, listener), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
 

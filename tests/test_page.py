@@ -102,26 +102,26 @@ def test_scrubbing_disturbs_nobody_and_any_moment_has_a_link(page, lived):
         page.mouse.down()
         page.mouse.move(track["x"] + track["width"] * 0.4, track["y"] + 17, steps=4)
         page.mouse.up()
-        expect(page.locator("#moment")).to_contain_text("Day 2")
+        expect(page.locator("#permalink")).to_contain_text("Day 2")
         expect(page.locator("#air")).to_have_text("Replay")
         expect(page.locator("#play-past")).to_have_text("Hold")
         page.keyboard.press("Space")
         expect(page.locator("#play-past")).to_have_text("Play")
-        held, link = page.locator("#moment").inner_text(), page.locator("#moment").get_attribute("href")
+        held, link = page.locator("#permalink").inner_text(), page.locator("#permalink").get_attribute("href")
 
         on_air.post("/api/speed", json={"speed": 16})
         until(other, "player.frame?.tick > argument && !player.past", on_air.state()["tick"])
         on_air.post("/api/pause")
-        expect(page.locator("#moment")).to_have_text(held)
+        expect(page.locator("#permalink")).to_have_text(held)
         other.goto(f"{on_air.url}/{link}")
         other.reload()
-        expect(other.locator("#moment")).to_have_text(held)
+        expect(other.locator("#permalink")).to_have_text(held)
         other.close()
 
         page.keyboard.press("h")
         expect(page.locator("#lower-third")).to_contain_text("Highlights")
         page.get_by_role("button", name="Back to live").click()
-        expect(page.locator("#moment")).to_have_text(on_air.state()["time"])
+        expect(page.locator("#permalink")).to_have_text(on_air.state()["time"])
 
         page.evaluate("localStorage.setItem('last seen in Gurgaon', '5')")
         page.reload()
@@ -143,7 +143,7 @@ def test_a_lan_name_shows_the_same_town_needs_the_token_and_outlasts_a_restart(p
         page.goto(f"{address}?token={on_air.token}")
         page.locator("#pause").click()
         wait_until(lambda: status(on_air)["paused"])
-        expect(page.locator("#moment")).to_have_text(on_air.state()["time"])
+        expect(page.locator("#permalink")).to_have_text(on_air.state()["time"])
         assert on_air.token not in page.url
 
         inline = "document.head.append(Object.assign(document.createElement('script'), { text: 'window.ran = 1' }))"
@@ -206,7 +206,7 @@ def test_a_crowd_is_legible_on_a_phone_and_a_desk_with_touch_and_no_needless_mot
         page.goto(f"{on_air.url}/#tick={crowd.tick}")
         until(page, "player.past && television.labels.drawn.length")
         assert len(assert_legible(page, crowd)) >= 6
-        for control in page.locator("#desk button:visible, #desk select, [role=tab]").all():
+        for control in page.locator("#remote button:visible, #remote select, [role=tab]").all():
             box = control.bounding_box()
             assert box["x"] >= 0 and box["x"] + box["width"] <= 390.5 and box["height"] >= 32
         assert page.evaluate("document.documentElement.scrollWidth") == 390

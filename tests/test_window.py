@@ -191,7 +191,7 @@ def test_hostile_text_and_odd_sizes_break_nothing(town, display, model):
     edit(town / "agents" / "arjun" / "soul.md", "routine:", 'name: "<b>{color (1,2)}&amp;"\nroutine:')
     with Watching(town, display, "--speed", 2) as watching:
         watching.reaches(2)
-        wait_until(lambda: watching.shows(theme.LILAC) + watching.shows(theme.WHITE) > 12_000)
+        wait_until(lambda: watching.shows(theme.PAPERS["thought"]) + watching.shows(theme.PAPERS["speech"]) > 12_000)
         watching.press("Tab")
         wait_until(lambda: watching.title() == "Mohalla: Gurgaon, <b>{color (1,2)}&amp;")
         watching.press("m", "m", "d", "t", "r", "h", "y", "q", "question", "plus", "minus")

@@ -21,14 +21,14 @@ from viewer.art.portraits import portrait_dates
 from viewer.stage.blocking import block
 from viewer.stage.compose import compose, headlines_of
 from viewer.stage.frame import Frame
+from viewer.stage.house_style import STYLE
 from viewer.stage.playout import Playhead, Playout
 from viewer.stage.room import ReadingRoom
 from viewer.stage.studio import Command, Status
 
 BEAT_SECONDS = 0.1
 VIEWERS_FIRST_SECONDS = 0.2
-MESSAGE_SECONDS = 9
-DEVICE_LINES_KEPT = 64
+DEVICE_MESSAGES_KEPT = 64
 IN_A_MEETING = "A meeting holds the clock. Follow it in the page's Meet tab."
 
 
@@ -40,7 +40,7 @@ class Broadcast:
         self.device_status: str | None = None
         self.room = ReadingRoom(town.folder, lambda: town.engine.town)
         self._town, self._engine, self._models = town, town.engine, town.models
-        self._book = DirectorStore(town.store.archive)
+        self._records = DirectorStore(town.store.archive)
         self._drawn, self._portraits = town.engine.town, portrait_dates(town.folder)
         self.atlas = atlas_for(self._drawn, town.folder)
         self._playout = Playout(self.room.frame(town.tick), speed)
@@ -48,7 +48,7 @@ class Broadcast:
         self._spread = town.settings.spread_allowance
         self._message, self._message_until, self._notices_shown = "", 0.0, len(town.notices)
         self._commands = asyncio.Lock()
-        self._device_lines: deque[tuple[int, str]] = deque(maxlen=DEVICE_LINES_KEPT)
+        self._device_messages: deque[tuple[int, str]] = deque(maxlen=DEVICE_MESSAGES_KEPT)
         self._device_numbers = count(1)
         self._running: Future[None] = Future()
         self.status = self._status()
@@ -77,16 +77,16 @@ class Broadcast:
         town = self._town
         return town.submit(interview(town.folder, town.store.archive, town.models, resident, question))
 
-    def note_device_line(self, line: str) -> None:
-        self._device_lines.append((next(self._device_numbers), line))
+    def note_device_message(self, message: str) -> None:
+        self._device_messages.append((next(self._device_numbers), message))
 
-    def device_lines(self, after: int) -> list[tuple[int, str]]:
-        return [line for line in self._device_lines.copy() if line[0] > after]
+    def device_messages(self, after: int) -> list[tuple[int, str]]:
+        return [message for message in self._device_messages.copy() if message[0] > after]
 
     async def _run(self) -> None:
         engine, playout = self._engine, self._playout
         engine.director.on_words = lambda: playout.revise(self._with_latest_words(playout.playhead.frame))
-        marks = block(engine.world, engine.town, self._town.store.archive.as_shown(engine.world.tick))
+        moves = block(engine.world, engine.town, self._town.store.archive.as_shown(engine.world.tick))
         heartbeat = asyncio.create_task(self._heartbeat())
         try:
             # Off this thread, so that the status and the controls stay lively meanwhile.
@@ -95,7 +95,7 @@ class Broadcast:
                 while engine.world.ending or playout.playhead.paused or self._models.is_awaited:
                     await asyncio.sleep(BEAT_SECONDS)
                 began = time.monotonic()
-                frame, marks = compose(await engine.step(), marks, self._book)
+                frame, moves = compose(await engine.step(), moves, self._records)
                 self._backend_status.count_tick()
                 playout.next_is_ready(time.monotonic() - began)
                 await self._redraw_if_edited()
@@ -133,9 +133,9 @@ class Broadcast:
             await asyncio.sleep(BEAT_SECONDS)
 
     def _with_latest_words(self, frame: Frame) -> Frame:
-        paper = next(iter(self._book.editions(until=frame.tick, last=1)), None)
+        paper = next(iter(self._records.editions(until=frame.tick, last=1)), None)
         return frame.model_copy(
-            update={"narration": self._book.narration(frame.shot.scene), "headlines": headlines_of(paper)}
+            update={"narration": self._records.narration(frame.shot.scene), "headlines": headlines_of(paper)}
         )
 
     async def _obey(self, command: Command) -> str:
@@ -178,7 +178,7 @@ class Broadcast:
                 return "Today's allowance is spread until midnight." if self._spread else "The allowance is not spread."
 
     def _say(self, message: str) -> None:
-        self._message, self._message_until = message, time.monotonic() + MESSAGE_SECONDS
+        self._message, self._message_until = message, time.monotonic() + STYLE.message_seconds
         self.status = self._status()
 
     def _status(self) -> Status:

@@ -11,7 +11,7 @@ from hardware.cues import DeviceCue, for_device
 from hardware.link import Link, LinkState
 from hardware.newspaper import typeset
 from hardware.programme import Programme
-from mohalla.live.broadcast import DEVICE_LINES_KEPT, Broadcast
+from mohalla.live.broadcast import DEVICE_MESSAGES_KEPT, Broadcast
 from viewer.stage.frame import Frame
 
 LOOK_SECONDS = 0.02
@@ -24,23 +24,23 @@ def device_feed(broadcast: Broadcast, port: str | None, tell: Callable[[LinkStat
         # Each has its own programme, so that a slow board does not hold the page back.
         on_desk = Programme()
         link = running.enter_context(Link(port, on_desk)) if port else None
-        follower, crier, stop = _Follower(broadcast, on_desk), _Crier(tell), threading.Event()
+        follower, reporter, stop = _Follower(broadcast, on_desk), _LinkReporter(tell), threading.Event()
 
         def follow() -> None:
             while not stop.wait(LOOK_SECONDS):
                 follower.look()
                 if link:
                     broadcast.device_status = link.state.sentence
-                    crier.notice(link.state)
+                    reporter.notice(link.state)
 
-        thread = threading.Thread(target=follow, name="desk", daemon=True)
+        thread = threading.Thread(target=follow, name="device", daemon=True)
         thread.start()
         running.callback(thread.join)
         running.callback(stop.set)
         yield
 
 
-class _Crier:
+class _LinkReporter:
     """Repeats the link's state in the terminal once it has settled, so that a loose cable does not flood it."""
 
     def __init__(self, tell: Callable[[LinkState], None]) -> None:
@@ -66,7 +66,7 @@ class _Follower:
         self._is_cued = False
         self._last_cue: DeviceCue | None = None
         self._paper_tick: int | None = None
-        self._number = self._lines_since_paper = 0
+        self._number = self._messages_since_paper = 0
 
     def look(self) -> None:
         playhead, last = self._broadcast.playhead, self._frame
@@ -102,8 +102,8 @@ class _Follower:
     def _feed_page(self) -> None:
         while message := self._on_page.take():
             self._number = protocol.number_after(self._number)
-            self._broadcast.note_device_line(protocol.line(self._number, message))
-            self._lines_since_paper = 1 if message.startswith("paper|") else self._lines_since_paper + 1
-            # A new viewer is sent only the latest lines, and the whole newspaper has to be among them.
-            if self._lines_since_paper == DEVICE_LINES_KEPT:
+            self._broadcast.note_device_message(protocol.line(self._number, message))
+            self._messages_since_paper = 1 if message.startswith("paper|") else self._messages_since_paper + 1
+            # A new viewer is sent only the latest messages, and the whole newspaper has to be among them.
+            if self._messages_since_paper == DEVICE_MESSAGES_KEPT:
                 self._on_page.repeat_paper()

@@ -4,8 +4,7 @@ import math
 
 from viewer.art.manifest import Manifest
 from viewer.desktop.boxes import Box
-
-EASING_SECONDS, CLOSEST = 0.42, 3.0
+from viewer.stage.house_style import STYLE
 
 
 class Lens:
@@ -35,8 +34,8 @@ class Lens:
         zoom = self._allowed(min(clear.width / wanted.width, clear.height / wanted.height))
         x, y = (wanted.centre[axis] - (clear.centre[axis] - self.screen.centre[axis]) / zoom for axis in (0, 1))
         x, y = self._inside(x, y, zoom)
-        share = 1 - math.exp(-elapsed / EASING_SECONDS) if self.zoom else 1
-        # Easing the view's width, not the zoom, keeps each edge of the picture moving in a straight line.
+        share = 1 - math.exp(-elapsed / STYLE.camera_easing_seconds) if self.zoom else 1
+        # Easing the view's width, not the zoom, keeps each edge of the picture moving straight.
         self.zoom = 1 / (share / zoom + (1 - share) / (self.zoom or zoom))
         self.x, self.y = self.x + (x - self.x) * share, self.y + (y - self.y) * share
         self.settle()
@@ -61,7 +60,7 @@ class Lens:
 
     def _allowed(self, zoom: float) -> float:
         bounds = self.manifest.bounds
-        return max(min(zoom, CLOSEST), self.screen.width / bounds.width, self.screen.height / bounds.height)
+        return max(min(zoom, STYLE.closest_zoom), self.screen.width / bounds.width, self.screen.height / bounds.height)
 
     def _inside(self, x: float, y: float, zoom: float) -> tuple[float, float]:
         bounds, across, down = self.manifest.bounds, self.screen.width / zoom / 2, self.screen.height / zoom / 2

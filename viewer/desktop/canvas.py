@@ -23,9 +23,9 @@ class Canvas:
         self._context, self._quads = context, Quads(context, shaped=True)
         self._page = context.texture((PAGE_SIDE, PAGE_SIDE), components=1)
         self._page.swizzle = "RRRR"
-        self._lines: dict[tuple[str, Style], tuple[Corners, float, float]] = {}
+        self._lettered: dict[tuple[str, Style], tuple[Corners, float, float]] = {}
         self._left = self._top = self._bottom = 0
-        """Where the next line goes on the page, and how far down its shelf reaches."""
+        """Where the next row goes on the page, and how far down its shelf reaches."""
         self._turn_page()
 
     def begin(self, screen: Box, density: float) -> None:
@@ -48,7 +48,7 @@ class Canvas:
     def streak(
         self, start: tuple[float, float], end: tuple[float, float], widths: tuple[float, float], paint: Colour
     ) -> None:
-        """A line that tapers between two widths. It cannot be level."""
+        """A stroke that tapers between two widths. It cannot be level."""
         if start[1] > end[1]:
             start, end, widths = end, start, widths[::-1]
         box = Box(start[0] - widths[0] / 2, start[1], widths[0], max(1, end[1] - start[1]))
@@ -58,29 +58,25 @@ class Canvas:
         if cutout:
             self._add(cutout.texture, box, cutout.source, paint, (radius, 0, 0, self.density))
 
-    def text(self, line: str, x: float, middle: float, style: Style, paint: Colour, align: float = 0) -> float:
-        """One line from `lettering.wrap` or `fit`. `align` is 0.5 to centre it on x. Returns where it ends."""
-        source, width, height = self._lines.get((line, style)) or self._letter(line, style)
+    def text(self, row: str, x: float, middle: float, style: Style, paint: Colour, align: float = 0) -> float:
+        """One row from `lettering.wrap` or `fit`. `align` is 0.5 to centre it on x. Returns where it ends."""
+        source, width, height = self._lettered.get((row, style)) or self._letter(row, style)
         density = self.density
         left, top = round((x - width * align) * density) / density, round((middle - height / 2) * density) / density
         self._add(self._page, (left, top, width, height), source, paint, (0, 0, 0, 99))
         return left + width
 
-    def lines(
-        self, lines: tuple[str, ...], x: float, top: float, style: Style, paint: Colour, align: float = 0
-    ) -> float:
+    def rows(self, rows: tuple[str, ...], x: float, top: float, style: Style, paint: Colour, align: float = 0) -> float:
         """Returns the y beneath them."""
-        for line in lines:
-            self.text(line, x, top + style.leading / 2, style, paint, align)
+        for row in rows:
+            self.text(row, x, top + style.leading / 2, style, paint, align)
             top += style.leading
         return top
 
-    def tag(self, line: str, left: float, middle: float, style: Style, paint: Colour, ink: Colour) -> Box:
-        box = Box(
-            left, middle - style.size * 0.85, lettering.width_of(line, style) + style.size * 1.3, style.size * 1.7
-        )
+    def tag(self, row: str, left: float, middle: float, style: Style, paint: Colour, ink: Colour) -> Box:
+        box = Box(left, middle - style.size * 0.85, lettering.width_of(row, style) + style.size * 1.3, style.size * 1.7)
         self.fill(box, paint, 4)
-        self.text(line, *box.centre, style, ink, 0.5)
+        self.text(row, *box.centre, style, ink, 0.5)
         return box
 
     @contextmanager
@@ -105,8 +101,8 @@ class Canvas:
     def _add(self, texture: gl.Texture2D, box: Corners, source: Corners, paint: Colour, form: Corners) -> None:
         self._quads.add(texture, (*box, *source, *(paint if self.opacity == 1 else faded(paint, self.opacity)), *form))
 
-    def _letter(self, line: str, style: Style) -> tuple[Corners, float, float]:
-        image = lettering.picture_of(line, style, self.density)
+    def _letter(self, row: str, style: Style) -> tuple[Corners, float, float]:
+        image = lettering.picture_of(row, style, self.density)
         width, height = image.size
         if self._left + width > PAGE_SIDE:
             self._left, self._top = 0, self._bottom
@@ -116,11 +112,11 @@ class Canvas:
         self._page.write(image.tobytes(), viewport=(left, top, width, height))
         self._left, self._bottom = left + width, max(self._bottom, top + height)
         source = (left / PAGE_SIDE, top / PAGE_SIDE, (left + width) / PAGE_SIDE, (top + height) / PAGE_SIDE)
-        self._lines[line, style] = (source, width / self.density, height / self.density)
-        return self._lines[line, style]
+        self._lettered[row, style] = (source, width / self.density, height / self.density)
+        return self._lettered[row, style]
 
     def _turn_page(self) -> None:
         self._quads.flush()
-        self._lines.clear()
+        self._lettered.clear()
         self._page.write(b"\xff" * SOLID_SIDE**2, viewport=(0, 0, SOLID_SIDE, SOLID_SIDE))
         self._left, self._top, self._bottom = 0, SOLID_SIDE, SOLID_SIDE

@@ -20,14 +20,14 @@ def ticker(canvas: Canvas, frame: Frame, seconds: float) -> Box:
     box = Box(0, canvas.screen.bottom - TICKER_HEIGHT, canvas.screen.width, TICKER_HEIGHT)
     waiting = frame.town if frame.closing else "The first edition is not out yet."
     items = frame.headlines or [thread.question for thread in frame.threads] or [waiting]
-    lines, middle = [fit(item, SMALL, 640) for item in items], box.centre[1]
+    rows, middle = [fit(item, SMALL, 640) for item in items], box.centre[1]
     canvas.fill(box, theme.SOLID)
-    x = 120 - seconds * TICKER_SPEED % sum(width_of(line, SMALL) + HEADLINE_GAP for line in lines)
+    x = 120 - seconds * TICKER_SPEED % sum(width_of(row, SMALL) + HEADLINE_GAP for row in rows)
     while x < box.right:
-        for line in lines:
-            width = width_of(line, SMALL)
+        for row in rows:
+            width = width_of(row, SMALL)
             if -width - HEADLINE_GAP < x < box.right:
-                canvas.text(line, x, middle, SMALL, theme.WHITE)
+                canvas.text(row, x, middle, SMALL, theme.WHITE)
                 canvas.fill(around(x + width + HEADLINE_GAP / 2, middle, 5, 5), theme.MARIGOLD, 3)
             x += width + HEADLINE_GAP
     canvas.fill(Box(0, box.top, 108, TICKER_HEIGHT), theme.RED)
@@ -76,13 +76,13 @@ def lower_third(canvas: Canvas, heading: str, credit: str, text: str, portrait: 
     """In the bottom left corner of `room`."""
     indent = 76 if portrait else MARGIN
     widest = int(min(WIDEST_CAPTION, room.width)) - indent - MARGIN
-    lines, heading = wrap(text, CAPTION, widest, 3), fit(heading, STRONG, widest - 90)
-    width = max(width_of(heading, STRONG) + 100, *(width_of(line, CAPTION) for line in lines)) + indent + MARGIN
-    height = max(STRIP_HEIGHT, 38 + len(lines) * CAPTION.leading)
+    rows, heading = wrap(text, CAPTION, widest, 3), fit(heading, STRONG, widest - 90)
+    width = max(width_of(heading, STRONG) + 100, *(width_of(row, CAPTION) for row in rows)) + indent + MARGIN
+    height = max(STRIP_HEIGHT, 38 + len(rows) * CAPTION.leading)
     box = Box(room.left, room.bottom - height, width, height)
     canvas.panel(box, theme.PANEL)
     end = canvas.text(heading, box.left + indent, box.top + 18, STRONG, theme.MARIGOLD)
     canvas.text(credit, end + 8, box.top + 18, TINY, theme.MUTED)
-    canvas.lines(lines, box.left + indent, box.top + 31, CAPTION, theme.WHITE)
+    canvas.rows(rows, box.left + indent, box.top + 31, CAPTION, theme.WHITE)
     canvas.picture(portrait, around(box.left + 36, box.centre[1], 54, 54), 8)
     return box

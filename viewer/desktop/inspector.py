@@ -14,7 +14,7 @@ from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Colour, Style
 from viewer.stage.room import Dossier, ReadingRoom
 
 WIDTH, HEAD_HEIGHT, PADDING = 350, 142, 16
-MOST_NOTES, MOST_TIES, MOST_LINES = 40, 6, 60
+MOST_NOTES, MOST_TIES, MOST_ROWS = 40, 6, 60
 TEXT = Style(14, "Regular")
 NOWHERE = Box(-1, -1, 0, 0)
 
@@ -131,5 +131,5 @@ def _list(heading: str, notes: list[str]) -> Iterator[Row]:
 
 
 def _paragraph(text: str, paint: Colour) -> Iterator[Row]:
-    for number, line in enumerate(wrap(text, TEXT, WIDTH - 2 * PADDING, MOST_LINES)):
-        yield Row(line, TEXT, paint, 0 if number else 5)
+    for number, words in enumerate(wrap(text, TEXT, WIDTH - 2 * PADDING, MOST_ROWS)):
+        yield Row(words, TEXT, paint, 0 if number else 5)

@@ -9,12 +9,12 @@ from viewer.desktop.boxes import Box, first_free
 from viewer.desktop.lettering import fit, width_of, wrap
 from viewer.desktop.theme import BODY, SMALL, TINY, Style
 from viewer.stage.frame import Bubble
+from viewer.stage.house_style import STYLE
 
 NAME, ON_CAMERA = Style(12, "SemiBold"), Style(17)
 ROOMY = 900
-NAME_HEIGHT, WIDEST_NAME, MOST_NAMES, MOST_BUBBLES = 17, 110, 24, 5
+NAME_HEIGHT, WIDEST_NAME = 17, 110
 PADDING, HEADING_HEIGHT, TAIL = 10, 15, 13
-MANNERS = {"thought": " thinks", "speech": "", "phone": " on the phone", "chat": " in the chat"}
 BUBBLE_STEPS = sorted(
     ((across / 2.4, up) for across in range(-6, 7) for up in range(0, 200, 22)),
     key=lambda step: hypot(step[0] * 170, step[1]),
@@ -33,7 +33,7 @@ class Name:
 class Balloon:
     bubble: Bubble
     heading: str
-    lines: tuple[str, ...]
+    rows: tuple[str, ...]
     style: Style
     box: Box
 
@@ -57,13 +57,13 @@ class Labels:
         """`bodies` are the figures on screen, the most important first."""
         self._screen, self._taken, self._bodies = screen.grown(-4), list(panels), bodies
         self._before, self._offsets = self._offsets, {}
-        named = list(islice(bodies, MOST_NAMES))
+        named = list(islice(bodies, STYLE.most_names))
         self._faces = [Box(*bodies[who][:3], bodies[who].height * 0.7) for who in named]
         # Names go first: they stay for good, and should not shift each time that somebody speaks.
         self.names = list(filter(None, [self._name(who, names[who]) for who in named if who not in unnamed]))
         bubbles = [bubble for bubble in bubbles if bubble.who in bodies]
         featured = [self._balloon(bubble, names[bubble.who]) for bubble in bubbles if bubble.featured]
-        others = [bubble for bubble in bubbles if not bubble.featured][: max(0, MOST_BUBBLES - len(featured))]
+        others = [bubble for bubble in bubbles if not bubble.featured][: max(0, STYLE.most_bubbles - len(featured))]
         self.balloons = list(
             filter(None, [*(self._balloon(bubble, names[bubble.who]) for bubble in others), *featured])
         )
@@ -86,12 +86,14 @@ class Labels:
         return Name(who, text, box) if box else None
 
     def _balloon(self, bubble: Bubble, name: str) -> Balloon | None:
-        line_style, widest_line = (ON_CAMERA, 320) if self._screen.width > ROOMY else (BODY, 270)
-        style, widest, most_lines = (line_style, widest_line, 8) if bubble.featured else (SMALL, 200, 6)
-        lines = wrap(bubble.text, style, widest, most_lines)
-        heading = fit(name + MANNERS[bubble.kind], TINY, widest - 60)
-        inside = max(width_of(heading, TINY) + 62, *(width_of(line, style) for line in lines))
-        width, height = inside + 2 * PADDING, len(lines) * style.leading + HEADING_HEIGHT + PADDING + 3
+        featured_style, widest_featured = (ON_CAMERA, 320) if self._screen.width > ROOMY else (BODY, 270)
+        style, widest, most_rows = (
+            (featured_style, widest_featured, STYLE.most_bubble_rows) if bubble.featured else (SMALL, 200, 6)
+        )
+        rows = wrap(bubble.text, style, widest, most_rows)
+        heading = fit(name + STYLE.bubbles[bubble.kind].manner, TINY, widest - 60)
+        inside = max(width_of(heading, TINY) + 62, *(width_of(row, style) for row in rows))
+        width, height = inside + 2 * PADDING, len(rows) * style.leading + HEADING_HEIGHT + PADDING + 3
         body = self._bodies[bubble.who]
         above = Box(body.centre[0] - width / 2, body.top - TAIL - height, width, height)
         below = above.moved(0, height + body.height + 2 * TAIL + NAME_HEIGHT)
@@ -106,7 +108,7 @@ class Labels:
             box = above.kept_inside(self._screen)
             self._taken.append(box)
             self.names = [name for name in self.names if not name.box.touches([box])]
-        return Balloon(bubble, heading, lines, style, box) if box else None
+        return Balloon(bubble, heading, rows, style, box) if box else None
 
     def _as_before(self, key: object, body: Box, like: Box) -> Iterator[Box]:
         if offset := self._before.get(key):

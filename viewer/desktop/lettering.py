@@ -1,4 +1,4 @@
-"""Measures, wraps and draws lines of plain text. Nothing in a string is ever read as markup."""
+"""Measures, wraps and draws rows of plain text. Nothing in a string is ever read as markup."""
 
 import math
 import unicodedata
@@ -24,48 +24,48 @@ def width_of(text: str, style: Style) -> float:
 
 
 @lru_cache(maxsize=1024)
-def wrap(text: str, style: Style, width: float, most_lines: int = 200) -> tuple[str, ...]:
-    """A word too long for a line is broken, and text too long for `most_lines` ends in an ellipsis."""
+def wrap(text: str, style: Style, width: float, most_rows: int = 200) -> tuple[str, ...]:
+    """A word too long for a row is broken, and text too long for `most_rows` ends in an ellipsis."""
     # The font has no emoji, and would draw a box for each.
     kept = (
         letter for letter in one_line(text[:LONGEST_TEXT]) if unicodedata.category(letter) not in ("So", "Cs", "Cf")
     )
-    words, lines = "".join(kept).replace("\ufe0f", "").split()[::-1], [""]
+    words, rows = "".join(kept).replace("\ufe0f", "").split()[::-1], [""]
     used, space = 0.0, width_of(" ", style)
-    while words and len(lines) <= most_lines:
+    while words and len(rows) <= most_rows:
         word = words.pop()
         if len(word) > 1 and width_of(word, style) > width:
             cut = _letters_that_fit(word, style, width)
             words.append(word[cut:])
             word = word[:cut]
-        if lines[-1] and used + width_of(word, style) > width:
-            lines.append("")
+        if rows[-1] and used + width_of(word, style) > width:
+            rows.append("")
             used = 0
-        lines[-1] += f" {word}" if lines[-1] else word
+        rows[-1] += f" {word}" if rows[-1] else word
         used += width_of(word, style) + space
-    if len(lines) > most_lines:
-        last = lines[most_lines - 1]
-        lines[most_lines - 1 :] = [last[: _letters_that_fit(last, style, width - style.size)].rstrip() + "…"]
-    return tuple(lines)
+    if len(rows) > most_rows:
+        last = rows[most_rows - 1]
+        rows[most_rows - 1 :] = [last[: _letters_that_fit(last, style, width - style.size)].rstrip() + "…"]
+    return tuple(rows)
 
 
 def fit(text: str, style: Style, width: float) -> str:
     return wrap(text, style, width, 1)[0]
 
 
-def picture_of(line: str, style: Style, density: float) -> Image.Image:
+def picture_of(row: str, style: Style, density: float) -> Image.Image:
     """Its coverage, with the middle of the capitals half way down."""
-    # Drawn large and shrunk: at its own size each letter is rounded to whole pixels, and a line outgrows its measure.
+    # Drawn large and shrunk: at its own size each letter is rounded to whole pixels, and a row outgrows its measure.
     over = math.ceil(LEAST_DRAWN_DENSITY / density)
     height = round(style.size * density * 0.9) * 2
-    image = Image.new("L", (min(WIDEST_PIXELS, int(width_of(line, style) * density) + 4) * over, height * over))
+    image = Image.new("L", (min(WIDEST_PIXELS, int(width_of(row, style) * density) + 4) * over, height * over))
     baseline = round(height / 2 + style.size * density * 0.34)
-    if not all(letter < FIRST_COMBINING or letter in PLAIN_SIGNS for letter in line):
-        ImageDraw.Draw(image).text((over, baseline * over), line, 255, _font(style, density * over), anchor="ls")
+    if not all(letter < FIRST_COMBINING or letter in PLAIN_SIGNS for letter in row):
+        ImageDraw.Draw(image).text((over, baseline * over), row, 255, _font(style, density * over), anchor="ls")
         return image.reduce(over)
-    # FreeType takes milliseconds over a line, so letters that need no shaping are drawn once each and stamped.
+    # FreeType takes milliseconds over a row, so letters that need no shaping are drawn once each and stamped.
     x = 1.0
-    for letter, following in zip_longest(line, line[1:], fillvalue=""):
+    for letter, following in zip_longest(row, row[1:], fillvalue=""):
         stamp, left, top = _stamp(letter, style, density * over)
         image.paste(255, (round(x * over) + left, baseline * over + top), stamp)
         x += (width_of(letter + following, style) - width_of(following, style)) * density

@@ -6,10 +6,11 @@ from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, width_of, wrap
 from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Style
 from viewer.stage.frame import Card, Frame
+from viewer.stage.house_style import STYLE
 from viewer.stage.studio import Status
 
 CLOCK = Style(19, "Bold")
-COLUMN, WIDEST_NOTICE, MOST_THREADS = 252, 560, 3
+COLUMN, WIDEST_NOTICE = 252, 560
 
 
 def clock(canvas: Canvas, frame: Frame, status: Status, *, replaying: bool, directed: bool) -> Box:
@@ -38,14 +39,14 @@ def backend(canvas: Canvas, status: Status) -> Box:
         status.allowance,
         status.device,
     ]
-    lines = tuple(line for fact in facts if fact for line in wrap(fact, SMALL, COLUMN - 24, 2))
-    box = Box(canvas.screen.right - MARGIN - COLUMN, MARGIN, COLUMN, 32 + len(lines) * SMALL.leading + bool(lines) * 3)
+    rows = tuple(row for fact in facts if fact for row in wrap(fact, SMALL, COLUMN - 24, 2))
+    box = Box(canvas.screen.right - MARGIN - COLUMN, MARGIN, COLUMN, 32 + len(rows) * SMALL.leading + bool(rows) * 3)
     canvas.panel(box, theme.PANEL)
     canvas.fill(
         Box(box.left + 12, box.top + 12, 8, 8), theme.GREEN if status.model and not status.banner else theme.MARIGOLD, 4
     )
     canvas.text(fit(status.label, STRONG, COLUMN - 38), box.left + 26, box.top + 16, STRONG, theme.WHITE)
-    canvas.lines(lines, box.left + 12, box.top + 27, SMALL, theme.MUTED)
+    canvas.rows(rows, box.left + 12, box.top + 27, SMALL, theme.MUTED)
     return box
 
 
@@ -53,21 +54,21 @@ def threads(canvas: Canvas, frame: Frame, top: float) -> Box:
     """Those about someone in the shot come first. A wide shot has less room to spare, and gets fewer."""
     subjects = set(frame.shot.subjects)
     questions = sorted(frame.threads, key=lambda question: subjects.isdisjoint(question.cast))
-    most = MOST_THREADS if frame.camera.width else MOST_THREADS - 1
+    most = STYLE.most_questions if frame.camera.width else STYLE.most_questions_in_a_wide_shot
     shown = [(question, wrap(question.question, SMALL, COLUMN - 34, 2)) for question in questions[:most]]
-    height = 30 + sum(len(lines) * SMALL.leading + 6 for _, lines in shown)
+    height = 30 + sum(len(rows) * SMALL.leading + 6 for _, rows in shown)
     box = Box(canvas.screen.right - MARGIN - COLUMN, top, COLUMN, height)
     canvas.panel(box, theme.PANEL)
     canvas.text("OPEN QUESTIONS", box.left + 12, top + 15, TINY, theme.MARIGOLD)
     if len(questions) > len(shown):
         canvas.text(f"+{len(questions) - len(shown)}", box.right - 12, top + 15, TINY, theme.MUTED, 1)
     y = top + 26
-    for question, lines in shown:
+    for question, rows in shown:
         in_shot = not subjects.isdisjoint(question.cast)
         canvas.fill(
-            Box(box.left + 12, y + 2, 3, len(lines) * SMALL.leading - 4), theme.MARIGOLD if in_shot else theme.FAINT, 1
+            Box(box.left + 12, y + 2, 3, len(rows) * SMALL.leading - 4), theme.MARIGOLD if in_shot else theme.FAINT, 1
         )
-        y = canvas.lines(lines, box.left + 22, y, SMALL, theme.WHITE if in_shot else theme.MUTED) + 6
+        y = canvas.rows(rows, box.left + 22, y, SMALL, theme.WHITE if in_shot else theme.MUTED) + 6
     return box
 
 
@@ -85,11 +86,11 @@ def notices(canvas: Canvas, status: Status, aside: str | None, between: Box) -> 
     boxes, top = [], between.top
     for text, (paint, ink) in messages.items():
         if text:
-            lines = wrap(text, SMALL, int(min(WIDEST_NOTICE, between.width)) - 24, 4)
-            width = max(width_of(line, SMALL) for line in lines) + 24
-            box = Box(between.centre[0] - width / 2, top, width, len(lines) * SMALL.leading + 14)
+            rows = wrap(text, SMALL, int(min(WIDEST_NOTICE, between.width)) - 24, 4)
+            width = max(width_of(row, SMALL) for row in rows) + 24
+            box = Box(between.centre[0] - width / 2, top, width, len(rows) * SMALL.leading + 14)
             canvas.panel(box, paint, 8)
-            canvas.lines(lines, box.centre[0], top + 7, SMALL, ink, 0.5)
+            canvas.rows(rows, box.centre[0], top + 7, SMALL, ink, 0.5)
             boxes.append(box)
             top = box.bottom + 6
     return boxes

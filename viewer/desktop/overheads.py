@@ -7,15 +7,13 @@ from viewer.desktop import theme
 from viewer.desktop.boxes import Box, around
 from viewer.desktop.camera import Lens
 from viewer.desktop.canvas import Canvas
+from viewer.desktop.instant import Instant
 from viewer.desktop.labels import HEADING_HEIGHT, NAME, PADDING, Balloon, Labels
 from viewer.desktop.lettering import fit, width_of
-from viewer.desktop.moment import Moment
 from viewer.desktop.pictures import Pictures
+from viewer.stage.house_style import STYLE
 
-FIGURE_WIDTH, MOST_BADGES, LONG_TAIL = 26, 40, 50
-THRONG = 40
-"""With more people than this in view, names would bury them, so only those in the shot have one."""
-PAPERS = {"speech": theme.WHITE, "thought": theme.LILAC, "phone": theme.PAPER, "chat": theme.MINT}
+FIGURE_WIDTH, MOST_BADGES = 26, 40
 
 
 class Overheads:
@@ -30,57 +28,61 @@ class Overheads:
         targets += [(name.who, name.box) for name in self.labels.names] + [(who, box.grown(3)) for who, box in bodies]
         return next((who for who, box in targets if box.holds(x, y)), None)
 
-    def arrange(self, moment: Moment, lens: Lens, panels: list[Box], chosen: str | None) -> None:
+    def arrange(self, instant: Instant, lens: Lens, panels: list[Box], chosen: str | None) -> None:
         manifest, width = lens.manifest, FIGURE_WIDTH * lens.zoom
-        self._stars = [who for who in (chosen, *moment.frame.shot.subjects) if who in moment.actors]
+        self._stars = [who for who in (chosen, *instant.frame.shot.subjects) if who in instant.actors]
         self.bodies = {}
-        for who in (*self._stars, *(bubble.who for bubble in moment.bubbles), *moment.actors):
-            if actor := moment.actors.get(who):
+        for who in (*self._stars, *(bubble.who for bubble in instant.bubbles), *instant.actors):
+            if actor := instant.actors.get(who):
                 x, y = lens.to_screen(actor.x, actor.y)
                 height = (manifest.figure_height + manifest.umbrella_height * actor.under_umbrella) * lens.zoom
                 if lens.screen.holds(x, y - height / 2):
                     self.bodies[who] = Box(x - width / 2, y - height, width, height)
-        names = {who: moment.actors[who].figure.name for who in self.bodies}
+        names = {who: instant.actors[who].figure.name for who in self.bodies}
         # A row of beds has no room for a row of names.
-        unnamed = {who for who in names if len(names) > THRONG or moment.actors[who].pose == "sleep"} - {*self._stars}
+        unnamed = {who for who in names if len(names) > STYLE.most_names or instant.actors[who].pose == "sleep"} - {
+            *self._stars
+        }
         hidden = [who for who, body in self.bodies.items() if any(panel.holds(*body.centre) for panel in panels)]
-        speaking = {bubble.who for bubble in moment.bubbles if bubble.featured}
+        speaking = {bubble.who for bubble in instant.bubbles if bubble.featured}
         self.bodies = {who: body for who, body in self.bodies.items() if who in speaking or who not in hidden}
-        self.labels.arrange(self.bodies, names, moment.bubbles, lens.screen, panels, unnamed)
+        self.labels.arrange(self.bodies, names, instant.bubbles, lens.screen, panels, unnamed)
 
-    def draw(self, canvas: Canvas, pictures: Pictures, moment: Moment, thinking: list[str], seconds: float) -> None:
+    def draw(self, canvas: Canvas, pictures: Pictures, instant: Instant, thinking: list[str], seconds: float) -> None:
         for name in self.labels.names:
             body, (x, y) = self.bodies[name.who], name.box.centre
             if not name.box.grown(9).touches([body]):
                 canvas.streak((x, y), (body.centre[0], body.top if y < body.top else body.bottom), (2, 2), theme.PANEL)
         for balloon in self.labels.balloons:
             _tail(canvas, balloon, self.bodies[balloon.bubble.who])
-        self._flourishes(canvas, pictures, moment)
+        self._flourishes(canvas, pictures, instant)
         for name in self.labels.names:
             is_star = name.who in self._stars
             canvas.fill(name.box, theme.MARIGOLD if is_star else theme.PANEL, 9)
             canvas.text(name.text, *name.box.centre, NAME, theme.INK if is_star else theme.WHITE, 0.5)
-        self._badges(canvas, pictures, moment, thinking, seconds)
+        self._badges(canvas, pictures, instant, thinking, seconds)
         for balloon in self.labels.balloons:
             _balloon(canvas, balloon)
 
-    def _badges(self, canvas: Canvas, pictures: Pictures, moment: Moment, thinking: list[str], seconds: float) -> None:
+    def _badges(
+        self, canvas: Canvas, pictures: Pictures, instant: Instant, thinking: list[str], seconds: float
+    ) -> None:
         for number, (who, body) in enumerate(list(self.bodies.items())[:MOST_BADGES]):
             size, sway = _badge_size(body), math.sin(seconds * 4 + number)
-            if alert := moment.actors[who].figure.alert:
+            if alert := instant.actors[who].figure.alert:
                 size_now = size * (0.62 if alert == "sleep" else 1 + sway * 0.08)
                 _emote(canvas, pictures, alert, around(body.right, body.top + size * 0.1, size_now, size_now))
             if who in thinking:
                 _emote(canvas, pictures, "thinking", around(body.left - 3, body.top + 3 + sway * 2, size, size))
 
-    def _flourishes(self, canvas: Canvas, pictures: Pictures, moment: Moment) -> None:
+    def _flourishes(self, canvas: Canvas, pictures: Pictures, instant: Instant) -> None:
         stacked: dict[tuple[str, bool], int] = {}
-        for flourish in moment.frame.flourishes:
+        for flourish in instant.frame.flourishes:
             body = self.bodies.get(flourish.who)
-            if body is None or not flourish.start <= moment.progress < flourish.end:
+            if body is None or not flourish.start <= instant.progress < flourish.end:
                 continue
             age, pile = (
-                (moment.progress - flourish.start) / (flourish.end - flourish.start),
+                (instant.progress - flourish.start) / (flourish.end - flourish.start),
                 (flourish.who, not flourish.emote),
             )
             size, stacked[pile] = _badge_size(body) * 1.2, stacked.get(pile, -1) + 1
@@ -106,12 +108,11 @@ def _emote(canvas: Canvas, pictures: Pictures, emote: Emote, box: Box) -> None:
 
 
 def _tail(canvas: Canvas, balloon: Balloon, body: Box) -> None:
-    box, paper, is_above = balloon.box, PAPERS[balloon.bubble.kind], balloon.box.top < body.top
+    box, paper, is_above = balloon.box, theme.PAPERS[balloon.bubble.kind], balloon.box.top < body.top
     root = (max(box.left + 20, min(body.centre[0], box.right - 20)), box.bottom - 2 if is_above else box.top + 2)
     tip = (body.centre[0], body.top - 1 if is_above else body.bottom)
     if balloon.bubble.kind != "thought":
-        # A long tail is thin, as it may cross someone's face.
-        width = 15 if math.dist(root, tip) < LONG_TAIL else 6
+        width = 15 if math.dist(root, tip) < STYLE.long_tail_pixels else 6
         canvas.streak(root, tip, (width + 4, 2.5), theme.SHADE)
         canvas.streak(root, tip, (width, 0.5), paper)
         return
@@ -125,10 +126,10 @@ def _tail(canvas: Canvas, balloon: Balloon, body: Box) -> None:
 
 def _balloon(canvas: Canvas, balloon: Balloon) -> None:
     box, bubble = balloon.box, balloon.bubble
-    canvas.panel(box, PAPERS[bubble.kind], 16 if bubble.kind == "thought" else 9)
+    canvas.panel(box, theme.PAPERS[bubble.kind], 16 if bubble.kind == "thought" else 9)
     heading_y = box.top + PADDING + 3
     canvas.text(balloon.heading, box.left + PADDING, heading_y, theme.TINY, theme.VIOLET)
     canvas.text(
         bubble.by, box.right - PADDING, heading_y, theme.TINY, theme.TEAL if bubble.by == "model" else theme.GREY, 1
     )
-    canvas.lines(balloon.lines, box.left + PADDING, box.top + HEADING_HEIGHT + 6, balloon.style, theme.INK)
+    canvas.rows(balloon.rows, box.left + PADDING, box.top + HEADING_HEIGHT + 6, balloon.style, theme.INK)

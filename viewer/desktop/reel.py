@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from engine.errors import TownError
 from engine.state.show import Item
 from viewer.stage.frame import Frame
+from viewer.stage.house_style import STYLE
 from viewer.stage.room import ReadingRoom
 
-CLIP_SECONDS, RECAP_SECONDS = 6.0, 14.0
+RECAP_SECONDS = 14.0
 EDITIONS_A_DAY = 2
 
 
@@ -50,7 +51,7 @@ class Reel:
     def advance(self, elapsed: float) -> str | None:
         """Returns a message if what was asked for cannot be shown."""
         self.seconds += elapsed
-        if self.seconds > (CLIP_SECONDS if self.clips else RECAP_SECONDS):
+        if self.seconds > (STYLE.least_clip_seconds if self.clips else RECAP_SECONDS):
             self.clips, self.recap, self.seconds = self.clips[1:], [], 0
         if self._reading is None or not self._reading.done():
             return None

@@ -7,15 +7,14 @@ from arcade import ArcadeContext, gl
 
 from viewer.art.manifest import LAYERS, Drawn
 from viewer.desktop.boxes import Box, around
-from viewer.desktop.moment import Moment
+from viewer.desktop.instant import Instant
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.quads import WHOLE, Quads
 from viewer.desktop.theme import WHITE, colour, faded
 from viewer.stage.frame import Frame
+from viewer.stage.house_style import STYLE
 
-SKY_EASING_SECONDS, LIGHT_SHRINK, SPOTLIGHT_REACH = 0.9, 2, 1.04
-LONGEST_FADE_TICKS = 8
-"""Over a longer jump, the light cuts."""
+LIGHT_SHRINK = 2
 NO_FORM, UPSIDE_DOWN = (0, 0, 0, 0), (0, 1, 1, 0)
 Sprite = tuple[tuple[int, float], str, str | None, str | None, float, float]
 """Its order, frame, lit frame, glow and position."""
@@ -34,26 +33,26 @@ class Scene:
         return self._sky[1]
 
     def ease_sky(self, frame: Frame, elapsed: float) -> None:
-        if abs(frame.tick - self._tick) > LONGEST_FADE_TICKS:
+        if abs(frame.tick - self._tick) > STYLE.longest_fade_ticks:
             self._sky = []
         self._tick = frame.tick
         wanted = [frame.sky.darkness, frame.sky.rain, frame.shot.kind == "staged", *colour(frame.sky.tint)[:3]]
-        share = 1 - math.exp(-elapsed / SKY_EASING_SECONDS)
+        share = 1 - math.exp(-elapsed / STYLE.sky_easing_seconds)
         self._sky = [now + (aim - now) * share for now, aim in zip(self._sky or wanted, wanted, strict=True)]
 
     def draw_spotlight(self, pictures: Pictures, view: Box) -> None:
         if (strength := self._sky[2]) > 0.01:
             cutout = pictures.cutouts[pictures.manifest.spotlight]
-            box = around(*view.centre, view.width * SPOTLIGHT_REACH, view.height * SPOTLIGHT_REACH)
+            box = around(*view.centre, view.width * STYLE.spotlight_reach, view.height * STYLE.spotlight_reach)
             self._quads.begin(view)
             self._quads.add(cutout.texture, (*box, *cutout.source, *faded(WHITE, strength), *NO_FORM))
             self._quads.flush()
 
-    def draw(self, pictures: Pictures, moment: Moment, view: Box, seconds: float, strides: float) -> None:
+    def draw(self, pictures: Pictures, instant: Instant, view: Box, seconds: float, strides: float) -> None:
         """Traffic goes by `seconds`, and people's limbs by `strides`."""
         darkness, _, _, *tint = self._sky
         quads, manifest, night = self._quads, pictures.manifest, faded(WHITE, darkness)
-        sprites, is_dark = self._sprites(pictures, moment, view, seconds, strides), darkness > 0.01
+        sprites, is_dark = self._sprites(pictures, instant, view, seconds, strides), darkness > 0.01
         quads.begin(view)
         self._cover(pictures, manifest.ground, 1)
         for _, frame, lit, _, x, y in sprites:
@@ -82,10 +81,10 @@ class Scene:
             self._cover(pictures, manifest.bloom, darkness)
         quads.flush()
 
-    def _sprites(self, pictures: Pictures, moment: Moment, view: Box, seconds: float, strides: float) -> list[Sprite]:
+    def _sprites(self, pictures: Pictures, instant: Instant, view: Box, seconds: float, strides: float) -> list[Sprite]:
         manifest, cutouts, sprites = pictures.manifest, pictures.cutouts, list[Sprite]()
         left, top, right, bottom = view.left, view.top, view.right, view.bottom
-        festive = [piece for place in moment.frame.sky.festivals for piece in manifest.festivals.get(place, ())]
+        festive = [piece for place in instant.frame.sky.festivals for piece in manifest.festivals.get(place, ())]
         placed: list[tuple[Drawn, float]] = [(piece, piece.x) for piece in (*manifest.scenery, *festive)]
         for thing, x in placed + [(mover, mover.x_at(seconds)) for mover in manifest.movers]:
             _, _, anchor_x, anchor_y, width, height = cutouts[thing.frame]
@@ -94,14 +93,15 @@ class Scene:
                     ((LAYERS.index(thing.layer), thing.sort_y), thing.frame, thing.lit, thing.glow, x, thing.y)
                 )
         near, layer = view.grown(manifest.figure_height), LAYERS.index("sorted")
-        for grave in moment.frame.graves:
+        for grave in instant.frame.graves:
             x, y = (tiles * manifest.tile for tiles in grave.spot)
             sprites.append(((layer, y), manifest.headstones.get(grave.id, manifest.headstones[""]), None, None, x, y))
-        for number, (figure, x, y, pose, facing, under_umbrella) in enumerate(moment.actors.values()):
+        for number, (figure, x, y, pose, facing, under_umbrella) in enumerate(instant.actors.values()):
             if near.holds(x, y):
                 frames = manifest.figures[figure.id][pose][facing]
-                # Each starts at another point, or a room would chew in unison.
-                frame = frames[int(strides * manifest.frames_a_second[pose] + number * 0.37) % len(frames)]
+                frame = frames[
+                    int(strides * manifest.frames_a_second[pose] + number * STYLE.stride_offset) % len(frames)
+                ]
                 sprites.append(((layer, y), frame, None, None if pose == "sleep" else manifest.halo, x, y))
                 if under_umbrella:
                     sprites.append(((layer, y), manifest.umbrellas[number % len(manifest.umbrellas)], None, None, x, y))

@@ -28,7 +28,7 @@ def leaderboard(canvas: Canvas, pictures: Pictures, score: Score, progress: floa
     canvas.text(f"GOAL {score.goal}", box.right - 12, box.top + 16, TINY, theme.MUTED, 1)
     for index, row in enumerate(rows):
         _row(canvas, pictures, score, row, Box(box.left + 10, box.top + HEADING + index * ROW, WIDTH - 22, ROW))
-    canvas.lines(notice, box.left + 12, box.top + HEADING + len(rows) * ROW + 2, NOTE, theme.MARIGOLD)
+    canvas.rows(notice, box.left + 12, box.top + HEADING + len(rows) * ROW + 2, NOTE, theme.MARIGOLD)
     return box
 
 
@@ -51,7 +51,7 @@ def _row(canvas: Canvas, pictures: Pictures, score: Score, row: Standing, box: B
     troubles = ", ".join(filter(None, (*row.conditions, row.note)))
     words = troubles or ", ".join(f"{count} {item}" for item, count in sorted(row.goods.items()))
     if words:
-        paint = theme.colour("#ff8a76") if troubles else theme.MUTED
+        paint = theme.CORAL if troubles else theme.MUTED
         canvas.text(fit(words, NOTE, box.right - left - 66), left + 66, box.top + 31, NOTE, paint)
 
 
@@ -76,10 +76,10 @@ def _plot(canvas: Canvas, plot: Plot, box: Box) -> None:
     for y, value in ((area.top, plot.top), (area.bottom, 0)):
         canvas.fill(Box(area.left, y, area.width, 1), theme.FAINT)
         canvas.text(f"{value:.0f}", area.left - 4, y, NOTE, theme.MUTED, 1)
-    for index, line in enumerate(plot.lines):
-        ink, across = theme.colour(line.ink), area.width / (plot.last - plot.first)
+    for index, series in enumerate(plot.lines):
+        ink, across = theme.colour(series.ink), area.width / (plot.last - plot.first)
         points = [
-            (area.left + (x - plot.first) * across, area.bottom - y / plot.top * area.height) for x, y in line.points
+            (area.left + (x - plot.first) * across, area.bottom - y / plot.top * area.height) for x, y in series.points
         ]
         for start, end in pairwise(points):
             if (rise := abs(end[1] - start[1])) < STROKE:
@@ -88,7 +88,7 @@ def _plot(canvas: Canvas, plot: Plot, box: Box) -> None:
                 canvas.streak(start, end, (STROKE * dist(start, end) / rise,) * 2, ink)
         canvas.fill(around(*points[-1], 5, 5), ink, 3)
         if plot.legend and index < 4:
-            key = fit(f"{line.label} {line.points[-1][1]:.3g}", NOTE, box.width / 2 - 4)
+            key = fit(f"{series.label} {series.points[-1][1]:.3g}", NOTE, box.width / 2 - 4)
             canvas.text(key, box.left + index % 2 * box.width / 2, area.bottom + 12 + index // 2 * 13, NOTE, ink)
 
 
@@ -101,7 +101,7 @@ def haggle(canvas: Canvas, deal: Haggle, progress: float, bottom: float) -> Box:
     cards = [(f"Round {number + 1}", "", theme.FAINT) for number in range(deal.rounds)] + [("", "?", theme.FAINT)]
     for index, bid in enumerate(deal.bids):
         if progress >= bid.at:
-            verb, paint = ("asks", theme.VIOLET) if bid.selling else ("offers", theme.colour("#2f62b0"))
+            verb, paint = ("asks", theme.VIOLET) if bid.selling else ("offers", theme.BLUE)
             cards[index] = (f"{bid.name} {verb}", bid.price, paint)
     if progress >= deal.at:
         cards[-1] = ("Deal", deal.bids[-1].price, theme.TEAL) if deal.agreed else ("", "No deal", theme.RED)
@@ -118,8 +118,8 @@ def haggle(canvas: Canvas, deal: Haggle, progress: float, bottom: float) -> Box:
 def closing_screen(canvas: Canvas, pictures: Pictures, closing: Closing, score: Score | None) -> Box:
     width = min(600, canvas.screen.width - 20)
     indent = 112 if closing.winner else 24
-    lines = wrap(closing.text, BODY, int(width - indent - 24), 6)
-    head = max(116, 76 + len(lines) * BODY.leading)
+    ending = wrap(closing.text, BODY, int(width - indent - 24), 6)
+    head = max(116, 76 + len(ending) * BODY.leading)
     rows = score.after[: max(1, int((canvas.screen.height - head - 70) / ROW))] if score else []
     body = max(len(rows) * ROW, len(score.plots) * PLOT_HEIGHT) if score else 0
     box = around(*canvas.screen.centre, width, head + body + 44)
@@ -127,7 +127,7 @@ def closing_screen(canvas: Canvas, pictures: Pictures, closing: Closing, score: 
     canvas.panel(box, theme.SOLID, 14)
     title = fit(closing.title, FINALE, width - indent - 24)
     canvas.text(title, box.left + indent, box.top + 42, FINALE, theme.MARIGOLD)
-    canvas.lines(lines, box.left + indent, box.top + 64, BODY, theme.WHITE)
+    canvas.rows(ending, box.left + indent, box.top + 64, BODY, theme.WHITE)
     canvas.picture(pictures.portrait(closing.winner), Box(box.left + 24, box.top + 22, 74, 74), 12)
     if score:
         column = (width - 72) / 2

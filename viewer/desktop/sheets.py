@@ -64,7 +64,7 @@ def recap_sheet(canvas: Canvas, pictures: Pictures, town: str, stories: list[Ite
         canvas.text(
             fit(story.headline, theme.Style(15, "Bold"), room), left, top + 9, theme.Style(15, "Bold"), theme.WHITE
         )
-        canvas.lines(wrap(story.text, SMALL, room, 2), left, top + 19, SMALL, theme.MUTED)
+        canvas.rows(wrap(story.text, SMALL, room, 2), left, top + 19, SMALL, theme.MUTED)
         canvas.picture(
             pictures.portrait(next(iter(story.residents), None)), Box(box.left + PADDING, top + 2, 48, 48), 8
         )
@@ -85,8 +85,8 @@ def _qr_code(canvas: Canvas, url: str, left: float, top: float) -> None:
         if is_local
         else "Scan it on the same Wi-Fi."
     )
-    below = canvas.lines(wrap(url, BODY, QR_SIDE, 1), left + QR_SIDE / 2, top + QR_SIDE + 8, BODY, theme.WHITE, 0.5)
-    canvas.lines(wrap(advice, SMALL, QR_SIDE), left + QR_SIDE / 2, below + 2, SMALL, theme.MUTED, 0.5)
+    below = canvas.rows(wrap(url, BODY, QR_SIDE, 1), left + QR_SIDE / 2, top + QR_SIDE + 8, BODY, theme.WHITE, 0.5)
+    canvas.rows(wrap(advice, SMALL, QR_SIDE), left + QR_SIDE / 2, below + 2, SMALL, theme.MUTED, 0.5)
 
 
 @cache

@@ -9,7 +9,7 @@ from viewer.desktop import footer, inspector, masthead, scoreboard, sheets
 from viewer.desktop.boxes import Box
 from viewer.desktop.camera import Lens
 from viewer.desktop.canvas import Canvas
-from viewer.desktop.moment import Moment
+from viewer.desktop.instant import Instant
 from viewer.desktop.overheads import Overheads
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.pixels import Decoding
@@ -19,9 +19,10 @@ from viewer.desktop.sound import Speaker
 from viewer.desktop.theme import MARGIN
 from viewer.desktop.weather import draw_rain
 from viewer.stage.frame import Card, Frame
+from viewer.stage.house_style import STYLE
 from viewer.stage.studio import Studio
 
-CARD_SECONDS, ASIDE_SECONDS, FADE_SECONDS, QUIET_SECONDS = 3.2, 4.0, 0.3, 2.5
+FADE_SECONDS = 0.3
 CLEAR_ABOVE, CLEAR_BELOW, WIDE_ENOUGH_FOR_NOTICES = 30, 76, 1000
 
 
@@ -70,39 +71,39 @@ class Television:
         self.speaker.keep_up()
         if self.reel.clips:
             frame, progress = self.reel.clips[0].frame, self.reel.clips[0].progress(self.reel.seconds)
-        self.moment = Moment(frame, progress, self.pictures.manifest)
+        self.instant = Instant(frame, progress, self.pictures.manifest)
         self._scene.ease_sky(frame, elapsed)
         self.lens.screen, chosen = screen, self.inspector.resident
         if self.lens.directed or self.reel.clips or not self.lens.zoom:
             width = screen.width - (inspector.WIDTH + MARGIN if chosen else 0)
             clear = Box(0, CLEAR_ABOVE, max(1, width), max(1, screen.height - CLEAR_ABOVE - CLEAR_BELOW))
-            self.lens.ease_to(self.moment.framing(None if self.reel.clips else chosen), clear, elapsed)
+            self.lens.ease_to(self.instant.framing(None if self.reel.clips else chosen), clear, elapsed)
         self.lens.settle()
 
     def draw(self, density: float) -> None:
-        canvas, moment, status = self._canvas, self.moment, self.studio.status
+        canvas, instant, status = self._canvas, self.instant, self.studio.status
         thinking = status.thinking if status.model and not self.reel.clips else []
-        self._scene.draw(self.pictures, moment, self.lens.view, self._town_seconds, self._strides)
+        self._scene.draw(self.pictures, instant, self.lens.view, self._town_seconds, self._strides)
         if self.lens.directed and not self.inspector.resident:
             self._scene.draw_spotlight(self.pictures, self.lens.view)
         canvas.begin(self.lens.screen, density)
         draw_rain(canvas, self.lens, self._scene.rain, self._town_seconds)
-        frame, closing = moment.frame, moment.frame.closing
-        if closing and (moment.progress < closing.at or self.reel.clips or self.inspector.resident):
+        frame, closing = instant.frame, instant.frame.closing
+        if closing and (instant.progress < closing.at or self.reel.clips or self.inspector.resident):
             closing = None
         if closing:
             frame = frame.model_copy(update={"score": None, "haggle": None, "narration": None, "threads": []})
         self.panels = self._draw_top(frame) + self._draw_bottom(frame, thinking)
-        if (deal := frame.haggle) and moment.progress >= deal.bids[0].at:
-            self.panels.append(scoreboard.haggle(canvas, deal, moment.progress, self.panels[-1].top - 8))
-        self.overheads.arrange(moment, self.lens, self.panels, self.inspector.resident)
-        self.overheads.draw(canvas, self.pictures, moment, thinking, self._seconds)
+        if (deal := frame.haggle) and instant.progress >= deal.bids[0].at:
+            self.panels.append(scoreboard.haggle(canvas, deal, instant.progress, self.panels[-1].top - 8))
+        self.overheads.arrange(instant, self.lens, self.panels, self.inspector.resident)
+        self.overheads.draw(canvas, self.pictures, instant, thinking, self._seconds)
         if closing:
-            self.panels.append(scoreboard.closing_screen(canvas, self.pictures, closing, moment.frame.score))
+            self.panels.append(scoreboard.closing_screen(canvas, self.pictures, closing, instant.frame.score))
         if self.sheet:
             (sheets.help_sheet if self.sheet == "help" else sheets.phone_sheet)(canvas, self.studio.page_url)
         elif self.reel.recap:
-            sheets.recap_sheet(canvas, self.pictures, moment.frame.town, self.reel.recap)
+            sheets.recap_sheet(canvas, self.pictures, instant.frame.town, self.reel.recap)
         canvas.end()
 
     def _notice(self, frame: Frame, progress: float) -> None:
@@ -118,7 +119,7 @@ class Television:
         if frame.notes and frame.tick != self._cued_tick and progress >= frame.cue_at:
             self._cued_tick = frame.tick
             if self._seconds >= self._quiet_until:
-                self._quiet_until = self._seconds + QUIET_SECONDS
+                self._quiet_until = self._seconds + STYLE.quiet_seconds
                 self.speaker.play(tuple(frame.notes))
 
     def _draw_top(self, frame: Frame) -> list[Box]:
@@ -129,7 +130,7 @@ class Television:
         column, beneath = clock.bottom, right.bottom
         if score:
             room = Box(MARGIN, clock.bottom + 6, 0, screen.height - clock.bottom - CLEAR_BELOW - 110)
-            boxes.append(scoreboard.leaderboard(canvas, self.pictures, score, self.moment.progress, room))
+            boxes.append(scoreboard.leaderboard(canvas, self.pictures, score, self.instant.progress, room))
             column = boxes[-1].bottom
         if score and score.plots and is_wide and not self.inspector.resident:
             boxes.append(scoreboard.charts(canvas, score, right.left, right.bottom + 6, right.width))
@@ -144,13 +145,20 @@ class Television:
             if is_wide
             else (MARGIN, column + 6)
         )
-        aside = self._aside[0] if self._seconds - self._aside[1] < ASIDE_SECONDS else None
+        aside = self._aside[0] if self._seconds - self._aside[1] < STYLE.message_seconds else None
         notices = masthead.notices(canvas, status, aside, Box(left, top, max(200, right.left - 10 - left), 0))
         card, age = self._card[0], self._seconds - self._card[1]
-        if card and age < CARD_SECONDS and self.lens.directed and not (self.reel.clips or self.inspector.resident):
+        if (
+            card
+            and age < STYLE.card_seconds
+            and self.lens.directed
+            and not (self.reel.clips or self.inspector.resident)
+        ):
             top = max([column, *(box.bottom for box in notices if box.left < clock.right + 160)]) + 8
             boxes.append(
-                masthead.scene_card(canvas, card, top, min(1, age / FADE_SECONDS, (CARD_SECONDS - age) / FADE_SECONDS))
+                masthead.scene_card(
+                    canvas, card, top, min(1, age / FADE_SECONDS, (STYLE.card_seconds - age) / FADE_SECONDS)
+                )
             )
         return boxes + notices
 
@@ -171,7 +179,7 @@ class Television:
             ]
         if not frame.narration:
             return [ticker, strip]
-        star = self.moment.actors.get(frame.shot.protagonist or "")
+        star = self.instant.actors.get(frame.shot.protagonist or "")
         heading, portrait = star.figure.name if star else frame.town, pictures.portrait(frame.shot.protagonist)
         credit = "narrated by the model" if frame.narration.by == "model" else ""
         return [ticker, strip, footer.lower_third(canvas, heading, credit, frame.narration.text, portrait, room)]

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from viewer.art.palette import rgb
+from viewer.stage.house_style import STYLE
 
 Colour = tuple[float, float, float, float]
 """Already multiplied by its opacity."""
@@ -26,11 +27,13 @@ class Style(NamedTuple):
         return round(self.size * 1.32)
 
 
-WHITE, PAPER, INK = colour("#ffffff"), colour("#fffaf0"), colour("#261c2c")
-PANEL, SOLID, SHADE = colour("#1d1630", 0.88), colour("#1d1630", 0.97), colour("#140e24", 0.3)
-MUTED, FAINT, GREY = colour("#bdb4d6"), colour("#ffffff", 0.14), colour("#6c6280")
-MARIGOLD, RED, GREEN, TEAL = colour("#ffc240"), colour("#e2453c"), colour("#6fd08a"), colour("#17827c")
-VIOLET, LILAC, MINT = colour("#7a4fc0"), colour("#efe8ff"), colour("#dff8d8")
+_HOUSE = STYLE.colours
+WHITE, PAPER, INK = colour("#ffffff"), colour(_HOUSE.cream), colour(_HOUSE.ink)
+PANEL, SOLID, SHADE = colour(_HOUSE.night, 0.88), colour(_HOUSE.night, 0.97), colour("#140e24", 0.3)
+MUTED, FAINT, GREY = colour(_HOUSE.muted), colour("#ffffff", 0.14), colour(_HOUSE.grey)
+MARIGOLD, RED, CORAL, GREEN = map(colour, (_HOUSE.gold, _HOUSE.red, _HOUSE.coral, _HOUSE.green))
+TEAL, AQUA, VIOLET, BLUE = map(colour, (_HOUSE.teal, _HOUSE.aqua, _HOUSE.violet, _HOUSE.blue))
+PAPERS = {kind: colour(bubble.paper) for kind, bubble in STYLE.bubbles.items()}
 
 TINY, SMALL, BODY = Style(10.5, "Bold"), Style(13), Style(15)
 STRONG, CAPTION, TITLE = Style(13, "Bold"), Style(18), Style(24, "Bold")

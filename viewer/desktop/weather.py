@@ -6,9 +6,10 @@ from viewer.desktop.boxes import around
 from viewer.desktop.camera import Lens
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.theme import colour, faded
+from viewer.stage.house_style import STYLE
 
-DROPS, LANDS_AT, FALL, SLANT = 230, 0.7, 300, 0.22
-STREAK, SPLASH = colour("#e6efff", 0.7), colour("#e6efff", 0.55)
+DROPS, LANDS_AT, FALL, SLANT = 230, STYLE.rain_lands_at, STYLE.rain_fall_pixels, STYLE.rain_slant
+STREAK, SPLASH = colour(STYLE.colours.rain, 0.7), colour(STYLE.colours.rain, 0.55)
 _LOT = Random("rain")
 _DROPS = [(_LOT.random(), _LOT.random(), _LOT.random(), _LOT.uniform(0.7, 1.3)) for _ in range(DROPS)]
 

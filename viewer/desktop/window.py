@@ -10,11 +10,12 @@ from viewer.desktop.boxes import Box
 from viewer.desktop.display import NoWindow
 from viewer.desktop.pixels import Decoding
 from viewer.desktop.television import Television
+from viewer.stage.house_style import STYLE
 from viewer.stage.studio import Command, Studio
 
 USUAL_SIZE, SMALLEST_SIZE, ROOM_NEEDED = (1280, 720), (480, 320), (720, 460)
 FRAME_SECONDS, FRAME_SECONDS_IN_SOFTWARE, LONGEST_STEP = 1 / 60, 1 / 30, 0.5
-CLICK_SLACK, ZOOM_STEP, SCROLL_STEP, TICKS_AWAY_FOR_A_RECAP = 5, 1.18, 54, 48
+SCROLL_STEP = 54
 COMMANDS = {
     key.SPACE: Command("pause"),
     key.RIGHT: Command("faster"),
@@ -72,7 +73,7 @@ class TownWindow(arcade.Window):
         screen = Box(0, 0, max(1, self.width) / self.unit, max(1, self.height) / self.unit)
         television.advance(screen, min(delta_time, LONGEST_STEP))
         dossier = television.inspector.dossier
-        title = f"Mohalla: {television.moment.frame.town}" + (f", {dossier.name}" if dossier else "")
+        title = f"Mohalla: {television.instant.frame.town}" + (f", {dossier.name}" if dossier else "")
         if title != self.caption:
             self.set_caption(title)
 
@@ -87,7 +88,8 @@ class TownWindow(arcade.Window):
 
     def on_show(self) -> None:
         hidden_at, self._hidden_at = self._hidden_at, None
-        if hidden_at is not None and (tick := self.studio.playhead.frame.tick) - hidden_at >= TICKS_AWAY_FOR_A_RECAP:
+        tick, away = self.studio.playhead.frame.tick, self.studio.room.clock.ticks(STYLE.minutes_away_for_a_recap)
+        if hidden_at is not None and tick - hidden_at >= away:
             self.television.reel.show_recap(hidden_at, tick, asked=False)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
@@ -135,7 +137,9 @@ class TownWindow(arcade.Window):
         if text == "?":
             television.sheet = None if television.sheet == "help" else "help"
         elif text in ("+", "=", "-"):
-            television.lens.magnify(1 / ZOOM_STEP if text == "-" else ZOOM_STEP, television.lens.screen.centre)
+            television.lens.magnify(
+                1 / STYLE.zoom_step if text == "-" else STYLE.zoom_step, television.lens.screen.centre
+            )
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         self._dragged = 0
@@ -144,12 +148,12 @@ class TownWindow(arcade.Window):
         self._dragged += math.hypot(dx, dy)
         if self._is_over_inspector(x, y):
             self.television.inspector.scrolled += dy / self.unit
-        elif self._dragged > CLICK_SLACK:
+        elif self._dragged > STYLE.drag_pixels:
             self.television.lens.drag(dx / self.unit, -dy / self.unit)
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
         television, point = self.television, self._in_units(x, y)
-        if self._dragged > CLICK_SLACK or button != arcade.MOUSE_BUTTON_LEFT:
+        if self._dragged > STYLE.drag_pixels or button != arcade.MOUSE_BUTTON_LEFT:
             return
         if television.sheet or television.reel.recap or television.inspector.close_button.holds(*point):
             self._back_out()
@@ -162,7 +166,7 @@ class TownWindow(arcade.Window):
         if self._is_over_inspector(x, y):
             self.television.inspector.scrolled -= scroll_y * SCROLL_STEP
         else:
-            self.television.lens.magnify(ZOOM_STEP**scroll_y, self._in_units(x, y))
+            self.television.lens.magnify(STYLE.zoom_step**scroll_y, self._in_units(x, y))
 
     def _in_units(self, x: float, y: float) -> tuple[float, float]:
         return x / self.unit, (self.height - y) / self.unit
@@ -177,7 +181,7 @@ class TownWindow(arcade.Window):
             self.television.lens.directed = True
 
     def _choose_next(self, step: int) -> None:
-        cast, chosen = list(self.television.moment.actors), self.television.inspector.resident
+        cast, chosen = list(self.television.instant.actors), self.television.inspector.resident
         if cast:
             self._choose(cast[(cast.index(chosen) + step) % len(cast) if chosen in cast else 0])
 

@@ -21,7 +21,7 @@ MOST_HASTE = 0.6
 
 
 @dataclass(frozen=True)
-class Mark:
+class Move:
     way: list[Point]
     """What is walked in this tick, from wherever they stood before. Its last point is where they end up."""
     pose: Pose
@@ -32,11 +32,11 @@ class Mark:
     """They go from one place to another within this tick."""
 
 
-def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str, Mark]:
+def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str, Move]:
     places = town.map.places
     cast = [who for who in sorted(world.residents) if who in town.souls and world.residents[who].place in places]
     seats: dict[tuple[str, str], int] = defaultdict(int)
-    marks = {}
+    moves = {}
     for number, who in enumerate(cast):
         state, living = world.residents[who], town.livings[who]
         plan, doing = floorplan(places[state.place]), state.activity.doing if state.activity else ""
@@ -46,7 +46,7 @@ def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str,
             for kind, place in (("bed", living.home), ("desk", living.job))
         )
         if state.journey and state.journey.destination in places:
-            marks[who] = _stretch_of_journey(
+            moves[who] = _stretch_of_journey(
                 world, town, state, number, _stand(places[state.journey.destination], number, len(cast))
             )
             continue
@@ -56,20 +56,20 @@ def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str,
             spot = _nth(plan.work, number if doing == "cooking" else desk)
         else:
             spot = _stand(places[state.place], number, len(cast))
-        marks[who] = Mark([spot], _POSES.get(doing, "stand"))
-    _gather_for_talk(world, town, events, marks)
-    _cross_town(town, events, marks)
-    return marks
+        moves[who] = Move([spot], _POSES.get(doing, "stand"))
+    _gather_for_talk(world, town, events, moves)
+    _cross_town(town, events, moves)
+    return moves
 
 
-def _cross_town(town: Blueprint, events: list[Logged], marks: dict[str, Mark]) -> None:
+def _cross_town(town: Blueprint, events: list[Logged], moves: dict[str, Move]) -> None:
     places, walks = town.map.places, [event for event in events if event.type == "walked"]
     origins = {walk.actor: walk.get("origin") for walk in reversed(walks)}
     for number, (who, goal) in enumerate({walk.get("actor"): walk.get("place") for walk in walks}.items()):
-        if who in marks and origins[who] != goal and {origins[who], goal} <= places.keys():
+        if who in moves and origins[who] != goal and {origins[who], goal} <= places.keys():
             doors = [floorplan(places[place]).entrance for place in (origins[who], goal)]
             street = [(x + 0.5, y + 0.3 + 0.14 * (number % 5)) for x, y in town.map.path(origins[who], goal)]
-            marks[who] = replace(marks[who], way=[doors[0], *street, doors[1], marks[who].way[-1]], crosses_town=True)
+            moves[who] = replace(moves[who], way=[doors[0], *street, doors[1], moves[who].way[-1]], crosses_town=True)
 
 
 def _take(seats: dict[tuple[str, str], int], kind: str, place: str) -> int:
@@ -89,7 +89,7 @@ def _nth(spots: tuple[Point, ...], number: int, laps_from: int = 0) -> Point:
     return x + 0.45 * ((lap * 0.618 + 0.5) % 1 - 0.5) * bool(lap) * 2, y + 0.02 * (lap % 10)
 
 
-def _stretch_of_journey(world: WorldState, town: Blueprint, state: Resident, number: int, goal: Point) -> Mark:
+def _stretch_of_journey(world: WorldState, town: Blueprint, state: Resident, number: int, goal: Point) -> Move:
     """Each has a lane, a pace and a goal of their own, so that people who go the same way do not hide each other."""
     journey, places = state.journey, town.map.places
     assert journey
@@ -104,33 +104,33 @@ def _stretch_of_journey(world: WorldState, town: Blueprint, state: Resident, num
     ticks, done = journey.arrives - journey.departed, world.tick - journey.departed
     way = cut_path(whole, hurried(done / ticks, haste), hurried(min(1, (done + 1) / ticks), haste))
     facing = "front" if done + 1 >= ticks else facing_from(*way[-2:])
-    return Mark(way, "stand", facing, travelling=True, haste=round(haste / ticks, 2))
+    return Move(way, "stand", facing, travelling=True, haste=round(haste / ticks, 2))
 
 
-def _gather_for_talk(world: WorldState, town: Blueprint, events: list[Logged], marks: dict[str, Mark]) -> None:
+def _gather_for_talk(world: WorldState, town: Blueprint, events: list[Logged], moves: dict[str, Move]) -> None:
     """Speakers step up to whoever was first addressed, and face them."""
     talks: dict[int, list[str]] = defaultdict(list)
     for event in events:
         if event.type != "said":
             continue
-        parties = [who for who in (event.get("to"), event.actor) if who in marks and not marks[who].travelling]
+        parties = [who for who in (event.get("to"), event.actor) if who in moves and not moves[who].travelling]
         if event.get("channel").startswith("place:"):
             talks[event.get("conversation")] += parties
         elif event.actor in parties and event.actor:
-            marks[event.actor] = replace(marks[event.actor], pose="phone")
+            moves[event.actor] = replace(moves[event.actor], pose="phone")
     for parties in talks.values():
         # Someone at work keeps their post, and the others come to them.
-        group = sorted(dict.fromkeys(parties), key=lambda who: marks[who].pose != "work")
+        group = sorted(dict.fromkeys(parties), key=lambda who: moves[who].pose != "work")
         if len(group) < 2:
             continue
         host, *guests = group
-        centre, stands = marks[host].way[-1], floorplan(town.map.places[world.residents[host].place]).stands
+        centre, stands = moves[host].way[-1], floorplan(town.map.places[world.residents[host].place]).stands
         for guest in guests:
-            taken = {mark.way[-1] for who, mark in marks.items() if who != guest}
-            free = [stand for stand in stands if stand not in taken] or [marks[guest].way[-1]]
+            taken = {move.way[-1] for who, move in moves.items() if who != guest}
+            free = [stand for stand in stands if stand not in taken] or [moves[guest].way[-1]]
             spot = min(free, key=lambda stand: _awkwardness(stand, centre))
-            marks[guest] = Mark([spot], "talk", "right" if spot[0] < centre[0] else "left")
-        marks[host] = Mark([centre], "talk", "left" if marks[guests[0]].facing == "right" else "right")
+            moves[guest] = Move([spot], "talk", "right" if spot[0] < centre[0] else "left")
+        moves[host] = Move([centre], "talk", "left" if moves[guests[0]].facing == "right" else "right")
 
 
 def _awkwardness(stand: Point, partner: Point) -> float:

@@ -16,7 +16,7 @@ from engine.store.director_store import DirectorStore
 from viewer.art.floorplan import Point
 from viewer.art.manifest import Emote
 from viewer.stage import scoring
-from viewer.stage.blocking import Mark, block
+from viewer.stage.blocking import Move, block
 from viewer.stage.frame import Bubble, Camera, Card, Figure, Flourish, Frame, Question
 from viewer.stage.sky import sky_of
 
@@ -29,13 +29,15 @@ FRAMINGS = {"follow": (27.0, 14.0), "two_shot": (19.0, 10.0), "staged": (14.0, 7
 _BUBBLES: dict[str, Literal["speech", "phone", "chat"]] = {"place": "speech", "call": "phone", "chat": "chat"}
 
 
-def compose(take: Take, before: dict[str, Mark], book: DirectorStore) -> tuple[Frame, dict[str, Mark]]:
+def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tuple[Frame, dict[str, Move]]:
     """`before` is the blocking of the tick before. This tick's is returned, for the next."""
     world, direction = take.world, take.direction
-    marks, timing = block(world, take.town, take.events), time_tick(direction.shot, take.events)
-    paper = next(iter(book.editions(until=world.tick, last=1)), None)
+    moves, timing = block(world, take.town, take.events), time_tick(direction.shot, take.events)
+    paper = next(iter(records.editions(until=world.tick, last=1)), None)
     # As they stood before this tick, or a new question would give the scene away.
-    threads = filter(None, map(book.thread, (book.direction(world.tick - 1) or direction).threads[:THREADS_SHOWN]))
+    threads = filter(
+        None, map(records.thread, (records.direction(world.tick - 1) or direction).threads[:THREADS_SHOWN])
+    )
     peak = next((event for event in take.events if event.id == direction.cue.event), None)
     when = partial(_when, take=take, timing=timing)
     frame = Frame(
@@ -44,14 +46,14 @@ def compose(take: Take, before: dict[str, Mark], book: DirectorStore) -> tuple[F
         time=str(world.now),
         weekday=world.now.weekday,
         seconds=timing.seconds,
-        figures=[_figure(take, who, mark, before.get(who), timing) for who, mark in marks.items()],
-        bubbles=[bubble for bubble in _bubbles(take, timing) if bubble.who in marks],
-        flourishes=[flourish for flourish in _flourishes(take, timing) if flourish.who in marks],
+        figures=[_figure(take, who, move, before.get(who), timing) for who, move in moves.items()],
+        bubbles=[bubble for bubble in _bubbles(take, timing) if bubble.who in moves],
+        flourishes=[flourish for flourish in _flourishes(take, timing) if flourish.who in moves],
         sky=sky_of(world),
-        camera=_camera(take, marks, timing),
+        camera=_camera(take, moves, timing),
         shot=direction.shot,
         card=_card(take),
-        narration=book.narration(direction.shot.scene),
+        narration=records.narration(direction.shot.scene),
         cue=direction.cue,
         cue_at=_when(peak, take, timing) if peak else 0,
         notes=script().sounds.get(direction.cue.sound or "", []),
@@ -64,7 +66,7 @@ def compose(take: Take, before: dict[str, Mark], book: DirectorStore) -> tuple[F
         bulletins=scoring.bulletins_of(take.events, when),
         closing=scoring.closing_of(take),
     )
-    return frame, marks
+    return frame, moves
 
 
 def headlines_of(paper: Edition | None) -> list[str]:
@@ -74,26 +76,26 @@ def headlines_of(paper: Edition | None) -> list[str]:
     return [item.headline for item in (*paper.stories, paper.cliffhanger) if item]
 
 
-def _figure(take: Take, who: str, mark: Mark, before: Mark | None, timing: Timing) -> Figure:
-    state, start = take.world.residents[who], before.way[-1] if before else mark.way[0]
-    path = [_rounded(point) for point in (mark.way if dist(start, mark.way[0]) < 0.01 else [start, *mark.way])]
+def _figure(take: Take, who: str, move: Move, before: Move | None, timing: Timing) -> Figure:
+    state, start = take.world.residents[who], before.way[-1] if before else move.way[0]
+    path = [_rounded(point) for point in (move.way if dist(start, move.way[0]) < 0.01 else [start, *move.way])]
     return Figure(
         id=who,
         name=state.name,
         path=_corners(path),
-        arrives=_arrives(take, mark, timing),
-        haste=mark.haste,
-        pose=mark.pose,
-        facing=mark.facing,
+        arrives=_arrives(take, move, timing),
+        haste=move.haste,
+        pose=move.pose,
+        facing=move.facing,
         doing=doing_in_words(take.town, state),
         alert=_alert(take, who, state),
     )
 
 
-def _arrives(take: Take, mark: Mark, timing: Timing) -> float:
+def _arrives(take: Take, move: Move, timing: Timing) -> float:
     """A walk across town takes as long as the thought that set it off."""
-    if not mark.crosses_town:
-        return 1 if mark.travelling else min(1, CAMERA_SECONDS / timing.seconds)
+    if not move.crosses_town:
+        return 1 if move.travelling else min(1, CAMERA_SECONDS / timing.seconds)
     thought = next((timing.lines[e.id] for e in take.events if e.type == "decided" and e.id in timing.lines), None)
     return round(WALK_SHARE * (thought[1] / timing.seconds if thought else min(1, 5 / timing.seconds)), 3)
 
@@ -177,9 +179,9 @@ def _when(event: Logged, take: Take, timing: Timing) -> float:
     return 0
 
 
-def _camera(take: Take, marks: dict[str, Mark], timing: Timing) -> Camera:
+def _camera(take: Take, moves: dict[str, Move], timing: Timing) -> Camera:
     shot = take.direction.shot
-    points = [marks[who].way[-1] for who in shot.subjects if who in marks]
+    points = [moves[who].way[-1] for who in shot.subjects if who in moves]
     if take.world.board and not points:
         # Further out, since a game's panels cover the corners.
         ground = take.town.map.ground
@@ -188,10 +190,10 @@ def _camera(take: Take, marks: dict[str, Mark], timing: Timing) -> Camera:
     if shot.kind == "establishing" or not points:
         return Camera(centre=(0, 0), width=0, height=0)
     width, height = FRAMINGS[shot.kind]
-    if len(points) == 1 and shot.protagonist in marks:
+    if len(points) == 1 and shot.protagonist in moves:
         return Camera(centre=_rounded(points[0]), width=width, height=height, follow=shot.protagonist)
     xs, ys = zip(*points, strict=True)
-    walker = marks.get(shot.protagonist or "")
+    walker = moves.get(shot.protagonist or "")
     # Both ends of a phone call are held in one picture.
     return Camera(
         centre=_rounded(((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2)),

@@ -12,6 +12,7 @@ from engine.state.show import Cue, Narration, Shot
 from engine.state.world import Decider
 from viewer.art.floorplan import Point
 from viewer.art.manifest import Emote, Facing, Pose
+from viewer.stage.house_style import STYLE
 
 
 class Part(BaseModel):
@@ -89,7 +90,7 @@ class Sky(Part):
 
 
 class Card(Part):
-    """Shown for a moment as a scene opens."""
+    """Shown briefly as a scene opens."""
 
     title: str
     subtitle: str
@@ -118,7 +119,7 @@ class Plot(Part):
     last: int
     top: float
     legend: bool
-    """Lines for residents need none, since they have their colours on the leaderboard."""
+    """Series for residents need none, since they have their colours on the leaderboard."""
     lines: list[Series]
 
 
@@ -213,7 +214,7 @@ def hurried(share: float, haste: float) -> float:
 
 def facing_from(start: Point, end: Point) -> Facing:
     across, down = end[0] - start[0], end[1] - start[1]
-    if abs(across) >= abs(down) * 0.7:
+    if abs(across) >= abs(down) * STYLE.sideways_slope:
         return "right" if across > 0 else "left"
     return "front" if down > 0 else "back"
 

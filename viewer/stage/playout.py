@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from engine.director.pacing import TICK_SECONDS
 from viewer.stage.frame import Frame
+from viewer.stage.house_style import STYLE
 
-SLOWEST, FASTEST = 0.25, 64
+SLOWEST, FASTEST = STYLE.slowest_speed, STYLE.fastest_speed
 LONGEST_STRETCH_SECONDS = 600
 LAST_PART = 0.25
-SLOWEST_TEMPO = 0.4
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Playhead:
     @property
     def tempo(self) -> float:
         """How fast legs move. A stretched walk becomes a stroll, so that nobody runs on the spot."""
-        return 0 if self.paused else max(SLOWEST_TEMPO, min(1, self.frame.seconds / self.seconds))
+        return 0 if self.paused else max(STYLE.slowest_tempo, min(1, self.frame.seconds / self.seconds))
 
 
 class Playout:

@@ -78,6 +78,7 @@ class ReadingRoom:
     def __init__(self, root: Path, town: Callable[[], Blueprint]) -> None:
         self._root, self._town = root, town
         self._archive, self.diaries = Archive.open(root), DiaryReader(root)
+        self.clock = self._archive.clock
         self._lock = threading.RLock()
         self._last_world: WorldState | None = None
 

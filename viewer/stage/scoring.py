@@ -13,14 +13,14 @@ from viewer.stage.frame import Bid, Bulletin, Closing, Haggle, Headstone, Plot, 
 When = Callable[[Logged], float]
 INKS = ("#6fd6c8", "#ff8a76", "#ffcf5a", "#8fd06f", "#c9a0ff", "#7fb2ff", "#ff9fd0", "#e8e0d0", "#ffab52", "#b0b8c8")
 """Told apart on a dark panel."""
-MOST_LINES, FEWEST_TURNS, CLOSING_AT = 12, 10, 0.97
+MOST_SERIES, FEWEST_TURNS, CLOSING_AT = 12, 10, 0.97
 
 
 def score_of(take: Take, when: When) -> Score | None:
     if not (board := take.world.board):
         return None
-    lines = [name for chart in board.charts[:1] for name in chart.lines]
-    inks = dict(zip(dict.fromkeys([*lines, *sorted(row.id for row in board.standings)]), cycle(INKS)))
+    charted = [name for chart in board.charts[:1] for name in chart.lines]
+    inks = dict(zip(dict.fromkeys([*charted, *sorted(row.id for row in board.standings)]), cycle(INKS)))
     return Score(
         heading=f"Turn {board.turn} · {board.phase}" if board.turn else "Before the first turn",
         goal=board.goal,
@@ -35,16 +35,16 @@ def score_of(take: Take, when: When) -> Score | None:
 
 def _plot(take: Take, board: Board, chart: Chart, inks: dict[str, str]) -> Plot:
     spare = cycle(INKS)
-    lines = [
+    series = [
         Series(label=take.world.name(name), ink=inks.get(name) or next(spare), points=sorted(points.items()))
-        for name, points in list(chart.lines.items())[:MOST_LINES]
+        for name, points in list(chart.lines.items())[:MOST_SERIES]
         if points
     ]
-    first = min((line.points[0][0] for line in lines), default=0)
+    first = min((one.points[0][0] for one in series), default=0)
     of_people = not inks.keys().isdisjoint(chart.lines)
-    top = max([board.goal if of_people else 1, *(value for line in lines for _, value in line.points)])
+    top = max([board.goal if of_people else 1, *(value for one in series for _, value in one.points)])
     last = max(board.turn, first + FEWEST_TURNS)
-    return Plot(title=chart.title, first=first, last=last, top=top, legend=not of_people, lines=lines)
+    return Plot(title=chart.title, first=first, last=last, top=top, legend=not of_people, lines=series)
 
 
 def haggle_of(take: Take, when: When) -> Haggle | None:

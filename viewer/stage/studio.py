@@ -74,5 +74,5 @@ class Studio(Protocol):
 
     def interview(self, resident: str, question: str) -> Future[Interview]: ...
 
-    def device_lines(self, after: int) -> list[tuple[int, str]]:
-        """The latest lines of the desk device's protocol, each with its number."""
+    def device_messages(self, after: int) -> list[tuple[int, str]]:
+        """The latest messages of the desk device's protocol, each with its number."""

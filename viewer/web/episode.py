@@ -21,6 +21,7 @@ from engine.store.folder import TownFolder
 from viewer.art.atlas import atlas_for
 from viewer.stage.frame import Frame
 from viewer.stage.room import ReadingRoom
+from viewer.web import house_style
 from viewer.web.page import FONTS, STATIC
 
 _IMPORT = re.compile(r'^(import .* from )"(\.[^"]+)";$', re.MULTILINE)
@@ -73,7 +74,8 @@ def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
         imported.append(posixpath.normpath(posixpath.join(posixpath.dirname(name), statement[2])))
         return f'{statement[1]}"mohalla/{imported[-1]}";'
 
-    source = _IMPORT.sub(renamed, (STATIC / name).read_text(encoding="utf-8"))
+    written = house_style.MODULE if name == "house-style.js" else (STATIC / name).read_text(encoding="utf-8")
+    source = _IMPORT.sub(renamed, written)
     found[f"mohalla/{name}"] = _data_url("text/javascript", source.encode())
     for other in imported:
         if f"mohalla/{other}" not in found:
@@ -82,7 +84,7 @@ def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
 
 
 def _style() -> str:
-    style = "\n".join(
+    style = house_style.SHEET + "\n".join(
         (STATIC / sheet).read_text(encoding="utf-8") for sheet in ("base.css", "tv/tv.css", "tv/scoreboard.css")
     )
     for weight, font in FONTS.items():

@@ -19,12 +19,12 @@ SHARE_OF_TIME = 0.04
 MOST_TICKS_CAUGHT_UP = 256
 
 
-class Round:
+class Snapshot:
     """The studio as it stood at one look. Each message is written once, for all who are due it."""
 
     def __init__(self, studio: Studio) -> None:
         self.atlas, self.playhead, self.status = studio.atlas.key, studio.playhead, studio.status
-        self.progress, self.device_lines = self.playhead.progress, studio.device_lines(0)
+        self.progress, self.device_messages = self.playhead.progress, studio.device_messages(0)
         self._room = studio.room
         self._written: dict[tuple[str, int], str] = {}
         self._skipped: dict[int, list[Bulletin]] = {}
@@ -51,11 +51,11 @@ class Feed:
     """What one client has not yet been sent. Nothing queues up: a slow one just gets the newest."""
 
     def __init__(self) -> None:
-        self._atlas, self._device_line, self._last_event = "", 0, 0
+        self._atlas, self._device_message, self._last_event = "", 0, 0
         self._playhead: Playhead | None = None
         self._status: Status | None = None
 
-    def news(self, now: Round) -> Iterator[str]:
+    def news(self, now: Snapshot) -> Iterator[str]:
         last, playhead, frame = self._playhead, now.playhead, now.playhead.frame
         if now.atlas != self._atlas:
             self._atlas = now.atlas
@@ -74,12 +74,12 @@ class Feed:
             self._status = now.status
             yield now.message("status", status=now.status)
         yield from self._bulletins(last, now)
-        for number, line in now.device_lines:
-            if number > self._device_line:
-                self._device_line = number
-                yield now.message("device", number, line=line)
+        for number, message in now.device_messages:
+            if number > self._device_message:
+                self._device_message = number
+                yield now.message("device", number, line=message)
 
-    def _bulletins(self, last: Playhead | None, now: Round) -> Iterator[str]:
+    def _bulletins(self, last: Playhead | None, now: Snapshot) -> Iterator[str]:
         """Unlike frames, these are not skipped at speed."""
         frame, due = now.playhead.frame, []
         if last and last.frame.tick < frame.tick:
@@ -90,18 +90,18 @@ class Feed:
                 yield now.message(bulletin.type, event.id, text=event.text, event=event)
 
 
-class Lookout:
+class StudioWatcher:
     """Looks at the studio on behalf of all the viewers, and wakes them only when there is news."""
 
     def __init__(self, studio: Studio) -> None:
         self._studio = studio
-        self._latest: Round | None = None
+        self._latest: Snapshot | None = None
         self._news = asyncio.Event()
 
-    async def rounds(self) -> AsyncIterator[Round]:
+    async def snapshots(self) -> AsyncIterator[Snapshot]:
         """One at once, and then the newest whenever there has been news."""
         seen = self._latest
-        yield Round(self._studio)
+        yield Snapshot(self._studio)
         while True:
             while self._latest is None or self._latest is seen:
                 await self._news.wait()
@@ -110,7 +110,7 @@ class Lookout:
     async def keep_looking(self) -> None:
         own, spent = Feed(), time.thread_time()
         while True:
-            if list(own.news(now := Round(self._studio))):
+            if list(own.news(now := Snapshot(self._studio))):
                 self._latest = now
                 self._news.set()
                 self._news = asyncio.Event()

@@ -12,7 +12,7 @@ from engine.store import summary
 from viewer.stage.studio import Status, Studio
 from viewer.web.access import is_foreign, may_control
 from viewer.web.audience import Audience, Viewer
-from viewer.web.feed import Feed, Lookout
+from viewer.web.feed import Feed, StudioWatcher
 
 DESCRIPTION = """The WebSocket `/ws` sends JSON objects, each with a `type`, and reads nothing:
 
@@ -52,11 +52,11 @@ class Health(BaseModel):
 
 
 def routes(studio: Studio, token: str, most_viewers: int) -> APIRouter:
-    audience, lookout = Audience(most_viewers), Lookout(studio)
+    audience, watcher = Audience(most_viewers), StudioWatcher(studio)
 
     @asynccontextmanager
     async def looking(app: FastAPI) -> AsyncIterator[None]:
-        task = asyncio.create_task(lookout.keep_looking())
+        task = asyncio.create_task(watcher.keep_looking())
         yield
         task.cancel()
 
@@ -92,7 +92,7 @@ def routes(studio: Studio, token: str, most_viewers: int) -> APIRouter:
         try:
             await socket.accept()
             await socket.send_json({"type": "hello", "controls": controls, "page_url": studio.page_url})
-            endings = (_keep_sending(socket, lookout), _until_closed(socket), viewer.displaced.wait())
+            endings = (_keep_sending(socket, watcher), _until_closed(socket), viewer.displaced.wait())
             _, others = await asyncio.wait([*map(asyncio.create_task, endings)], return_when=asyncio.FIRST_COMPLETED)
             for task in others:
                 task.cancel()
@@ -102,10 +102,10 @@ def routes(studio: Studio, token: str, most_viewers: int) -> APIRouter:
     return router
 
 
-async def _keep_sending(socket: WebSocket, lookout: Lookout) -> None:
+async def _keep_sending(socket: WebSocket, watcher: StudioWatcher) -> None:
     feed = Feed()
     with suppress(WebSocketDisconnect, RuntimeError):
-        async for now in lookout.rounds():
+        async for now in watcher.snapshots():
             for message in feed.news(now):
                 await socket.send_text(message)
 

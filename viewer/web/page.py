@@ -11,6 +11,7 @@ from fastapi.responses import FileResponse, Response
 from viewer.art.fonts import font_file
 from viewer.art.manifest import Manifest
 from viewer.stage.studio import Studio
+from viewer.web import house_style
 
 STATIC = Path(__file__).parent / "static"
 _FOR_EVER = {"Cache-Control": "max-age=31536000, immutable"}
@@ -24,6 +25,14 @@ def routes(studio: Studio) -> APIRouter:
     async def page() -> FileResponse:
         """The web viewer."""
         return FileResponse(STATIC / "index.html")
+
+    @router.get("/static/house-style.js", include_in_schema=False)
+    async def style_module() -> Response:
+        return Response(house_style.MODULE, media_type="text/javascript")
+
+    @router.get("/static/house-style.css", include_in_schema=False)
+    async def style_sheet() -> Response:
+        return Response(house_style.SHEET, media_type="text/css")
 
     @router.get("/api/atlas")
     async def atlas() -> Manifest:

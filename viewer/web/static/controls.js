@@ -2,13 +2,12 @@
 
 import { get, post } from "./api.js";
 import { button, closeSheet, el, isTyping, openSheet, show } from "./dom.js";
+import { STYLE } from "./house-style.js";
 import { openRecap } from "./room/recap.js";
 
 /** @import {Status} from "./types.js" */
 
 const BACKENDS = ["ollama", "embedded", "gemini", "openrouter", "openai", "azure", "offline"];
-const SLOWEST = 0.25;
-const FASTEST = 64;
 const KEYS = [
   ["Space", "Pause or play"],
   ["Arrows", "Slower or faster; 0 hands the pace back"],
@@ -40,7 +39,9 @@ export function createControls({ player, television, about }) {
   }
   /** @param {number} factor */
   const scale = (factor) =>
-    send("speed", { speed: Math.min(FASTEST, Math.max(SLOWEST, (status?.speed ?? 1) * factor)) });
+    send("speed", {
+      speed: Math.min(STYLE.fastest_speed, Math.max(STYLE.slowest_speed, (status?.speed ?? 1) * factor)),
+    });
 
   async function highlights() {
     closeSheet();

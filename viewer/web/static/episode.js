@@ -26,7 +26,7 @@ player.onChange = timeline.update;
 const paper =
   edition && button("The Chronicle", () => openSheet("The Chronicle", newspaper(edition, player, television.atlas)));
 const highlights = !!edition?.reel.length && button("Highlights", () => player.playReel(edition.reel));
-fill(byId("desk"), timeline.element, el("div", { class: "controls" }, highlights, paper, ...television.buttons));
+fill(byId("remote"), timeline.element, el("div", { class: "controls" }, highlights, paper, ...television.buttons));
 addEventListener("keydown", (event) => event.key === " " && event.target === document.body && player.togglePast());
 
 television.setAtlas(await loadAtlas(episode.manifest, (file) => episode.pictures[file]));

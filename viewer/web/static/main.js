@@ -1,4 +1,4 @@
-// The live page: connects the socket to the television, the desk and the reading room.
+// The live page: connects the socket to the television, the remote and the reading room.
 
 import { get, listen } from "./api.js";
 import { createControls } from "./controls.js";
@@ -28,7 +28,7 @@ const controls = createControls({ player, television, about });
 const timeline = createTimeline(player, about.clock);
 export const room = createRoom(byId("room"), { player, television, about });
 const noteSeen = watchForAbsence(player, about);
-fill(byId("desk"), timeline.element, controls.element);
+fill(byId("remote"), timeline.element, controls.element);
 document.title = `${about.name} · Mohalla`;
 
 player.onChange = () => {

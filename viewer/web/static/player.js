@@ -1,9 +1,8 @@
 // What this viewer is looking at: the live frame, or a past one that plays here alone.
 
-/** @import {Frame, Item, Moment} from "./types.js" */
+import { STYLE } from "./house-style.js";
 
-const LEAST_REEL_SECONDS = 4;
-const SLOWEST_TEMPO = 0.4;
+/** @import {Frame, Item, Instant} from "./types.js" */
 
 /** A frame playing against this page's own clock. */
 class Playhead {
@@ -22,7 +21,7 @@ class Playhead {
 
   /** A stretched walk becomes a stroll, so that nobody runs on the spot. */
   get tempo() {
-    return this.paused ? 0 : Math.max(SLOWEST_TEMPO, Math.min(1, this.frame.seconds / this.seconds));
+    return this.paused ? 0 : Math.max(STYLE.slowest_tempo, Math.min(1, this.frame.seconds / this.seconds));
   }
 }
 
@@ -35,7 +34,7 @@ function bestStill({ bubbles }) {
 export class Player {
   /** @type {Playhead | null} */ live = null;
   /** @type {Playhead | null} */ past = null;
-  /** @type {Item[]} The moments of a reel that are left, the one on screen first. */ reel = [];
+  /** @type {Item[]} The stories of a reel that are left, the one on screen first. */ reel = [];
   /** The newest tick that can be shown. */ lastTick = 0;
   /** The oldest. */ firstTick = 0;
   onChange = () => {};
@@ -56,7 +55,7 @@ export class Player {
     if (isNew) this.onChange();
   }
 
-  /** @returns {Moment | null} */
+  /** @returns {Instant | null} */
   now() {
     if (this.past && !this.past.paused && this.past.progress >= 1 && !this.#loading) this.#playOn(this.past.frame.tick);
     const playhead = this.past ?? this.live;
@@ -86,7 +85,7 @@ export class Player {
     this.#loading = false;
     if (!frame) return this.goLive();
     this.reel = reel;
-    const seconds = reel.length ? Math.max(frame.seconds, LEAST_REEL_SECONDS) : frame.seconds;
+    const seconds = reel.length ? Math.max(frame.seconds, STYLE.least_clip_seconds) : frame.seconds;
     this.past = new Playhead(frame, paused ? bestStill(frame) : 0, seconds, paused);
     this.onChange();
   }

@@ -20,7 +20,7 @@ export function createTimeline(player, clock) {
   });
   const play = button("", () => player.togglePast(), { id: "play-past" });
   const live = button("Live", () => player.goLive(), { id: "live" });
-  const link = el("a", { id: "moment", title: "A link to this moment" });
+  const link = el("a", { id: "permalink", title: "A link to this moment" });
   const days = el("div", { class: "days", "aria-hidden": "true" });
   let [held, seeking] = [false, false];
 

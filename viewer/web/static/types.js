@@ -37,7 +37,7 @@
  * @property {{id: string, spot: Point}[]} graves
  * @property {{title: string, text: string, winner: string | null, at: number} | null} closing
  */
-/** @typedef {{frame: Frame, progress: number, tempo: number}} Moment The tempo is how fast legs move, and 0 when paused. */
+/** @typedef {{frame: Frame, progress: number, tempo: number}} Instant The tempo is how fast legs move, and 0 when paused. */
 /**
  * @typedef {object} Status
  * @property {string} backend

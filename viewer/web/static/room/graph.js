@@ -1,12 +1,14 @@
 // The relationship graph: zoom, drag, the speaker lit, and an edge that opens its receipts.
 
 import { el, prefersStillness } from "../dom.js";
+import { STYLE } from "../house-style.js";
 import { steerByHand } from "../tv/camera.js";
 import { step } from "./forces.js";
 
 /** @typedef {Pick<import("../types.js").Tie, "resident" | "toward" | "trust" | "warmth">} Tie */
 /** @typedef {import("./forces.js").Body & {id: string, name: string}} Person */
 
+const { coral, cream, gold, green, night } = STYLE.colours;
 const RADIUS = 19;
 const MOST_PEOPLE = 60;
 const FAINT = 0.12;
@@ -56,7 +58,7 @@ export function createGraph(id, company, onEdge = () => {}, zoom = 1) {
   };
   steerByHand(canvas, steering, (screenX, screenY) => {
     const [x, y] = toGraph(screenX, screenY);
-    // Each direction is the half of the line nearer to the one who feels it.
+    // Each direction is the half of the edge nearer to the one who feels it.
     const distance = (/** @type {typeof edges[0]} */ { from, to }) => {
       const [across, down] = [to.x - from.x, to.y - from.y];
       const share = Math.max(
@@ -92,7 +94,7 @@ export function createGraph(id, company, onEdge = () => {}, zoom = 1) {
     pen.stroke(new Path2D(edges.map(({ from, to }) => `M${from.x} ${from.y}L${to.x} ${to.y}`).join("")));
     for (const { tie, from, to } of edges) {
       const feeling = (tie.trust + tie.warmth) / 2;
-      pen.strokeStyle = feeling < 0 ? "#ff7a66" : "#6fd6a8";
+      pen.strokeStyle = feeling < 0 ? coral : green;
       [pen.lineWidth, pen.globalAlpha] = [1 + 7 * Math.abs(feeling), 0.3 + Math.min(0.7, 1.4 * Math.abs(feeling))];
       pen.stroke(new Path2D(`M${from.x} ${from.y}L${(from.x + to.x) / 2} ${(from.y + to.y) / 2}`));
     }
@@ -109,8 +111,8 @@ export function createGraph(id, company, onEdge = () => {}, zoom = 1) {
     Object.assign(
       pen,
       speaking
-        ? { strokeStyle: "#ffcf5a", lineWidth: 9, shadowColor: "#ffcf5a", shadowBlur: 18 }
-        : { strokeStyle: "#1d1428", lineWidth: 4 },
+        ? { strokeStyle: gold, lineWidth: 9, shadowColor: gold, shadowBlur: 18 }
+        : { strokeStyle: night, lineWidth: 4 },
     );
     if (speaking && !prefersStillness.matches) pen.lineWidth += 4 * Math.sin(performance.now() / PULSE_MS);
     pen.stroke(face);
@@ -120,15 +122,15 @@ export function createGraph(id, company, onEdge = () => {}, zoom = 1) {
     else {
       Object.assign(pen, { fillStyle: "#5a4674", font: "600 20px Hind, sans-serif", textAlign: "center" });
       pen.fill(face);
-      pen.fillStyle = "#fff6e4";
+      pen.fillStyle = cream;
       pen.fillText([...name][0], x, y + 7);
     }
     pen.restore();
     Object.assign(pen, {
       font: "600 12px Hind, sans-serif",
       textAlign: "center",
-      fillStyle: "#fff6e4",
-      strokeStyle: "#1d1428",
+      fillStyle: cream,
+      strokeStyle: night,
       lineWidth: 4,
       lineJoin: "round",
     });

@@ -3,8 +3,7 @@
 import { get } from "../api.js";
 import { timeOf } from "../clock.js";
 import { button, closeSheet, el, openSheet } from "../dom.js";
-
-const AWAY_MINUTES = 6 * 60;
+import { STYLE } from "../house-style.js";
 
 /**
  * Returns what to call whenever the picture moves on.
@@ -18,7 +17,12 @@ export function watchForAbsence(player, about) {
     if (document.hidden || !player.live) return;
     const [since, now] = [localStorage.getItem(key), player.live.frame.tick];
     localStorage.setItem(key, String(now));
-    if (since === null || location.hash || (now - Number(since)) * about.clock.tick_minutes < AWAY_MINUTES) return;
+    if (
+      since === null ||
+      location.hash ||
+      (now - Number(since)) * about.clock.tick_minutes < STYLE.minutes_away_for_a_recap
+    )
+      return;
     await openRecap(player, about, Number(since));
   }
 

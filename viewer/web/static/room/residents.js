@@ -148,7 +148,7 @@ function gameGauge({ label, value, most, alarming }) {
   return el("label", {}, `${label} ${value}`, el("meter", { max: `${most}`, value: `${value}`, ...ranges }));
 }
 
-/** @param {string} title @param {string[]} lines */
-function bullets(title, lines) {
-  return lines.length ? [el("h3", {}, title), el("ul", {}, ...lines.map((line) => el("li", {}, line)))] : [];
+/** @param {string} title @param {string[]} notes */
+function bullets(title, notes) {
+  return notes.length ? [el("h3", {}, title), el("ul", {}, ...notes.map((note) => el("li", {}, note)))] : [];
 }

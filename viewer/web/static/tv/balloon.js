@@ -1,13 +1,11 @@
 // One bubble: it measures itself, is given a place, and then draws.
 
+import { STYLE } from "../house-style.js";
+
 /** @import {Box, Bubble} from "../types.js" */
 
-export const INK = "#2a1c36";
-const PAPER = { speech: "#fffaf0", thought: "#ece4fb", phone: "#e3f2ff", chat: "#e2f7d9" };
-const KIND = { speech: "", thought: " thinks", phone: ", on the phone", chat: ", in the group" };
+export const INK = STYLE.colours.ink;
 const BYLINE_FONT = "600 10.5px Hind, sans-serif";
-const MOST_LINES = 7;
-const LONG_TAIL = 50;
 
 export class Balloon {
   /**
@@ -17,15 +15,15 @@ export class Balloon {
   constructor(pen, bubble, person, screenWidth) {
     this.bubble = bubble;
     this.person = person;
-    this.kind = /** @type {keyof typeof PAPER} */ (bubble.kind);
+    this.kind = bubble.kind;
     this.size = !bubble.featured ? 12.5 : screenWidth < 600 ? 14 : 17;
-    this.byline = `${person.figure.name}${KIND[this.kind]} · ${bubble.by}`;
+    this.byline = `${person.figure.name}${STYLE.bubbles[this.kind].manner} · ${bubble.by}`;
     pen.font = BYLINE_FONT;
     const bylineWidth = pen.measureText(this.byline).width;
     pen.font = `${this.size}px Hind, sans-serif`;
-    this.lines = wrap(pen, bubble.text, Math.min(this.size * (bubble.featured ? 19 : 15), screenWidth - 70));
-    const width = Math.max(bylineWidth, ...this.lines.map((line) => pen.measureText(line).width)) + 22;
-    const height = this.lines.length * this.size * 1.25 + 28;
+    this.rows = wrap(pen, bubble.text, Math.min(this.size * (bubble.featured ? 19 : 15), screenWidth - 70));
+    const width = Math.max(bylineWidth, ...this.rows.map((row) => pen.measureText(row).width)) + 22;
+    const height = this.rows.length * this.size * 1.25 + 28;
     /** @type {Box} */
     this.box = { left: person.x - width / 2, top: person.head - height - 14, width, height };
   }
@@ -38,7 +36,7 @@ export class Balloon {
   /** @param {CanvasRenderingContext2D} pen @param {Path2D} shape */
   #paint(pen, shape) {
     [pen.fillStyle, pen.strokeStyle, pen.lineWidth, pen.lineJoin] = [
-      PAPER[this.kind],
+      STYLE.bubbles[this.kind].paper,
       "rgba(42, 28, 54, 0.75)",
       3,
       "round",
@@ -57,8 +55,8 @@ export class Balloon {
     pen.fill(this.#tail());
     pen.restore();
     [pen.font, pen.fillStyle] = [`${size}px Hind, sans-serif`, INK];
-    this.lines.forEach((line, index) => pen.fillText(line, box.left + 11, box.top + 22 + (index + 0.5) * size * 1.25));
-    [pen.font, pen.fillStyle] = [BYLINE_FONT, this.bubble.by === "model" ? "#17706b" : "#7a5a3c"];
+    this.rows.forEach((row, index) => pen.fillText(row, box.left + 11, box.top + 22 + (index + 0.5) * size * 1.25));
+    [pen.font, pen.fillStyle] = [BYLINE_FONT, this.bubble.by === "model" ? STYLE.colours.teal : STYLE.colours.grey];
     pen.fillText(this.byline, box.left + 11, box.top + 13);
   }
 
@@ -69,8 +67,7 @@ export class Balloon {
       Math.max(left + 18, Math.min(left + width - 18, x)),
       Math.max(top + 6, Math.min(top + height - 2, tip)),
     ];
-    // A long tail is thin, as it may cross someone's face.
-    const half = Math.hypot(x - rootX, tip - rootY) < LONG_TAIL ? 7 : 3;
+    const half = Math.hypot(x - rootX, tip - rootY) < STYLE.long_tail_pixels ? 7 : 3;
     if (this.kind !== "thought") return new Path2D(`M${rootX - half} ${rootY}L${x} ${tip}L${rootX + half} ${rootY}z`);
     const [puffs, count] = [
       new Path2D(),
@@ -94,16 +91,16 @@ export function rounded({ left, top, width, height }, radius) {
 }
 
 /**
- * A word too long for a line is broken, and text too long for a bubble ends in an ellipsis.
+ * A word too long for a row is broken, and text too long for a bubble ends in an ellipsis.
  * @param {CanvasRenderingContext2D} pen @param {string} text @param {number} width
  */
 function wrap(pen, text, width) {
-  const lines = [""];
+  const [rows, most] = [[""], STYLE.most_bubble_rows];
   for (const word of text.match(/\S{1,16}\s*/gu) ?? []) {
-    const longer = lines[lines.length - 1] + word;
-    if (pen.measureText(longer.trimEnd()).width > width && longer !== word) lines.push(word);
-    else lines[lines.length - 1] = longer;
+    const longer = rows[rows.length - 1] + word;
+    if (pen.measureText(longer.trimEnd()).width > width && longer !== word) rows.push(word);
+    else rows[rows.length - 1] = longer;
   }
-  if (lines.length > MOST_LINES) lines.splice(MOST_LINES - 1, Infinity, `${lines[MOST_LINES - 1].trimEnd()}…`);
-  return lines.map((line) => line.trimEnd());
+  if (rows.length > most) rows.splice(most - 1, Infinity, `${rows[most - 1].trimEnd()}…`);
+  return rows.map((row) => row.trimEnd());
 }

@@ -1,20 +1,22 @@
 // The eased camera. It follows the director until the viewer drags, pinches or scrolls.
 
 import { prefersStillness } from "../dom.js";
+import { STYLE } from "../house-style.js";
 
 /** @import {Framing, Manifest} from "../types.js" */
 
-const EASING_A_SECOND = 3.2;
-const CLOSEST = 3.2;
-const DRAG_PIXELS = 6;
 /** A narrow screen takes in fewer tiles, so that people stay large enough to see. */
 const LEAST_TILE_PIXELS = 42;
 /** A close shot is never drawn narrower than this. A phone sees the middle of it. */
 const LEAST_SHOT_PIXELS = 780;
-/** Bubbles need room above the heads, in tiles. */
-const HEADROOM = 1.6;
 /** @type {Framing} For a resident whom the viewer has chosen. */
-const FOLLOWING = { centre: [0, 0], width: 20, height: 11, span: [0, 0], follow: null };
+const FOLLOWING = {
+  centre: [0, 0],
+  width: STYLE.following_tiles[0],
+  height: STYLE.following_tiles[1],
+  span: [0, 0],
+  follow: null,
+};
 
 export class Camera {
   x = 0;
@@ -38,12 +40,12 @@ export class Camera {
     if (this.directed || !this.zoom) {
       const present = figures.some(({ figure }) => figure.id === this.chosen);
       const [x, y, zoom] = this.#aim(manifest, present ? { ...FOLLOWING, follow: this.chosen } : framing, figures);
-      const share = !this.zoom || prefersStillness.matches ? 1 : 1 - Math.exp(-EASING_A_SECOND * elapsed);
+      const share = !this.zoom || prefersStillness.matches ? 1 : 1 - Math.exp(-elapsed / STYLE.camera_easing_seconds);
       this.x += (x - this.x) * share;
       this.y += (y - this.y) * share;
       this.zoom += (zoom - this.zoom) * share;
     }
-    this.zoom = Math.max(widest, Math.min(CLOSEST, this.zoom));
+    this.zoom = Math.max(widest, Math.min(STYLE.closest_zoom, this.zoom));
     const [halfAcross, halfDown] = [this.width / 2 / this.zoom, this.height / 2 / this.zoom];
     this.x = Math.max(bounds.left + halfAcross, Math.min(bounds.left + bounds.width - halfAcross, this.x));
     this.y = Math.max(bounds.top + halfDown, Math.min(bounds.top + bounds.height - halfDown, this.y));
@@ -61,7 +63,7 @@ export class Camera {
     const allInView = Math.min(this.width / (span[0] + 4), this.height / (span[1] + 6));
     return [
       x,
-      y - HEADROOM * tile,
+      y - STYLE.headroom_tiles * tile,
       Math.max(asFramed, Math.min(Math.max(LEAST_TILE_PIXELS, LEAST_SHOT_PIXELS / width), allInView)) / tile,
     ];
   }
@@ -91,7 +93,7 @@ export class Camera {
 
   /** Keeps the point under the pointer where it is. @param {number} factor */
   zoomBy(factor, x = this.width / 2, y = this.height / 2) {
-    const zoom = Math.min(CLOSEST, this.zoom * factor);
+    const zoom = Math.min(STYLE.closest_zoom, this.zoom * factor);
     this.x += (x - this.width / 2) * (1 / this.zoom - 1 / zoom);
     this.y += (y - this.height / 2) * (1 / this.zoom - 1 / zoom);
     this.zoom = zoom;
@@ -135,9 +137,10 @@ export function steerByHand(surface, view, onTap) {
     if (other) {
       const apart = Math.hypot(before[0] - other[0], before[1] - other[1]) || 1;
       view.zoomBy((Math.hypot(x - other[0], y - other[1]) || 1) / apart, ...other);
-    } else if (travelled > DRAG_PIXELS) view.pan(x - before[0], y - before[1]);
+    } else if (travelled > STYLE.drag_pixels) view.pan(x - before[0], y - before[1]);
   };
-  surface.onpointerup = (event) => fingers.delete(event.pointerId) && travelled <= DRAG_PIXELS && onTap(...at(event));
+  surface.onpointerup = (event) =>
+    fingers.delete(event.pointerId) && travelled <= STYLE.drag_pixels && onTap(...at(event));
   surface.onpointercancel = (event) => fingers.delete(event.pointerId);
   surface.onwheel = (event) => {
     event.preventDefault();

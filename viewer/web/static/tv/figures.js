@@ -1,12 +1,13 @@
-// Where each figure is at a moment of its frame.
+// Where each figure is at an instant of its frame.
 
+import { STYLE } from "../house-style.js";
 import { isInside } from "./layout.js";
 
-/** @import {Figure, Manifest, Moment, Point} from "../types.js" */
+/** @import {Figure, Manifest, Instant, Point} from "../types.js" */
 /** @typedef {{figure: Figure, x: number, y: number, pose: string, facing: string, underUmbrella: boolean}} Placed In world pixels. */
 
 /**
- * @param {Moment} moment
+ * @param {Instant} instant
  * @param {Manifest} manifest
  * @returns {Placed[]}
  */
@@ -49,7 +50,7 @@ function along(path, share) {
   for (const [index, [across, down]] of legs.entries()) {
     const length = Math.hypot(across, down);
     if (length && left <= length) {
-      const sideways = Math.abs(across) >= Math.abs(down) * 0.7;
+      const sideways = Math.abs(across) >= Math.abs(down) * STYLE.sideways_slope;
       const facing = sideways ? (across > 0 ? "right" : "left") : down > 0 ? "front" : "back";
       return [[path[index][0] + (across * left) / length, path[index][1] + (down * left) / length], facing];
     }

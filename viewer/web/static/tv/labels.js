@@ -1,10 +1,11 @@
 // Names, bubbles, emotes and floating sums. They are drawn after the lighting, in screen pixels.
 
+import { STYLE } from "../house-style.js";
 import { Balloon, INK, rounded } from "./balloon.js";
 import { linesAt } from "./figures.js";
 import { isInside, Layout, offsetsAround } from "./layout.js";
 
-/** @import {Box, Bubble, Moment} from "../types.js" */
+/** @import {Box, Bubble, Instant} from "../types.js" */
 /** @import {Atlas} from "./atlas.js" */
 /** @typedef {{figure: import("../types.js").Figure, x: number, feet: number, head: number, body: Box}} OnScreen */
 
@@ -14,8 +15,6 @@ const BUBBLE_OFFSETS = offsetsAround(36, 22, 9, 2.2);
 const NEAR_OFFSETS = 26;
 /** With people smaller than this, in pixels, only those in the shot are named. */
 const TOO_SMALL_TO_NAME = 17;
-/** With more than this in view, names would bury them, and the same goes. */
-const MOST_NAMED = 40;
 
 export class Labels {
   /** @type {{box: Box, resident: string, event?: number}[]} What was drawn last, for taps. */ drawn = [];
@@ -24,7 +23,7 @@ export class Labels {
 
   /**
    * @param {CanvasRenderingContext2D} pen @param {Atlas} atlas @param {import("./camera.js").Camera} camera
-   * @param {Moment} moment @param {import("./figures.js").Placed[]} placed
+   * @param {Instant} instant @param {import("./figures.js").Placed[]} placed
    * @param {{thinking: string[], keptClear: Box[], seconds: number}} extras
    */
   draw(pen, atlas, camera, { frame, progress }, placed, { thinking, keptClear, seconds }) {
@@ -41,7 +40,7 @@ export class Labels {
     const inShot = (/** @type {OnScreen} */ person) =>
       person.figure.id === camera.chosen || frame.shot.subjects.includes(person.figure.id);
     const faceOf = (/** @type {OnScreen} */ { body }) => ({ ...body, height: body.height * 0.75 });
-    const ranked = this.people.toSorted((a, b) => Number(inShot(b)) - Number(inShot(a))).slice(0, MOST_NAMED);
+    const ranked = this.people.toSorted((a, b) => Number(inShot(b)) - Number(inShot(a))).slice(0, STYLE.most_names);
     const [faces, stars, far] = [ranked.map(faceOf), ranked.filter(inShot).map(faceOf), tall < TOO_SMALL_TO_NAME];
     const isCovered = (/** @type {OnScreen} */ { x, head }) => isInside(keptClear, x, head + tall * 0.4);
     this.drawn = [];
@@ -49,12 +48,14 @@ export class Labels {
     pen.textBaseline = "middle";
 
     // Names go first: they stay for good, and should not shift each time that somebody speaks.
-    const unnamed = far || this.people.length > MOST_NAMED;
+    const unnamed = far || this.people.length > STYLE.most_names;
     const names = ranked
       .filter((person) => inShot(person) || !(unnamed || person.figure.alert === "sleep" || isCovered(person)))
       .flatMap((person) => this.#name(pen, person, faces));
     const balloons = linesAt(frame, progress)
       .sort((a, b) => Number(b.featured) - Number(a.featured))
+      .filter(({ who }) => byId.has(who))
+      .filter(({ featured }, rank) => featured || rank < STYLE.most_bubbles)
       .flatMap((bubble) => {
         const person = byId.get(bubble.who);
         const isShown = person && (bubble.featured || !(far || camera.width < 600 || isCovered(person)));
@@ -142,21 +143,21 @@ export class Labels {
 
 /** @param {CanvasRenderingContext2D} pen @param {{person: OnScreen, box: Box, isAway: boolean}} name @param {boolean} isStar */
 function drawName(pen, { person: { figure, x, feet, head }, box, isAway }, isStar) {
-  pen.fillStyle = pen.strokeStyle = isStar ? "#ffcf5a" : "rgba(29, 20, 40, 0.86)";
+  pen.fillStyle = pen.strokeStyle = isStar ? STYLE.colours.gold : `${STYLE.colours.night}e0`;
   if (isAway) {
     const [from, to] = box.top > head ? [feet, box.top] : [head, box.top + box.height];
     pen.lineWidth = 1.5;
     pen.stroke(new Path2D(`M${x} ${from}L${box.left + box.width / 2} ${to}`));
   }
   pen.fill(rounded(box, 8));
-  pen.fillStyle = isStar ? INK : "#fff6e4";
+  pen.fillStyle = isStar ? INK : STYLE.colours.cream;
   pen.fillText(figure.name, box.left + 5, box.top + 9.5);
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {string} sum @param {number} x @param {number} y */
 function floatingSum(pen, sum, x, y) {
   [pen.font, pen.strokeStyle, pen.lineWidth, pen.lineJoin] = ["600 15px Hind, sans-serif", INK, 4, "round"];
-  pen.fillStyle = sum.startsWith("+") ? "#a6f08a" : "#ffb09a";
+  pen.fillStyle = sum.startsWith("+") ? STYLE.colours.green : STYLE.colours.coral;
   pen.strokeText(sum, x, y);
   pen.fillText(sum, x, y);
 }

@@ -1,19 +1,19 @@
 // What is written over the picture: clock, backend, caption, scene card, threads, cast and ticker.
 
 import { button, el, fill, show } from "../dom.js";
+import { STYLE } from "../house-style.js";
 import { portrait } from "./atlas.js";
 import { createScoreboard } from "./scoreboard.js";
 
 /** @import {Frame, Item, Status} from "../types.js" */
 /** @typedef {{onResident?: (id: string) => void, onThread?: (id: number) => void, onLine?: (event: number) => void}} Links */
 
-const MESSAGE_MS = 7000;
-const THREADS_SHOWN = 3;
+const MESSAGE_MS = 1000 * STYLE.message_seconds;
 const CAST_SHOWN = 14;
 
 /** @param {Links} links */
 export function createOverlay(links) {
-  const [time, day, label, meter] = [el("b", { id: "clock" }), el("span"), el("b", { id: "model" }), el("span")];
+  const [time, day, label, spending] = [el("b", { id: "clock" }), el("span"), el("b", { id: "model" }), el("span")];
   const notes = { lost: note("lost"), banner: note("banner"), offer: note("offer"), message: note("message") };
   const [caption, byline, card] = [
     el("p", { id: "caption" }),
@@ -23,7 +23,7 @@ export function createOverlay(links) {
   const [threads, cast, ticker] = [el("div", { id: "threads", class: "plate" }), el("div", { id: "cast" }), el("span")];
   const [air, tickerLabel, starFace] = [el("i", { id: "air" }), el("b"), el("div", { class: "face" })];
   const clockBox = el("div", { class: "plate clock" }, el("div", {}, air, time), day);
-  const backendBox = el("div", { class: "plate backend", hidden: "" }, label, meter);
+  const backendBox = el("div", { class: "plate backend", hidden: "" }, label, spending);
   const notices = el("div", { id: "notices", role: "status" }, ...Object.values(notes));
   const lowerThird = el("div", { id: "lower-third", "aria-live": "polite" }, starFace, el("div", {}, byline, caption));
   const tickerBox = el("div", { id: "ticker" }, tickerLabel, el("div", {}, ticker));
@@ -96,7 +96,7 @@ export function createOverlay(links) {
       const open = frame.threads
         .map((thread) => ({ ...thread, lit: thread.cast.some((id) => frame.shot.subjects.includes(id)) }))
         .sort((a, b) => Number(b.lit) - Number(a.lit))
-        .slice(0, frame.camera.width ? THREADS_SHOWN : 1);
+        .slice(0, frame.camera.width ? STYLE.most_questions : STYLE.most_questions_in_a_wide_shot);
       if (shown.threads !== (shown.threads = JSON.stringify(open))) {
         const row = (/** @type {typeof open[0]} */ { id, title, question, lit }) =>
           button(question, () => links.onThread?.(id), { "data-key": `${id}`, title, class: lit ? "lit" : "" });
@@ -145,7 +145,7 @@ export function createOverlay(links) {
         latest.calls &&
         `${latest.calls} calls · ${Math.round(latest.tokens / 1000)}k tokens · $${latest.cost.toFixed(2)}`;
       const thinking = thinkers.length && `${thinkers.length} thinking`;
-      show(meter, [thinking, usage, latest.allowance, latest.device].filter(Boolean).join("\n"));
+      show(spending, [thinking, usage, latest.allowance, latest.device].filter(Boolean).join("\n"));
       show(notes.banner, latest.banner);
       show(notes.offer, latest.download ?? (latest.offer && `Press Y to download ${latest.offer}.`));
       showMessage();

@@ -1,23 +1,25 @@
 // Draws the town and lights it, by the recipe in viewer/art/manifest.py.
 
+import { STYLE } from "../house-style.js";
+
 /** @import {Frame, Piece} from "../types.js" */
 /** @import {Atlas} from "./atlas.js" */
 /** @import {Camera} from "./camera.js" */
 /** @import {Placed} from "./figures.js" */
 /** @import {Sky} from "./sky.js" */
-/** @typedef {{frame: Frame, figures: Placed[], seconds: number, strides: number}} Instant Traffic goes by seconds, and limbs by strides. */
+/** @typedef {{frame: Frame, figures: Placed[], seconds: number, strides: number}} Tableau Traffic goes by seconds, and limbs by strides. */
 
 const LAYERS = { beneath: 0, sorted: 1, above: 2 };
 const LIGHT_DENSITY = 0.5;
-const SPOTLIGHT_REACH = 0.02;
+const SPOTLIGHT_MARGIN = (STYLE.spotlight_reach - 1) / 2;
 const lightLayer = document.createElement("canvas");
 
 /**
  * @param {CanvasRenderingContext2D} pen @param {Atlas} atlas @param {Camera} camera
- * @param {Sky} sky @param {Instant} instant @param {number} density
+ * @param {Sky} sky @param {Tableau} tableau @param {number} density
  */
-export function drawTown(pen, atlas, camera, sky, instant, density) {
-  const pieces = gather(atlas, instant).filter((piece) => isInView(atlas, camera, piece));
+export function drawTown(pen, atlas, camera, sky, tableau, density) {
+  const pieces = gather(atlas, tableau).filter((piece) => isInView(atlas, camera, piece));
   camera.lookThrough(pen, density);
   atlas.cover(pen, atlas.manifest.ground);
   for (const piece of pieces) {
@@ -31,17 +33,17 @@ export function drawTown(pen, atlas, camera, sky, instant, density) {
   if (!sky.isNoon) light(pen, atlas, camera, sky, pieces, density);
   pen.setTransform(density, 0, 0, density, 0, 0);
   if (sky.spotlight) {
-    const [across, down] = [camera.width * SPOTLIGHT_REACH, camera.height * SPOTLIGHT_REACH];
+    const [across, down] = [camera.width * SPOTLIGHT_MARGIN, camera.height * SPOTLIGHT_MARGIN];
     const { sheet, rect } = atlas.manifest.frames[atlas.manifest.spotlight];
     const picture = atlas.pictures[atlas.manifest.sheets[sheet]];
     pen.globalAlpha = sky.spotlight;
     pen.drawImage(picture, ...rect, -across, -down, camera.width + 2 * across, camera.height + 2 * down);
     pen.globalAlpha = 1;
   }
-  sky.drawRain(pen, camera, atlas.manifest.shelters, instant.seconds);
+  sky.drawRain(pen, camera, atlas.manifest.shelters, tableau.seconds);
 }
 
-/** @param {Atlas} atlas @param {Instant} instant @returns {Piece[]} */
+/** @param {Atlas} atlas @param {Tableau} tableau @returns {Piece[]} */
 function gather({ manifest }, { frame: { sky, graves }, figures, seconds, strides }) {
   const traffic = manifest.movers.map((mover) => ({
     ...mover,
@@ -50,7 +52,8 @@ function gather({ manifest }, { frame: { sky, graves }, figures, seconds, stride
   const people = figures.flatMap(({ figure, x, y, pose, facing, underUmbrella }, index) => {
     const frames = manifest.figures[figure.id]?.[pose][facing];
     if (!frames) return [];
-    const frame = frames[Math.floor(strides * manifest.frames_a_second[pose] + index * 0.37) % frames.length];
+    const frame =
+      frames[Math.floor(strides * manifest.frames_a_second[pose] + index * STYLE.stride_offset) % frames.length];
     const person = {
       frame,
       lit: null,

@@ -23,7 +23,7 @@ export function createScoreboard(onResident) {
     closing,
     forget: () => (shown = null),
 
-    /** Nothing is shown before its moment in the frame. @param {Frame} frame @param {number} progress @param {Atlas | null} atlas */
+    /** Nothing is shown before its time in the frame. @param {Frame} frame @param {number} progress @param {Atlas | null} atlas */
     update(frame, progress, atlas) {
       const { score, haggle } = frame;
       const [settled, over] = [score, frame.closing].map((part) => !!part && progress >= part.at);
@@ -85,7 +85,7 @@ function row({ id, name, role, score: points, status, gauges, conditions, goods,
     "data-key": id,
     ...(dead && { disabled: "" }),
   });
-  element.style.setProperty("--ink", score.inks[id] ?? "");
+  element.style.setProperty("--own", score.inks[id] ?? "");
   return element;
 }
 
@@ -112,9 +112,9 @@ function plot({ title, first, last, top, legend, lines }) {
       svg("circle", { cx, cy, r: "2.2", fill: ink }),
     );
   }
-  const key = (/** @type {Plot["lines"][0]} */ line) => {
-    const element = el("small", {}, latest(line));
-    element.style.color = line.ink;
+  const key = (/** @type {Plot["lines"][0]} */ series) => {
+    const element = el("small", {}, latest(series));
+    element.style.color = series.ink;
     return element;
   };
   const axis = el("div", { class: "axis" }, el("small", {}, `${Math.round(top)}`), el("small", {}, "0"));

@@ -1,12 +1,12 @@
 // The light and the weather, eased so that dusk does not fall in steps.
 
+import { STYLE } from "../house-style.js";
 import { isInside } from "./layout.js";
 
 /** @import {Box, Frame} from "../types.js" */
 
-const EASING_SECONDS = 0.9;
 const PIXELS_A_RAINDROP = 3000;
-const LANDS_AT = 0.7;
+const { rain_lands_at: LANDS_AT, rain_fall_pixels: FALL, rain_slant: SLANT } = STYLE;
 
 export class Sky {
   /** @type {number[]} Darkness, rain, the spotlight and the tint's three channels, each from 0 to 1. */
@@ -15,7 +15,7 @@ export class Sky {
   /** @param {Frame} frame @param {boolean} staged @param {number} elapsed Seconds. Infinity cuts. */
   ease({ sky }, staged, elapsed) {
     const tint = [1, 3, 5].map((at) => parseInt(sky.tint.slice(at, at + 2), 16) / 255);
-    const share = 1 - Math.exp(-elapsed / EASING_SECONDS);
+    const share = 1 - Math.exp(-elapsed / STYLE.sky_easing_seconds);
     this.levels = [sky.darkness, Number(sky.rain), Number(staged), ...tint].map((aim, index) => {
       const gap = aim - (this.levels[index] ?? aim);
       return Math.abs(gap) < 0.004 ? aim : aim - gap * (1 - share);
@@ -53,16 +53,16 @@ export class Sky {
       const [x, y] = [scatter(drop + falls / 7) * width, scatter(drop * 3 + falls / 3) * height];
       if (isInside(shelters, ...camera.toWorld(x, y))) continue;
       if (age < LANDS_AT) {
-        const above = (LANDS_AT - age) * 300;
-        pen.moveTo(x + above * 0.22, y - above);
-        pen.lineTo(x + (above + 22) * 0.22, y - above - 22);
+        const above = (LANDS_AT - age) * FALL;
+        pen.moveTo(x + above * SLANT, y - above);
+        pen.lineTo(x + (above + 22) * SLANT, y - above - 22);
       } else {
         const radius = (age - LANDS_AT) * 26;
         pen.moveTo(x + radius, y);
         pen.ellipse(x, y, radius, radius * 0.4, 0, 0, 2 * Math.PI);
       }
     }
-    [pen.strokeStyle, pen.lineWidth] = ["rgba(222, 234, 255, 0.55)", 1.2];
+    [pen.strokeStyle, pen.lineWidth] = [`${STYLE.colours.rain}99`, 1.2];
     pen.stroke();
   }
 }

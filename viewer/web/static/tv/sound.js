@@ -1,10 +1,13 @@
 // Soft synthesised notes for cues. Browsers allow sound only after a press, so it starts off.
 
+import { STYLE } from "../house-style.js";
+
 const VOLUME = 0.07;
 
 export class Sound {
   on = false;
   /** @type {AudioContext | null} */ #context = null;
+  #quietUntil = 0;
 
   toggle() {
     this.on = !this.on;
@@ -14,7 +17,8 @@ export class Sound {
   /** @param {[number, number][]} notes Hertz and milliseconds. */
   play(notes) {
     const context = this.#context;
-    if (!this.on || !context) return;
+    if (!this.on || !context || !notes.length || context.currentTime < this.#quietUntil) return;
+    this.#quietUntil = context.currentTime + STYLE.quiet_seconds;
     let start = context.currentTime;
     for (const [frequency, milliseconds] of notes) {
       const end = start + milliseconds / 1000;

@@ -1,6 +1,7 @@
 // The television: a canvas that draws whatever the player shows, and the overlay on top of it.
 
 import { button, el, fill, isTyping, prefersStillness } from "../dom.js";
+import { STYLE } from "../house-style.js";
 import { Camera, steerByHand } from "./camera.js";
 import { place } from "./figures.js";
 import { Labels } from "./labels.js";
@@ -14,8 +15,6 @@ import { Sound } from "./sound.js";
 const MOST_DENSITY = 2;
 const PAN_PIXELS = 60;
 const MEASURE_MS = 200;
-/** Over a longer jump, the light cuts. */
-const LONGEST_FADE_TICKS = 8;
 
 /**
  * @param {HTMLElement} container
@@ -57,17 +56,17 @@ export function createTelevision(container, player, links) {
   /** @param {number} time */
   function draw(time) {
     requestAnimationFrame(draw);
-    const [moment, elapsed] = [player.now(), Math.max(0, Math.min(0.5, (time - lastTime) / 1000))];
+    const [instant, elapsed] = [player.now(), Math.max(0, Math.min(0.5, (time - lastTime) / 1000))];
     lastTime = time;
-    if (!moment) return;
-    const { frame, progress } = moment;
+    if (!instant) return;
+    const { frame, progress } = instant;
     if (frame !== onScreen) {
-      if (onScreen && Math.abs(frame.tick - onScreen.tick) > LONGEST_FADE_TICKS) sky.levels = [];
+      if (onScreen && Math.abs(frame.tick - onScreen.tick) > STYLE.longest_fade_ticks) sky.levels = [];
       overlay.setFrame((onScreen = frame), atlas, player.reel);
       [drawn, measuredAt] = ["", -Infinity];
     }
     overlay.showGame(frame, progress, atlas);
-    overlay.setAir(player.past ? (player.live ? "Replay" : "Episode") : moment.tempo ? "Live" : "Paused");
+    overlay.setAir(player.past ? (player.live ? "Replay" : "Episode") : instant.tempo ? "Live" : "Paused");
     if (frame.tick !== soundedTick && progress >= frame.cue_at && progress < 1) {
       soundedTick = frame.tick;
       sound.play(frame.notes);
@@ -75,8 +74,8 @@ export function createTelevision(container, player, links) {
     if (!atlas) return;
     const density = fitCanvas(time);
     const still = prefersStillness.matches;
-    if (moment.tempo && !still) [seconds, strides] = [seconds + elapsed, strides + elapsed * moment.tempo];
-    const figures = place(moment, atlas.manifest);
+    if (instant.tempo && !still) [seconds, strides] = [seconds + elapsed, strides + elapsed * instant.tempo];
+    const figures = place(instant, atlas.manifest);
     const hasArrived = progress >= (frame.camera.follow_until ?? Infinity);
     camera.update(atlas.manifest, hasArrived ? { ...frame.camera, follow: null } : frame.camera, figures, elapsed);
     sky.ease(frame, frame.shot.kind === "staged" && camera.directed && !camera.chosen, still ? Infinity : elapsed);
@@ -84,7 +83,7 @@ export function createTelevision(container, player, links) {
     const view = [camera.x, camera.y, camera.zoom * 1000, canvas.width, canvas.height].map((value) => value.toFixed(1));
     if (drawn === (drawn = JSON.stringify([progress, view, camera.chosen, sky.levels, extras]))) return;
     drawTown(pen, atlas, camera, sky, { frame, figures, seconds, strides }, density);
-    labels.draw(pen, atlas, camera, moment, figures, extras);
+    labels.draw(pen, atlas, camera, instant, figures, extras);
   }
 
   /** @param {number} time */
@@ -128,9 +127,9 @@ export function createTelevision(container, player, links) {
     b: () => container.classList.toggle("no-board"),
     m: () => sound.toggle(),
     f: () => (document.fullscreenElement ? document.exitFullscreen() : container.requestFullscreen?.().catch(() => {})),
-    "+": () => camera.zoomBy(1.25),
-    "=": () => camera.zoomBy(1.25),
-    "-": () => camera.zoomBy(0.8),
+    "+": () => camera.zoomBy(STYLE.zoom_step),
+    "=": () => camera.zoomBy(STYLE.zoom_step),
+    "-": () => camera.zoomBy(1 / STYLE.zoom_step),
     "shift arrowleft": () => camera.pan(PAN_PIXELS, 0),
     "shift arrowright": () => camera.pan(-PAN_PIXELS, 0),
     "shift arrowup": () => camera.pan(0, PAN_PIXELS),

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from viewer.art.manifest import Facing, Manifest, Pose
 from viewer.desktop.boxes import Box, around
 from viewer.stage.frame import Figure, Frame
+from viewer.stage.house_style import STYLE
 
-LOOK_UP, ROOM_AROUND_THE_TOWN, FOLLOWING = 1.5, 0.6, (20, 11)
-"""In tiles. The camera aims above people's feet, to leave room for what they say."""
+TILES_AROUND_THE_TOWN = 0.6
 
 
 class Actor(NamedTuple):
@@ -19,7 +19,7 @@ class Actor(NamedTuple):
     under_umbrella: bool
 
 
-class Moment:
+class Instant:
     def __init__(self, frame: Frame, progress: float, manifest: Manifest) -> None:
         self.frame, self.progress, self._manifest = frame, progress, manifest
         # A bubble that runs to the end of its frame stays up while the next frame is awaited.
@@ -45,10 +45,11 @@ class Moment:
     def framing(self, chosen: str | None) -> Box:
         """The part of the world to hold in view: the resident that the viewer has chosen, or the director's shot."""
         camera, tile, town = self.frame.camera, self._manifest.tile, self._manifest.town
-        width, height = FOLLOWING if chosen in self.actors else (camera.width, camera.height)
+        headroom = STYLE.headroom_tiles * tile
+        width, height = STYLE.following_tiles if chosen in self.actors else (camera.width, camera.height)
         if not width:
-            return Box(town.left, town.top - LOOK_UP * tile, town.width, town.height).grown(ROOM_AROUND_THE_TOWN * tile)
+            return Box(town.left, town.top - headroom, town.width, town.height).grown(TILES_AROUND_THE_TOWN * tile)
         has_arrived = camera.follow_until is not None and self.progress >= camera.follow_until
         followed = self.actors.get(chosen or "") or self.actors.get("" if has_arrived else camera.follow or "")
         x, y = (followed.x, followed.y) if followed else (camera.centre[0] * tile, camera.centre[1] * tile)
-        return around(x, y - LOOK_UP * tile, width * tile, height * tile)
+        return around(x, y - headroom, width * tile, height * tile)

@@ -1,0 +1,7 @@
+// The server writes house-style.js from viewer/stage/house_style.py, which explains each value.
+
+export const STYLE: {
+  colours: Record<string, string>;
+  bubbles: Record<string, { paper: string; manner: string }>;
+  following_tiles: [number, number];
+} & Record<string, number>;
