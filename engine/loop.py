@@ -49,9 +49,7 @@ class Engine:
         self.town = vetted(store.folder.blueprint())
         self._take_up_town()
         self._ruleset = RULESETS[self.town.config.ruleset](options.think_always)
-        gatherer = Gatherer(
-            store.folder, store.minds, store.archive, self._ruleset.briefing, models.settings.llm_context_tokens, tell
-        )
+        gatherer = Gatherer(store.folder, store.minds, store.archive, self._ruleset.briefing, models, tell)
         self.minds = Minds(Means(self._ruleset, gatherer, store.archive.omitted()), models, store)
         self.world = store.resume() or self._found(self.town.config.seed if options.seed is None else options.seed)
         self.director = Director(store, models)

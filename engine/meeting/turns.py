@@ -13,7 +13,6 @@ from engine.mind.answers import (
     Form,
 )
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
-from engine.mind.phrasebook import phrasebook
 from engine.mind.templates import render
 from engine.rules.outcome import Outcome
 from engine.rules.tool import Option
@@ -67,7 +66,6 @@ class Contributing(AtTheMeeting):
             [option.label for option in menu],
             "words",
             just_heard=f"{heard} {meeting.goal}",
-            examples=" ".join(phrasebook(view.config.language).examples.values()),
             characters=FAST_CHARACTERS if meeting.fast else FULL_CHARACTERS,
         )
         onward = {"passed_to": next(iter(successors.values()), None)}

@@ -1,31 +1,38 @@
 """Gathers what one resident knows into a prompt that fits. What changes least comes first, for the prefix cache."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 
-from engine.mind.diary import without_markup
+from engine.llm.switchboard import Switchboard
+from engine.mind import diary_edits, transcript
+from engine.mind.notes import lines_of, subject_of
 from engine.mind.phrasebook import phrasebook
 from engine.mind.templates import render
 from engine.rules.view import View
 from engine.state.events import Logged
-from engine.store import recall
+from engine.store import recall, witnessed
 from engine.store.archive import Archive
-from engine.store.diary import entries
 from engine.store.folder import TownFolder
 from engine.store.minds import MindFiles, Notes
-from engine.text import estimate_tokens, from_markdown_literal, one_line, shorten, without_list_mark
+from engine.store.witnessed import Experience
+from engine.text import estimate_tokens, shorten
 
 SYSTEM_SECTIONS = ("rules", "soul", "notes")
-MOST_RECALLED, MOST_RECALLED_FOR_AN_ERRAND = 4, 2
-TEMPLATE_TOKENS = 120
-"""Room for a chat template's own tokens, and for the note that goes with a second try."""
+SECTIONS = (*SYSTEM_SECTIONS, "day", "past", "moment", "question")
+TEMPLATE_TOKENS = 160
+"""Room for a chat template's own tokens, the sections' headings, and the note that goes with a second try."""
+USUAL_END_TOKENS = 900
+"""Set aside for the moment, the question and the reply, so that their length does not move what comes before."""
+RECENT_IN_A_SHORT_DAY = 0.75
+OWN_NOTES_IN_A_SHORT_PROMPT = 0.3
 
 
 @dataclass(frozen=True)
 class Context:
     """One `resident`'s prompt, in named `sections`, with their `memory`, `goals` and diary (`lately`) as read.
 
-    A model may be asked only if it `fits`.
+    A model may be asked only if it `fits`. `day` is all that they have lived since bedtime, and `recalled` is what
+    came back to them besides.
     """
 
     resident: str
@@ -36,6 +43,8 @@ class Context:
     """The end of the diary, uncut."""
     fits: bool
     """If not, even the soul and the question alone are too long, and no model may be asked."""
+    day: Sequence[Experience] = ()
+    recalled: Sequence[Logged] = ()
 
     @property
     def system(self) -> str:
@@ -52,43 +61,99 @@ class Gatherer:
     files: MindFiles
     archive: Archive
     briefing: str
-    context_tokens: int
+    models: Switchboard
     tell: Callable[[str], None]
+    days: transcript.Days = field(default_factory=transcript.Days)
 
-    def gather(self, view: View, question: str, cue: str, reply_tokens: int, *, depth: int = 1) -> Context:
-        """`cue` is what recall searches for. `depth` widens the look back, for bedtime and interviews."""
-        budget, files = view.config.mind, self.files
+    @property
+    def context_tokens(self) -> int:
+        return self.models.settings.llm_context_tokens
+
+    def is_free(self, view: View) -> bool:
+        return self.models.freedom(view.soul.front.model) == "free"
+
+    def gather(
+        self, view: View, question: str, cue: str, reply_tokens: int, *, depth: int = 1, whole_day: bool = False
+    ) -> Context:
+        """`cue` is what recall searches for, and `depth` widens its look back.
+
+        With `whole_day`, as at bedtime, the day is folded only as far as the model's context demands.
+        """
+        budget, free = view.config.mind, self.is_free(view)
         soul = self.folder.latest_soul(view.soul)
-        whole = {
+        sections = {
             "rules": render("rules.j2", config=view.config, book=phrasebook(view.config.language)),
             "soul": render("soul.j2", soul=soul, living=view.living),
-            "moment": render(self.briefing, view=view),
+            "moment": render(self.briefing, view=view, free=free),
             "question": question,
         }
-        room = self.context_tokens - reply_tokens - TEMPLATE_TOKENS - sum(map(estimate_tokens, whole.values()))
-        if room < 0:
+        end: float = reply_tokens + estimate_tokens(sections["moment"]) + estimate_tokens(question)
+        room = self.context_tokens - TEMPLATE_TOKENS - estimate_tokens(sections["rules"] + sections["soul"])
+        if not (fits := room >= end):
             self.tell(
                 f"agents/{view.id}/soul.md: it is too long for a context of {self.context_tokens} tokens, so "
                 f"{soul.name} acts on instinct. Shorten it, or raise LLM_CONTEXT_TOKENS."
             )
-        wanted = budget.memory_tokens + budget.goals_tokens + depth * (budget.diary_tokens + budget.recall_tokens)
-        share = min(1, max(0, room) / wanted)
-        memory, goals = files.notes(view.id, "memory.md"), files.notes(view.id, "goals.md")
-        own_goals = [goal for goal in lines_of(goals) if goal not in soul.goals]
-        notes = render(
-            "notes.j2",
-            memory=self._fit_notes(view, "memory.md", lines_of(memory), share * budget.memory_tokens),
-            goals=self._fit_notes(view, "goals.md", own_goals, share * budget.goals_tokens),
-        )
-        lately = files.diary(view.id).tail
-        diary = _fit(_latest_entries(lately), share * depth * budget.diary_tokens)[::-1]
-        recalled = _fit(self._recalled(view, cue, depth, " ".join(diary)), share * depth * budget.recall_tokens)
-        past = render("past.j2", diary=diary, recalled=recalled)
-        sections = {**whole, "notes": notes, "past": past}
-        ordered = {name: sections[name] for name in (*SYSTEM_SECTIONS, "past", "moment", "question") if sections[name]}
-        return Context(view.id, ordered, memory, goals, lately, fits=room >= 0)
+        # In a small context every part gives way alike.
+        wanted = budget.memory_tokens + budget.goals_tokens + budget.diary_tokens + budget.short_day_tokens
+        share = min(1, max(0, room - end) / (wanted + depth * budget.recall_tokens))
+        short = not whole_day and self.models.keeps_one_prompt_warm(view.soul.front.model)
 
-    def _fit_notes(self, view: View, file: str, lines: list[str], tokens: float) -> list[str]:
+        memory, goals = self.files.notes(view.id, "memory.md"), self.files.notes(view.id, "goals.md")
+        remembered, left_out = self._memory(view, memory, share * budget.memory_tokens, short)
+        own_goals = [goal for goal in lines_of(goals) if goal not in soul.goals]
+        own_goals = self._start_and_end(view, "goals.md", own_goals, share * budget.goals_tokens)
+        sections["notes"] = render("notes.j2", memory=remembered, goals=own_goals)
+        room -= estimate_tokens(sections["notes"])
+
+        diary, day = self.files.diary(view.id), self.days.of(view, self.archive)
+        edits = diary_edits.DiaryEdits()
+        if diary.file in self.files.edited:
+            edits = diary_edits.find(self.archive, view.world, view.id, diary.tail, day)
+        day = [experience for experience in day if experience.event not in edits.struck]
+        added = _fit(edits.added, share * budget.diary_tokens)[::-1]
+        recall_tokens = share * depth * budget.recall_tokens
+        end += recall_tokens + sum(map(estimate_tokens, added))
+        shown = self._fold(view, day, room - USUAL_END_TOKENS, room - end, short=short, whole=whole_day)
+        sections["day"] = render("day.j2", lines=transcript.written_out(shown, view.world.clock))
+
+        recalled = self._recall(view, cue, depth, {one.event for one in shown} | edits.struck)
+        on_this_person = [note for note in left_out if view.other and subject_of(note, view.world) == view.other]
+        past = _fit([*(self._dated(view, event) for event in recalled), *on_this_person], recall_tokens)
+        sections["past"] = render("past.j2", recalled=past, diary=added)
+        ordered = {name: sections[name] for name in SECTIONS if sections[name]}
+        return Context(view.id, ordered, memory, goals, diary.tail, fits, day, recalled[: len(past)])
+
+    def _fold(
+        self, view: View, day: list[Experience], usual_room: float, room: float, *, short: bool, whole: bool
+    ) -> list[Experience]:
+        budget = view.config.mind
+        if meeting := view.world.meeting:
+            # A meeting's turns lay out its messages themselves.
+            day, short = [experience for experience in day if experience.event < meeting.id], not whole
+        if whole:
+            return transcript.folded(day, room, 0)
+        if short or usual_room < budget.short_day_tokens:
+            room = min(room, budget.short_day_tokens)
+        else:
+            day = transcript.grown(day, min(usual_room, budget.day_tokens))
+        return transcript.folded(day, room, RECENT_IN_A_SHORT_DAY * room)
+
+    def _memory(self, view: View, memory: Notes, tokens: float, short: bool) -> tuple[list[str], list[str]]:
+        """The lines to show, and those left out. A person's come first, then the notes that were revised last."""
+        own = lines_of(memory, own_only=True)
+        persons = [line for line in lines_of(memory) if line not in own]
+        for_own = min(tokens / 4, sum(map(estimate_tokens, own)))
+        persons = self._start_and_end(view, "memory.md", persons, tokens - for_own)
+        left, wanted = tokens - sum(map(estimate_tokens, persons)), own[::-1]
+        if short:
+            near = {view.other} if view.other else set(view.company)
+            wanted.sort(key=lambda note: subject_of(note, view.world) not in near)
+            left = min(left, OWN_NOTES_IN_A_SHORT_PROMPT * tokens)
+        kept = _fit(wanted, left)
+        return persons + [note for note in own if note in kept], [note for note in own if note not in kept]
+
+    def _start_and_end(self, view: View, file: str, lines: list[str], tokens: float) -> list[str]:
         """Past the budget, the start and the end are kept: people add to one or the other."""
         if sum(map(estimate_tokens, lines)) <= tokens:
             return lines
@@ -99,33 +164,20 @@ class Gatherer:
         start = _fit(lines, tokens / 2)
         return start + _fit(lines[len(start) :][::-1], tokens / 2)[::-1]
 
-    def _recalled(self, view: View, cue: str, depth: int, in_diary: str) -> list[str]:
-        people = [view.other] if view.other else view.company
-        names = " ".join(map(view.world.name, people))
-        most = depth * MOST_RECALLED if view.other or cue or depth > 1 else MOST_RECALLED_FOR_AN_ERRAND
-        found = recall.search(self.archive, view.id, f"{names} {cue}", people, view.world.tick, most)
-        in_sight = {message.id for message in view.conversation.messages} if view.conversation else set()
-        fresh = [e for e in found if e.id not in in_sight and not (e.get("words") and e.get("words") in in_diary)]
-        return [f"Day {view.world.clock.at(event.tick).day}: {_gist(event)}" for event in fresh]
+    def _recall(self, view: View, cue: str, depth: int, shown: set[int]) -> list[Logged]:
+        """What the cue brings back. Before it comes what the other person does, unless that is in the day already."""
+        if view.conversation:
+            shown = shown | {message.id for message in view.conversation.messages}
+        tick, people = view.world.tick, [view.other] if view.other else view.company
+        found = (
+            recall.search(self.archive, view.id, cue, people, tick, 2 * depth, shown) if cue or not view.other else []
+        )
+        deepest = recall.deepest(self.archive, view.id, view.other, view.world.last_event) if view.other else []
+        first = [self.archive.event(event) for event in deepest[:1] if event not in shown]
+        return first + [event for event in found if event not in first]
 
-
-def lines_of(notes: Notes, *, own_only: bool = False) -> list[str]:
-    lines = notes.own if own_only else (*notes.persons, *notes.own)
-    return [text for line in lines if (text := one_line(from_markdown_literal(without_list_mark(line))))]
-
-
-def _gist(event: Logged) -> str:
-    """A line's words are left out where its act says enough, since a small model would only say them again."""
-    words, detail = event.get("words"), event.get("detail")
-    speaks_for_itself = event.type == "said" and detail and event.text.count(detail) > words.count(detail)
-    return event.text.removesuffix(f": “{words}”") if speaks_for_itself else event.text
-
-
-def _latest_entries(tail: str) -> Iterator[str]:
-    """The newest first. A diary that a person has rewritten may have no headings."""
-    if found := entries(tail):
-        return (f"{entry.heading[-5:]} {without_markup(entry.body)}" for entry in reversed(found))
-    return (without_markup(line) for line in reversed(tail.splitlines()) if line.strip())
+    def _dated(self, view: View, event: Logged) -> str:
+        return f"Day {view.world.clock.at(event.tick).day}: {witnessed.own_words(self.archive, view.id, event.id)}"
 
 
 def _fit(lines: Iterable[str], tokens: float) -> list[str]:

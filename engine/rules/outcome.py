@@ -26,7 +26,7 @@ class Outcome:
         return result if isinstance(result, Outcome) else APPLIED if result == str(APPLIED) else cls(False, result)
 
     def __str__(self) -> str:
-        return "applied" if self.applied else self.note
+        return ", ".join(filter(None, ["applied" if self.applied else "", self.note]))
 
 
 APPLIED = Outcome(True)

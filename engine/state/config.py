@@ -125,7 +125,11 @@ class MindBudget(Section):
     menu_size: Annotated[int, Field(ge=2, le=30)] = 5
     memory_tokens: Count = 400
     goals_tokens: Count = 150
+    day_tokens: Annotated[int, Field(ge=1, le=1_000_000)] = 2200
+    short_day_tokens: Count = 380
+    """For a server that reads each prompt afresh, as Ollama does."""
     diary_tokens: Count = 110
+    """What a person has added to the diary."""
     recall_tokens: Count = 130
 
 

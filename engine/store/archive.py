@@ -166,9 +166,9 @@ class Archive:
             for tick, turn, kind, data, text in rows
         ]
 
-    def writes(self, until: int = LARGEST_ID) -> dict[int, list[dict[str, Any]]]:
+    def writes(self, until: int = LARGEST_ID, since: int = 0) -> dict[int, list[dict[str, Any]]]:
         """The diary entries and rewrites of each tick."""
-        rows = self.rows("SELECT tick, body FROM writes WHERE tick <= ?", until)
+        rows = self.rows("SELECT tick, body FROM writes WHERE tick BETWEEN ? AND ?", since, until)
         return {tick: json.loads(unpack(body)) for tick, body in rows}
 
     def omitted(self) -> set[Omission]:

@@ -10,7 +10,7 @@ from engine.store import textfile
 INSTINCT_MARK = "*(instinct)*"
 """Follows any words that no model wrote."""
 MAX_BYTES = 50_000_000
-TAIL_CHARACTERS = 3000
+TAIL_CHARACTERS = 6000
 _NEVER_READ = (0, 0, 0)
 _HEADING = re.compile(r"^## (Day \d+, \d\d:\d\d)[ \t]*$", re.MULTILINE)
 

@@ -17,7 +17,7 @@ from engine.store.founding import PORTRAITS, made_whole
 
 _KEPT = {
     **dict.fromkeys(("events", "states", "turns", "journal", "writes", "directions", "editions"), "tick <= :tick"),
-    **dict.fromkeys(("marks", "impressions"), "event <= :event"),
+    **dict.fromkeys(("marks", "impressions", "witnessed"), "event <= :event"),
     "replies": "tick <= :tick",
     **dict.fromkeys(("omitted", "pruned"), "true"),
     "tasks": "queued <= :tick",

@@ -15,7 +15,11 @@ from engine.store.packing import pack, to_json, unpack
 
 Step = Callable[[sqlite3.Connection], None]
 
-FORMAT_2: tuple[str, ...] = ()
+FORMAT_2: tuple[str, ...] = (
+    # `words` is the event in the resident's own voice, where that differs from its text.
+    "CREATE TABLE witnessed (resident TEXT, event INTEGER, weight INTEGER NOT NULL, other TEXT, words TEXT, "
+    "PRIMARY KEY (resident, event)) WITHOUT ROWID",
+)
 """Its new tables and columns, one statement each. Its world also holds circumstances, which format 1 would drop."""
 
 

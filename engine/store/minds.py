@@ -16,6 +16,7 @@ from engine.text import markdown_literal
 MAX_NOTES_BYTES = 1_000_000
 TITLES = {"memory.md": "# Memory", "goals.md": "# Goals"}
 Write = dict[str, Any]
+_EVER_EDITED = "SELECT DISTINCT json_extract(json, '$.path') FROM journal WHERE kind = 'file'"
 COMMITTING = 0
 """In place of a turn's id, for a file that is read as the tick is committed."""
 
@@ -35,14 +36,17 @@ def read_notes(root: Path, file: str) -> textfile.Text:
 
 
 class MindFiles:
-    def __init__(self, root: Path, database: sqlite3.Connection) -> None:
+    def __init__(self, root: Path, database: sqlite3.Connection, own_lines: dict[str, list[str]] | None = None) -> None:
+        """`own_lines` is for files as they once were: the lines of each that the resident had written."""
         self.before_reading: Callable[[int | None], None] = lambda turn: None
         """A replay makes its recorded edits here."""
         self._root = root
         self._diaries: dict[str, Diary] = {}
         rows = database.execute("SELECT path, digest, own_lines FROM files").fetchall()
         self._digests: dict[str, str] = {path: digest for path, digest, _ in rows}
-        self._own_lines: dict[str, list[str]] = {path: json.loads(lines) for path, _, lines in rows}
+        self._own_lines: dict[str, list[str]] = own_lines or {path: json.loads(lines) for path, _, lines in rows}
+        self.edited = {path for (path,) in database.execute(_EVER_EDITED)}
+        """The files that a person has ever changed."""
         self._edits: list[Input] = []
         self._turn: int | None = None
 
@@ -60,6 +64,7 @@ class MindFiles:
         digest = textfile.digest(text)
         if digest != self._digests.get(file, textfile.digest("")):
             self._digests[file] = digest
+            self.edited.add(file)
             data = {"path": file, "digest": digest} | ({"gone": True} if gone else {})
             self._edits.append(Input("file", data, self._turn, text))
 

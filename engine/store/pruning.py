@@ -12,6 +12,7 @@ _ROUTINE = """
 _REMOVALS = (
     "DELETE FROM events WHERE id IN routine",
     "DELETE FROM marks WHERE event IN routine",
+    "DELETE FROM witnessed WHERE event IN routine",
     # Tick 0 holds the clock, and the files' versions are what a fork is made from.
     "DELETE FROM states WHERE tick > 0 AND tick < :until",
     "DELETE FROM journal WHERE tick >= :since AND tick < :until AND kind NOT IN ('file', 'command', 'backend')",

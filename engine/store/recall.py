@@ -1,27 +1,40 @@
-"""What a resident witnessed, searchable by words, recency, importance and the people present."""
+"""What a resident witnessed. A question is answered by relevance; with none, recency and weight decide."""
 
 import hashlib
-import re
 import sqlite3
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from math import log1p
+from collections.abc import Collection, Iterable, Sequence
 
 from engine.state.events import Event, Logged
 from engine.store.archive import Archive
+from engine.store.search_terms import any_of, terms_of, words_of
 
 WORTH_RECALLING = 2
 LASTING = 5
 """From this weight on, meeting someone brings it back however long ago it was."""
-CANDIDATES, MOST_WORDS, USES_OF_A_WORD = 24, 12, 6
+CANDIDATES = 40
 HALF_LIFE_TICKS = 100
-_LATEST = "SELECT rowid FROM recall WHERE recall MATCH ? ORDER BY rowid DESC LIMIT ?"
+TIE_BREAK = 0.03
+"""What recency and weight count for beside the best match, which scores 1."""
+REPLY_SHARE = 0.6
+"""Of a line's score, passed to the line that answered it: an answer seldom repeats the question's words."""
+_LAST_EVENT = "SELECT id FROM events WHERE tick <= ? ORDER BY tick DESC, id DESC LIMIT 1"
+_LATEST = "SELECT rowid FROM recall(?) WHERE rowid <= ? ORDER BY rowid DESC LIMIT ?"
+_BEST = "SELECT rowid, -bm25(recall, 1, 0) AS fit FROM recall(?) WHERE rowid <= ? ORDER BY fit DESC, rowid DESC LIMIT ?"
+_DEEPEST = (
+    "SELECT event FROM impressions WHERE resident = ? AND other = ? AND event <= ? "
+    "ORDER BY weight DESC, event DESC LIMIT 2"
+)
+_NEXT_LINE = """
+    SELECT id FROM marks JOIN events ON id = event WHERE event > ?1 AND event <= ?2 AND type = 'said' AND key =
+    (SELECT 'conversation:' || json_extract(json, '$.conversation') FROM events WHERE id = ?1 AND type = 'said')
+    ORDER BY event LIMIT 1
+"""
 
 
 def index(database: sqlite3.Connection, events: Iterable[Event]) -> None:
     for event in events:
         weight = event.importance()
-        if weight < WORTH_RECALLING or not event.witnesses:
+        if not _worth_keeping(event, weight):
             continue
         _index_words(database, event)
         if weight >= LASTING:
@@ -34,9 +47,16 @@ def index(database: sqlite3.Connection, events: Iterable[Event]) -> None:
 
 def index_again(database: sqlite3.Connection) -> None:
     """The words of a history that has been copied. An index with no content of its own cannot be."""
-    for (text,) in database.execute("SELECT json FROM events WHERE weight >= ?", (WORTH_RECALLING,)).fetchall():
-        if (event := Logged.model_validate_json(text)).witnesses:
+    query = "SELECT weight, json FROM events WHERE weight >= ? OR type = 'said'"
+    for weight, text in database.execute(query, (WORTH_RECALLING,)).fetchall():
+        if _worth_keeping(event := Logged.model_validate_json(text), weight):
             _index_words(database, event)
+
+
+def _worth_keeping(event: Event | Logged, weight: int) -> bool:
+    """The lightest line may hold news that no rule knows of, if a model wrote it."""
+    written = event.type == "said" and getattr(event, "by", None) == "model"
+    return bool(event.witnesses) and (weight >= WORTH_RECALLING or written)
 
 
 def _index_words(database: sqlite3.Connection, event: Event | Logged) -> None:
@@ -44,35 +64,66 @@ def _index_words(database: sqlite3.Connection, event: Event | Logged) -> None:
     database.execute("INSERT INTO recall (rowid, text, seen) VALUES (?, ?, ?)", (event.id, event.text, seen))
 
 
-def search(archive: Archive, resident: str, words: str, people: Sequence[str], tick: int, most: int) -> list[Logged]:
-    """The best first. The deepest impression of the first person named always leads."""
-    scores: dict[int, float] = {}
+def search(
+    archive: Archive,
+    resident: str,
+    words: str,
+    people: Sequence[str],
+    tick: int,
+    most: int,
+    besides: Collection[int] = (),
+) -> list[Logged]:
+    """The best first, from up to `tick`, each text once and none of the events `besides`.
+
+    With `words`, only what matches them. With none, the deepest impression of the first of the `people` leads.
+    """
+    last = next((event for (event,) in archive.rows(_LAST_EVENT, tick)), 0)
+    asked = terms_of(words) or words_of(words)
+    if asked:
+        scores = _matches(archive, resident, asked, last, max(CANDIDATES, 4 * most) + len(besides))
+    else:
+        scores = _unprompted(archive, resident, people, last, besides)
+    ids = ",".join(str(event) for event in scores if event not in besides)
+    ranks = {
+        event: scores[event] + (TIE_BREAK if asked else 1) * (0.5 ** ((tick - then) / HALF_LIFE_TICKS) + weight / 5)
+        for event, then, weight in archive.rows(f"SELECT id, tick, weight FROM events WHERE id IN ({ids})")
+    }
+    found: dict[str, Logged] = {}
+    for event in sorted(ranks, key=lambda event: (-ranks[event], -event)):
+        if len(found) == most:
+            break
+        logged = archive.event(event)
+        found.setdefault(logged.text, logged)
+    return list(found.values())
+
+
+def deepest(archive: Archive, resident: str, other: str, last_event: int) -> list[int]:
+    """The two events that left the deepest impression of someone, however long ago."""
+    return [event for (event,) in archive.rows(_DEEPEST, resident, other, last_event)]
+
+
+def _matches(archive: Archive, resident: str, terms: list[str], last: int, most: int) -> dict[int, float]:
     seen = f"seen: {_token(resident)}"
-    for (event,) in archive.rows(_LATEST, seen, 4):
-        scores[event] = 0
-    fits = _fits(archive, seen, list(dict.fromkeys(re.findall(r"[^\W\d_]{3,}", words.casefold()))))
-    scores |= {event: round(fit / max(fits.values()), 4) for event, fit in fits.most_common(CANDIDATES)}
+    fits: dict[int, float] = dict(archive.rows(_BEST, f"{seen} AND text: ({any_of(terms)})", last, most))
+    best = max(fits.values(), default=1)
+    scores = {event: round(fit / best, 4) for event, fit in fits.items()}
+    for event, score in list(scores.items())[:3]:
+        for (reply,) in archive.rows(_NEXT_LINE, event, last):
+            if resident in archive.event(reply).witnesses:
+                own = scores.get(reply, 0)
+                scores[reply] = own + max(0, score - own) * REPLY_SHARE
+    return scores
+
+
+def _unprompted(
+    archive: Archive, resident: str, people: Sequence[str], last: int, besides: Collection[int]
+) -> dict[int, float]:
+    latest = archive.rows(_LATEST, f"seen: {_token(resident)}", last, CANDIDATES + len(besides))
+    scores = {event: 0.0 for (event,) in latest}
     for position, other in enumerate(people[:4]):
-        query = (
-            "SELECT event FROM impressions WHERE resident = ? AND other = ? ORDER BY weight DESC, event DESC LIMIT 2"
-        )
-        for rank, (event,) in enumerate(archive.rows(query, resident, other)):
-            scores[event] = scores.get(event, 0) + (10 if position == rank == 0 else 0.5)
-    ids = ",".join(map(str, scores))
-    rows = archive.rows(f"SELECT id, tick, weight FROM events WHERE id IN ({ids})")
-    for event, then, weight in rows:
-        scores[event] += 0.5 ** ((tick - then) / HALF_LIFE_TICKS) + weight / 10
-    return [archive.event(event) for event in sorted(scores, key=lambda event: (-scores[event], -event))[:most]]
-
-
-def _fits(archive: Archive, seen: str, terms: list[str]) -> Counter[int]:
-    """Like BM25, but from each word's latest uses alone, so that it takes no longer as the town ages."""
-    fits, newest = Counter[int](), archive.rows("SELECT max(id) FROM events")[0][0]
-    for term in terms[:MOST_WORDS]:
-        uses = [event for (event,) in archive.rows(_LATEST, f'{seen} AND text: "{term}"', USES_OF_A_WORD)]
-        events_between_uses = (newest - uses[-1] if len(uses) == USES_OF_A_WORD else newest) / max(1, len(uses))
-        fits.update(dict.fromkeys(uses, 1 + round(10 * log1p(events_between_uses))))
-    return fits
+        for rank, event in enumerate(deepest(archive, resident, other, last)):
+            scores[event] = scores.get(event, 0) + (10 if position == rank == 0 else 1)
+    return scores
 
 
 def _token(resident: str) -> str:

@@ -12,7 +12,7 @@ from engine.errors import TownError
 from engine.state.records import Input, Receipts, Reply, TurnRecord
 from engine.state.tick import Tick
 from engine.state.world import WorldState
-from engine.store import changes, pruning, recall, summary
+from engine.store import changes, pruning, recall, summary, witnessed
 from engine.store.archive import Archive
 from engine.store.backup import move_to_backup
 from engine.store.database import open_for_writing, transaction
@@ -121,6 +121,7 @@ class Store:
         marks = {(key, e.id) for e in tick.events for key in (*e.keys(), *(f"who:{who}" for who in e.parties()))}
         self._database.executemany("INSERT INTO marks VALUES (?, ?)", sorted(marks))
         recall.index(self._database, tick.events)
+        witnessed.index(self._database, tick)
 
     def _put_tasks(self, tick: Tick) -> None:
         for task, status, reply in tick.task_changes:

@@ -26,8 +26,9 @@ class Acting(TurnKind):
         asking = render(f"{self.name}.j2", view=view, menu=labels, trigger=summons.trigger, book=book)
         messages = view.conversation.messages if view.conversation else []
         heard = " ".join(message.words for message in messages[::-1] if view.id in message.heard_by)
-        context = self.means.gatherer.gather(view, asking, heard, form.max_tokens)
-        form = replace(form, already_said=context.lately, just_heard=heard, examples=" ".join(book.examples.values()))
+        asked = " ".join(line.words for line in messages[-1:] if view.id in line.heard_by and "?" in line.words)
+        context = self.means.gatherer.gather(view, asking, asked, form.max_tokens)
+        form = replace(form, already_said=context.lately, just_heard=heard)
         return Question(context, menu, form, instinct.choose(view, menu, f"{context.lately} {heard}"))
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:

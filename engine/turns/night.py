@@ -1,14 +1,27 @@
-"""Bedtime: the day's entry, and new notes in memory.md and goals.md."""
+"""Bedtime: the day's entry, and revised notes in memory.md and goals.md."""
 
-from engine.mind.answers import MOST_GOALS, MOST_MEMORIES, Answer, NightForm
-from engine.mind.context import lines_of
+from collections import Counter
+from collections.abc import Sequence
+
+from engine.mind import notes
+from engine.mind.answers import Answer
+from engine.mind.context import Context
+from engine.mind.contradictions import Record
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
+from engine.mind.night_form import MOST_GOALS, NightForm, fields_for
 from engine.mind.phrasebook import phrasebook
+from engine.mind.stance import stance, stances
 from engine.mind.templates import render
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.ruleset import Reflected
 from engine.rules.view import Summons, Turn, View
 from engine.state.records import Rewrite
+from engine.store.witnessed import Experience
+from engine.talk.messages import Said
+
+NOTES_A_NIGHT_GUIDED, NOTES_A_NIGHT_FREE = 3, 5
+WORTH_A_NOTE = 7
+"""An experience's weight, with what being a party to it adds."""
 
 
 @turn_kind
@@ -16,9 +29,14 @@ class Bedtime(TurnKind):
     name = "night"
 
     def gather(self, view: View, summons: Summons) -> Question:
-        form, asking = NightForm(), render("night.j2", view=view, book=phrasebook(view.config.language))
-        context = self.means.gatherer.gather(view, asking, "", form.max_tokens, depth=2)
-        return Question(context, [], form, _look_back(view, lines_of(context.memory, own_only=True), context.lately))
+        gatherer = self.means.gatherer
+        most = NOTES_A_NIGHT_FREE if gatherer.is_free(view) else NOTES_A_NIGHT_GUIDED
+        people = _who_mattered(view, gatherer.days.of(view, gatherer.archive))[:most]
+        form = NightForm(fields_for({who: view.world.name(who) for who in people}))
+        old = notes.by_subject(notes.lines_of(gatherer.files.notes(view.id, "memory.md"), own_only=True), view.world)
+        asking = render("night.j2", view=view, people=form.people, old=old)
+        context = gatherer.gather(view, asking, "", form.max_tokens, depth=0, whole_day=True)
+        return Question(context, [], form, _look_back(view, context, people, old))
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         answer, context, rewrites = decision.answer, decision.question.context, decision.receipts.rewrites
@@ -27,36 +45,63 @@ class Bedtime(TurnKind):
         turn.record(Reflected(actor=turn.id, entry=answer.words, by=decision.by, rewrote=rewrote))
         if not rewrote:
             return Outcome(False, "the old memory and goals stay")
-        if answer.memory:
-            rewrites.append(Rewrite(turn.id, "memory.md", context.memory.digest, answer.memory))
-        if answer.goals:
-            rewrites.append(Rewrite(turn.id, "goals.md", context.goals.digest, answer.goals))
+        given = "\n".join([turn.soul.prose, *context.memory.persons])
+        record = Record(turn, "\n".join([*context.sections.values(), *context.memory.own]), given)
+        struck: list[str] = []
+
+        def sound(lines: Sequence[str], about: str | None = None) -> list[str]:
+            sifted = [record.sift(line, about) for line in lines]
+            struck.extend(fault for _, faults in sifted for fault in faults)
+            return [line for line, _ in sifted if line]
+
+        old = notes.by_subject(notes.lines_of(context.memory, own_only=True), turn.world)
+        fresh = {None: answer.memory} | {who: note.splitlines() for who, note in answer.details.items()}
+        old = {who: sound(lines, who) for who, lines in old.items()}
+        memory = notes.revised(old, {who: sound(lines, who) for who, lines in fresh.items()}, turn.world)
+        if memory or context.memory.own:
+            rewrites.append(Rewrite(turn.id, "memory.md", context.memory.digest, memory))
+        if goals := sound(answer.goals) if decision.by == "model" else answer.goals:
+            rewrites.append(Rewrite(turn.id, "goals.md", context.goals.digest, tuple(goals)))
+        if struck:
+            return Outcome(True, f"without what the record contradicts: {'; '.join(dict.fromkeys(struck))}")
         return APPLIED
 
 
-def _look_back(view: View, memory: list[str], lately: str) -> Answer:
-    """The day's entry, and new notes, from what mattered today and how things stand."""
+def _who_mattered(view: View, day: Sequence[Experience]) -> list[str]:
+    """The most first. One grave thing counts for more than many light ones."""
+    weights = Counter[str]()
+    for experience in day:
+        if experience.other in view.me.ties and experience.weight > 1:
+            weights[experience.other or ""] += experience.weight**3
+    return [who for who, _ in weights.most_common()]
+
+
+def _look_back(view: View, context: Context, people: list[str], old: dict[str | None, list[str]]) -> Answer:
+    """Instinct's entry and notes, from what weighed most today and how things stand."""
     book, luck, me = phrasebook(view.config.language), view.chance("bedtime"), view.me
     usual = view.config.needs.usual_mood
     feeling = "night.good" if me.mood > usual + 10 else "night.bad" if me.mood < usual - 5 else "night"
-    weightiest = sorted(me.highlights, key=lambda highlight: -highlight[0])
-    told = [sentence for weight, sentence in me.highlights if (weight, sentence) in weightiest[:2]]
-    opinion = _opinion(view)
-    entry = [book.line(feeling, view.soul, {}, luck, lately), *told, *opinion]
+    deeds = [one for one in context.day if one.weight >= WORTH_A_NOTE and one.type != Said.type]
+    deeds.sort(key=lambda one: (-one.weight, -one.event))
+    entry = [book.line(feeling, view.soul, {}, luck, context.lately), *(one.words for one in sorted(deeds[:2]))]
+    entry += [_opinion(view, who) for who in people[:1]]
     entry += [luck.choice(view.soul.front.sayings)] if view.soul.front.sayings else []
-    fresh = [f"Day {view.now.waking_day}: {sentence}" for _, sentence in weightiest[:1]] + opinion
-    kept = [line for line in memory if line not in fresh]
+
+    def dated(about: str | None) -> list[str]:
+        return [f"Day {view.now.waking_day}: {one.words}" for one in deeds if one.other == about][:1]
+
+    def note(who: str) -> str:
+        earlier = [line for line in old.get(who, ()) if line not in stances(view.world.name(who))]
+        return "\n".join([stance(view, who), *[*earlier, *dated(who)][-2:]])
+
     worries = render("worries.j2", view=view).splitlines()[:MOST_GOALS]
-    return Answer(" ".join(entry), memory=tuple([*kept, *fresh][-MOST_MEMORIES:]), goals=(*worries, *view.soul.goals))
+    details = {who: note(who) for who in reversed(people)}
+    return Answer(" ".join(entry), memory=tuple(dated(None)), goals=(*worries, *view.soul.goals), details=details)
 
 
-def _opinion(view: View) -> list[str]:
-    """Of whoever, among those spoken to today, stirs the strongest feeling."""
-    today = {who: tie for who, tie in view.me.ties.items() if view.hours_since(tie.last_talked) < 18}
-    if not today:
-        return []
-    who = max(sorted(today), key=lambda who: (today[who].grudge is not None, abs(today[who].warmth + today[who].trust)))
-    score = today[who].warmth + today[who].trust
-    topic = "opinion.low" if today[who].grudge or score < -0.1 else "opinion.high" if score > 0.4 else "opinion"
+def _opinion(view: View, who: str) -> str:
+    tie = view.me.tie(who)
+    score = tie.warmth + tie.trust
+    topic = "opinion.low" if tie.grudge or score < -0.1 else "opinion.high" if score > 0.4 else "opinion"
     slots = {"other": view.world.name(who)}
-    return [phrasebook(view.config.language).line(topic, view.soul, slots, view.chance("opinion"))]
+    return phrasebook(view.config.language).line(topic, view.soul, slots, view.chance("opinion"))
