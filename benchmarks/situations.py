@@ -113,7 +113,7 @@ def put(town: Town, name: str, situation: Situation) -> tuple[Mark, str]:
     right = [situation.allows(option) for option in menu]
     if all(right) or not any(right):
         raise ValueError(f"{name} tests nothing, with the menu {[option.label for option in menu]}")
-    gatherer = Gatherer(store.folder, store.minds, store.archive, rules.briefing, 4096, print)
+    gatherer = Gatherer(store.folder, store.minds, store.archive, rules.briefing, town.models, print)
     question = (Speaking if summons.task else Acting)(Means(rules, gatherer, set())).put(view, summons, menu)
     request = replace(request_for(question.context, question.form, [], None), seed=luck.randrange(2**28))
     outcome = town.wait_for(consult(town.models, store, 0, 0, question.form, request))

@@ -186,7 +186,7 @@ def test_a_slight_on_day_1_reaches_the_prompt_when_they_meet_on_day_30(tmp_path,
     live(town, ticks=10)
     meeting = next(call for call in model.of_kind("speak") if call.resident == "Asha" and "with Bela." in call.user)
     assert "Day 30" in meeting.user
-    assert "- Day 1: Asha held it against Bela: the stolen mangoes." in meeting.user
+    assert "- Day 1: I held it against Bela: the stolen mangoes." in meeting.user
 
 
 def test_the_calendar_brings_rain_rent_a_power_cut_and_a_planted_fact(tmp_path):

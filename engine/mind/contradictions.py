@@ -57,7 +57,7 @@ class Record:
                 return fault
         people = {*named, *([about] if about in names else [])}
         # With two people in it, the debt may be between those two.
-        return self._debt(text, *people, about) if len(people) == 1 else None
+        return self._debt(text, people.pop(), about) if len(people) == 1 else None
 
     def _acquaintance(self, text: str, who: str, name: str, heard_of: bool) -> str | None:
         me, full_name = self.view.me, self.view.world.name(who)

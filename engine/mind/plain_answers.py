@@ -146,7 +146,10 @@ def _debts(asked: Asked) -> Plain | None:
     )
     debts = [debt for debt in debts if view.other in ("", *debt) and (side is None or debt[side] == view.id)]
     if side is None and not debts:
-        return None
+        keys = (tie_key(view.id, view.other), tie_key(view.other, view.id))
+        ended = [event for key in keys for event in asked.archive.events(key=key, ticks=(0, view.world.tick))]
+        last = sorted((event for event in ended if event.get("coins")), key=lambda event: event.id)[-1:]
+        return Plain(witnessed.own_words(asked.archive, view.id, last[0].id), last) if last else None
     people = [to if by == view.id else by for by, to, _ in sorted(debts, key=lambda debt: -debt[2])]
     yes = None if side is None else bool(debts)
     return Plain(_say("debts", view=view, debts=debts, mine=side == 0), asked.recalled, yes=yes, ranked=people)
@@ -176,9 +179,10 @@ def _from_memory(asked: Asked) -> Plain:
     terms = [term for term in terms_of(asked.question) if term not in _ASKING_WORDS]
     beliefs = [belief for belief in view.me.beliefs.values() if belief.source]
     sources: list[tuple[str, int | None]] = [
-        *((as_sentence(line), None) for line in (*lines_of(context.memory), *lines_of(context.goals))),
+        *((as_sentence(line), None) for line in lines_of(context.memory)),
         *((_say("heard", view=view, belief=belief), belief.receipt) for belief in reversed(beliefs)),
         *((witnessed.own_words(asked.archive, view.id, event.id), event.id) for event in asked.recalled),
+        *((as_sentence(line), None) for line in lines_of(context.goals)),
     ]
     names = {term for term in terms if named_in(term, view.world)}
     matter, found = set(terms) - names, terms_found(terms, [text for text, _ in sources])
@@ -200,7 +204,7 @@ def _from_memory(asked: Asked) -> Plain:
 
 
 _FEELINGS = (
-    r"(?:(?:dis|mis)?trust|(?:dis)?like|love|hate|rely on|count on|depend on|get (?:on|along)|fond|close|angry|annoyed)"
+    r"(?:(?:dis|mis)?trust|(?:dis)?like|love|hate|(?:rely|count|depend) on|get (?:on|along)|fond|close|angry|annoyed)"
 )
 _READINGS: tuple[tuple[str, Callable[[Asked], Plain | None]], ...] = (
     (rf"\b(?:whom?|which \w+)\b.*(?:\byou (?:\w+ ){{0,2}}{_FEELINGS}|your (?:\w+ )?(?:friend|enem)|grudge)", _whom),
@@ -208,9 +212,10 @@ _READINGS: tuple[tuple[str, Callable[[Asked], Plain | None]], ...] = (
         rf"\byou (?:\w+ )?{_FEELINGS}|you (?:think|make) (?:of|about)|feel (?:about|towards?)|opinion of|your friend",
         _opinion,
     ),
-    (r"\bowes?\b|\bdebts?\b", _debts),
+    (r"\bowes?\b|\bdebts?\b|\brepa(?:y|id)\b|\bpa(?:y|id) (?:\w+ )?back\b", _debts),
     (
-        r"how are you\W*$|how (?:do|are) you feel(?:ing)?(?: today| now)?\W*$|\bmood\b|\b(?:un)?happy are you|are you (?:un)?happy\W*$|\bsad\b",
+        r"how are you\W*$|how (?:do|are) you feel(?:ing)?(?: today| now)?\W*$|"
+        r"\bmood\b|\b(?:un)?happy are you|are you (?:un)?happy\W*$|\bsad\b",
         _mood,
     ),
     (r"how much (?:money|cash) (?:do|have) you", lambda asked: Plain(_say("purse", view=asked.view))),
@@ -219,7 +224,8 @@ _READINGS: tuple[tuple[str, Callable[[Asked], Plain | None]], ...] = (
         lambda asked: Plain(_say("self", view=asked.view)),
     ),
     (
-        r"what do you (?:\w+ )?(?:want|hope for)(?: most)?\W*$|your (?:goal|plan|ambition|worr)|worries you|on your mind",
+        r"what do you (?:\w+ )?(?:want|hope for)(?: most)?\W*$|"
+        r"your (?:goal|plan|ambition|worr)|worries you|on your mind",
         _wants,
     ),
     (r"(?:happened|you do|you done) (?:to you )?today|your day\b", _today),

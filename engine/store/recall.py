@@ -34,7 +34,7 @@ _NEXT_LINE = """
 def index(database: sqlite3.Connection, events: Iterable[Event]) -> None:
     for event in events:
         weight = event.importance()
-        if not _worth_keeping(event, weight):
+        if not worth_keeping(event, weight):
             continue
         _index_words(database, event)
         if weight >= LASTING:
@@ -49,11 +49,11 @@ def index_again(database: sqlite3.Connection) -> None:
     """The words of a history that has been copied. An index with no content of its own cannot be."""
     query = "SELECT weight, json FROM events WHERE weight >= ? OR type = 'said'"
     for weight, text in database.execute(query, (WORTH_RECALLING,)).fetchall():
-        if _worth_keeping(event := Logged.model_validate_json(text), weight):
+        if worth_keeping(event := Logged.model_validate_json(text), weight):
             _index_words(database, event)
 
 
-def _worth_keeping(event: Event | Logged, weight: int) -> bool:
+def worth_keeping(event: Event | Logged, weight: int) -> bool:
     """The lightest line may hold news that no rule knows of, if a model wrote it."""
     written = event.type == "said" and getattr(event, "by", None) == "model"
     return bool(event.witnesses) and (weight >= WORTH_RECALLING or written)

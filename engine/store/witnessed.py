@@ -11,7 +11,7 @@ from engine.state.events import Event
 from engine.state.tick import Tick
 from engine.store.archive import Archive
 from engine.store.database import explained
-from engine.store.recall import WORTH_RECALLING
+from engine.store.recall import worth_keeping
 from engine.talk.messages import Said
 
 AT_FIRST_HAND, SAID_TO_ONE = 3, 4
@@ -43,7 +43,7 @@ def experiences(tick: Tick, event: Event) -> Iterator[tuple[str, Experience]]:
             yield event.actor, Experience(event.id, event.tick, event.type, 1, None, f"I thought: {event.thought}")
         return
     keepers = set(event.diarists())
-    if isinstance(event, Said | Reflected) or weight >= WORTH_RECALLING:
+    if isinstance(event, Reflected) or worth_keeping(event, weight):
         crowd = len(event.witnesses) > LARGEST_AUDIENCE
         keepers.update(who for who in event.witnesses if not crowd or who in parties)
     for who in sorted(keepers):

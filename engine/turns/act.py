@@ -27,6 +27,7 @@ class Acting(TurnKind):
         messages = view.conversation.messages if view.conversation else []
         heard = " ".join(message.words for message in messages[::-1] if view.id in message.heard_by)
         asked = " ".join(line.words for line in messages[-1:] if view.id in line.heard_by and "?" in line.words)
+        asked = asked.replace(view.soul.name, "")
         context = self.means.gatherer.gather(view, asking, asked, form.max_tokens)
         form = replace(form, already_said=context.lately, just_heard=heard)
         return Question(context, menu, form, instinct.choose(view, menu, f"{context.lately} {heard}"))
