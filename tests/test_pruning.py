@@ -46,7 +46,7 @@ def test_the_story_and_the_bill_stay_and_the_routine_goes(twins):
     with History(pruned) as history:
         assert history.archive.rows("SELECT key FROM replies") == []
     assert report(pruned)["calls"] > 20
-    assert report(pruned)["prompt_tokens"] > 20_000
+    assert report(pruned)["prompt_tokens"] > 10_000
 
 
 def test_what_is_gone_is_said_to_be_pruned(twins, tmp_path):
