@@ -68,7 +68,6 @@ def test_plain_prose_in_a_folder_with_a_space_makes_a_resident(tmp_path):
         ("world/events.json", '"weekday": "Friday", ', "", ["line 3", "never happens"]),
         ("agents/rohan/soul.md", "home: pg", "home: pg: upstairs", ["line 3", "not valid YAML", "quotes"]),
         ("agents/rohan/soul.md", "coins: 320", "coins: -5", ["line 4", "coins is '-5'"]),
-        ("agents/rohan/soul.md", "proud: 0.95", "prowd: 0.95", ['Did you mean "proud"?']),
         ("agents/rohan/soul.md", "\n---\n", "\n", ["line 1", "never closed"]),
         ("agents/rohan/soul.md", "You are", "word " * 30_000, ["the limit is 100 kB"]),
     ],

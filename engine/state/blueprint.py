@@ -1,14 +1,16 @@
 """Everything that a town's files declare, with the names in them resolved."""
 
+import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from engine.errors import TownError, suggestion
+from engine.errors import TownError, nearest, suggestion
 from engine.state.calendar import Calendar
 from engine.state.config import Pair, Routine, TownConfig
+from engine.state.family import KEYS, Family, Kinship, kinship, stated
 from engine.state.map import Place, TownMap
-from engine.state.soul import Soul
+from engine.state.soul import NO_JOB, FrontMatter, Soul
 from engine.state.theme import THEMES, Theme
 
 
@@ -38,8 +40,8 @@ class Blueprint:
     souls: dict[str, Soul]
 
     def find(self, id_or_name: str | None) -> str | None:
-        """A resident's id, from their folder's name or their own, in any case."""
-        return id_or_name if id_or_name in self.souls else self._ids.get((id_or_name or "").casefold())
+        """A resident's id, from their folder's name, their full name, or a short one that is theirs alone."""
+        return id_or_name if id_or_name in self.souls else self._ids.get(_folded(id_or_name or ""))
 
     def require(self, id_or_name: str) -> str:
         if resident := self.find(id_or_name):
@@ -64,8 +66,34 @@ class Blueprint:
 
     @cached_property
     def _ids(self) -> dict[str, str]:
-        by_name = {soul.name.casefold(): soul.id for soul in self.souls.values()}
-        return by_name | {resident.casefold(): resident for resident in self.souls}
+        by_short_name = {name: ids[0] for name, ids in self._called.items() if len(ids) == 1}
+        by_name = {_folded(soul.name): soul.id for soul in self.souls.values()}
+        return by_short_name | by_name | {_folded(resident): resident for resident in self.souls}
+
+    @cached_property
+    def _called(self) -> dict[str, list[str]]:
+        called: dict[str, list[str]] = {}
+        for soul in self.souls.values():
+            for name in {_folded(soul.short_name), _folded(replace(soul, front=FrontMatter()).short_name)}:
+                called.setdefault(name, []).append(soul.id)
+        return called
+
+    @cached_property
+    def short_names(self) -> dict[str, str]:
+        """What a neighbour calls each resident: the full name where two would be called the same."""
+        return {
+            soul.id: soul.name if self._called[_folded(soul.short_name)][1:] else soul.short_name
+            for soul in self.souls.values()
+        }
+
+    @property
+    def family(self) -> Family:
+        """For every resident: `family[a][b] == "parent"` means that b is a's parent."""
+        return self._kinship.family
+
+    @cached_property
+    def _kinship(self) -> Kinship:
+        return kinship(self.souls, lambda name: self.find(name) or self.find(name.partition("(")[0]))
 
     @cached_property
     def livings(self) -> dict[str, Living]:
@@ -91,10 +119,14 @@ class Blueprint:
 
     def dangling(self) -> Iterator[Dangling]:
         config, opening = self.config, self.config.opening
+        yield from (Dangling(fault, False) for fault in self._kinship.faults)
         for soul in self.souls.values():
             file, front = f"agents/{soul.id}/soul.md", soul.front
+            yield from (Dangling(note, True) for note in soul.notes)
+            for relation, name in stated(soul):
+                yield from self._residents(file, KEYS[relation], [name.partition("(")[0].strip()])
             yield from self._places(file, "home", [front.home])
-            yield from self._places(file, "job", [front.job])
+            yield from self._places(file, "job", [front.job] * ((front.job or "").casefold() not in NO_JOB))
             yield from _unknown(file, "owns", "listed under [goods]", list(front.owns), list(config.goods))
             routines = [name.casefold() for name in config.routines]
             yield from _unknown(file, "routine", "a routine", [front.routine and front.routine.casefold()], routines)
@@ -121,7 +153,16 @@ class Blueprint:
 
     def _residents(self, file: str, field: str, names: list[str | None]) -> Iterator[Dangling]:
         for name in dict.fromkeys(name for name in names if name and not self.find(name)):
-            yield Dangling(f'{file}: {field} names "{name}", who does not live here. Correct or remove it.', True)
+            if namesakes := self._called.get(_folded(name)):
+                either = " or ".join(self.souls[resident].name for resident in namesakes[:5])
+                yield Dangling(f'{file}: {field} names "{name}", who could be {either}. Give the full name.', False)
+            else:
+                mend = f'Did you mean "{meant}"?' if (meant := nearest(name, self.souls)) else "Correct or remove it."
+                yield Dangling(f'{file}: {field} names "{name}", who does not live here. {mend}', True)
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _unknown(file: str, field: str, what: str, names: list[str | None], known: list[str]) -> Iterator[Dangling]:

@@ -2,11 +2,12 @@
 
 import re
 from collections import deque
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, ModelWrapValidatorHandler, PrivateAttr, model_validator
+from pydantic import BeforeValidator, Field, ModelWrapValidatorHandler, PrivateAttr, ValidationInfo, model_validator
 
 from engine.errors import suggestion
 from engine.state.clock import MINUTES_A_DAY, TimeOfDay, within
@@ -91,6 +92,10 @@ class Place(Section):
         return within(minute, *self.hours)
 
 
+def _connections(places: list[Place]) -> list[str]:
+    return [other for place in places for other in place.connections]
+
+
 class TownMap(Section):
     locations: Annotated[tuple[Place, ...], Field(min_length=1, max_length=MAX_PLACES)]
     streets: tuple[Tiles, ...] = ()
@@ -129,25 +134,32 @@ class TownMap(Section):
         return len(self._laid_out) == len(self.locations)
 
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
+    def _hangs_together(self, info: ValidationInfo) -> Self:
+        if not (info.context or {}).get("lenient") and (faults := list(self._faults())):
+            raise ValueError("\n".join(faults))
+        return self
+
+    def _faults(self) -> Iterator[str]:
         for index, place in enumerate(self.locations):
             for earlier in self.locations[:index]:
                 if place.id.casefold() == earlier.id.casefold() or place.name.casefold() == earlier.name.casefold():
-                    raise ValueError(f'"{place.name}" has the id or name of an earlier place. Give it its own')
-                if place.tiles.overlaps(earlier.tiles):
-                    raise ValueError(f'"{place.name}" lies on top of "{earlier.name}". Move its tiles')
+                    yield f'"{place.name}" has the id or name of an earlier place. Give it its own'
+                elif place.tiles.overlaps(earlier.tiles):
+                    yield f'"{place.name}" lies on top of "{earlier.name}". Move its tiles'
             for other in place.connections:
                 if self.find(other) is None:
                     mend = suggestion(other, self.places)
-                    raise ValueError(f'"{place.name}" connects to "{other}", which is not a place. {mend}')
-        hub = max(self.places, key=lambda place: len(self._search(place)))
-        reached = self._search(hub)
-        for place in self.locations:
-            if place.id not in reached:
-                raise ValueError(
-                    f'"{place.name}" cannot be reached: nothing connects it to the rest. Add "{hub}" to its connections'
-                )
-        return self
+                    yield f'"{place.name}" connects to "{other}", which is not a place. {mend}'
+        reached: dict[str, dict[str, str]] = {}
+        for start in self.places:
+            reached |= {} if start in reached else dict.fromkeys(found := self._search(start), found)
+        hub = max(self.places, key=lambda place: len(reached[place]))
+        for place in self.places.values():
+            island = [self.places[other] for other in reached[place.id]]
+            # A misspelt connection has been named already.
+            if island[0] is place and hub not in reached[place.id] and all(map(self.find, _connections(island))):
+                mend = f'Add "{hub}" to its connections'
+                yield f'"{place.name}" cannot be reached: nothing connects it to the rest. {mend}'
 
     @cached_property
     def places(self) -> dict[str, Place]:
@@ -158,8 +170,11 @@ class TownMap(Section):
         return Ground([place.tiles for place in self.locations], self.streets, self.water)
 
     def find(self, id_or_name: str) -> Place | None:
-        wanted = id_or_name.casefold()
-        return next((place for place in self.locations if wanted in (place.id.casefold(), place.name.casefold())), None)
+        return self._called.get(id_or_name.casefold())
+
+    @cached_property
+    def _called(self) -> dict[str, Place]:
+        return {name.casefold(): place for place in reversed(self.locations) for name in (place.name, place.id)}
 
     def route(self, origin: str, destination: str) -> list[str]:
         """The places passed on the way, both ends included: a breadth-first search of the connections."""
@@ -173,11 +188,13 @@ class TownMap(Section):
         """The tiles walked along that route, from door to door."""
         if (origin, destination) not in self._paths:
             doors = [self.ground.door(self.places[place].tiles) for place in self.route(origin, destination)]
-            path = doors[:1]
+            path = dict.fromkeys(doors[:1])
             for start, end in pairwise(doors):
                 for tile in self.ground.walk(start, end)[1:]:
                     # Passing a door needs no step up to it and back.
-                    path = path[: path.index(tile) + 1] if tile in path else [*path, tile]
+                    while tile in path:
+                        path.popitem()
+                    path[tile] = None
             self._paths[origin, destination] = tuple(path)
         return self._paths[origin, destination]
 

@@ -12,6 +12,7 @@ from engine.state.config import TownConfig
 from engine.state.map import TownMap
 from engine.state.soul import Soul
 from engine.store import parsing, textfile
+from engine.store.souls.reading import soul_from
 
 MAX_RESIDENTS = 2000
 MAX_WORLD_FILE_BYTES = 1_000_000
@@ -46,7 +47,7 @@ class TownFolder:
         town_map = attempt("world/map.json", partial(parsing.from_json, TownMap))
         calendar = attempt("world/events.json", lambda text, file: parsing.from_json(Calendar, text or "{}", file))
         souls = {
-            resident: attempt(f"agents/{resident}/soul.md", partial(parsing.soul_from, resident), MAX_SOUL_BYTES)
+            resident: attempt(f"agents/{resident}/soul.md", partial(soul_from, resident), MAX_SOUL_BYTES)
             for resident in self._residents()
         }
         faults += _namesakes([soul for soul in souls.values() if soul])
@@ -61,7 +62,7 @@ class TownFolder:
     def latest_soul(self, soul: Soul) -> Soul:
         """With any edit made since the tick began. A soul that is broken just now stays as it was."""
         try:
-            return self._parse(f"agents/{soul.id}/soul.md", partial(parsing.soul_from, soul.id), MAX_SOUL_BYTES)
+            return self._parse(f"agents/{soul.id}/soul.md", partial(soul_from, soul.id), MAX_SOUL_BYTES)
         except TownError:
             return soul
 

@@ -1,0 +1,73 @@
+"""Puts a soul's front matter and prose together."""
+
+import re
+
+from engine.state.pronouns import THEY, pronouns_in
+from engine.state.soul import ADULT_AGE, FrontMatter, Soul
+from engine.store import parsing
+from engine.store.souls import macros
+from engine.store.souls.front import Front, front_of
+from engine.store.souls.person import Person
+from engine.store.souls.sections import lists_in
+from engine.store.validating import Faulty, validate
+from engine.text import one_line, printable
+
+_PUPILS = ("pupil", "schoolgirl", "schoolboy", "schoolchild", "child", "kid")
+
+
+def soul_from(resident: str, text: str, file: str) -> Soul:
+    typed, faults = front_of(parsing.plain(text), file), []
+    try:
+        front = validate(FrontMatter, typed.values, typed.block, file)
+    except Faulty as error:
+        front, faults = error.rest or FrontMatter(), [str(error)]
+    words = one_line(re.sub(r"[-_]", " ", resident)) or resident
+    name = front.name or (words.title() if words.islower() else words)
+    prose = _prose(typed, name)
+    lists, person = lists_in(prose), Person(name, prose)
+    typed.notes += [
+        f'"{title}" names both goals and secrets, so what is under it is only prose. Give each its own heading.'
+        for title in lists.unclear
+    ]
+    age = person.age if front.age is None else front.age
+    if person.age is not None and age is not None and (age < ADULT_AGE) != (person.age < ADULT_AGE):
+        typed.notes.append(f"age is {age}, which counts, but the prose seems to say {person.age}. Correct one.")
+    callings = [(calling or "").casefold() for calling in (front.job, front.routine, front.role)]
+    at_school = "student" in callings and any("school" in calling for calling in callings)
+    soul = Soul(
+        resident,
+        name,
+        prose,
+        tuple(lists.items["goals"]),
+        tuple(lists.items["secrets"]),
+        front,
+        age=age,
+        is_pupil=at_school or any(calling in _PUPILS for calling in callings) or person.is_pupil,
+        is_retired=bool(front.pension) or "retired" in callings or (not front.job and person.is_retired),
+        pronouns=pronouns_in(front.pronouns or "") or person.pronouns or THEY,
+        notes=tuple(f"{file}: {note}" for note in typed.notes),
+    )
+    if not re.sub(r"<!--.*?-->", "", typed.prose, flags=re.DOTALL).strip():
+        faults.append(f"{file}: it says nothing about this resident. Write a few sentences about who they are.")
+    if faults:
+        raise Faulty("\n".join(faults), soul)
+    return soul
+
+
+def _prose(typed: Front, name: str) -> str:
+    """With whatever the front matter says that would otherwise never reach the model."""
+    written = printable(re.sub(r"<!--.*?-->", "", typed.prose, flags=re.DOTALL)).strip()
+    kept = [
+        one_line(f"{key.replace('_', ' ').capitalize()}: {words.rstrip('.')}.")
+        for key, words in typed.kept
+        if not re.search(rf"(?<!\w){re.escape(words)}(?!\w)", written, re.IGNORECASE)
+    ]
+    lists = [f"## {kind.title()}\n\n" + "\n".join(f"- {item}" for item in items) for kind, items in typed.lists.items()]
+    whole = "\n\n".join(filter(None, (" ".join(kept), written, *lists)))
+    prose, unknown = macros.resolved(whole, name)
+    if prose != whole:
+        typed.notes.append(
+            f'it has the placeholders of a character card. {{{{char}}}} is read as "{name}", and {{{{user}}}} as '
+            f'"{macros.STRANGER}".' + f" Left out: {', '.join(unknown)}." * bool(unknown)
+        )
+    return prose
