@@ -118,7 +118,7 @@ def test_a_card_s_placeholders_and_a_repeated_key_are_named():
 
 def test_all_the_faults_of_a_soul_come_at_once():
     with pytest.raises(TownError) as raised:
-        soul("---\nwage: lots\ncoins: -1\nage: old\ntraits: {nosy: 7, proud: 8, honest: 9}\n---\n")
+        soul("---\nwage: lots\ncoins: -1\npension: some\ntraits: {nosy: 7, proud: 8, honest: 9}\n---\n")
     assert len(str(raised.value).splitlines()) == 7
 
 

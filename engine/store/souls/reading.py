@@ -47,7 +47,7 @@ def soul_from(resident: str, text: str, file: str) -> Soul:
         pronouns=pronouns_in(front.pronouns or "") or person.pronouns or THEY,
         notes=tuple(f"{file}: {note}" for note in typed.notes),
     )
-    if not re.sub(r"<!--.*?-->", "", typed.prose, flags=re.DOTALL).strip():
+    if not prose:
         faults.append(f"{file}: it says nothing about this resident. Write a few sentences about who they are.")
     if faults:
         raise Faulty("\n".join(faults), soul)
