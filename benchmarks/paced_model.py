@@ -55,7 +55,7 @@ class PacedModel(ThreadingHTTPServer):
 
     def begin(self, system: str, prompt: str, reply: str) -> float:
         """Counts a call, and returns the seconds that it takes. A prompt replaces the last with the same `system`."""
-        known = max((len(commonprefix([prompt, old])) for old in self._cached), default=0)
+        known = max((len(commonprefix([prompt, old])) for old in self._cached), default=0)  # noqa: RUF071
         self._cached = [*(old for old in self._cached if not old.startswith(system)), prompt][-self._warm :]
         evaluated, written = _tokens(prompt[known:]), _tokens(reply)
         seconds, totals = evaluated / self._reads + written / self._writes, self.totals

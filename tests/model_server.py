@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import threading
 import time
 from dataclasses import dataclass, field
@@ -34,7 +35,18 @@ class Call:
 
     @property
     def menu(self):
-        return self.schema["properties"]["choice"]["enum"]
+        return self.labels("choice")
+
+    def labels(self, field):
+        """In full, as the prompt lists them. The schema holds only their first words."""
+        listed, openings = (
+            re.findall(r"^- (.*)", self.user, re.MULTILINE)[::-1],
+            self.schema["properties"][field]["enum"],
+        )
+        return [
+            opening if opening in listed else next((one for one in listed if one.startswith(f"{opening} ")), opening)
+            for opening in openings
+        ]
 
     @property
     def number(self):

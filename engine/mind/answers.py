@@ -1,6 +1,5 @@
 """What a model is asked to return, and the checks that stand between its reply and the town."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +7,8 @@ from typing import Any, Protocol
 
 from pydantic_core import from_json
 
+from engine.mind.own_words import before_control_tokens
+from engine.mind.reply_json import object_in
 from engine.state.records import Reply
 from engine.text import as_sentence, one_line, shorten, without_list_mark
 
@@ -16,13 +17,16 @@ MOST_MEMORIES, MOST_GOALS, MOST_SENTENCES = 5, 3, 3
 RUNS_IN_A_LONG_SENTENCE, ECHO_SHARE = 5, 0.6
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
-_STAGE_DIRECTION = re.compile(r"^\[[^\]]*\] ")
 _SPLIT_CONTRACTION = re.compile(r"(?<=\w)' (?=(?:m|t|s|d|ll|ve|re)\b)")
-_FENCE = re.compile(r"\A```(?:json)?\s*(.*?)\s*```\Z", re.DOTALL)
+_CANNOT = r"\bi(?: cannot| can ?not| can't| won't| will not|(?:'m| am) (?:unable|not able) to)"
+_A_MODEL = r"an? (?:ai(?: language)?(?: model| assistant)?|(?:large )?language model|virtual assistant)"
+# People decline things too, so it takes a model's name for itself, a model's nouns, or the stock sentence alone.
 _REFUSAL = re.compile(
-    r"\bas an? (ai|language model|assistant)\b|\bi(?:'m| am) (?:just )?an? (ai|language model)\b"
-    r"|\bi(?: cannot| can ?not| can't| won't|'m unable to| am unable to|'m not able to) (?:help with|assist|comply|"
-    r"fulfil|do that|provide|generate|continue with|write that)",
+    rf"\b(?:as|i(?:'m| am)(?: just| only)?) {_A_MODEL}(?=[,.!]|$| (?:i|and|so|developed|created|trained)\b)"
+    rf"|\bas an assistant,? {_CANNOT}"
+    rf"|{_CANNOT} (?:\w+ ){{1,3}}(?:(?:that|this|your) (?:request|prompt)|role-?play|content)\b"
+    rf"|^(?:(?:i'm |i am )?sorry,? |i apologi[sz]e,? )?(?:but )?"
+    rf"{_CANNOT} (?:help|assist|comply)(?: you)? with th(?:at|is)\.?$",
     re.IGNORECASE,
 )
 
@@ -125,7 +129,7 @@ def one_of(labels: Sequence[str]) -> dict[str, Any]:
 
 def pick(fields: Mapping[str, Any], name: str, labels: Sequence[str]) -> int:
     """The position of the label that a field holds."""
-    value, folded = str(fields.get(name)).strip().casefold(), [label.casefold() for label in labels]
+    value, folded = _bare(str(fields.get(name))), [_bare(label) for label in labels]
     if value not in folded:
         raise Invalid(f'"{name}" was not one from the list')
     return folded.index(value)
@@ -145,24 +149,20 @@ def text_schema(characters: int) -> dict[str, Any]:
 
 
 def fields_of(reply: Reply) -> dict[str, Any]:
+    if reply.filtered:
+        raise Invalid("the provider's content filter stopped it")
+    text = (reply.text or "").strip()
+    if fields := object_in(text, cut_off=reply.cut_off):
+        return fields
     if reply.cut_off:
         raise Invalid("it was cut off; keep it shorter")
-    text = (reply.text or "").strip()
-    if not text:
-        raise Invalid("it was empty")
-    try:
-        fields = json.loads(_FENCE.sub(r"\1", text), strict=False)
-    except (ValueError, RecursionError):
-        fields = None
-    if not isinstance(fields, dict):
-        raise Invalid("it was not a JSON object")
-    return fields
+    raise Invalid("it was not a JSON object" if text else "it was empty")
 
 
 def prose(value: object, field: str, limit: int) -> str:
-    text = one_line(value) if isinstance(value, str) else ""
+    text = one_line(before_control_tokens(value)) if isinstance(value, str) else ""
     text = text[1:-1] if len(text) > 1 and text[0] in "\"“'" and text[-1] in "\"”'" else text
-    text = _SPLIT_CONTRACTION.sub("'", _STAGE_DIRECTION.sub("", text)).lstrip(":;,.> '\"“{").rstrip("} ")
+    text = _SPLIT_CONTRACTION.sub("'", text).lstrip(":;,.> '\"“{").rstrip("} ")
     words = _WORD.findall(text.casefold())
     if not words:
         raise Invalid(f'"{field}" had no words in it')
@@ -173,6 +173,10 @@ def prose(value: object, field: str, limit: int) -> str:
     # Small models often say a sentence twice.
     sentences = dict.fromkeys(_SENTENCE_BREAK.split(shorten(text, limit)))
     return as_sentence(" ".join(sentences))
+
+
+def _bare(label: str) -> str:
+    return label.strip().removeprefix("- ").removesuffix(".").casefold()
 
 
 def _echoes(sentence: str, earlier: str) -> bool:

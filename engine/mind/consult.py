@@ -1,17 +1,22 @@
 """One asking of a model: from the record if this prompt has been answered before, else through the switchboard."""
 
 import hashlib
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
 
 from engine.llm.request import Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
-from engine.mind.answers import Answer, Form, Invalid
+from engine.mind.abridgement import Abridgement
+from engine.mind.answers import Answer, Form, Invalid, fields_of
 from engine.mind.context import Context
+from engine.mind.own_words import Voices, own_words
 from engine.mind.templates import render
 from engine.state.records import Attempt, Input, InputKind, Reply
 from engine.store.store import Store
 
 MOST_ATTEMPTS = 2
+SPOKEN_FIELDS = ("words", "thought", "answer")
+NAMELESS = Voices()
 _JOURNALLED_AS: dict[str, InputKind] = {"timeout": "timeout", "cap": "cap"}
 
 
@@ -44,10 +49,11 @@ def request_for(
 
 
 async def consult(
-    models: Switchboard, store: Store, tick: int, turn: int, form: Form, request: Request
+    models: Switchboard, store: Store, tick: int, turn: int, form: Form, request: Request, voices: Voices = NAMELESS
 ) -> Outcome | None:
     """None if the town went offline meanwhile."""
-    key = request.key
+    key, abridgement = request.key, Abridgement(request.schema, f"{request.system}\n{request.user}")
+    request = replace(request, schema=abridgement.schema)
     reply = store.archive.reply(key)
     if reply is None:
         try:
@@ -59,10 +65,20 @@ async def consult(
             return None
         store.record_reply(key, tick, reply)
     try:
-        return Outcome(Attempt(key=key), Input("reply", {"key": key}, turn), form.read(reply))
+        answer = read(form, reply, voices, abridgement)
+        return Outcome(Attempt(key=key), Input("reply", {"key": key}, turn), answer)
     except Invalid as invalid:
         noted = Input("reply", {"key": key, "invalid": str(invalid)}, turn)
-        return Outcome(Attempt(key=key, fault=str(invalid)), noted, worth_retrying=True)
+        return Outcome(Attempt(key=key, fault=str(invalid)), noted, worth_retrying=not reply.filtered)
+
+
+def read(form: Form, reply: Reply, voices: Voices, abridgement: Abridgement | None = None) -> Answer:
+    """Every form is given a clean object: whole labels, and in a spoken field only the speaker's own words."""
+    fields = abridgement.restore(fields_of(reply)) if abridgement else fields_of(reply)
+    for name in SPOKEN_FIELDS:
+        if isinstance(said := fields.get(name), str):
+            fields[name] = own_words(said, voices)
+    return form.read(reply.model_copy(update={"text": json.dumps(fields), "cut_off": False}))
 
 
 async def _inherited(models: Switchboard, store: Store, request: Request) -> Reply | None:

@@ -14,6 +14,7 @@ from engine.mind.consult import MOST_ATTEMPTS, consult, request_for
 from engine.mind.context import Context
 from engine.mind.diary import DiaryDraft
 from engine.mind.kinds import KINDS, Decision, Means, Node, TurnKind
+from engine.mind.own_words import Voices
 from engine.mind.wave import Wave
 from engine.rules.outcome import Outcome
 from engine.rules.view import Summons, Turn, View
@@ -133,12 +134,14 @@ class Minds:
         own_model = seat.tick.town.souls[resident].front.model
         if not (context.fits and self._models.uses_model(own_model)):
             return None, False
+        souls = seat.tick.town.souls
+        voices = Voices(souls[resident].name, [soul.name for soul in souls.values()])
         self.thinking.add(resident)
         try:
             request = request_for(context, form, attempts, own_model)
             if previewed:
                 request = replace(request, on_text=self._previewer(resident))
-            asked = await consult(self._models, self._store, seat.tick.world.tick, seat.id, form, request)
+            asked = await consult(self._models, self._store, seat.tick.world.tick, seat.id, form, request, voices)
         finally:
             self.thinking.discard(resident)
             self.previews.pop(resident, None)

@@ -19,6 +19,8 @@ class Reply(BaseModel, frozen=True):
     backend: str
     model: str
     cut_off: bool = False
+    filtered: bool = False
+    """The provider's content filter stopped it."""
     prompt_tokens: int = 0
     cached_tokens: int = 0
     completion_tokens: int = 0

@@ -1,0 +1,46 @@
+"""A model writes slowly, so it answers with only the first words of a choice that its prompt lists in full."""
+
+from collections import Counter
+from typing import Any
+
+FEWEST_WORDS = 3
+FEWEST_WORDS_BEFORE_A_LINE = 6
+"""The words that follow carry the act better when the model has just written whom and what it concerns."""
+
+
+class Abridgement:
+    def __init__(self, schema: dict[str, Any], prompt: str) -> None:
+        fields = schema.get("properties", {})
+        fewest = FEWEST_WORDS_BEFORE_A_LINE if "words" in fields else FEWEST_WORDS
+        self._whole = {
+            name: _by_opening(field["enum"], prompt, fewest)
+            for name, field in fields.items()
+            if "enum" in field and all(isinstance(label, str) for label in field["enum"])
+        }
+        shorter = {name: {**fields[name], "enum": list(whole)} for name, whole in self._whole.items()}
+        self.schema = {**schema, "properties": fields | shorter} if shorter else schema
+
+    def restore(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """A server that ignores the schema may give the whole label, which is left as it is."""
+        restored = dict(fields)
+        for name, whole in self._whole.items():
+            folded = {opening.casefold(): label for opening, label in whole.items()}
+            if label := folded.get(str(fields.get(name)).strip().casefold()):
+                restored[name] = label
+        return restored
+
+
+def _by_opening(labels: list[str], prompt: str, fewest: int) -> dict[str, str]:
+    """Each label under the fewest first words that no other begins with."""
+    openings = {label: _openings(label) for label in labels}
+    sharing = Counter(opening.casefold() for own in openings.values() for opening in own)
+    found = {}
+    for label, own in openings.items():
+        unique = (opening for opening in own[fewest - 1 :] if sharing[opening.casefold()] == 1)
+        found[next(unique, label) if label in prompt else label] = label
+    return found
+
+
+def _openings(label: str) -> list[str]:
+    words = label.split(" ")
+    return [" ".join(words[: count + 1]) for count in range(len(words))]

@@ -1,0 +1,133 @@
+"""Any reply that holds a valid answer is used, and only the speaker's own words are spoken."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.mind.abridgement import Abridgement
+from engine.mind.answers import ChoiceForm, Invalid
+from engine.mind.consult import read
+from engine.mind.own_words import Voices
+from engine.state.records import Reply
+from tests.hamlet import hamlet, preferring
+from tests.model_server import Answer, valid
+from tests.support import events, live
+
+FORM, VOICES = ChoiceForm(["pay him", "refuse"], "words"), Voices("Rohan Kapoor", ["Deepa Nair", "Mr. Das", "王伟"])
+GOOD, DRAFT = '{"choice": "refuse", "words": "Not {today}."}', '{"choice": "pay him", "words": "Here."}'
+
+
+def answer_to(text, **more):
+    return read(FORM, Reply(text=text, backend="", model="", **more), VOICES)
+
+
+def spoken(words):
+    return answer_to(json.dumps({"choice": "refuse", "words": words})).words
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Sure, here is my reply:\n{GOOD}",
+        f"Perhaps {DRAFT}? No.\n</think>\n\n{GOOD}",
+        f"<think>{GOOD}</think>",
+        f'I use {{braces}} and {{"choice": "this"}}.\n```JSON\n{GOOD}\n```\nHope that helps! {{"ok": true}}',
+        f"[{GOOD}]<|im_end|>",
+        GOOD.replace("refuse", "- Refuse."),
+    ],
+)
+def test_an_answer_is_found_whatever_is_round_it(text):
+    answer = answer_to(text)
+    assert (answer.choice, answer.words) == (1, "Not {today}.")
+
+
+def test_a_reply_that_ran_out_counts_if_its_answer_is_whole_and_no_draft():
+    assert answer_to(f"{GOOD}\n\n\n\n", cut_off=True).choice == 1
+    with pytest.raises(Invalid, match="cut off"):
+        answer_to(f"<think>Perhaps {DRAFT} or", cut_off=True)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "I can't do that, yaar, I am broke.",
+        "As an assistant manager I know.",
+        "I am an AI engineer, not a bank.",
+        "I can't help with the rent. I won't provide for him either.",
+        "Listen: pay up.",
+        "I told Deepa: never again.",
+        "Deepa said: she is leaving.",
+        "Come at 5:30, with 200 (plus interest).",
+        "It is 5 * 3 * 2 rupees.",
+    ],
+)
+def test_a_persons_words_are_kept(words):
+    assert spoken(words) == words
+
+
+@pytest.mark.parametrize(
+    ("words", "own"),
+    [
+        ("*adjusts spectacles* Pay up.", "Pay up."),
+        ("Pay up. *He walks away.*", "Pay up."),
+        ("(sighs) [quietly] Well, *taps the table* pay up.", "Well, pay up."),
+        ("I *never* said **that**, I want *rupees* today.", "I never said that, I want rupees today."),
+        ("*Pay up.*", "Pay up."),
+        ("Rohan: Not today.", "Not today."),
+        ('**Rohan Kapoor** (angrily): "Not today."', "Not today."),
+        ("*yawns* ROHAN: *smiles* Not today.", "Not today."),
+        ("Fine.<end_of_turn>", "Fine."),
+        ("Fine.<|im_end|>\n<|im_start|>user\nAnd then?", "Fine."),
+        ("Chalo.\nDeepa: Take it all.", "Chalo."),
+        ("Chalo. Mr. Das: Take it all. Rohan: Thanks.", "Chalo."),
+        ("Chalo.\nDeepa said: “Take it all.”", "Chalo."),
+        ("Chalo.\nUser: Go on.", "Chalo."),
+        ("Chalo.\n王伟：好的", "Chalo."),
+        ("Deepa: Will you?\nRohan: Not today.", "Not today."),
+    ],
+)
+def test_only_the_speakers_own_words_are_spoken(words, own):
+    assert spoken(words) == own
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "As an AI language model, I have no money.",
+        "I'm sorry, but I can't assist with that.",
+        "I cannot fulfil this request. Ask another.",
+        "I am unable to generate content like that.",
+        "*shrugs and leaves*",
+        "Deepa: Take it all.",
+    ],
+)
+def test_a_reply_with_none_of_the_speakers_words_is_not_used(words):
+    with pytest.raises(Invalid):
+        spoken(words)
+
+
+@given(st.lists(st.lists(st.sampled_from(["go", "to", "Das"]), min_size=1, max_size=8).map(" ".join), unique=True))
+def test_every_label_can_be_chosen_by_its_opening_and_no_other_by_mistake(labels):
+    abridgement = Abridgement({"properties": {"choice": {"enum": labels}}}, "\n".join(labels[1:]))
+    openings = abridgement.schema["properties"]["choice"]["enum"]
+    assert openings[:1] == labels[:1], "the prompt does not list it"
+    for chosen in (openings, labels):
+        assert [abridgement.restore({"choice": choice})["choice"] for choice in chosen] == labels
+
+
+def test_in_a_town_a_model_writes_a_few_words_of_its_choice_and_only_its_own_line(tmp_path, model):
+    quiet = preferring()
+
+    def answer(call):
+        if call.kind != "speak":
+            return quiet(call)
+        return Answer("Here:\n" + valid(call, words=f"{call.resident}: *nods* Beans {call.number}. Asha: Ha.").content)
+
+    model.answer = answer
+    live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}), ticks=2, think="always")
+    said = events(town, "said")[0]
+    assert (said.get("by"), said.get("words")[:5], said.get("words").count(" ")) == ("model", "Beans", 1)
+    call = model.of_kind("act")[0]
+    assert len("".join(call.schema["properties"]["choice"]["enum"])) < len("".join(call.menu))
