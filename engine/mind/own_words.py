@@ -8,7 +8,7 @@ _CONTROL_TOKEN = re.compile(r"<\|[^<>]{1,40}>|<[^<>]{1,40}\|>|<｜[^<>]{1,40}>|<
 _LABEL = re.compile(
     r"(?:^|(?P<new_line>\n)|(?<=[.!?…।])[\"”']? )[ \t>\"“*_-]*"
     r"(?=(?P<whole>(?P<name>[^\W\d_][\w.'’-]*(?: [^\W\d_][\w.'’-]*){0,3}?)"
-    r"(?P<reported> (?:said|says|replies|replied|asks|asked))?(?: ?\([^()\n]{1,40}\))? ?[:：] *))"
+    r"(?P<reported> (?:said|says|replies|replied|asks|asked))?(?: ?\([^()\n]{1,40}\))? {0,2}[:：] *))"
 )
 _SET_APART = re.compile(r"(\*{1,2})(?=\S)([^*\n]{1,120}?)(?<=\S)\1|\(([^()\n]{1,120})\)|\[([^\[\]\n]{1,120})\](?!\()")
 _LIKE_AN_ACTION = re.compile(r"[a-z]+(?:[^s\W]s|ing|ly)\b")
