@@ -36,6 +36,7 @@ def pond(tmp_path):
 
 
 def test_the_pond_is_staged_replayed_and_forked(pond, tmp_path, model):
+    model.answer = preferring("fish the pond")
     assert cli("--town", pond, "--plugin", POND, "--headless", "--ticks", 60).status == 0
     assert "You are at the pond, which holds 8 fish" in model.calls[0].prompt
     with History(pond) as history, closing(ReadingRoom(pond, TownFolder(pond).blueprint)) as room:

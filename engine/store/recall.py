@@ -103,8 +103,7 @@ def deepest(archive: Archive, resident: str, other: str, last_event: int) -> lis
 
 
 def _matches(archive: Archive, resident: str, terms: list[str], last: int, most: int) -> dict[int, float]:
-    seen = f"seen: {_token(resident)}"
-    fits: dict[int, float] = dict(archive.rows(_BEST, f"{seen} AND text: ({any_of(terms)})", last, most))
+    fits: dict[int, float] = dict(archive.rows(_BEST, f"{seen_by(resident)} AND text: ({any_of(terms)})", last, most))
     best = max(fits.values(), default=1)
     scores = {event: round(fit / best, 4) for event, fit in fits.items()}
     for event, score in list(scores.items())[:3]:
@@ -118,12 +117,17 @@ def _matches(archive: Archive, resident: str, terms: list[str], last: int, most:
 def _unprompted(
     archive: Archive, resident: str, people: Sequence[str], last: int, besides: Collection[int]
 ) -> dict[int, float]:
-    latest = archive.rows(_LATEST, f"seen: {_token(resident)}", last, CANDIDATES + len(besides))
+    latest = archive.rows(_LATEST, seen_by(resident), last, CANDIDATES + len(besides))
     scores = {event: 0.0 for (event,) in latest}
     for position, other in enumerate(people[:4]):
         for rank, event in enumerate(deepest(archive, resident, other, last)):
             scores[event] = scores.get(event, 0) + (10 if position == rank == 0 else 1)
     return scores
+
+
+def seen_by(resident: str) -> str:
+    """As an FTS5 query."""
+    return f"seen: {_token(resident)}"
 
 
 def _token(resident: str) -> str:
