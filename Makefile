@@ -2,7 +2,7 @@ PYTHON ?= python3
 MODEL ?= 1.7b
 VENV := .venv/bin
 
-.PHONY: setup run test live live-test bench bench-model
+.PHONY: setup run test live live-test bench bench-model bench-3b
 
 setup: .venv/installed
 
@@ -33,3 +33,12 @@ live-test: setup
 
 bench-model: setup
 	$(call with_model,$(MODEL)) LLM_PRIMARY=embedded $(VENV)/python -m benchmarks $(or $(ARGS),situations day speedup)
+
+SMOLLM3 ?= .cache/smollm3-3b.gguf
+
+$(SMOLLM3): | setup
+	$(VENV)/python -m pip install --quiet --disable-pip-version-check --target .cache/gguf-tools gguf numpy
+	PYTHONPATH=.cache/gguf-tools $(VENV)/python scripts/smollm3_gguf.py $@
+
+bench-3b: $(SMOLLM3)
+	LLM_PRIMARY=embedded EMBEDDED_MODEL=$(abspath $(SMOLLM3)) $(VENV)/python -m benchmarks $(or $(ARGS),situations day)
