@@ -1,14 +1,18 @@
 """Reading a town, running or not."""
 
 import asyncio
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import TypeAdapter, ValidationError
 
 from engine.errors import TownError, suggestion
 from engine.lab import measures, network, receipts, tables
 from engine.lab.comparison import Comparison, compare
 from engine.lab.why import Why, explain
+from engine.state.clock import DayAndTime
 from engine.state.events import Logged
 from engine.state.world import WorldState
 from engine.store import forking, summary
@@ -43,6 +47,23 @@ class History:
         if tick is not None and not 0 <= tick <= (self.archive.tick or 0):
             raise TownError(f"There is no tick {tick}. This town has ticks 0 to {self.archive.tick}.")
         return self.archive.world() if tick is None else self.archive.world(tick)
+
+    def tick_at(self, when: int | str) -> int:
+        """A tick that the town has lived, from its number, a time such as "Day 3, 14:00", or "last"."""
+        last = self.archive.tick or 0
+        if isinstance(when, int) or re.fullmatch(r"\s*-?\d{1,18}\s*", when):
+            tick = int(when)
+        elif when.strip().casefold() == "last":
+            tick = last
+        else:
+            try:
+                tick = self.archive.clock.tick_of(TypeAdapter(DayAndTime).validate_python(when))
+            except ValidationError as error:
+                raise TownError(f'"{when}" is not a tick or a time. Write it like 96, or "Day 2, 18:30".') from error
+        if not 0 <= tick <= last:
+            span = f"{self.archive.clock.at(0)} to {self.archive.clock.at(last)}"
+            raise TownError(f"There is no tick {tick}. This town has ticks 0 to {last} ({span}).")
+        return tick
 
     def state(self, tick: int | None = None) -> dict[str, Any]:
         """As in state.json."""

@@ -41,6 +41,7 @@ class Town:
         settings: Settings | None = None,
         on_notice: Callable[[str], None] = _LOG.warning,
         patient: bool = False,
+        switchboard: Callable[[Settings, Callable[[str], None]], Switchboard] = Switchboard,
     ) -> None:
         """A named backend that cannot be used is an error, unless the town is `patient`: then it keeps trying it."""
         self.folder = Path(folder)
@@ -58,7 +59,7 @@ class Town:
             self._thread = threading.Thread(target=self._loop.run_forever, name="town", daemon=True)
             self._thread.start()
             undo.callback(self._stop_thinking)
-            self.models = Switchboard(self.settings, self.tell)
+            self.models = switchboard(self.settings, self.tell)
             self.models.fail_fast = not patient and self.settings.llm_primary != "auto"
             self.wait_for(self._connect())
             self.store = Store(self.folder, reset=reset, tell=self.tell)

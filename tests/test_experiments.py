@@ -5,7 +5,8 @@ import statistics
 import pytest
 
 from engine.lab.intervals import mean_and_margin
-from mohalla import TownError, experiments, run_experiment
+from mohalla import TownError, run_experiment
+from mohalla.experiments import runner
 from tests.model_server import Answer
 from tests.support import ROOT, cli
 
@@ -61,7 +62,7 @@ def test_it_resumes_where_it_stopped(small, monkeypatch):
     progress = []
     resumed = run_experiment(small, workers=1, on_progress=lambda done, total: progress.append(done))
     assert progress == list(range(5, 13))
-    monkeypatch.setattr(experiments, "run_trial", None)
+    monkeypatch.setattr(runner, "run_trial", lambda *trial: pytest.fail("a finished trial was run again"))
     assert run_experiment(small, workers=1) == resumed
 
 

@@ -1,20 +1,27 @@
 """An experiment's TOML file: conditions, crossed with a grid of settings, crossed with seeds."""
 
-import hashlib
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import product
+from math import prod
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from engine.errors import suggestion
 from engine.lab.outcomes import MEASURES
+from engine.lab.outcomes.facts import OF_A_FACT
+from engine.lab.outcomes.people import PERSONAL
+from engine.lab.patterns import Pattern
 from engine.llm.settings import Provider
 from engine.state.fields import Name, Section, ShortText
+from engine.store.tuning import with_dots
 
 MAX_RUNS = 10_000
 Backend = Literal["auto", Provider]
-_OF_A_FACT, _OF_A_REMOVAL = {"knowing", "unsourced"}, {"facts_lost", "errors_avoided", "same_answer"}
+_OF_A_REMOVAL = {"facts_lost", "errors_avoided", "same_answer"}
+_DEFINING = ("count", "first")
 
 
 class Removal(Section):
@@ -26,92 +33,113 @@ class Removal(Section):
 
 
 class Condition(Section):
-    set: dict[str, Any] = {}
-    """Keys of town.toml, with dots."""
+    set: Annotated[dict[str, Any], BeforeValidator(with_dots)] = {}
+    """Keys of town.toml, of souls and of the model's settings, with dots."""
     without: Removal | None = None
     llm: Backend | None = None
 
 
-class Trial(BaseModel):
-    """One run, with all that a worker on another machine needs."""
+@dataclass(frozen=True)
+class Variant:
+    """One condition at one point of the grid."""
 
-    condition: str
-    seed: int
-    town: str
-    residents: int | None
-    llm: str
-    ticks: int
-    days: int
-    set: dict[str, Any]
-    calendar: list[dict[str, Any]]
-    without: Removal | None
-    measures: list[str]
-    fact: str
-    plugins: dict[str, str] = {}
-    """Each plugin's file, with a digest of it."""
-
-    @property
-    def key(self) -> str:
-        """A result is reused only for the very same trial."""
-        return hashlib.sha256(
-            self.model_dump_json(exclude=set() if self.plugins else {"plugins"}).encode()
-        ).hexdigest()[:16]
+    label: str
+    condition: Condition
+    """With the grid's values, and the experiment's own backend if it names none."""
+    baselines: tuple[str, ...]
+    """Those it is compared with: the first condition at this point, and this condition at the first point."""
 
 
 class Design(Section):
     title: ShortText
     town: ShortText = "gurgaon"
     """A ready-made town's name, or a folder."""
+    start: Annotated[int, Field(ge=0, strict=True)] | ShortText | None = None
+    """A tick or time of that folder's history, to go on from."""
     residents: int | None = None
     llm: Backend = "offline"
     ticks: Annotated[int, Field(ge=0)] = 0
     days: Annotated[int, Field(ge=0)] = 0
     seeds: Annotated[tuple[Annotated[int, Field(ge=0, lt=2**63)], ...], Field(min_length=1)]
-    measures: Annotated[tuple[Name, ...], Field(min_length=1)]
+    count: dict[Name, Pattern] = {}
+    first: dict[Name, Pattern] = {}
+    measures: tuple[ShortText, ...] = ()
     fact: str = ""
-    """Words of the fact that `knowing` and `unsourced` are about."""
+    """Words of the fact that `knowing` and its like are about."""
     calendar: tuple[dict[str, Any], ...] = ()
     """Occasions to add to events.json."""
-    grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
+    grid: Annotated[dict[str, Annotated[list[Any], Field(min_length=1)]], BeforeValidator(with_dots)] = {}
     conditions: dict[Name, Condition] = {}
+    baseline: Name | None = None
+    """The condition that the others are compared with. By default the first."""
 
     @field_validator("measures")
     @classmethod
-    def _are_known(cls, measures: tuple[str, ...]) -> tuple[str, ...]:
-        for unknown in set(measures) - MEASURES.keys():
-            raise ValueError(f'"{unknown}" is not a measure. {suggestion(unknown, MEASURES)}')
+    def _are_known(cls, measures: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if any(table not in info.data for table in _DEFINING):
+            return measures  # That table's own fault is the one to report.
+        known = [*MEASURES, *(name for table in _DEFINING for name in info.data[table])]
+        for name in (name for name in measures if name not in known):
+            _, dot, figure = name.rpartition(".")
+            if not dot:
+                raise ValueError(f'"{name}" is not a measure. {suggestion(name, known)}')
+            if figure not in PERSONAL:
+                raise ValueError(f'"{figure}" is not a figure that a resident has. {suggestion(figure, PERSONAL)}')
         return measures
 
-    @field_validator("grid", mode="before")
-    @classmethod
-    def _with_dots(cls, raw: Any) -> Any:
-        """TOML reads talk.floor, without quotes, as a table within a table."""
-        while isinstance(raw, dict) and (table := next((key for key in raw if isinstance(raw[key], dict)), None)):
-            inner = {f"{table}.{key}": values for key, values in raw[table].items()}
-            raw = {key: values for key, values in raw.items() if key != table} | inner
-        return raw
+    @model_validator(mode="after")
+    def _has_sound_measures(self) -> Self:
+        own = [*self.count, *self.first]
+        for name, uses in Counter([*own, *MEASURES, "condition", "backend", "seed"]).items():
+            if uses > 1:
+                raise ValueError(f'"{name}" is already the name of a measure or a column. Give this one another')
+        if not self.measured:
+            raise ValueError('it measures nothing. Give it "measures"')
+        if not self.fact and (needy := OF_A_FACT.intersection(self.measures)):
+            raise ValueError(f'"{min(needy)}" is a measure of one fact. Give some of its words as "fact"')
+        removing = self.conditions and all(condition.without for condition in self.conditions.values())
+        if not removing and (needy := _OF_A_REMOVAL.intersection(self.measures)):
+            raise ValueError(f'"{min(needy)}" compares a fork with its parent. Give every condition a "without"')
+        return self
 
     @model_validator(mode="after")
     def _can_be_run(self) -> Self:
         if not self.ticks + self.days:
             raise ValueError('it has no length. Give it "ticks" or "days"')
-        if not self.fact and (needy := _OF_A_FACT.intersection(self.measures)):
-            raise ValueError(f'"{min(needy)}" is a measure of one fact. Give some of its words as "fact"')
-        removing = self.conditions and all(condition.without for condition in self.conditions.values())
-        if not removing and (needy := _OF_A_REMOVAL.intersection(self.measures)):
-            raise ValueError(f'"{min(needy)}" compares a fork with its parent. Give every condition a "without"')
-        if sum(1 for _ in zip(self.trials(), range(MAX_RUNS + 1), strict=False)) > MAX_RUNS:
+        if self.start is not None and self.residents is not None:
+            raise ValueError('"residents" is for a fresh town, and "start" for one that has lived. Remove one')
+        if self.baseline and self.baseline not in self.conditions:
+            raise ValueError(f'"{self.baseline}" is not a condition. {suggestion(self.baseline, self.conditions)}')
+        if len(set(self.seeds)) * (len(self.conditions) or 1) * prod(map(len, self.grid.values())) > MAX_RUNS:
             raise ValueError(f"it has more than {MAX_RUNS:,} runs. Use fewer seeds, or a smaller grid")
         return self
 
-    def trials(self) -> Iterator[Trial]:
-        shared = self.model_dump(include=set(Trial.model_fields))
-        if {self.llm, *(condition.llm for condition in self.conditions.values())} - {"offline", None}:
-            shared["measures"] = list(dict.fromkeys([*self.measures, "model_share"]))
-        for name, condition in (self.conditions or {"": Condition()}).items():
-            for values in product(*self.grid.values()):
-                point = dict(zip(self.grid, values, strict=True))
-                label = ", ".join(filter(None, [name, *(f"{key} = {value}" for key, value in point.items())]))
-                own = {"set": condition.set | point, "without": condition.without, "llm": condition.llm or self.llm}
-                for seed in dict.fromkeys(self.seeds):
-                    yield Trial.model_validate({**shared, **own, "condition": label or "as it is", "seed": seed})
+    @property
+    def measured(self) -> list[str]:
+        """Those that are listed, and then those that the file defines."""
+        return list(dict.fromkeys([*self.measures, *self.count, *self.first]))
+
+    def explain(self, name: str) -> str:
+        if name in self.count:
+            return f"Events of the type {self.count[name]}."
+        if name in self.first:
+            return f"Hours until the first event of the type {self.first[name]}. A run with none has no value."
+        if name in MEASURES:
+            return " ".join((MEASURES[name].__doc__ or "").split())
+        who, _, figure = name.rpartition(".")
+        return f"The {figure} of {who} at the end."
+
+    def variants(self) -> Iterator[Variant]:
+        conditions = self.conditions or {"": Condition()}
+        points = [dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values())]
+        points = list({_label("", point): point for point in points}.values())
+        for name, condition in conditions.items():
+            for point in points:
+                label = _label(name, point)
+                others = _label(self.baseline or next(iter(conditions)), point), _label(name, points[0])
+                own = {"set": condition.set | with_dots(point), "llm": condition.llm or self.llm}
+                yield Variant(label, condition.model_copy(update=own), tuple(o for o in others if o != label))
+
+
+def _label(name: str, point: dict[str, Any]) -> str:
+    return ", ".join(filter(None, [name, *(f"{key} = {value}" for key, value in point.items())])) or "as it is"

@@ -1,34 +1,64 @@
-"""Changes the files of a town that an experiment has made for itself."""
+"""Changes the files of a town that an experiment or a fork has made for itself."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, MutableMapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
-from engine.errors import TownError
+from engine.errors import TownError, suggestion
+from engine.state.config import TownConfig
 from engine.store import textfile
 from engine.store.folder import MAX_WORLD_FILE_BYTES
+from engine.store.soul_tuning import tune_souls
+
+_ONLY_AT_THE_FOUNDING = ("opening", "starts_at", "tick_minutes", "money.starting_coins")
 
 
-def tune(root: Path, settings: Mapping[str, Any], occasions: Sequence[Mapping[str, Any]]) -> None:
-    """`settings` has keys of town.toml, with dots. `occasions` are added to the calendar."""
-    config_file, events_file = root / "world" / "town.toml", root / "world" / "events.json"
-    config = tomlkit.parse(textfile.read(config_file, config_file.name, MAX_WORLD_FILE_BYTES).text).unwrap()
-    _merge(config, settings)
-    textfile.replace(config_file, tomlkit.dumps(config))
-    events = json.loads(textfile.read(events_file, events_file.name, MAX_WORLD_FILE_BYTES).text or "{}")
-    events["calendar"] = [*events.get("calendar", ()), *occasions]
-    textfile.replace(events_file, json.dumps(events, default=str))
+def with_dots(raw: Any) -> Any:
+    """TOML reads talk.floor, without quotes, as a table within a table."""
+    if not isinstance(raw, dict):
+        return raw
+    flat = {}
+    for key, value in raw.items():
+        inner = with_dots(value) if isinstance(value, dict) and value else None
+        flat |= {f"{key}.{rest}": one for rest, one in inner.items()} if inner else {key: value}
+    return flat
 
 
-def _merge(table: Any, settings: Mapping[str, Any]) -> None:
-    for path, value in settings.items():
-        first, _, rest = path.partition(".")
-        if not isinstance(table, dict):
-            raise TownError(f'"{path}" cannot be set, since what it belongs to is not a table of town.toml.')
-        if rest or isinstance(value, dict):
-            _merge(table.setdefault(first, {}), {rest: value} if rest else value)
-        else:
-            table[first] = value
+def tune(root: Path, settings: Mapping[str, Any], *, begun: bool, other_keys: Sequence[str] = ()) -> None:
+    """`settings` has keys of town.toml and of souls, with dots. `other_keys` are those that a slip may have meant."""
+    of_souls = {key: value for key, value in settings.items() if key.startswith("souls.")}
+    of_the_town = {key: value for key, value in settings.items() if key not in of_souls}
+    for key in of_the_town:
+        if (first := key.partition(".")[0]) not in TownConfig.model_fields:
+            known = ["souls", *other_keys, *TownConfig.model_fields]
+            raise TownError(f'"{key}" is not a key that can be set. {suggestion(first, known)}')
+        if begun and key.startswith(_ONLY_AT_THE_FOUNDING):
+            raise TownError(f'"{key}" counts only at the founding, which is past. Use an intervention instead.')
+    if of_the_town:
+        file = root / "world" / "town.toml"
+        config = tomlkit.parse(textfile.read(file, file.name, MAX_WORLD_FILE_BYTES).text).unwrap()
+        for key, value in of_the_town.items():
+            _put(config, key, value)
+        textfile.replace(file, tomlkit.dumps(config))
+    tune_souls(root, of_souls, begun=begun)
+
+
+def add_to_events(root: Path, section: str, entries: Sequence[Mapping[str, Any]]) -> None:
+    if entries:
+        file = root / "world" / "events.json"
+        events = json.loads(textfile.read(file, file.name, MAX_WORLD_FILE_BYTES).text.strip() or "{}")
+        events[section] = [*events.get(section, ()), *entries]
+        textfile.replace(file, json.dumps(events, default=str, indent=2, ensure_ascii=False) + "\n")
+
+
+def _put(table: Any, key: str, value: Any) -> None:
+    *outer, last = key.split(".")
+    for name in outer:
+        table = table.setdefault(name, {})
+        if not isinstance(table, MutableMapping):
+            raise TownError(f'"{key}" cannot be set, since "{name}" is not a table of town.toml.')
+    if value != {} or last not in table:
+        table[last] = value

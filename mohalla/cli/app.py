@@ -12,7 +12,7 @@ import typer
 from typer.main import get_command
 
 from engine.errors import TownError
-from mohalla.cli import check, data, device, lab, making, meeting, reading, run, society
+from mohalla.cli import check, data, device, experiment, lab, making, meeting, reading, run, society
 from mohalla.cli.terminal import complain
 from mohalla.plugins import load_plugin
 
@@ -22,7 +22,7 @@ for command in (
     *(making.new, making.add, making.export, check.check),
     *(reading.log, reading.why, reading.report),
     *(society.ask, society.rumour, society.ties, meeting.meeting),
-    *(lab.replay, lab.fork, lab.compare, lab.experiment, data.tables),
+    *(lab.replay, lab.fork, lab.compare, experiment.experiment, data.tables),
 ):
     app.command()(command)
 app.add_typer(device.app, name="device")

@@ -1,4 +1,4 @@
-"""replay, fork, compare and experiment."""
+"""replay, fork and compare."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +9,6 @@ import typer
 from engine.lab.comparison import Comparison, as_text
 from engine.lab.comparison_page import page
 from mohalla.cli.terminal import JsonOption, TownOption, progress_bar, save, say, say_json, say_table, town_folder
-from mohalla.experiments.runner import results_folder, run_experiment
 from mohalla.history import History
 
 MOST_ROWS = 12
@@ -91,24 +90,3 @@ def _say_comparison(comparison: Comparison) -> None:
         say_table([title, "A", "B"], ([one.subject, as_text(one.a), as_text(one.b)] for one in changes[:MOST_ROWS]))
         if changes[MOST_ROWS:]:
             say(f"There are {len(changes) - MOST_ROWS} more, in --json and --html.")
-
-
-def experiment(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A TOML file of conditions and seeds.")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default, the file's name and -results.")] = None,
-    workers: Annotated[int | None, typer.Option(metavar="N", min=1, max=256, help="Local processes.")] = None,
-    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use an existing Ray cluster.")] = None,
-    town: Annotated[Path | None, typer.Option("--town", hidden=True)] = None,
-) -> None:
-    """Run a grid of conditions and seeds. Run it again to go on where it stopped."""
-    with progress_bar() as show:
-        findings = run_experiment(
-            file, out, workers=workers, ray=ray, on_progress=lambda done, total: show("Trials", done, total)
-        )
-    rows: dict[tuple[str, str, int], list[str]] = {}
-    for one in findings:
-        cell = f"{one.mean:,.2f}" + ("" if one.margin is None else f" ± {one.margin:,.2f}")
-        rows.setdefault((one.condition, one.backend, one.runs), []).append(cell)
-    measures = dict.fromkeys(one.measure.replace("_", " ") for one in findings)
-    say_table(["condition", "backend", "runs", *measures], ([*head, *cells] for head, cells in rows.items()))
-    say(f"\nMeans with 95% intervals. The CSV files are in {out or results_folder(file)}.")

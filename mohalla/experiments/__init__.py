@@ -1,5 +1,6 @@
 """Running an experiment's trials, here or on a cluster."""
 
-from mohalla.experiments.runner import Finding, run_experiment
+from engine.lab.findings import Difference, Finding, Findings
+from mohalla.experiments.runner import estimate_experiment, run_experiment
 
-__all__ = ["Finding", "run_experiment"]
+__all__ = ["Difference", "Finding", "Findings", "estimate_experiment", "run_experiment"]

@@ -24,18 +24,24 @@ def on_ray(address: str, work: Callable[[Job], Result], jobs: Sequence[Job]) -> 
     except (OSError, ValueError) as error:
         raise TownError(f"No Ray cluster answers at {address} ({error}). Start one with: ray start --head") from error
     try:
-        waiting = [ray.remote(work).remote(job) for job in jobs]
+        # The work carries the town, which is sent to each node once.
+        shared, task = ray.put(work), ray.remote(_do)
+        waiting = [task.remote(shared, job) for job in jobs]
         while waiting:
             (finished,), waiting = ray.wait(waiting)
             yield ray.get(finished)
     except ray.exceptions.RayError as error:
         cause = getattr(error, "cause", None)
+        if isinstance(cause, TownError):
+            raise cause from None
         mend = "Check that each node has this Mohalla installed."
-        raise TownError(
-            str(cause) if isinstance(cause, TownError) else f"Ray could not run a trial. {mend}\n{error}"
-        ) from None
+        raise TownError(f"Ray could not run a trial. {mend}\n{error}") from None
     finally:
         ray.shutdown()
+
+
+def _do(work: Callable[[Job], Result], job: Job) -> Result:
+    return work(job)
 
 
 def _knock(address: str) -> None:

@@ -1,61 +1,146 @@
 """Runs one trial of an experiment, in a scratch folder. This is what a worker process or a Ray node does."""
 
+import shutil
 from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from math import isfinite
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
+
+from pydantic import BaseModel
 
 from engine.errors import TownError
-from engine.lab.design import Removal, Trial
+from engine.lab.design import Removal
 from engine.lab.outcomes import MEASURES, Run
-from engine.lab.outcomes.minds import model_share
-from engine.rulesets import vetted
+from engine.lab.outcomes.minds import calls, model_share
+from engine.lab.outcomes.people import personal
+from engine.lab.patterns import Pattern
 from engine.state.events import Logged
-from engine.store import founding
-from engine.store.folder import TownFolder
-from engine.store.tuning import tune
+from engine.store.origin import Origin
+from engine.store.reply_book import ReplyBook
+from engine.store.tuning import add_to_events, tune
+from mohalla.experiments.minds import SETTINGS, TrialModels, digest
 from mohalla.history import History
-from mohalla.making.ready_made import ready_made
 from mohalla.plugins import load_plugin
+from mohalla.settings import load_settings
 from mohalla.town import Town
 
 
-def set_up(trial: Trial, folder: Path) -> Path:
-    founding.new_town(folder, ready_made().get(trial.town, Path(trial.town)), trial.residents)
-    tune(folder, trial.set, trial.calendar)
-    vetted(TownFolder(folder).blueprint())
-    return folder
+class Changes(BaseModel):
+    """What a condition does to the town's files."""
+
+    set: dict[str, Any]
+    calendar: list[dict[str, Any]]
+
+    def made_to(self, origin: Origin, folder: Path) -> Path:
+        origin.unpack(folder)
+        tune(folder, self.set, begun=origin.start is not None, other_keys=SETTINGS)
+        add_to_events(folder, "calendar", self.calendar)
+        return folder
 
 
-def run_trial(trial: Trial) -> dict[str, float] | None:
+class Gauges(BaseModel):
+    """What is read from a finished run, with residents named by their ids."""
+
+    named: list[str]
+    personal: dict[str, tuple[str, str]]
+    count: dict[str, Pattern]
+    first: dict[str, Pattern]
+    fact: str
+
+
+class Trial(BaseModel):
+    condition: str
+    seed: int
+    ticks: int
+    changes: Changes
+    without: Removal | None
+    settings: dict[str, Any]
+    models: dict[str, str]
+    """The identity of each model that a soul names, and under "" the town's."""
+    gauges: Gauges
+    inputs: str
+    """A digest of the town's files and past, the plugins and the engine."""
+
+    @property
+    def llm(self) -> str:
+        return str(self.settings["llm_primary"])
+
+    @property
+    def key(self) -> str:
+        """A result is reused only for the very same trial. The settings that matter are in `models`."""
+        return digest(self.model_dump(mode="json", exclude={"settings"}))
+
+
+class Result(BaseModel):
+    values: dict[str, float | None] | None
     """None if no message fitted the one that was to be removed."""
-    for plugin in trial.plugins:
+    fact_arose: bool = False
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What all the trials share. With a trial, it is all that a worker on another machine needs."""
+
+    origin: Origin
+    plugins: tuple[Path, ...]
+    replies: Path
+    """If it is not absolute, it is under the worker's own MOHALLA_HOME."""
+    towns: Path | None = None
+    """Where each finished town is kept, if it is."""
+
+    def town_of(self, trial: Trial) -> Path | None:
+        return self.towns and self.towns / trial.key
+
+
+def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
+    """Returns the trial's key too, since results come in the order that they finish."""
+    for plugin in bench.plugins:
         load_plugin(plugin)
+    settings = load_settings().model_copy(update=trial.settings)
+    book = ReplyBook(settings.mohalla_home.expanduser() / bench.replies, digest([trial.seed, trial.models[""]]))
+    models = partial(TrialModels, book=book, identities=trial.models)
+    start = bench.origin.start
+
+    def live(folder: Path) -> Path:
+        with Town(folder, seed=trial.seed, settings=settings, switchboard=models, on_notice=lambda _: None) as town:
+            town.run((start or 0) + trial.ticks - town.tick)
+        return folder
+
     with TemporaryDirectory() as scratch, ExitStack() as reading:
-        folder = set_up(trial, Path(scratch) / "town")
-        with Town(folder, llm=trial.llm, seed=trial.seed, on_notice=lambda notice: None) as town:
-            length = trial.ticks + trial.days * town.engine.world.clock.ticks_a_day
-            _live(town, length)
-        history = reading.enter_context(History(folder))
-        run = Run(history.archive, trial.fact)
+        history = reading.enter_context(History(live(trial.changes.made_to(bench.origin, Path(scratch) / "town"))))
+        run = Run(history.archive, trial.gauges.fact, start=start)
         if trial.without:
-            if not (message := next((m for m in history.events(types=["said"]) if _fits(m, trial.without)), None)):
-                return None
-            fork = history.fork(Path(scratch) / "fork", without=message.id)
-            with Town(fork, llm=trial.llm, on_notice=lambda notice: None) as town:
-                _live(town, length - town.tick)
-            run = Run(reading.enter_context(History(fork)).archive, trial.fact, parent=run)
-        if trial.llm != "offline" and not model_share(run):
+            if not (message := next((m for m in run.events("said") if _fits(m, trial.without)), None)):
+                return trial.key, Result(values=None)
+            history = reading.enter_context(History(live(history.fork(Path(scratch) / "fork", without=message.id))))
+            run = Run(history.archive, trial.gauges.fact, parent=run, start=start)
+        if calls(run) and not model_share(run):
+            book.forget()
             raise TownError(f'In "{trial.condition}", no reply from {trial.llm} could be used. Try another model.')
-        return {name: float(MEASURES[name](run)) for name in trial.measures}
+        result = Result(values=_read(trial.gauges, run), fact_arose=bool(run.fact and run.receipts))
+        reading.close()
+        if kept := bench.town_of(trial):
+            shutil.copytree(history.folder, kept, dirs_exist_ok=True)
+        return trial.key, result
 
 
-def _live(town: Town, ticks: int) -> None:
-    def insist(tick: int) -> None:
-        # Instinct's stand-in would otherwise be reported as the model's result.
-        if town.models.client and town.models.client.down:
-            raise TownError(str(town.models.client.down))
+def _read(gauges: Gauges, run: Run) -> dict[str, float | None]:
+    values = {name: _take(name, run) for name in gauges.named}
+    values |= {name: personal(run, *whose) for name, whose in gauges.personal.items()}
+    values |= {name: pattern.count(run) for name, pattern in gauges.count.items()}
+    return values | {name: pattern.first(run) for name, pattern in gauges.first.items()}
 
-    town.run(ticks, on_tick=insist)
+
+def _take(name: str, run: Run) -> float | None:
+    try:
+        value = MEASURES[name](run)
+        return float(value) if value is not None and isfinite(value) else None
+    except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError) as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise TownError(f'The measure "{name}" failed ({cause}). It must return a number, or None.') from error
 
 
 def _fits(message: Logged, wanted: Removal) -> bool:

@@ -27,11 +27,10 @@ def hops(run: Run) -> float:
 
 @measure
 def speed(run: Run) -> float:
-    """Residents reached a day, from when the fact arose or the run began until the last of them heard it."""
+    """How many more residents the fact reached in its first 24 hours, or the run's first if it is older."""
     ticks = _first_heard(run)
     began = max(ticks[0], run.start or 0) if ticks else 0
-    later = [tick for tick in ticks if tick > began]
-    return 24 * len(later) / run.hours(later[-1], began) if later else 0
+    return sum(began < tick <= began + run.world.clock.ticks_a_day for tick in ticks)
 
 
 @measure

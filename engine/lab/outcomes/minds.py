@@ -21,10 +21,13 @@ def model_share(run: Run) -> float:
 @measure
 def tokens(run: Run) -> float:
     """Tokens of the prompts, estimated from their text so that a run on instinct has a figure too."""
-    return sum(prompt_sizes(run))
+    return sum(map(sum, prompt_sizes(run).values()))
 
 
-def prompt_sizes(run: Run) -> list[int]:
-    """In tokens, for each turn that would be put to a model."""
-    turns = run.archive.rows("SELECT id FROM turns WHERE tick BETWEEN ? AND ? AND decider != 'habit'", *run.ticks)
-    return [estimate_tokens("".join(run.archive.turn(turn).context.values())) for (turn,) in turns]
+def prompt_sizes(run: Run) -> dict[str, list[int]]:
+    """By resident, the tokens of each turn that would be put to a model."""
+    sizes: dict[str, list[int]] = {}
+    query = "SELECT id, resident FROM turns WHERE tick BETWEEN ? AND ? AND decider != 'habit'"
+    for turn, resident in run.archive.rows(query, *run.ticks):
+        sizes.setdefault(resident, []).append(estimate_tokens("".join(run.archive.turn(turn).context.values())))
+    return sizes

@@ -2,8 +2,16 @@
 
 from statistics import fmean
 
-from engine.lab import network
+from engine.lab import network, tables
 from engine.lab.outcomes.run import Run, measure
+
+PERSONAL = [column for column, kind in tables.ResidentRow.__annotations__.items() if kind in (int, float)][2:]
+"""The numbers in residents.csv, after the day and the tick."""
+
+
+def personal(run: Run, resident: str, figure: str) -> float | None:
+    """One resident's figure at the end. Someone who is not there has none."""
+    return getattr(tables.resident_row(run.world, resident), figure) if resident in run.world.residents else None
 
 
 @measure

@@ -1,0 +1,110 @@
+"""Keys such as souls.rohan.coins and souls.*.traits.nosy, applied to a copy of a town."""
+
+import re
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from engine.errors import TownError, suggestion
+from engine.state.soul import FrontMatter, Soul
+from engine.store import parsing, textfile
+from engine.store.folder import TownFolder
+from engine.store.minds import TITLES, read_notes
+from engine.store.recasting import write_out
+from engine.text import markdown_literal, one_line
+
+SENTENCES = ("soul", "memory", "goal", "secret")
+"""Each of these keys adds a sentence, or a list of them."""
+_ONLY_ON_MOVING_IN = ("coins", "owns")
+
+
+def tune_souls(root: Path, settings: Mapping[str, Any], *, begun: bool) -> None:
+    if not settings:
+        return
+    town, absent = TownFolder(root).blueprint(), set[str]()
+    souls = dict(town.souls)
+    # What is set for one resident wins over what is set for all.
+    for key, value in sorted(settings.items(), key=lambda setting: not setting[0].startswith("souls.*.")):
+        _, who, *path = key.split(".")
+        try:
+            _require_settable(path, begun)
+            for resident in list(souls) if who == "*" else [town.require(who)]:
+                if path != ["absent"]:
+                    souls[resident] = _change(root, souls[resident], path, value, begun)
+                elif isinstance(value, bool):
+                    (absent.add if value else absent.discard)(resident)
+                else:
+                    raise TownError(f"It is {value!r}. Write true or false.")
+        except TownError as error:
+            cause = re.sub(r"^agents/.*?/soul\.md(, line \d+)?: ", "", str(error))
+            raise TownError(f'"{key}" cannot be set. {cause}') from error
+    for resident in absent:
+        shutil.rmtree(root / "agents" / resident)
+    if absent and not begun:
+        write_out(root, [name for resident in absent for name in (resident, souls[resident].name)])
+
+
+def _require_settable(path: list[str], begun: bool) -> None:
+    known = [*SENTENCES, "absent", *FrontMatter.model_fields]
+    if not path:
+        raise TownError("Name a resident or *, and then a key, as in souls.*.traits.nosy")
+    if path[0] not in known:
+        raise TownError(f'"{path[0]}" is not a key of a soul. {suggestion(path[0], known)}')
+    if path[0] in (*SENTENCES, "absent") and path[1:]:
+        raise TownError(f'"{path[0]}" has no keys under it. Remove "{path[1]}".')
+    if begun and path[0] in _ONLY_ON_MOVING_IN:
+        raise TownError("It counts only when a resident moves in, which is past. Use an intervention instead.")
+
+
+def _change(root: Path, soul: Soul, path: list[str], value: Any, begun: bool) -> Soul:
+    front, prose = soul.front.model_dump(mode="json", exclude_unset=True), soul.prose
+    if path[0] not in SENTENCES:
+        _put(front, path, value)
+    for sentence in _sentences(value) if path[0] in SENTENCES else ():
+        if path[0] == "soul":
+            prose = _with_sentence(prose, sentence)
+        elif path[0] != "memory":
+            prose += f"\n\n## {path[0].title()}s\n\n- {sentence}"
+        # A soul's goals are copied to goals.md only on moving in.
+        if path[0] == "memory" or (path[0] == "goal" and begun):
+            _note(root, soul.id, "memory.md" if path[0] == "memory" else "goals.md", sentence)
+    file = f"agents/{soul.id}/soul.md"
+    text = f"---\n{yaml.safe_dump(front, allow_unicode=True, sort_keys=False)}---\n{prose}\n"
+    changed = parsing.soul_from(soul.id, text, file)
+    if changed != soul:
+        textfile.replace(root / file, text)
+    return changed
+
+
+def _put(table: Any, path: list[str], value: Any) -> None:
+    for name in path[:-1]:
+        table = table.setdefault(name, {})
+        if not isinstance(table, dict):
+            raise TownError(f'"{name}" has no keys under it. Remove "{path[-1]}".')
+    table[path[-1]] = value
+
+
+def _sentences(value: Any) -> list[str]:
+    """An empty one adds nothing, so that a grid can have a point without it."""
+    sentences = value if isinstance(value, list) else [value]
+    if not all(isinstance(sentence, str) for sentence in sentences):
+        raise TownError(f"It is {value!r}. Write a sentence in quotes, or a list of them.")
+    return [line for sentence in sentences if (line := one_line(sentence))]
+
+
+def _with_sentence(prose: str, sentence: str) -> str:
+    """After the opening paragraph, since at the end it would join the list of secrets."""
+    opening, gap, rest = prose.partition("\n\n")
+    if "\n" in opening or not opening.endswith((".", "!", "?")):
+        return f"{sentence}\n\n{prose}"
+    return f"{opening} {sentence}{gap}{rest}"
+
+
+def _note(root: Path, resident: str, name: str, sentence: str) -> None:
+    """As a person's own line, which no night's rewrite takes away."""
+    file = f"agents/{resident}/{name}"
+    before = read_notes(root, file).text.rstrip() or f"{TITLES[name]}\n"
+    textfile.replace(root / file, f"{before}\n- {markdown_literal(sentence)}\n")

@@ -1,0 +1,79 @@
+"""What the trials that remain will cost, judged from a rehearsal on instinct."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from engine.lab.outcomes import Run
+from engine.lab.outcomes.minds import prompt_sizes
+from engine.llm.request import Backend
+from engine.llm.spending import Spending
+from engine.store.origin import Origin
+from mohalla.experiments.plan import Arm, Plan
+from mohalla.experiments.trial import Trial
+from mohalla.settings import load_settings
+from mohalla.town import Town
+
+REPLY_TOKENS = 80
+
+
+@dataclass
+class Estimate:
+    runs: int = 0
+    calls: float = 0
+    tokens: float = 0
+    cost: float = 0
+
+    def __str__(self) -> str:
+        said = (
+            f"Expect about {self.calls:,.0f} calls and {self.tokens:,.0f} tokens in {self.runs} "
+            f"run{'s' * (self.runs != 1)}, costing about ${self.cost:,.{2 if self.cost >= 0.1 else 4}f}."
+        )
+        spending = Spending(load_settings())
+        left = max(0, spending.cap.dollars - spending.today().dollars)
+        if self.cost > left:
+            said += f" Today's cap has ${left:,.2f} left, so it will stop there, and go on when it is run again."
+        return said
+
+
+def is_paid(arm: Arm) -> bool:
+    return any(backend and backend.hosted for backend in arm.mind.backends.values())
+
+
+def estimate(plan: Plan, waiting: list[Trial]) -> Estimate:
+    """It errs high where conditions share replies, and low where replies have to be asked for again."""
+    total, keys = Estimate(), {trial.key for trial in waiting}
+    for arm in plan.arms:
+        trials = [trial for trial in arm.trials if trial.key in keys and trial.llm != "offline"]
+        if not trials:
+            continue
+        total.runs += len(trials)
+        prompts, share = _rehearse(plan.origin, trials[0])
+        # A fork without a message may have to think most of it out again.
+        times = len(trials) * (2 if trials[0].without else 1) / share
+        for resident, sizes in prompts.items():
+            if backend := arm.mind.backends[arm.own_models.get(resident)]:
+                asked, answered = sum(sizes) * times, len(sizes) * REPLY_TOKENS * times
+                total.calls += len(sizes) * times
+                total.tokens += asked + answered
+                total.cost += _price(backend, round(asked), round(answered))
+    return total
+
+
+def _rehearse(origin: Origin, trial: Trial) -> tuple[dict[str, list[int]], float]:
+    """The size of each resident's prompts in up to a day of the trial, and what share of the trial that was."""
+    settings = load_settings().model_copy(update=trial.settings | {"llm_primary": "offline"})
+    with TemporaryDirectory() as scratch:
+        folder = trial.changes.made_to(origin, Path(scratch))
+        with Town(folder, seed=trial.seed, settings=settings, on_notice=lambda _: None) as town:
+            town.run(ticks := min(trial.ticks, town.history.archive.clock.ticks_a_day))
+            run = Run(town.history.archive, "", start=origin.start)
+            return prompt_sizes(run), 1 if run.world.ending else ticks / trial.ticks
+
+
+def _price(backend: Backend, prompt_tokens: int, completion_tokens: int) -> float:
+    if not backend.hosted:
+        return 0
+    from engine.llm.transport import Transport
+
+    return Transport(backend, load_settings()).cost(prompt_tokens, completion_tokens)

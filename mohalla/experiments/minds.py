@@ -1,0 +1,128 @@
+"""The model side of an experiment: the settings that it may vary, what they come to, and a trial's switchboard."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from engine.errors import TownError
+from engine.llm.request import Backend, Failure, Priority, Request
+from engine.llm.settings import ModelSettings
+from engine.llm.switchboard import Switchboard
+from engine.state.records import Reply
+from engine.store import parsing, textfile
+from engine.store.reply_book import ReplyBook
+from mohalla.settings import Settings, load_settings
+
+_HOW_IT_THINKS = ("llm_freedom", "llm_temperature", "llm_context_tokens")
+_MODEL_OF = {
+    **{provider: f"{provider}_model" for provider in ("ollama", "embedded", "gemini", "openrouter", "openai")},
+    "azure": "azure_openai_deployment",
+}
+SETTINGS = [name.upper() for name in (*_HOW_IT_THINKS, *_MODEL_OF.values())]
+"""No address, key or cap: the file may be a stranger's."""
+_LAST_REPLIES_SECONDS = 0.05
+
+
+class CapReached(TownError):
+    """Today's allowance is spent."""
+
+
+@dataclass(frozen=True)
+class Mind:
+    """What a condition's residents think with."""
+
+    settings: dict[str, Any]
+    """Those that a worker takes from here, and not from its own machine."""
+    backends: dict[str | None, Backend | None]
+    """For each model that a soul names. None names none, and is answered by none."""
+
+    @property
+    def provider(self) -> str:
+        return str(self.settings["llm_primary"])
+
+    def identity(self, own: str | None) -> str:
+        """All that a reply depends on, besides its prompt."""
+        backend = self.backends.get(own)
+        weights = backend and backend.provider == "embedded" and textfile.signature(Path(backend.address))
+        terms = backend and (backend.provider, backend.model, backend.addresses, weights and weights[:2])
+        return digest([terms, [self.settings[name] for name in _HOW_IT_THINKS]])
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+def varied_settings(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a condition's keys that are settings."""
+    varied = {key.lower(): value for key, value in keys.items() if key.lower() in Settings.model_fields}
+    for name in varied:
+        if name.upper() not in SETTINGS:
+            mend = 'Use "llm".' if name == "llm_primary" else "Set it in .env."
+            raise TownError(f"An experiment cannot set {name.upper()}. {mend}")
+    return parsing.from_values(ModelSettings, varied, "Among the settings,").model_dump(include=set(varied))
+
+
+async def resolve(
+    llm: str, varied: Mapping[str, Any], own_models: Collection[str], tell: Callable[[str], None]
+) -> Mind:
+    """Finds each model that will be asked, at no cost. A town would go on without one; an experiment must not."""
+    refusals: list[str] = []
+    models = Switchboard(load_settings(llm_primary=llm, **varied), refusals.append)
+    await models.start()
+    await models.insist(tell)
+    refusals.clear()
+    backends = {own: await models.backend_for(own) for own in (None, *sorted(own_models))}
+    if refusals:
+        raise TownError(f"{refusals[0]} An experiment does not run on a stand-in.")
+    settings = models.settings.model_dump(include={name.lower() for name in SETTINGS})
+    if (town := backends[None]) and town.provider == "ollama":
+        settings["ollama_model"] = town.model
+    return Mind(settings | {"llm_primary": models.provider}, backends)
+
+
+class TrialModels(Switchboard):
+    """Gives a prompt the reply that it has had before on this seed, so conditions part only where they differ."""
+
+    def __init__(
+        self, settings: Settings, tell: Callable[[str], None], book: ReplyBook, identities: Mapping[str, str]
+    ) -> None:
+        super().__init__(settings, tell)
+        self._book, self._identities = book, identities
+        self._stopped: TownError | None = None
+        self._under_way = 0
+
+    async def ask(self, request: Request) -> Reply | None:
+        # Nobody watches a trial, so its narration would be money thrown away.
+        if request.priority == Priority.BACKGROUND or not self.uses_model(request.backend):
+            return None
+        identity = self._identities.get(request.backend or "", self._identities[""])
+        asking = digest([identity, request.system, request.user, request.schema, request.seed])
+        if kept := self._book.find(asking):
+            return kept
+        if not self._stopped and (reply := await self._ask_afresh(request)):
+            return self._book.keep(asking, reply)
+        # Instinct's stand-in would be reported as the model's result. Calls that are paid for are seen out first.
+        while self._stopped and self._under_way:
+            await asyncio.sleep(_LAST_REPLIES_SECONDS)
+        if self._stopped:
+            raise self._stopped
+        return None
+
+    async def _ask_afresh(self, request: Request) -> Reply | None:
+        self._under_way += 1
+        try:
+            return await super().ask(request)
+        except Failure as failure:
+            if failure.kind == "cap":
+                self._stopped = self._stopped or CapReached(str(failure))
+            elif any(client.down for client in self._clients.values()):
+                self._stopped = self._stopped or TownError(str(failure))
+            else:
+                raise
+            return None
+        finally:
+            self._under_way -= 1
