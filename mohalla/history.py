@@ -15,7 +15,7 @@ from engine.lab.why import Why, explain
 from engine.state.clock import DayAndTime
 from engine.state.events import Logged
 from engine.state.world import WorldState
-from engine.store import forking, summary
+from engine.store import forking, parsing, summary
 from engine.store.archive import Archive
 from mohalla.locations import Folder
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     import networkx
 
     from engine.lab.replay import Replay
+    from engine.lab.survey import Response
     from engine.mind.interview import Interview
 
 
@@ -107,6 +108,34 @@ class History:
 
         async def put_it() -> "Interview":
             return await interview(self.folder, self.archive, await connect(llm, on_notice), resident, question)
+
+        return asyncio.run(put_it())
+
+    def survey(
+        self,
+        question: str,
+        *,
+        who: Sequence[str] = (),
+        scale: tuple[int, int] | None = None,
+        choices: Sequence[str] = (),
+        at: int | str | None = None,
+        llm: str | None = None,
+        on_notice: Callable[[str], None] = lambda _: None,
+        on_progress: Callable[[int, int], None] = lambda done, total: None,
+    ) -> list["Response"]:
+        """Interviews everyone, or those in `who`, now or `at` a past tick or time. Nothing of it enters the town.
+
+        They answer in free text, on a `scale` from its lowest point to its highest, or with one of the `choices`.
+        """
+        from engine.lab.survey import Survey, take
+        from mohalla.settings import connect
+
+        named = [self.resident(name) for name in ([who] if isinstance(who, str) else who)]
+        terms = {"question": question.strip(), "who": named, "scale": scale, "choices": choices}
+        survey, tick = parsing.from_values(Survey, terms, "The survey:"), None if at is None else self.tick_at(at)
+
+        async def put_it() -> list["Response"]:
+            return await take(survey, self.folder, self.archive, await connect(llm, on_notice), tick, on_progress)
 
         return asyncio.run(put_it())
 

@@ -30,7 +30,7 @@ def test_links_lead_to_real_files_and_headings(page):
             assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
 
 
-@pytest.mark.parametrize("page", ["making-a-town.md", "society.md", "meetings.md", "lab.md", "rulesets.md"])
+@pytest.mark.parametrize("page", ["making-a-town.md", "society.md", "meetings.md", "lab.md", "data.md", "rulesets.md"])
 def test_the_commands_run(page, tmp_path):
     if page != "making-a-town.md":
         new_town(tmp_path / "my-town")
@@ -42,7 +42,7 @@ def test_the_commands_run(page, tmp_path):
         assert result.status == 0, (line, result.err)
 
 
-@pytest.mark.parametrize("page", ["record.md", "lab.md"])
+@pytest.mark.parametrize("page", ["record.md", "lab.md", "data.md"])
 def test_the_python_runs(page, capsys):
     exec(blocks(page, "python")[0], {})
     assert capsys.readouterr().out

@@ -65,7 +65,7 @@ def test_keys_reach_souls_memories_and_the_model(design, model, tmp_path):
     assert world(changed, 0).residents["asha"].coins == 700 and set(world(changed).residents) == {"asha", "bela"}
     assert {fact.text for fact in world(changed, 0).facts.values()} == {"Asha sold the goat", "Bela cannot swim"}
     traits = {
-        who: re.findall(r"(nosy|proud): (\S+)", (changed / f"agents/{who}/soul.md").read_text())
+        who: re.findall(r"(nosy|proud): '?([\d.]+)", (changed / f"agents/{who}/soul.md").read_text())
         for who in ["asha", "bela"]
     }
     assert traits == {"asha": [("proud", "0.9"), ("nosy", "0.2")], "bela": [("nosy", "0.9")]}

@@ -14,6 +14,7 @@ from engine.lab.outcomes import MEASURES
 from engine.lab.outcomes.facts import OF_A_FACT
 from engine.lab.outcomes.people import PERSONAL
 from engine.lab.patterns import Pattern
+from engine.lab.survey import SurveyMeasure
 from engine.llm.settings import Provider
 from engine.state.fields import Name, Section, ShortText
 from engine.store.tuning import with_dots
@@ -21,7 +22,7 @@ from engine.store.tuning import with_dots
 MAX_RUNS = 10_000
 Backend = Literal["auto", Provider]
 _OF_A_REMOVAL = {"facts_lost", "errors_avoided", "same_answer"}
-_DEFINING = ("count", "first")
+_DEFINING = ("count", "first", "survey")
 
 
 class Removal(Section):
@@ -63,6 +64,7 @@ class Design(Section):
     seeds: Annotated[tuple[Annotated[int, Field(ge=0, lt=2**63)], ...], Field(min_length=1)]
     count: dict[Name, Pattern] = {}
     first: dict[Name, Pattern] = {}
+    survey: dict[Name, SurveyMeasure] = {}
     measures: tuple[ShortText, ...] = ()
     fact: str = ""
     """Words of the fact that `knowing` and its like are about."""
@@ -89,11 +91,11 @@ class Design(Section):
 
     @model_validator(mode="after")
     def _has_sound_measures(self) -> Self:
-        own = [*self.count, *self.first]
+        own = [*self.count, *self.first, *self.survey]
         for name, uses in Counter([*own, *MEASURES, "condition", "backend", "seed"]).items():
             if uses > 1:
                 raise ValueError(f'"{name}" is already the name of a measure or a column. Give this one another')
-        if not self.measured:
+        if not (self.measured or self.survey):
             raise ValueError('it measures nothing. Give it "measures"')
         if not self.fact and (needy := OF_A_FACT.intersection(self.measures)):
             raise ValueError(f'"{min(needy)}" is a measure of one fact. Give some of its words as "fact"')
@@ -116,14 +118,17 @@ class Design(Section):
 
     @property
     def measured(self) -> list[str]:
-        """Those that are listed, and then those that the file defines."""
-        return list(dict.fromkeys([*self.measures, *self.count, *self.first]))
+        """Those that are listed, and then those that the file defines. Free text gives no number."""
+        names = dict.fromkeys([*self.measures, *self.count, *self.first, *self.survey])
+        return [name for name in names if not (name in self.survey and self.survey[name].is_free_text)]
 
     def explain(self, name: str) -> str:
         if name in self.count:
             return f"Events of the type {self.count[name]}."
         if name in self.first:
             return f"Hours until the first event of the type {self.first[name]}. A run with none has no value."
+        if name in self.survey:
+            return str(self.survey[name])
         if name in MEASURES:
             return " ".join((MEASURES[name].__doc__ or "").split())
         who, _, figure = name.rpartition(".")

@@ -69,7 +69,7 @@ class Interviewer:
         self, resident: str, question: str, *, scale: tuple[int, int] | None = None, choices: Sequence[str] = ()
     ) -> Interview:
         """`scale` is the lowest and the highest rating. Give it, or `choices`, or neither."""
-        question, labels, world = one_line(question), _labels(scale, choices), self._tick.world
+        question, labels, world = one_line(question), answer_labels(scale, choices), self._tick.world
         if not 0 < len(question) <= MAX_QUESTION_CHARACTERS:
             raise TownError(f"Ask a question of 1 to {MAX_QUESTION_CHARACTERS} characters.")
         if resident not in self.residents:
@@ -142,7 +142,7 @@ async def interview(
         return await asking.ask(resident, question)
 
 
-def _labels(scale: tuple[int, int] | None, choices: Sequence[str]) -> list[str]:
+def answer_labels(scale: tuple[int, int] | None, choices: Sequence[str]) -> list[str]:
     if scale and choices:
         raise TownError("Give a scale or choices, and not both.")
     if scale:

@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Mapping
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,17 @@ import yaml
 from engine.errors import TownError, suggestion
 from engine.state.soul import FrontMatter, Soul
 from engine.store import parsing, textfile
-from engine.store.folder import TownFolder
+from engine.store.folder import MAX_SOUL_BYTES, TownFolder
 from engine.store.minds import TITLES, read_notes
 from engine.store.recasting import write_out
+from engine.store.souls.front import Front, front_of, key_called
+from engine.store.souls.reading import soul_from
 from engine.text import markdown_literal, one_line
 
 SENTENCES = ("soul", "memory", "goal", "secret")
 """Each of these keys adds a sentence, or a list of them."""
 _ONLY_ON_MOVING_IN = ("coins", "owns")
+_KEPT = ", so it is kept as prose"
 
 
 def tune_souls(root: Path, settings: Mapping[str, Any], *, begun: bool) -> None:
@@ -60,9 +64,9 @@ def _require_settable(path: list[str], begun: bool) -> None:
 
 
 def _change(root: Path, soul: Soul, path: list[str], value: Any, begun: bool) -> Soul:
-    front, prose = soul.front.model_dump(mode="json", exclude_unset=True), soul.prose
-    if path[0] not in SENTENCES:
-        _put(front, path, value)
+    file = f"agents/{soul.id}/soul.md"
+    front = front_of(parsing.plain(textfile.read(root / file, file, MAX_SOUL_BYTES).text), file)
+    pairs, prose = front.typed if path[0] in SENTENCES else _with_key(front, path, value), front.prose.strip()
     for sentence in _sentences(value) if path[0] in SENTENCES else ():
         if path[0] == "soul":
             prose = _with_sentence(prose, sentence)
@@ -71,20 +75,29 @@ def _change(root: Path, soul: Soul, path: list[str], value: Any, begun: bool) ->
         # A soul's goals are copied to goals.md only on moving in.
         if path[0] == "memory" or (path[0] == "goal" and begun):
             _note(root, soul.id, "memory.md" if path[0] == "memory" else "goals.md", sentence)
-    file = f"agents/{soul.id}/soul.md"
-    text = f"---\n{yaml.safe_dump(front, allow_unicode=True, sort_keys=False)}---\n{prose}\n"
-    changed = parsing.soul_from(soul.id, text, file)
+    block = "".join(yaml.safe_dump(dict([pair]), allow_unicode=True, sort_keys=False) for pair in pairs)
+    changed = soul_from(soul.id, text := f"---\n{block}---\n{prose}\n", file)
+    # In a person's own file a slip is kept as prose. Here it would make a condition that changes nothing.
+    if slip := next((note for note in changed.notes if note not in soul.notes and _KEPT in note), None):
+        raise TownError(slip.replace(_KEPT, ""))
     if changed != soul:
         textfile.replace(root / file, text)
     return changed
 
 
-def _put(table: Any, path: list[str], value: Any) -> None:
+def _with_key(front: Front, path: list[str], value: Any) -> list[tuple[str, Any]]:
+    key, others = path[0], [pair for pair in front.typed if key_called(pair[0]) != path[0]]
+    if not path[1:]:
+        return [*others, (key, value)]
+    table = whole = {key: deepcopy(front.values.get(key, {}))}
     for name in path[:-1]:
         table = table.setdefault(name, {})
         if not isinstance(table, dict):
             raise TownError(f'"{name}" has no keys under it. Remove "{path[-1]}".')
     table[path[-1]] = value
+    # Words such as "grumpy" are no trait to the rules, and so are not among the values, but the model reads them.
+    worded = [words for kept, words in front.kept if kept == "trait"] if key == "traits" else []
+    return [*others, (key, [whole[key], *worded] if worded else whole[key])]
 
 
 def _sentences(value: Any) -> list[str]:

@@ -22,7 +22,7 @@ for command in (
     *(making.new, making.add, making.export, check.check),
     *(reading.log, reading.why, reading.report),
     *(society.ask, society.rumour, society.ties, meeting.meeting),
-    *(lab.replay, lab.fork, lab.compare, experiment.experiment, data.tables),
+    *(lab.replay, lab.fork, lab.compare, experiment.experiment, data.survey, data.tables),
 ):
     app.command()(command)
 app.add_typer(device.app, name="device")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from engine.lab.outcomes import Run
@@ -52,9 +53,11 @@ def estimate(plan: Plan, waiting: list[Trial]) -> Estimate:
         # A fork without a message may have to think most of it out again.
         times = len(trials) * (2 if trials[0].without else 1) / share
         for resident, sizes in prompts.items():
+            surveys = sum(resident in (one.who or [resident]) for one in trials[0].gauges.surveys.values())
+            calls = len(sizes) * times + surveys * len(trials)
             if backend := arm.mind.backends[arm.own_models.get(resident)]:
-                asked, answered = sum(sizes) * times, len(sizes) * REPLY_TOKENS * times
-                total.calls += len(sizes) * times
+                asked, answered = calls * fmean(sizes), calls * REPLY_TOKENS
+                total.calls += calls
                 total.tokens += asked + answered
                 total.cost += _price(backend, round(asked), round(answered))
     return total

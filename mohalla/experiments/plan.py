@@ -121,27 +121,35 @@ def _tried(changes: Changes, origin: Origin, untouched: Blueprint) -> Blueprint:
     with TemporaryDirectory() as scratch:
         town = vetted(TownFolder(changes.made_to(origin, Path(scratch))).blueprint())
     # A town would go on without the place or routine that is named, and the condition would change nothing.
-    for name in [name for name in town.dangling() if not name.harmless and name not in untouched.dangling()][:1]:
-        raise TownError(name.message)
+    before = set(untouched.dangling())
+    if slips := [name.message for name in town.dangling() if not name.harmless and name not in before]:
+        raise TownError(slips[0])
     return town
 
 
 def _gauges(design: Design, town: Blueprint, past: WorldState | None) -> Gauges:
     known = (past.residents | past.away) if past else {}
     others = {name.casefold(): who for who, state in known.items() for name in (who, state.name)}
-    personal, patterns = {}, {}
-    for name in design.measured:
+    personal, patterns, surveys = {}, {}, {}
+
+    def id_of(name: str) -> str:
+        return others.get(name.casefold()) or town.require(name)
+
+    for name in dict.fromkeys([*design.measured, *design.survey]):
         with _blaming(f'the measure "{name}" cannot be taken.'):
             if pattern := design.count.get(name) or design.first.get(name):
                 patterns[name] = pattern.with_ids(town, others)
+            elif survey := design.survey.get(name):
+                surveys[name] = survey.model_copy(update={"who": tuple(map(id_of, survey.who))})
             elif name not in MEASURES:
                 who, _, figure = name.rpartition(".")
-                personal[name] = others.get(who.casefold()) or town.require(who), figure
+                personal[name] = id_of(who), figure
     return Gauges(
         named=[name for name in dict.fromkeys([*design.measured, "model_share"]) if name in MEASURES],
         personal=personal,
         count={name: patterns[name] for name in design.count},
         first={name: patterns[name] for name in design.first},
+        surveys=surveys,
         fact=design.fact,
     )
 

@@ -8,6 +8,7 @@ from typing import Any
 from engine.errors import TownError
 from engine.lab.findings import Difference, Finding, Findings, Sample
 from engine.lab.findings_page import page
+from engine.lab.survey import Response, tally
 from engine.store import sheets
 from mohalla.experiments.plan import Plan
 from mohalla.experiments.trial import Result, Trial
@@ -38,6 +39,8 @@ def write(folder: Path, plan: Plan, done: Mapping[str, Result], file: Path) -> F
         measures = list(dict.fromkeys([*measures, "model_share"]))
     if plan.design.fact and not any(result.fact_arose for result in done.values()):
         notes.append(f'In no run did a fact have the words "{plan.design.fact}". mohalla rumour lists a town\'s facts.')
+    if plan.design.survey:
+        notes += _write_answers(folder, plan, done)
     findings = Findings(samples, measures, notes)
     rows = (
         [sample.condition, sample.backend, seed, *map(values.get, measures)]
@@ -52,6 +55,22 @@ def write(folder: Path, plan: Plan, done: Mapping[str, Result], file: Path) -> F
         sheets.write_csv(folder / "towns.csv", ["condition", "seed", "town"], towns)
     _write_text(folder / REPORT, page(plan.design, findings, plan.source))
     return findings
+
+
+def _write_answers(folder: Path, plan: Plan, done: Mapping[str, Result]) -> list[str]:
+    """Returns a note on who answered each survey."""
+    answers = [
+        (trial, name, response)
+        for trial in plan.trials
+        for name, responses in done[trial.key].responses.items()
+        for response in responses
+    ]
+    rows = ([trial.condition, trial.seed, name, *response] for trial, name, response in answers)
+    sheets.write_csv(folder / "answers.csv", ["condition", "seed", "survey", *Response._fields], rows)
+    return [
+        f"In the survey {survey}, {tally([response for _, name, response in answers if name == survey])}."
+        for survey in plan.design.survey
+    ]
 
 
 def _write_records(path: Path, shape: type, records: Sequence[Any]) -> None:

@@ -17,6 +17,7 @@ from engine.lab.outcomes import MEASURES, Run
 from engine.lab.outcomes.minds import calls, model_share
 from engine.lab.outcomes.people import personal
 from engine.lab.patterns import Pattern
+from engine.lab.survey import Response, SurveyMeasure, take
 from engine.state.events import Logged
 from engine.store.origin import Origin
 from engine.store.reply_book import ReplyBook
@@ -48,6 +49,7 @@ class Gauges(BaseModel):
     personal: dict[str, tuple[str, str]]
     count: dict[str, Pattern]
     first: dict[str, Pattern]
+    surveys: dict[str, SurveyMeasure]
     fact: str
 
 
@@ -78,6 +80,7 @@ class Result(BaseModel):
     values: dict[str, float | None] | None
     """None if no message fitted the one that was to be removed."""
     fact_arose: bool = False
+    responses: dict[str, list[Response]] = {}
 
 
 @dataclass(frozen=True)
@@ -104,26 +107,34 @@ def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
     models = partial(TrialModels, book=book, identities=trial.models)
     start = bench.origin.start
 
-    def live(folder: Path) -> Path:
+    responses: dict[str, list[Response]] = {}
+
+    def live(folder: Path, *, is_measured: bool) -> Path:
         with Town(folder, seed=trial.seed, settings=settings, switchboard=models, on_notice=lambda _: None) as town:
             town.run((start or 0) + trial.ticks - town.tick)
+            for name, survey in trial.gauges.surveys.items() if is_measured else ():
+                responses[name] = town.wait_for(take(survey, folder, town.history.archive, town.models))
         return folder
 
     with TemporaryDirectory() as scratch, ExitStack() as reading:
-        history = reading.enter_context(History(live(trial.changes.made_to(bench.origin, Path(scratch) / "town"))))
+        folder = trial.changes.made_to(bench.origin, Path(scratch) / "town")
+        history = reading.enter_context(History(live(folder, is_measured=not trial.without)))
         run = Run(history.archive, trial.gauges.fact, start=start)
         if trial.without:
             if not (message := next((m for m in run.events("said") if _fits(m, trial.without)), None)):
                 return trial.key, Result(values=None)
-            history = reading.enter_context(History(live(history.fork(Path(scratch) / "fork", without=message.id))))
+            folder = history.fork(Path(scratch) / "fork", without=message.id)
+            history = reading.enter_context(History(live(folder, is_measured=True)))
             run = Run(history.archive, trial.gauges.fact, parent=run, start=start)
         if calls(run) and not model_share(run):
             book.forget()
             raise TownError(f'In "{trial.condition}", no reply from {trial.llm} could be used. Try another model.')
-        result = Result(values=_read(trial.gauges, run), fact_arose=bool(run.fact and run.receipts))
+        scores = {name: survey.score(responses[name]) for name, survey in trial.gauges.surveys.items()}
+        values = _read(trial.gauges, run) | scores
+        result = Result(values=values, fact_arose=bool(run.fact and run.receipts), responses=responses)
         reading.close()
         if kept := bench.town_of(trial):
-            shutil.copytree(history.folder, kept, dirs_exist_ok=True)
+            shutil.copytree(folder, kept, dirs_exist_ok=True)
         return trial.key, result
 
 

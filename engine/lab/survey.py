@@ -1,0 +1,117 @@
+"""One question put to many residents. Like an interview, it leaves no trace in the town."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from engine.errors import TownError, suggestion
+from engine.llm.switchboard import Switchboard
+from engine.mind.interview import MAX_QUESTION_CHARACTERS, Interviewer, answer_labels, interviewer
+from engine.state.fields import Names, Section
+from engine.store.archive import Archive
+
+
+class Survey(Section):
+    """With neither a `scale` nor `choices`, it is answered in free text. `who` is everyone unless it names some."""
+
+    question: Annotated[str, Field(min_length=1, max_length=MAX_QUESTION_CHARACTERS)]
+    scale: tuple[int, int] | None = None
+    choices: tuple[str, ...] = ()
+    who: Names = ()
+
+    @model_validator(mode="after")
+    def _can_be_answered(self) -> Self:
+        try:
+            answer_labels(self.scale, self.choices)
+        except TownError as error:
+            raise ValueError(str(error)) from error
+        return self
+
+
+class Response(NamedTuple):
+    resident: str
+    name: str
+    tick: int
+    day: int
+    time: str
+    question: str
+    answer: str
+    value: int | str | None
+    """The point on the scale, or the choice."""
+    answered: bool
+    by: str
+    events: str
+    """The ids of those that it drew on."""
+    note: str
+    """Why instinct answered, if a model was meant to."""
+
+
+class SurveyMeasure(Survey):
+    """A survey at the end of each run, read as one number."""
+
+    share_of: str | None = None
+
+    @model_validator(mode="after")
+    def _can_be_counted(self) -> Self:
+        if self.share_of is not None and self.share_of not in self.choices:
+            raise ValueError(f'"{self.share_of}" is not one of its choices. {suggestion(self.share_of, self.choices)}')
+        return self
+
+    @property
+    def is_free_text(self) -> bool:
+        return not (self.scale or self.choices)
+
+    def score(self, responses: Sequence[Response]) -> float | None:
+        """Over those who could answer."""
+        values = [response.value for response in responses if response.value is not None]
+        if not values:
+            return None
+        return fmean(map(float, values)) if self.scale else values.count(self.share_of or self.choices[0]) / len(values)
+
+    def __str__(self) -> str:
+        if self.scale:
+            return f"The mean answer, from {self.scale[0]} to {self.scale[1]}, to: {self.question}"
+        return f"The share of answers that are “{self.share_of or self.choices[0]}”, to: {self.question}"
+
+
+async def take(
+    survey: Survey,
+    root: Path,
+    archive: Archive,
+    models: Switchboard,
+    tick: int | None = None,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[Response]:
+    """`survey.who` has ids here. One who is not in the town at that tick gets a row that says so."""
+    tick = (archive.tick or 0) if tick is None else tick
+    world, responses = archive.world(tick), dict[str, Response]()
+
+    async def ask(asking: Interviewer, who: str) -> None:
+        head = who, world.name(who), world.tick, world.now.day, world.now.time, survey.question
+        if who in asking.residents:
+            one = await asking.ask(who, survey.question, scale=survey.scale, choices=survey.choices)
+            value, events = one.choice or one.rating, ";".join(str(event.id) for event in one.recalled)
+            responses[who] = Response(*head, one.answer, value, one.answered, one.by, events, one.why_instinct)
+        else:
+            responses[who] = Response(*head, "", None, False, "", "", "Not in the town at that time.")
+        on_progress(len(responses), len(asked))
+
+    with interviewer(root, archive, models, tick) as asking:
+        asked = list(dict.fromkeys(survey.who)) or asking.residents
+        # All are seen out, since a reply that is on its way has been paid for.
+        for fault in await asyncio.gather(*(ask(asking, who) for who in asked), return_exceptions=True):
+            if fault:
+                raise fault
+    return [responses[who] for who in asked]
+
+
+def tally(responses: Sequence[Response]) -> str:
+    """Who gave the answers, as a clause."""
+    by = Counter(response.by if response.answered else "" for response in responses)
+    said = f"a model gave {by['model']} of the {len(responses)} answers and instinct {by['instinct']}, from the record"
+    return said + (f"; {by['']} could not be given" if by[""] else "")
