@@ -113,9 +113,9 @@ def _differences(samples: Sequence[Sample], measures: Sequence[str]) -> Iterator
                 ours, theirs = sample.of(measure), baseline.of(measure)
                 gaps = [round(ours[seed] - theirs[seed], _NOISE_DIGITS) for seed in ours if seed in theirs]
                 mean, margin = mean_and_margin(gaps) if gaps else (None, None)
-                ends = (None, None) if mean is None or margin is None else (mean - margin, mean + margin)
+                low, high = (None, None) if mean is None or margin is None else (mean - margin, mean + margin)
                 head = sample.condition, baseline.condition, measure, len(gaps)
-                yield Difference(*head, mean, *ends, _verdict(gaps), sample.model_share, baseline.model_share)
+                yield Difference(*head, mean, low, high, _verdict(gaps), sample.model_share, baseline.model_share)
 
 
 def _verdict(gaps: Sequence[float]) -> str:

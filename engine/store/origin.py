@@ -11,7 +11,8 @@ from typing import Self
 
 from engine.store import forking, founding
 from engine.store.archive import Archive
-from engine.store.database import FILE, open_for_writing
+from engine.store.database import open_for_writing
+from engine.store.packing import FILE
 
 _READ_BY_THE_RULES = (".md", ".json", ".toml")
 

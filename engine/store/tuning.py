@@ -20,7 +20,7 @@ def with_dots(raw: Any) -> Any:
     """TOML reads talk.floor, without quotes, as a table within a table."""
     if not isinstance(raw, dict):
         return raw
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in raw.items():
         inner = with_dots(value) if isinstance(value, dict) and value else None
         flat |= {f"{key}.{rest}": one for rest, one in inner.items()} if inner else {key: value}
