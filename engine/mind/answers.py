@@ -10,10 +10,10 @@ from pydantic_core import from_json
 from engine.mind.own_words import before_control_tokens
 from engine.mind.reply_json import object_in
 from engine.state.records import Reply
-from engine.text import as_sentence, one_line, shorten, without_list_mark
+from engine.text import as_sentence, one_line, shorten
 
-THOUGHT_CHARACTERS, LINE_CHARACTERS, ENTRY_CHARACTERS, NOTE_CHARACTERS = 110, 170, 420, 140
-MOST_MEMORIES, MOST_GOALS, MOST_SENTENCES = 5, 3, 3
+THOUGHT_CHARACTERS, LINE_CHARACTERS, ENTRY_CHARACTERS = 110, 170, 420
+MOST_SENTENCES = 3
 RUNS_IN_A_LONG_SENTENCE, ECHO_SHARE = 5, 0.6
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
@@ -102,23 +102,6 @@ class ChoiceForm:
         return Answer(words, choice)
 
 
-class NightForm:
-    max_tokens = 600
-
-    def schema(self) -> dict[str, Any]:
-        """Sentences, and not lists: a small model fills a list with scraps."""
-        lengths = {"diary": ENTRY_CHARACTERS, "memory": ENTRY_CHARACTERS, "goals": 2 * NOTE_CHARACTERS}
-        return object_schema({name: text_schema(length) for name, length in lengths.items()})
-
-    def read(self, reply: Reply) -> Answer:
-        fields = fields_of(reply)
-        return Answer(
-            prose(fields.get("diary"), "diary", ENTRY_CHARACTERS),
-            memory=_notes(fields.get("memory"), "memory")[:MOST_MEMORIES],
-            goals=_notes(fields.get("goals"), "goals")[:MOST_GOALS],
-        )
-
-
 def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
@@ -188,16 +171,3 @@ def _echoes(sentence: str, earlier: str) -> bool:
 def _word_runs(text: str) -> set[tuple[str, ...]]:
     words = re.findall(r"\w+", text.casefold())
     return set(zip(words, words[1:], words[2:], strict=False))
-
-
-def _notes(value: object, field: str) -> tuple[str, ...]:
-    if isinstance(value, str):
-        value = [sentence for line in value.splitlines() for sentence in _SENTENCE_BREAK.split(without_list_mark(line))]
-        # The schema's limit may have cut the last one short.
-        value = value[:-1] if value[1:] and not value[-1].endswith(tuple(".!?।")) else value
-    items = value if isinstance(value, list) else []
-    lines = [without_list_mark(item) for item in items if isinstance(item, str) and item.strip()]
-    notes = tuple(dict.fromkeys(prose(line, field, NOTE_CHARACTERS) for line in lines))
-    if not any(" " in note or not note.isascii() for note in notes):
-        raise Invalid(f'"{field}" had no sentence in it')
-    return notes

@@ -11,9 +11,10 @@ from engine.llm.request import Failure, Priority
 from engine.llm.switchboard import Switchboard
 from engine.mind import plain_answers
 from engine.mind.answers import Answer, Invalid
-from engine.mind.consult import MOST_ATTEMPTS, request_for
+from engine.mind.consult import MOST_ATTEMPTS, read, request_for
 from engine.mind.context import Context, Gatherer
 from engine.mind.interview_form import InterviewForm
+from engine.mind.own_words import Voices
 from engine.mind.stance import strongest
 from engine.mind.templates import render
 from engine.rules import RULESETS
@@ -94,14 +95,15 @@ class Interviewer:
     async def _consult(self, context: Context, form: InterviewForm, own_model: str | None) -> tuple[Answer | None, str]:
         """A model's answer, or else why there is none."""
         models, attempts = self._gatherer.models, list[Attempt]()
+        souls = self._tick.town.souls
+        voices = Voices(souls[context.resident].name, [soul.name for soul in souls.values()])
         why = models.why_offline if context.fits else "The soul and the question are too long for LLM_CONTEXT_TOKENS."
         while context.fits and len(attempts) < MOST_ATTEMPTS:
             try:
-                if (
-                    reply := await models.ask(request_for(context, form, attempts, own_model, Priority.VISITOR))
-                ) is None:
+                request = request_for(context, form, attempts, own_model, Priority.VISITOR)
+                if (reply := await models.ask(request)) is None:
                     break
-                return form.read(reply), ""
+                return read(form, reply, voices), ""
             except Invalid as invalid:
                 attempts.append(Attempt(key=None, fault=str(invalid)))
                 why = f"The model's reply was of no use: {invalid}."
