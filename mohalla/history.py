@@ -14,9 +14,11 @@ from engine.lab.comparison import Comparison, compare
 from engine.lab.why import Why, explain
 from engine.state.clock import DayAndTime
 from engine.state.events import Logged
+from engine.state.show import Edition
 from engine.state.world import WorldState
 from engine.store import forking, parsing, summary
 from engine.store.archive import Archive
+from engine.store.director_store import DirectorStore
 from mohalla.locations import Folder
 
 if TYPE_CHECKING:
@@ -81,6 +83,15 @@ class History:
 
     def report(self) -> dict[str, Any]:
         return measures.report(self.archive)
+
+    def chronicle(self, day: int | None = None) -> Edition:
+        """The last issue of the town's newspaper for a day, by default the latest."""
+        book = DirectorStore(self.archive)
+        if not (latest := book.editions(last=1)):
+            raise TownError("The first edition is not out yet. Let the town live a day: mohalla --headless --days 1")
+        if day is not None and not (found := book.editions(day=day, last=1)):
+            raise TownError(f"No edition came out on day {day}. The latest is that of day {latest[0].day}.")
+        return latest[0] if day is None else found[0]
 
     def table(self, name: str) -> Iterator[dict[str, Any]]:
         """The rows of one of the files that `write_tables` makes, such as "events", as they are read."""

@@ -39,6 +39,12 @@ class DirectorStore:
         query = f"SELECT json FROM editions WHERE tick <= ? {where} ORDER BY tick DESC LIMIT ?"
         return [Edition.model_validate_json(text) for (text,) in self._archive.rows(query, until, *values, last)]
 
+    def words_since(self, tick: int) -> list[tuple[int, str]]:
+        """Each narration and headline, with the tick that it was written in."""
+        told = self._archive.rows("SELECT scene, json_extract(json, '$.text') FROM narrations WHERE scene >= ?", tick)
+        query = "SELECT tick, atom FROM editions, json_tree(editions.json) WHERE tick >= ? AND key = 'headline'"
+        return told + self._archive.rows(query, tick)
+
     def screen_seconds(self) -> dict[str, float]:
         query = "SELECT protagonist, sum(seconds) FROM directions WHERE protagonist IS NOT NULL GROUP BY 1"
         return dict(self._archive.rows(query))

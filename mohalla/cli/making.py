@@ -1,4 +1,4 @@
-"""new, add and export."""
+"""new and add."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +7,7 @@ import typer
 
 from engine.errors import TownError
 from engine.store.founding import add_resident
-from mohalla.cli.terminal import LlmOption, TownOption, complain, save, say, town_folder
+from mohalla.cli.terminal import LlmOption, TownOption, complain, say, town_folder
 from mohalla.making.premise import imagine_town
 from mohalla.making.ready_made import new_town
 
@@ -34,18 +34,3 @@ def new(
 def add(name: Annotated[str, typer.Argument(help="Also the name of their folder.")], town: TownOption = None) -> None:
     """Add a resident, with a soul.md to fill in."""
     say(f"Made {add_resident(town_folder(town), name)}. Fill it in; they move in at the next tick.")
-
-
-def export(
-    file: Annotated[Path, typer.Argument(metavar="FILE.html")],
-    day: Annotated[int | None, typer.Option(metavar="N", min=1, help="By default, the last that has ended.")] = None,
-    town: TownOption = None,
-) -> None:
-    """Write a day as an episode: one file that plays in a browser, with no server."""
-    from viewer.web.episode import episode
-
-    if file.suffix.casefold() not in (".html", ".htm"):
-        raise TownError(f"{file}: an episode is a web page, so its name must end in .html.")
-    page, day = episode(town_folder(town), day)
-    save(file, page)
-    say(f"Wrote day {day} to {file} ({file.stat().st_size / 1e6:.1f} MB).")

@@ -15,6 +15,7 @@ from engine.llm.threads import in_background
 from engine.mind.interview import Interview, interview
 from engine.store.director_store import DirectorStore
 from mohalla.live.backend_status import BackendStatus
+from mohalla.plugins import loaded_plugins
 from mohalla.town import Town
 from viewer.art.atlas import atlas_for
 from viewer.art.portraits import portrait_dates
@@ -36,6 +37,7 @@ class Broadcast:
     """The `Studio` that viewers see. All but its properties, `send` and `interview` runs on the town's thread."""
 
     def __init__(self, town: Town, speed: float | None = None) -> None:
+        self.plugins = loaded_plugins()
         self.page_url = ""
         self.device_status: str | None = None
         self.room = ReadingRoom(town.folder, lambda: town.engine.town)

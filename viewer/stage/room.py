@@ -87,6 +87,10 @@ class ReadingRoom:
             self._archive.database.close()
 
     @property
+    def root(self) -> Path:
+        return self._root
+
+    @property
     def town(self) -> Blueprint:
         return self._town()
 

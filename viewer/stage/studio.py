@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, Protocol
 
 from pydantic import BaseModel
@@ -55,6 +56,7 @@ class Studio(Protocol):
     room: ReadingRoom
     page_url: str
     """For a phone on the LAN."""
+    plugins: list[Path]
 
     @property
     def stopped(self) -> bool: ...

@@ -14,13 +14,11 @@ from string import Template
 from PIL import Image
 from pydantic_core import to_json
 
-from engine.errors import TownError
-from engine.state.clock import MINUTES_A_DAY
-from engine.store.director_store import DirectorStore
 from engine.store.folder import TownFolder
 from viewer.art.atlas import atlas_for
 from viewer.stage.frame import Frame
 from viewer.stage.room import ReadingRoom
+from viewer.stage.spans import day_ticks, last_directed
 from viewer.web import house_style
 from viewer.web.page import FONTS, STATIC
 
@@ -32,17 +30,7 @@ def episode(folder: Path, day: int | None) -> tuple[str, int]:
     """The file's text, and the day that it shows: by default the last that has ended."""
     town = TownFolder(folder).blueprint()
     with closing(ReadingRoom(folder, lambda: town)) as room, room.archive() as archive:
-        clock, last = archive.clock, DirectorStore(archive).notebook().tick
-        today = clock.at(last).day
-        day = max(1, today - 1) if day is None else day
-        ticks = range(
-            max(1, clock.tick_of((day - 1) * MINUTES_A_DAY)), min(last + 1, clock.tick_of(day * MINUTES_A_DAY))
-        )
-        if not ticks:
-            raise TownError(
-                f"This town has not lived day {day}. " + (f"Choose from 1 to {today}." if last else "Run it first.")
-            )
-        archive.require_kept(ticks[0], f"The start of day {day}")
+        (day, ticks), clock, last = day_ticks(room, day), archive.clock, last_directed(room)
         frames = _without_the_small_hours([room.frame(tick) for tick in ticks])
         paper = next(iter(room.editions(last, day=day)), None)
     atlas = atlas_for(town, folder)

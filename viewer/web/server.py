@@ -12,7 +12,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from viewer.stage.studio import Studio
-from viewer.web import controls, live, meetings, page, reading, story
+from viewer.web import controls, downloads, live, meetings, page, reading, story
 from viewer.web.access import Guard
 from viewer.web.connections import Connections, WatchedHttp, WatchedWebSocket
 from viewer.web.limits import Limits
@@ -42,6 +42,7 @@ def application(studio: Studio, room: meetings.MeetingRoom, token: str, connecti
     app.include_router(reading.routes(studio))
     app.include_router(story.routes(studio))
     app.include_router(controls.routes(studio, token))
+    app.include_router(downloads.routes(studio, token))
     app.include_router(meetings.routes(room, token))
     # Windows can have .js registered as plain text, which browsers refuse for a module.
     add_type("text/javascript", ".js")

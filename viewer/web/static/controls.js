@@ -3,6 +3,7 @@
 import { get, post } from "./api.js";
 import { button, closeSheet, el, isTyping, openSheet, show } from "./dom.js";
 import { STYLE } from "./house-style.js";
+import { openDownloads } from "./downloads.js";
 import { openRecap } from "./room/recap.js";
 
 /** @import {Status} from "./types.js" */
@@ -114,7 +115,9 @@ export function createControls({ player, television, about }) {
   const spread = button("", keys.p, { id: "spread" });
   const slower = button("−", keys.arrowleft, { "aria-label": "Slower" });
   const faster = button("+", keys.arrowright, { "aria-label": "Faster" });
+  const share = button("Share", () => openDownloads(player), { id: "share" });
   const steering = el("div", { id: "steering", hidden: "" }, pause, slower, speed, faster, backend, download, spread);
+  steering.append(share);
 
   return {
     element: el(

@@ -64,7 +64,7 @@ let sheet = null;
  */
 export function openSheet(title, ...children) {
   const dialog = (sheet ??= document.body.appendChild(el("dialog", { id: "sheet", "aria-labelledby": "sheet-title" })));
-  dialog.onclick = (event) => event.target === dialog && dialog.close();
+  dialog.onclick = (event) => void (event.target === dialog && dialog.close());
   const header = el("header", {}, el("h2", { id: "sheet-title" }, title), button("Close", closeSheet));
   fill(dialog, header, el("div", { class: "sheet-body", tabindex: "0" }, ...children));
   if (!dialog.open) dialog.showModal();

@@ -1,0 +1,113 @@
+"""export and chronicle."""
+
+import re
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.errors import TownError
+from engine.state.show import Item
+from engine.store.folder import TownFolder
+from mohalla.cli.terminal import (
+    JsonOption,
+    TownOption,
+    complain,
+    progress_bar,
+    require_writable,
+    save,
+    say,
+    say_json,
+    town_folder,
+)
+from mohalla.history import History
+
+COLUMNS, PERCENT_A_LINE = 88, 5
+DayOption = Annotated[int | None, typer.Option(metavar="N", min=1, max=10**9, help="By default, the latest.")]
+
+
+def export(
+    file: Annotated[Path, typer.Argument(metavar="FILE.html|FILE.mp4")],
+    day: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=10**9, help="By default, the last that has ended.")
+    ] = None,
+    ticks: Annotated[str | None, typer.Option(metavar="FIRST-LAST", help="For a clip: these ticks, uncut.")] = None,
+    town: TownOption = None,
+) -> None:
+    """Write a day as one page that plays with no server, or its highlights as a video."""
+    from viewer.art.atlas import atlas_for
+    from viewer.clips.clip import write_clip
+    from viewer.stage import film
+    from viewer.stage.room import ReadingRoom
+    from viewer.web.episode import episode
+
+    is_clip = file.suffix.casefold() == ".mp4"
+    if not is_clip and file.suffix.casefold() not in (".html", ".htm"):
+        raise TownError(f"{file}: its name must end in .html for a web page, or in .mp4 for a video.")
+    if day is not None and ticks is not None:
+        raise TownError("--day and --ticks do not go together. Give one of them.")
+    if ticks is not None and not is_clip:
+        raise TownError("--ticks is for a video. End the file's name in .mp4, or give --day.")
+    require_writable(file)
+    folder = town_folder(town)
+    if not is_clip:
+        page, day = episode(folder, day)
+        save(file, page)
+        say(f"Wrote day {day} to {file} ({file.stat().st_size / 1e6:.1f} MB).")
+        return
+    blueprint = TownFolder(folder).blueprint()
+    with closing(ReadingRoom(folder, lambda: blueprint)) as room:
+        clip = film.of_day(room, day) if ticks is None else film.of_ticks(room, *_range(ticks))
+    with _drawing() as on_picture:
+        write_clip(file, clip, atlas_for(blueprint, folder), on_picture)
+    say(f"Wrote {clip.subject} to {file} ({clip.seconds:.0f} s, {file.stat().st_size / 1e6:.1f} MB).")
+
+
+def chronicle(day: DayOption = None, town: TownOption = None, as_json: JsonOption = False) -> None:
+    """Print the town's newspaper."""
+    with History(town_folder(town)) as history:
+        paper = history.chronicle(day)
+    if as_json:
+        say_json(paper.model_dump(mode="json"))
+        return
+    say(f"{paper.title.upper()}\nDay {paper.day}, {paper.edition} edition")
+    for story in paper.stories:
+        _say_item(story)
+    if not paper.stories:
+        say("\nNothing fit to print.")
+    for kicker, item in (("", paper.summary), ("To be continued: ", paper.cliffhanger)):
+        if item:
+            _say_item(item, kicker)
+
+
+def _say_item(item: Item, kicker: str = "") -> None:
+    say(f"\n{kicker}{item.headline}{' [model]' if item.by == 'model' else ''}")
+    say(_indented(f"{item.text} {item.events[-8:]}"))
+
+
+def _indented(text: str) -> str:
+    return textwrap.fill(text, COLUMNS, initial_indent="  ", subsequent_indent="  ")
+
+
+def _range(ticks: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"\s*(\d{1,12})(?:\s*(?:-|:|\.\.)\s*(\d{1,12}))?\s*", ticks)):
+        raise TownError(f'"{ticks}" is not a range of ticks. Write it like: --ticks 10-24')
+    return int(found[1]), int(found[2] or found[1])
+
+
+@contextmanager
+def _drawing() -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and elsewhere a line now and then."""
+
+    def on_picture(done: int, total: int) -> None:
+        advance("Drawing", done, total)
+        step, before = (count * 100 // total // PERCENT_A_LINE for count in (done, done - 1))
+        if step != before and not sys.stderr.isatty():
+            complain(f"Drawing: {step * PERCENT_A_LINE}%")
+
+    with progress_bar() as advance:
+        yield on_picture

@@ -1,0 +1,1 @@
+"""Turns a film into a video, drawn by the window's own renderer."""

@@ -1,0 +1,40 @@
+"""A film as an MP4 file."""
+
+from collections.abc import Callable, Iterator
+from math import ceil
+from pathlib import Path
+
+from engine.errors import TownError
+from viewer.art.atlas import Atlas
+from viewer.desktop.display import why_no_display
+from viewer.stage.film import Film
+
+
+def why_no_clips() -> str | None:
+    if not (cause := why_no_display()):
+        return None
+    mend = " On a server, install xvfb and Mesa (libgl1-mesa-dri), and put xvfb-run -a before the command."
+    return f"A clip is drawn with OpenGL, as the window is. {cause}{mend if 'DISPLAY' in cause else ''}"
+
+
+def write_clip(file: Path, film: Film, atlas: Atlas, on_picture: Callable[[int, int], None]) -> None:
+    """The file appears whole or not at all. `on_picture` is told how many are drawn, and of how many."""
+    if cause := why_no_clips():
+        raise TownError(cause)
+    from viewer.clips.encoding import PICTURES_A_SECOND, SIZE, write_mp4
+    from viewer.clips.projector import pictures_of
+
+    def counted() -> Iterator[bytes]:
+        total = ceil(film.seconds * PICTURES_A_SECOND)
+        for done, picture in enumerate(pictures_of(film, atlas, SIZE, PICTURES_A_SECOND), 1):
+            yield picture
+            on_picture(min(done, total), total)
+
+    part = file.absolute().with_name(f"{file.name}.part")
+    try:
+        write_mp4(part, film, counted())
+        part.replace(file)
+    except OSError as error:
+        raise TownError(f"{file}: cannot be written ({error.strerror}). Choose another folder.") from error
+    finally:
+        part.unlink(missing_ok=True)

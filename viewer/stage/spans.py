@@ -1,0 +1,38 @@
+"""The ticks that an export covers, checked against what the town has lived and kept."""
+
+from engine.errors import TownError
+from engine.state.clock import MINUTES_A_DAY
+from engine.store.director_store import DirectorStore
+from viewer.stage.room import ReadingRoom
+
+
+def last_directed(room: ReadingRoom) -> int:
+    with room.archive() as archive:
+        return DirectorStore(archive).notebook().tick
+
+
+def day_ticks(room: ReadingRoom, day: int | None) -> tuple[int, range]:
+    """A day, by default the last that has ended, and as many of its ticks as have passed."""
+    with room.archive() as archive:
+        clock, last = archive.clock, last_directed(room)
+        today = clock.at(last).day
+        day = max(1, today - 1) if day is None else day
+        ticks = range(
+            max(1, clock.tick_of((day - 1) * MINUTES_A_DAY)), min(last + 1, clock.tick_of(day * MINUTES_A_DAY))
+        )
+        if not ticks:
+            raise TownError(
+                f"This town has not lived day {day}. " + (f"Choose from 1 to {today}." if last > 0 else "Run it first.")
+            )
+        archive.require_kept(ticks[0], f"The start of day {day}")
+    return day, ticks
+
+
+def require_ticks(room: ReadingRoom, first: int, last: int) -> range:
+    latest = last_directed(room)
+    if not 1 <= first <= last <= latest:
+        mend = f"Choose from 1 to {latest}, the lower first." if latest > 0 else "Run it first."
+        raise TownError(f"This town has no ticks {first} to {last}. {mend}")
+    with room.archive() as archive:
+        archive.require_kept(first, f"Tick {first}")
+    return range(first, last + 1)
