@@ -38,6 +38,8 @@ class Blueprint:
     map: TownMap
     calendar: Calendar
     souls: dict[str, Soul]
+    remarks: tuple[str, ...] = ()
+    """Faults in the files that the town can live with."""
 
     def find(self, id_or_name: str | None) -> str | None:
         """A resident's id, from their folder's name, their full name, or a short one that is theirs alone."""
@@ -119,7 +121,7 @@ class Blueprint:
 
     def dangling(self) -> Iterator[Dangling]:
         config, opening = self.config, self.config.opening
-        yield from (Dangling(fault, False) for fault in self._kinship.faults)
+        yield from (Dangling(fault, False) for fault in (*self.remarks, *self._kinship.faults, *self.calendar.slips()))
         for soul in self.souls.values():
             file, front = f"agents/{soul.id}/soul.md", soul.front
             yield from (Dangling(note, True) for note in soul.notes)

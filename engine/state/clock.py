@@ -7,8 +7,8 @@ from typing import Annotated, Literal, get_args
 from pydantic import BaseModel, BeforeValidator
 
 MINUTES_A_DAY = 24 * 60
-Weekday = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
-WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
+_Weekday = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+WEEKDAYS: tuple[_Weekday, ...] = get_args(_Weekday)
 # Someone who goes to bed after midnight is still ending the day before.
 NIGHT_ENDS = 5 * 60
 
@@ -27,6 +27,13 @@ def _minute_of_story(value: object) -> int:
     return (int(found[1]) - 1) * MINUTES_A_DAY + _minute_of_day(found[2])
 
 
+def _weekday(value: object) -> object:
+    """From "friday", "Fri." or "Fridays"."""
+    typed = str(value).strip(" .").title()
+    return next((day for day in WEEKDAYS if len(typed) > 2 and f"{day}s".startswith(typed)), value)
+
+
+Weekday = Annotated[_Weekday, BeforeValidator(_weekday)]
 TimeOfDay = Annotated[int, BeforeValidator(_minute_of_day)]
 DayAndTime = Annotated[int, BeforeValidator(_minute_of_story)]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from engine.store import diary, summary, textfile
 from engine.store.archive import Archive
 from engine.store.database import open_for_reading
-from engine.store.minds import read_notes
+from engine.store.minds import pending_in, read_notes
 from engine.store.packing import damaged
 
 
@@ -28,7 +28,7 @@ def audit(root: Path) -> tuple[int | None, list[str]]:
         for write in (write for writes in archive.writes().values() for write in writes if "heading" in write):
             written.get(write["resident"], []).append(write["heading"])
         notes = [note for resident in world.residents for note in _compare(root, archive, resident, written[resident])]
-        if archive.rows("SELECT 1 FROM pending"):
+        if pending_in(database):
             notes.append("The last tick's file writes are not finished. The next start completes them.")
         return world.tick, notes
 

@@ -1,5 +1,6 @@
 """backups/: dated folders that keep what --reset or a migration would otherwise lose."""
 
+import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from engine.errors import TownError
+from engine.store.paths import inside
 from engine.store import connections
 from engine.store.packing import FILE
 
@@ -21,7 +23,7 @@ _WRITTEN = (
     "world/history.db*",
     "meetings",
 )
-_COPIED = ("world/*.json", "world/*.toml", "agents/*/*.md", "agents/*.png", "agents/*.jpg", "agents/*.webp")
+_COPIED = ("world/*.json", "world/**/*.toml", "agents/*/*.md", "agents/*.png", "agents/*.jp*g", "agents/*.webp")
 
 
 def move_to_backup(root: Path) -> Path | None:
@@ -29,7 +31,9 @@ def move_to_backup(root: Path) -> Path | None:
     written = [path for pattern in _WRITTEN for path in sorted(root.glob(pattern))]
     if not written:
         return None
-    backup = _vacant(root, "")
+    backup = vacant(root, "")
+    for path in written:
+        inside(root, path.parent.relative_to(root).as_posix() if path.parent != root else "backups")
     try:
         for path in written:
             target = backup / path.relative_to(root)
@@ -43,14 +47,14 @@ def move_to_backup(root: Path) -> Path | None:
 @contextmanager
 def before_migration(root: Path, database: sqlite3.Connection, found: int) -> Iterator[Path]:
     """A copy that the release which stored the town can run. It is whole or absent, and goes if the block fails."""
-    backup = _vacant(root, f"_format-{found}")
-    draft = backup.with_name("migration.part")
+    backup = vacant(root, f"_format-{found}")
+    draft = inside(root, "backups/migration.part")
     shutil.rmtree(draft, ignore_errors=True)
     try:
         for path in (path for pattern in _COPIED for path in root.glob(pattern) if path.is_file()):
             target = draft / path.relative_to(root)
             target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target)
+            shutil.copyfile(inside(root, path.relative_to(root).as_posix()), target)
         connections.save_copy(database, (draft / FILE).resolve())
         draft.rename(backup)
     except OSError as error:
@@ -68,7 +72,7 @@ def before_migration(root: Path, database: sqlite3.Connection, found: int) -> It
         raise
 
 
-def _vacant(root: Path, label: str) -> Path:
+def vacant(root: Path, label: str) -> Path:
     stamp = datetime.now().strftime("%Y-%m-%d_%H-%M-%S") + label
-    candidates = (root / "backups" / (f"{stamp}_{number}" if number > 1 else stamp) for number in count(1))
-    return next(candidate for candidate in candidates if not candidate.exists())
+    candidates = (inside(root, "backups") / (f"{stamp}_{number}" if number > 1 else stamp) for number in count(1))
+    return next(candidate for candidate in candidates if not os.path.lexists(candidate))

@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from engine.errors import TownError
+from engine.store.paths import inside
 from engine.store import backup, connections, migrations
 from engine.store.packing import FILE, damaged
 
@@ -28,7 +29,7 @@ def open_for_writing(root: Path, tell: Callable[[str], None] = lambda notice: No
     """An old town is copied to backups/ and then brought up to date. The caller holds the town's lock."""
     with explained(), ExitStack() as undo:
         with _OPENING:
-            database = undo.enter_context(closing(connections.connect((root / FILE).resolve())))
+            database = undo.enter_context(closing(connections.connect(_located(root))))
             found = _format(database)
             database.execute("PRAGMA journal_mode = WAL")
         if not found:
@@ -48,7 +49,7 @@ def open_for_writing(root: Path, tell: Callable[[str], None] = lambda notice: No
 
 def open_for_reading(root: Path) -> sqlite3.Connection | None:
     """None for a town that has not begun. It takes no lock, and an old town is brought up to date in a private copy."""
-    path = (root / FILE).resolve()
+    path = _located(root)
     if not path.exists():
         return None
     with explained(), ExitStack() as undo:
@@ -94,6 +95,12 @@ def explained() -> Iterator[None]:
         if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             raise damaged(error) from error
         raise
+
+
+def _located(root: Path) -> Path:
+    for side in ("wal", "shm", "journal"):
+        inside(root, f"{FILE}-{side}")
+    return inside(root, FILE)
 
 
 def _is_old(path: Path) -> bool:

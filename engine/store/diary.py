@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.store import textfile
+from engine.store.paths import inside
 
 INSTINCT_MARK = "*(instinct)*"
 """Follows any words that no model wrote."""
@@ -27,8 +28,7 @@ def entries(text: str) -> list[Entry]:
 
 
 def read(root: Path, resident: str) -> str:
-    file = f"agents/{resident}/diary.md"
-    return textfile.read(root / file, file, MAX_BYTES).text
+    return textfile.read_in(root, f"agents/{resident}/diary.md", MAX_BYTES, or_its_ends=True).text
 
 
 class Diary:
@@ -37,7 +37,7 @@ class Diary:
     def __init__(self, root: Path, resident: str) -> None:
         self.file = f"agents/{resident}/diary.md"
         self.tail = ""
-        self._path = root / self.file
+        self._root, self._path = root, root / self.file
         self._style = textfile.Style()
         self._hash = hashlib.sha256()
         self._signature: textfile.Signature = _NEVER_READ
@@ -56,7 +56,7 @@ class Diary:
         signature = textfile.signature(self._path)
         if signature == self._signature:
             return None
-        found = textfile.read(self._path, self.file, MAX_BYTES)
+        found = textfile.read_in(self._root, self.file, MAX_BYTES, or_its_ends=True)
         self._signature, self._style, self.tail = signature, found.style, found.text[-TAIL_CHARACTERS:]
         self._hash = hashlib.sha256(found.text.encode(errors="replace"))
         return found.text
@@ -70,7 +70,7 @@ class Diary:
 
     def complete(self, heading: str, body: str, size_before: int) -> None:
         """Finishes an entry that a crash may have left unwritten, half written or whole."""
-        data = self._path.read_bytes() if self._path.exists() else b""
+        data = inside(self._root, self.file).read_bytes() if self._path.exists() else b""
         before, written = textfile.decode(data[:size_before]), data[size_before:]
         whole = before.style.encode(spaced(before.text, heading, body))
         if written and whole.startswith(written):
@@ -80,7 +80,7 @@ class Diary:
         self.reload()
 
     def _write(self, data: bytes) -> None:
-        with self._path.open("ab") as file:
+        with textfile.patiently(inside(self._root, self.file).open)("ab") as file:
             file.write(data)
 
 

@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from engine.store import diary, textfile
 from engine.store.diary import Entry
+from engine.store.paths import inside
 from engine.text import from_markdown_literal, printable
 
 END_BYTES, CHUNK_BYTES = 32_768, 1 << 20
@@ -36,7 +37,7 @@ class DiaryReader:
 
     def latest(self, resident: str, count: int) -> list[Entry]:
         """From the end of the file alone, if it is UTF-8 and they fit there."""
-        with suppress(OSError), (self._root / _file_of(resident)).open("rb") as file:
+        with suppress(OSError), inside(self._root, _file_of(resident)).open("rb") as file:
             file.seek(max(0, file.seek(0, 2) - END_BYTES))
             after_a_line_break = file.read(END_BYTES).partition(b"\n")[2]
             entries = diary.entries(printable(_decoded(after_a_line_break, "utf-8") or ""))
@@ -46,6 +47,7 @@ class DiaryReader:
 
     def page(self, resident: str, *, search: str = "", offset: int = 0, limit: int) -> Page:
         """`search` keeps the entries that hold all of its words, in any case. `offset` skips the newest."""
+        inside(self._root, _file_of(resident))
         with self._lock:
             parsed = self._parsed.pop(resident, None)
             if parsed is None or not parsed.catch_up():
@@ -64,7 +66,7 @@ class _ParsedDiary:
     """Parsed whole once, and from then on only as far as it has been added to."""
 
     def __init__(self, root: Path, resident: str) -> None:
-        self._path = root / _file_of(resident)
+        self._path = inside(root, _file_of(resident))
         self._signature = textfile.signature(self._path)
         whole = textfile.read(self._path, _file_of(resident), diary.MAX_BYTES)
         self.size, self._encoding = self._signature[1] if self._signature else 0, whole.style.encoding

@@ -37,6 +37,23 @@ def explain(model: type[BaseModel], fault: ErrorDetails, where: Path, text: str,
     return [f"{file}, line {_line(text, where, cause, file)}: {cause}" for cause in causes]
 
 
+def repeats_in(text: str, keys: list[str]) -> list[tuple[str, int]]:
+    """Each of the keys that JSON repeats, with the line where it stands again."""
+    lines: dict[str, list[int]] = {}
+    nodes = [_tree(text)] if keys else []
+    for node in nodes:
+        if isinstance(node, yaml.MappingNode):
+            seen = set()
+            for key, value in node.value:
+                if key.value in seen:
+                    lines.setdefault(key.value, []).append(key.start_mark.line + 1)
+                seen.add(key.value)
+                nodes.append(value)
+        elif isinstance(node, yaml.SequenceNode):
+            nodes += node.value
+    return [(key, line) for key in dict.fromkeys(keys) for line in lines.get(key, [1])]
+
+
 def _keys_at(model: type[BaseModel], path: Path) -> list[str]:
     for part in path:
         if isinstance(part, str) and part in model.model_fields:

@@ -1,23 +1,48 @@
 """The files that people write: town.toml, map.json, events.json and the souls."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from engine.errors import TownError
-from engine.state.blueprint import Blueprint
+from engine.state.blueprint import Blueprint, Dangling
 from engine.state.calendar import Calendar
 from engine.state.config import TownConfig
 from engine.state.map import TownMap
 from engine.state.soul import Soul
-from engine.store import parsing, textfile
+from engine.store import parsing, paths, textfile
+from engine.store.decoding import ENCODINGS
+from engine.store.misnamed import overlooked
 from engine.store.souls.reading import soul_from
+from engine.store.validating import Faulty, Model, names_any
 
 MAX_RESIDENTS = 2000
 MAX_WORLD_FILE_BYTES = 1_000_000
 MAX_SOUL_BYTES = 100_000
 Parsed = TypeVar("Parsed")
+_BLIND_WITHOUT = {
+    "world/town.toml": ("is not a routine", "listed under [goods]", "is not an office"),
+    "world/map.json": ("is not a place",),
+}
+"""What cannot be said of the other files while one is unreadable."""
+_DOCUMENTS = {"PK\x03\x04": "a Word or Pages document", "%PDF-": "a PDF", "ÐÏ\x11à": "a Word document"}
+
+
+@dataclass(frozen=True)
+class Survey:
+    town: Blueprint
+    """As far as it can be made out. Whatever is at fault has been left out of it."""
+    faults: list[str]
+    lost: frozenset[str] = frozenset()
+    unread: frozenset[str] = frozenset()
+
+    def dangling(self) -> list[Dangling]:
+        """Without what only follows from a fault."""
+        blind = [words for file in self.unread for words in _BLIND_WITHOUT.get(file, ())]
+        found = [name for name in self.town.dangling() if not names_any(name.message, self.lost)]
+        return [name for name in found if not any(words in name.message for words in blind)]
 
 
 class TownFolder:
@@ -26,38 +51,61 @@ class TownFolder:
     def __init__(self, root: Path, on_read: Callable[[str, str], None] = lambda file, text: None) -> None:
         self.root = root
         self.skipped: list[str] = []
-        """A message for each folder under agents/ that makes no resident."""
+        """A message for each folder or file that looks as if it were meant to be read, and is not."""
+        self.saved_as: dict[str, str] = {}
+        """The encoding of each file that has been read, in an editor's words."""
         self._on_read = on_read
         self._parsed: dict[str, tuple[textfile.Signature, Any]] = {}
+        self._remarks: dict[str, list[str]] = {}
         self._last: Blueprint | None = None
 
     def blueprint(self) -> Blueprint:
-        """The town as its files now stand. Raises one error that lists every file at fault."""
-        self.require_town()
-        faults: list[str] = []
+        """The town as its files now stand. Raises one error that lists every fault."""
+        survey = self.survey()
+        if survey.faults:
+            raise TownError("\n".join(survey.faults))
+        return survey.town
 
-        def attempt(file: str, parse: Callable[[str, str], Parsed], limit: int = MAX_WORLD_FILE_BYTES) -> Parsed:
+    def survey(self) -> Survey:
+        self.require_town()
+        # Later on, each path is checked as it is used.
+        faults = [] if self._last else list(paths.stray_links(self.root))
+        lost, unread = set[str](), set[str]()
+
+        def attempt(file: str, parse: Callable[[str, str], Parsed], stand_in: str, limit: int) -> Parsed:
             try:
                 return self._parse(file, parse, limit)
             except TownError as error:
-                faults.append(str(error))
-                return cast(Parsed, None)
+                if not (isinstance(error, paths.Outside) and any(file.startswith(f.split(":")[0]) for f in faults)):
+                    faults.extend(str(error).splitlines())
+                if isinstance(error, Faulty) and error.rest is not None:
+                    lost.update(error.lost)
+                    return cast(Parsed, error.rest)
+                unread.add(file)
+                return parse(stand_in, file)
 
-        config = attempt("world/town.toml", partial(parsing.from_toml, TownConfig))
-        town_map = attempt("world/map.json", partial(parsing.from_json, TownMap))
-        calendar = attempt("world/events.json", lambda text, file: parsing.from_json(Calendar, text or "{}", file))
+        def from_json(model: type[Model], blank: str) -> Callable[[str, str], Model]:
+            return lambda text, file: parsing.from_json(model, text or blank, file, self._remarks[file].append)
+
+        most = MAX_WORLD_FILE_BYTES
+        config = attempt("world/town.toml", partial(parsing.from_toml, TownConfig), "", most)
+        town_map = attempt("world/map.json", from_json(TownMap, ""), '{"locations": ["Somewhere"]}', most)
+        calendar = attempt("world/events.json", from_json(Calendar, "{}"), "{}", most)
         souls = {
-            resident: attempt(f"agents/{resident}/soul.md", partial(soul_from, resident), MAX_SOUL_BYTES)
+            resident: attempt(f"agents/{resident}/soul.md", partial(soul_from, resident), "?", MAX_SOUL_BYTES)
             for resident in self._residents()
         }
-        faults += _namesakes([soul for soul in souls.values() if soul])
-        if faults:
-            raise TownError("\n".join(faults))
+        faults += _namesakes(list(souls.values()))
+        if not souls:
+            faults += ["agents/: nobody lives here. Add a resident with: mohalla add NAME", *self.skipped]
         last = self._last
         same_world = last and last.config is config and last.map is town_map and last.calendar is calendar
         if not (last and same_world and last.souls == souls):
-            last = self._last = Blueprint(config, town_map, calendar, souls)
-        return last
+            remarks = tuple(remark for remarks in self._remarks.values() for remark in remarks)
+            last = Blueprint(config, town_map, calendar, souls, remarks=remarks)
+        if not faults:
+            self._last = last
+        return Survey(last, faults, frozenset(lost), frozenset(unread))
 
     def latest_soul(self, soul: Soul) -> Soul:
         """With any edit made since the tick began. A soul that is broken just now stays as it was."""
@@ -75,7 +123,12 @@ class TownFolder:
         known = self._parsed.get(file)
         # Some editors remove a file for a moment while they save it.
         if known is None or (signature is not None and signature != known[0]):
-            text = textfile.read(self.root / file, file, limit).text
+            self._remarks[file] = []
+            found = textfile.read_in(self.root, file, limit)
+            text = found.text
+            if kind := next((kind for start, kind in _DOCUMENTS.items() if text.startswith(start)), None):
+                raise TownError(f"{file}: it is {kind}, whatever its name. Save it as plain text.")
+            self.saved_as[file] = saved_as(found)
             self._on_read(file, text)
             known = self._parsed[file] = signature, parse(text, file)
         return cast(Parsed, known[1])
@@ -87,13 +140,13 @@ class TownFolder:
         if len(folders) > MAX_RESIDENTS:
             raise TownError(f"agents/: {len(folders)} residents, and the limit is {MAX_RESIDENTS}. Remove some.")
         living = [n for n in folders if f"agents/{n}/soul.md" in self._parsed or (agents / n / "soul.md").exists()]
-        self.skipped = [
-            f"agents/{name}: there is no soul.md in it, so nobody lives there. Add one, or remove the folder."
-            for name in sorted(set(folders) - set(living))
-        ]
-        if not living:
-            raise TownError("agents/: nobody lives here. Add a resident with: mohalla add NAME")
+        self.skipped = list(overlooked(self.root, sorted(set(folders) - set(living))))
         return living
+
+
+def saved_as(found: textfile.Text) -> str:
+    name = ENCODINGS.get(found.style.encoding, found.style.encoding)
+    return "Rich Text" if parsing.is_rich(found.text) else f"{name} mixed with another" if found.is_mixed else name
 
 
 def _namesakes(souls: list[Soul]) -> list[str]:

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from engine.errors import TownError
+from engine.store.paths import inside
 from engine.state.events import Logged
 from engine.state.show import Notebook
 from engine.state.world import WorldState
@@ -99,7 +100,7 @@ def _restore_files(archive: Archive, world: WorldState, source: Path, root: Path
                 past_files.put(root, file, text)
             row = (file, textfile.digest(text), json.dumps(past.own_lines.get(file, [])))
             archive.database.execute("INSERT INTO files VALUES (?, ?, ?)", row)
-    for portrait in (source / "agents" / f"{resident}{suffix}" for resident in living for suffix in PORTRAITS):
-        if portrait.is_file():
-            shutil.copyfile(portrait, root / "agents" / portrait.name)
+    for portrait in (f"agents/{resident}{suffix}" for resident in living for suffix in PORTRAITS):
+        if (source / portrait).is_file():
+            shutil.copyfile(inside(source, portrait), inside(root, portrait))
     summary.write(root, world)

@@ -15,13 +15,14 @@ import yaml
 from jinja2 import Template
 
 from engine.errors import TownError
+from engine.store.paths import inside
 from engine.state.blueprint import Blueprint
 from engine.state.soul import TRAITS
 from engine.store.folder import MAX_RESIDENTS, TownFolder
 from engine.store.recasting import write_out
 
 WORLD_FILES = ("town.toml", "map.json", "events.json")
-PORTRAITS = (".png", ".jpg", ".webp")
+PORTRAITS = (".png", ".jpg", ".jpeg", ".webp")
 # No separator, nothing that Windows forbids, and no leading dot.
 _FOLDER_NAME = re.compile(r"[^\W_][^/\\:*?\"<>|\x00-\x1f]{0,58}(?<![. ])")
 
@@ -90,11 +91,12 @@ def _copy(model: Path, draft: Path, residents: list[str]) -> None:
     for file in wanted:
         if (model / file).exists():
             (draft / file).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(model / file, draft / file)
+            shutil.copyfile(inside(model, file), draft / file)
 
 
 def write_soul(root: Path, resident: str, text: str) -> Path:
-    path = root / "agents" / resident / "soul.md"
+    path = root / (file := f"agents/{resident}/soul.md")
+    inside(root, file)
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("x", encoding="utf-8") as file:
         file.write(text)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from engine.errors import TownError
+from engine.store.paths import inside, is_inside
 from engine.store import textfile
 
 MAX_BYTES = 1_000_000
@@ -24,7 +25,7 @@ class Letter:
 
     @classmethod
     def post(cls, root: Path, text: str) -> Self:
-        path = root / "world" / "inbox" / f"{secrets.token_hex(8)}.json"
+        path = inside(root, "world/inbox") / f"{secrets.token_hex(8)}.json"
         try:
             path.parent.mkdir(exist_ok=True)
             textfile.replace(path, text)
@@ -39,7 +40,7 @@ class Letter:
     @property
     def is_wanted(self) -> bool:
         signature = textfile.signature(self.path)
-        return signature is not None and time.time() - signature[0] / 1e9 < ABANDONED_SECONDS
+        return signature is not None and abs(time.time() - signature[0] / 1e9) < ABANDONED_SECONDS
 
     def answer(self, text: str) -> None:
         textfile.replace(self._answer_path, text)
@@ -60,4 +61,5 @@ class Letter:
 
 
 def letters(root: Path) -> Iterator[Letter]:
-    return map(Letter, sorted(root.glob("world/inbox/*.json")))
+    found = sorted(root.glob("world/inbox/*.json"))
+    return (Letter(path) for path in found if is_inside(root, f"world/inbox/{path.name}"))

@@ -5,6 +5,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from engine.errors import TownError
+from engine.store.paths import inside
 from engine.store.folder import TownFolder
 
 
@@ -22,7 +23,7 @@ def is_running(root: Path) -> bool:
 
 def lock_town(root: Path) -> BaseFileLock:
     TownFolder(root).require_town()
-    lock = FileLock(root / "world" / ".lock", thread_local=False)
+    lock = FileLock(inside(root, "world/.lock"), thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout as error:

@@ -1,16 +1,21 @@
 """The files that a resident writes and a person may edit: memory.md, goals.md and diary.md."""
 
 import json
+import re
 import sqlite3
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
 from engine.state.records import DiaryEntry, Input, Rewrite
-from engine.store import textfile
+from engine.store import parsing, textfile
+from engine.store.diary import MAX_BYTES as MAX_DIARY_BYTES
 from engine.store.diary import Diary
 from engine.store.diary import read as read_diary
+from engine.store.packing import damaged
 from engine.text import markdown_literal
 
 MAX_NOTES_BYTES = 1_000_000
@@ -21,6 +26,24 @@ COMMITTING = 0
 """In place of a turn's id, for a file that is read as the tick is committed."""
 
 
+class _PendingEntry(BaseModel):
+    resident: str
+    heading: str
+    body: str
+    size_before: int
+
+
+class _PendingRewrite(BaseModel):
+    resident: str
+    file: str
+    base: str
+    text: str
+    own: list[str]
+
+
+_PENDING: TypeAdapter[_PendingEntry | _PendingRewrite] = TypeAdapter(_PendingEntry | _PendingRewrite)
+
+
 @dataclass(frozen=True)
 class Notes:
     """memory.md or goals.md, line by line."""
@@ -29,10 +52,38 @@ class Notes:
     """Lines that a person wrote or changed. No rewrite touches them."""
     own: tuple[str, ...]
     digest: str
+    is_whole: bool = True
 
 
 def read_notes(root: Path, file: str) -> textfile.Text:
-    return textfile.read(root / file, file, MAX_NOTES_BYTES)
+    return textfile.read_in(root, file, MAX_NOTES_BYTES, or_its_ends=True)
+
+
+def troubles(file: str, found: textfile.Text) -> Iterator[str]:
+    """What a person should mend in one of these files. The town goes on regardless."""
+    if textfile.CUT in found.text:
+        limit = f"{(MAX_DIARY_BYTES if file.endswith('diary.md') else MAX_NOTES_BYTES) // 1000} kB"
+        yield f"{file}: it is past the limit of {limit}, so only its ends are read, and it is not rewritten. Shorten it."
+    if found.is_mixed:
+        yield (
+            f"{file}: part of it is UTF-16 and part is not, as PowerShell's >> leaves a file. Both are read, but an "
+            "editor will show nonsense. Remove those lines, and add them with: Add-Content -Encoding utf8"
+        )
+
+
+def pending_in(database: sqlite3.Connection) -> list[Write]:
+    """The writes that a crash cut short. A history may be a stranger's, so each must be to a resident's own file."""
+    try:
+        writes: list[Write] = [
+            dict(_PENDING.validate_json(text)) for (text,) in database.execute("SELECT json FROM pending ORDER BY id")
+        ]
+    except ValidationError as error:
+        raise damaged("a write that it has pending is incomplete") from error
+    for write in writes:
+        name = write.get("file", "diary.md")
+        if not re.fullmatch(r"[^/\\.\0][^/\\\0]*", write["resident"]) or ("file" in write and name not in TITLES):
+            raise damaged(f'it would write to "agents/{write["resident"]}/{name}", which is not a resident\'s file')
+    return writes
 
 
 class MindFiles:
@@ -40,6 +91,7 @@ class MindFiles:
         """`own_lines` is for files as they once were: the lines of each that the resident had written."""
         self.before_reading: Callable[[int | None], None] = lambda turn: None
         """A replay makes its recorded edits here."""
+        self.tell: Callable[[str], None] = lambda notice: None
         self._root = root
         self._diaries: dict[str, Diary] = {}
         rows = database.execute("SELECT path, digest, own_lines FROM files").fetchall()
@@ -80,12 +132,23 @@ class MindFiles:
 
     def notes(self, resident: str, name: str) -> Notes:
         file = f"agents/{resident}/{name}"
-        text = read_notes(self._root, file).text
+        text = (found := read_notes(self._root, file)).text
         self.saw(file, text)
+        for trouble in troubles(file, found):
+            self.tell(trouble)
         own = self._own_lines.get(file, [])
-        lines = [line.rstrip() for line in text.splitlines() if line.strip() != TITLES[name]]
+        lines = [
+            line.rstrip()
+            for line in parsing.unformatted(text).splitlines()
+            if line.strip() not in (TITLES[name], textfile.CUT)
+        ]
         persons = "\n".join(line for line in lines if line not in own).strip("\n").splitlines()
-        return Notes(tuple(persons), tuple(line for line in lines if line in own), textfile.digest(text))
+        return Notes(
+            tuple(persons),
+            tuple(line for line in lines if line in own),
+            textfile.digest(text),
+            textfile.CUT not in text,
+        )
 
     def diary(self, resident: str) -> Diary:
         diary = self._diaries.get(resident) or self._diaries.setdefault(resident, Diary(self._root, resident))
@@ -98,7 +161,7 @@ class MindFiles:
 
     def plan_rewrite(self, rewrite: Rewrite) -> Write | None:
         notes = self.notes(rewrite.resident, rewrite.file)
-        if notes.digest != rewrite.base:
+        if notes.digest != rewrite.base or not notes.is_whole:
             return None
         own = [line for line in (f"- {markdown_literal(line)}" for line in rewrite.lines) if line not in notes.persons]
         blocks = (TITLES[rewrite.file], "\n".join(notes.persons), "\n".join(own))
@@ -125,7 +188,7 @@ class MindFiles:
             file = f"agents/{resident}/{write['file']}"
             found = read_notes(self._root, file)
             if textfile.digest(found.text) == write["base"]:
-                textfile.replace(self._root / file, write["text"], found.style)
+                textfile.replace_in(self._root, file, write["text"], found.style)
             elif found.text != write["text"]:
                 return None
             digest, self._own_lines[file] = textfile.digest(write["text"]), write["own"]

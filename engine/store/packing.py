@@ -8,6 +8,7 @@ from typing import Any
 from engine.errors import TownError
 
 FILE = "world/history.db"
+MAX_ENTRY_BYTES = 500_000_000
 # Most entries are too short to compress by themselves. This is part of the format: changing it loses every town.
 _COMMON_TEXT = b" ".join(files(__package__).joinpath("common_text.txt").read_bytes().split())
 
@@ -29,9 +30,9 @@ def pack(text: str) -> bytes:
 def unpack(body: bytes) -> str:
     try:
         unpacker = zlib.decompressobj(zdict=_COMMON_TEXT)
-        text = unpacker.decompress(body)
+        text = unpacker.decompress(body, MAX_ENTRY_BYTES)
         if not unpacker.eof:
-            raise zlib.error("an entry is cut short")
+            raise zlib.error("an entry is cut short, or far too long")
         return text.decode()
     except zlib.error as error:
         raise damaged(error) from error

@@ -3,26 +3,45 @@
 import json
 import re
 import tomllib
+from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
+from striprtf.striprtf import rtf_to_text
+
 from engine.errors import TownError
-from engine.store.validating import Model, validate
+from engine.store.explaining import repeats_in
+from engine.store.validating import MOST_FAULTS, Model, validate
 
 
-def from_json(model: type[Model], text: str, file: str) -> Model:
+def from_json(model: type[Model], text: str, file: str, remark: Callable[[str], None] | None = None) -> Model:
+    """A key that stands twice is refused, unless there is a `remark` to hear of it."""
+    text, repeated = plain(text), list[str]()
+
+    def noting_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(table := dict(pairs)) < len(pairs):
+            repeated.extend(key for key, times in Counter(key for key, _ in pairs).items() if times > 1)
+        return table
+
     try:
-        raw = json.loads(plain(text))
+        raw = json.loads(text, object_pairs_hook=noting_repeats)
     except json.JSONDecodeError as error:
         mend = "Look there for a missing or extra comma, quote or bracket."
         raise TownError(f"{file}, line {error.lineno}: this is not valid JSON ({error.msg}). {mend}") from error
     except (RecursionError, ValueError) as error:
         raise TownError(f"{file}: it is nested too deeply, or holds a number too long to read. Simplify it.") from error
+    for key, line in repeats_in(text, repeated)[:MOST_FAULTS]:
+        message = f'{file}, line {line}: "{key}" stands twice, and only the last counts. Join the two, or remove one.'
+        if not remark:
+            raise TownError(message)
+        remark(message)
     return validate(model, raw, text, file)
 
 
 def from_toml(model: type[Model], text: str, file: str) -> Model:
+    text = plain(text)
     try:
-        raw = tomllib.loads(plain(text))
+        raw = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         cause, _, position = str(error).partition(" (at ")
         line = found[1] if (found := re.match(r"line (\d+)", position)) else text.count("\n") + 1
@@ -41,4 +60,13 @@ def from_values(model: type[Model], values: Any, whose: str) -> Model:
 
 def plain(text: str) -> str:
     """Without what pasting from a web page leaves behind."""
-    return "\n".join(line.rstrip(" \t") for line in text.replace("\u00a0", " ").split("\n"))
+    return "\n".join(line.rstrip(" \t") for line in unformatted(text).replace("\u00a0", " ").split("\n"))
+
+
+def is_rich(text: str) -> bool:
+    return text.startswith("{\\rtf")
+
+
+def unformatted(text: str) -> str:
+    """TextEdit and WordPad save Rich Text unless they are told not to."""
+    return str(rtf_to_text(text, errors="replace")).replace("\u2028", "\n") if is_rich(text) else text

@@ -1,12 +1,16 @@
 """A town's files as they stood after any tick, from the edits that were journalled and the writes that were made."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from engine.errors import TownError
 from engine.store import diary, textfile
 from engine.store.archive import Archive
+from engine.store.packing import damaged
+from engine.store.paths import is_inside
+
+_KEPT_FILE = re.compile(r"agents/[^/]+/\w+\.md|world/.+\.(?:json|toml)")
 
 
 @dataclass
@@ -38,8 +42,8 @@ def files_after(archive: Archive, tick: int) -> PastFiles:
 
 def put(root: Path, file: str, text: str) -> None:
     """A history may have come from a stranger, so its paths are held to the town's own."""
+    if not _KEPT_FILE.fullmatch(file) or not is_inside(root, file):
+        raise damaged(f'it names a file "{file}", which is no part of a town')
     path = root / file
-    if not path.resolve().is_relative_to(root.resolve()) or path.suffix not in (".md", ".json", ".toml"):
-        raise TownError(f'world/history.db: it names a file "{file}", which is no part of a town. It is damaged.')
     path.parent.mkdir(parents=True, exist_ok=True)
     textfile.replace(path, text)

@@ -1,5 +1,6 @@
 """The one writer. A tick is committed in one transaction, with its file writes pending; then the files follow."""
 
+import errno
 import hashlib
 import json
 from collections.abc import Callable
@@ -12,13 +13,13 @@ from engine.errors import TownError
 from engine.state.records import Input, Receipts, Reply, TurnRecord
 from engine.state.tick import Tick
 from engine.state.world import WorldState
-from engine.store import changes, pruning, recall, summary, witnessed
+from engine.store import changes, pruning, recall, rescue, summary, witnessed
 from engine.store.archive import Archive
 from engine.store.backup import move_to_backup
 from engine.store.database import open_for_writing, transaction
 from engine.store.folder import TownFolder
 from engine.store.lock import lock_town
-from engine.store.minds import COMMITTING, MindFiles, Write
+from engine.store.minds import COMMITTING, MindFiles, Write, pending_in
 from engine.store.packing import pack, to_json
 
 
@@ -40,7 +41,11 @@ class Store:
             undo.callback(self._database.close)
             self.archive = Archive(self._database)
             self.minds = MindFiles(root, self._database)
+            self.minds.tell = tell
             self.folder = TownFolder(root, self.minds.saw)
+            self._tell, self._is_mirrored = tell, True
+            self._watch = rescue.Watch(root, self._database)
+            undo.callback(self._save_if_lost)
             self._committed: changes.Json | None = None
             self._day = 0
             self.close = undo.pop_all().close
@@ -59,8 +64,7 @@ class Store:
         self.minds.start_over()
         # As stored, so that the next tick's changes bring in any field that was added since.
         self._committed = self.archive.world_json()
-        pending = [json.loads(write) for (write,) in self.archive.rows("SELECT json FROM pending ORDER BY id")]
-        self._write_files(world, pending, recovering=True)
+        self._write_files(world, pending_in(self._database), recovering=True)
         return world
 
     def record_reply(self, key: str, tick: int, reply: Reply) -> None:
@@ -75,6 +79,8 @@ class Store:
 
     def commit(self, tick: Tick, receipts: Receipts) -> None:
         """A meeting holds the clock, so each of its steps adds to the last tick."""
+        if self._watch.loss:
+            raise TownError(self._watch.loss)
         self.minds.enter(COMMITTING)
         writes = [
             *map(self.minds.plan_entry, receipts.entries),
@@ -100,6 +106,8 @@ class Store:
         self.minds.enter(None)
         self._committed = state
         self._write_files(tick.world, writes, recovering=False)
+        if loss := self._watch.look():
+            raise TownError(loss)
 
     def _write_files(self, world: WorldState, writes: list[Write], *, recovering: bool) -> None:
         try:
@@ -108,12 +116,27 @@ class Store:
                 with transaction(self._database):
                     self._database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", filter(None, rows))
                     self._database.execute("DELETE FROM pending")
-            summary.write(self.root, world)
         except OSError as error:
             raise TownError(
-                f"{error.filename or self.root}: cannot be written ({error.strerror}). Free some disk space, check "
-                "that it is writable, and start again. The tick is committed, and its files will be completed then."
+                f"{self._unwritable(error)}, and start again. "
+                "The tick is committed, and its files will be completed then."
             ) from error
+        try:
+            summary.write(self.root, world, waits=self._is_mirrored)
+            self._is_mirrored = True
+        except (OSError, TownError) as error:
+            self._is_mirrored = False
+            cause = f"{self._unwritable(error, summary.FILE)}." if isinstance(error, OSError) else error
+            self._tell(f"{cause} It is only a mirror, so the town goes on.")
+
+    def _unwritable(self, error: OSError, file: str = "") -> str:
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        mend = "Free some disk space" if is_full else "Close any program that has it open, check that it is writable"
+        return f"{file or error.filename2 or error.filename or self.root}: cannot be written ({error.strerror}). {mend}"
+
+    def _save_if_lost(self) -> None:
+        if not self._watch.loss and (loss := self._watch.look()):
+            self._tell(loss)
 
     def _put_events(self, tick: Tick) -> None:
         rows = [(e.id, e.tick, e.type, e.importance(), to_json(e.as_json())) for e in tick.events]

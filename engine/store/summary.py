@@ -41,15 +41,15 @@ def _in_the_game(world: WorldState, resident: str) -> dict[str, Any]:
     return {"role": standing.role, **gauges, "conditions": standing.conditions, "goods": standing.goods}
 
 
-def write(root: Path, world: WorldState) -> None:
-    textfile.replace(root / FILE, to_json(of(world), indent=1).decode() + "\n")
+def write(root: Path, world: WorldState, *, waits: bool = True) -> None:
+    textfile.replace_in(root, FILE, to_json(of(world), indent=1).decode() + "\n", waits=waits)
 
 
 def refuse_if_not_ours(root: Path) -> None:
-    """A newer format, or a town that has lost its history. A torn file is neither, and is simply written again."""
+    """A newer format, or a town that has lost its history. A torn or unreadable file is neither."""
     try:
-        found = json.loads(textfile.read(root / FILE, FILE, limit=10_000_000).text)
-    except ValueError:
+        found = json.loads(textfile.read_in(root, FILE, limit=10_000_000).text)
+    except (ValueError, RecursionError, TownError):
         return
     if not isinstance(found, dict) or not isinstance(found.get("format"), int):
         return

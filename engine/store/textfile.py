@@ -1,90 +1,86 @@
-"""Reads text however an editor saved it, and writes it back the same way."""
+"""Reads and replaces text files. Those of a town go through `read_in` and `replace_in`, which stay inside it."""
 
-import codecs
 import hashlib
-import re
-from dataclasses import dataclass
+from dataclasses import replace as changed
 from pathlib import Path
 
+from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_exponential
+
 from engine.errors import TownError
+from engine.store.decoding import Style, Text, decode
+from engine.store.paths import inside
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_CHARACTER_REFERENCE = re.compile(r"&#(\d{3,6});")
+__all__ = ["Style", "Text", "decode"]
 Signature = tuple[int, int, int] | None
+CUT = "<!-- The middle of this file was too long to read. It is not rewritten while this line is here. -->"
+_END_BYTES = 20_000
+# Windows refuses a file for as long as a virus scanner or an indexer has it open.
+patiently = retry(
+    retry=retry_if_exception_type(PermissionError),
+    wait=wait_exponential(0.02),
+    stop=stop_after_attempt(6),
+    reraise=True,
+)
 
 
-@dataclass(frozen=True)
-class Style:
-    encoding: str = "utf-8"
-    newline: str = "\n"
-    mark: bytes = b""
-
-    def encode(self, text: str) -> bytes:
-        """What the encoding lacks (cp1252 has no rupee sign) becomes a reference, which Markdown shows rightly."""
-        return text.replace("\n", self.newline).encode(self.encoding, "xmlcharrefreplace")
-
-
-@dataclass(frozen=True)
-class Text:
-    text: str = ""
-    style: Style = Style()
-
-
-def decode(data: bytes) -> Text:
-    mark, encoding = next(((mark, name) for mark, name in _MARKS if data.startswith(mark)), (b"", _guess(data)))
-    text = data[len(mark) :].decode(encoding, "replace")
-    if encoding == "cp1252":
-        text = _CHARACTER_REFERENCE.sub(lambda reference: chr(int(reference[1])), text)
-    newline = "\r\n" if "\r\n" in text else "\n"
-    return Text(text.replace("\r\n", "\n").replace("\r", "\n"), Style(encoding, newline, mark))
-
-
-def _guess(data: bytes) -> str:
-    head = data[:400]
-    if head.count(0) > len(head) // 4:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    text = data.decode(errors="replace")
-    damaged = text.count("\ufffd")
-    # A stray byte in a file that is otherwise UTF-8 must not turn all the rest to nonsense.
-    sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
-    return "cp1252" if damaged > sound else "utf-8"
-
-
-def read(path: Path, shown_as: str, limit: int) -> Text:
-    """A missing file reads as empty."""
+def read(path: Path, shown_as: str, limit: int, *, or_its_ends: bool = False) -> Text:
+    """A missing file reads as empty. One past the limit is refused, or else has CUT in place of its middle."""
     try:
-        if (size := path.stat().st_size) > limit:
-            raise TownError(f"{shown_as}: it is {size // 1000} kB, and the limit is {limit // 1000} kB. Shorten it.")
-        return decode(path.read_bytes())
+        if (size := path.stat().st_size) <= limit:
+            return decode(patiently(path.read_bytes)())
+        if or_its_ends:
+            return _ends(path, size)
+        raise TownError(f"{too_long(shown_as, size, limit)} Shorten it.")
     except FileNotFoundError:
         return Text()
     except OSError as error:
         raise TownError(f"{shown_as}: cannot be read ({error.strerror}). Check that it is a readable file.") from error
 
 
-def replace(path: Path, text: str, style: Style | None = None) -> None:
+def read_in(root: Path, file: str, limit: int, *, or_its_ends: bool = False) -> Text:
+    return read(inside(root, file), file, limit, or_its_ends=or_its_ends)
+
+
+def too_long(file: str, size: int, limit: int) -> str:
+    return f"{file}: it is {-(-size // 1000)} kB, and the limit is {limit // 1000} kB."
+
+
+def _ends(path: Path, size: int) -> Text:
+    with path.open("rb") as file:
+        start = decode(file.read(_END_BYTES))
+        file.seek((size - _END_BYTES) // 4 * 4)
+        end = file.read(2 * _END_BYTES).decode(start.style.encoding, "replace").replace("\r\n", "\n")
+    first_lines, last_lines = start.text.rsplit("\n", 1)[0], end.split("\n", 1)[-1]
+    return changed(start, text=f"{first_lines}\n{CUT}\n{last_lines}")
+
+
+def replace(path: Path, text: str, style: Style | None = None, *, waits: bool = True) -> None:
     """A reader sees the old file or the new one, never a part."""
     style = style or Style()
     part = path.with_name(f"{path.name}.part")
-    try:
-        part.write_bytes(style.mark + style.encode(text))
-        part.replace(path)
-    finally:
+
+    def attempt() -> None:
+        # Made afresh, as one that was left here might be a link.
         part.unlink(missing_ok=True)
+        try:
+            with part.open("xb") as file:
+                file.write(style.mark + style.encode(text))
+            part.replace(path)
+        finally:
+            part.unlink(missing_ok=True)
+
+    (patiently(attempt) if waits else attempt)()
+
+
+def replace_in(root: Path, file: str, text: str, style: Style | None = None, *, waits: bool = True) -> None:
+    replace(inside(root, file), text, style, waits=waits)
 
 
 def signature(path: Path) -> Signature:
     """Changes whenever the file does, and costs no read."""
     try:
         status = path.stat()
-    except OSError:
+    except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
 

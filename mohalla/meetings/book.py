@@ -14,6 +14,7 @@ from engine.store.archive import Archive
 from engine.store.database import open_for_reading
 from engine.store.drafting import write_town
 from engine.store.folder import TownFolder
+from engine.store.paths import inside
 
 MAX_IMPORT_BYTES = 1_000_000
 MOST_LISTED = 100
@@ -27,7 +28,7 @@ class MeetingBook:
         self._folder = folder
 
     def root(self, venue: str) -> Path:
-        return self._folder if venue == OWN else self._folder / "meetings" / venue
+        return self._folder if venue == OWN else inside(self._folder, f"meetings/{venue}")
 
     def all(self, on_fault: Callable[[str], None] = lambda fault: None) -> list[Minutes]:
         teams = sorted(self._folder.glob("meetings/team*"), key=lambda path: (len(path.name), path.name))
@@ -41,7 +42,8 @@ class MeetingBook:
                             minutes_of(archive, town, m, f"{venue}-{m}") for m in meetings_in(archive, MOST_LISTED)
                         ]
             except TownError as error:
-                on_fault(f"The meetings in {self.root(venue)} cannot be listed. In that folder, {error}")
+                folder = self._folder if venue == OWN else self._folder / "meetings" / venue
+                on_fault(f"The meetings in {folder} cannot be listed. In that folder, {error}")
         return found
 
     def read(self, meeting: str) -> Minutes:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
+from engine.store.paths import is_inside
 from viewer.art.palette import CREAM
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
@@ -12,7 +13,8 @@ MOST_PIXELS = 64_000_000
 
 
 def portrait_files(root: Path, resident: str) -> list[Path]:
-    return [path for suffix in SUFFIXES if (path := root / "agents" / f"{resident}{suffix}").is_file()]
+    files = [f"agents/{resident}{suffix}" for suffix in SUFFIXES]
+    return [root / file for file in files if (root / file).is_file() and is_inside(root, file)]
 
 
 def portrait_dates(root: Path) -> dict[str, int]:
