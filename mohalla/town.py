@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from engine.errors import TownError
 from engine.llm.switchboard import Switchboard
+from engine.mind.phrasebook import language_notes
 from engine.rulesets import vetted
 from engine.store.folder import TownFolder
 from engine.store.store import Store
@@ -53,7 +54,8 @@ class Town:
         if think not in ("needed", "always"):
             raise TownError(f'think is "{think}". Choose "needed" or "always".')
         # Nothing is written, not even the lock, until the files are known to be sound.
-        vetted(TownFolder(self.folder).blueprint())
+        for note in language_notes(vetted(TownFolder(self.folder).blueprint()).config.language):
+            self.tell(note)
         with ExitStack() as undo:
             self._loop = asyncio.new_event_loop()
             self._thread = threading.Thread(target=self._loop.run_forever, name="town", daemon=True)

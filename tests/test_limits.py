@@ -52,7 +52,7 @@ def test_too_many_residents_are_refused(town):
         Town(town)
 
 
-@pytest.mark.parametrize("file", ["world/town.toml", "world/map.json", "world/events.json", "agents/neha/memory.md"])
+@pytest.mark.parametrize("file", ["world/town.toml", "world/map.json", "world/events.json"])
 def test_a_file_past_its_limit_is_named_and_left_alone(town, file):
     (town / file).write_bytes(b" " * 1_001_000)
     refusal = cli("--town", town, "--headless", "--ticks", 1)

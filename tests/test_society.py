@@ -236,4 +236,4 @@ def test_a_secret_added_to_a_soul_becomes_a_fact(town):
     live(town, ticks=1)
     edit(town / "agents/rohan/soul.md", "## Secrets\n", "## Secrets\n- I cannot swim.\n")
     live(town, ticks=1)
-    assert any(fact.text == "Rohan has a secret: ‘I cannot swim’" for fact in world(town).facts.values())
+    assert any(fact.text == "Rohan cannot swim" for fact in world(town).facts.values())

@@ -24,7 +24,7 @@ def intervene(tick: Tick, ruleset: Ruleset) -> None:
     # Whatever has waited longest comes first, so nothing repeats until the deck is spent.
     deck.sort(key=lambda incident: story.drawn.get(incident.name, 0))
     for incident in deck:
-        if ruleset.bring_about(tick, incident, luck):
+        if not incident.unknown_placeholders and ruleset.bring_about(tick, incident, luck):
             story.drawn[incident.name], story.last_incident = world.tick, world.tick
             return
 

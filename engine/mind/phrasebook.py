@@ -8,6 +8,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from engine.errors import suggestion
 from engine.state.soul import Soul, Trait
 from engine.store import resources
 from engine.text import as_sentence
@@ -104,6 +105,14 @@ def phrasebook(language: str) -> Phrasebook:
         borrowed | own.lines,
         own.manners if own.lines else english.manners,
     )
+
+
+def language_notes(language: str) -> list[str]:
+    """What to tell the user if instinct has no lines in a town's language."""
+    if language.casefold() in languages():
+        return []
+    mend = suggestion(language, languages()).replace("Choose from", "It has lines in")
+    return [f'world/town.toml: a model is asked for "{language}", but on instinct residents speak English. {mend}']
 
 
 def _fill(line: str, slots: Mapping[str, str]) -> str:

@@ -2,10 +2,11 @@
 
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 
 from engine.errors import TownError, nearest, suggestion
+from engine.state import retelling
 from engine.state.calendar import Calendar
 from engine.state.config import Pair, Routine, TownConfig
 from engine.state.family import KEYS, Family, Kinship, kinship, stated
@@ -38,6 +39,7 @@ class Blueprint:
     map: TownMap
     calendar: Calendar
     souls: dict[str, Soul]
+    _: KW_ONLY
     remarks: tuple[str, ...] = ()
     """Faults in the files that the town can live with."""
 
@@ -87,6 +89,14 @@ class Blueprint:
             soul.id: soul.name if self._called[_folded(soul.short_name)][1:] else soul.short_name
             for soul in self.souls.values()
         }
+
+    def somebody(self, resident: str) -> retelling.Somebody:
+        return self.souls[resident].name, self.souls[resident].pronouns
+
+    def as_told(self, resident: str, secret: str) -> str:
+        """A secret as somebody else would tell it, so that it still says whose it is."""
+        soul = self.souls[resident]
+        return retelling.as_told(secret, (self.short_names[resident], soul.pronouns), soul.name)
 
     @property
     def family(self) -> Family:

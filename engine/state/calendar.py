@@ -1,12 +1,16 @@
 """world/events.json: the calendar of what is known to be coming, and the storyteller's deck of what is not."""
 
+import re
+from collections.abc import Iterator
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from engine.errors import suggestion
 from engine.state.clock import MINUTES_A_DAY, GameTime, TimeOfDay, Weekday
 from engine.state.fields import Coins, Name, Names, Section, ShortText
 from engine.state.meeting import Agenda
+from engine.state.retelling import PLACEHOLDERS, mentions_other, unknown_placeholders
 
 Day = Annotated[int, Field(ge=1)]
 
@@ -74,7 +78,7 @@ class Occasion(Section):
 
 
 class Incident(Section):
-    """A card in the storyteller's deck. Its texts may use {name} for whom it befalls, and {other} for a second."""
+    """A card in the storyteller's deck. Its texts may use {name} for whom it befalls, {other}, and pronouns."""
 
     name: Name
     text: ShortText
@@ -90,11 +94,36 @@ class Incident(Section):
     secret: ShortText | None = None
 
     @property
+    def texts(self) -> list[str]:
+        return [
+            text
+            for text in (self.text, self.headline or self.name, self.secret, self.blames_for, self.thanks_for)
+            if text
+        ]
+
+    @property
+    def unknown_placeholders(self) -> list[str]:
+        return [placeholder for text in self.texts for placeholder in unknown_placeholders(text)]
+
+    @property
     def needs_another(self) -> bool:
-        named = "{other}" in f"{self.text}{self.headline}{self.secret}"
+        named = any(map(mentions_other, self.texts))
         return bool(named or self.goes_to_other or self.blames_for or self.thanks_for)
 
 
 class Calendar(Section):
     incidents: Annotated[tuple[Incident, ...], Field(max_length=1000)] = ()
     calendar: Annotated[tuple[Occasion, ...], Field(max_length=1000)] = ()
+
+    def slips(self) -> Iterator[str]:
+        """A message for each placeholder that nothing would fill."""
+        for incident in self.incidents:
+            for unknown in incident.unknown_placeholders:
+                yield (
+                    f'world/events.json: the incident "{incident.name}" has {unknown}, which stands for nothing, so it '
+                    f"never happens. {suggestion(unknown, PLACEHOLDERS)}"
+                )
+        for occasion in self.calendar:
+            texts = f"{occasion.name} {occasion.text} {occasion.plant.text if occasion.plant else ''}"
+            for braces in re.findall(r"\{+[^{}]*\}+", texts):
+                yield f'world/events.json: "{occasion.name}" has {braces}, but only an incident can. Write it out.'

@@ -61,19 +61,21 @@ def _meaning(inside: str) -> tuple[str, str] | None:
     return (found[1] or "name").casefold(), found[2]
 
 
-def in_the_third_person(text: str, who: Somebody) -> str | None:
-    """ "I steam open the post" gives "Morag steams open the post". None if it is in neither the first nor the second."""
-    parts = re.split(r"(\"[^\"]*\"|“[^”]*”)", text)
+def as_told(secret: str, who: Somebody, full_name: str) -> str:
+    """Of a secret in the first or the second person, the third: Morag steams open the post."""
+    name, parts = who[0], re.split(r"(\"[^\"]*\"|“[^”]*”)", secret)
     unquoted = "\0".join(parts[::2])
-    if re.search(r"\b(?:I|[Mm]y|me|myself)\b(?!\.\w)", unquoted):
-        subject, forms = "I", _MINE
-    elif re.search(r"\b[Yy]our?\b", unquoted):
-        subject, forms = "[Yy]ou", _YOURS
-    else:
-        return None
-    retold = _retold(unquoted, subject, forms, who)
-    parts[::2] = retold.split("\0")
-    return "".join(parts)
+    is_named = bool(re.search(rf"(?<!\w)(?:{re.escape(name)}|{re.escape(full_name)})(?!\w)", secret))
+    for subject, forms in (("I", _MINE), ("[Yy]ou", _YOURS)):
+        # With the name in it, an "I" further on is as likely to be that of World War I.
+        if (re.match if is_named else re.search)(rf"\b(?:{subject}|(?i:{'|'.join(forms)}))\b(?!\.\w)", unquoted):
+            parts[::2] = _retold(unquoted, subject, forms, who).split("\0")
+            return "".join(parts)
+    if is_named or full_name in secret:
+        return secret
+    if opening := re.match(r"(?:(He|She)|His|Her) ", secret):
+        return (f"{name} " if opening[1] else f"{name}'s ") + secret[opening.end() :]
+    return f"{full_name} has a secret: ‘{secret.rstrip('.')}’"
 
 
 def _retold(text: str, subject: str, forms: dict[str, str], who: Somebody) -> str:
@@ -81,7 +83,7 @@ def _retold(text: str, subject: str, forms: dict[str, str], who: Somebody) -> st
     text = re.sub(rf"\b({subject})['’](m|re|ve|ll)\b", lambda short: short[1] + _CONTRACTIONS[short[2]], text)
     text = re.sub(rf"\b({subject})['’]d(?= (?:\w+ed|been|better)\b)", r"\1 had", text)
     text = re.sub(rf"\b({subject})['’]d\b", r"\1 would", text)
-    is_named, is_singular = bool(re.search(rf"\b{re.escape(name.split()[0])}\b", text)), False
+    is_named, is_singular = False, False
 
     def swap(found: re.Match[str]) -> str:
         nonlocal is_named, is_singular
@@ -105,7 +107,7 @@ def _retold(text: str, subject: str, forms: dict[str, str], who: Somebody) -> st
     others = "|".join(word for word in forms if word != "you")
     return re.sub(
         rf"\b(?P<subject>{subject})\b(?P<following>{verbs.NEXT_VERB})?"
-        rf"|(?<!the )(?<!\ba )\b(?P<other>(?i:{others}))\b"
+        rf"|(?<!the )(?<!\ba )(?<!coal )(?<!gold )\b(?P<other>(?i:{others}))\b"
         r"|(?P<joint>\b(?:and|but) (?:never |often |always |then )?)(?P<second>(?!(?:all|half|in|on|at|not|so|now|then"
         r"|for|to|by|with|of|even|only|I|you)\b)[a-z]+)(?= (?:the|an?|it|them|him|my|your)\b)",
         swap,

@@ -63,7 +63,7 @@ def troubles(file: str, found: textfile.Text) -> Iterator[str]:
     """What a person should mend in one of these files. The town goes on regardless."""
     if textfile.CUT in found.text:
         limit = f"{(MAX_DIARY_BYTES if file.endswith('diary.md') else MAX_NOTES_BYTES) // 1000} kB"
-        yield f"{file}: it is past the limit of {limit}, so only its ends are read, and it is not rewritten. Shorten it."
+        yield f"{file}: it is over the limit of {limit}, so only its ends are read and none is rewritten. Shorten it."
     if found.is_mixed:
         yield (
             f"{file}: part of it is UTF-16 and part is not, as PowerShell's >> leaves a file. Both are read, but an "

@@ -139,9 +139,7 @@ def seed_secrets(tick: Tick, resident: str) -> None:
         mark = hashlib.sha256(secret.encode()).hexdigest()[:8]
         if mark not in state.secrets_seeded:
             state.secrets_seeded.append(mark)
-            # "I owe money" must still say whose secret it is once it is in another's mouth.
-            claim = secret if soul.name in secret else f"{soul.name} has a secret: ‘{secret.rstrip('.')}’"
-            arise(tick, "secret", resident, claim, [resident], lasting=True)
+            arise(tick, "secret", resident, tick.town.as_told(resident, secret), [resident], lasting=True)
 
 
 def let_old_news_fade(tick: Tick) -> None:

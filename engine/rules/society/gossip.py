@@ -8,6 +8,7 @@ from engine.rules.society.speech import SETTLED, Speech, speech
 from engine.rules.society.ties import shift
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
+from engine.state import retelling
 from engine.state.world import Fact, Matter
 from engine.talk.messages import Said
 
@@ -109,7 +110,7 @@ class Slander(Speech, frozen=True):
         if not any(fact.liar == view.id for fact in view.world.facts.values()):
             luck = view.chance("slander")
             victim = luck.choice(foes)
-            claim = luck.choice(slanders).replace("{name}", view.world.name(victim)).rstrip(".")
+            claim = retelling.filled(luck.choice(slanders), {"name": view.town.somebody(victim)}).rstrip(".")
             label = f"spread a nasty rumour: tell {view.other_name} that {claim}"
             appeal = 0.85 - 0.8 * view.soul.trait("honest")
             yield Option(label, cls(victim=victim, claim=claim), appeal, {"claim": claim}, topic="tell")

@@ -4,6 +4,7 @@ from engine.rules.society.facts import arise, know
 from engine.rules.society.ledger import payment
 from engine.rules.society.ties import offend
 from engine.rules.view import View
+from engine.state import retelling
 from engine.state.events import Act, Event
 from engine.state.tick import Tick
 from engine.state.world import WorldState
@@ -111,7 +112,7 @@ def _suffer_mishap(view: View) -> None:
         return
     blow = spend(view, mishap.cost, mishap.what, noted=True)
     view.me.change(mood=-8)
-    claim = (mishap.secret or "").replace("{name}", view.me.name)
+    claim = retelling.filled(mishap.secret or "", {"name": view.town.somebody(view.id)})
     if claim and not any(fact.text == claim.rstrip(". ") for fact in view.world.facts.values()):
         secret = arise(view.tick, "secret", view.id, claim, [view.id], blow)
         if view.company:

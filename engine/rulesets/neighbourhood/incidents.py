@@ -8,6 +8,7 @@ from engine.rules.society.ties import offend, shift
 from engine.rules.view import View
 from engine.rulesets.neighbourhood.bills import spend
 from engine.rulesets.neighbourhood.errand import stop
+from engine.state import retelling
 from engine.state.calendar import Incident
 from engine.state.events import Act
 from engine.state.tick import Tick
@@ -39,7 +40,8 @@ def bring_about(tick: Tick, incident: Incident, luck: Random) -> bool:
     other = luck.choice([one for one in awake if one is not view]) if incident.needs_another else None
 
     def filled(text: str) -> str:
-        return text.replace("{name}", view.me.name).replace("{other}", other.me.name if other else "")
+        roles = {"name": view, "other": other}
+        return retelling.filled(text, {role: tick.town.somebody(one.id) for role, one in roles.items() if one})
 
     struck = IncidentStruck(
         actor=view.id,
@@ -49,7 +51,7 @@ def bring_about(tick: Tick, incident: Incident, luck: Random) -> bool:
         other=other.id if other else None,
         days_off_work=incident.days_off_work,
     )
-    tick.record(struck, witnesses=[view.id, *([other.id] if other and "{other}" in incident.text else [])])
+    tick.record(struck, witnesses=[view.id, *([other.id] if other and retelling.mentions_other(incident.text) else [])])
     view.me.change(mood=incident.mood)
     _move_money(view, other, incident, struck)
     day = tick.world.clock.ticks_a_day

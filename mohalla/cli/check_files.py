@@ -1,0 +1,137 @@
+"""check, for the files that people write: every fault at once, and what was understood of each resident."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from engine.errors import TownError, suggestion
+from engine.mind.phrasebook import language_notes, phrasebook
+from engine.rulesets import vetted
+from engine.state.blueprint import Blueprint
+from engine.state.family import KEYS
+from engine.state.soul import Soul
+from engine.store import diary, minds, textfile
+from engine.store.folder import Survey, TownFolder, saved_as
+from engine.store.souls.person import Person
+from engine.text import estimate_tokens, listed
+from mohalla.cli.check_backend import Finding
+from mohalla.settings import load_settings
+
+MOST_SPELT_OUT = 40
+"""Residents. In a larger town, goals and secrets are only counted."""
+REST_OF_A_PROMPT_TOKENS = 900
+"""About what the rules, the moment, the question and the reply take."""
+
+
+def file_findings(root: Path) -> Iterator[Finding]:
+    folder = TownFolder(root)
+    try:
+        survey = folder.survey()
+    except TownError as error:
+        yield "FAULT", str(error)
+        return
+    town, dangling = survey.town, survey.dangling()
+    faults = [*survey.faults, *_unsuited(survey), *(name.message for name in dangling if not name.harmless)]
+    if not faults:
+        yield "ok", f"{town.config.name}: {len(town.souls)} residents and {len(town.map.places)} places."
+    souls = [soul for soul in town.souls.values() if f"agents/{soul.id}/soul.md" not in survey.unread]
+    for soul in souls:
+        yield from _understood(survey, soul, folder.saved_as[f"agents/{soul.id}/soul.md"])
+    notes = [
+        *(name.message for name in dangling if name.harmless),
+        *folder.skipped,
+        *(note for file, encoding in folder.saved_as.items() for note in _encoding(file, encoding)),
+        *(note for soul in souls for note in _own_files(root, soul.id)),
+        *_too_long(souls),
+        *_unstated_family(town),
+        *([] if survey.unread else _oddities(town)),
+    ]
+    yield from (("note", note) for note in dict.fromkeys(notes) if note not in faults)
+    yield from (("FAULT", fault) for fault in dict.fromkeys(faults))
+
+
+def _unsuited(survey: Survey) -> list[str]:
+    try:
+        if not any(file.startswith("world/") for file in survey.unread):
+            vetted(survey.town)
+    except TownError as error:
+        return str(error).splitlines()
+    return []
+
+
+def _understood(survey: Survey, soul: Soul, encoding: str) -> Iterator[Finding]:
+    town, living = survey.town, survey.town.livings[soul.id]
+    stage = "a child" if soul.is_child else "retired" if soul.is_retired else "adult"
+    who = [soul.name, *([] if soul.age is None else [str(soul.age)]), stage, str(soul.pronouns)]
+    job = living.job.name if living.job else "none"
+    parts = [
+        *([] if "world/map.json" in survey.unread else [f"home {living.home.name}", f"job {job}"]),
+        *([f"income {town.money(soul.weekly_income)} a week"] if soul.weekly_income else []),
+        *(f"{relation} {town.souls[other].name}" for other, relation in town.family[soul.id].items()),
+        f"{_counted(len(soul.goals), 'goal')}, {_counted(len(soul.secrets), 'secret')}",
+        f"model {soul.front.model}" if soul.front.model else "the town's model",
+        encoding,
+    ]
+    yield "ok", f"{soul.id}: {', '.join(who)}; {'; '.join(parts)}."
+    if len(town.souls) <= MOST_SPELT_OUT:
+        yield from (("", f"  goal: {goal}") for goal in soul.goals)
+        yield from (("", f"  secret: {town.as_told(soul.id, secret)}") for secret in soul.secrets)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _encoding(file: str, encoding: str) -> Iterator[str]:
+    if encoding != "UTF-8":
+        yield f"{file}: it is read as {encoding}. If any of it looks wrong, save it as plain text in UTF-8."
+
+
+def _own_files(root: Path, resident: str) -> Iterator[str]:
+    for name in (*minds.TITLES, "diary.md"):
+        file, limit = f"agents/{resident}/{name}", diary.MAX_BYTES if name == "diary.md" else minds.MAX_NOTES_BYTES
+        try:
+            found = textfile.read_in(root, file, limit, or_its_ends=True)
+        except TownError as error:
+            yield str(error)
+        else:
+            yield from list(minds.troubles(file, found)) or _encoding(file, saved_as(found))
+
+
+def _too_long(souls: list[Soul]) -> Iterator[str]:
+    with suppress(TownError):  # A bad setting is named with the backend.
+        context = load_settings().llm_context_tokens
+        for soul in souls:
+            if (tokens := estimate_tokens(soul.prose)) + REST_OF_A_PROMPT_TOKENS > context:
+                yield (
+                    f"agents/{soul.id}/soul.md: at about {tokens} tokens it is too long for a context of {context}, so "
+                    f"{soul.name} would act on instinct. Shorten it, or raise LLM_CONTEXT_TOKENS."
+                )
+
+
+def _unstated_family(town: Blueprint) -> Iterator[str]:
+    """Prose is too loose to make a household from, so what it seems to say is only suggested."""
+    suggested = set()
+    for soul in town.souls.values():
+        lines = []
+        for relation, name in Person(soul.name, soul.prose).kin():
+            other = town.find(name)
+            if other and other != soul.id and other not in town.family[soul.id] and (other, soul.id) not in suggested:
+                suggested |= {(soul.id, other), (other, soul.id)}
+                lines.append((KEYS[relation], other))
+        if keys := [f'"{key}: {", ".join(who for its, who in lines if its == key)}"' for key in dict(lines)]:
+            yield (
+                f"agents/{soul.id}/soul.md: its prose speaks of family whom the rules take for strangers. "
+                f"If it is right, add {listed(keys)} to the front matter."
+            )
+
+
+def _oddities(town: Blueprint) -> Iterator[str]:
+    yield from language_notes(town.config.language)
+    manners = phrasebook(town.config.language).manners
+    for soul in town.souls.values():
+        if soul.front.manner and soul.front.manner.casefold() not in manners:
+            mend = suggestion(soul.front.manner, manners)
+            yield f'agents/{soul.id}/soul.md: instinct has no manner "{soul.front.manner}". {mend}'
+    if not any(place.meal or town.config.money.groceries in place.sells for place in town.map.locations):
+        yield 'world/map.json: there is nowhere to get food. Give a place a "meal".'
