@@ -92,8 +92,8 @@ class Engine:
                 await self._see_the_meeting_out()
 
     def interrupt_meeting(self, action: Literal["stop", "cancel"]) -> bool:
-        """Drops the reply in hand. False if there is no meeting, or only its summary is left."""
-        if not self.world.meeting or self.world.meeting.closing or not self._sitting:
+        """Drops the reply in hand. False if there is no meeting."""
+        if not self.world.meeting or not self._sitting:
             return False
         self._interruption = Motion(action=action)
         self._sitting.cancel()

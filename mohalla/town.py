@@ -13,6 +13,7 @@ from engine.errors import TownError
 from engine.llm.switchboard import Switchboard
 from engine.mind.phrasebook import language_notes
 from engine.rulesets import vetted
+from engine.store import bookmark
 from engine.store.folder import TownFolder
 from engine.store.store import Store
 from mohalla.history import History
@@ -91,6 +92,9 @@ class Town:
         """Lives that much more time flat out, or until its story ends. `on_tick` is called on the town's own thread."""
 
         async def live() -> None:
+            if ticks or days:
+                # What is lived flat out counts as shown.
+                bookmark.write(self.store.archive, None)
             for _ in range(ticks + days * self.engine.world.clock.ticks_a_day):
                 if self.engine.world.ending:
                     break

@@ -25,7 +25,8 @@ def diary_in(root, entries=0, encoding="utf-8"):
 
 
 def read_whole(root, search=""):
-    entries = diary.entries(printable(diary.read(root, "asha")))[::-1]
+    text = printable(diary.read(root, "asha"))
+    entries = [*diary.entries(text)[::-1], *[diary.Entry("", words) for words in [diary.foreword(text)] if words]]
     plain = [diary.Entry(entry.heading, from_markdown_literal(entry.body)) for entry in entries]
     return [e for e in plain if all(word in f"{e.heading} {e.body}".casefold() for word in search.casefold().split())]
 
@@ -41,8 +42,8 @@ def test_after_any_writing_and_editing_it_agrees_with_the_whole_file(steps, enco
             path.write_bytes(text.replace("\n", newline).encode(encoding))
             if not text:
                 path.unlink()
-            assert reader.latest("asha", 2) == read_whole(root)[:2]
-            for search in ("", "eha CHAI", "nina", "day 2,", "[sic] ring", "₹2"):
+            assert reader.page("asha", limit=2).entries == read_whole(root)[:2]
+            for search in ("", "eha CHAI", "nina", "09:15", "[sic] ring", "₹2"):
                 page, found = reader.page("asha", search=search, offset=1, limit=2), read_whole(root, search)
                 assert (page.total, page.entries) == (len(found), found[1:3])
                 assert reader.page("asha", search=search, limit=99).entries == found
@@ -56,11 +57,10 @@ def parsed(monkeypatch):
     return lengths
 
 
-def test_a_long_diary_is_parsed_once_and_its_latest_entries_need_only_its_end(tmp_path, parsed):
+def test_a_long_diary_is_parsed_once_and_then_only_as_it_grows(tmp_path, parsed):
     diary_in(tmp_path, 5000)
     reader, writer = DiaryReader(tmp_path), diary.Diary(tmp_path, "asha")
-    assert [entry.body for entry in reader.latest("asha", 2)] == ["Chai for ₹5000.", "Chai for ₹4999."]
-    assert sum(parsed) <= diary_reader.END_BYTES
+    assert [entry.body for entry in reader.page("asha", limit=2).entries] == ["Chai for ₹5000.", "Chai for ₹4999."]
     assert reader.page("asha", search="₹499", limit=3).total == 11
     parsed.clear()
     for day in (5001, 5002):
@@ -77,10 +77,10 @@ def test_a_diary_that_an_editor_saved_another_way_reads_the_same(tmp_path, encod
     if encoding == "cp1252":
         path.write_bytes("Déjà vu at the café.\n".encode(encoding) + path.read_bytes())
     reader = DiaryReader(tmp_path)
-    assert reader.latest("asha", 1)[0].body == "Chai for ₹30."
+    assert reader.page("asha", limit=1).entries[0].body == "Chai for ₹30."
     diary.Diary(tmp_path, "asha").append("Day 31, 08:00", "A café bill of ₹5.")
-    assert reader.latest("asha", 1)[0].body == "A café bill of ₹5."
-    assert reader.page("asha", search="CAFÉ", limit=5).total == 1
+    assert reader.page("asha", limit=1).entries[0].body == "A café bill of ₹5."
+    assert reader.page("asha", search="CAFÉ BILL", limit=5).total == 1
 
 
 def test_diaries_are_let_go_past_the_limit_and_one_that_is_too_long_is_named(tmp_path, parsed, monkeypatch):
@@ -94,3 +94,24 @@ def test_diaries_are_let_go_past_the_limit_and_one_that_is_too_long_is_named(tmp
         file.write("More.\n")
     with pytest.raises(TownError, match=r"agents/asha/diary\.md"):
         reader.page("asha", limit=1)
+
+
+@pytest.mark.parametrize(
+    ("search", "days"),
+    [
+        ("Day 3", [3]),
+        ("day3, chai", [3]),
+        ('"DAY 13"', [13]),
+        ("day 3 day 13", [13, 3]),
+        ('"lucky ring"', [41]),
+        ("“Lucky  Ring", [41]),
+        ("lucky ring", [42, 41]),
+        ('"lucky ring" day 42', []),
+    ],
+)
+def test_a_search_can_be_for_a_day_or_a_phrase(tmp_path, search, days):
+    diary_in(tmp_path, 40)
+    diary.Diary(tmp_path, "asha").append("Day 41, 13:30", "My lucky\nring is gone, for 3 days.")
+    diary.Diary(tmp_path, "asha").append("Day 42, 03:00", "A ring of lucky friends.")
+    found = DiaryReader(tmp_path).page("asha", search=search, limit=9).entries
+    assert [entry.heading.partition(",")[0] for entry in found] == [f"Day {day}" for day in days]

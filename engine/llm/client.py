@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.llm.breaker import Breaker
+from engine.llm.hold import ask_when_released, refusing_while_held
 from engine.llm.rate_limit import RateLimit
 from engine.llm.request import Ask, Backend, Failure, Priority, Request
 from engine.llm.retry import Retry
@@ -69,6 +70,9 @@ class BackendClient:
         if request.priority == Priority.BACKGROUND:
             # Asking straight after a tick would only be cut short by the next one, at the same price.
             await asyncio.sleep(IDLE_SECONDS)
+        return await ask_when_released(self._ask_in_turn, request)
+
+    async def _ask_in_turn(self, request: Request) -> Reply:
         async with self._servers.hold(request):
             return await self._breaker.ask(request)
 
@@ -83,6 +87,7 @@ class BackendClient:
         if self.backend.hosted:
             self._cap = Cap(ask, transport, self._spending)
             ask = self._cap.ask
+        ask = refusing_while_held(ask)
         return RateLimit(ask, settings.llm_calls_per_minute).ask if settings.llm_calls_per_minute else ask
 
 

@@ -17,10 +17,8 @@ from engine.mind.answers import (
     prose,
     text_schema,
 )
-from engine.state.meeting import Point
+from engine.state.meeting import MOST_POINTS, Point
 from engine.state.records import Reply
-
-MOST_POINTS = 3
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,9 @@ class Sitting(BaseModel):
     progress: int
     """Changes whenever its minutes do."""
     note: str
-    """The step that a planner is at, or why the last one could not be held."""
+    """What it is waiting for, or for a while afterwards how the last one came not to be held."""
+    failed: bool = False
+    """The note is of a fault."""
     thinking: list[str]
     previews: dict[str, str]
     """Words that are still coming. They count only once they are in the minutes."""

@@ -13,12 +13,14 @@ from engine.rules.tool import Option
 from engine.rules.view import FREE_TO_SPEAK, Summons, Turn, View
 from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
-from engine.state.meeting import MAX_MEMBERS, Agenda, Contribution, Motion, Point, Summary
+from engine.state.meeting import MAX_MEMBERS, MOST_POINTS, Agenda, Contribution, Motion, Point, Summary
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.talk import tasks
+from engine.text import shorten
 
 WHIM = 0.2
+LONGEST_QUOTATION = 600
 
 
 def members_of(agenda: Agenda, town: Blueprint, world: WorldState) -> list[str]:
@@ -41,10 +43,14 @@ def move(tick: Tick, motion: Motion) -> Iterator[list[Summons]]:
     waiting = tasks.of_conversation(tick, meeting.id)
     if not all(member in tick.town.souls for member in meeting.members):
         meeting.closing = "a member left the town"
-    elif motion.action == "stop":
-        meeting.closing = "it was stopped early"
     elif meeting.turns >= meeting.max_turns:
         meeting.closing = meeting.closing or "the turn cap was reached"
+    if meeting.closing and motion.action != "proceed":
+        # It is the summary that has been interrupted.
+        _quote_in_place_of_a_summary(tick)
+        return
+    if motion.action == "stop":
+        meeting.closing = "it was stopped early"
     if meeting.closing or motion.action == "cancel":
         for task in waiting:
             tasks.cancel(tick, task)
@@ -92,6 +98,19 @@ def introduce(town: Blueprint, member: str) -> str:
     return (f"{soul.name} ({soul.front.role})" if soul.front.role else soul.name).replace('"', "'")
 
 
+def quotations(tick: Tick) -> list[Point]:
+    """Instinct cannot sum up, so it quotes the last suggestion, and says so. Some earlier ones follow."""
+    messages = list(enumerate(transcript(tick), 1))
+    if not messages:
+        return [Point(text="Nothing was decided.", cites=())]
+    *others, last = ([one for one in messages if one[1].act == "propose"] or messages)[-MOST_POINTS - 1 :]
+    leads = ["No model summed it up. The last suggestion was {}'s", *["{} said"] * len(others)]
+    return [
+        Point(text=f"{lead.format(tick.world.name(m.author))}: “{shorten(m.words, LONGEST_QUOTATION)}”", cites=(n,))
+        for lead, (n, m) in zip(leads, [last, *others], strict=True)
+    ]
+
+
 def follow_the_calendar(tick: Tick) -> None:
     """At the end of a tick. The meeting is then held before the next."""
     world = tick.world
@@ -136,5 +155,12 @@ def _sum_up(tick: Tick) -> Iterator[list[Summons]]:
     if scribe and transcript(tick):
         yield [Summons(scribe, "meeting_summary", f"The meeting is over: {meeting.closing}.", meeting.id)]
     else:
-        nothing = Point(text="Nothing was decided.", cites=())
-        adjourn(tick, Summary(decision=nothing, by="instinct", why=meeting.closing or ""))
+        _quote_in_place_of_a_summary(tick)
+
+
+def _quote_in_place_of_a_summary(tick: Tick) -> None:
+    meeting = meeting_of(tick)
+    for task in tasks.of_conversation(tick, meeting.id):
+        tasks.cancel(tick, task)
+    decision, *points = quotations(tick)
+    adjourn(tick, Summary(decision=decision, points=tuple(points), by="instinct", why=meeting.closing or ""))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.meeting import patterns, proceedings
 from engine.meeting.acts import meeting_of, transcript
-from engine.meeting.forms import MOST_POINTS, ChairForm, ContributionForm, SummaryForm
+from engine.meeting.forms import ChairForm, ContributionForm, SummaryForm
 from engine.mind import instinct
 from engine.mind.answers import (
     Answer,
@@ -17,7 +17,6 @@ from engine.mind.templates import render
 from engine.rules.outcome import Outcome
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
-from engine.state.meeting import Point
 from engine.text import estimate_tokens, shorten
 
 FAST_CHARACTERS, FULL_CHARACTERS = 80, 260
@@ -77,7 +76,9 @@ class SummingUp(AtTheMeeting):
     name, recorded_as = "meeting_summary", "summary"
 
     def form(self, view: View, menu: list[Option], shown: dict[int, str]) -> tuple[Form, Answer]:
-        return SummaryForm([str(number) for number in shown]), _extract(view)
+        decision, *points = proceedings.quotations(view.tick)
+        quoted = Answer(decision.text, 0, details={"cites": decision.cites, "points": tuple(points)})
+        return SummaryForm([str(number) for number in shown]), quoted
 
 
 def _successors(view: View) -> dict[str, str]:
@@ -100,12 +101,3 @@ def _transcript(view: View, tokens: float) -> dict[int, str]:
             break
         shown[number] = line
     return dict(sorted(shown.items()))
-
-
-def _extract(view: View) -> Answer:
-    """Instinct cannot sum up, so it quotes the last suggestion, and says so."""
-    messages = list(enumerate(transcript(view.tick), 1))
-    *others, (number, last) = ([one for one in messages if one[1].act == "propose"] or messages)[-MOST_POINTS - 1 :]
-    points = tuple(Point(text=f"{view.world.name(m.author)} said: “{m.words}”", cites=(n,)) for n, m in others)
-    words = f"No model summed it up. The last suggestion was {view.world.name(last.author)}'s: “{last.words}”"
-    return Answer(words, 0, details={"cites": (number,), "points": points})

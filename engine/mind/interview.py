@@ -27,6 +27,7 @@ from engine.state.world import Decider
 from engine.store import past_files, recall
 from engine.store.archive import Archive
 from engine.store.folder import TownFolder
+from engine.store.later_writes import MindFilesAt
 from engine.store.minds import MindFiles
 from engine.text import one_line
 
@@ -131,6 +132,8 @@ def interviewer(
                 if text:
                     past_files.put(root, file, text)
         folder, files = TownFolder(root), MindFiles(root, archive.database, own_lines)
+        if tick is not None and files_as_now:
+            files = MindFilesAt(root, archive, tick)
         town = vetted(folder.blueprint())
         briefing = RULESETS[town.config.ruleset].briefing
         yield Interviewer(Gatherer(folder, files, archive, briefing, models, lambda notice: None), Tick(world, town))
@@ -139,7 +142,7 @@ def interviewer(
 async def interview(
     root: Path, archive: Archive, models: Switchboard, resident: str, question: str, tick: int | None = None
 ) -> Interview:
-    """One open question, as of the `tick` that a viewer is shown, with the files as they are now."""
+    """One open question, as of the `tick` that a viewer is shown, with any edits that have been made since."""
     with interviewer(root, archive, models, tick, files_as_now=True) as asking:
         return await asking.ask(resident, question)
 

@@ -11,6 +11,8 @@ from engine.text import one_line
 Pattern = Literal["group", "sequential", "concurrent", "handoff", "manager"]
 MAX_TURNS, MAX_MEMBERS = 200, 20
 CONVERGE_FROM = 0.7
+MOST_POINTS = 3
+"""In a summary, beside its decision."""
 
 
 def _not_blank(text: str) -> str:

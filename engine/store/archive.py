@@ -93,6 +93,7 @@ class Archive:
         types: Sequence[str] = (),
         ticks: tuple[int, int] | None = None,
         after: int = 0,
+        before: int | None = None,
         last: int | None = None,
     ) -> Iterator[Logged]:
         """In order. `key` is a mark such as "who:neha" or "fact:12"; `last` keeps only that many, from the end."""
@@ -107,6 +108,9 @@ class Archive:
         if ticks:
             conditions.append("tick BETWEEN ? AND ?")
             values += ticks
+        if before is not None:
+            conditions.append(f"{order} < ?")
+            values.append(before)
         query = f"SELECT json FROM {source} WHERE {' AND '.join([*conditions, f'{order} > ?'])} ORDER BY {order}"
         with explained():
             if last is None:
@@ -128,6 +132,11 @@ class Archive:
                 self.require_kept(0, f"Event {event}")
             raise TownError(f"There is no event {event}. The ids run from 1 to {newest}; mohalla log lists them.")
         return Logged.model_validate_json(rows[0][0])
+
+    def last_event(self, tick: int) -> int:
+        """The id of the last up to a tick, or 0."""
+        rows = self.rows("SELECT id FROM events WHERE tick <= ? ORDER BY tick DESC, id DESC LIMIT 1", tick)
+        return int(rows[0][0]) if rows else 0
 
     def causes(self, event: Logged) -> list[Logged]:
         """In the event's own order, without any that have been pruned."""

@@ -27,6 +27,10 @@ def entries(text: str) -> list[Entry]:
     return [Entry(heading, body.strip()) for heading, body in zip(parts[::2], parts[1::2], strict=True)]
 
 
+def foreword(text: str) -> str:
+    return _HEADING.split(text, maxsplit=1)[0].strip()
+
+
 def read(root: Path, resident: str) -> str:
     return textfile.read_in(root, f"agents/{resident}/diary.md", MAX_BYTES, or_its_ends=True).text
 

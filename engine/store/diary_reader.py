@@ -1,10 +1,12 @@
-"""Diaries as viewers read them: the latest entries, a page or a search, without parsing the file each time."""
+"""Diaries as viewers read them: a page or a search, without parsing the file each time."""
 
+import re
 import threading
 import zlib
 from array import array
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +14,14 @@ from typing import BinaryIO
 
 from engine.store import diary, textfile
 from engine.store.diary import Entry
+from engine.store.diary_search import Search
+from engine.store.later_writes import added_by_hand
 from engine.store.paths import inside
 from engine.text import from_markdown_literal, printable
 
-END_BYTES, CHUNK_BYTES = 32_768, 1 << 20
+CHUNK_BYTES = 1 << 20
+MOST_ENTRIES_SIFTED = 256
+BY_HAND = "Added by hand"
 KEPT_BYTES = 64_000_000
 """Of diaries that stay parsed. Those that were read longest ago are let go."""
 
@@ -26,6 +32,17 @@ class Page:
     """Entries that match."""
     entries: list[Entry]
     """The newest first, in plain text."""
+    numbers: list[int]
+    """Their places in the file."""
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    """Leaves out what the resident wrote after some time."""
+
+    minutes: int
+    written_since: Callable[[], Mapping[str, str]] | None
+    """Bodies by their headings, so that what a person added among them stays. With none, all later entries go."""
 
 
 class DiaryReader:
@@ -35,18 +52,17 @@ class DiaryReader:
         self._root, self._lock = root, threading.Lock()
         self._parsed: dict[str, _ParsedDiary] = {}
 
-    def latest(self, resident: str, count: int) -> list[Entry]:
-        """From the end of the file alone, if it is UTF-8 and they fit there."""
-        with suppress(OSError), inside(self._root, _file_of(resident)).open("rb") as file:
-            file.seek(max(0, file.seek(0, 2) - END_BYTES))
-            after_a_line_break = file.read(END_BYTES).partition(b"\n")[2]
-            entries = diary.entries(printable(_decoded(after_a_line_break, "utf-8") or ""))
-            if len(entries) >= count:
-                return [_in_plain_text(entry) for entry in entries[::-1][:count]]
-        return self.page(resident, limit=count).entries
-
-    def page(self, resident: str, *, search: str = "", offset: int = 0, limit: int) -> Page:
-        """`search` keeps the entries that hold all of its words, in any case. `offset` skips the newest."""
+    def page(
+        self,
+        resident: str,
+        *,
+        search: str = "",
+        offset: int = 0,
+        limit: int,
+        before: int | None = None,
+        cutoff: Cutoff | None = None,
+    ) -> Page:
+        """See `Search` for `search`. `offset` skips the newest, and `before` all from that number on."""
         inside(self._root, _file_of(resident))
         with self._lock:
             parsed = self._parsed.pop(resident, None)
@@ -56,10 +72,18 @@ class DiaryReader:
                 while kept > KEPT_BYTES and self._parsed:
                     kept -= self._parsed.pop(next(iter(self._parsed))).size
             self._parsed[resident] = parsed
-            found = parsed.numbers_with(set(search.casefold().split()))
-            end = max(0, len(found) - offset)
-            wanted = reversed(found[max(0, end - limit) : end])
-            return Page(len(found), [_in_plain_text(parsed.entries[number]) for number in wanted])
+            asked, (cut, sifted) = Search.of(search), parsed.cut_at(cutoff)
+            sifted |= {-1: Entry("", parsed.foreword)} if parsed.foreword else {}
+            apart = [n for n, entry in sorted(sifted.items()) if _is_found(entry, asked)]
+            indexed = parsed.numbers_with(asked)
+            found = [
+                *(n for n in apart if n < 0),
+                *indexed[: bisect_right(indexed, cut - 1)],
+                *(n for n in apart if n >= 0),
+            ]
+            end = max(0, (len(found) if before is None else bisect_right(found, before - 1)) - offset)
+            wanted = found[max(0, end - limit) : end][::-1]
+            return Page(len(found), [_in_plain_text(sifted.get(n) or parsed.entries[n]) for n in wanted], wanted)
 
 
 class _ParsedDiary:
@@ -71,6 +95,8 @@ class _ParsedDiary:
         whole = textfile.read(self._path, _file_of(resident), diary.MAX_BYTES)
         self.size, self._encoding = self._signature[1] if self._signature else 0, whole.style.encoding
         self.entries: list[Entry] = []
+        self.foreword = ""
+        """Whatever a person has put above the first entry."""
         self._last_entry = ""
         """As Markdown. What is added next may belong to it."""
         self._take_in(whole.text)
@@ -104,7 +130,28 @@ class _ParsedDiary:
                 return True
         return False
 
-    def numbers_with(self, words: set[str]) -> Sequence[int]:
+    def cut_at(self, cutoff: Cutoff | None) -> tuple[int, dict[int, Entry]]:
+        """How many entries stay whole, and by number what stays of the others."""
+        entries = self.entries
+        if cutoff and not cutoff.written_since:
+            return bisect_right(entries, cutoff.minutes, key=_minutes_of), {}
+        later = cutoff.written_since() if cutoff and cutoff.written_since else {}
+        latest = range(max(0, len(entries) - MOST_ENTRIES_SIFTED), len(entries))
+        cut, sifted = next((n for n in latest if entries[n].heading in later), len(entries)), {}
+        for number, entry in enumerate(entries[cut:], cut):
+            if entry.heading not in later:
+                sifted[number] = entry
+            elif added := added_by_hand(entry, later[entry.heading]):
+                sifted[number] = Entry(BY_HAND, added)
+        return cut, sifted
+
+    def numbers_with(self, asked: Search) -> Sequence[int]:
+        numbers = self._numbers_with_words(asked.words)
+        if asked.headings:
+            numbers = [number for number in numbers if asked.is_of_the_day(self.entries[number].heading)]
+        return [number for number in numbers if _is_found(self.entries[number], asked)] if asked.phrases else numbers
+
+    def _numbers_with_words(self, words: frozenset[str]) -> Sequence[int]:
         """Of the entries that hold each of the words, alone or inside a longer one. The oldest first."""
         if not words or not self.entries:
             return range(len(self.entries))
@@ -125,6 +172,8 @@ class _ParsedDiary:
     def _take_in(self, added: str) -> None:
         text = self._last_entry + printable(added)
         entries = diary.entries(text)
+        if not self.entries:
+            self.foreword = diary.foreword(text)
         self.entries[-1:] = entries
         # The space keeps the first words of its text from passing for a heading.
         self._last_entry = (
@@ -156,6 +205,15 @@ def _checksum_of(file: BinaryIO, size: int) -> int:
 
 def _in_plain_text(entry: Entry) -> Entry:
     return Entry(entry.heading, from_markdown_literal(entry.body.replace(diary.INSTINCT_MARK, "(instinct)")))
+
+
+def _minutes_of(entry: Entry) -> int:
+    day, hour, minute = map(int, re.findall(r"\d{1,9}", entry.heading)[-3:])
+    return ((day - 1) * 24 + hour) * 60 + minute
+
+
+def _is_found(entry: Entry, asked: Search) -> bool:
+    return asked.is_of_the_day(entry.heading) and asked.is_in(_searched(entry))
 
 
 def _searched(entry: Entry) -> str:

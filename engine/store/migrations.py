@@ -16,6 +16,7 @@ from engine.store.packing import pack, to_json, unpack
 Step = Callable[[sqlite3.Connection], None]
 
 FORMAT_2: tuple[str, ...] = (
+    "CREATE TABLE bookmark (tick INTEGER NOT NULL, paused INTEGER NOT NULL, speed REAL)",
     # `words` is the event in the resident's own voice, where that differs from its text.
     "CREATE TABLE witnessed (resident TEXT, event INTEGER, weight INTEGER NOT NULL, other TEXT, words TEXT, "
     "PRIMARY KEY (resident, event)) WITHOUT ROWID",

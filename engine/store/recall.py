@@ -17,7 +17,6 @@ TIE_BREAK = 0.03
 """What recency and weight count for beside the best match, which scores 1."""
 REPLY_SHARE = 0.6
 """Of a line's score, passed to the line that answered it: an answer seldom repeats the question's words."""
-_LAST_EVENT = "SELECT id FROM events WHERE tick <= ? ORDER BY tick DESC, id DESC LIMIT 1"
 _LATEST = "SELECT rowid FROM recall(?) WHERE rowid <= ? ORDER BY rowid DESC LIMIT ?"
 _BEST = "SELECT rowid, -bm25(recall, 1, 0) AS fit FROM recall(?) WHERE rowid <= ? ORDER BY fit DESC, rowid DESC LIMIT ?"
 _DEEPEST = (
@@ -77,7 +76,7 @@ def search(
 
     With `words`, only what matches them. With none, the deepest impression of the first of the `people` leads.
     """
-    last = next((event for (event,) in archive.rows(_LAST_EVENT, tick)), 0)
+    last = archive.last_event(tick)
     asked = terms_of(words) or words_of(words)
     if asked:
         scores = _matches(archive, resident, asked, last, max(CANDIDATES, 4 * most) + len(besides))

@@ -41,7 +41,7 @@ class MeetingProgress:
 
     def _as_a_guest(self) -> Minutes | None:
         """None if the town stops first."""
-        complain("The town is running, so the meeting is held there, on its backend, after the tick in hand.")
+        complain("The town is running, so the meeting is held there, on its backend, once its picture has caught up.")
         if self._opening:
             letter = Letter.post(self._root, self._opening.model_dump_json())
             try:

@@ -8,7 +8,7 @@ import typer
 from engine.errors import TownError
 from mohalla.cli.terminal import LlmOption, TownOption, complain, progress_bar, say, town_folder
 from mohalla.town import Think, Town
-from viewer.stage.playout import FASTEST, SLOWEST
+from viewer.stage.playout import FASTEST, MOST_TICKS_AHEAD, SLOWEST
 
 
 def run(
@@ -17,6 +17,12 @@ def run(
     llm: LlmOption = None,
     seed: Annotated[int | None, typer.Option(metavar="N", min=0, max=2**63 - 1, help="The seed of all chance.")] = None,
     speed: Annotated[float | None, typer.Option(metavar="X", min=SLOWEST, max=FASTEST, help="Playback speed.")] = None,
+    ahead: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, max=MOST_TICKS_AHEAD, help="Think exactly this many ticks ahead of the picture."
+        ),
+    ] = None,
     think: Annotated[Think, typer.Option(help="Ask the model when there is a choice, or every tick.")] = "needed",
     host: Annotated[str, typer.Option(help="Where the page is served. 127.0.0.1 keeps it off the LAN.")] = "0.0.0.0",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The page's port. 0 takes a free one.")] = 8000,
@@ -67,7 +73,7 @@ def run(
         else:
             from mohalla.cli.watch import Screens, watch
 
-            watch(opened, Screens(listener, speed, window=not no_window, fullscreen=fullscreen, serial=serial))
+            watch(opened, Screens(listener, speed, ahead, window=not no_window, fullscreen=fullscreen, serial=serial))
 
 
 def _flat_out(town: Town, ticks: int) -> None:

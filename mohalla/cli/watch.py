@@ -22,6 +22,7 @@ from viewer.web.listener import Listener
 class Screens:
     listener: Listener
     speed: float | None
+    ahead: int | None
     window: bool
     fullscreen: bool
     serial: str | None
@@ -29,7 +30,7 @@ class Screens:
 
 def watch(town: Town, screens: Screens) -> None:
     say("Setting the stage. A town's art takes a few seconds to draw, the first time.")
-    broadcast, listener = Broadcast(town, screens.speed), screens.listener
+    broadcast, listener = Broadcast(town, screens.speed, screens.ahead), screens.listener
     broadcast.page_url = listener.lan_url or listener.local_url
     with suppress(KeyboardInterrupt), ExitStack() as running:
         running.callback(broadcast.finish)
@@ -38,7 +39,9 @@ def watch(town: Town, screens: Screens) -> None:
             go_on_air()
             while not broadcast.stopped:
                 time.sleep(0.2)
-    say(f"Stopped. The town is saved at tick {town.tick}.")
+    shown = broadcast.playhead.frame
+    goes_on = f" The picture will go on from {shown.time} (tick {shown.tick})." if shown.tick < town.tick else ""
+    say(f"Stopped. The town is saved at tick {town.tick}.{goes_on}")
 
 
 def _go_on_air(town: Town, broadcast: Broadcast, screens: Screens, running: ExitStack) -> None:
@@ -50,6 +53,10 @@ def _go_on_air(town: Town, broadcast: Broadcast, screens: Screens, running: Exit
     running.enter_context(device_feed(broadcast, screens.serial or town.settings.serial_port or None, _tell_of_device))
     broadcast.start()
     say(f"{town.engine.town.config.name} is on the air ({broadcast.status.label}). Ctrl-C stops it.")
+    if broadcast.resumed:
+        status = broadcast.status
+        pace = [*["paused (Space plays)"] * status.paused, *([f"at speed {status.speed:g}x"] if status.speed else [])]
+        say(f"It goes on from {', '.join([str(broadcast.room.clock.at(broadcast.resumed.tick)), *pace])}.")
     say(f"Watch at {listener.local_url}")
     if listener.lan_url:
         say(f"On the LAN: {listener.lan_url}")

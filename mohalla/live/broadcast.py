@@ -1,67 +1,74 @@
-"""A town on the air: it thinks one tick ahead of the picture, and takes viewers' commands from a queue."""
+"""A town on the air: it plays the frames that have been thought out, and takes viewers' commands from a queue."""
 
 import asyncio
 import time
-from collections import deque
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
-from functools import partial
-from importlib import import_module
-from itertools import count
+from contextlib import asynccontextmanager
 
 from engine.errors import TownError
 from engine.llm.request import Failure
-from engine.llm.settings import PROVIDERS
-from engine.llm.threads import in_background
 from engine.mind.interview import Interview, interview
+from engine.store import bookmark
+from engine.store.bookmark import Bookmark
 from engine.store.director_store import DirectorStore
 from mohalla.live.backend_status import BackendStatus
+from mohalla.live.commands import Commands
+from mohalla.live.edits import EditWatcher
+from mohalla.live.lookahead import Lookahead, Ready
+from mohalla.live.virtual_device import VirtualDevice
 from mohalla.plugins import loaded_plugins
 from mohalla.town import Town
-from viewer.art.atlas import atlas_for
-from viewer.art.portraits import portrait_dates
-from viewer.stage.blocking import block
-from viewer.stage.compose import compose, headlines_of
-from viewer.stage.frame import Frame
+from viewer.art.atlas import Atlas, atlas_for
+from viewer.stage.compose import with_latest_words
 from viewer.stage.house_style import STYLE
 from viewer.stage.playout import Playhead, Playout
 from viewer.stage.room import ReadingRoom
 from viewer.stage.studio import Command, Status
 
 BEAT_SECONDS = 0.1
-VIEWERS_FIRST_SECONDS = 0.2
-DEVICE_MESSAGES_KEPT = 64
+AT_ONCE_SECONDS = 5
+RESIDENTS_CHECKED_A_SECOND = 100
+"""For edits."""
 IN_A_MEETING = "A meeting holds the clock. Follow it in the page's Meet tab."
 
 
 class Broadcast:
-    """The `Studio` that viewers see. All but its properties, `send` and `interview` runs on the town's thread."""
+    """The `Studio` that viewers see. All but its properties, `send` and `interview` runs on the town's thread.
 
-    def __init__(self, town: Town, speed: float | None = None) -> None:
+    It goes on from where the picture stood. `ahead` fixes how many ticks it thinks ahead of that.
+    """
+
+    def __init__(self, town: Town, speed: float | None = None, ahead: int | None = None) -> None:
         self.plugins = loaded_plugins()
         self.page_url = ""
         self.device_status: str | None = None
-        self.room = ReadingRoom(town.folder, lambda: town.engine.town)
         self._town, self._engine, self._models = town, town.engine, town.models
         self._records = DirectorStore(town.store.archive)
-        self._drawn, self._portraits = town.engine.town, portrait_dates(town.folder)
-        self.atlas = atlas_for(self._drawn, town.folder)
-        self._playout = Playout(self.room.frame(town.tick), speed)
+        self.room = ReadingRoom(town.folder, lambda: self._blueprint)
+        self.device = VirtualDevice(self.room)
+        self._blueprint = town.engine.town
+        self.atlas: Atlas = atlas_for(self._blueprint, town.folder)
+        self.resumed = bookmark.read(town.store.archive)
+        left = self.resumed or Bookmark(town.tick)
+        frame = self.room.frame(left.tick)
+        self._playout = Playout(frame, speed or left.speed, paused=left.paused, played=not (self.resumed and left.tick))
+        self._lookahead = Lookahead(town, self._playout, Ready(frame, self._blueprint, self.atlas), ahead)
         self._backend_status = BackendStatus(town)
-        self._spread = town.settings.spread_allowance
+        self._commands, self._obeying = Commands(town.models, self._playout, self._when_it_shows), asyncio.Lock()
         self._message, self._message_until, self._notices_shown = "", 0.0, len(town.notices)
-        self._commands = asyncio.Lock()
-        self._device_messages: deque[tuple[int, str]] = deque(maxlen=DEVICE_MESSAGES_KEPT)
-        self._device_numbers = count(1)
         self._running: Future[None] = Future()
         self.status = self._status()
 
     def start(self) -> None:
+        self._town.meetings.picture_caught_up = self._caught_up
         self._running = self._town.submit(self._run())
 
     def finish(self) -> None:
         """Raises whatever stopped the town, if it stopped by itself."""
+        stopped_by_itself = not self._running.cancel()
         self.room.close()
-        if not self._running.cancel():
+        if stopped_by_itself:
             self._running.result()
 
     @property
@@ -72,61 +79,67 @@ class Broadcast:
     def playhead(self) -> Playhead:
         return self._playout.playhead
 
+    @property
+    def ticks_ahead(self) -> int:
+        return max(0, self._lookahead.last_tick - self.playhead.frame.tick)
+
     def send(self, command: Command) -> Future[str]:
         return self._town.submit(self._obey(command))
 
-    def interview(self, resident: str, question: str) -> Future[Interview]:
+    def interview(self, resident: str, question: str, tick: int) -> Future[Interview]:
         town = self._town
-        return town.submit(interview(town.folder, town.store.archive, town.models, resident, question))
-
-    def note_device_message(self, message: str) -> None:
-        self._device_messages.append((next(self._device_numbers), message))
-
-    def device_messages(self, after: int) -> list[tuple[int, str]]:
-        return [message for message in self._device_messages.copy() if message[0] > after]
+        return town.submit(interview(town.folder, town.store.archive, town.models, resident, question, tick))
 
     async def _run(self) -> None:
-        engine, playout = self._engine, self._playout
-        engine.director.on_words = lambda: playout.revise(self._with_latest_words(playout.playhead.frame))
-        moves = block(engine.world, engine.town, self._town.store.archive.as_shown(engine.world.tick))
-        heartbeat = asyncio.create_task(self._heartbeat())
+        playout, lookahead = self._playout, self._lookahead
+        self._engine.director.on_words = lambda: playout.revise(with_latest_words(self.playhead.frame, self._records))
+        self._keep_the_place()
+        lookahead.take_up(self.room)
+        lookahead.heed_the_pause()
+        if self.playhead.progress < 1:
+            playout.play(self.playhead.frame, next_is_ready=bool(lookahead.ready))
+        jobs = [*map(asyncio.create_task, (lookahead.think(), self._play(), self._heartbeat(), self._watch_edits()))]
         try:
-            # Off this thread, so that the status and the controls stay lively meanwhile.
-            await in_background(partial(import_module, "langgraph.graph"))
-            while True:
-                while engine.world.ending or playout.playhead.paused or self._models.is_awaited:
-                    await asyncio.sleep(BEAT_SECONDS)
-                began = time.monotonic()
-                frame, moves = compose(await engine.step(), moves, self._records)
-                self._backend_status.count_tick()
-                playout.next_is_ready(time.monotonic() - began)
-                await self._redraw_if_edited()
-                await self._until_played()
-                playout.least_seconds = self._backend_status.seconds_a_tick_to_last() if self._spread else 0
-                playout.play(self._with_latest_words(frame))
-                # Viewers are busiest as a frame begins. If the next can afford to, it lets them go first.
-                if playout.thinking_seconds + 2 * VIEWERS_FIRST_SECONDS < playout.playhead.seconds:
-                    await asyncio.sleep(VIEWERS_FIRST_SECONDS)
+            await asyncio.gather(*jobs)
         finally:
-            heartbeat.cancel()
+            for job in jobs:
+                job.cancel()
 
-    async def _redraw_if_edited(self) -> None:
-        town, portraits = self._engine.town, portrait_dates(self._town.folder)
-        if town is not self._drawn or portraits != self._portraits:
-            self._drawn, self._portraits = town, portraits
-            self.atlas = await in_background(partial(atlas_for, town, self._town.folder))
-
-    async def _until_played(self) -> None:
+    async def _play(self) -> None:
+        ready = self._lookahead.ready
         while True:
             playhead = self.playhead
             left = BEAT_SECONDS if playhead.paused else (1 - playhead.progress) * playhead.seconds
-            await asyncio.sleep(min(left, BEAT_SECONDS))
-            if not left:
-                return
+            if ready and playhead.paused and self._lookahead.meetings_waiting:
+                newest = ready.pop()
+                ready.clear()
+                self._show(newest)
+                self._playout.skip_to_the_end()
+                self._say(f"The picture has moved on to {newest.frame.time}, where the meeting is held.")
+            elif ready and not left:
+                self._show(ready.popleft())
+            else:
+                await asyncio.sleep(min(left or BEAT_SECONDS / 5, BEAT_SECONDS))
+
+    def _show(self, coming: Ready) -> None:
+        self._blueprint, self.atlas = coming.town, coming.atlas
+        self._backend_status.count_tick()
+        self._spread_the_allowance()
+        self._keep_the_place(coming.frame.tick)
+        self._playout.play(with_latest_words(coming.frame, self._records), next_is_ready=bool(self._lookahead.ready))
+
+    def _keep_the_place(self, tick: int | None = None) -> None:
+        playhead = self.playhead
+        place = Bookmark(playhead.frame.tick if tick is None else tick, playhead.paused, self._playout.speed)
+        bookmark.write(self._town.store.archive, place)
+
+    def _spread_the_allowance(self) -> None:
+        self._playout.least_seconds = self._backend_status.seconds_a_tick_to_last() if self._commands.spread else 0
 
     async def _heartbeat(self) -> None:
         while True:
-            if self._engine.minds.thinking:
+            self._lookahead.heed_the_pause()
+            if self._engine.minds.thinking and not self._lookahead.ready:
                 self._playout.make_it_last()
             if len(self._town.notices) > self._notices_shown:
                 self._notices_shown = len(self._town.notices)
@@ -134,50 +147,54 @@ class Broadcast:
             self.status = self._status()
             await asyncio.sleep(BEAT_SECONDS)
 
-    def _with_latest_words(self, frame: Frame) -> Frame:
-        paper = next(iter(self._records.editions(until=frame.tick, last=1)), None)
-        return frame.model_copy(
-            update={"narration": self._records.narration(frame.shot.scene), "headlines": headlines_of(paper)}
-        )
+    async def _watch_edits(self) -> None:
+        watcher = EditWatcher(self._town)
+        while True:
+            await asyncio.sleep(max(1, len(self._engine.town.souls) / RESIDENTS_CHECKED_A_SECOND))
+            if (files := watcher.edited()) and (when := self._when_it_shows(is_read_between_ticks=True)):
+                self._say(f"The edit to {files[0]}{' and others' if files[1:] else ''} counts {when}.")
+
+    @asynccontextmanager
+    async def _caught_up(self, note: Callable[[str], None]) -> AsyncIterator[None]:
+        if self._lookahead.ready and not self.playhead.paused:
+            note(
+                f"The meeting begins when the picture has shown what is thought out, in about {self._seconds_left()} s."
+                " Pause to go there at once."
+            )
+        async with self._lookahead.caught_up():
+            yield
+
+    def _when_it_shows(self, *, is_read_between_ticks: bool = False) -> str | None:
+        """When a change that is made now reaches the picture. None if that is within a few seconds."""
+        lookahead, seconds = self._lookahead, self._seconds_left()
+        if self._engine.world.ending:
+            return "too late for this story"
+        missed = lookahead.is_thinking and is_read_between_ticks
+        seconds += round(self._playout.thinking_seconds) if missed else 0
+        if seconds <= AT_ONCE_SECONDS:
+            return None
+        wait = f"about {seconds} s after it plays again" if self.playhead.paused else f"in about {seconds} s"
+        return f"from {self.room.clock.at(lookahead.last_tick + 1 + missed)}, {wait}"
+
+    def _seconds_left(self) -> int:
+        """Of viewing, in all that has been thought out."""
+        return round((1 - self.playhead.progress) * self.playhead.seconds + self._lookahead.seconds)
 
     async def _obey(self, command: Command) -> str:
-        async with self._commands:
+        async with self._obeying:
             try:
-                answer = await self._carry_out(command)
+                answer = await self._commands.carry_out(command, is_metered=self._status().allowance is not None)
             except Failure as failure:
                 self._say(str(failure))
                 raise TownError(str(failure)) from failure
+            if command.name == "spread":
+                self._spread_the_allowance()
+                self._playout.repace()
+            self._lookahead.heed_the_pause()
+            self._keep_the_place()
             self._engine.journal("command", command=command.name, value=command.value)
             self._say(answer)
             return answer
-
-    async def _carry_out(self, command: Command) -> str:
-        playout, models, value = self._playout, self._models, command.value
-        match command.name:
-            case "pause":
-                playout.pause(not playout.playhead.paused if value is None else bool(value))
-                return "Paused." if playout.playhead.paused else "Playing."
-            case "speed" | "faster" | "slower":
-                factor = {"faster": 2, "slower": 0.5}.get(command.name)
-                playout.set_speed((playout.speed or 1) * factor if factor else None if value is None else float(value))
-                return (
-                    f"Speed {playout.speed:g}x. Press 0 to hand it back."
-                    if playout.speed
-                    else "The director sets the pace."
-                )
-            case "backend":
-                if value not in PROVIDERS:
-                    raise Failure("setup", f'"{value}" is not a backend. Choose from: {", ".join(PROVIDERS)}.')
-                return await models.switch(PROVIDERS[PROVIDERS.index(value)])
-            case "next_backend":
-                return await models.switch_to_next()
-            case "download":
-                return models.accept_download()
-            case "spread":
-                self._spread = not self._spread if value is None else bool(value)
-                playout.least_seconds = self._backend_status.seconds_a_tick_to_last() if self._spread else 0
-                playout.repace()
-                return "Today's allowance is spread until midnight." if self._spread else "The allowance is not spread."
 
     def _say(self, message: str) -> None:
         self._message, self._message_until = message, time.monotonic() + STYLE.message_seconds
@@ -186,25 +203,33 @@ class Broadcast:
     def _status(self) -> Status:
         models, playout = self._models, self._playout
         client, download, usage = models.client, models.download, self._town.store.usage
+        # What goes on further ahead than the next tick is none of the picture's business yet.
+        is_next = not self._lookahead.ready
+        meeting = IN_A_MEETING if self._engine.world.meeting and is_next else None
+        slow = self._backend_status.hint(playout.thinking_seconds, playout.own_seconds(playout.playhead.frame))
+        trouble = self._backend_status.banner()
         return Status(
             backend=models.provider,
             model=client.backend.model if client else None,
             label=f"{client.backend.provider}: {client.backend.model}" if client else "offline: no language model",
-            banner=self._backend_status.banner() or self._engine.file_fault or None,
-            hint=IN_A_MEETING
-            if self._engine.world.meeting
-            else self._backend_status.hint(playout.thinking_seconds, playout.own_seconds(playout.playhead.frame)),
+            banner=trouble or self._engine.file_fault or None,
+            hint=meeting or (slow if is_next else None),
+            for_guests=meeting or (trouble and self._trouble_for_guests()),
             offer=download.describe() if download and not download.started else None,
             download=download.describe() if download and download.started else None,
             message=self._message if time.monotonic() < self._message_until else None,
             notices=self._town.notices[-10:],
-            thinking=sorted(self._engine.minds.thinking),
+            thinking=sorted(self._engine.minds.thinking) if is_next and (meeting or not self.playhead.paused) else [],
             paused=playout.playhead.paused,
             speed=playout.speed,
             calls=usage.calls,
             tokens=usage.tokens,
             cost=usage.cost,
-            allowance=self._backend_status.allowance(self._spread),
-            spread=self._spread,
+            allowance=self._backend_status.allowance(self._commands.spread),
+            spread=self._commands.spread,
             device=self.device_status,
         )
+
+    def _trouble_for_guests(self) -> str:
+        waits = self._models.settings.llm_when_down == "wait" and (self._models.client or self._models.is_awaited)
+        return "The town is waiting for its language model." if waits else "Residents are on instinct for now."

@@ -11,7 +11,8 @@ from hardware.cues import DeviceCue, for_device
 from hardware.link import Link, LinkState
 from hardware.newspaper import typeset
 from hardware.programme import Programme
-from mohalla.live.broadcast import DEVICE_MESSAGES_KEPT, Broadcast
+from mohalla.live.broadcast import Broadcast
+from mohalla.live.virtual_device import MESSAGES_KEPT
 from viewer.stage.frame import Frame
 
 LOOK_SECONDS = 0.02
@@ -65,25 +66,28 @@ class _Follower:
         self._frame: Frame | None = None
         self._is_cued = False
         self._last_cue: DeviceCue | None = None
-        self._paper_tick: int | None = None
+        self._told_tick = self._paper_tick = -1
         self._number = self._messages_since_paper = 0
 
     def look(self) -> None:
         playhead, last = self._broadcast.playhead, self._frame
         frame = self._frame = playhead.frame
         if last is None:
-            # The first frame is where the town left off, so its sound and its newspaper are old news.
-            self._cue(replace(for_device(frame.cue), tune=None))
-            self._publish(frame, opens=False)
+            # This is where the town left off, so the sound and the newspaper of what has played are old news.
+            room, has_played = self._broadcast.room, playhead.progress >= 1
+            with room.archive() as archive:
+                before = max(archive.first_tick, frame.tick - 1)
+            self._cue(replace(for_device(frame.cue if has_played else room.direction(before).cue), tune=None))
+            self._is_cued = has_played
         elif frame.tick != last.tick:
             if not self._is_cued:
                 self._cue(for_device(last.cue, last.notes))
             self._is_cued = False
-            # At the highest speeds, a frame with a newspaper can pass between two looks.
-            if frame.edition is not None or frame.tick > last.tick + 1:
-                self._publish(frame, opens=True)
         if not self._is_cued and playhead.progress >= frame.cue_at:
             self._cue(for_device(frame.cue, frame.notes))
+        if (told := playhead.told_tick) != self._told_tick:
+            self._told_tick = told
+            self._publish(told, opens=last is not None)
         self._feed_page()
 
     def _cue(self, cue: DeviceCue) -> None:
@@ -92,8 +96,8 @@ class _Follower:
                 programme.offer(cue)
         self._is_cued, self._last_cue = True, cue
 
-    def _publish(self, frame: Frame, *, opens: bool) -> None:
-        for edition in self._broadcast.room.editions(frame.tick, last=1):
+    def _publish(self, tick: int, *, opens: bool) -> None:
+        for edition in self._broadcast.room.editions(tick, last=1):
             if edition.tick != self._paper_tick:
                 self._paper_tick, paper = edition.tick, typeset(edition)
                 for programme in self._programmes:
@@ -102,8 +106,8 @@ class _Follower:
     def _feed_page(self) -> None:
         while message := self._on_page.take():
             self._number = protocol.number_after(self._number)
-            self._broadcast.note_device_message(protocol.line(self._number, message))
+            self._broadcast.device.add(protocol.line(self._number, message))
             self._messages_since_paper = 1 if message.startswith("paper|") else self._messages_since_paper + 1
             # A new viewer is sent only the latest messages, and the whole newspaper has to be among them.
-            if self._messages_since_paper == DEVICE_MESSAGES_KEPT:
+            if self._messages_since_paper == MESSAGES_KEPT:
                 self._on_page.repeat_paper()

@@ -30,17 +30,16 @@ class MeetingBook:
     def root(self, venue: str) -> Path:
         return self._folder if venue == OWN else inside(self._folder, f"meetings/{venue}")
 
-    def all(self, on_fault: Callable[[str], None] = lambda fault: None) -> list[Minutes]:
+    def all(self, on_fault: Callable[[str], None] = lambda fault: None, most: int = MOST_LISTED) -> list[Minutes]:
+        """The latest `most` of the residents', and those of the latest `most` teams."""
         teams = sorted(self._folder.glob("meetings/team*"), key=lambda path: (len(path.name), path.name))
         found = []
-        for venue in (OWN, *(team.name for team in teams[-MOST_LISTED:])):
+        for venue in (OWN, *(team.name for team in teams[-most:])):
             try:
                 if database := open_for_reading(self.root(venue)):
                     with Archive(database) as archive:
                         town = TownFolder(self.root(venue)).blueprint()
-                        found += [
-                            minutes_of(archive, town, m, f"{venue}-{m}") for m in meetings_in(archive, MOST_LISTED)
-                        ]
+                        found += [minutes_of(archive, town, m, f"{venue}-{m}") for m in meetings_in(archive, most)]
             except TownError as error:
                 folder = self._folder if venue == OWN else self._folder / "meetings" / venue
                 on_fault(f"The meetings in {folder} cannot be listed. In that folder, {error}")

@@ -1,9 +1,10 @@
 """Holds meetings in an open town, one at a time: for the command, the page and the inbox alike."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import Future
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
@@ -20,10 +21,12 @@ from engine.mind.planner import Planner
 from engine.state.meeting import Agenda, Motion
 from engine.store.inbox import Letter, letters
 from engine.store.store import Store
-from mohalla.meetings.book import OWN, MeetingBook
+from mohalla.meetings.book import MOST_LISTED, OWN, MeetingBook
 
 Result = TypeVar("Result")
 INBOX_SECONDS = 0.3
+NOTE_SECONDS = 30
+Note = Callable[[str], None]
 
 
 class OpenTown(Protocol):
@@ -47,10 +50,12 @@ class Meetings:
         self._engine, self._venue = town.engine, OWN
         self._holding: Future[Minutes] | None = None
         self._latest: str | None = None
-        self._note = ""
+        self._note, self._noted_at, self._failed = "", 0.0, False
+        self.picture_caught_up: Callable[[Note], AbstractAsyncContextManager[None]] = lambda note: nullcontext()
+        """A town that is being watched holds its residents' meetings inside this."""
 
-    def all(self) -> list[Minutes]:
-        return self.book.all()
+    def all(self, most: int = MOST_LISTED) -> list[Minutes]:
+        return self.book.all(most=most)
 
     def read(self, meeting: str) -> Minutes:
         return self.book.read(meeting)
@@ -83,19 +88,26 @@ class Meetings:
         """`stop` sums up at once, and `cancel` drops the reply in hand. False if there was nothing to interrupt."""
 
         async def interrupt() -> bool:
-            planning = self._holding and self._latest is None and action == "stop"
-            return self._engine.interrupt_meeting(action) or bool(planning and self._holding and self._holding.cancel())
+            if self._engine.interrupt_meeting(action):
+                return True
+            called_off = action == "stop" and self._holding is not None and not self._holding.done()
+            if called_off and self._holding and self._holding.cancel():
+                self._say("The meeting was called off before it began.")
+            return called_off
 
         return self._town.submit(interrupt())
 
     @property
     def sitting(self) -> Sitting:
         engine, meeting = self._engine, self._engine.world.meeting
+        busy = bool(meeting or (self._holding and not self._holding.done()))
+        note = self._note if busy or time.monotonic() - self._noted_at < NOTE_SECONDS else ""
         return Sitting(
-            busy=bool(meeting or (self._holding and not self._holding.done())),
+            busy=busy,
             meeting=f"{self._venue}-{meeting.id}" if meeting else self._latest,
             progress=engine.commits,
-            note=self._note,
+            note="" if meeting else note,
+            failed=self._failed and bool(note) and not meeting,
             thinking=sorted(engine.minds.thinking) if meeting else [],
             previews=dict(engine.minds.previews),
         )
@@ -113,7 +125,8 @@ class Meetings:
         try:
             motion = Motion.model_validate_json(letter.text)
             if motion.action == "open":
-                await engine.meet(motion, lambda meeting: letter.answer(str(meeting)), lambda: letter.is_wanted)
+                async with self.picture_caught_up(lambda note: None):
+                    await engine.meet(motion, lambda meeting: letter.answer(str(meeting)), lambda: letter.is_wanted)
             elif letter.is_wanted:
                 engine.interrupt_meeting("stop")
         except (TownError, ValidationError) as refusal:
@@ -130,23 +143,23 @@ class Meetings:
             try:
                 return await work()
             except TownError as error:
-                self._say(str(error))
+                self._say(str(error), failed=True)
                 raise
 
         self._refuse_if_busy()
-        self._latest, self._note = None, ""
+        self._latest, self._note, self._failed = None, "", False
         self._holding = self._town.submit(noted())
         return self._holding
 
-    def _say(self, note: str) -> None:
-        self._note = note
+    def _say(self, note: str, *, failed: bool = False) -> None:
+        self._note, self._noted_at, self._failed = note, time.monotonic(), failed
 
     async def _hold(self, venue: str, opening: Motion | None, meeting: str | None = None) -> Minutes:
         def opened(event: int) -> None:
             self._latest, self._note = f"{venue}-{event}", ""
 
         async with self._in(venue) as engine:
-            self._latest = None if opening else meeting
+            self._latest, self._note = None if opening else meeting, ""
             await engine.meet(opening, opened)
         return self.book.read(self._latest or "")
 
@@ -154,7 +167,8 @@ class Meetings:
     async def _in(self, venue: str) -> AsyncIterator[Engine]:
         town = self._town
         if venue == OWN:
-            yield town.engine
+            async with self.picture_caught_up(self._say):
+                yield town.engine
             return
         with closing(Store(self.book.root(venue))) as store:
             self._engine, self._venue = Engine(store, town.models, RunOptions(), town.tell), venue

@@ -11,7 +11,8 @@ from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, wrap
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Colour, Style
-from viewer.stage.room import Dossier, ReadingRoom
+from viewer.stage.dossier import Dossier
+from viewer.stage.room import ReadingRoom
 
 WIDTH, HEAD_HEIGHT, PADDING = 350, 142, 16
 MOST_NOTES, MOST_TIES, MOST_ROWS = 40, 6, 60

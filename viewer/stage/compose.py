@@ -34,6 +34,7 @@ def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tupl
     world, direction = take.world, take.direction
     moves, timing = block(world, take.town, take.events), time_tick(direction.shot, take.events)
     paper = next(iter(records.editions(until=world.tick, last=1)), None)
+    bubbles = [bubble for bubble in _bubbles(take, timing) if bubble.who in moves]
     # As they stood before this tick, or a new question would give the scene away.
     threads = filter(
         None, map(records.thread, (records.direction(world.tick - 1) or direction).threads[:THREADS_SHOWN])
@@ -47,18 +48,19 @@ def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tupl
         weekday=world.now.weekday,
         seconds=timing.seconds,
         figures=[_figure(take, who, move, before.get(who), timing) for who, move in moves.items()],
-        bubbles=[bubble for bubble in _bubbles(take, timing) if bubble.who in moves],
+        bubbles=bubbles,
+        asides=[aside for aside in _asides(take, bubbles) if aside.who in moves],
         flourishes=[flourish for flourish in _flourishes(take, timing) if flourish.who in moves],
         sky=sky_of(world),
         camera=_camera(take, moves, timing),
         shot=direction.shot,
         card=_card(take),
-        narration=records.narration(direction.shot.scene),
+        narration=None,
         cue=direction.cue,
-        cue_at=_when(peak, take, timing) if peak else 0,
+        cue_at=scoring.CLOSING_AT if world.ending else when(peak) if peak else 0,
         notes=script().sounds.get(direction.cue.sound or "", []),
         threads=[Question(id=t.id, title=t.title, question=t.question, cast=t.cast) for t in threads],
-        headlines=headlines_of(paper),
+        headlines=[],
         edition=paper.day if paper and paper.tick == world.tick else None,
         score=scoring.score_of(take, when),
         haggle=scoring.haggle_of(take, when),
@@ -66,7 +68,19 @@ def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tupl
         bulletins=scoring.bulletins_of(take.events, when),
         closing=scoring.closing_of(take),
     )
-    return frame, moves
+    told_at = max([frame.cue_at, *map(when, take.events), *(bubble.start for bubble in bubbles)])
+    return _with_words(frame, records, paper, told_at=told_at), moves
+
+
+def with_latest_words(frame: Frame, records: DirectorStore) -> Frame:
+    """A model's narration and headlines may have replaced the templates' since the frame was made."""
+    return _with_words(frame, records, next(iter(records.editions(until=frame.tick, last=1)), None))
+
+
+def _with_words(frame: Frame, records: DirectorStore, paper: Edition | None, **others: object) -> Frame:
+    # The narrator knows how the last scene ends.
+    narration = None if frame.closing else records.narration(frame.shot.scene)
+    return frame.model_copy(update={"narration": narration, "headlines": headlines_of(paper), **others})
 
 
 def headlines_of(paper: Edition | None) -> list[str]:
@@ -143,6 +157,16 @@ def _bubbles(take: Take, timing: Timing) -> Iterator[Bubble]:
             featured=featured,
             event=event.id,
         )
+
+
+def _asides(take: Take, bubbles: list[Bubble]) -> Iterator[Bubble]:
+    """Each is up until its thinker speaks."""
+    drawn, speaks_at = {bubble.event for bubble in bubbles}, {b.who: b.start for b in reversed(bubbles)}
+    for event in take.events:
+        if event.type == "decided" and event.actor and event.id not in drawn and event.get("thought"):
+            words = {"text": event.get("thought"), "by": event.get("by")}
+            end = speaks_at.get(event.actor, 1)
+            yield Bubble(who=event.actor, kind="thought", start=0, end=end, featured=False, event=event.id, **words)
 
 
 def _flourishes(take: Take, timing: Timing) -> Iterator[Flourish]:

@@ -205,6 +205,12 @@ class Frame(Part):
     bulletins: list[Bulletin] = []
     closing: Closing | None = None
     """The story's last frame has one, and stays on screen."""
+    asides: list[Bubble] = []
+    """Thoughts that are drawn only for a viewer who follows the thinker."""
+    opens_at: float = 0
+    """Where to start playing a frame that was shot for one story."""
+    told_at: float = 0
+    """By then its last line has begun and its outcome is out. Until then, viewers read about the tick before."""
 
 
 def hurried(share: float, haste: float) -> float:

@@ -1,4 +1,4 @@
-"""Plays frames against the real clock, while the next tick is being thought out."""
+"""Plays frames against the real clock, while later ticks are being thought out."""
 
 import time
 from dataclasses import dataclass, field, replace
@@ -10,6 +10,8 @@ from viewer.stage.house_style import STYLE
 SLOWEST, FASTEST = STYLE.slowest_speed, STYLE.fastest_speed
 LONGEST_STRETCH_SECONDS = 600
 LAST_PART = 0.25
+MOST_TICKS_AHEAD = 48
+STILL_SECONDS = 1e9
 
 
 @dataclass(frozen=True)
@@ -29,25 +31,34 @@ class Playhead:
         return self.mark if self.paused else min(1, self.mark + (time.monotonic() - self.marked_at) / self.seconds)
 
     @property
+    def told_tick(self) -> int:
+        """The last whose story the picture has told."""
+        return max(0, self.frame.tick - (self.progress < self.frame.told_at))
+
+    @property
     def tempo(self) -> float:
         """How fast legs move. A stretched walk becomes a stroll, so that nobody runs on the spot."""
         return 0 if self.paused else max(STYLE.slowest_tempo, min(1, self.frame.seconds / self.seconds))
 
 
 class Playout:
-    def __init__(self, frame: Frame, speed: float | None) -> None:
+    def __init__(self, frame: Frame, speed: float | None, *, paused: bool = False, played: bool = True) -> None:
+        """A first frame that has not been `played` stands still until it is."""
         self.speed = speed
         """Set by hand. None leaves the pace to the director."""
         self.thinking_seconds = 0.0
         """What a tick has lately taken to think out."""
         self.least_seconds = 0.0
         """A floor under each tick, to make an allowance last."""
-        self.playhead = Playhead(frame, 1, mark=1)
+        self.playhead = Playhead(frame, 1, paused, mark=1) if played else Playhead(frame, STILL_SECONDS, paused)
         self._next_is_ready, self._played_at = False, 0.0
 
-    def play(self, frame: Frame) -> None:
-        self._next_is_ready, self._played_at = False, time.monotonic()
+    def play(self, frame: Frame, *, next_is_ready: bool = False) -> None:
+        self._next_is_ready, self._played_at = next_is_ready, time.monotonic()
         self.playhead = Playhead(frame, self._seconds(frame), self.playhead.paused)
+
+    def skip_to_the_end(self) -> None:
+        self.playhead = replace(self.playhead, mark=1)
 
     def revise(self, frame: Frame) -> None:
         self.playhead = replace(self.playhead, frame=frame)

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
 
 from pydantic import BaseModel
 
@@ -13,71 +12,51 @@ from engine.director.director import Take, board_before
 from engine.errors import TownError
 from engine.lab import receipts
 from engine.state.blueprint import Blueprint
-from engine.state.board import Gauge
-from engine.state.show import Edition, Item, Thread
+from engine.state.events import Logged
+from engine.state.show import Direction, Edition, Item, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
-from engine.store.archive import Archive
-from engine.store.diary import Entry
-from engine.store.diary_reader import DiaryReader
+from engine.store.archive import LARGEST_ID, Archive
+from engine.store.diary_reader import Cutoff, DiaryReader
 from engine.store.director_store import DirectorStore
+from engine.store.folder import TownFolder
+from engine.store.later_writes import LaterWrites
 from engine.store.minds import read_notes
-from engine.text import from_markdown_literal, printable, without_list_mark
 from viewer.stage.blocking import block
 from viewer.stage.compose import compose, doing_in_words
+from viewer.stage.dossier import Diary, Dossier, notes_in, obligations
 from viewer.stage.frame import Bulletin, Frame
+from viewer.stage.mentions import Mention, Mentions, mentions, rumours_in
+from viewer.stage.playout import MOST_TICKS_AHEAD
+from viewer.stage.scenes import opened_on, reshot
 from viewer.stage.scoring import bulletins_of
 
 RECAP_DAYS, RECAP_STORIES = 7, 5
 DIARY_ENTRIES_IN_A_DOSSIER = 12
-_THREADS_AT = """
-    SELECT * FROM (
-        SELECT json FROM threads
-        WHERE json_extract(json, '$.opened') <= ? AND coalesce(json_extract(json, '$.ended') > ?, 1) ORDER BY id DESC
-    ) UNION ALL SELECT * FROM (
-        SELECT json FROM threads WHERE status = 'closed' AND json_extract(json, '$.ended') <= ? ORDER BY id DESC LIMIT ?
-    )
+MOST_TICKS_SIFTED = 2 * MOST_TICKS_AHEAD
+"""Looking back no further than this, a person's additions are picked out from among a diary's later entries."""
+_OPEN_THREADS = """
+    SELECT json FROM threads
+    WHERE json_extract(json, '$.opened') <= ?1 AND coalesce(json_extract(json, '$.ended') > ?1, 1) ORDER BY id DESC
+"""
+_ENDED_THREADS = """
+    SELECT json FROM threads
+    WHERE status = ? AND json_extract(json, '$.ended') <= ? AND id < ? ORDER BY id DESC LIMIT ?
 """
 
 
-class DiaryEntry(BaseModel):
-    heading: str
-    text: str
-
-    @classmethod
-    def of(cls, entry: Entry) -> Self:
-        return cls(heading=entry.heading, text=entry.body)
-
-
-class Dossier(BaseModel):
-    """What an inspector shows. The needs are those of `tick`; the files are as they are now."""
-
-    id: str
-    name: str
-    tick: int
-    doing: str
-    hunger: float
-    energy: float
-    mood: float
-    gauges: list[Gauge]
-    """In a game, these take the place of the three needs."""
-    money: str
-    owes: list[str]
-    """Promises and arrears, in sentences."""
-    soul: str
-    goals: list[str]
-    memory: list[str]
-    diary: list[DiaryEntry]
-    """The latest, the newest first."""
-    ties: list[receipts.Relationship]
-    knows: list[tuple[int, str]]
-    """Each fact's id, and what they believe of it and from whom."""
+class Plot(BaseModel):
+    thread: Thread
+    beats: list[Logged]
+    rumours: list[Mention]
+    """That its beats are about."""
 
 
 class ReadingRoom:
     def __init__(self, root: Path, town: Callable[[], Blueprint]) -> None:
         self._root, self._town = root, town
-        self._archive, self.diaries = Archive.open(root), DiaryReader(root)
+        self._archive, self._diaries = Archive.open(root), DiaryReader(root)
+        self._later, self._souls = LaterWrites(self._archive), TownFolder(root)
         self.clock = self._archive.clock
         self._lock = threading.RLock()
         self._last_world: WorldState | None = None
@@ -105,13 +84,45 @@ class ReadingRoom:
                 self._last_world = self._archive.world(tick)
             return self._last_world
 
-    def frame(self, tick: int) -> Frame:
-        """Any past tick, as it was shown."""
+    def frame(self, tick: int, about: int | None = None) -> Frame:
+        """Any past tick: as it was shown, or else shot on the people of the event that it is `about`."""
         with self._lock:
             self._archive.require_kept(tick, f"Tick {tick}")
             earlier = self._take(max(self._archive.first_tick, tick - 1))
-            before = block(earlier.world, earlier.town, earlier.events)
-            return compose(self._take(tick), before, DirectorStore(self._archive))[0]
+            before, records = block(earlier.world, earlier.town, earlier.events), DirectorStore(self._archive)
+            take = self._take(tick)
+            # A meeting's messages come after their tick's picture.
+            if event := next((event for event in take.events if event.id == about), None):
+                return opened_on(compose(reshot(take, event), before, records)[0], event, take.events)
+            return compose(take, before, records)[0]
+
+    def story_frame(self, story: Item) -> Frame:
+        with self._lock:
+            of_its_tick = {event.id for event in self._archive.as_shown(story.tick)}
+            return self.frame(story.tick, next((event for event in story.events if event in of_its_tick), None))
+
+    def direction(self, tick: int) -> Direction:
+        with self._lock:
+            self._archive.require_kept(tick, f"Tick {tick}")
+            if (direction := DirectorStore(self._archive).direction(tick)) is None:
+                raise TownError(f"There is no tick {tick}.")
+            return direction
+
+    def event(self, event: int, tick: int) -> Logged:
+        """One that had happened by `tick`."""
+        with self._lock:
+            newest = self._archive.last_event(tick)
+            if not 0 < event <= newest:
+                raise TownError(f"There is no event {event} in what has been shown. The ids run from 1 to {newest}.")
+            return self._archive.event(event)
+
+    def mentions(self, event: int, tick: int) -> Mentions:
+        with self._lock:
+            return mentions(self._archive, self.event(event, tick), tick)
+
+    def rumour(self, fact: int, tick: int) -> receipts.Rumour:
+        with self._lock:
+            return receipts.rumour(self._archive, self.world(tick), self.event(fact, tick).id)
 
     def bulletins(self, first: int, last: int) -> list[Bulletin]:
         """Those of a stretch of ticks, without the work of making their frames."""
@@ -126,13 +137,30 @@ class ReadingRoom:
     def threads(self, tick: int, closed: int) -> list[Thread]:
         """As they stood after a tick: all that were open, and then the latest that had closed. The newest first."""
         with self._lock:
-            rows = self._archive.rows(_THREADS_AT, tick, tick, tick, closed)
-            return [self.as_it_stood(Thread.model_validate_json(text), tick) for (text,) in rows]
+            rows = self._archive.rows(_OPEN_THREADS, tick)
+            still_open = [self.as_it_stood(Thread.model_validate_json(text), tick) for (text,) in rows]
+            return still_open + self.ended_threads(tick, "closed", closed)
+
+    def ended_threads(self, tick: int, status: str, last: int, before: int | None = None) -> list[Thread]:
+        with self._lock:
+            rows = self._archive.rows(_ENDED_THREADS, status, tick, before or LARGEST_ID, last)
+        return [Thread.model_validate_json(text) for (text,) in rows]
+
+    def plot(self, thread: int, tick: int) -> Plot:
+        with self._lock:
+            found = DirectorStore(self._archive).thread(thread)
+            if not found or found.opened > tick:
+                raise TownError(f"There is no thread {thread}.")
+            found = self.as_it_stood(found, tick)
+            beats = [self._archive.event(beat) for beat in found.beats]
+            rumours = dict.fromkeys(rumour for beat in beats for rumour in rumours_in(self._archive, beat))
+            return Plot(thread=found, beats=beats, rumours=list(rumours))
 
     def as_it_stood(self, thread: Thread, tick: int) -> Thread:
         """Without the beats and the answer that came after a tick."""
         last_event = self.world(tick).last_event
         past: dict[str, object] = {"beats": [beat for beat in thread.beats if beat <= last_event]}
+        past["last_beat"] = min(thread.last_beat, tick)
         if thread.ended is not None and thread.ended > tick:
             past |= {"status": "open", "ended": None, "answer": None}
         return thread.model_copy(update=past)
@@ -150,6 +178,11 @@ class ReadingRoom:
         state = world.residents.get(resident)
         if state is None or resident not in town.souls:
             raise TownError(f"{world.name(resident)} does not live here at that time.")
+        with self._lock:
+            owes, soul = (
+                list(obligations(self._archive, world, town, resident)),
+                self._souls.latest_soul(town.souls[resident]),
+            )
         standing = world.board and world.board.standing(resident)
         return Dossier(
             id=resident,
@@ -161,11 +194,11 @@ class ReadingRoom:
             mood=state.mood,
             gauges=standing.gauges if standing else [],
             money=town.money(state.coins),
-            owes=list(self._obligations(world, resident)),
-            soul=town.souls[resident].prose,
-            goals=self._notes(resident, "goals.md"),
-            memory=self._notes(resident, "memory.md"),
-            diary=[DiaryEntry.of(entry) for entry in self.diaries.latest(resident, DIARY_ENTRIES_IN_A_DOSSIER)],
+            owes=owes,
+            soul=soul.prose,
+            goals=self._notes(resident, "goals.md", tick),
+            memory=self._notes(resident, "memory.md", tick),
+            diary=self.diary(resident, tick, limit=DIARY_ENTRIES_IN_A_DOSSIER).entries,
             ties=receipts.relationships(world, resident),
             knows=[
                 (fact, belief.claim + (f" (from {world.name(belief.source)})" if belief.source else ""))
@@ -173,23 +206,24 @@ class ReadingRoom:
             ],
         )
 
-    def _obligations(self, world: WorldState, resident: str) -> Iterator[str]:
-        state, money = world.residents[resident], self.town.money
-        with self._lock:
-            promised = [self._archive.event(p.id).text for p in world.promises.values() if resident in (p.by, p.to)]
-        yield from promised
-        yield from (f"{money(t.overdue)} overdue to {world.name(who)}." for who, t in state.ties.items() if t.overdue)
-        if state.arrears:
-            yield f"{money(state.arrears)} behind on the rent."
+    def diary(
+        self, resident: str, tick: int, *, search: str = "", offset: int = 0, limit: int, before: int | None = None
+    ) -> Diary:
+        def written_since() -> dict[str, str]:
+            with self._lock:
+                return self._later.entries(resident, tick)
 
-    def _notes(self, resident: str, name: str) -> list[str]:
-        lines = printable(read_notes(self._root, f"agents/{resident}/{name}").text).splitlines()
-        return [from_markdown_literal(without_list_mark(line)) for line in lines if line.strip() and line[0] != "#"]
+        with self._lock:
+            is_recent = (self._archive.tick or 0) - tick <= MOST_TICKS_SIFTED
+        cutoff = Cutoff(self.clock.at(tick).minutes, written_since if is_recent else None)
+        page = self._diaries.page(resident, search=search, offset=offset, limit=limit, before=before, cutoff=cutoff)
+        return Diary.of(self.town.souls[resident].name, page)
+
+    def _notes(self, resident: str, name: str, tick: int) -> list[str]:
+        text = read_notes(self._root, f"agents/{resident}/{name}").text
+        with self._lock:
+            return notes_in(self._later.undone(resident, name, text, tick), name)
 
     def _take(self, tick: int) -> Take:
-        direction = DirectorStore(self._archive).direction(tick)
-        if direction is None:
-            raise TownError(f"There is no tick {tick}.")
-        events = self._archive.as_shown(tick)
-        world = self.world(tick)
-        return Take(world, self.town, events, direction, board_before(self._archive, world))
+        direction, world = self.direction(tick), self.world(tick)
+        return Take(world, self.town, self._archive.as_shown(tick), direction, board_before(self._archive, world))

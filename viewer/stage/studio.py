@@ -22,6 +22,8 @@ class Status(BaseModel, frozen=True):
     """Why residents run on instinct or the town is waiting, with the mend."""
     hint: str | None
     """What would be faster, when the model is what holds the town up."""
+    for_guests: str | None
+    """The banner and the hint, for someone who cannot act on them."""
     offer: str | None
     """A download on offer, with its size. The command "download" accepts it."""
     download: str | None
@@ -30,6 +32,7 @@ class Status(BaseModel, frozen=True):
     """The latest notice or answer to a command, for a few seconds."""
     notices: list[str]
     thinking: list[str]
+    """Those whom the picture's next tick is waiting for."""
     paused: bool
     speed: float | None
     """Set by hand; None while the director sets the pace."""
@@ -48,6 +51,22 @@ class Command:
     name: Literal["pause", "speed", "faster", "slower", "backend", "next_backend", "download", "spread"]
     value: bool | float | str | None = None
     """`pause` and `spread` toggle when given none; `speed` with none hands the pace back to the director."""
+
+
+class DeviceScreen(BaseModel):
+    """Messages of the desk device's protocol."""
+
+    face: str
+    tune: str | None
+    paper: list[str]
+
+
+class Device(Protocol):
+    def latest(self) -> list[tuple[int, str]]:
+        """The latest messages that it was sent, each with its number."""
+
+    def at(self, tick: int) -> DeviceScreen:
+        """What it showed after a tick. This reads the history."""
 
 
 class Studio(Protocol):
@@ -69,12 +88,16 @@ class Studio(Protocol):
     def playhead(self) -> Playhead: ...
 
     @property
+    def ticks_ahead(self) -> int:
+        """Thought out, and not yet shown."""
+
+    @property
     def status(self) -> Status: ...
+
+    @property
+    def device(self) -> Device: ...
 
     def send(self, command: Command) -> Future[str]:
         """Its answer, or a TownError that says why not. Either also becomes the status's `message`."""
 
-    def interview(self, resident: str, question: str) -> Future[Interview]: ...
-
-    def device_messages(self, after: int) -> list[tuple[int, str]]:
-        """The latest messages of the desk device's protocol, each with its number."""
+    def interview(self, resident: str, question: str, tick: int) -> Future[Interview]: ...

@@ -12,6 +12,7 @@ from engine.mind.interview import MAX_QUESTION_CHARACTERS, Interview
 from viewer.stage.playout import FASTEST, SLOWEST
 from viewer.stage.studio import Command, Studio
 from viewer.web.access import permission
+from viewer.web.reading import AtTick, shown
 from viewer.web.refusals import require_sound_json
 
 MOST_INTERVIEWS_AT_ONCE = 2
@@ -88,11 +89,12 @@ def routes(studio: Studio, token: str) -> APIRouter:
         return await send(Command("download"))
 
     @router.post("/agent/{name}/ask")
-    async def ask(name: str, asked: Asked) -> Interview:
-        """Interview a resident. It leaves no trace in the town."""
+    async def ask(name: str, asked: Asked, tick: AtTick = None) -> Interview:
+        """Interview a resident, as of a tick. It leaves no trace in the town."""
         if interviews.locked():
             raise HTTPException(429, "Two interviews are under way already. Wait for one to end.")
         async with interviews:
-            return await asyncio.wrap_future(studio.interview(studio.room.town.require(name), asked.question))
+            resident = studio.room.town.require(name)
+            return await asyncio.wrap_future(studio.interview(resident, asked.question, shown(studio, tick)))
 
     return router

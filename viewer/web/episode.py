@@ -33,9 +33,12 @@ def episode(folder: Path, day: int | None) -> tuple[str, int]:
         (day, ticks), clock, last = day_ticks(room, day), archive.clock, last_directed(room)
         frames = _without_the_small_hours([room.frame(tick) for tick in ticks])
         paper = next(iter(room.editions(last, day=day)), None)
+        told = filter(None, (*paper.stories, paper.summary, paper.cliffhanger)) if paper else ()
+        scenes = {f"{s.tick} {s.events}": room.story_frame(s) for s in told if s.tick >= archive.first_tick}
     atlas = atlas_for(town, folder)
     pictures = {file: _as_webp(atlas.folder / file) for file in atlas.manifest.files}
     data = {"frames": frames, "manifest": atlas.manifest, "pictures": pictures, "clock": clock, "edition": paper}
+    data |= {"scenes": scenes, "day": day}
     import_map = json.dumps({"imports": _modules("episode.js", {})})
     page = Template((STATIC.parent / "episode.html").read_text(encoding="utf-8")).substitute(
         title=html.escape(f"{town.config.name}, day {day}"),

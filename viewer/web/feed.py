@@ -24,15 +24,15 @@ class Snapshot:
 
     def __init__(self, studio: Studio) -> None:
         self.atlas, self.playhead, self.status = studio.atlas.key, studio.playhead, studio.status
-        self.progress, self.device_messages = self.playhead.progress, studio.device_messages(0)
-        self._room = studio.room
+        self.progress, self.device_messages = self.playhead.progress, studio.device.latest()
+        self.told_tick, self._room = self.playhead.told_tick, studio.room
         self._written: dict[tuple[str, int], str] = {}
         self._skipped: dict[int, list[Bulletin]] = {}
 
     @cached_property
     def paper(self) -> list[Edition]:
         """The latest, if there is one."""
-        return self._room.editions(self.playhead.frame.tick, last=1)
+        return self._room.editions(self.told_tick, last=1)
 
     def message(self, kind: str, number: int = 0, **fields: Any) -> str:
         if (kind, number) not in self._written:
@@ -54,6 +54,7 @@ class Feed:
         self._atlas, self._device_message, self._last_event = "", 0, 0
         self._playhead: Playhead | None = None
         self._status: Status | None = None
+        self._told_tick: int | None = None
 
     def news(self, now: Snapshot) -> Iterator[str]:
         last, playhead, frame = self._playhead, now.playhead, now.playhead.frame
@@ -65,11 +66,10 @@ class Feed:
             pace: dict[str, Any] = {"progress": now.progress, "seconds": playhead.seconds, "paused": playhead.paused}
             same = last and last.frame is frame
             yield now.message("playhead", **pace) if same else now.message("frame", frame=frame, **pace)
-            if last and (frame.edition or frame.tick > last.frame.tick + 1):
-                # At speed, the frame that brought the paper may have been one of those skipped.
-                for paper in now.paper:
-                    if paper.tick > last.frame.tick:
-                        yield now.message("chronicle", edition=paper)
+        told, self._told_tick = self._told_tick, now.told_tick
+        # At speed, the frame that brought the paper may have been one of those skipped.
+        if told is not None and told < now.told_tick:
+            yield from (now.message("chronicle", edition=paper) for paper in now.paper if paper.tick > told)
         if now.status is not self._status and now.status != self._status:
             self._status = now.status
             yield now.message("status", status=now.status)

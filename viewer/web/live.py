@@ -32,7 +32,7 @@ DESCRIPTION = """The WebSocket `/ws` sends JSON objects, each with a `type`, and
 class State(BaseModel):
     format: int
     tick: int
-    """The tick on screen. The town has thought one further."""
+    """The tick on screen. The town may have thought further."""
     time: str
     backend: str
     residents: dict[str, dict[str, Any]]
@@ -45,6 +45,8 @@ class State(BaseModel):
 class Health(BaseModel):
     status: Literal["ok", "degraded"]
     tick: int
+    ahead: int
+    """Ticks that are thought out and not yet shown."""
     backend: str
     model: str | None
     problem: str | None
@@ -75,6 +77,7 @@ def routes(studio: Studio, token: str, most_viewers: int) -> APIRouter:
         return Health(
             status="degraded" if status.banner else "ok",
             tick=studio.playhead.frame.tick,
+            ahead=studio.ticks_ahead,
             backend=status.backend,
             model=status.model,
             problem=status.banner,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Annotated, Literal, Protocol
 
-from fastapi import APIRouter, HTTPException, Request
+from fastapi import APIRouter, HTTPException, Query, Request
 from pydantic import BaseModel, Field
 
 from engine.errors import TownError
@@ -14,13 +14,16 @@ from engine.meeting.minutes import Minutes, Sitting
 from engine.state.meeting import MAX_MEMBERS, MAX_TURNS, Agenda
 from engine.store import textfile
 from engine.text import printable
+from viewer.stage.studio import Studio
 from viewer.web.controls import control_router
+
+_NOTHING_ON = Sitting(busy=False, meeting=None, progress=0, note="", thinking=[], previews={})
 
 
 class MeetingRoom(Protocol):
     @property
     def sitting(self) -> Sitting: ...
-    def all(self) -> list[Minutes]: ...
+    def all(self, most: int) -> list[Minutes]: ...
     def read(self, meeting: str) -> Minutes: ...
     def call(self, agenda: Agenda, team_size: int | None, provider: Provider | None) -> Future[Minutes]: ...
     def resume(self, meeting: str, more_turns: int) -> Future[Minutes]: ...
@@ -48,38 +51,54 @@ class Listed(BaseModel):
     ended: bool
 
 
-def routes(room: MeetingRoom, token: str) -> APIRouter:
+def routes(studio: Studio, room: MeetingRoom, token: str) -> APIRouter:
     router = APIRouter(prefix="/api/meetings", tags=["meetings"], responses={404: {"description": "Unknown"}})
     controls = control_router("/api/meetings", "meetings", token)
+
+    def is_shown(meeting: str) -> bool:
+        """The calendar may have opened one in a tick that the picture has yet to reach."""
+        venue, _, event = meeting.partition("-")
+        with studio.room.archive() as archive:
+            return venue != "town" or int(event) <= archive.last_event(studio.playhead.frame.tick)
+
+    def sitting() -> Sitting:
+        now = room.sitting
+        if not now.meeting or is_shown(now.meeting):
+            return now
+        return _NOTHING_ON
 
     def started(start: Callable[[], object]) -> Sitting:
         try:
             start()
         except TownError as refusal:
             raise HTTPException(409, printable(str(refusal))) from refusal
-        return room.sitting
+        return sitting()
 
     @router.get("")
-    def saved() -> list[Listed]:
-        """The residents' meetings, and then those of fresh teams."""
+    def saved(limit: Annotated[int, Query(ge=1, le=10_000)] = 100) -> list[Listed]:
+        """The residents' meetings, and then those of fresh teams: the latest `limit` of each."""
         return [
             Listed(id=one.id, time=one.time, goal=one.settings.goal, messages=len(one.history), ended=bool(one.summary))
-            for one in room.all()
+            for one in room.all(limit)
+            if is_shown(one.id)
         ]
 
     @router.get("/now")
-    async def now() -> Sitting:
+    def now() -> Sitting:
         """The meeting in hand, who is thinking, and their words so far."""
-        return room.sitting
+        return sitting()
 
     @router.get("/{meeting}")
     def minutes(meeting: str) -> Minutes:
         """Its settings, plan, history and summary. This is also the export."""
-        return room.read(meeting)
+        found = room.read(meeting)
+        if not is_shown(found.id):
+            raise TownError(f'There is no meeting "{meeting}".')
+        return found
 
     @controls.post("")
     async def call(wanted: Call) -> Sitting:
-        """Call a meeting. It begins after the tick in hand, and holds the clock."""
+        """Call a meeting. It begins when the picture has caught up, and holds the clock."""
         return started(lambda: room.call(wanted.agenda, wanted.team_size, wanted.provider))
 
     @controls.post("/import")
@@ -93,7 +112,7 @@ def routes(room: MeetingRoom, token: str) -> APIRouter:
         """`stop` sums the meeting up at once. `cancel` drops the reply that is being written."""
         if not await asyncio.wrap_future(room.interrupt(action)):
             raise HTTPException(409, f"There is nothing to {action} just now.")
-        return room.sitting
+        return sitting()
 
     @controls.post("/{meeting}/resume")
     async def resume(meeting: str, more: MoreTurns | None = None) -> Sitting:

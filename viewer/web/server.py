@@ -43,7 +43,7 @@ def application(studio: Studio, room: meetings.MeetingRoom, token: str, connecti
     app.include_router(story.routes(studio))
     app.include_router(controls.routes(studio, token))
     app.include_router(downloads.routes(studio, token))
-    app.include_router(meetings.routes(room, token))
+    app.include_router(meetings.routes(studio, room, token))
     # Windows can have .js registered as plain text, which browsers refuse for a module.
     add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=page.STATIC))

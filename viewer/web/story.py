@@ -1,6 +1,6 @@
 """The story so far: past frames, the feed, the chats, the threads and the Chronicle."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
@@ -10,12 +10,14 @@ from engine.errors import TownError
 from engine.state.clock import Clock
 from engine.state.events import Logged
 from engine.state.show import Edition, Item, Thread
-from engine.store.director_store import DirectorStore
 from viewer.stage.frame import Frame
-from viewer.stage.studio import Studio
-from viewer.web.reading import AtTick, Id, shown
+from viewer.stage.room import Plot
+from viewer.stage.studio import DeviceScreen, Studio
+from viewer.web.reading import AtTick, Before, Id, Limit, shown
 
-Limit = Annotated[int, Query(ge=1, le=300)]
+ShotOn = Annotated[
+    int | None, Query(ge=0, le=2**62, description="An event of that tick, whose people are then in shot.")
+]
 Day = Annotated[int | None, Query(ge=1, le=10**9)]
 
 
@@ -25,11 +27,6 @@ class About(BaseModel):
     chats: dict[str, list[str]]
     first_tick: int
     """The first that has not been pruned."""
-
-
-class Plot(BaseModel):
-    thread: Thread
-    beats: list[Logged]
 
 
 def routes(studio: Studio) -> APIRouter:
@@ -43,39 +40,51 @@ def routes(studio: Studio) -> APIRouter:
             return About(name=town.config.name, clock=archive.clock, chats=town.chats, first_tick=archive.first_tick)
 
     @router.get("/frame/{tick}")
-    def frame(tick: Id) -> Frame:
+    def frame(tick: Id, about: ShotOn = None) -> Frame:
         """A past tick as it was shown, with its shot, cue and narration. The town is not disturbed."""
         if tick > shown(studio, None):
             raise TownError(f"Tick {tick} has not been shown yet.")
-        return room.frame(tick)
+        return room.frame(tick, about)
+
+    @router.get("/device")
+    def device(tick: AtTick = None) -> DeviceScreen:
+        """What the desk device showed after a tick."""
+        return studio.device.at(shown(studio, tick))
 
     @router.get("/feed")
-    def feed(tick: AtTick = None, limit: Limit = 60, chat: str | None = None, who: str | None = None) -> list[Logged]:
+    def feed(
+        tick: AtTick = None, limit: Limit = 60, chat: str | None = None, who: str | None = None, before: Before = None
+    ) -> list[Logged]:
         """The latest events worth telling, up to a tick: all, one resident's, or one group chat's messages."""
-        told = {kind.partition(".")[0] for kind, moment in script().moments.items() if moment.in_feed} | {
-            "promised",
-            "took_offence",
-        }
-        told |= {"decided"} if who else set()
+        told = {kind.partition(".")[0] for kind, moment in script().moments.items() if moment.in_feed}
+        told |= {"promised", "took_offence", *(["decided"] if who else [])}
         key = f"channel:chat:{chat}" if chat else f"who:{room.town.require(who)}" if who else None
-        until = shown(studio, tick)
+        found: list[Logged] = []
         with room.archive() as archive:
-            events = archive.events(key=key, types=sorted(told), ticks=(0, until), last=limit)
-            return [event for event in events if event.witnesses]
+            end = archive.last_event(shown(studio, tick)) + 1
+            end = end if before is None else min(before, end)
+            while len(found) < limit and (
+                page := [*archive.events(key=key, types=sorted(told), before=end, last=limit)]
+            ):
+                found, end = [event for event in page if event.witnesses] + found, page[0].id
+        return found[-limit:]
 
     @router.get("/threads")
-    def threads(tick: AtTick = None, limit: Limit = 40) -> list[Thread]:
-        """Every open plot thread, and then the latest that were closed."""
-        return room.threads(shown(studio, tick), limit)
+    def threads(
+        tick: AtTick = None,
+        limit: Limit = 40,
+        status: Literal["open", "closed", "faded"] | None = None,
+        before: Before = None,
+    ) -> list[Thread]:
+        """Every open plot thread and then the latest that were closed, or else those of one status."""
+        if status in ("closed", "faded"):
+            return room.ended_threads(shown(studio, tick), status, limit, before)
+        return room.threads(shown(studio, tick), 0 if status else limit)
 
     @router.get("/threads/{thread}")
     def plot(thread: Id, tick: AtTick = None) -> Plot:
         """A thread, with the event of each beat."""
-        with room.archive() as archive:
-            if not (found := DirectorStore(archive).thread(thread)):
-                raise TownError(f"There is no thread {thread}.")
-            found = room.as_it_stood(found, shown(studio, tick))
-            return Plot(thread=found, beats=[archive.event(beat) for beat in found.beats])
+        return room.plot(thread, shown(studio, tick))
 
     @router.get("/chronicle")
     def chronicle(day: Day = None, tick: AtTick = None, limit: Limit = 2) -> list[Edition]:
@@ -83,8 +92,8 @@ def routes(studio: Studio) -> APIRouter:
         return room.editions(shown(studio, tick), day=day, last=limit)
 
     @router.get("/recap")
-    def recap(since: Annotated[int, Query(ge=0, le=2**62)] = 0) -> list[Item]:
+    def recap(since: Annotated[int, Query(ge=0, le=2**62)] = 0, tick: AtTick = None) -> list[Item]:
         """The "previously on" for someone who last saw tick `since`."""
-        return room.recap(since, shown(studio, None))
+        return room.recap(since, shown(studio, tick))
 
     return router

@@ -1,0 +1,150 @@
+"""Thinks ticks out ahead of the picture, as far as the model's slowness calls for."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+
+from engine.llm.hold import MAY_ASK
+from engine.llm.threads import in_background
+from engine.state.blueprint import Blueprint
+from engine.store.director_store import DirectorStore
+from mohalla.town import Town
+from viewer.art.atlas import Atlas, atlas_for
+from viewer.art.portraits import portrait_dates
+from viewer.stage.blocking import block
+from viewer.stage.compose import compose
+from viewer.stage.frame import Frame
+from viewer.stage.playout import MOST_TICKS_AHEAD, Playout
+from viewer.stage.room import ReadingRoom
+
+MOST_SECONDS_AHEAD = 120
+SLOW_TICKS_COVERED = 8
+"""The lead, in seconds of viewing, is this many times the slowest of the latest ticks' thinking."""
+TICKS_REMEMBERED = 96
+LOOK_SECONDS = 0.02
+VIEWERS_FIRST_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Ready:
+    """A frame, with the town's files and its art as they were for that tick."""
+
+    frame: Frame
+    town: Blueprint
+    atlas: Atlas
+
+
+class Lookahead:
+    """It runs on the town's thread. `ticks` fixes the lead."""
+
+    def __init__(self, town: Town, playout: Playout, shown: Ready, ticks: int | None) -> None:
+        self.ready: deque[Ready] = deque()
+        self.is_thinking = False
+        self.meetings_waiting = 0
+        self._town, self._engine, self._playout = town, town.engine, playout
+        self._newest, self._portraits = shown, portrait_dates(town.folder)
+        self._fixed = ticks
+        # Old days may be pruned, but never the last two.
+        self._most_ticks = min(ticks or MOST_TICKS_AHEAD, town.engine.world.clock.ticks_a_day)
+        self._took: deque[float] = deque(maxlen=TICKS_REMEMBERED)
+        self._may_ask, self._was_held = asyncio.Event(), False
+
+    @property
+    def last_tick(self) -> int:
+        """That has been thought out."""
+        return self._newest.frame.tick
+
+    @property
+    def is_caught_up(self) -> bool:
+        """The picture is on the last tick that there is."""
+        return not self.is_thinking and self._playout.playhead.frame.tick == self._town.store.archive.tick
+
+    @property
+    def seconds(self) -> float:
+        """Of viewing, after the frame on screen."""
+        return sum(max(self._playout.own_seconds(one.frame), self._playout.least_seconds) for one in self.ready)
+
+    def take_up(self, room: ReadingRoom) -> None:
+        """What the last run had thought out and not shown."""
+        for tick in range(self.last_tick + 1, self._engine.world.tick + 1):
+            self._newest = Ready(room.frame(tick), self._newest.town, self._newest.atlas)
+            self.ready.append(self._newest)
+
+    def heed_the_pause(self) -> None:
+        """A meeting is not thinking ahead, and one that waits needs the tick in hand finished."""
+        in_session = self._engine.world.meeting and not self.ready
+        if self._playout.playhead.paused and not (self.meetings_waiting or in_session):
+            self._may_ask.clear()
+            self._was_held = True
+        else:
+            self._may_ask.set()
+
+    @asynccontextmanager
+    async def caught_up(self) -> AsyncIterator[None]:
+        """Thinks no further, and waits for the picture. What is said inside it can give nothing away."""
+        self.meetings_waiting += 1
+        try:
+            self.heed_the_pause()
+            while not self.is_caught_up:
+                await asyncio.sleep(LOOK_SECONDS)
+            yield
+        finally:
+            self.meetings_waiting -= 1
+            self.heed_the_pause()
+
+    async def think(self) -> None:
+        engine, archive = self._engine, self._town.store.archive
+        MAY_ASK.set(self._may_ask)
+        moves = block(engine.world, engine.town, archive.as_shown(engine.world.tick))
+        # Off this thread, so that the status and the controls stay lively meanwhile.
+        await in_background(partial(import_module, "langgraph.graph"))
+        while True:
+            await self._until_another_is_wanted()
+            began, self.is_thinking, self._was_held = time.monotonic(), True, bool(engine.world.meeting)
+            is_warm = bool((client := self._town.models.client) and client.has_answered)
+            frame, moves = compose(await engine.step(), moves, DirectorStore(archive))
+            took = self._playout.thinking_seconds if self._was_held else time.monotonic() - began
+            # A first call also loads the model, which will not be needed again.
+            self._took.append(took * is_warm)
+            self._newest = Ready(frame, engine.town, await self._atlas())
+            self.ready.append(self._newest)
+            self.is_thinking = False
+            self._playout.next_is_ready(took)
+
+    async def _until_another_is_wanted(self) -> None:
+        # A tick in which everyone sleeps awaits nothing, and the picture needs this thread too.
+        await asyncio.sleep(0)
+        while not self._wants_another():
+            await asyncio.sleep(LOOK_SECONDS if self._playout.playhead.seconds < 1 else 5 * LOOK_SECONDS)
+
+    def _wants_another(self) -> bool:
+        engine, playout, playhead = self._engine, self._playout, self._playout.playhead
+        if engine.world.ending or playhead.paused or self.meetings_waiting or self._town.models.is_awaited:
+            return False
+        # Viewers are busiest as a frame begins. If the next can afford to, it lets them go first.
+        can_wait = playout.thinking_seconds + 2 * VIEWERS_FIRST_SECONDS < playhead.seconds + self.seconds
+        if can_wait and playhead.progress * playhead.seconds < VIEWERS_FIRST_SECONDS < playhead.seconds / 2:
+            return False
+        if not self.ready:
+            return True
+        # The calendar's meeting is held when the picture gets to it. A spread allowance is not spent early.
+        if engine.world.meeting or playout.least_seconds or len(self.ready) >= self._most_ticks:
+            return False
+        slowest = max(self._took, default=0) if self._town.models.client else 0
+        wanted = min(MOST_SECONDS_AHEAD, SLOW_TICKS_COVERED * slowest)
+        # With time in hand, the narrator and the Chronicle may finish: the next tick would cut them short.
+        if engine.director.is_writing and self.seconds > wanted / 2:
+            return False
+        return bool(self._fixed) or self.seconds < wanted
+
+    async def _atlas(self) -> Atlas:
+        town, portraits = self._engine.town, portrait_dates(self._town.folder)
+        if town is self._newest.town and portraits == self._portraits:
+            return self._newest.atlas
+        self._portraits = portraits
+        return await in_background(partial(atlas_for, town, self._town.folder))

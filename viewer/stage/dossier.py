@@ -1,0 +1,75 @@
+"""One resident at length, as an inspector shows them."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from pydantic import BaseModel
+
+from engine.lab import receipts
+from engine.state.blueprint import Blueprint
+from engine.state.board import Gauge
+from engine.state.world import WorldState
+from engine.store.archive import Archive
+from engine.store.diary_reader import Page
+from engine.store.minds import TITLES
+from engine.text import from_markdown_literal, printable, without_list_mark
+
+
+class DiaryEntry(BaseModel):
+    heading: str
+    text: str
+    number: int
+    """Its place in the file, from 0. Words above the first heading are -1, with no heading."""
+
+
+class Diary(BaseModel):
+    name: str
+    total: int
+    """Entries that match."""
+    entries: list[DiaryEntry]
+    """The newest first."""
+
+    @classmethod
+    def of(cls, name: str, page: Page) -> Self:
+        numbered = zip(page.entries, page.numbers, strict=True)
+        entries = [DiaryEntry(heading=entry.heading, text=entry.body, number=number) for entry, number in numbered]
+        return cls(name=name, total=page.total, entries=entries)
+
+
+class Dossier(BaseModel):
+    """As of `tick`, with any edits that a person has made to the files since."""
+
+    id: str
+    name: str
+    tick: int
+    doing: str
+    hunger: float
+    energy: float
+    mood: float
+    gauges: list[Gauge]
+    """In a game, these take the place of the three needs."""
+    money: str
+    owes: list[str]
+    """Promises and arrears, in sentences."""
+    soul: str
+    goals: list[str]
+    memory: list[str]
+    diary: list[DiaryEntry]
+    """The latest, the newest first."""
+    ties: list[receipts.Relationship]
+    knows: list[tuple[int, str]]
+    """Each fact's id, and what they believe of it and from whom."""
+
+
+def obligations(archive: Archive, world: WorldState, town: Blueprint, resident: str) -> Iterator[str]:
+    state, money = world.residents[resident], town.money
+    yield from (archive.event(p.id).text for p in world.promises.values() if resident in (p.by, p.to))
+    yield from (f"{money(t.overdue)} overdue to {world.name(who)}." for who, t in state.ties.items() if t.overdue)
+    if state.arrears:
+        yield f"{money(state.arrears)} behind on the rent."
+
+
+def notes_in(text: str, file: str) -> list[str]:
+    """Every note of memory.md or goals.md, but for its title."""
+    notes = (note.strip() for note in printable(text).splitlines())
+    return [from_markdown_literal(without_list_mark(note)) for note in notes if note and note != TITLES[file]]

@@ -1,0 +1,41 @@
+"""The rumours and plot threads that an event belongs to, so that whatever tells of it can link to them."""
+
+from pydantic import BaseModel
+
+from engine.rules.society.facts import FactArose
+from engine.state.events import Logged
+from engine.store.archive import Archive
+
+MOST_OF_A_KIND = 3
+_THREADS_WITH_A_BEAT = """
+    SELECT id, json_extract(json, '$.question') FROM threads
+    WHERE json_extract(json, '$.opened') <= ?2 AND coalesce(json_extract(json, '$.ended') >= ?3, 1)
+    AND ?1 IN (SELECT value FROM json_each(json, '$.beats')) ORDER BY id DESC LIMIT ?4
+"""
+
+
+class Mention(BaseModel, frozen=True):
+    id: int
+    text: str
+
+
+class Mentions(BaseModel):
+    rumours: list[Mention]
+    threads: list[Mention]
+
+
+def mentions(archive: Archive, event: Logged, tick: int) -> Mentions:
+    """As of `tick`."""
+    threads = archive.rows(_THREADS_WITH_A_BEAT, event.id, tick, event.tick, MOST_OF_A_KIND)
+    return Mentions(
+        rumours=rumours_in(archive, event), threads=[Mention(id=thread, text=question) for thread, question in threads]
+    )
+
+
+def rumours_in(archive: Archive, event: Logged) -> list[Mention]:
+    """Its own, or else those that its turn spread or that it gave rise to."""
+    near = archive.events(ticks=(event.tick, event.tick))
+    related = [e for e in near if (event.turn and e.turn == event.turn) or event.id in e.causes]
+    named = (e.id if e.type == FactArose.type else e.get("fact") for e in (event, *related))
+    facts = list(dict.fromkeys(filter(None, named)))[:MOST_OF_A_KIND]
+    return [Mention(id=fact, text=archive.event(fact).get("claim")) for fact in facts]

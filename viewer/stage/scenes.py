@@ -1,0 +1,66 @@
+"""Frames that are shot for one viewer: on the people of one story, or on a resident whom they follow."""
+
+from dataclasses import replace
+
+from engine.director.director import Take
+from engine.director.script import moment_of, people_in
+from engine.state.events import Logged
+from engine.state.show import Narration, Shot
+from viewer.stage.frame import Camera, Frame
+from viewer.stage.house_style import STYLE
+
+
+def reshot(take: Take, event: Logged) -> Take:
+    """The same tick, with the camera on the people of one of its events."""
+    here = take.world.residents
+    spoken = _line_behind(event, take.events)
+    talk = [
+        e for e in take.events if spoken and e.type == "said" and e.get("conversation") == spoken.get("conversation")
+    ]
+    named = [who for who in people_in(event) if who in here] or [who for who in event.witnesses if who in here]
+    talkers = [who for line in talk for who in (line.actor, line.get("to")) if who in here]
+    # Someone who is only talked about may be across town.
+    lead = next((who for who in named if who in talkers), next(iter(talkers or named), None))
+    near = [who for who in named if lead and here[who].place == here[lead].place and not here[who].journey]
+    subjects = list(dict.fromkeys(filter(None, [lead, *talkers, *near])))
+    shot = Shot(
+        kind=("staged" if moment_of(event).stage else "two_shot") if talk else "follow" if lead else "establishing",
+        scene=event.tick,
+        subjects=subjects,
+        place=here[lead].place if lead and not here[lead].journey else None,
+        reasons=[event.text],
+    )
+    return replace(take, direction=take.direction.model_copy(update={"shot": shot}))
+
+
+def opened_on(frame: Frame, event: Logged, events: list[Logged]) -> Frame:
+    """With the event as its caption, and starting one line before the line that brought it about."""
+    spoken = _line_behind(event, events)
+    earlier = [b.start for b in frame.bubbles if spoken and b.featured and b.kind != "thought" and b.event < spoken.id]
+    caption = Narration(scene=frame.tick, text=event.text, by="template", events=[event.id])
+    return frame.model_copy(update={"narration": caption, "opens_at": max(earlier[1:], default=0)})
+
+
+def followed(frame: Frame, resident: str | None) -> Frame:
+    """As someone who follows a resident sees it. The page's tv/following.js does the same."""
+    if not resident or all(figure.id != resident for figure in frame.figures):
+        return frame
+    theirs = [bubble for bubble in (*frame.asides, *frame.bubbles) if resident in (bubble.who, bubble.to)]
+    others = [bubble for bubble in frame.bubbles if bubble not in theirs]
+    subjects = list(dict.fromkeys([resident, *(bubble.who for bubble in theirs)]))
+    width, height = STYLE.following_tiles
+    changes = {
+        "shot": Shot(kind="follow", scene=frame.shot.scene, subjects=subjects, pace=frame.shot.pace),
+        "camera": Camera(centre=(0, 0), width=width, height=height, follow=resident),
+        "bubbles": [bubble.model_copy(update={"featured": bubble in theirs}) for bubble in (*theirs, *others)],
+        "narration": frame.narration if frame.shot.protagonist == resident else None,
+        "card": None,
+    }
+    return frame.model_copy(update=changes)
+
+
+def _line_behind(event: Logged, events: list[Logged]) -> Logged | None:
+    lines = [line for line in events if line.type == "said"]
+    return next((e for e in lines if e.id == event.id or (event.turn and e.turn == event.turn)), None) or next(
+        (line for line in lines if line.id in event.causes), None
+    )
