@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -33,6 +34,7 @@ from viewer.stage.scoring import bulletins_of
 
 RECAP_DAYS, RECAP_STORIES = 7, 5
 DIARY_ENTRIES_IN_A_DOSSIER = 12
+WORLDS_KEPT = 2
 MOST_TICKS_SIFTED = 2 * MOST_TICKS_AHEAD
 """Looking back no further than this, a person's additions are picked out from among a diary's later entries."""
 _OPEN_THREADS = """
@@ -59,7 +61,7 @@ class ReadingRoom:
         self._later, self._souls = LaterWrites(self._archive), TownFolder(root)
         self.clock = self._archive.clock
         self._lock = threading.RLock()
-        self._last_world: WorldState | None = None
+        self._world_after = lru_cache(WORLDS_KEPT)(lambda tick, last_event: self._archive.world(tick))
 
     def close(self) -> None:
         with self._lock:
@@ -80,9 +82,8 @@ class ReadingRoom:
 
     def world(self, tick: int) -> WorldState:
         with self._lock:
-            if self._last_world is None or self._last_world.tick != tick:
-                self._last_world = self._archive.world(tick)
-            return self._last_world
+            # A meeting adds to a tick that has already been read.
+            return self._world_after(tick, self._archive.last_event(tick))
 
     def frame(self, tick: int, about: int | None = None) -> Frame:
         """Any past tick: as it was shown, or else shot on the people of the event that it is `about`."""
