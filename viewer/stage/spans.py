@@ -2,13 +2,16 @@
 
 from engine.errors import TownError
 from engine.state.clock import MINUTES_A_DAY
+from engine.store import bookmark
 from engine.store.director_store import DirectorStore
 from viewer.stage.room import ReadingRoom
 
 
 def last_directed(room: ReadingRoom) -> int:
+    """Without any that were thought out ahead of the picture."""
     with room.archive() as archive:
-        return DirectorStore(archive).notebook().tick
+        last, on_screen = DirectorStore(archive).notebook().tick, bookmark.read(archive)
+        return min(last, on_screen.tick) if on_screen else last
 
 
 def day_ticks(room: ReadingRoom, day: int | None) -> tuple[int, range]:
