@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.store import diary, textfile
 from engine.store.archive import Archive
 from engine.store.packing import damaged
-from engine.store.paths import is_inside
+from engine.store.paths import inside
 
 _KEPT_FILE = re.compile(r"agents/[^/]+/\w+\.md|world/.+\.(?:json|toml)")
 
@@ -25,11 +25,11 @@ def files_after(archive: Archive, tick: int) -> PastFiles:
     edits: dict[int, list[tuple[str, int]]] = {}
     query = "SELECT tick, json, content FROM journal WHERE kind = 'file' AND tick <= ? ORDER BY id"
     for then, data, content in archive.rows(query, tick):
-        edits.setdefault(then, []).append((json.loads(data)["path"], content))
+        edits.setdefault(then, []).append((_vetted(json.loads(data)["path"]), content))
     for then in sorted(edits.keys() | writes.keys()):
         past.texts |= {path: archive.text(content) for path, content in edits.get(then, ())}
         for write in writes.get(then, ()):
-            path = f"agents/{write['resident']}/{write.get('file', 'diary.md')}"
+            path = _vetted(f"agents/{write['resident']}/{write.get('file', 'diary.md')}")
             before = past.texts.get(path, "")
             if "heading" not in write:
                 if textfile.digest(before) == write["base"]:
@@ -41,9 +41,13 @@ def files_after(archive: Archive, tick: int) -> PastFiles:
 
 
 def put(root: Path, file: str, text: str) -> None:
-    """A history may have come from a stranger, so its paths are held to the town's own."""
-    if not _KEPT_FILE.fullmatch(file) or not is_inside(root, file):
-        raise damaged(f'it names a file "{file}", which is no part of a town')
-    path = root / file
+    path = inside(root, _vetted(file))
     path.parent.mkdir(parents=True, exist_ok=True)
     textfile.replace(path, text)
+
+
+def _vetted(file: str) -> str:
+    """A history may have come from a stranger, so its paths are held to the town's own."""
+    if not _KEPT_FILE.fullmatch(file) or ".." in file.split("/"):
+        raise damaged(f'it names a file "{file}", which is no part of a town')
+    return file
