@@ -21,13 +21,67 @@ _LOOKALIKES = str.maketrans(
     # These two frame a line of the protocol.
     | {"|": "/", "#": ""}
 )
+_CYRILLIC = dict(
+    zip(
+        "абвгдеёжзийклмнопрстуфхцчшщъыьэюяєіїґђјљњћџў",
+        [
+            "a",
+            "b",
+            "v",
+            "g",
+            "d",
+            "e",
+            "yo",
+            "zh",
+            "z",
+            "i",
+            "y",
+            "k",
+            "l",
+            "m",
+            "n",
+            "o",
+            "p",
+            "r",
+            "s",
+            "t",
+            "u",
+            "f",
+            "kh",
+            "ts",
+            "ch",
+            "sh",
+            "shch",
+            "",
+            "y",
+            "",
+            "e",
+            "yu",
+            "ya",
+            "ye",
+            "i",
+            "yi",
+            "g",
+            "dj",
+            "j",
+            "lj",
+            "nj",
+            "c",
+            "dz",
+            "u",
+        ],
+        strict=True,
+    )
+)
+_FROM_CYRILLIC = str.maketrans(_CYRILLIC | {letter.upper(): latin.title() for letter, latin in _CYRILLIC.items()})
 _DEVANAGARI_WORD = re.compile("[\u0900-\u0963\u0966-\u097f]+")
 _SPELLINGS = {"c": "ch", "ch": "chh", "ss": "sh", "tt": "t", "tth": "th", "dd": "d", "ddh": "dh", "nn": "n"}
 _VOWELS = {"a": "a", "aa": "a", "ii": "i", "uu": "u", "r": "ri"}
 
 
 def fold(text: str) -> str:
-    """One line of printable ASCII. Accents and emoji go, Hindi is spelt out, and other scripts become "?"."""
+    """One line of printable ASCII. Accents and emoji go, Hindi and Cyrillic are spelt out, and the rest is "?"."""
+    text = text.translate(_FROM_CYRILLIC)
     text = unicodedata.normalize("NFKD", re.sub(r"#(?=\d)", "No. ", one_line(text.replace("\t", " "))))
     text = _DEVANAGARI_WORD.sub(lambda word: _romanised(word[0]), text).translate(_LOOKALIKES)
     kept = "".join(character for character in text if character.isascii() or character.isalnum())

@@ -22,7 +22,16 @@ from viewer.art.looks import MOST_LOOKS
 from viewer.art.manifest import EMOTES, FACINGS, POSES, Manifest
 from viewer.art.sketch import Sketch
 
-KINDS = [*buildings.KINDS, "park", "observatory"]
+KINDS = [
+    *(kind for kind in buildings.INDIAN if kind != "cottage"),
+    "gurdwara",
+    "park",
+    "harbour",
+    "beach",
+    "pond",
+    "square",
+    "observatory",
+]
 
 
 def drawn(folder):

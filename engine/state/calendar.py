@@ -127,3 +127,7 @@ class Calendar(Section):
             texts = f"{occasion.name} {occasion.text} {occasion.plant.text if occasion.plant else ''}"
             for braces in re.findall(r"\{+[^{}]*\}+", texts):
                 yield f'world/events.json: "{occasion.name}" has {braces}, but only an incident can. Write it out.'
+
+    @property
+    def has_snow(self) -> bool:
+        return any(occasion.snow for occasion in self.calendar)

@@ -38,7 +38,7 @@ _KINDS = (
          "tea shop, coffee shop, gelateria"),
     Kind("eatery", "food", (8, 5), ("#f0b23c", "#6f9fc0"), "restaurant, diner, chippy, chip shop, takeaway, canteen, "
          "bistro, pizzeria, trattoria, taverna, taqueria, grill, dhaba"),
-    Kind("pub", "food", (8, 6), ("#8a4a3c", "#3f6a58"), "inn, bar, tavern, public house, alehouse, hotel, saloon, "
+    Kind("pub", "food", (8, 6), ("#dca868", "#b87864"), "inn, bar, tavern, public house, alehouse, hotel, saloon, "
          "cantina, taberna, club, nightclub, brewery, arms"),
     Kind("salon", "work", (5, 5), ("#e86fa4",), "barber, barbershop, hairdresser, parlour, parlor, spa"),
     Kind("office", "work", (8, 7), ("#4f8fb5",), "bank, firm, agency, workplace, newspaper", tall=True),

@@ -2,23 +2,35 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from engine.errors import TownError
 from engine.store import audit
 from engine.store.folder import TownFolder
+from mohalla.cli.check_art import picture_findings
 from mohalla.cli.check_backend import Finding, backend_findings
 from mohalla.cli.check_files import file_findings
 from mohalla.cli.terminal import LlmOption, TownOption, say, town_folder
 from viewer.desktop.display import why_no_display
 
 
-def check(town: TownOption = None, llm: LlmOption = None) -> None:
+def check(
+    town: TownOption = None,
+    llm: LlmOption = None,
+    picture: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the town into this file.")] = None,
+) -> None:
     """Check the town's files, its history against the diaries, the backend and the display."""
     root, faults = town_folder(town), 0
     TownFolder(root).require_town()
-    for findings in (file_findings(root), _history(root), backend_findings(llm), _display()):
+    for findings in (
+        file_findings(root),
+        picture_findings(root, picture),
+        _history(root),
+        backend_findings(llm),
+        _display(),
+    ):
         for level, message in findings:
             faults += level == "FAULT"
             say(f"{level:<5}  {message}")

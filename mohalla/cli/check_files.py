@@ -14,6 +14,7 @@ from engine.store import diary, minds, textfile
 from engine.store.folder import Survey, TownFolder, saved_as
 from engine.store.souls.person import Person
 from engine.text import estimate_tokens, listed
+from mohalla.cli.check_art import art_notes
 from mohalla.cli.check_backend import Finding
 from mohalla.settings import load_settings
 
@@ -44,7 +45,7 @@ def file_findings(root: Path) -> Iterator[Finding]:
         *(note for soul in souls for note in _own_files(root, soul.id)),
         *_too_long(souls),
         *_unstated_family(town),
-        *([] if survey.unread else _oddities(town)),
+        *([] if survey.unread else [*_oddities(town), *art_notes(town)]),
     ]
     yield from (("note", note) for note in dict.fromkeys(notes) if note not in faults)
     yield from (("FAULT", fault) for fault in dict.fromkeys(faults))

@@ -9,14 +9,16 @@ import tempfile
 import time
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
 from pathlib import Path
 
 import platformdirs
 
 from engine.state.blueprint import Blueprint
-from viewer.art.manifest import Manifest
+from viewer.art.looks import cast_looks
+from viewer.art.manifest import Manifest, Signs
+from viewer.art.plots import plots
 from viewer.art.portraits import portrait_files
 
 MANIFEST, CHECKSUMS = "manifest.json", "checksums.json"
@@ -32,28 +34,33 @@ class Atlas:
     manifest: Manifest
 
 
-def atlas_for(town: Blueprint, root: Path) -> Atlas:
+def atlas_for(town: Blueprint, root: Path, signs: Signs | None = None) -> Atlas:
     """Drawing takes seconds, so call this off any thread that must stay lively."""
-    key = _key(town, root)
+    signs = signs or {}
+    key = _key(town, root, signs)
     home = os.environ.get("MOHALLA_HOME")
     shelf = (Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("mohalla")) / "art"
     if found := _read(key, shelf / key):
         return found
     try:
-        return _draw(key, shelf, town, root)
+        return _draw(key, shelf, town, root, signs)
     except OSError:
-        return _read(key, _spare_shelf() / key) or _draw(key, _spare_shelf(), town, root)
+        return _read(key, _spare_shelf() / key) or _draw(key, _spare_shelf(), town, root, signs)
 
 
-def _key(town: Blueprint, root: Path) -> str:
+def _key(town: Blueprint, root: Path, signs: Signs) -> str:
     drawn_from = {"id", "name", "kind", "tiles", "color", "connections", "outdoors"}
     facts = [
         _code_hash(),
-        [place.model_dump(include=drawn_from) for place in town.map.locations],
+        [place.model_dump(include=drawn_from) for place in plots(town).values()],
         town.map.streets,
+        town.map.water,
+        town.calendar.has_snow,
         town.map.scenery,
+        town.is_themed and [town.theme.name, town.config.money.model_dump(include={"symbol"}, exclude_unset=True)],
+        {place: sorted(names) for place, names in sorted(signs.items()) if names},
         [soul.name for soul in town.souls.values()],
-        [(soul.id, soul.front.look.model_dump(), _portrait_stamps(root, soul.id)) for soul in town.souls.values()],
+        [(who, astuple(look), _portrait_stamps(root, who)) for who, look in cast_looks(town).items()],
     ]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:20]
 
@@ -89,13 +96,13 @@ def _read(key: str, folder: Path) -> Atlas | None:
     return Atlas(key, folder, manifest)
 
 
-def _draw(key: str, shelf: Path, town: Blueprint, root: Path) -> Atlas:
+def _draw(key: str, shelf: Path, town: Blueprint, root: Path, signs: Signs) -> Atlas:
     from viewer.art.painter import paint  # Only a cold start pays for importing resvg.
 
     shelf.mkdir(parents=True, exist_ok=True)
     draft, folder = Path(tempfile.mkdtemp(prefix="draft-", dir=shelf)), shelf / key
     try:
-        manifest, images = paint(town, root)
+        manifest, images = paint(town, root, signs)
         for name, image in images.items():
             image.save(draft / name, compress_level=3)
         (draft / MANIFEST).write_text(manifest.model_dump_json(), encoding="utf-8")

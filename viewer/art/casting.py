@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.state.soul import Soul
+from engine.state.blueprint import Blueprint
 from viewer.art import figures
 from viewer.art.gallery import Gallery
 from viewer.art.heads import View
@@ -16,8 +16,8 @@ PORTRAIT_SIZE, PORTRAIT_PIXELS, FEW_LOOKS = 42, 168, 14
 PIXELS_FOR_PORTRAITS = 3_000_000
 
 
-def cast(souls: dict[str, Soul], root: Path, gallery: Gallery) -> tuple[dict[str, Figure], dict[str, str]]:
-    looks = cast_looks(souls)
+def cast(town: Blueprint, root: Path, gallery: Gallery) -> tuple[dict[str, Figure], dict[str, str]]:
+    souls, looks = town.souls, cast_looks(town)
     names = {look: f"look{index}" for index, look in enumerate(dict.fromkeys(looks.values()))}
     # The camera comes close to faces, so they are drawn finer than buildings while there is room.
     scale = 3 if len(names) <= FEW_LOOKS else 1.75

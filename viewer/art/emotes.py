@@ -15,7 +15,7 @@ FACES: dict[Emote, tuple[str, str]] = {
 }
 
 
-def emote(name: Emote) -> Sketch:
+def emote(name: Emote, currency: str) -> Sketch:
     sketch = Sketch(-14, -14, 14, 15)
     sketch.shadow(0, 1.2, 12.4, 12.4)
     sketch.dot(0, 0, 12, WHITE)
@@ -31,7 +31,7 @@ def emote(name: Emote) -> Sketch:
     elif name == "coins":
         for x, y in ((2.6, -2.2), (-2, 1.8)):
             sketch.dot(x, y, 6.4, GOLD, edge=True)
-        sketch.text(-2, 2, "₹", 10, darker(GOLD, 0.6), room=12)
+        sketch.text(-2, 2, currency, 10, darker(GOLD, 0.6), room=12)
     elif name == "hungry":
         sketch.line("M-3.5-3q-2-2.4 0-5M.5-3q-2-2.4 0-5M4.5-3q-2-2.4 0-5", darker(STEEL), 1.1)
         sketch.shape("M-8.6-.6h17.2q-.6 8.4-8.6 8.4t-8.6-8.4z", ORANGE)

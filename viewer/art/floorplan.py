@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.state.map import Place
+from engine.state.place_kinds import KINDS
 
 Point = tuple[float, float]
 """A figure's feet, in tiles. y grows downwards, and the tile (x, y) covers x..x+1 and y..y+1."""
 
+OPEN_AIR = {kind.name for kind in KINDS.values() if kind.open_air}
 SMALLEST_WIDTH, SMALLEST_HEIGHT = 5, 4
 FEWEST_BEDS, MOST_IN_A_ROW = 6, 12
 ELBOW_ROOM, BED_WIDTH, BED_LENGTH, KITCHEN_WIDTH = 1.25, 0.95, 1.3, 1.6
@@ -38,7 +40,7 @@ class Room:
 
 
 def is_open_air(place: Place) -> bool:
-    return place.outdoors or place.kind.casefold() in ("park", "farm", "well", "graveyard")
+    return place.outdoors or place.kind.casefold() in OPEN_AIR
 
 
 @lru_cache(maxsize=512)
@@ -48,7 +50,7 @@ def room(place: Place) -> Room:
     width, height = across / fit, down / fit
     kind = place.kind.casefold()
     depth = height if is_open_air(place) else max(2.7, min(height - 2, 3.4), height - 6)
-    beds = _beds(width) if kind == "home" else ()
+    beds = _beds(width) if kind in ("home", "cottage") else ()
     if is_open_air(place):
         back_row, work = depth * 0.58, _spread(width, depth * 0.46, 3.0, 3)
     elif beds:

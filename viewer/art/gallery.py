@@ -9,6 +9,7 @@ from viewer.art.raster import Picture
 from viewer.art.sketch import Pool, Sketch
 
 GLOW_SCALE, GLOW_BLUR, AURA_BLUR = 0.25, 16, 7
+UNLIT, UNLIT_OPACITY = "#10184c", 0.55
 
 
 class Gallery:
@@ -41,6 +42,14 @@ class Gallery:
 
     def lit(self, name: str) -> str | None:
         return f"{name}.lit" if f"{name}.lit" in self.pictures else None
+
+    def unlit(self, name: str) -> None:
+        """Gives a frame a shadow for its lit frame, to cover a lamp that is in the light map and has been put out."""
+        picture = self.pictures[name]
+        image = Image.new("RGBA", picture.image.size, rgb(UNLIT))
+        image.putalpha(picture.image.getchannel("A").point(lambda opacity: opacity * UNLIT_OPACITY))
+        anchor = (picture.anchor[0] / 3, picture.anchor[1] / 3)
+        self.pictures[f"{name}.lit"] = Picture(image.reduce(3), picture.scale / 3, anchor)
 
     def piece(self, name: str, x: float, y: float, sort_y: float | None = None, layer: Layer = "sorted") -> Piece:
         sort_y = y if sort_y is None else sort_y

@@ -1,16 +1,19 @@
 """Everything flat, in one picture: grass, tracks, paving, roads and the shadows of buildings."""
 
+from functools import partial
+from itertools import groupby
 from random import Random
 
+from viewer.art import fittings, water
 from viewer.art.buildings.site import Site
 from viewer.art.floorplan import is_open_air
 from viewer.art.land import Land, Street, in_pixels
-from viewer.art.palette import BRIGHTS, CREAM, GRASS, SHADOW, SUN, YELLOW, darker, lighter, mix
+from viewer.art.palette import BRIGHTS, CREAM, SHADOW, darker, lighter, mix
 from viewer.art.sketch import TILE, Sketch
 
-PAVING, BRICK, ASPHALT, EARTH = "#e8d3b0", "#dcae8a", "#6f6c7c", "#d8c08c"
-ZENITH, HORIZON = "#8cc8ec", "#f0f2dc"
+EARTH, SNOW = "#d8c08c", "#f6f8fe"
 FOOTPATH, KERB, VERGE = 46, 6, 16
+HAZARD, COBBLE = ("#f6c93c", "#3a3642"), (12, 7.5)
 MOST_SPECKS = 2600
 
 
@@ -19,7 +22,10 @@ def ground(land: Land, sites: list[Site]) -> Sketch:
     sketch = Sketch(bounds.left, bounds.top, bounds.left + bounds.width, bounds.top + bounds.height)
     _grass(sketch, land, lot)
     _sky(sketch, land, lot)
-    for colour, width in ((mix(EARTH, GRASS, 0.5), 40), (EARTH, 30)):
+    terrain, is_indian = land.style.terrain, land.style.is_indian
+    water.inland(sketch, land)
+    path = EARTH if is_indian or land.is_rural else mix(terrain.paving, EARTH, 0.3)
+    for colour, width in ((mix(path, terrain.grass, 0.5), 40), (path, 30)):
         for walk in land.walks:
             if not land.paved.issuperset(walk):
                 sketch.line(
@@ -30,42 +36,94 @@ def ground(land: Land, sites: list[Site]) -> Sketch:
         if land.is_rural and not is_open_air(place):
             _track(sketch, plot.left - 14, plot.top + 40, plot.width + 28, plot.height - 20, lot)
         elif not is_open_air(place):
-            _paving(sketch, plot.left - 12, plot.top, plot.width + 24, plot.height + 10, PAVING, lot)
+            behind = 0 if is_indian else plot.height // 3
+            _paving(
+                sketch,
+                plot.left - 12,
+                plot.top + behind,
+                plot.width + 24,
+                plot.height + 10 - behind,
+                terrain.paving,
+                lot,
+            )
     for street in sorted(land.streets, key=lambda street: street.is_road):
         area, verge = in_pixels(street.area), VERGE * (street.is_road and street.level)
         if land.is_rural:
             _track(sketch, area.left, area.top, area.width, area.height, lot)
         else:
             _paving(
-                sketch, area.left, area.top, area.width, area.height + verge, PAVING if street.is_road else BRICK, lot
+                sketch,
+                area.left,
+                area.top,
+                area.width,
+                area.height + verge,
+                terrain.paving if street.is_road else terrain.lane,
+                lot,
             )
     for street in sorted(land.streets, key=lambda street: not street.level):
         if street.is_road:
             _road(sketch, street, land, lot)
+    water.bridges(sketch, land)
+    water.sea(sketch, land)
     for site in sites:
         _doorstep(sketch, site)
     return sketch
 
 
+def lying_snow(land: Land) -> Sketch:
+    """Over the land but not the water. It is thin on the streets, where feet and wheels have been."""
+    bounds, lot = land.bounds, Random("snow")
+    sketch = Sketch(bounds.left, land.horizon - 120, bounds.left + bounds.width, bounds.top + bounds.height)
+    for y in range(land.horizon // TILE, land.all.bottom + 1):
+        for depth, run in groupby(range(land.all.left, land.all.right + 1), partial(_depth_of_snow, land, y)):
+            columns = list(run)
+            sketch.rect(
+                columns[0] * TILE, y * TILE, len(columns) * TILE, TILE, SNOW, radius=0, edge=False, opacity=depth
+            )
+    for step in range(20):
+        sketch.rect(
+            bounds.left,
+            land.horizon - 6 * step - 6,
+            bounds.width,
+            6,
+            SNOW,
+            radius=0,
+            edge=False,
+            opacity=0.8 * (1 - step / 20),
+        )
+    edges = [
+        (x, y) for x, y in sorted(land.paved | land.wet) if _depth_of_snow(land, y - 1, x) > _depth_of_snow(land, y, x)
+    ]
+    for x, y in edges[:MOST_SPECKS]:
+        sketch.oval((x + lot.random()) * TILE, y * TILE, lot.uniform(18, 34), lot.uniform(4, 9), SNOW, opacity=0.8)
+    return sketch
+
+
+def _depth_of_snow(land: Land, y: int, x: int) -> float:
+    return 0.4 if (x, y) in land.paved else 0 if (x, y) in land.wet else 0.8
+
+
 def _grass(sketch: Sketch, land: Land, lot: Random) -> None:
-    bounds = land.bounds
-    sketch.rect(bounds.left - 4, bounds.top - 4, bounds.width + 8, bounds.height + 8, GRASS, edge=False)
+    bounds, terrain = land.bounds, land.style.terrain
+    sketch.rect(bounds.left - 4, bounds.top - 4, bounds.width + 8, bounds.height + 8, terrain.grass, edge=False)
     count = min(MOST_SPECKS, bounds.width * bounds.height // 1800)
     for speck in range(count):
         x, y = bounds.left + lot.random() * bounds.width, bounds.top + lot.random() * bounds.height
         if speck < count // 10:
-            patch = lot.choice(("#86b45c", "#b0cc74", "#8ebc60", "#c4c880"))
+            patch = lot.choice(terrain.patches)
             sketch.oval(x, y, lot.uniform(30, 90), lot.uniform(12, 28), patch, opacity=0.4)
         elif speck % 4:
-            sketch.line(f"M{x:.0f} {y:.0f}l2 4l1-5m1 5l2-3", "#6fa050", 1, opacity=0.7)
+            sketch.line(f"M{x:.0f} {y:.0f}l2 4l1-5m1 5l2-3", terrain.tuft, 1, opacity=0.7)
         else:
-            sketch.dot(x, y, 1.7, lot.choice((SUN, YELLOW, CREAM)))
+            sketch.dot(x, y, 1.7, lot.choice(terrain.flowers))
 
 
 def _sky(sketch: Sketch, land: Land, lot: Random) -> None:
     bounds = land.bounds
     for top in range(bounds.top, land.horizon, 4):
-        colour = mix(ZENITH, HORIZON, (top - bounds.top) / (land.horizon - bounds.top))
+        colour = mix(
+            land.style.terrain.zenith, land.style.terrain.horizon, (top - bounds.top) / (land.horizon - bounds.top)
+        )
         sketch.rect(bounds.left - 4, top - 1, bounds.width + 8, 6, colour, edge=False)
     for left in range(bounds.left, bounds.left + bounds.width, 290):
         x, y = left + lot.uniform(0, 160), lot.uniform(bounds.top + 34, land.horizon - 110)
@@ -98,22 +156,31 @@ def _track(sketch: Sketch, left: float, top: float, width: float, height: float,
 
 
 def _road(sketch: Sketch, street: Street, land: Land, lot: Random) -> None:
-    area = in_pixels(street.area)
+    area, tar, marking = in_pixels(street.area), land.style.terrain.road, land.style.terrain.marking
     if not street.level:
-        sketch.rect(area.left + VERGE, area.top, area.width - 2 * VERGE, area.height, ASPHALT, edge=False)
+        sketch.rect(area.left + VERGE, area.top, area.width - 2 * VERGE, area.height, tar, edge=False)
+        if marking == "cobbles":
+            fittings.masonry(
+                sketch, area.left + VERGE, area.top, area.width - 2 * VERGE, area.height, tar, COBBLE, 1, lot
+            )
+            return
         dashes = "".join(
             f"M{area.left + area.width / 2} {y}v26" for y in range(area.top + 8, area.top + area.height - 26, 64)
         )
         sketch.line(dashes or "M0 0", CREAM, 2.4)
         return
     top, bottom = area.top + FOOTPATH, area.top + area.height
-    sketch.rect(area.left, top, area.width, bottom - top, ASPHALT, radius=0, edge=False)
+    sketch.rect(area.left, top, area.width, bottom - top, tar, radius=0, edge=False)
     for speck in range(min(MOST_SPECKS, area.width // 3)):
         x, y = area.left + lot.uniform(30, area.width - 30), lot.uniform(top + 10, bottom - 12)
         if speck % 70:
-            sketch.oval(x, y, 1.1, 0.8, lot.choice((lighter(ASPHALT, 0.2), darker(ASPHALT, 0.3))))
+            sketch.oval(x, y, 1.1, 0.8, lot.choice((lighter(tar, 0.2), darker(tar, 0.3))))
         else:
-            sketch.oval(x, y, lot.uniform(12, 28), 6, darker(ASPHALT, 0.5), opacity=0.25)
+            sketch.oval(x, y, lot.uniform(12, 28), 6, darker(tar, 0.5), opacity=0.25)
+    for left in range(area.left, area.left + area.width, 400) if marking == "cobbles" else ():
+        fittings.masonry(
+            sketch, left, top, min(408, area.left + area.width - left), bottom - top, tar, COBBLE, 1.6, lot
+        )
     sketch.shade(area.left, top, area.width, 5, 0.25)
     crossings = [
         (lane.area.left + lane.area.right + 1) * TILE / 2
@@ -123,26 +190,29 @@ def _road(sketch: Sketch, street: Street, land: Land, lot: Random) -> None:
         and lane.area.top <= street.area.bottom + 1
         and lane.area.bottom >= street.area.top - 1
     ]
+    kerb = (
+        HAZARD if marking == "hazard" else (lighter(land.style.terrain.paving), darker(land.style.terrain.paving, 0.08))
+    )
     for index, x in enumerate(range(area.left, area.left + area.width, TILE // 2)):
         nearest = min((abs(x + TILE / 4 - crossing) for crossing in crossings), default=area.width)
         for y in (top - KERB, bottom - KERB / 2):
-            paint = CREAM if nearest < TILE else "#3a3642" if index % 2 else "#f6c93c"
+            paint = CREAM if nearest < TILE else kerb[index % 2]
             sketch.rect(x, y, TILE / 2, KERB, paint, radius=0, edge=False)
-        if index % 4 == 1 and nearest > 2 * TILE:
+        if index % 4 == 1 and nearest > 2 * TILE and marking != "cobbles":
             sketch.rect(x, (top + bottom) / 2 - 2, 32, 3, CREAM, edge=False, opacity=0.85)
-    for x in crossings:
+    for x in crossings if marking != "cobbles" else ():
         for y in range(top + 6, bottom - 10, 13):
             sketch.rect(x - 30, y, 60, 7.5, CREAM, edge=False, opacity=0.9)
 
 
 def _doorstep(sketch: Sketch, site: Site) -> None:
-    """The building's shadow, and a rangoli at the door of a home."""
+    """The building's shadow, and a rangoli at the door of an Indian home."""
     if is_open_air(site.place):
         return
     with sketch.at(*site.origin, site.fit):
         cast = f"M{site.width} {site.top}l26 20V-4l-16 14V{site.depth + 10}H8l-8-8z"
         sketch.shape(cast, SHADOW, edge=False, opacity=0.2)
-        for petal in range(12) if site.beds else ():
+        for petal in range(12) if site.beds and site.style.is_indian else ():
             with sketch.at(site.width / 2, site.depth + 23, 1.15, turn=petal * 30):
                 sketch.oval(9, 0, 4.4, 2.3, BRIGHTS[petal % 2 * 2 + 1])
                 sketch.dot(2, 0, 2.4, BRIGHTS[0])

@@ -8,7 +8,7 @@ from viewer.art.sketch import Sketch
 
 View = Literal["front", "side", "back"]
 Face = Literal["calm", "speaking", "asleep"]
-LIPS = "#7a2a30"
+LIPS, TWEED, STRAW = "#7a2a30", "#84785c", "#e4c880"
 TURN = 3.6
 """How far the features move across in the side view."""
 
@@ -32,6 +32,10 @@ def hair_behind(sketch: Sketch, look: Appearance, view: View) -> None:
         sketch.rect(-13 + back, -8, 26 + back, 27, look.hair, radius=8)
     elif look.hairstyle == "bob":
         sketch.rect(-13 + back / 2, -8, 26 + back / 2, 18, look.hair, radius=6)
+    elif look.hairstyle == "ponytail":
+        sketch.shape("M-6-11Q-19-13-17 1q0 8-3 12q11-1 11-15z", look.hair)
+    elif look.hairstyle == "pigtails":
+        _pigtails(sketch, look, view)
     elif look.hairstyle == "bun":
         sketch.dot(back * 3, -12.5 - back * 1.5, 5.4, look.hair, edge=True)
 
@@ -115,6 +119,12 @@ def _hair(sketch: Sketch, look: Appearance, view: View) -> None:
             sketch.dot(x, 5.6, 1.3, GOLD)
 
 
+def _pigtails(sketch: Sketch, look: Appearance, view: View) -> None:
+    for side in (-1,) if view == "side" else (-1, 1):
+        sketch.oval(side * 14, 4, 3.6, 6.4, look.hair, edge=True)
+        sketch.dot(side * 12.6, -2, 1.9, RED)
+
+
 def _braid(sketch: Sketch, look: Appearance, x: float) -> None:
     for link in range(4):
         sketch.dot(x + link % 2 * 0.8, 8 + link * 3.6, 2.8 - link * 0.2, look.hair, edge=True)
@@ -132,6 +142,11 @@ def _from_behind(sketch: Sketch, look: Appearance) -> None:
         sketch.dot(0, -8, 5.6, lighter(look.hair, 0.08), edge=True)
     elif look.hairstyle == "braid":
         _braid(sketch, look, 0)
+    elif look.hairstyle == "pigtails":
+        _pigtails(sketch, look, "back")
+    elif look.hairstyle == "ponytail":
+        sketch.oval(0, 7, 3.8, 9, lighter(look.hair, 0.08), edge=True)
+        sketch.dot(0, -2, 2, RED)
 
 
 def _headwear(sketch: Sketch, look: Appearance, view: View) -> None:
@@ -146,6 +161,23 @@ def _headwear(sketch: Sketch, look: Appearance, view: View) -> None:
         if view != "back":
             sketch.oval(shift * 2, -4.6, 10 - shift / 2, 2, darker(look.accent, 0.45), edge=True)
             sketch.dot(shift, -9.6, 1.5, GOLD)
+    elif look.headwear == "beanie":
+        sketch.dot(0, -16.4, 3, lighter(look.accent, 0.4), edge=True)
+        sketch.shape("M-11.4-6Q-11.6-15.4 0-15.4Q11.6-15.4 11.4-6z", look.accent)
+        sketch.rect(-12.2, -8.6, 24.4, 5.2, darker(look.accent, 0.15), radius=2.4)
+        sketch.line("".join(f"M{x} -7.6v3.2" for x in range(-9, 10, 3)), darker(look.accent, 0.35), 0.6)
+    elif look.headwear == "flatcap":
+        sketch.shape(f"M-12-4.5Q-15-13.6 0-13.6Q{14 + shift} -13 {12 + shift} -5z", TWEED)
+        sketch.line("M-7-10h3M0-11h3M5-8.4h3M-3-7.6h3", lighter(TWEED, 0.35), 0.8)
+        if view != "back":
+            sketch.oval(shift * 1.8, -4.8, 10 - shift / 2, 1.9, darker(TWEED), edge=True)
+    elif look.headwear == "hat":
+        sketch.oval(shift / 2, -6.6, 17, 3.8, STRAW, edge=True)
+        sketch.shape("M-9.6-7Q-10-17 0-17T9.6-7Q0-4.6-9.6-7z", lighter(STRAW, 0.2))
+        sketch.line("M-9-8.4Q0-6 9-8.4", darker(look.clothes, 0.3), 2)
+    elif look.headwear == "beret":
+        sketch.line("M1-14v-2.4", INK, 1.4)
+        sketch.shape("M-10.6-5Q-18-11-2-14.6Q15-15 11-6Q0-9-10.6-5z", darker(look.clothes, 0.55))
     elif look.headwear == "scarf":
         opening = (
             ""

@@ -8,8 +8,8 @@ One picture, given the camera, a time in `seconds`, `darkness` (0 by day, 1 at n
 (white at noon, warm at dusk, grey in rain):
 
 1. Draw `ground` stretched over `bounds`. Keep the camera inside `bounds`.
-2. Gather `scenery`, the `festivals` of the places that celebrate, the `movers` (see `Mover.x_at`), the
-   `headstones` of the dead and the figures.
+2. Gather the scenery (see `Manifest.standing`), the `movers` (see `Mover.x_at`), the `headstones` of the dead
+   and the figures.
    Draw layer "beneath", then "sorted", then "above"; within each, by rising `sort_y`. A figure is
    in "sorted", and sorts by the y of its feet. Straight after a frame, draw its `lit` frame, if it has one,
    at the same position with opacity `darkness`. In rain, a figure outside the `shelters` has one of the
@@ -20,11 +20,12 @@ One picture, given the camera, a time in `seconds`, `darkness` (0 by day, 1 at n
 4. Multiply the picture by the light layer ("multiply").
 5. Add `bloom` stretched over `bounds` ("lighter"), with opacity `darkness`.
 6. For a staged scene, stretch `spotlight` over the screen, and a little beyond.
-7. Draw rain, emotes, names and bubbles, which take no light.
+7. Draw rain or snow, emotes, names and bubbles, which take no light.
 
 A figure shows `frames[floor(seconds * frames_a_second[pose]) % frames.length]`.
 """
 
+from collections.abc import Collection, Iterable, Mapping
 from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
@@ -41,6 +42,8 @@ FACINGS: tuple[Facing, ...] = get_args(Facing)
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 EMOTES: tuple[Emote, ...] = get_args(Emote)
 
+Signs = Mapping[str, Collection[str]]
+"""By place id: the names that it has been given since the map named it."""
 Figure = dict[Pose, dict[Facing, tuple[str, ...]]]
 """The frames of an animation, for every pose and facing. They are anchored at the feet."""
 
@@ -87,6 +90,8 @@ class Piece(Drawn):
     """Scenery that stays where it is."""
 
     x: float
+    room: str | None = None
+    """The place that it furnishes. It is left out while that is closed."""
 
 
 class Mover(Drawn):
@@ -138,6 +143,10 @@ class Manifest(Part):
     movers: tuple[Mover, ...]
     festivals: dict[str, tuple[Piece, ...]]
     """By place id: more scenery, for while the place celebrates."""
+    shutters: dict[str, Piece]
+    """By place id: more scenery, for while the place is closed."""
+    signs: dict[str, dict[str, Piece]]
+    """By place id and then by name: laid over the sign of a place that has been renamed."""
     figures: dict[str, Figure]
     """By resident id."""
     portraits: dict[str, str]
@@ -146,6 +155,21 @@ class Manifest(Part):
     """Round badges about 24 world pixels wide, anchored at their centre."""
     headstones: dict[str, str]
     """By resident id, in a town with a graveyard. The one under "" has no name on it."""
+
+    snow: Piece | None
+    """Lies over the ground, in a town whose calendar has any."""
+    theme: str
+    masthead: str | None
+    """The picture at the head of the newspaper, anchored at its centre."""
+
+    def standing(
+        self, festivals: Iterable[str], closed: Collection[str], signs: Mapping[str, str], *, snow: bool = False
+    ) -> list[Piece]:
+        """The scenery as it is just now, given the places that celebrate, those that are closed, and new names."""
+        changes = [self.shutters.get(place) for place in closed] + [self.snow if snow else None]
+        changes += [self.signs.get(place, {}).get(name) for place, name in signs.items()]
+        festive = [piece for place in festivals for piece in self.festivals.get(place, ())]
+        return [*(piece for piece in self.scenery if piece.room not in closed), *filter(None, changes), *festive]
 
     @property
     def files(self) -> tuple[str, ...]:

@@ -2,9 +2,10 @@
 
 from random import Random
 
-from viewer.art.buildings import fittings
+from viewer.art import fittings
 from viewer.art.palette import CLAY, CREAM, GLASS, LAMPLIGHT, TUBELIGHT, WOOD, darker, lighter, mix
 from viewer.art.sketch import Sketch
+from viewer.art.style import Architecture, Use
 
 WALLS = ("#e8c9a0", "#d9b6b0", "#b9cdc0", "#e6dab8", "#b8c2d8", "#e0b890")
 TOWERS = ("#9db8cc", "#b4bdd2", "#a6c4c6", "#c9c2c8")
@@ -36,6 +37,25 @@ def house(variant: int) -> Sketch:
                 fittings.laundry(sketch, 70, -8, 58, lot)
             else:
                 fittings.dish(sketch, 88, -8)
+    return sketch
+
+
+def themed_house(architecture: Architecture, walls: tuple[str, ...], variant: int) -> Sketch:
+    """The same size as `house`, in a theme's own manner."""
+    lot, wall, sketch = Random(f"house:{variant}"), walls[variant % len(walls)], Sketch(-72, -190, 96, 14)
+    trim, height = architecture.trims[variant % len(architecture.trims)], 54 if variant % 3 == 2 else 104
+    sketch.shape("M-56 0l10 9h122v-70l-20-14z", darker(wall, 1), edge=False, opacity=0.18)
+    with sketch.at(-58, 0, 0.8):
+        architecture.wall(sketch, 0, -height, 145, height, wall)
+        sketch.shade(0, -7, 145, 7, 0.18)
+        door = lot.choice((40, 105))
+        sketch.rect(door - 14, -43, 28, 43, CREAM)
+        sketch.rect(door - 11, -40, 22, 40, trim)
+        sketch.rect(door - 7, -36, 14, 11, lighter(GLASS), lit=LAMPLIGHT)
+        sketch.dot(door + 7, -18, 1.4, CREAM)
+        for x, top in ((145 - door, -44), (40, -92), (105, -92))[: 1 if height < 100 else 3]:
+            architecture.window(sketch, x, top, trim, lot)
+        architecture.roof(sketch, 145, -height, 40 if height > 100 else 52, wall, Use(True, lot))
     return sketch
 
 

@@ -6,29 +6,30 @@ from pathlib import Path
 from PIL import Image
 
 from engine.state.blueprint import Blueprint
-from viewer.art import buildings, effects, emotes, figures, raster, rustic
+from viewer.art import buildings, effects, emotes, figures, premises, raster, rustic
 from viewer.art.buildings.festival import decorations, fairground
 from viewer.art.buildings.site import ROOF, WALL, Site
 from viewer.art.casting import cast
 from viewer.art.floorplan import is_open_air
 from viewer.art.gallery import Gallery
-from viewer.art.ground import ground
+from viewer.art.ground import ground, lying_snow
 from viewer.art.land import Land, in_pixels
 from viewer.art.lighting import light_and_bloom
-from viewer.art.manifest import EMOTES, LAYERS, Bounds, Manifest, Piece
+from viewer.art.manifest import EMOTES, LAYERS, Bounds, Manifest, Piece, Signs
+from viewer.art.masthead import vignette
 from viewer.art.packing import SHEET_SIDE, pack
-from viewer.art.palette import BRIGHTS, NIGHT
+from viewer.art.palette import BRIGHTS, NIGHT, ORANGE, PINK, WHITE, YELLOW
 from viewer.art.planting import Planting
 from viewer.art.sketch import TILE, Pool
 from viewer.art.traffic import traffic
 
-SCALE, GROUND_SCALE, EMOTE_SCALE = 2.0, 1.5, 3
+SCALE, GROUND_SCALE, EMOTE_SCALE, SNOW_SCALE = 2.0, 1.5, 3, 0.4
 PIXELS_FOR_BUILDINGS = 5_000_000
-MOST_EPITAPHS = 40
+MOST_EPITAPHS, SEA_IN_SHOT = 40, 5
 
 
-def paint(town: Blueprint, root: Path) -> tuple[Manifest, dict[str, Image.Image]]:
-    land, gallery = Land(town.map), Gallery(SCALE)
+def paint(town: Blueprint, root: Path, signs: Signs) -> tuple[Manifest, dict[str, Image.Image]]:
+    land, gallery = Land(town), Gallery(SCALE)
     sites = _sites(land)
     area = sum((site.width + TILE) * (site.depth + ROOF - min(site.top, 0)) * site.fit**2 for site in sites)
     scale = min(SCALE, (PIXELS_FOR_BUILDINGS / area) ** 0.5)
@@ -38,15 +39,25 @@ def paint(town: Blueprint, root: Path) -> tuple[Manifest, dict[str, Image.Image]
     for index, site in enumerate(sites):
         scenery += _building(f"place{index}", site, scale, gallery)
         festivals[site.place.id] = _festival(f"place{index}", site, scale, gallery)
+    shutters = {site.place.id: premises.shutter(f"place{n}.shut", site, scale, gallery) for n, site in enumerate(sites)}
+    new_signs = premises.signs(sites, signs, scale, gallery)
     scenery.sort(key=lambda piece: (LAYERS.index(piece.layer), piece.sort_y))
     movers = traffic(land, gallery)
-    cast_figures, portraits = cast(town.souls, root, gallery)
-    badges = {name: gallery.hang(f"emote.{name}", emotes.emote(name), EMOTE_SCALE) for name in EMOTES}
+    cast_figures, portraits = cast(town, root, gallery)
+    badges = {name: gallery.hang(f"emote.{name}", emotes.emote(name, _currency(town)), EMOTE_SCALE) for name in EMOTES}
     halo = gallery.glow("halo", Pool(-22, -58, 44, 62, "#6a5a34"), 12)
     umbrellas = [gallery.hang(f"umbrella{n}", effects.umbrella(paint), EMOTE_SCALE) for n, paint in enumerate(BRIGHTS)]
-    has_graveyard = any(place.kind.casefold() == "graveyard" for place in land.places)
+    has_graveyard = any(place.kind == "graveyard" for place in land.places)
     names = {"": ""} | {who: soul.name for who, soul in list(town.souls.items())[: MOST_EPITAPHS * has_graveyard]}
-    stones = {who: gallery.hang(f"grave{n}", rustic.headstone(names[who]), EMOTE_SCALE) for n, who in enumerate(names)}
+    flowers = (YELLOW, ORANGE) if land.style.is_indian else (WHITE, PINK)
+    stones = {
+        who: gallery.hang(f"grave{n}", rustic.headstone(names[who], flowers), EMOTE_SCALE)
+        for n, who in enumerate(names)
+    }
+    masthead = None if land.style.is_indian else gallery.hang("masthead", vignette(land.style), EMOTE_SCALE)
+    snow = None
+    if town.calendar.has_snow:
+        snow = gallery.piece(gallery.hang("snow", lying_snow(land), SNOW_SCALE), 0, 0, land.horizon + 1, "beneath")
     gallery.pictures["spotlight"] = effects.spotlight()
 
     light, bloom = light_and_bloom(scenery, gallery, land.bounds)
@@ -56,7 +67,9 @@ def paint(town: Blueprint, root: Path) -> tuple[Manifest, dict[str, Image.Image]
         tile=TILE,
         scale=round(scale, 2),
         bounds=land.bounds,
-        town=_with_roofs(in_pixels(land.town), sites),
+        town=_with_roofs(
+            in_pixels(land.town if land.shore is None else land.town._replace(bottom=land.shore + SEA_IN_SHOT)), sites
+        ),
         sheets=tuple(images),
         ground="ground.png",
         light="light.png",
@@ -73,10 +86,15 @@ def paint(town: Blueprint, root: Path) -> tuple[Manifest, dict[str, Image.Image]
         scenery=tuple(scenery),
         movers=tuple(movers),
         festivals=festivals,
+        shutters=shutters,
+        signs=new_signs,
         figures=cast_figures,
         portraits=portraits,
         emotes=badges,
         headstones=stones,
+        snow=snow,
+        theme=land.style.name,
+        masthead=masthead,
     )
     flat = raster.by_day(ground(land, sites), GROUND_SCALE, SHEET_SIDE).image.convert("RGB")
     return manifest, images | {manifest.ground: flat, manifest.light: light, manifest.bloom: bloom}
@@ -86,9 +104,19 @@ def _sites(land: Land) -> list[Site]:
     seen: Counter[str] = Counter()
     sites = []
     for place in land.places:
-        sites.append(buildings.build(place, land.headroom(place), seen[place.kind.casefold()], rural=land.is_rural))
-        seen[place.kind.casefold()] += 1
+        sites.append(
+            buildings.build(place, land.headroom(place), seen[place.kind], land.style, on_shore=place in land.seafront)
+        )
+        seen[place.kind] += 1
     return sites
+
+
+def _currency(town: Blueprint) -> str:
+    """What is stamped on a coin."""
+    symbol = town.config.money.symbol if town.is_themed else "₹"
+    return (
+        symbol if len(symbol) <= 2 and (town.theme.is_indian or "symbol" in town.config.money.model_fields_set) else ""
+    )
 
 
 def _building(name: str, site: Site, scale: float, gallery: Gallery) -> list[Piece]:
@@ -96,7 +124,8 @@ def _building(name: str, site: Site, scale: float, gallery: Gallery) -> list[Pie
     x, y = site.origin
     pieces = [gallery.piece(gallery.hang(name, site.body, scale), x, y)]
     for index, (base, sketch) in enumerate(site.furniture):
-        pieces.append(gallery.piece(gallery.hang(f"{name}.{index}", sketch, scale), x, y, y + base * site.fit))
+        piece = gallery.piece(gallery.hang(f"{name}.{index}", sketch, scale), x, y, y + base * site.fit)
+        pieces.append(piece if is_open_air(site.place) else piece.model_copy(update={"room": site.place.id}))
     return pieces
 
 
@@ -120,5 +149,5 @@ def _shelter(site: Site) -> Bounds:
 
 
 def _with_roofs(town: Bounds, sites: list[Site]) -> Bounds:
-    top = int(min(town.top, *(site.origin[1] + (site.top - ROOF) * site.fit for site in sites)))
+    top = int(min(town.top, *(site.origin[1] + (site.top - site.crown) * site.fit for site in sites)))
     return Bounds(left=town.left, top=top, width=town.width, height=town.top + town.height - top)

@@ -5,15 +5,15 @@ from itertools import cycle
 from random import Random
 
 from engine.state.ground import Area, Tile
-from viewer.art import outskirts, plants, props, rustic, vehicles
-from viewer.art.buildings.site import ROOF, Site
+from viewer.art import outskirts, plants, vehicles, water
+from viewer.art.buildings.site import Site
 from viewer.art.gallery import Gallery
 from viewer.art.land import HORIZON_ROW, VIADUCT_ROW, Land
 from viewer.art.manifest import Piece
 from viewer.art.sketch import TILE, Sketch
 
-TREES = ("neem", "peepal", "neem", "gulmohar", "peepal", "amaltas", "neem")
 HOUSES, TOWERS, BUSHES = 6, 4, 4
+BACKDROP_PART = 1200
 MOST_PLANTS, LAMP_GAP, PROP_GAP = 700, 7, 5
 
 
@@ -23,17 +23,22 @@ class Planting:
         self.pieces: list[Piece] = []
         self.roofs: set[Tile] = set()
         for site in sites:
-            area, roof = site.place.tiles, site.origin[1] + (site.top - ROOF - 12) * site.fit
+            area, roof = site.place.tiles, site.origin[1] + (site.top - site.crown - 12) * site.fit
             self.roofs.update(Area(area.left, math.floor(roof / TILE), area.right, area.top).each_tile())
-        self.taken = land.busy | self.roofs
+        self.skyline = (
+            set(land.all._replace(bottom=land.town.top + HORIZON_ROW).each_tile()) if land.style.backdrop else set()
+        )
+        """A roof may stand against a backdrop."""
+        self.taken = land.busy | land.wet | self.roofs
 
     def plant(self) -> list[Piece]:
-        self._tree_line()
+        self._horizon()
         if self.land.has_metro:
             self._city()
         self._kerbside()
         self._neighbours()
         self._greenery()
+        self.pieces += water.moorings(self.land, self.gallery)
         return self.pieces
 
     def _put(self, frame: str, x: int, y: int, *, reach: int = 0, rises: int = 0, jitter: int = 0) -> bool:
@@ -46,12 +51,19 @@ class Planting:
         self.pieces.append(self.gallery.piece(frame, (x + 0.5) * TILE + across, (y + 0.75) * TILE + down))
         return True
 
-    def _tree_line(self) -> None:
+    def _horizon(self) -> None:
         """Hides the seam between the grass and the sky."""
-        whole = self.land.all
-        grove = self.gallery.hang("grove", outskirts.grove(), 1)
-        for x in range(whole.left * TILE, (whole.right + 4) * TILE, 170):
-            self.pieces.append(self.gallery.piece(grove, x, self.land.horizon + self.lot.uniform(28, 40)))
+        whole, bounds = self.land.all, self.land.bounds
+        if backdrop := self.land.style.backdrop:
+            view = backdrop(bounds.width)
+            for number, left in enumerate(range(0, bounds.width, BACKDROP_PART)):
+                view.box = (left, view.box[1], min(bounds.width, left + BACKDROP_PART + 4), view.box[3])
+                frame = self.gallery.hang(f"backdrop.{number}", view, 1.5 if bounds.width < 3 * BACKDROP_PART else 1)
+                self.pieces.append(self.gallery.piece(frame, bounds.left, self.land.horizon, layer="beneath"))
+        else:
+            grove = self.gallery.hang("grove", outskirts.grove(), 1)
+            for x in range(whole.left * TILE, (whole.right + 4) * TILE, 170):
+                self.pieces.append(self.gallery.piece(grove, x, self.land.horizon + self.lot.uniform(28, 40)))
         self.taken.update(Area(whole.left, whole.top, whole.right, self.land.town.top + HORIZON_ROW).each_tile())
 
     def _city(self) -> None:
@@ -67,7 +79,7 @@ class Planting:
         self.taken.update(Area(whole.left, top + VIADUCT_ROW - 1, whole.right, top + VIADUCT_ROW).each_tile())
 
     def _kerbside(self) -> None:
-        about, lamp = (rustic.PROPS, rustic.lantern_post) if self.land.is_rural else (props.PROPS, props.lamp)
+        about, lamp = self.land.style.props, self.land.style.lamp
         for name, draw in (about | {"lamp": lamp}).items():
             draw(sketch := Sketch(-44, -84, 44, 10))
             self.gallery.hang(name, sketch)
@@ -88,31 +100,39 @@ class Planting:
 
     def _neighbours(self) -> None:
         whole, town = self.land.all, self.land.town
-        draw = rustic.hut if self.land.is_rural else outskirts.house
+        draw = self.land.style.neighbour
         houses = cycle([self.gallery.hang(f"house.{index}", draw(index), 1.5) for index in range(HOUSES)])
         plots = [(x, town.bottom + 6) for x in range(whole.left + 1, whole.right, 3)]
         for y in range(town.bottom - 3, town.top, -1):
             plots += [(x, y) for x in (town.left - 2, town.left - 6, town.right + 3, town.right + 6)]
+        if not self.land.style.is_indian:
+            plots += [
+                (x, town.top - 1 - x % 2) for x in range(whole.left + 1, whole.right, self.land.style.neighbour_gap)
+            ]
         plots = [plot for plot in plots if self.lot.random() < (0.45 if self.land.is_rural else 0.8)]
         for x, y in plots:
             house = set(Area(x - 1, y - 3, x + 1, y).each_tile())
-            if self.taken.isdisjoint(house) and self._put(next(houses), x, y, reach=1):
+            if (self.taken & house) <= self.skyline and self._put(next(houses), x, y, reach=1):
                 self.taken |= house | {(x, y + 1)}
 
     def _greenery(self) -> None:
-        for kind in plants.FOLIAGE:
-            plants.tree(sketch := Sketch(-66, -134, 66, 14), kind, Random(kind))
+        flora = self.land.style.flora
+        for kind, draw in flora.trees.items():
+            draw(sketch := Sketch(-66, -134, 66, 14), Random(kind))
             self.gallery.hang(f"tree.{kind}", sketch)
         for variant in range(BUSHES):
-            plants.bush(sketch := Sketch(-24, -30, 24, 8), 0, 0, Random(f"bush:{variant}"))
+            plants.bush(sketch := Sketch(-24, -30, 24, 8), 0, 0, Random(f"bush:{variant}"), flora.blossoms)
             self.gallery.hang(f"bush.{variant}", sketch)
         free = [tile for tile in self.land.all.each_tile() if tile not in self.taken]
         for x, y in self.lot.sample(free, min(MOST_PLANTS, len(free) * 3 // 5)):
             chance = self.lot.random()
-            if chance < 0.6 and self._put(f"tree.{self.lot.choice(TREES)}", x, y, reach=1, rises=3, jitter=8):
+            if chance < flora.density and self._put(
+                f"tree.{self.lot.choice(flora.broad)}", x, y, reach=1, rises=3, jitter=8
+            ):
                 self.taken.update(((x, y - 1), (x, y + 1)))
-            elif chance < 0.3:
-                self._put("tree.ashoka", x, y, rises=3, jitter=3)
+            elif chance < flora.density / 2:
+                self._put(f"tree.{flora.slim}", x, y, rises=3, jitter=3)
         # Bushes keep to edges, as hedges: strewn over open grass they look like a rash.
         for x, y in [(x, y) for x, y in free if {(x, y - 1), (x, y + 1)} & self.land.busy][:MOST_PLANTS]:
-            self._put(f"bush.{self.lot.randrange(BUSHES)}", x, y, jitter=3)
+            if self.land.style.is_indian or self.lot.random() < 0.5:
+                self._put(f"bush.{self.lot.randrange(BUSHES)}", x, y, jitter=3)

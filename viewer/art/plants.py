@@ -13,11 +13,12 @@ FOLIAGE = {
     "amaltas": ("#4c7c3c", "#d8a52a", "#f4c93c", "#ffe878"),
     "ashoka": ("#27573f", "#33754a", "#4c9450", "#78b860"),
 }
+BLOSSOMS = (PINK, "#e0408f", YELLOW, SUN, "#72b552")
 LAYERS = ((30, 15.0), (34, 10.0), (38, 6.4), (30, 3.6))
 """How many blobs, and how large."""
 
 
-def tree(sketch: Sketch, kind: str, lot: Random) -> None:
+def tree(sketch: Sketch, lot: Random, kind: str) -> None:
     """Standing on the origin, up to 125 high and 110 wide."""
     across, down, middle = (9, 44, -66) if kind == "ashoka" else (38, 25, -80)
     sketch.shadow(9, -1, across + 6, 10)
@@ -26,7 +27,11 @@ def tree(sketch: Sketch, kind: str, lot: Random) -> None:
     if across > down:
         sketch.shape("M-5.6-16h11l.8 10h-12.2z", CREAM, edge=False)
         sketch.shape("M-6.2-6h12.4l.8 6h-14z", CLAY, edge=False)
-    for layer, (colour, (count, size)) in enumerate(zip(FOLIAGE[kind], LAYERS, strict=True)):
+    crown(sketch, FOLIAGE[kind], across, down, middle, lot)
+
+
+def crown(sketch: Sketch, foliage: tuple[str, ...], across: float, down: float, middle: float, lot: Random) -> None:
+    for layer, (colour, (count, size)) in enumerate(zip(foliage, LAYERS, strict=True)):
         blobs = []
         for blob in range(count):
             angle, reach = blob * 2.4 + lot.random() * 0.7, math.sqrt((blob + 0.5) / count)
@@ -42,8 +47,8 @@ def tree(sketch: Sketch, kind: str, lot: Random) -> None:
             sketch.oval(x, y, radius, radius * 0.86, mix(colour, DEEP_LEAF, lot.random() * 0.12))
 
 
-def bush(sketch: Sketch, x: float, base: float, lot: Random) -> None:
-    flower = lot.choice((PINK, "#e0408f", YELLOW, SUN, "#72b552"))
+def bush(sketch: Sketch, x: float, base: float, lot: Random, blossoms: tuple[str, ...]) -> None:
+    flower = lot.choice(blossoms)
     sketch.shadow(x + 2, base, 16, 4)
     for layer, (colour, size) in enumerate(((DEEP_LEAF, 7.5), (LEAF, 5), (flower, 1.8))):
         for blob in range(8):

@@ -54,7 +54,7 @@ def _render(sketch: Sketch, elements: list[str], scale: float, longest_side: int
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">'
         f'<g transform="scale({fineness}) translate({-left} {-top})">{"".join(elements)}</g></svg>'
     )
-    fonts = [str(font_file("Bold"))] if "<text" in svg else []
+    fonts = [str(font_file("Bold", face)) for face in sorted(sketch.faces)]
     png = resvg_py.svg_to_bytes(svg_string=svg, font_files=fonts, skip_system_fonts=not sketch.needs_other_fonts)
     image = Image.open(io.BytesIO(bytes(png))).convert("RGBA")
     return Picture(image, fineness / sketch.zoom, (-left * fineness, -top * fineness))

@@ -75,7 +75,7 @@ def bullock_cart() -> Sketch:
     return sketch
 
 
-def headstone(name: str) -> Sketch:
+def headstone(name: str, flowers: tuple[str, str] = (YELLOW, ORANGE)) -> Sketch:
     """Standing on the origin, with its mound in front."""
     sketch = Sketch(-28, -48, 28, 26)
     sketch.oval(0, 9, 19, 13, "#8a6440", edge=True)
@@ -84,7 +84,7 @@ def headstone(name: str) -> Sketch:
     sketch.text(0, -20, name.upper(), 10, INK, room=33)
     sketch.line("M-8-11h16", darker(STONE, 0.35), 1)
     for bloom in range(7):
-        sketch.dot(-12 + bloom * 4, 7 + (3 - abs(bloom - 3)) * 2, 2.4, ORANGE if bloom % 2 else YELLOW)
+        sketch.dot(-12 + bloom * 4, 7 + (3 - abs(bloom - 3)) * 2, 2.4, flowers[bloom % 2])
     sketch.dot(0, 3, 2, YELLOW, lit=WHITE)
     return sketch
 

@@ -9,12 +9,12 @@ from xml.sax.saxutils import escape
 
 from PIL import ImageFont
 
-from viewer.art.fonts import FAMILY, font_file
+from viewer.art.fonts import FAMILY, Face, face_for, font_file, is_beyond_ours
 from viewer.art.palette import LAMPLIGHT, SHADOW, darker
 
 TILE = 40
 BLACK = "#000000"
-MEASURING_SIZE, SMALLEST_TEXT, LAST_OF_DEVANAGARI = 100, 6.5, "\u097f"
+MEASURING_SIZE, SMALLEST_TEXT = 100, 6.5
 
 
 class Pool(NamedTuple):
@@ -37,6 +37,7 @@ class Sketch:
         self.night: list[str] = []
         self.pools: list[Pool] = []
         self.shines = False
+        self.faces: set[Face] = set()
         self.needs_other_fonts = False
 
     def rect(
@@ -95,16 +96,26 @@ class Sketch:
         self.oval(x, y, across, down, SHADOW, opacity=0.22)
 
     def text(
-        self, x: float, middle: float, words: str, size: float, colour: str, *, room: float, lit: str | None = None
+        self,
+        x: float,
+        middle: float,
+        words: str,
+        size: float,
+        colour: str,
+        *,
+        room: float,
+        lit: str | None = None,
+        face: Face = FAMILY,
     ) -> None:
         """Centred words, made smaller, and at last cut short, until they fit in `room`."""
         words = "".join(letter for letter in words if unicodedata.category(letter) not in ("Cc", "Cs", "Cn"))
-        while len(words) > 2 and text_width(words, SMALLEST_TEXT) > room:
+        self.faces.add(face := face_for(words, face))
+        while len(words) > 2 and text_width(words, SMALLEST_TEXT, face) > room:
             words = words[:-2] + "…"
-        size = min(size, size * room / max(1, text_width(words, size)))
-        self.needs_other_fonts |= any(letter > LAST_OF_DEVANAGARI and letter not in "₹…’" for letter in words)
+        size = min(size, size * room / max(1, text_width(words, size, face)))
+        self.needs_other_fonts |= is_beyond_ours(words)
         start = (
-            f'<text x="{x:.1f}" y="{middle + size * 0.33:.1f}" font-family="{FAMILY}" font-weight="700" '
+            f'<text x="{x:.1f}" y="{middle + size * 0.33:.1f}" font-family="{face}" font-weight="700" '
             f'font-size="{size:.1f}" text-anchor="middle"'
         )
         self.day.append(f'{start} fill="{colour}">{escape(words)}</text>')
@@ -136,10 +147,10 @@ class Sketch:
             self.night.append(element)
 
 
-def text_width(words: str, size: float) -> float:
-    return float(_bold().getlength(words)) * size / MEASURING_SIZE
+def text_width(words: str, size: float, face: Face = FAMILY) -> float:
+    return float(_bold(face).getlength(words)) * size / MEASURING_SIZE
 
 
 @cache
-def _bold() -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(font_file("Bold"), MEASURING_SIZE)
+def _bold(face: Face) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(font_file("Bold", face), MEASURING_SIZE)

@@ -14,7 +14,7 @@ from viewer.desktop.instant import Instant
 from viewer.desktop.overheads import Overheads
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.scene import Scene
-from viewer.desktop.weather import draw_rain
+from viewer.desktop.weather import draw_weather
 from viewer.stage.film import Cut, Film
 
 SCREEN = Box(0, 0, 768, 432)
@@ -65,7 +65,7 @@ class _Projector:
         scene.draw(pictures, instant, lens.view, seconds, seconds)
         scene.draw_spotlight(pictures, lens.view)
         canvas.begin(SCREEN, self._density)
-        draw_rain(canvas, lens, scene.rain, seconds)
+        draw_weather(canvas, lens, instant.frame.sky, scene.rain, seconds)
         if cut.slate:
             titles.slate(canvas, pictures, cut.slate)
         else:

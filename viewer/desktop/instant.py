@@ -39,7 +39,7 @@ class Instant:
                 if partner := stands.get(partners.get(figure.id) or ""):
                     facing = "right" if partner[0] > x else "left"
             x, y = x * manifest.tile, y * manifest.tile
-            is_wet = frame.sky.rain and not any(room.holds(x, y) for room in manifest.shelters)
+            is_wet = frame.sky.rain and not frame.sky.snow and not any(room.holds(x, y) for room in manifest.shelters)
             self.actors[figure.id] = Actor(figure, x, y, pose, facing, is_wet)
 
     def framing(self, chosen: str | None) -> Box:

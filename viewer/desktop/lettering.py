@@ -8,7 +8,7 @@ from itertools import zip_longest
 from PIL import Image, ImageDraw, ImageFont
 
 from engine.text import one_line
-from viewer.art.fonts import font_file
+from viewer.art.fonts import Face, face_for, font_file
 from viewer.desktop.theme import Style
 
 LONGEST_TEXT, WIDEST_PIXELS = 4000, 2040
@@ -20,7 +20,7 @@ FINENESS = 4
 
 @lru_cache(maxsize=16384)
 def width_of(text: str, style: Style) -> float:
-    return float(_font(style, FINENESS).getlength(text)) / FINENESS
+    return float(_font(style, FINENESS, face_for(text)).getlength(text)) / FINENESS
 
 
 @lru_cache(maxsize=1024)
@@ -61,7 +61,8 @@ def picture_of(row: str, style: Style, density: float) -> Image.Image:
     image = Image.new("L", (min(WIDEST_PIXELS, int(width_of(row, style) * density) + 4) * over, height * over))
     baseline = round(height / 2 + style.size * density * 0.34)
     if not all(letter < FIRST_COMBINING or letter in PLAIN_SIGNS for letter in row):
-        ImageDraw.Draw(image).text((over, baseline * over), row, 255, _font(style, density * over), anchor="ls")
+        font = _font(style, density * over, face_for(row))
+        ImageDraw.Draw(image).text((over, baseline * over), row, 255, font, anchor="ls")
         return image.reduce(over)
     # FreeType takes milliseconds over a row, so letters that need no shaping are drawn once each and stamped.
     x = 1.0
@@ -75,7 +76,7 @@ def picture_of(row: str, style: Style, density: float) -> Image.Image:
 @lru_cache(maxsize=4096)
 def _stamp(letter: str, style: Style, density: float) -> tuple[Image.Image, int, int]:
     """A letter, and how far its corner is from the pen."""
-    font = _font(style, density)
+    font = _font(style, density, face_for(letter))
     left, top, right, bottom = map(int, font.getbbox(letter, anchor="ls"))
     image = Image.new("L", (max(1, right - left), max(1, bottom - top)))
     ImageDraw.Draw(image).text((-left, -top), letter, 255, font, anchor="ls")
@@ -92,5 +93,5 @@ def _letters_that_fit(word: str, style: Style, width: float) -> int:
 
 
 @cache
-def _font(style: Style, density: float) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(font_file(style.weight), style.size * density)
+def _font(style: Style, density: float, face: Face) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(font_file(style.weight, face), style.size * density)

@@ -84,8 +84,7 @@ class Scene:
     def _sprites(self, pictures: Pictures, instant: Instant, view: Box, seconds: float, strides: float) -> list[Sprite]:
         manifest, cutouts, sprites = pictures.manifest, pictures.cutouts, list[Sprite]()
         left, top, right, bottom = view.left, view.top, view.right, view.bottom
-        festive = [piece for place in instant.frame.sky.festivals for piece in manifest.festivals.get(place, ())]
-        placed: list[tuple[Drawn, float]] = [(piece, piece.x) for piece in (*manifest.scenery, *festive)]
+        placed: list[tuple[Drawn, float]] = [(piece, piece.x) for piece in instant.frame.scenery(manifest)]
         for thing, x in placed + [(mover, mover.x_at(seconds)) for mover in manifest.movers]:
             _, _, anchor_x, anchor_y, width, height = cutouts[thing.frame]
             if left - width < x - anchor_x < right and top - height < thing.y - anchor_y < bottom:

@@ -17,7 +17,7 @@ from viewer.desktop.reel import Reel
 from viewer.desktop.scene import Scene
 from viewer.desktop.sound import Speaker
 from viewer.desktop.theme import MARGIN
-from viewer.desktop.weather import draw_rain
+from viewer.desktop.weather import draw_weather
 from viewer.stage.frame import Card, Frame
 from viewer.stage.house_style import STYLE
 from viewer.stage.studio import Studio
@@ -87,7 +87,7 @@ class Television:
         if self.lens.directed and not self.inspector.resident:
             self._scene.draw_spotlight(self.pictures, self.lens.view)
         canvas.begin(self.lens.screen, density)
-        draw_rain(canvas, self.lens, self._scene.rain, self._town_seconds)
+        draw_weather(canvas, self.lens, instant.frame.sky, self._scene.rain, self._town_seconds)
         frame, closing = instant.frame, instant.frame.closing
         if closing and (instant.progress < closing.at or self.reel.clips or self.inspector.resident):
             closing = None

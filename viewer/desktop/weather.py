@@ -1,11 +1,13 @@
-"""Rain. Each drop falls to a point on the screen and splashes there, unless that point is under a roof."""
+"""Rain and snow. Each drop falls to a point on the screen and splashes there, unless that point is under a roof."""
 
+from math import sin
 from random import Random
 
 from viewer.desktop.boxes import around
 from viewer.desktop.camera import Lens
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.theme import colour, faded
+from viewer.stage.frame import Sky
 from viewer.stage.house_style import STYLE
 
 DROPS, LANDS_AT, FALL, SLANT = 230, STYLE.rain_lands_at, STYLE.rain_fall_pixels, STYLE.rain_slant
@@ -14,7 +16,11 @@ _LOT = Random("rain")
 _DROPS = [(_LOT.random(), _LOT.random(), _LOT.random(), _LOT.uniform(0.7, 1.3)) for _ in range(DROPS)]
 
 
-def draw_rain(canvas: Canvas, lens: Lens, strength: float, seconds: float) -> None:
+def draw_weather(canvas: Canvas, lens: Lens, sky: Sky, strength: float, seconds: float) -> None:
+    (_snow if sky.snow else _rain)(canvas, lens, strength, seconds)
+
+
+def _rain(canvas: Canvas, lens: Lens, strength: float, seconds: float) -> None:
     if not (drops := _DROPS[: round(strength * DROPS)]):
         return
     screen, shelters = canvas.screen, []
@@ -34,3 +40,11 @@ def draw_rain(canvas: Canvas, lens: Lens, strength: float, seconds: float) -> No
         else:
             spread = (age - LANDS_AT) / (1 - LANDS_AT)
             canvas.fill(around(x, y, 5 + 13 * spread, 2 + 3 * spread), faded(SPLASH, 1 - spread), 3)
+
+
+def _snow(canvas: Canvas, lens: Lens, strength: float, seconds: float) -> None:
+    screen, flake = canvas.screen, colour(STYLE.colours.snow)
+    for across, down, phase, near in _DROPS[: round(strength * DROPS)]:
+        fallen = seconds * near * STYLE.snow_pixels_a_second
+        x = (across * screen.width - fallen * SLANT + 12 * sin(seconds + phase * 9)) % screen.width
+        canvas.fill(around(x, (down * screen.height + fallen) % screen.height, 5 * near**2, 5 * near**2), flake, 5)

@@ -12,6 +12,7 @@ from engine.state.resident import Resident
 from engine.state.world import WorldState
 from viewer.art.floorplan import Point, floorplan
 from viewer.art.manifest import Facing, Pose
+from viewer.art.plots import plots
 from viewer.stage.frame import cut_path, facing_from, hurried
 
 _POSES: dict[str, Pose] = {"eating": "eat", "cooking": "work", "working": "work", "sleeping": "sleep"}
@@ -33,7 +34,7 @@ class Move:
 
 
 def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str, Move]:
-    places = town.map.places
+    places = plots(town)
     cast = [who for who in sorted(world.residents) if who in town.souls and world.residents[who].place in places]
     seats: dict[tuple[str, str], int] = defaultdict(int)
     moves = {}
@@ -63,7 +64,7 @@ def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str,
 
 
 def _cross_town(town: Blueprint, events: list[Logged], moves: dict[str, Move]) -> None:
-    places, walks = town.map.places, [event for event in events if event.type == "walked"]
+    places, walks = plots(town), [event for event in events if event.type == "walked"]
     origins = {walk.actor: walk.get("origin") for walk in reversed(walks)}
     for number, (who, goal) in enumerate({walk.get("actor"): walk.get("place") for walk in walks}.items()):
         if who in moves and origins[who] != goal and {origins[who], goal} <= places.keys():
@@ -91,7 +92,7 @@ def _nth(spots: tuple[Point, ...], number: int, laps_from: int = 0) -> Point:
 
 def _stretch_of_journey(world: WorldState, town: Blueprint, state: Resident, number: int, goal: Point) -> Move:
     """Each has a lane, a pace and a goal of their own, so that people who go the same way do not hide each other."""
-    journey, places = state.journey, town.map.places
+    journey, places = state.journey, plots(town)
     assert journey
     aside, lane, haste = (
         (number % 3 - 1) * 0.3,
@@ -124,7 +125,7 @@ def _gather_for_talk(world: WorldState, town: Blueprint, events: list[Logged], m
         if len(group) < 2:
             continue
         host, *guests = group
-        centre, stands = moves[host].way[-1], floorplan(town.map.places[world.residents[host].place]).stands
+        centre, stands = moves[host].way[-1], floorplan(plots(town)[world.residents[host].place]).stands
         for guest in guests:
             taken = {move.way[-1] for who, move in moves.items() if who != guest}
             free = [stand for stand in stands if stand not in taken] or [moves[guest].way[-1]]

@@ -51,7 +51,7 @@ def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tupl
         bubbles=bubbles,
         asides=[aside for aside in _asides(take, bubbles) if aside.who in moves],
         flourishes=[flourish for flourish in _flourishes(take, timing) if flourish.who in moves],
-        sky=sky_of(world),
+        sky=sky_of(world, take.town),
         camera=_camera(take, moves, timing),
         shot=direction.shot,
         card=_card(take),

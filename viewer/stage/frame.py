@@ -11,7 +11,7 @@ from engine.state.events import Logged
 from engine.state.show import Cue, Narration, Shot
 from engine.state.world import Decider
 from viewer.art.floorplan import Point
-from viewer.art.manifest import Emote, Facing, Pose
+from viewer.art.manifest import Emote, Facing, Manifest, Piece, Pose
 from viewer.stage.house_style import STYLE
 
 
@@ -87,6 +87,8 @@ class Sky(Part):
     rain: bool
     festivals: list[str]
     """The places that are celebrating."""
+    snow: bool = False
+    """What falls is snow, and it lies."""
 
 
 class Card(Part):
@@ -202,6 +204,10 @@ class Frame(Part):
     score: Score | None = None
     haggle: Haggle | None = None
     graves: list[Headstone] = []
+    closed: list[str] = []
+    """The places that are shut until somebody reopens them."""
+    signs: dict[str, str] = {}
+    """By place id: the name that a new owner has put up."""
     bulletins: list[Bulletin] = []
     closing: Closing | None = None
     """The story's last frame has one, and stays on screen."""
@@ -211,6 +217,9 @@ class Frame(Part):
     """Where to start playing a frame that was shot for one story."""
     told_at: float = 0
     """By then its last line has begun and its outcome is out. Until then, viewers read about the tick before."""
+
+    def scenery(self, manifest: Manifest) -> list[Piece]:
+        return manifest.standing(self.sky.festivals, self.closed, self.signs, snow=self.sky.snow)
 
 
 def hurried(share: float, haste: float) -> float:

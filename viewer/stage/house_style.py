@@ -23,6 +23,7 @@ class Colours:
     blue: str = "#2f62b0"
     grey: str = "#6c6280"
     rain: str = "#e6efff"
+    snow: str = "#f8faff"
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ class HouseStyle:
     """Of a drop's life. The rest is its splash."""
     rain_fall_pixels: int = 300
     rain_slant: float = 0.22
+    snow_pixels_a_second: int = 70
 
 
 STYLE = HouseStyle()

@@ -8,6 +8,7 @@ from engine.director.script import moment_of
 from engine.state.board import Board, Chart
 from engine.state.events import Logged
 from viewer.art.floorplan import grave_plot
+from viewer.art.plots import plots
 from viewer.stage.frame import Bid, Bulletin, Closing, Haggle, Headstone, Plot, Score, Series
 
 When = Callable[[Logged], float]
@@ -69,7 +70,7 @@ def haggle_of(take: Take, when: When) -> Haggle | None:
 
 
 def headstones_of(take: Take) -> list[Headstone]:
-    graves, places = take.world.board.graves if take.world.board else [], take.town.map.places
+    graves, places = take.world.board.graves if take.world.board else [], plots(take.town)
     return [
         Headstone(id=grave.id, spot=grave_plot(places[grave.place], number))
         for number, grave in enumerate(graves)

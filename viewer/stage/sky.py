@@ -1,11 +1,13 @@
-"""The light at each time of day."""
+"""The light at each time of day, in each theme's part of the world."""
 
 from itertools import pairwise
 
+from engine.state.blueprint import Blueprint
 from engine.state.world import WorldState
 from viewer.stage.frame import Sky
 
-WHITE, RAIN = (255, 255, 255), (214, 224, 240)
+WHITE, RAIN, SNOW = (255, 255, 255), (214, 224, 240), (226, 232, 248)
+RAIN_DARKNESS, SNOW_DARKNESS = 0.42, 0.2
 # The hour, how dark it is, and the colour of what daylight there is.
 _DAY = (
     (0, 1.0, WHITE),
@@ -19,17 +21,43 @@ _DAY = (
     (20, 1.0, (255, 200, 200)),
     (24, 1.0, WHITE),
 )
+_NORTHERN_DAY = (
+    (0, 1.0, WHITE),
+    (5.5, 1.0, (220, 210, 240)),
+    (6.75, 0.4, (226, 216, 236)),
+    (7.75, 0.0, (236, 242, 252)),
+    (10, 0.0, WHITE),
+    (15.5, 0.0, WHITE),
+    (17, 0.1, (255, 230, 204)),
+    (18.25, 0.55, (226, 196, 220)),
+    (19.5, 1.0, (220, 210, 240)),
+    (24, 1.0, WHITE),
+)
+_SOUTHERN_DAY = (
+    *_DAY[:5],
+    (16.5, 0.0, WHITE),
+    (18.5, 0.0, (255, 232, 190)),
+    (19.75, 0.2, (255, 204, 156)),
+    (20.5, 0.6, (255, 180, 170)),
+    (21.25, 1.0, (255, 200, 200)),
+    (24, 1.0, WHITE),
+)
+_DAYS = {"coast": _NORTHERN_DAY, "mediterranean": _SOUTHERN_DAY}
 
 
-def sky_of(world: WorldState) -> Sky:
-    hour = world.now.minute / 60
-    (start, dark, tint), (end, next_dark, next_tint) = next(span for span in pairwise(_DAY) if hour < span[1][0])
+def sky_of(world: WorldState, town: Blueprint) -> Sky:
+    hour, day = world.now.minute / 60, _DAYS.get(town.theme.name, _DAY)
+    (start, dark, tint), (end, next_dark, next_tint) = next(span for span in pairwise(day) if hour < span[1][0])
     share = (hour - start) / (end - start)
     darkness = dark + (next_dark - dark) * share
-    colour = RAIN if world.raining else [round(a + (b - a) * share) for a, b in zip(tint, next_tint, strict=True)]
+    colour = tuple(round(a + (b - a) * share) for a, b in zip(tint, next_tint, strict=True))
+    snow = world.raining and any(occasion.snow and occasion.span_at(world.now) for occasion in town.calendar.calendar)
+    if world.raining:
+        colour, darkness = (SNOW, max(darkness, SNOW_DARKNESS)) if snow else (RAIN, max(darkness, RAIN_DARKNESS))
     return Sky(
-        darkness=round(max(darkness, 0.42) if world.raining else darkness, 3),
+        darkness=round(darkness, 3),
         tint="#{:02x}{:02x}{:02x}".format(*colour),
         rain=world.raining,
+        snow=snow,
         festivals=[happening.gathers_at for happening in world.happenings.values() if happening.gathers_at],
     )

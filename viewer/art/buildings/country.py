@@ -1,9 +1,9 @@
 """A village's buildings: mud, timber and thatch."""
 
-from viewer.art.buildings import fittings, furniture
-from viewer.art.buildings.furniture import COUNTER_TOP
+from viewer.art import fittings, furniture
 from viewer.art.buildings.homes import NIGHT_LAMP
 from viewer.art.buildings.site import EAVES, WALL, Site
+from viewer.art.furniture import COUNTER_TOP
 from viewer.art.palette import (
     BRIGHTS,
     CLAY,
@@ -118,7 +118,7 @@ def court(site: Site) -> None:
     site.sign("#7a2a24", GOLD, beside="पंचायत", neon=True)
 
 
-def jail(site: Site) -> None:
+def cells(site: Site) -> None:
     body = site.body
     site.room(darker(site.colour, 0.1), "#bdb4a8", slab=(26, 16), light=NIGHT_LAMP)
     _bricks(site)
@@ -127,6 +127,10 @@ def jail(site: Site) -> None:
     body.rect(site.width - 52, -34, 9, 10, GOLD, radius=2)
     desk, x, top = _desk(site, WOOD, CREAM, 70)
     lantern(desk, x + 26, top)
+
+
+def jail(site: Site) -> None:
+    cells(site)
     site.frame()
     site.terrace()
     site.sign("#2f4a7a", CREAM, neon=True)

@@ -1,8 +1,8 @@
 """A village's places out of doors. Each keeps its front clear, for people to stand in."""
 
-from viewer.art import plants, props
-from viewer.art.buildings.site import Site
-from viewer.art.palette import CLAY, CREAM, GOLD, GRASS, INK, IRON, LEAF, RED, WATER, WOOD, darker, lighter, mix
+from viewer.art import furnishings, props, street
+from viewer.art.buildings.site import Signboard, Site
+from viewer.art.palette import CLAY, CREAM, GOLD, INK, IRON, LEAF, RED, WATER, WOOD, darker, lighter, mix
 from viewer.art.rustic import EARTH, STONE, STRAW, haystack, lantern
 from viewer.art.sketch import Pool, Sketch
 
@@ -29,17 +29,17 @@ def farm(site: Site) -> None:
     with (sketch := site.standing_at(depth * 0.66)).at(width - 34, depth * 0.66):
         haystack(sketch)
     with (sketch := site.standing_at(depth * 0.66)).at(34, depth * 0.66):
-        props.cow(sketch)
+        (props.cow if site.style.is_indian else street.sheep)(sketch)
     _fence(site, WOOD)
 
 
 def well(site: Site) -> None:
     body, width, depth = site.body, site.width, site.depth
-    body.rect(0, 0, width, depth, mix(EARTH, GRASS, 0.25), radius=40, edge=False)
+    body.rect(0, 0, width, depth, mix(EARTH, site.style.terrain.grass, 0.25), radius=40, edge=False)
     body.oval(width / 2, depth * 0.6, width * 0.44, depth * 0.34, EARTH)
     with (sketch := site.standing_at(depth * 0.3)).at(width * 0.22, depth * 0.3):
         sketch.oval(0, 0, 40, 13, STONE, edge=True)
-        plants.tree(sketch, "peepal", site.lot)
+        site.style.flora.trees[site.style.flora.shady](sketch, site.lot)
     with (sketch := site.standing_at(depth * 0.4)).at(width * 0.62, depth * 0.4):
         sketch.shadow(4, 0, 40, 11)
         sketch.shape("M-32-24v18q32 20 64 0v-18z", lighter(CLAY, 0.15))
@@ -50,14 +50,17 @@ def well(site: Site) -> None:
         sketch.line("M0-62v18", STRAW, 1.4)
         sketch.shape("M-6-46h12l-2 11h-8z", GOLD)
         with sketch.at(58, 2):
-            props.water_pots(sketch)
+            if site.style.is_indian:
+                props.water_pots(sketch)
+            else:
+                furnishings.barrel(sketch, 0, 0)
     _signpost(site, site.standing_at(depth))
 
 
 def graveyard(site: Site) -> None:
     """Bare to begin with: the graves are the game's to dig."""
     body, width, depth = site.body, site.width, site.depth
-    lawn = mix(GRASS, site.colour, 0.7)
+    lawn = mix(site.style.terrain.grass, site.colour, 0.7)
     body.rect(0, 0, width, depth, lawn, radius=6)
     body.oval(width / 2, depth * 0.74, width * 0.42, depth * 0.17, mix(EARTH, lawn, 0.4))
     body.rect(width / 2 - 24, depth * 0.85, 48, depth * 0.15, mix(EARTH, lawn, 0.4), edge=False)
@@ -67,6 +70,15 @@ def graveyard(site: Site) -> None:
         body.shadow(3, 0, 18, 4)
         body.limb("M0 0q4-30-3-52m3 24q12-8 15-30m-17 14q-14-4-18-22m31 14l12-4", "#6a5648", 4)
         body.oval(-18, -70, 5, 3.4, INK)
+    for index in () if site.style.is_indian else range(6):
+        x = 24 + index // 2 % 2 * 14
+        with body.at(width - x if index % 2 else x, depth * (0.48 + index // 2 * 0.16), turn=site.lot.uniform(-7, 7)):
+            body.shadow(2, 0, 11, 3)
+            if index % 3:
+                body.shape("M-9 0v-15a9 9 0 0 1 18 0V0z", darker(STONE, index * 0.04))
+                body.line("M-4-15h8M-4-11h8", darker(STONE, 0.4), 0.9)
+            else:
+                body.limb("M0-2v-24M-7-19H7", STONE, 4)
     _fence(site, darker(STONE, 0.2))
 
 
@@ -83,6 +95,8 @@ def _signpost(site: Site, front: Sketch) -> None:
     """Beside the gate, where it hides nobody's face."""
     wide, right, base = min(124, site.width / 2 - 42), site.width / 2 - 38, site.depth
     front.rect(right - wide, base - 23, wide, 21, "#6b4430", radius=3)
-    front.text(right - wide / 2, base - 12.5, site.place.name.upper(), 14, CREAM, room=wide - 10, lit=CREAM)
+    name, face = site.place.name.upper(), site.style.architecture.face
+    front.text(right - wide / 2, base - 12.5, name, 14, CREAM, room=wide - 10, lit=CREAM, face=face)
+    site.signboard = Signboard(front, (right - wide, base - 23, right, base - 2))
     site.body.pools.append(Pool(site.width * 0.1, site.depth * 0.35, site.width * 0.8, site.depth * 0.65, "#70541c"))
     site.top = site.depth - 60

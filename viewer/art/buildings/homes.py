@@ -1,6 +1,6 @@
-"""Homes, which take turns at being a block of flats and an older house, and the building for any unknown kind."""
+"""Homes, which take turns at being a block of flats and an older house, and a hall for any other kind."""
 
-from viewer.art.buildings import fittings, furniture
+from viewer.art import fittings, furniture
 from viewer.art.buildings.site import STOREY, WALL, Site
 from viewer.art.palette import BRIGHTS, CLAY, CREAM, ORANGE, STEEL, TEAL, WOOD, YELLOW, darker, is_pale, lighter, mix
 

@@ -1,7 +1,6 @@
 """The office tower, the gurdwara and the station."""
 
-from viewer.art import props
-from viewer.art.buildings import fittings, furniture
+from viewer.art import fittings, furniture, props
 from viewer.art.buildings.site import EAVES, STOREY, TUBE, WALL, Site
 from viewer.art.palette import (
     BLUE,
@@ -26,7 +25,7 @@ from viewer.art.sketch import Sketch
 NAVY, MARBLE = "#1d2c4a", "#fdf8ee"
 
 
-def office(site: Site) -> None:
+def office_floor(site: Site) -> None:
     body, lot = site.body, site.lot
     site.room("#e2ebf0", "#aebfd0", slab=(26, 17), light=TUBE)
     for index, x in enumerate(site.across(76)):
@@ -45,6 +44,11 @@ def office(site: Site) -> None:
         desks.rect(x - 10, y - 13, 20, 13, STEEL, radius=2)
         desks.dot(x, y - 6.5, 2, WHITE, lit=TUBELIGHT)
         desks.rect(x + 18, y - 7, 5, 6, lot.choice(BRIGHTS))
+
+
+def office(site: Site) -> None:
+    body, lot = site.body, site.lot
+    office_floor(site)
     site.frame()
     site.sign(NAVY, "#8ff0ff", neon=True)
     panes = site.across(24, 8)

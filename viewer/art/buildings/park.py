@@ -1,8 +1,8 @@
 """A park, and any other place that is out of doors: planted at the back, with room to stand at the front."""
 
 from viewer.art import plants, props
-from viewer.art.buildings.site import Site
-from viewer.art.palette import CREAM, GRASS, IRON, LEAF, PINK, WATER, WHITE, darker, lighter, mix
+from viewer.art.buildings.site import Signboard, Site
+from viewer.art.palette import CREAM, IRON, LEAF, PINK, WATER, WHITE, darker, lighter, mix
 from viewer.art.sketch import Pool
 
 SAND = "#ecd7a8"
@@ -10,8 +10,9 @@ SAND = "#ecd7a8"
 
 def park(site: Site) -> None:
     body, lot, width, depth = site.body, site.lot, site.width, site.depth
+    flora = site.style.flora
     is_green = site.place.kind.casefold() == "park"
-    lawn = mix(GRASS, site.colour, 0.45) if is_green else mix(SAND, site.colour, 0.25)
+    lawn = mix(site.style.terrain.grass, site.colour, 0.45) if is_green else mix(SAND, site.colour, 0.25)
     body.rect(0, 0, width, depth, lawn, radius=8)
     for stripe, x in enumerate(site.across(26, 6)):
         if stripe % 2:
@@ -22,16 +23,16 @@ def park(site: Site) -> None:
     body.oval(width / 2, depth * 0.68, width * 0.4 - 22, depth * 0.23 - 17, lighter(lawn, 0.12))
     _pond(site, width / 2, depth * 0.24, min(width * 0.2, 150), min(depth * 0.12, 70))
     for x in site.across(22, 4):
-        plants.bush(body, x, 14, lot)
+        plants.bush(body, x, 14, lot, flora.blossoms)
     for side in (-1, 1):
         x = width / 2 + side * (width / 2 - 42)
         tree_base = max(depth * 0.36, min(depth * 0.45, 104 - site.sky))
         with (sketch := site.standing_at(tree_base)).at(x, tree_base, min(0.95, width / 330)):
-            plants.tree(sketch, "gulmohar" if side < 0 else "amaltas", lot)
+            flora.trees[flora.showy[side > 0]](sketch, lot)
         with (sketch := site.standing_at(depth * 0.52)).at(width / 2 + side * width * 0.28, depth * 0.52):
             props.bench(sketch)
         for step in range(int(depth * 0.55), int(depth) - 20, 18):
-            plants.bush(body, width / 2 + side * (width / 2 - 13), step, lot)
+            plants.bush(body, width / 2 + side * (width / 2 - 13), step, lot, flora.blossoms)
     _railings(site)
     body.pools.append(Pool(width * 0.1, depth * 0.35, width * 0.8, depth * 0.65, "#60481c"))
     site.top = depth - 60
@@ -57,8 +58,10 @@ def _railings(site: Site) -> None:
         bars = "".join(f"M{x} {base}v-15" for x in range(int(start), int(end), 7))
         front.line(f"M{start} {base - 11}H{end}M{start} {base - 3}H{end}{bars}", IRON, 1.2)
     for x in (middle - 32, middle + 32):
-        front.rect(x - 5, base - 22, 10, 23, "#c98a6a")
+        front.rect(x - 5, base - 22, 10, 23, "#c98a6a" if site.style.is_indian else site.style.architecture.stone)
         front.dot(x, base - 26, 4.6, CREAM, edge=True, lit=WHITE)
     wide = min(150, middle - 46)
     front.rect(middle - 42 - wide, base - 22, wide, 21, "#2f6b45", radius=4)
-    front.text(middle - 42 - wide / 2, base - 11.5, site.place.name.upper(), 15, CREAM, room=wide - 10, lit=CREAM)
+    name, face = site.place.name.upper(), site.style.architecture.face
+    front.text(middle - 42 - wide / 2, base - 11.5, name, 15, CREAM, room=wide - 10, lit=CREAM, face=face)
+    site.signboard = Signboard(front, (middle - 42 - wide, base - 22, middle - 42, base - 1))

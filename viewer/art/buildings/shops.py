@@ -1,8 +1,8 @@
-"""Places with a counter: the shop, the stall, the eatery and the salon."""
+"""India's places with a counter: the shop, the stall, the eatery and the salon."""
 
-from viewer.art.buildings import fittings, furniture
-from viewer.art.buildings.furniture import COUNTER_TOP
+from viewer.art import fittings, furniture
 from viewer.art.buildings.site import EAVES, WALL, Site
+from viewer.art.furniture import COUNTER_TOP
 from viewer.art.palette import (
     BLUE,
     BRIGHTS,
@@ -28,7 +28,7 @@ from viewer.art.palette import (
 from viewer.art.sketch import Sketch
 
 
-def _long_counter(site: Site, colour: str, top: str = CREAM) -> tuple[Sketch, float, float, float]:
+def long_counter(site: Site, colour: str, top: str = CREAM) -> tuple[Sketch, float, float, float]:
     """One counter in front of all the staff: its sketch, its two ends, and the y of its top."""
     base, staff = site.work[0][1] + 17, [x for x, _ in site.work]
     left, right = min(staff) - 36, max(staff) + 36
@@ -50,7 +50,7 @@ def shop(site: Site) -> None:
     fittings.shelves(body, site.width / 2, site.width - 28, 4, lot)
     for index, grain in enumerate((CREAM, YELLOW, RED, GREEN, ORANGE, CLAY)):
         furniture.sack(body, site.width - 23 if index % 2 else 23, 26 + index // 2 * 21, grain)
-    counter, left, right, top = _long_counter(site, WOOD)
+    counter, left, right, top = long_counter(site, WOOD)
     furniture.jars(counter, site.width / 2, top, RED, YELLOW, PINK)
     counter.line(f"M{left + 12} {top}v-13M{left + 4} {top - 6}v-6h16v6", IRON, 1.2)
     for x in (left + 4, left + 20):
@@ -81,7 +81,7 @@ def stall(site: Site) -> None:
     for x, colour in ((22, RED), (site.width - 22, BLUE)):
         furniture.stool(body, x, 44, colour)
         furniture.stool(body, x, 70, YELLOW)
-    counter, left, right, top = _long_counter(site, "#3f86c0", STEEL)
+    counter, left, right, top = long_counter(site, "#3f86c0", STEEL)
     furniture.kettle(counter, site.width / 2 - 8, top)
     furniture.jars(counter, left + 13, top, YELLOW, CLAY)
     furniture.jars(counter, right - 13, top, "#c98a4f", "#c98a4f")
@@ -108,7 +108,7 @@ def eatery(site: Site) -> None:
         furniture.table(body, x, 72, cloth)
     body.shape("M14 30q-4-28 8-32h10q12 4 8 32z", CLAY)
     body.oval(27, -1, 7, 2.6, ORANGE, edge=True, lit=ORANGE)
-    counter, left, right, top = _long_counter(site, "#b8402f", STEEL)
+    counter, left, right, top = long_counter(site, "#b8402f", STEEL)
     for index, x in enumerate((left + 10, *(x + 38 for x, _ in sorted(site.work)[:-1]), right - 10)):
         furniture.pot(counter, x, top, (ORANGE, YELLOW, GREEN, "#7a3a24")[index % 4], GOLD if index % 2 else STEEL)
     site.frame()
@@ -122,7 +122,7 @@ def eatery(site: Site) -> None:
         body.shape(f"M{x - 5:.1f} {y:.1f}h10l-5 10z", BRIGHTS[index % len(BRIGHTS)], edge=False)
 
 
-def salon(site: Site) -> None:
+def salon_floor(site: Site) -> None:
     body, lot = site.body, site.lot
     site.room(mix(site.colour, WHITE, 0.7), "#fbeef0", slab=(15, 11), light="#a87448")
     for x, y in site.work:
@@ -139,6 +139,11 @@ def salon(site: Site) -> None:
         body.rect(site.width / 2 - 15, y, 30, 2, WHITE)
     furniture.plant(body, 22, 26)
     furniture.rug(body, site.width / 2, 58, site.width * 0.7, site.depth - 68, lighter(site.colour, 0.35))
+
+
+def salon(site: Site) -> None:
+    body, lot = site.body, site.lot
+    salon_floor(site)
     site.frame()
     site.sign("#4a2456", "#ffc4e4", neon=True)
     fittings.awning(body, site.width, -WALL, site.colour)

@@ -4,35 +4,54 @@ The origin is the back left corner of the floor. The floor runs down to `depth`,
 """
 
 from collections.abc import Iterator
+from math import ceil
 from random import Random
+from typing import NamedTuple
 
 from engine.state.map import Place
+from viewer.art import fittings
+from viewer.art.emblems import Emblem, emblem
 from viewer.art.floorplan import Point, room
-from viewer.art.palette import CREAM, darker, lighter, mix
-from viewer.art.sketch import TILE, Pool, Sketch
+from viewer.art.palette import CREAM, IRON, darker, lighter, mix
+from viewer.art.sketch import TILE, Pool, Sketch, text_width
+from viewer.art.style import Style, Use
 
 WALL, SIGN, STOREY, ROOF, POST = 66, 28, 54, 30, 9
 EAVES = -WALL - SIGN
-OVERHANG = 50
+OVERHANG, USUAL_ROOF, TALLEST_ROOF = 50, 60, 80
 BULB, TUBE = "#b0801c", "#7c8450"
 """What a room's lamp adds to the blue of the night."""
 
 
+class Signboard(NamedTuple):
+    sketch: Sketch
+    box: tuple[float, float, float, float]
+    """Left, top, right and bottom: all that another name would change."""
+
+
 class Site:
-    def __init__(self, place: Place, headroom: int, turn: int) -> None:
+    def __init__(self, place: Place, headroom: int, turn: int, style: Style, *, on_shore: bool) -> None:
         """`headroom` counts the free tiles behind it, and `turn` the places of its kind that come before it."""
         inside = room(place)
         self.place, self.colour, self.turn, self.fit = place, place.color, turn, inside.fit
+        self.style, self.on_shore, self.headroom = style, on_shore, headroom
         self.lot = Random(f"building:{place.id}")
+        self.trim = Random(f"trim:{place.id}").choice(style.architecture.trims)
         self.width, self.depth = inside.width * TILE, inside.depth * TILE
         self.plot = (place.tiles.bottom - place.tiles.top + 1) * TILE / self.fit - self.depth
         self.sky = self.plot + headroom * TILE / self.fit
         self.origin = (place.tiles.left * TILE, (place.tiles.bottom + 1) * TILE - self.depth * self.fit)
         self.work, self.beds = _in_pixels(inside.plan.work), _in_pixels(inside.plan.beds)
+        rows = [y for _, y in _in_pixels(inside.plan.stands)]
+        self.aisle = max(rows) - min(26, (max(rows) - min(rows)) / 2 - 3)
+        """Between the two front rows of people, where a low table hides nobody."""
+        self.crown: float = ROOF
+        """How far the roof rises above `top`."""
         self.top: float = EAVES
         """The top of the front wall, which rises as storeys are added."""
         self.body = Sketch(-OVERHANG, -self.sky - 2 * OVERHANG, self.width + OVERHANG, self.depth + 20, zoom=self.fit)
         self.furniture: list[tuple[float, Sketch]] = []
+        self.signboard = Signboard(self.body, (0, EAVES, self.width, -WALL - 1))
 
     def standing_at(self, y: float) -> Sketch:
         """A sketch for furniture that hides whoever stands behind `y`."""
@@ -108,6 +127,39 @@ class Site:
         body.shade(0, top + 3, self.width, 5, 0.14)
         body.rect(-3, top - 3, self.width + 6, 6, lighter(self.colour, 0.65))
         return top - 8
+
+    def finish(
+        self, storeys: int, *, trade: Emblem | None = None, gable: Emblem | None = None, awning: bool = False
+    ) -> None:
+        """All that is outside, in the theme's manner. `trade` hangs from a bracket, and `gable` is over the sign."""
+        self.shell(storeys, is_bare=gable is not None)
+        if gable:
+            height = min(66, max(44, self.crown + 8))
+            self.style.architecture.gable(self.body, self.width / 2, self.top + 2, 96, height, self.colour)
+            emblem(self.body, gable, self.width / 2, self.top - height * 0.36)
+        if awning:
+            fittings.awning(self.body, self.width, -WALL, self.trim)
+        if trade:
+            self.body.line(f"M{self.width} {EAVES + 2}h32m-32 9l10-9m10 0v6", IRON, 1.8)
+            emblem(self.body, trade, self.width + 20, EAVES + 20)
+
+    def shell(self, storeys: int, *, is_bare: bool = False) -> None:
+        """The walls, the sign, as many of the storeys as the sky allows, and the roof."""
+        body, architecture = self.body, self.style.architecture
+        self.frame()
+        needed, allowed = ceil((self.plot + EAVES - TALLEST_ROOF) / STOREY), int((self.sky + EAVES - 44) // STOREY)
+        floors = max(0, min(max(storeys, needed), allowed))
+        self.top = EAVES - floors * STOREY
+        architecture.wall(body, 0, self.top, self.width, -WALL - self.top, self.colour)
+        for floor in range(floors):
+            for x in self.across(62):
+                architecture.window(body, x, self.top + floor * STOREY + 13, self.trim, self.lot)
+        rise = max(40, min(max(USUAL_ROOF, self.plot + self.top), TALLEST_ROOF, self.sky + self.top - 10))
+        use = Use(bool(self.beds), self.lot, is_bare)
+        self.crown = self.top - architecture.roof(body, self.width, self.top - 3, rise, self.colour, use)
+        body.rect(0, self.top - 2, self.width, 3, darker(self.colour, 0.3), radius=0, edge=False)
+        wide = min(self.width - 30, max(120, text_width(self.place.name.upper(), 17) + 50))
+        architecture.sign(body, self.width / 2, EAVES + 2, wide, self.place.name, self.trim)
 
 
 def _in_pixels(points: tuple[Point, ...]) -> list[Point]:

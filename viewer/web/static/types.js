@@ -5,7 +5,7 @@
 /** @typedef {{who: string, kind: string, to: string | null, text: string, by: string, start: number, end: number, featured: boolean, event: number}} Bubble */
 /** @typedef {{who: string, emote: string | null, label: string | null, start: number, end: number}} Flourish */
 /** @typedef {{centre: Point, width: number, height: number, span: Point, follow: string | null, follow_until?: number | null}} Framing */
-/** @typedef {{darkness: number, tint: string, rain: boolean, festivals: string[]}} Sky */
+/** @typedef {{darkness: number, tint: string, rain: boolean, snow: boolean, festivals: string[]}} Sky */
 /** @typedef {{label: string, value: number, most: number, alarming: boolean}} Gauge */
 /** @typedef {{id: string, name: string, role: string, score: number, status: string, gauges: Gauge[], conditions: string[], goods: Record<string, number>, note: string}} Standing */
 /** @typedef {{title: string, first: number, last: number, top: number, legend: boolean, lines: {label: string, ink: string, points: Point[]}[]}} Plot */
@@ -35,6 +35,8 @@
  * @property {{type: string, at: number, event: TownEvent}[]} bulletins
  * @property {Haggle | null} haggle
  * @property {{id: string, spot: Point}[]} graves
+ * @property {string[]} closed
+ * @property {Record<string, string>} signs
  * @property {{title: string, text: string, winner: string | null, at: number} | null} closing
  */
 /** @typedef {{frame: Frame, progress: number, tempo: number}} Instant The tempo is how fast legs move, and 0 when paused. */
@@ -64,7 +66,7 @@
 /** @typedef {{resident: string, toward: string, name: string, trust: number, warmth: number, observed: string[]}} Tie */
 /** @typedef {{first_minute: number, tick_minutes: number}} Clock */
 /** @typedef {{left: number, top: number, width: number, height: number}} Box */
-/** @typedef {{frame: string, lit: string | null, glow: string | null, x: number, y: number, sort_y: number, layer: string}} Piece */
+/** @typedef {{frame: string, lit: string | null, glow: string | null, x: number, y: number, sort_y: number, layer: string, room?: string | null}} Piece */
 /** @typedef {Piece & {start_x: number, speed: number, period: number, offset: number}} Mover */
 /**
  * @typedef {object} Manifest
@@ -91,6 +93,11 @@
  * @property {Record<string, string>} portraits
  * @property {Record<string, string>} emotes
  * @property {Record<string, string>} headstones
+ * @property {Record<string, Piece>} shutters
+ * @property {Record<string, Record<string, Piece>>} signs
+ * @property {Piece | null} snow
+ * @property {string} theme
+ * @property {string | null} masthead
  */
 
 export {};

@@ -1,7 +1,7 @@
 // An issue of the Chronicle, set as a newspaper.
 
 import { button, closeSheet, el } from "../dom.js";
-import { portrait } from "../tv/atlas.js";
+import { masthead, portrait } from "../tv/atlas.js";
 
 /** @import {Edition, Item} from "../types.js" */
 
@@ -37,8 +37,14 @@ export function newspaper(edition, player, atlas, cite) {
   }
   return el(
     "div",
-    { class: "newspaper" },
-    el("header", {}, el("h2", {}, edition.title), el("p", {}, `Day ${edition.day} · ${edition.edition} edition`)),
+    { class: "newspaper", "data-theme": atlas?.manifest.theme ?? "" },
+    el(
+      "header",
+      {},
+      masthead(atlas),
+      el("h2", {}, edition.title),
+      el("p", {}, `Day ${edition.day} · ${edition.edition} edition`),
+    ),
     ...edition.stories.map((story, index) => article(story, index ? "" : "top-story")),
     !edition.stories.length && el("p", { class: "empty" }, "Nothing fit to print."),
     edition.summary && article(edition.summary, "boxed"),

@@ -39,6 +39,15 @@ export async function loadAtlas(manifest, addressOf) {
   return new Atlas(manifest, Object.fromEntries(await Promise.all(files.map(load))));
 }
 
+/** The picture at the head of the newspaper, for a theme that has one. @param {Atlas | null} atlas */
+export function masthead(atlas) {
+  if (!atlas?.manifest.masthead) return null;
+  const canvas = el("canvas", { class: "masthead", width: "450", height: "162", "aria-hidden": "true" });
+  const pen = canvas.getContext("2d");
+  if (pen) atlas.draw(pen, atlas.manifest.masthead, 225, 81, 3);
+  return canvas;
+}
+
 /** @param {Atlas | null} atlas @param {string} resident */
 export function portrait(atlas, resident) {
   const canvas = el("canvas", { class: "portrait", width: "128", height: "128", "aria-hidden": "true" });

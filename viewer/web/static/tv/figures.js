@@ -27,7 +27,14 @@ export function place({ frame, progress }, { tile, shelters }) {
       if (!own) pose = "stand";
     }
     [x, y] = [x * tile, y * tile];
-    return { figure, x, y, pose, facing, underUmbrella: frame.sky.rain && !isInside(shelters, x, y) };
+    return {
+      figure,
+      x,
+      y,
+      pose,
+      facing,
+      underUmbrella: frame.sky.rain && !frame.sky.snow && !isInside(shelters, x, y),
+    };
   });
 }
 

@@ -40,11 +40,12 @@ export function drawTown(pen, atlas, camera, sky, tableau, density) {
     pen.drawImage(picture, ...rect, -across, -down, camera.width + 2 * across, camera.height + 2 * down);
     pen.globalAlpha = 1;
   }
-  sky.drawRain(pen, camera, atlas.manifest.shelters, tableau.seconds);
+  if (tableau.frame.sky.snow) sky.drawSnow(pen, camera, tableau.seconds);
+  else sky.drawRain(pen, camera, atlas.manifest.shelters, tableau.seconds);
 }
 
 /** @param {Atlas} atlas @param {Tableau} tableau @returns {Piece[]} */
-function gather({ manifest }, { frame: { sky, graves }, figures, seconds, strides }) {
+function gather({ manifest }, { frame: { sky, graves, closed, signs }, figures, seconds, strides }) {
   const traffic = manifest.movers.map((mover) => ({
     ...mover,
     x: mover.start_x + mover.speed * ((seconds + mover.offset) % mover.period),
@@ -72,8 +73,14 @@ function gather({ manifest }, { frame: { sky, graves }, figures, seconds, stride
     return { frame, lit: null, glow: null, x, y, sort_y: y, layer: "sorted" };
   });
   const festive = sky.festivals.flatMap((place) => manifest.festivals[place] ?? []);
+  const scenery = manifest.scenery.filter((piece) => !closed.includes(piece.room ?? ""));
+  const changes = [
+    ...closed.map((place) => manifest.shutters[place]),
+    ...Object.entries(signs).map(([place, name]) => manifest.signs[place]?.[name]),
+    sky.snow ? manifest.snow : null,
+  ].flatMap((piece) => piece ?? []);
   const depth = (/** @type {Piece} */ piece) => LAYERS[/** @type {keyof typeof LAYERS} */ (piece.layer)];
-  return [...manifest.scenery, ...festive, ...stones, ...traffic, ...people].sort(
+  return [...scenery, ...changes, ...festive, ...stones, ...traffic, ...people].sort(
     (a, b) => depth(a) - depth(b) || a.sort_y - b.sort_y,
   );
 }

@@ -7,6 +7,7 @@ import { isInside } from "./layout.js";
 
 const PIXELS_A_RAINDROP = 3000;
 const { rain_lands_at: LANDS_AT, rain_fall_pixels: FALL, rain_slant: SLANT } = STYLE;
+const scatter = (/** @type {number} */ number) => Math.abs(Math.sin(number * 127.1) * 43758.5453) % 1;
 
 export class Sky {
   /** @type {number[]} Darkness, rain, the spotlight and the tint's three channels, each from 0 to 1. */
@@ -44,7 +45,6 @@ export class Sky {
    * @param {Box[]} shelters @param {number} seconds
    */
   drawRain(pen, camera, shelters, seconds) {
-    const scatter = (/** @type {number} */ number) => Math.abs(Math.sin(number * 127.1) * 43758.5453) % 1;
     const { width, height } = camera;
     pen.beginPath();
     for (let drop = 1; drop < (this.levels[1] * width * height) / PIXELS_A_RAINDROP; drop++) {
@@ -64,5 +64,20 @@ export class Sky {
     }
     [pen.strokeStyle, pen.lineWidth] = [`${STYLE.colours.rain}99`, 1.2];
     pen.stroke();
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {import("./camera.js").Camera} camera @param {number} seconds */
+  drawSnow(pen, { width, height }, seconds) {
+    pen.beginPath();
+    for (let flake = 1; flake < (this.levels[1] * width * height) / PIXELS_A_RAINDROP / 2; flake++) {
+      const near = 0.7 + 0.6 * scatter(flake + 0.5);
+      const fallen = seconds * near * STYLE.snow_pixels_a_second;
+      const x = width - ((scatter(flake) * width + fallen * SLANT + 12 * Math.sin(seconds + flake)) % width);
+      const y = (scatter(flake * 3) * height + fallen) % height;
+      pen.moveTo(x, y);
+      pen.arc(x, y, 2.5 * near * near, 0, 2 * Math.PI);
+    }
+    pen.fillStyle = STYLE.colours.snow;
+    pen.fill();
   }
 }

@@ -110,6 +110,32 @@ def pitched_roof(sketch: Sketch, width: float, eaves: float, rise: float, colour
     sketch.rect(-11, eaves - 2, width + 22, 4, darker(colour, 0.2))
 
 
+def masonry(
+    sketch: Sketch,
+    left: float,
+    top: float,
+    width: float,
+    height: float,
+    colour: str,
+    block: tuple[float, float],
+    share: float,
+    lot: Random,
+) -> None:
+    """Picks out a share of the stones, bricks or slates of a surface, in staggered courses."""
+    long, high = block
+    courses, along = max(1, int(height / high)), max(1, int(width / long - 0.5))
+    for tone in (darker(colour, 0.07), darker(colour, 0.15), lighter(colour, 0.16)):
+        picked = [
+            (lot.randrange(along), lot.randrange(courses)) for _ in range(min(500, int(along * courses * share / 2)))
+        ]
+        blocks = "".join(
+            f"M{left + (column + row % 2 / 2) * long + 0.5:.1f} {top + row * height / courses + 0.5:.1f}"
+            f"h{long - 1}v{high - 1}h{1 - long}z"
+            for column, row in picked
+        )
+        sketch.shape(blocks or "M0 0", tone, edge=False)
+
+
 def swags(left: float, right: float, top: float, sag: float, gap: float) -> list[tuple[float, float]]:
     """Points along a string that is pinned up every 60 pixels or so."""
     loops, count = max(1, round((right - left) / 60)), max(2, min(400, int((right - left) / gap)))
@@ -120,6 +146,13 @@ def swags(left: float, right: float, top: float, sag: float, gap: float) -> list
 def garland(sketch: Sketch, left: float, right: float, top: float) -> None:
     for index, (x, y) in enumerate(swags(left, right, top, 9, 3.6)):
         sketch.dot(x, y, 2.5, YELLOW if index // 3 % 2 else ORANGE)
+
+
+def bunting(sketch: Sketch, left: float, right: float, top: float) -> None:
+    points = swags(left, right, top, 7, 11)
+    sketch.line("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points), CREAM)
+    for index, (x, y) in enumerate(points):
+        sketch.shape(f"M{x - 4.5:.1f} {y:.1f}h9l-4.5 10z", (*BRIGHTS[:5], WHITE)[index % 6])
 
 
 def shelves(sketch: Sketch, x: float, width: float, rows: int, lot: Random) -> None:

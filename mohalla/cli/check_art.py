@@ -1,0 +1,50 @@
+"""What `check` says of how a town will be drawn, and the picture that it can draw."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from engine.errors import TownError, suggestion
+from engine.state.blueprint import Blueprint
+from engine.state.place_kinds import KINDS
+from engine.state.theme import THEMES
+from engine.store.folder import TownFolder
+from mohalla.cli.check_backend import Finding
+from viewer.art.plots import stand_ins
+from viewer.stage.postcard import postcard
+
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+
+
+def art_notes(town: Blueprint) -> Iterator[str]:
+    themed = [place for place, _ in stand_ins(town) if place.known_kind]
+    if themed:
+        kinds = ", ".join(f'"{kind}"' for kind in dict.fromkeys(place.kind for place in themed))
+        yield (
+            f"world/town.toml: it names no theme, so it is drawn as {town.theme.about}, with plain "
+            f'buildings for {kinds}. Add a line such as theme = "modern". The themes are {", ".join(THEMES)}.'
+        )
+    for place, drawn in stand_ins(town):
+        if place not in themed:
+            result = f'"{place.name}" is drawn as a plain {drawn}. {suggestion(place.kind, KINDS)}'
+            yield f'world/map.json: "{place.kind}" is not a known kind, so {result}'
+    for soul in town.souls.values():
+        yield from (f"agents/{soul.id}/soul.md: in look, {words}" for words in soul.front.look.unread)
+
+
+def picture_findings(root: Path, file: Path | None) -> Iterator[Finding]:
+    if file is None:
+        return
+    if file.suffix.casefold() not in PICTURE_SUFFIXES:
+        yield "FAULT", f"{file}: a picture's name must end in one of {', '.join(PICTURE_SUFFIXES)}."
+        return
+    try:
+        survey = TownFolder(root).survey()
+        if unread := sorted(survey.unread & {"world/map.json", "world/town.toml"}):
+            raise TownError(f"Mend {unread[0]} first.")
+        postcard(survey.town, root).save(file)
+    except TownError as error:
+        yield "note", f"{file} was not drawn. {error}"
+    except OSError as error:
+        yield "FAULT", f"{file} cannot be written: {error.strerror or error}. Give a path in a folder that exists."
+    else:
+        yield "ok", f"The town is drawn in {file}."

@@ -1,0 +1,205 @@
+import json
+import re
+from itertools import combinations, permutations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageChops
+
+from engine.errors import TownError
+from engine.state.look import Look
+from engine.state.map import Place, TownMap
+from engine.state.place_kinds import KINDS
+from engine.state.theme import THEMES
+from engine.store.folder import TownFolder
+from hardware.lettering import fold
+from tests.support import ROOT, cli
+from viewer.art import buildings, figures, raster
+from viewer.art.atlas import atlas_for
+from viewer.art.buildings.festival import decorations
+from viewer.art.floorplan import floorplan
+from viewer.art.land import Land
+from viewer.art.looks import cast_looks
+from viewer.art.plots import plots
+from viewer.art.sketch import Sketch
+from viewer.art.still import still
+from viewer.art.themes import STYLES
+
+ABROAD = [name for name, theme in THEMES.items() if not theme.is_indian]
+INDIAN_LETTERS = re.compile("[\u0900-\u097f₹]")
+
+
+def write_town(folder, locations, config="", souls=("You are Ann.",), calendar=(), **more):
+    (folder / "world").mkdir(parents=True, exist_ok=True)
+    files = {"town.toml": config, "map.json": json.dumps({"locations": locations, **more})}
+    for name, text in (files | {"events.json": json.dumps({"calendar": calendar})}).items():
+        (folder / "world" / name).write_text(text, encoding="utf-8")
+    for number, soul in enumerate(souls):
+        (folder / "agents" / f"r{number}").mkdir(parents=True, exist_ok=True)
+        (folder / "agents" / f"r{number}" / "soul.md").write_text(soul, encoding="utf-8")
+    return TownFolder(folder).blueprint()
+
+
+def plot(kind, width=7, height=6, name="Somewhere"):
+    return Place(name=name, kind=kind, color="#b09070", tiles=[[3, 2], [2 + width, 1 + height]], connections=[])
+
+
+def test_a_theme_is_named_in_everyday_words_or_follows_the_map(tmp_path):
+    placed = [{"name": "Hut", "tiles": [[0, 0], [4, 4]]}]
+    for number, (config, locations, more, theme, is_themed) in enumerate(
+        [
+            ('theme = "Northern Coast"', placed, {}, "coast", True),
+            ("", placed, {"scenery": "coast"}, "coast", True),
+            ("", placed, {"scenery": "country"}, "village", False),
+            ("", placed, {}, "gurgaon", False),
+            ("", ["Hut"], {}, "modern", True),
+        ]
+    ):
+        town = write_town(tmp_path / str(number), locations, config, **more)
+        assert (town.theme.name, town.is_themed) == (theme, is_themed)
+    with pytest.raises(TownError, match=r'line 1: theme: "mediteranean" is not a theme\. Did you mean "mediterranean"'):
+        write_town(tmp_path / "wrong", placed, 'theme = "mediteranean"')
+
+
+@pytest.mark.parametrize(
+    ("typed", "kind", "purpose"),
+    [
+        ("Kirk", "church", "worship"),
+        ("inn", "pub", "food"),
+        ("Harbour Café", "cafe", "food"),
+        ("primary_school", "school", "school"),
+        ("police station", "jail", "other"),
+        ("crofts", "cottage", "home"),
+        ("zoo", None, "other"),
+    ],
+)
+def test_a_kind_is_known_by_the_words_that_people_type(typed, kind, purpose):
+    assert (plot(typed).known_kind, plot(typed).purpose) == (kind, purpose)
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_every_kind_has_its_own_building_and_abroad_none_is_lettered_in_hindi(theme):
+    drawings = {}
+    for kind in KINDS:
+        for width, height in ((1, 1), (40, 3), (7, 6)):
+            site = buildings.build(plot(kind, width, height), 2, 0, STYLES[theme])
+        sketches = [site.body, decorations(site), *(sketch for _, sketch in site.furniture)]
+        drawings[kind] = "".join(shape for sketch in sketches for shape in sketch.day)
+        assert "SOMEWHERE" in drawings[kind].upper(), kind
+        assert THEMES[theme].is_indian or not INDIAN_LETTERS.search(drawings[kind]), kind
+    alike = [pair for pair in combinations(KINDS, 2) if drawings[pair[0]] == drawings[pair[1]]]
+    assert alike == ([("home", "cottage")] if theme == "village" else [])
+
+
+@pytest.mark.parametrize("face", ["Hind", "PT Serif", "Fira Sans"])
+@pytest.mark.parametrize("letters", ["ЖЯ", "ΩΞ", "कम", "ẠỘ"])
+def test_a_sign_has_real_letters_in_each_script(face, letters):
+    """A missing letter is drawn as a box, and all boxes are alike."""
+    pictures = set()
+    for letter in letters:
+        (sketch := Sketch(-20, -20, 20, 20)).text(0, 0, letter, 24, "#ffffff", room=40, face=face)
+        sketch.needs_other_fonts = False
+        pictures.add(raster.by_day(sketch, 1).image.tobytes())
+    assert len(pictures) == 2
+
+
+def test_the_device_spells_out_cyrillic():
+    assert fold("Щука и Йошка") == "Shchuka i Yoshka"
+
+
+def test_a_look_takes_words_and_sets_aside_what_it_cannot_draw():
+    look = Look.model_validate({"hair": "long ginger", "outfit": "navy sweater", "beard": "yes", "glasses": "monocle"})
+    assert (look.hairstyle, look.outfit, look.beard, look.glasses) == ("long", "jumper", "full", None)
+    assert (look.hair, look.clothes) == ("#d06e2c", "#2c3a62")
+    assert [note.split(".")[0] for note in look.unread] == ['glasses "monocle" is not drawn']
+    told = Look.model_validate("white hair, a red woolly hat and spectacles")
+    assert (told.hair, told.headwear, told.accent, told.glasses) == ("#ecebe8", "beanie", "#d2453a", "round")
+
+
+@pytest.mark.parametrize("theme", ABROAD)
+def test_people_are_drawn_as_their_age_and_pronouns_and_the_theme_suggest(tmp_path, theme):
+    people = [(8, "he"), (15, "she"), (80, "he"), *((30, "she") for _ in range(50)), (6, "she")]
+    souls = [f"---\nage: {age}\npronouns: {pronoun}\n---\nHello." for age, pronoun in people]
+    looks = cast_looks(write_town(tmp_path, ["Hut"], f'theme = "{theme}"', souls))
+    tall = [raster.by_day(figures.figure(looks[f"r{n}"], figures.Stance()), 2).trimmed().image.height for n in range(3)]
+    assert tall[0] < tall[1] < tall[2]
+    assert all(int(looks["r2"].hair[at : at + 2], 16) > 220 for at in (1, 3, 5))
+    for number, (age, _) in enumerate(people):
+        look = looks[f"r{number}"]
+        assert (look.stature == "adult") == (age >= 18)
+        assert look.outfit not in ("sari", "salwar", "kurta", "waistcoat")
+        assert look.headwear != "turban"
+        assert look.beard == "none" or age == 80 or look == looks["r2"]
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*KINDS, "zoo"]), min_size=1, max_size=14), st.booleans())
+def test_names_and_kinds_are_laid_out_along_streets(kinds, beside_another):
+    given_tiles = [{"name": "Old", "tiles": [[2, 2], [8, 7]]}] * beside_another
+    locations = [*given_tiles, *({"name": f"P{number}", "kind": kind} for number, kind in enumerate(kinds))]
+    town_map = TownMap.model_validate({"locations": locations, "streets": [[[0, 8], [10, 10]]] * beside_another})
+    paved = {tile for street in town_map.streets for tile in street.each_tile()}
+    built = {tile for place in town_map.locations for tile in place.tiles.each_tile()}
+    assert not paved & built
+    assert all(town_map.ground.door(place.tiles) in paved for place in town_map.locations)
+    for ends in list(permutations(town_map.places, 2))[:20]:
+        assert built.isdisjoint(town_map.path(*ends))
+
+
+def test_the_most_places_fit_and_a_bad_entry_is_the_only_fault_named(tmp_path):
+    assert len(TownMap.model_validate({"locations": {f"P{n}": "harbour" for n in range(200)}}).laid_out) == 200
+    with pytest.raises(TownError) as error:
+        write_town(tmp_path, [{"name": "A"}, {"name": "B", "tiles": "here"}])
+    assert [line.split(": ")[1] for line in str(error.value).splitlines()] == ["tiles"]
+
+
+def test_there_is_a_shore_for_a_harbour_or_a_coast_and_people_walk_round_water(tmp_path):
+    inland = {"Flats": "flats", "Inn": "inn", "Kirk": "kirk", "Shop": "shop", "Green": "green", "Croft": "croft"}
+    assert Land(write_town(tmp_path / "dry", inland)).shore is None
+    assert Land(write_town(tmp_path / "coast", inland, 'theme = "coast"')).shore is not None
+    port = Land(town := write_town(tmp_path / "port", {"Pier": "pier"} | inland))
+    assert [place.name for place in port.seafront] == ["Pier"]
+    assert port.wet.isdisjoint(port.busy)
+    assert floorplan(plots(town)["croft"]).beds
+    banks = [{"name": "West", "tiles": [[0, 0], [4, 3]]}, {"name": "East", "tiles": [[12, 0], [16, 3]]}]
+    river = write_town(tmp_path / "river", banks, water=[[[7, 0], [8, 9]]], streets=[[[6, 7], [9, 7]]])
+    assert {y for x, y in river.map.path("west", "east") if x in (7, 8)} == {7}
+
+
+def test_a_town_with_no_theme_looks_as_it_did_in_the_first_release(tmp_path):
+    kinds = {"Croft": "cottage", "Kirk": "church"}
+    locations = [
+        {
+            "name": name,
+            "kind": kind,
+            "color": "#c9d6df",
+            "tiles": [[n * 8, 0], [n * 8 + 5, 5]],
+            "connections": ["croft"],
+        }
+        for n, (name, kind) in enumerate(kinds.items())
+    ]
+    town = write_town(tmp_path, locations, souls=["You are a girl of 9."], streets=[[[0, 6], [14, 8]]])
+    atlas = atlas_for(town, tmp_path)
+    picture = still(atlas, atlas.manifest.scenery, atlas.manifest.town, 0.5)
+    with Image.open(ROOT / "tests/stored/unthemed.png") as before:
+        assert max(most for _, most in ImageChops.difference(picture, before).getextrema()) < 24
+    assert cast_looks(town)["r0"].stature == "adult"
+    assert not floorplan(plots(town)["croft"]).beds
+
+
+def test_check_draws_a_bare_map_and_says_what_it_could_not_draw(tmp_path):
+    locations = [{"name": "Zoo", "kind": "zoo", "meal": {"dishes": ["buns"]}}, {"name": "Quay", "kind": "quay"}]
+    write_town(tmp_path, locations, 'theme = "coast"', ["---\nlook: {hair: tartan}\n---\nHello."])
+    result = cli("check", "--town", tmp_path, "--picture", tmp_path / "town.png")
+    assert result.status == 0
+    assert '"zoo" is not a known kind, so "Zoo" is drawn as a plain eatery' in result.out
+    assert 'hair "tartan" is not drawn' in result.out
+    with Image.open(tmp_path / "town.png") as picture:
+        red, _, blue = (
+            picture.crop((0, picture.height - 60, picture.width, picture.height)).resize((1, 1)).getpixel((0, 0))
+        )
+    assert blue > red + 50
+    for path in (tmp_path / "town.txt", tmp_path / "nowhere" / "town.png"):
+        refused = cli("check", "--town", tmp_path, "--picture", path)
+        assert (refused.status, f"FAULT  {path}" in refused.out) == (1, True)

@@ -1,0 +1,18 @@
+"""A style for each theme."""
+
+from dataclasses import replace
+
+from engine.state.blueprint import Blueprint
+from viewer.art.style import Style
+from viewer.art.themes.coast import COAST
+from viewer.art.themes.india import GURGAON, VILLAGE
+from viewer.art.themes.mediterranean import MEDITERRANEAN
+from viewer.art.themes.modern import MODERN
+
+STYLES = {style.name: style for style in (GURGAON, VILLAGE, COAST, MEDITERRANEAN, MODERN)}
+
+
+def style_of(town: Blueprint) -> Style:
+    """Country scenery gives any theme earth lanes."""
+    style = STYLES[town.theme.name]
+    return replace(style, is_rural=True) if town.map.scenery == "country" else style
