@@ -30,7 +30,7 @@ def completed(entries: list[Entry], taken: list[Area], streets: list[Area]) -> t
         entry.setdefault("color", kind.colours[seen[kind.name] % len(kind.colours)])
         seen[kind.name] += 1
     unplaced = [entry for entry in entries if "tiles" not in entry]
-    added = _lay_out(unplaced, [*taken, *streets], streets) if unplaced else []
+    added = _lay_out(unplaced, taken, streets) if unplaced else []
     _connect(entries)
     return entries, added
 
@@ -44,17 +44,21 @@ def _lay_out(entries: list[Entry], taken: list[Area], streets: list[Area]) -> li
     """Beside whatever is there already, in line with its first street; or, with no room there, beneath it."""
     plots, new_streets = _quarter(_rows(entries))
     right, bottom = max(area.right for area in new_streets), max(area.bottom for area in new_streets)
-    origins = [(0, 0)]
-    if taken:
-        level = [street for street in streets if street.right - street.left > street.bottom - street.top]
-        in_line = min((street.top - ROW_HEIGHT for street in level if street.top >= ROW_HEIGHT), default=0)
-        origins = [(max(area.right for area in taken) + 1, in_line), (0, max(area.bottom for area in taken) + 3)]
+    origins, main = [(0, 0)], None
+    if ground := [*taken, *streets]:
+        level = [way for way in streets if way.right - way.left > way.bottom - way.top and way.top >= ROW_HEIGHT]
+        main = min(level, key=lambda way: way.top, default=None)
+        beside = (max(area.right for area in ground) + 1, main.top - ROW_HEIGHT if main else 0)
+        origins = [beside, (0, max(area.bottom for area in ground) + 3)]
     for x, y in origins:
         if max(x + right, y + bottom) <= MAX_COORDINATE:
             for entry, plot in plots:
                 entry["tiles"] = [[plot.left + x, plot.top + y], [plot.right + x, plot.bottom + y]]
                 entry.setdefault("outdoors", _kind(entry).open_air)
-            return [Area(area.left + x, area.top + y, area.right + x, area.bottom + y) for area in new_streets]
+            first, *rest = (Area(way.left + x, way.top + y, way.right + x, way.bottom + y) for way in new_streets)
+            if main and x and not any(map(main._replace(left=main.right + 1, right=x).overlaps, taken)):
+                first = main._replace(right=first.right)
+            return [first, *rest]
     raise ValueError(f'there is no room left to lay out "{entries[0].get("name")}". Give it "tiles"')
 
 

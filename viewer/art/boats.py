@@ -11,8 +11,9 @@ def _wake(sketch: Sketch, half: float) -> None:
     sketch.line(f"M{-half - 6} 1q8 3 16 1M{half - 12} 2q8 2 16-1M{-half * 0.4} 8h{half * 0.7}", FOAM, 1.4, opacity=0.75)
 
 
-def trawler(sketch: Sketch, colour: str) -> None:
-    _wake(sketch, 52)
+def trawler(sketch: Sketch, colour: str, *, afloat: bool = True) -> None:
+    if afloat:
+        _wake(sketch, 52)
     sketch.line("M22-24v-54M22-44L-4-66M-42-22v-34", darker(WOOD, 0.1), 2.4)
     sketch.line("M56-32L22-76L-42-55", IRON, 0.7)
     sketch.shape("M-43-54l-15 28h15z", "#b5562e")

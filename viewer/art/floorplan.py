@@ -52,7 +52,7 @@ def room(place: Place) -> Room:
     depth = height if is_open_air(place) else max(2.7, min(height - 2, 3.4), height - 6)
     beds = _beds(width) if kind in ("home", "cottage") else ()
     if is_open_air(place):
-        back_row, work = depth * 0.58, _spread(width, depth * 0.46, 3.0, 3)
+        back_row, work = depth * 0.58, _spread(width, depth * (0.7 if kind == "harbour" else 0.46), 3.0, 3)
     elif beds:
         back_row, work = BED_LENGTH + 0.7, ((width - KITCHEN_WIDTH / 2 - 0.2, 0.95),)
     else:

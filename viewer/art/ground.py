@@ -1,7 +1,5 @@
 """Everything flat, in one picture: grass, tracks, paving, roads and the shadows of buildings."""
 
-from functools import partial
-from itertools import groupby
 from random import Random
 
 from viewer.art import fittings, water
@@ -11,7 +9,7 @@ from viewer.art.land import Land, Street, in_pixels
 from viewer.art.palette import BRIGHTS, CREAM, SHADOW, darker, lighter, mix
 from viewer.art.sketch import TILE, Sketch
 
-EARTH, SNOW = "#d8c08c", "#f6f8fe"
+EARTH = "#d8c08c"
 FOOTPATH, KERB, VERGE = 46, 6, 16
 HAZARD, COBBLE = ("#f6c93c", "#3a3642"), (12, 7.5)
 MOST_SPECKS = 2600
@@ -68,39 +66,6 @@ def ground(land: Land, sites: list[Site]) -> Sketch:
     for site in sites:
         _doorstep(sketch, site)
     return sketch
-
-
-def lying_snow(land: Land) -> Sketch:
-    """Over the land but not the water. It is thin on the streets, where feet and wheels have been."""
-    bounds, lot = land.bounds, Random("snow")
-    sketch = Sketch(bounds.left, land.horizon - 120, bounds.left + bounds.width, bounds.top + bounds.height)
-    for y in range(land.horizon // TILE, land.all.bottom + 1):
-        for depth, run in groupby(range(land.all.left, land.all.right + 1), partial(_depth_of_snow, land, y)):
-            columns = list(run)
-            sketch.rect(
-                columns[0] * TILE, y * TILE, len(columns) * TILE, TILE, SNOW, radius=0, edge=False, opacity=depth
-            )
-    for step in range(20):
-        sketch.rect(
-            bounds.left,
-            land.horizon - 6 * step - 6,
-            bounds.width,
-            6,
-            SNOW,
-            radius=0,
-            edge=False,
-            opacity=0.8 * (1 - step / 20),
-        )
-    edges = [
-        (x, y) for x, y in sorted(land.paved | land.wet) if _depth_of_snow(land, y - 1, x) > _depth_of_snow(land, y, x)
-    ]
-    for x, y in edges[:MOST_SPECKS]:
-        sketch.oval((x + lot.random()) * TILE, y * TILE, lot.uniform(18, 34), lot.uniform(4, 9), SNOW, opacity=0.8)
-    return sketch
-
-
-def _depth_of_snow(land: Land, y: int, x: int) -> float:
-    return 0.4 if (x, y) in land.paved else 0 if (x, y) in land.wet else 0.8
 
 
 def _grass(sketch: Sketch, land: Land, lot: Random) -> None:

@@ -156,8 +156,8 @@ class Manifest(Part):
     headstones: dict[str, str]
     """By resident id, in a town with a graveyard. The one under "" has no name on it."""
 
-    snow: Piece | None
-    """Lies over the ground, in a town whose calendar has any."""
+    snow: tuple[Piece, ...]
+    """What lies on the ground and on the scenery, in a town whose calendar has any."""
     theme: str
     masthead: str | None
     """The picture at the head of the newspaper, anchored at its centre."""
@@ -166,10 +166,15 @@ class Manifest(Part):
         self, festivals: Iterable[str], closed: Collection[str], signs: Mapping[str, str], *, snow: bool = False
     ) -> list[Piece]:
         """The scenery as it is just now, given the places that celebrate, those that are closed, and new names."""
-        changes = [self.shutters.get(place) for place in closed] + [self.snow if snow else None]
+        changes = [self.shutters.get(place) for place in closed]
         changes += [self.signs.get(place, {}).get(name) for place, name in signs.items()]
         festive = [piece for place in festivals for piece in self.festivals.get(place, ())]
-        return [*(piece for piece in self.scenery if piece.room not in closed), *filter(None, changes), *festive]
+        return [
+            *(piece for piece in self.scenery if piece.room not in closed),
+            *filter(None, changes),
+            *festive,
+            *self.snow * snow,
+        ]
 
     @property
     def files(self) -> tuple[str, ...]:

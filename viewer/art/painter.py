@@ -12,7 +12,7 @@ from viewer.art.buildings.site import ROOF, WALL, Site
 from viewer.art.casting import cast
 from viewer.art.floorplan import is_open_air
 from viewer.art.gallery import Gallery
-from viewer.art.ground import ground, lying_snow
+from viewer.art.ground import ground
 from viewer.art.land import Land, in_pixels
 from viewer.art.lighting import light_and_bloom
 from viewer.art.manifest import EMOTES, LAYERS, Bounds, Manifest, Piece, Signs
@@ -21,9 +21,10 @@ from viewer.art.packing import SHEET_SIDE, pack
 from viewer.art.palette import BRIGHTS, NIGHT, ORANGE, PINK, WHITE, YELLOW
 from viewer.art.planting import Planting
 from viewer.art.sketch import TILE, Pool
+from viewer.art.snow import snowfall
 from viewer.art.traffic import traffic
 
-SCALE, GROUND_SCALE, EMOTE_SCALE, SNOW_SCALE = 2.0, 1.5, 3, 0.4
+SCALE, GROUND_SCALE, EMOTE_SCALE = 2.0, 1.5, 3
 PIXELS_FOR_BUILDINGS = 5_000_000
 MOST_EPITAPHS, SEA_IN_SHOT = 40, 5
 
@@ -55,9 +56,7 @@ def paint(town: Blueprint, root: Path, signs: Signs) -> tuple[Manifest, dict[str
         for n, who in enumerate(names)
     }
     masthead = None if land.style.is_indian else gallery.hang("masthead", vignette(land.style), EMOTE_SCALE)
-    snow = None
-    if town.calendar.has_snow:
-        snow = gallery.piece(gallery.hang("snow", lying_snow(land), SNOW_SCALE), 0, 0, land.horizon + 1, "beneath")
+    snow = snowfall(land, sites, scenery, gallery) if town.calendar.has_snow else []
     gallery.pictures["spotlight"] = effects.spotlight()
 
     light, bloom = light_and_bloom(scenery, gallery, land.bounds)
@@ -92,7 +91,7 @@ def paint(town: Blueprint, root: Path, signs: Signs) -> tuple[Manifest, dict[str
         portraits=portraits,
         emotes=badges,
         headstones=stones,
-        snow=snow,
+        snow=tuple(snow),
         theme=land.style.name,
         masthead=masthead,
     )

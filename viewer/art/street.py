@@ -38,7 +38,7 @@ def old_lamp(sketch: Sketch) -> None:
 
 def slim_lamp(sketch: Sketch) -> None:
     sketch.shadow(2, 0, 6, 2.2)
-    sketch.line("M0 0V-76h16", "#6c7488", 2.6)
+    sketch.line("M0 0V-76h16", "#b4bccc", 2.6)
     sketch.rect(5, -75, 13, 3, SUN, edge=False, lit=WHITE)
     sketch.pool(12, -18, 74, 52, "#8c8450")
 

@@ -9,7 +9,7 @@ from viewer.art.boats import FOAM
 from viewer.art.gallery import Gallery
 from viewer.art.land import Land, in_pixels
 from viewer.art.manifest import Piece
-from viewer.art.palette import INK, IRON, darker, lighter, mix
+from viewer.art.palette import INK, IRON, WOOD, darker, lighter, mix
 from viewer.art.sketch import TILE, Sketch
 
 BEACH, QUAY_FACE, PIER_WIDTH, PIER_LENGTH = 50, 24, 42, 170
@@ -30,16 +30,27 @@ def inland(sketch: Sketch, land: Land) -> None:
     terrain, lot = land.style.terrain, Random("water")
     coats = ((darker(terrain.grass, 0.12), 11), (terrain.shore, 7), (lighter(terrain.sea, 0.35), 1), (terrain.sea, -4))
     for colour, grow in coats:
-        for area in map(in_pixels, land.water):
+        for whole in land.water:
+            area = in_pixels(whole._replace(top=max(whole.top, land.town.top)))
+            if whole.top < land.town.top:
+                left, right, source = area.left - grow, area.left + area.width + grow, land.horizon + 52 - grow
+                bend, top = area.left + area.width * 0.9 + 30, area.top + 30
+                bank = f"M{left} {top}C{left} {source + 30} {bend} {source + 50} {bend} {source}"
+                sketch.shape(
+                    f"{bank}C{bend + 30 + grow} {source + 70} {right} {top - 70} {right} {top}z", colour, edge=False
+                )
             for across, down in ((grow, grow), (grow + 5, grow - 14), (grow - 14, grow + 5)):
                 box = area.left - across, area.top - down, area.width + 2 * across, area.height + 2 * down
                 sketch.rect(*box, colour, radius=22, edge=False)
-    for area in map(in_pixels, land.water):
+    for area in (in_pixels(whole._replace(top=max(whole.top, land.town.top))) for whole in land.water):
         ripples(sketch, area.left + 8, area.top + 10, area.width - 16, area.height - 20, terrain.sea, lot)
 
 
 def bridges(sketch: Sketch, land: Land) -> None:
     stone = land.style.architecture.stone
+    for x, y in sorted(land.walked & land.wet - land.paved):
+        for plank in range(5):
+            sketch.rect(x * TILE + plank * 8, y * TILE + 1, 8, TILE - 2, lighter(WOOD, 0.1 + plank % 2 * 0.15))
     for way in land.streets:
         for water in filter(way.area.overlaps, land.water):
             road, river = in_pixels(way.area), in_pixels(water)
@@ -87,8 +98,6 @@ def sea(sketch: Sketch, land: Land) -> None:
     coats += [(mix(terrain.sea, DEEP, band * 0.045), BEACH, 40 + band * 42) for band in range(7)]
     for colour, reach, lower in coats:
         sketch.shape(f"{below(reach, lower)}V{foot + 400}H{left}z", colour, edge=False)
-    for area in [in_pixels(area) for area in land.water if area.bottom >= land.shore]:
-        sketch.rect(area.left + 4, shore - 20, area.width - 8, BEACH + 90, terrain.sea, radius=22, edge=False)
     sketch.line(below(BEACH, 22), FOAM, 1.4, opacity=0.45)
     ripples(sketch, left, shore + BEACH + 44, right - left, foot - shore - BEACH - 44, terrain.sea, lot)
     for x in range(left, right, 9):
@@ -96,6 +105,13 @@ def sea(sketch: Sketch, land: Land) -> None:
     for x in range(left, right, 64) if terrain.is_rocky else ():
         if lot.random() < 0.55 and edge(x, BEACH) > shore + 40:
             _rocks(sketch, x + lot.uniform(-20, 20), edge(x, BEACH) + lot.uniform(-8, 34), lot)
+    for river in [in_pixels(area) for area in land.water if area.bottom >= land.shore]:
+        near, far, mouth = river.left, river.left + river.width, shore + BEACH + 76
+        sketch.shape(
+            f"M{near} {shore}Q{near} {mouth - 40} {near - 50} {mouth}H{far + 50}Q{far} {mouth - 40} {far} {shore}z",
+            terrain.sea,
+            edge=False,
+        )
     for place in land.seafront:
         plot = in_pixels(place.tiles)
         if place.kind == "harbour":

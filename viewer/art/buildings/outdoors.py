@@ -55,9 +55,9 @@ def harbour(site: Site) -> None:
     fittings.masonry(body, 0, 0, width, depth, deck, (16, 9), 0.7, site.lot)
     if site.on_shore:
         _stand(site, width * 0.22, back, lambda sketch: _net_loft(sketch, site), size)
-        _stand(site, width * 0.56, back - 22 * size, _drying_nets, size)
+        _stand(site, width * 0.52, back - 40 * size, _drying_nets, size)
         _stand(site, width * 0.85, back, _crane, size)
-        _stand(site, width * 0.6, back + 6, lambda sketch: boats.dinghy(sketch, site.trim, afloat=False), size)
+        _stand(site, width * 0.58, back + 26 * size, lambda sketch: _hauled_out(sketch, site.trim), size * 0.9)
     else:
         _water(site, back - 8)
         body.rect(5, 5, width - 10, 12, darker(architecture.stone, 0.25))
@@ -70,8 +70,8 @@ def harbour(site: Site) -> None:
                 street.bollard(body)
     _stand(site, 32 * size, depth * 0.56, street.creels, size)
     _stand(site, width - 30 * size, depth * 0.6, street.fish_boxes, size)
-    _stand(site, width - 20, depth - 8, site.style.lamp)
-    body.pool(width - 20, depth - 26, 70, 50, "#b8781c")
+    _stand(site, width - 64, depth - 4, site.style.lamp)
+    body.pool(width - 64, depth - 26, 70, 50, "#b8781c")
     _nameboard(site)
 
 
@@ -89,6 +89,13 @@ def _net_loft(sketch: Sketch, site: Site) -> None:
         sketch.line("M105-31v2M121-31v2M112-38h2M112-22h2", RED, 4.4)
         site.style.architecture.roof(sketch, 132, -54, 40, tarred, Use(False, site.lot, is_bare=True))
     furnishings.barrel(sketch, 52, 5)
+
+
+def _hauled_out(sketch: Sketch, colour: str) -> None:
+    sketch.shadow(4, 0, 58, 6)
+    sketch.limb("M-40 0l8-12l8 12M20 0l8-12l8 12", WOOD, 3)
+    with sketch.at(0, -10):
+        boats.trawler(sketch, colour, afloat=False)
 
 
 def _drying_nets(sketch: Sketch) -> None:
@@ -192,8 +199,8 @@ def square(site: Site) -> None:
         with (sketch := site.standing_at(depth * 0.38)).at(middle + side * (middle - 44 * size), depth * 0.38, size):
             tree(sketch, site.lot)
         _stand(site, middle + side * (middle - 40 * size), depth * 0.54, props.bench, size)
-    _stand(site, width - 16, depth - 8, style.lamp)
-    body.pool(width - 16, depth - 26, 70, 50, "#b8781c")
+    _stand(site, width - 64, depth - 4, style.lamp)
+    body.pool(width - 64, depth - 26, 70, 50, "#b8781c")
     _nameboard(site)
 
 

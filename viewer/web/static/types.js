@@ -95,7 +95,7 @@
  * @property {Record<string, string>} headstones
  * @property {Record<string, Piece>} shutters
  * @property {Record<string, Record<string, Piece>>} signs
- * @property {Piece | null} snow
+ * @property {Piece[]} snow
  * @property {string} theme
  * @property {string | null} masthead
  */

@@ -77,7 +77,7 @@ function gather({ manifest }, { frame: { sky, graves, closed, signs }, figures, 
   const changes = [
     ...closed.map((place) => manifest.shutters[place]),
     ...Object.entries(signs).map(([place, name]) => manifest.signs[place]?.[name]),
-    sky.snow ? manifest.snow : null,
+    ...(sky.snow ? manifest.snow : []),
   ].flatMap((piece) => piece ?? []);
   const depth = (/** @type {Piece} */ piece) => LAYERS[/** @type {keyof typeof LAYERS} */ (piece.layer)];
   return [...scenery, ...changes, ...festive, ...stones, ...traffic, ...people].sort(
