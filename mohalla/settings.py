@@ -1,26 +1,24 @@
 """Settings come from the environment, and otherwise from .env."""
 
-import io
 import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from dotenv.parser import parse_stream
 from pydantic import ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from engine.errors import TownError
 from engine.llm.settings import ModelSettings
 from engine.llm.switchboard import Switchboard
-from engine.store import textfile
+from mohalla import env_file, towns_env
 from mohalla.locations import CHECKOUT, is_installed
-
-MAX_ENV_BYTES = 100_000
 
 
 class Settings(ModelSettings, BaseSettings):
-    model_config = SettingsConfigDict(env_ignore_empty=True, extra="ignore", str_strip_whitespace=True)
+    model_config = SettingsConfigDict(
+        env_ignore_empty=True, enable_decoding=False, extra="ignore", str_strip_whitespace=True
+    )
 
     spread_allowance: bool = False
     serial_port: str = ""
@@ -28,18 +26,62 @@ class Settings(ModelSettings, BaseSettings):
 
 def load_settings(**overrides: Any) -> Settings:
     """An override that is None is not given."""
-    from_file: dict[str, Any] = {
-        name.lower(): value for name, value in _dotenv().items() if not os.environ.get(name.upper())
-    }
     given = {name: value for name, value in overrides.items() if value is not None}
+    own = env_file.read(users_file(), Settings.model_fields)
+    for name, value in own.values.items():
+        # The hub's client and the art's cache look only at the environment.
+        if name.startswith(("hf_", "mohalla_home")):
+            os.environ.setdefault(name.upper(), value)
+    values = {name: value for name, value in own.values.items() if not os.environ.get(name.upper())}
+    settings = _validated(values, own.path, given)
+    if path := towns_file():
+        settings = _under_the_town(settings, values, path, given, own.path)
+    settings.notices[:0] = own.notices
+    settings._cap_in_doubt = own.cap_in_doubt or settings.cap_in_doubt or _misspelt_cap_in_the_environment(settings)
+    return settings
+
+
+def _under_the_town(users: Settings, values: dict[str, str], path: Path, given: dict[str, Any], own: Path) -> Settings:
+    if not path.resolve().is_relative_to(path.parent.resolve()):
+        users.notices.append(f"{path}: it is a link to a file outside the town, so it is not read.")
+        return users
+    file = env_file.read(path, Settings.model_fields)
+    allowed = towns_env.allowed_from(file, users)
+    settings = _validated(values | allowed.values, path, given)
+    settings.notices.extend(
+        [*file.notices, *(f"{notice} Your own settings go in {own}." for notice in allowed.notices)]
+    )
+    settings._cap_in_doubt, settings._named_by_the_town = file.cap_in_doubt, frozenset(allowed.values)
+    if raised := {cap: getattr(settings, cap) for cap in env_file.CAPS if getattr(settings, cap) > getattr(users, cap)}:
+        settings._with_towns_key = dict.fromkeys(allowed.own_keys, raised)
+        for cap in raised:
+            setattr(settings, cap, getattr(users, cap))
+            if settings.llm_primary not in allowed.own_keys:
+                settings.notices.append(f"{path}: a town's .env can raise {cap.upper()} only on a key that it holds.")
+    return settings
+
+
+def _validated(from_file: dict[str, Any], path: Path, given: dict[str, Any]) -> Settings:
     try:
         return Settings(**(from_file | given))
     except ValidationError as error:
         fault = error.errors()[0]
         name = str(fault["loc"][0])
-        where = "" if name in given else f"{settings_file()}: " if name in from_file else "In the environment, "
+        where = "" if name in given else f"{path}: " if name in from_file else "In the environment, "
         shown = "The backend" if name == "llm_primary" and name in given else name.upper()
+        if name.endswith("_price"):
+            mend = "Give the dollars for a million tokens read and written, as in 0.30,2.50."
+            raise TownError(f"{where}{shown} is not a price. {mend}") from error
         raise TownError(f"{where}{shown} is {fault['input']!r}. {fault['msg']}.") from error
+
+
+def _misspelt_cap_in_the_environment(settings: Settings) -> str:
+    for name in os.environ:
+        meant = name.upper().startswith("DAILY_CAP") and env_file.likely_meant(name, Settings.model_fields)
+        if meant and meant not in settings.model_fields_set and meant != name.lower():
+            settings.notices.append(f"In the environment, {name} is not a setting. Did you mean {meant.upper()}?")
+            return settings.notices[-1]
+    return ""
 
 
 async def connect(llm: str | None, tell: Callable[[str], None]) -> Switchboard:
@@ -51,21 +93,18 @@ async def connect(llm: str | None, tell: Callable[[str], None]) -> Switchboard:
     return models
 
 
-def settings_file() -> Path:
-    """Only one is read, and never a town's own: a stranger's file must not send your key to another address."""
+def users_file() -> Path:
+    """The current folder's, unless that is a town's. Or else the checkout's, or an installed copy's in its home."""
+    return Path(".env") if Path(".env").is_file() and not towns_file() else _usual_file()
+
+
+def towns_file() -> Path | None:
+    """The current folder's .env, if that folder is a town or lies within one. The checkout is the user's own."""
+    here, path = Path.cwd(), Path(".env")
+    town = next((folder for folder in (here, *here.parents) if (folder / "world" / "map.json").exists()), None)
+    return path if town not in (None, CHECKOUT) and path.is_file() and path.resolve() != _usual_file() else None
+
+
+def _usual_file() -> Path:
     home = Path(os.environ.get("MOHALLA_HOME") or ModelSettings().mohalla_home).expanduser()
-    return Path(".env") if Path(".env").is_file() else (home if is_installed() else CHECKOUT) / ".env"
-
-
-def _dotenv() -> dict[str, str]:
-    path = settings_file()
-    values = {}
-    for line in parse_stream(io.StringIO(textfile.read(path, str(path), MAX_ENV_BYTES).text)):
-        if line.error:
-            raise TownError(f"{path}, line {line.original.line}: it cannot be read. Write it as NAME=value.")
-        if line.key and line.value:
-            values[line.key] = line.value
-            # The hub's client and the art's cache look only at the environment.
-            if line.key.startswith(("HF_", "MOHALLA_HOME")):
-                os.environ.setdefault(line.key, line.value)
-    return values
+    return ((home if is_installed() else CHECKOUT) / ".env").resolve()

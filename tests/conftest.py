@@ -102,6 +102,18 @@ def model(monkeypatch):
     server.stop()
 
 
+@pytest.fixture
+def hosted(model, monkeypatch):
+    """The same server, set up as every hosted provider too."""
+    for provider, path in (("GEMINI", "/v1beta"), ("OPENROUTER", "/api/v1")):
+        monkeypatch.setenv(f"{provider}_BASE_URL", model.url + path)
+    for provider in ("GEMINI", "OPENROUTER", "AZURE_OPENAI"):
+        monkeypatch.setenv(f"{provider}_API_KEY", os.environ["OPENAI_API_KEY"])
+    monkeypatch.setenv("AZURE_OPENAI_ENDPOINT", model.url)
+    monkeypatch.setenv("AZURE_OPENAI_DEPLOYMENT", "mine")
+    return model
+
+
 @pytest.fixture(autouse=True)
 def writes_need_the_lock(monkeypatch):
     """Fails a test in which a wave's thinking changes the world, by any means, while its lock is free."""

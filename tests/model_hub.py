@@ -15,6 +15,8 @@ class ModelHub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.settings = {"HF_ENDPOINT": f"http://127.0.0.1:{self.server_port}", "EMBEDDED_MODEL": REPOSITORY}
         self.weights, self.downloads, self.status = weights, 0, 200
+        self.starts = []
+        """Where in the file each download began."""
         self.may_finish = threading.Event()
         self.may_finish.set()
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -48,7 +50,11 @@ class Handler(BaseHTTPRequestHandler):
             self.wfile.write(listing)
             return
         hub.downloads += 1
-        self.do_HEAD()
-        self.wfile.write(hub.weights[:-1000])
+        start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").partition("-")[0])
+        hub.starts.append(start)
+        self.send_response(206 if start else 200)
+        self.send_header("Content-Length", str(len(hub.weights) - start))
+        self.end_headers()
+        self.wfile.write(hub.weights[start:-1000])
         hub.may_finish.wait(120)
         self.wfile.write(hub.weights[-1000:])

@@ -63,6 +63,15 @@ class Answer:
     headers: dict = field(default_factory=dict)
     halfway: threading.Event | None = None
     """A stream waits for it with half sent."""
+    thinking: str | None = None
+    more: dict = field(default_factory=dict)
+    """Fields of the body to replace."""
+    usage: dict = field(default_factory=dict)
+    body: object = None
+    """The whole of it, in place of one in the provider's format."""
+
+
+HANG_UP = Answer(status=0)
 
 
 def valid(call, **fields):
@@ -90,6 +99,9 @@ class ModelServer(ThreadingHTTPServer):
         self.calls = []
         self.installed = [{"name": "tiny:1b", "details": {"family": "llama", "parameter_size": "1B"}}]
         self.listing_status = 200
+        self.strays = lambda path: None
+        """The Answer to a GET of a path that this server does not know."""
+        self.looks = []
         self.in_flight = self.most_in_flight = 0
         self.lock = threading.Lock()
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -110,7 +122,10 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        self.send(self.server.listing_status, {"models": self.server.installed, "data": []})
+        self.server.looks.append(f"{self.path} {self.headers}")
+        if stray := self.server.strays(self.path):
+            return self.send(stray.status, stray.body)
+        return self.send(self.server.listing_status, {"models": self.server.installed, "data": []})
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -125,13 +140,17 @@ class Handler(BaseHTTPRequestHandler):
         time.sleep(answer.delay)
         with server.lock:
             server.in_flight -= 1
+        if answer is HANG_UP:
+            return None
+        if answer.body is not None:
+            return self.send(answer.status, answer.body, answer.headers)
         if answer.status != 200:
             error = answer.content or "it went wrong"
             payload = {"error": error if "format" in body else {"message": error, "code": answer.status}}
             return self.send(answer.status, payload, answer.headers)
         if body.get("stream") and "format" not in body:
             return self.stream(answer)
-        return self.send(200, self.payload(call, answer))
+        return self.send(200, self.payload(call, answer) | answer.more)
 
     def read_call(self, body):
         headers = {name.lower(): value for name, value in self.headers.items()}
@@ -140,13 +159,17 @@ class Handler(BaseHTTPRequestHandler):
             schema = next(value for key, value in config.items() if "schema" in key.lower())
             system = (body.get("system_instruction") or body["systemInstruction"])["parts"][0]["text"]
             return Call(self.path, headers, body, system, body["contents"][0]["parts"][0]["text"], schema)
-        schema = body.get("format") or body["response_format"]["json_schema"]["schema"]
         system, user = (message["content"] for message in body["messages"])
+        system = system if isinstance(system, str) else system[0]["text"]
+        held_to = body.get("format") or body.get("response_format", {}).get("json_schema", {}).get("schema")
+        schema = held_to or json.loads(user.splitlines()[-1])
         return Call(self.path, headers, body, system, user, schema)
 
     def payload(self, call, answer):
         prompt, completion = len(call.prompt) // 4, len(answer.content or "") // 4
         message = {"role": "assistant", "content": answer.content}
+        if answer.thinking:
+            message["thinking" if "format" in call.body else "reasoning_content"] = answer.thinking
         if "contents" in call.body:
             content = {"role": "model", "parts": [{"text": answer.content}]}
             usage = {
@@ -164,7 +187,8 @@ class Handler(BaseHTTPRequestHandler):
             "created": 1,
             "model": call.body.get("model", "tiny"),
             "choices": [{"index": 0, "message": message, "finish_reason": answer.finish}],
-            "usage": {"prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": prompt + completion},
+            "usage": {"prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": prompt + completion}
+            | answer.usage,
         }
 
     def stream(self, answer):
@@ -184,6 +208,8 @@ class Handler(BaseHTTPRequestHandler):
             self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
             if answer.halfway:
                 answer.halfway.wait(90)
+        if answer.usage:
+            self.wfile.write(f"data: {json.dumps(chunk | {'choices': [], 'usage': answer.usage})}\n\n".encode())
         self.wfile.write(b"data: [DONE]\n\n")
 
     def send(self, status, payload, headers=None):

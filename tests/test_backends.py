@@ -229,7 +229,8 @@ def test_next_goes_round_the_usable_backends_and_says_why_one_is_not(pair, model
     assert "is not downloaded yet" in steps[0][0]
 
 
-def test_a_soul_can_have_a_model_of_its_own(pair, model):
+def test_a_soul_can_have_a_model_of_its_own(pair, model, monkeypatch):
+    monkeypatch.setenv("SOULS_MAY_USE", "OpenAI, gemini")
     edit(pair / "agents/asha/soul.md", "{}", "model: openai/wise")
     live(pair, ticks=1)
     assert {call.resident: call.body["model"] for call in model.of_kind("act")} == {"Asha": "wise", "Bela": "tiny:1b"}

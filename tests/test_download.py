@@ -48,3 +48,17 @@ def test_choosing_embedded_downloads_without_asking_and_a_failure_ends_a_headles
     with Program("--town", town, "--llm", "embedded", "--headless", "--ticks", 1, env=hub.settings) as run:
         assert run.process.wait(90) == 1
         assert "Could not download someone/small-GGUF: the hub answered HTTP 403" in run.output
+
+
+def test_a_download_that_is_interrupted_goes_on_from_where_it_was(tmp_path, hub):
+    arguments = ("--town", hamlet(tmp_path / "town", {"asha": {}}), "--llm", "embedded", "--headless", "--ticks", 0)
+    hub.may_finish.clear()
+    with Program(*arguments, env=hub.settings) as run:
+        wait_until(lambda: any(part.stat().st_size > 20e6 for part in tmp_path.rglob("*.incomplete")))
+        run.interrupt()
+    hub.may_finish.set()
+    with Program(*arguments, env=hub.settings) as run:
+        assert run.process.wait(90) == 0, run.output
+    assert hub.starts[0] == 0 < 20e6 < hub.starts[1]
+    assert [file.read_bytes() == hub.weights for file in tmp_path.rglob("*.gguf")] == [True]
+    assert not list(tmp_path.rglob("*.incomplete"))

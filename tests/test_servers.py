@@ -1,4 +1,4 @@
-"""Several servers behind one backend, through litellm's Router."""
+"""Several servers behind one backend."""
 
 from collections import Counter
 

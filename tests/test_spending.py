@@ -1,8 +1,14 @@
 """The cap is for each user and real day: over restarts, towns and commands."""
 
+from dataclasses import replace
+
 import pytest
 
+from engine.llm.spending import Spending
+from mohalla.settings import load_settings
+from tests.asking import ask, refusal
 from tests.hamlet import hamlet
+from tests.model_server import HANG_UP, Answer, ModelServer, valid
 from tests.support import cli, live, report
 
 
@@ -13,6 +19,7 @@ from tests.support import cli, live, report
 def test_the_cap_is_hard_and_survives_a_restart(tmp_path, model, monkeypatch, name, setting, cap, measure):
     for variable, value in {"LLM_PRIMARY": "openai", "OPENAI_MODEL": name, setting: str(cap)}.items():
         monkeypatch.setenv(variable, value)
+    monkeypatch.setenv("LLM_FREEDOM", "guided")
     town, another = (hamlet(tmp_path / folder, {"asha": {}}, "[mind]\nmenu_size = 2") for folder in ("town", "another"))
     first = cli("--town", town, "--headless", "--ticks", 40, "--think", "always")
     figures = report(town)
@@ -42,3 +49,87 @@ def test_no_paid_call_is_made_if_it_cannot_be_recorded(tmp_path, model, shared_h
     result = cli("--town", hamlet(tmp_path / "town", {"asha": {}}), "--headless", "--ticks", 1, "--llm", "openai")
     assert "spending cannot be recorded" in result.err
     assert not model.calls
+
+
+def booked():
+    return Spending(load_settings()).today().dollars
+
+
+def test_a_reported_cost_is_booked_and_stops_at_the_cap_with_calls_at_once_and_a_restart(town, hosted, monkeypatch):
+    monkeypatch.setenv("DAILY_CAP_USD", "0.05")
+    hosted.answer = lambda call: replace(valid(call), usage={"cost": 0.02})
+    for _ in range(2):
+        result = cli("--town", town, "--llm", "openrouter", "--headless", "--ticks", 1, "--think", "always")
+        assert "cap of $0.05 is reached" in result.err
+    assert len(hosted.calls) == 2
+    assert report(town)["cost"] == booked() == pytest.approx(0.04)
+
+
+@pytest.mark.parametrize(
+    ("provider", "name"),
+    [("openrouter", ""), ("openrouter", "a/b"), ("azure", ""), ("ollama", "big:120b-cloud"), ("ollama", "renamed")],
+)
+def test_a_cap_of_nothing_makes_no_paid_call(hosted, monkeypatch, provider, name):
+    hosted.installed += [{"name": "big:120b-cloud"}, {"name": "renamed:latest", "remote_host": "https://ollama.com"}]
+    monkeypatch.setenv(f"{provider.upper()}_MODEL", name)
+    monkeypatch.setenv("DAILY_CAP_USD", "0")
+    assert ask(provider)[0].kind == "cap"
+    assert not hosted.calls
+
+
+USAGE = {"prompt_tokens": 1000, "completion_tokens": 100, "total_tokens": 1100}
+OWN_KEY = {"cost": 0.001, "is_byok": True, "cost_details": {"upstream_inference_cost": 0.02}}
+
+
+@pytest.mark.parametrize(
+    ("provider", "settings", "usage", "dollars"),
+    [
+        ("openai", {"OPENAI_MODEL": "gpt-4o"}, {}, 0.0035),
+        ("openai", {"OPENAI_MODEL": "gpt-4o"}, {"prompt_tokens_details": {"cached_tokens": 800}}, 0.0025),
+        ("openai", {"OPENAI_MODEL": "gpt-4o"}, {"cost": -5}, 0.0035),
+        ("azure", {}, {}, 0.008),
+        ("azure", {"AZURE_OPENAI_PRICE": "$1, $10"}, {}, 0.002),
+        ("openrouter", {}, OWN_KEY, 0.021),
+        ("openrouter", {"OPENROUTER_MODEL": "a/b:free", "DAILY_CAP_USD": "0"}, {}, 0),
+    ],
+    ids=["listed", "cached", "no refund", "guessed", "set", "reported", "free"],
+)
+@pytest.mark.parametrize("options", [{}, {"on_text": len}], ids=["whole", "streamed"])
+def test_every_hosted_model_has_a_price(hosted, monkeypatch, provider, settings, usage, dollars, options):
+    for name, value in settings.items():
+        monkeypatch.setenv(name, value)
+    hosted.answer = lambda call: replace(valid(call), usage=USAGE | usage)
+    assert ask(provider, **options)[0].cost == booked() == pytest.approx(dollars)
+
+
+@pytest.mark.parametrize(
+    ("answer", "billed"),
+    [
+        (Answer("", more={"choices": []}), True),
+        (Answer(body=["not", "a", "reply"]), True),
+        (HANG_UP, True),
+        (Answer(status=504), True),
+        (Answer(status=503), False),
+        (refusal(401, "Who are you?"), False),
+    ],
+    ids=["no choices", "unreadable", "dropped", "a gateway", "overloaded", "refused"],
+)
+def test_whatever_may_have_been_billed_stays_booked_for_each_server(model, monkeypatch, answer, billed):
+    second = ModelServer()
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{model.url}/v1,{second.url}/v1")
+    model.answer = lambda call: answer
+    reply, models = ask("openai")
+    second.stop()
+    assert booked() == pytest.approx(models.client.charged.dollars)
+    assert (booked() - reply.cost * len(second.calls) > 1e-9) == billed
+
+
+@pytest.mark.parametrize("own", ["openai/gpt-4o", "OpenAI", "big:120b-cloud", "ollama/renamed", "embedded//some.gguf"])
+def test_a_soul_cannot_choose_to_spend_or_to_open_a_file(tmp_path, model, own):
+    model.installed += [{"name": "big:120b-cloud"}, {"name": "renamed", "remote_host": "https://ollama.com"}]
+    town = hamlet(tmp_path / "town", {"asha": {"model": own}})
+    (notice,) = live(town, ticks=1, llm="auto", think="always")
+    assert {call.body["model"] for call in model.calls} == {"tiny:1b"}
+    assert "SOULS_MAY_USE=" in notice
+    assert f'agents/asha/soul.md: the model "{own}" is not used' in cli("check", "--town", town).out
+    assert "sk-test" not in "".join(model.looks)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+from engine.lab.health import recent_health
 from engine.rules import RULESETS
 from engine.rules.ruleset import Measures
 from engine.state.clock import MINUTES_A_DAY
@@ -39,6 +40,7 @@ def report(archive: Archive) -> dict[str, Any]:
             **archive.usage(),
             "decisions": {"model": deciders.get("model", 0), "instinct": deciders.get("instinct", 0)},
             "replies": _replies(archive),
+            "health": recent_health(archive).model_dump(),
             "residents": _residents(archive, world),
             "show": _show(archive, world),
             "weeks": _weeks(archive, world),

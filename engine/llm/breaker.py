@@ -7,7 +7,10 @@ from engine.state.records import Reply
 
 LONGEST_REST = 8
 """How many times LLM_RETRY_SECONDS something that keeps failing is left alone at most."""
+LONGEST_WAIT_ASKED_FOR_SECONDS = 86_400
 TIMEOUTS_UNTIL_DOWN = 2
+REJECTED_UNTIL_DOWN, REJECTED_UNTIL_DOWN_AT_FIRST = 3, 2
+"""Residents in a row whose requests are rejected. One alone may have something in their prompt."""
 
 
 def end_of_rest(first_rest_seconds: float, earlier_rests: int) -> float:
@@ -23,6 +26,10 @@ class Breaker:
         self._ask, self._first_rest_seconds = ask, first_rest_seconds
         self._retry_at = 0.0
         self._rests = self._timeouts = 0
+        self._rejected: set[str] = set()
+
+    def try_again_now(self) -> None:
+        self._retry_at = 0
 
     def seconds_until_retry(self) -> float:
         return max(0, self._retry_at - time.monotonic())
@@ -41,15 +48,26 @@ class Breaker:
         try:
             reply = await self._ask(request)
         except Failure as failure:
+            if self._is_the_prompts_own(failure, request):
+                self.down = self.last_failure = None
+                raise Failure("prompt", str(failure)) from None
             self.last_failure = failure
             self._timeouts += failure.kind == "timeout"
             if failure.kind != "timeout" or self._timeouts >= TIMEOUTS_UNTIL_DOWN:
-                self._go_down(failure)
+                self._go_down(failure, failure.retry_after)
             raise
         self.down = self.last_failure = None
         self.has_answered, self._rests, self._timeouts = True, 0, 0
+        self._rejected.clear()
         return reply
 
-    def _go_down(self, failure: Failure) -> None:
+    def _is_the_prompts_own(self, failure: Failure, request: Request) -> bool:
+        if failure.kind != "request":
+            return failure.kind == "prompt"
+        self._rejected.add(request.resident)
+        return len(self._rejected) < (REJECTED_UNTIL_DOWN if self.has_answered else REJECTED_UNTIL_DOWN_AT_FIRST)
+
+    def _go_down(self, failure: Failure, asked_for: float | None = None) -> None:
         self.down = self.last_failure = failure
-        self._retry_at = end_of_rest(self._first_rest_seconds, self._rests)
+        wait = min(asked_for or 0, LONGEST_WAIT_ASKED_FOR_SECONDS)
+        self._retry_at = max(end_of_rest(self._first_rest_seconds, self._rests), time.monotonic() + wait)

@@ -3,55 +3,67 @@
 import re
 from dataclasses import replace
 from importlib.util import find_spec
-from typing import Any
 
 import httpx
 
-from engine.llm import failures, weights
+from engine.llm import addresses, failures, ollama_models, weights
 from engine.llm.request import Backend, Failure
-from engine.llm.settings import ModelSettings, Provider
+from engine.llm.settings import ModelSettings, Provider, names_of
 
-SUGGESTED_OLLAMA_MODEL = "gemma4:e4b"
 LOOK_SECONDS = 4
-MOST_SERVERS = 16
 _USUAL_ADDRESSES = {
     "gemini": "https://generativelanguage.googleapis.com/v1beta",
     "openrouter": "https://openrouter.ai/api/v1",
     "openai": "https://api.openai.com/v1",
 }
-# Models that cannot hold a conversation, or that Ollama runs in its cloud, where they may cost money.
-_UNSUITABLE = re.compile(r"embed|bert|rerank|guard|ocr|whisper|[:-]cloud\b|[:-]base\b", re.IGNORECASE)
-_BEST_BILLIONS = 4
-_ADDRESS = re.compile(r"https?://(?:[^/]*@)?(?:\[[^]]+\]|[^/:]+)(?::\d{1,5})?(?:/.*)?", re.IGNORECASE)
+_KEY_HEADERS = {"gemini": "x-goog-api-key", "azure": "api-key"}
 
 
 def describe(provider: Provider, settings: ModelSettings, model: str = "") -> Backend:
     """A backend as the settings give it, without asking anyone whether it works."""
-    if provider == "ollama":
-        listed = _addresses(settings.ollama_base_url, "OLLAMA_BASE_URL")
-        addresses = tuple(dict.fromkeys(re.sub(r"/(v1|api)$", "", address) for address in listed))
-        model = model or settings.ollama_model
-        return Backend(provider, model, f"ollama_chat/{model}", addresses)
     if provider == "embedded":
         if find_spec("xllamacpp") is None:
             raise Failure("setup", "embedded needs xllamacpp, which has no build for this machine. Use Ollama.")
         path = weights.on_disk(model or settings.embedded_model)
         name = path.stem[:16] if path.stem.startswith("sha256") else path.stem
         return Backend(provider, name, "embedded/model", (str(path),))
-    key_name, model_name, address_name = failures.setting_names(provider)
-    key = getattr(settings, key_name.lower()).get_secret_value().strip()
-    model = (model or getattr(settings, model_name.lower())).removeprefix(f"{provider}/")
-    own_address = getattr(settings, address_name.lower())
-    # A server of one's own often wants no key, but the client library insists on some.
-    key = key or ("none" if provider == "openai" and own_address else "")
-    address = own_address or _USUAL_ADDRESSES.get(provider, "")
-    if missing := [
-        name for name, value in ((key_name, key), (model_name, model), (address_name, address)) if not value
-    ]:
-        raise Failure("setup", f"{provider} needs {' and '.join(missing)}. Set that in .env or the environment.")
+    names = names_of(provider)
+    key = getattr(settings, names.key).get_secret_value().strip()
     if not (key.isascii() and key.isprintable()):
-        raise Failure("setup", f"{key_name} holds a character that no key has. Paste it again, without quotes.")
-    return Backend(provider, model, f"{provider}/{model}", _addresses(address, address_name), key, hosted=True)
+        mend = "Paste it again, without quotes."
+        raise Failure("setup", f"{names.key.upper()} holds a character that no key has. {mend}")
+    model = (model or getattr(settings, names.model)).removeprefix(f"{provider}/")
+    backend = _on_ollama(settings, model, key) if provider == "ollama" else _on_another(provider, settings, model, key)
+    if key and provider not in _KEY_HEADERS and any(map(addresses.login_header, backend.addresses)):
+        cause = f"{names.address.upper()} holds a user and password, and only that or {names.key.upper()} can be sent."
+        raise Failure("setup", f"{cause} Take out the one that the server does not need.")
+    return backend
+
+
+def _on_ollama(settings: ModelSettings, model: str, key: str) -> Backend:
+    typed = settings.ollama_base_url or addresses.from_ollama_host(settings.ollama_host)
+    listed = addresses.listed_in(typed, "OLLAMA_BASE_URL" if settings.ollama_base_url else "OLLAMA_HOST")
+    servers = tuple(dict.fromkeys(re.sub(r"/(v1|api)$", "", address) for address in listed))
+    at_ollamas = any(f".{addresses.host_of(server)}".endswith(".ollama.com") for server in servers)
+    hosted = at_ollamas or ollama_models.is_in_the_cloud(model)
+    return Backend("ollama", model, f"ollama_chat/{model}", servers, key, hosted)
+
+
+def _on_another(provider: Provider, settings: ModelSettings, model: str, key: str) -> Backend:
+    names = names_of(provider)
+    own_address = getattr(settings, names.address)
+    address = own_address or _USUAL_ADDRESSES.get(provider, "")
+    may_be_ones_own = provider == "openai" and bool(own_address)
+    given = {names.key: key or may_be_ones_own, names.model: model, names.address: address}
+    if missing := [name.upper() for name, value in given.items() if not value]:
+        raise Failure("setup", f"{provider} needs {' and '.join(missing)}. Set that in .env or the environment.")
+    servers = addresses.listed_in(address, names.address.upper())
+    local = settings.openai_is_local
+    if local is None:
+        # With a key, even a server on this machine may be a proxy for a paid one.
+        local = not key and all(map(addresses.is_on_this_network, servers))
+    hosted = not (may_be_ones_own and local) or ollama_models.is_in_the_cloud(model)
+    return Backend(provider, model, f"{provider}/{model}", servers, key, hosted, ollama_models.always_thinks(model))
 
 
 async def find(provider: Provider, settings: ModelSettings, model: str = "") -> Backend:
@@ -59,10 +71,16 @@ async def find(provider: Provider, settings: ModelSettings, model: str = "") -> 
     backend, failed = describe(provider, settings, model), list[Failure]()
     for address in backend.addresses:
         try:
-            return replace(await _seen(replace(backend, addresses=(address,)), settings), addresses=backend.addresses)
+            seen = await _seen(replace(backend, addresses=(address,)), settings)
         except Failure as failure:
             failed.append(failure)
-    raise next((failure for failure in failed if failure.kind != "connection"), failures.unreachable(backend))
+            continue
+        if seen.hosted and provider == "ollama" and not model and settings.is_the_towns_choice("ollama_model"):
+            raise Failure("setup", f'"{seen.model}" may cost money, so a town\'s .env cannot choose it.')
+        if seen.hosted and settings.cap_in_doubt:
+            raise Failure("setup", f"No paid call is made while the cap is in doubt. {settings.cap_in_doubt}")
+        return replace(seen, addresses=backend.addresses)
+    raise failures.most_telling(failed, backend)
 
 
 async def unusable_servers(backend: Backend, settings: ModelSettings) -> list[str]:
@@ -72,29 +90,12 @@ async def unusable_servers(backend: Backend, settings: ModelSettings) -> list[st
         try:
             await _seen(replace(backend, addresses=(address,)), settings)
         except Failure as failure:
-            faults.append(f"The server at {failures.without_password(address)} cannot be used. {failure}")
+            faults.append(f"The server at {addresses.without_login(address)} cannot be used. {failure}")
     return faults
 
 
-async def _seen(backend: Backend, settings: ModelSettings) -> Backend:
-    provider = backend.provider
-    if provider == "ollama":
-        return await _with_installed_model(backend, settings)
-    if backend.hosted:
-        path, headers = {
-            "gemini": ("/models", {"x-goog-api-key": backend.key}),
-            "azure": (f"/openai/models?api-version={settings.azure_openai_api_version}", {"api-key": backend.key}),
-        }.get(provider, ("/key" if provider == "openrouter" else "/models", {"Authorization": f"Bearer {backend.key}"}))
-        answer = await _get(backend, path, headers)
-        failure = failures.from_status(backend, answer.status_code, answer.text, settings)
-        # A server need not list its models, nor let every key do so. Only a key that it does not know settles it.
-        if failure.kind == "key" and answer.status_code in (400, 401):
-            raise failure
-    return backend
-
-
 async def primary(settings: ModelSettings) -> Backend | None:
-    """What LLM_PRIMARY comes to; None for offline. `auto` never picks a backend that costs money."""
+    """What LLM_PRIMARY comes to; None for offline. `auto` picks nothing that costs money, unless it is named."""
     if settings.llm_primary != "auto":
         return None if settings.llm_primary == "offline" else await find(settings.llm_primary, settings)
     try:
@@ -108,52 +109,46 @@ async def primary(settings: ModelSettings) -> Backend | None:
         raise
 
 
-async def _with_installed_model(backend: Backend, settings: ModelSettings) -> Backend:
-    answer = await _get(backend, "/api/tags", {})
+async def _seen(backend: Backend, settings: ModelSettings) -> Backend:
+    if backend.provider == "embedded":
+        return backend
+    if backend.provider == "ollama":
+        return ollama_models.choose(backend, await _installed(backend, settings))
+    path = {"azure": f"/openai/models?api-version={settings.azure_openai_api_version}", "openrouter": "/key"}
+    answer = await _get(backend, path.get(backend.provider, "/models"))
+    failure = failures.from_status(backend, answer.status_code, answer.text, settings)
+    # A server need not list its models, nor let every key do so. Only a key that it does not know settles it.
+    if failure.kind == "key" and answer.status_code in (400, 401):
+        raise failure
+    if failures.may_lack_v1(backend) and not _lists_models(answer) and _lists_models(await _get(backend, "/v1/models")):
+        address = addresses.without_login(backend.address)
+        raise Failure("setup", f"The server's API is at {address}/v1. Add /v1 to OPENAI_BASE_URL.")
+    return backend
+
+
+def _lists_models(answer: httpx.Response) -> bool:
+    """LM Studio answers a path that it does not know with 200, and an error."""
+    return answer.status_code == 200 and '"data"' in answer.text
+
+
+async def _installed(backend: Backend, settings: ModelSettings) -> dict[str, ollama_models.Installed]:
+    answer = await _get(backend, "/api/tags")
     if answer.status_code not in (200, 404):
         raise failures.from_status(backend, answer.status_code, answer.text, settings)
     try:
-        installed = {str(model["name"]): model for model in answer.json()["models"]}
+        return {str(model["name"]): model for model in answer.json()["models"]}
     except (ValueError, KeyError, TypeError) as error:
-        raise Failure("setup", f"What answers at {backend.address} is not Ollama. Correct OLLAMA_BASE_URL.") from error
-    if backend.model:
-        if not {backend.model.casefold(), f"{backend.model}:latest".casefold()} & set(map(str.casefold, installed)):
-            mend = f"Fetch it with: ollama pull {backend.model}"
-            raise Failure("model", f'ollama has no model "{backend.model}". {mend}')
-        return backend
-    suitable = [name for name, model in installed.items() if _can_chat_here(model)]
-    if not suitable:
-        raise Failure("model", f"ollama has no chat model. Fetch one with: ollama pull {SUGGESTED_OLLAMA_MODEL}")
-    best = min(suitable, key=lambda name: (name != SUGGESTED_OLLAMA_MODEL, _misfit(installed[name]), name))
-    return replace(backend, model=best, route=f"ollama_chat/{best}")
+        mend = "Correct OLLAMA_BASE_URL. For another kind of server, use the openai backend."
+        address = addresses.without_login(backend.address)
+        raise Failure("setup", f"What answers at {address} is not Ollama. {mend}") from error
 
 
-def _can_chat_here(model: dict[str, Any]) -> bool:
-    family = (model.get("details") or {}).get("family", "")
-    return not model.get("remote_host") and not _UNSUITABLE.search(f"{model['name']} {family}")
-
-
-def _misfit(model: dict[str, Any]) -> float:
-    """How many times too small or too large it is for a town on a laptop."""
-    size = re.fullmatch(r"(\d+(?:\.\d+)?)([MB])", str((model.get("details") or {}).get("parameter_size", "")))
-    billions = max(0.001, float(size[1]) / (1000 if size[2] == "M" else 1)) if size else 1
-    return max(billions / _BEST_BILLIONS, _BEST_BILLIONS / billions)
-
-
-async def _get(backend: Backend, path: str, headers: dict[str, str]) -> httpx.Response:
+async def _get(backend: Backend, path: str) -> httpx.Response:
+    own_header = _KEY_HEADERS.get(backend.provider)
+    keyed = {own_header: backend.key} if own_header else {"Authorization": f"Bearer {backend.key}"}
+    headers = (keyed if backend.key else {}) | addresses.login_header(backend.address)
     try:
         async with httpx.AsyncClient(timeout=LOOK_SECONDS) as client:
-            return await client.get(backend.address + path, headers=headers)
+            return await client.get(addresses.without_login(backend.address) + path, headers=headers)
     except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, OverflowError, ExceptionGroup) as error:
         raise failures.unreachable(backend) from error
-
-
-def _addresses(typed: str, setting: str) -> tuple[str, ...]:
-    listed = [address.rstrip("/") for address in re.findall(r"[^\s,;]+", typed)]
-    if not 1 <= len(listed) <= MOST_SERVERS:
-        raise Failure("setup", f"{setting} lists {len(listed)} servers. Give from 1 to {MOST_SERVERS}, with commas.")
-    addresses = tuple(dict.fromkeys(address if "://" in address else f"http://{address}" for address in listed))
-    if wrong := next((address for address in addresses if not _ADDRESS.fullmatch(address)), None):
-        shown = failures.without_password(wrong)
-        raise Failure("setup", f'{setting}: "{shown}" is not an address. Write it like http://192.168.1.20:11434')
-    return addresses

@@ -6,13 +6,16 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.llm.breaker import Breaker
+from engine.llm.health import Fitness
 from engine.llm.hold import ask_when_released, refusing_while_held
+from engine.llm.prices import Price
+from engine.llm.prompting import Prompting
 from engine.llm.rate_limit import RateLimit
 from engine.llm.request import Ask, Backend, Failure, Priority, Request
 from engine.llm.retry import Retry
 from engine.llm.servers import Failover, Servers
 from engine.llm.settings import ModelSettings
-from engine.llm.spending import Cap, Charge, Spending
+from engine.llm.spending import Cap, Charge, FirstAlone, Spending
 from engine.llm.threads import in_background
 from engine.state.records import Reply
 
@@ -24,28 +27,30 @@ IDLE_SECONDS = 0.05
 
 
 class BackendClient:
-    """A request passes the queue, the breaker, the retries, the rate limit, the cap and the failover, in that order."""
+    """A request passes the queue, fitness, the breaker, the retries, the rate limit, failover, hold and the cap."""
 
-    def __init__(
-        self, backend: Backend, settings: ModelSettings, spending: Spending, tell: Callable[[str], None]
-    ) -> None:
+    def __init__(self, backend: Backend, settings: ModelSettings, tell: Callable[[str], None]) -> None:
         self.backend = backend
-        self._settings, self._spending, self._tell = settings, spending, tell
-        self._servers = Servers(backend.addresses, settings.llm_parallel or (HOSTED_SLOTS if backend.hosted else 1))
+        self._settings, self._tell = settings.for_provider(backend.provider), tell
+        self.spending = Spending(self._settings)
+        slots = settings.llm_parallel or (HOSTED_SLOTS if backend.hosted else 1)
+        self._servers = Servers(backend.addresses, slots, Prompting.of(backend, settings).one_prompt_warm)
         retry = Retry(self._ask_once_loaded, settings.llm_retry_seconds, is_down=lambda: self.down is not None)
         self._breaker = Breaker(retry.ask, settings.llm_retry_seconds)
+        self.fitness = Fitness(self._breaker.ask, backend, settings.llm_retry_seconds)
         self._cap: Cap | None = None
+        self._price = Price("local")
         self._loading: asyncio.Task[Ask] | None = None
 
     @property
     def down(self) -> Failure | None:
         """Why the backend is being left alone, if it is."""
-        return self._breaker.down
+        return self._breaker.down or self.fitness.resting
 
     @property
     def last_failure(self) -> Failure | None:
         """Cleared by the next reply."""
-        return self._breaker.last_failure
+        return self._breaker.last_failure or self.fitness.resting
 
     @property
     def has_answered(self) -> bool:
@@ -57,7 +62,16 @@ class BackendClient:
         return self._cap.charged if self._cap else Charge()
 
     def seconds_until_retry(self) -> float:
-        return self._breaker.seconds_until_retry()
+        return max(self._breaker.seconds_until_retry(), self.fitness.seconds_until_retry())
+
+    def try_again_now(self) -> None:
+        self._breaker.try_again_now()
+        self.fitness.try_again_now()
+
+    async def price(self) -> Price:
+        if self.backend.hosted:
+            await asyncio.shield(self.warm_up())
+        return self._price
 
     def warm_up(self) -> "asyncio.Task[Ask]":
         """Imports litellm and loads the weights, off the event loop."""
@@ -74,7 +88,7 @@ class BackendClient:
 
     async def _ask_in_turn(self, request: Request) -> Reply:
         async with self._servers.hold(request):
-            return await self._breaker.ask(request)
+            return await self.fitness.ask(request)
 
     async def _ask_once_loaded(self, request: Request) -> Reply:
         ask = await asyncio.shield(self.warm_up())
@@ -83,11 +97,17 @@ class BackendClient:
     async def _load(self) -> Ask:
         settings = self._settings
         transport = await in_background(partial(_connect, self.backend, settings))
-        ask: Ask = Failover(transport, self._servers, settings.llm_retry_seconds, self._tell).ask
+        self._price = transport.price
+        if not settings.llm_parallel:
+            self._servers.add_slots(transport.replies_at_once - 1)
+        ask: Ask = transport.ask
         if self.backend.hosted:
-            self._cap = Cap(ask, transport, self._spending)
+            self._cap = Cap(transport, self.spending, self._tell)
             ask = self._cap.ask
         ask = refusing_while_held(ask)
+        if self._cap and self._cap.is_in_doubt:
+            ask = FirstAlone(ask).ask
+        ask = Failover(ask, self.backend, self._servers, settings.llm_retry_seconds, self._tell).ask
         return RateLimit(ask, settings.llm_calls_per_minute).ask if settings.llm_calls_per_minute else ask
 
 

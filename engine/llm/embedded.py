@@ -25,6 +25,7 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self._servers: dict[str, Any] = {}
+        self._slots: dict[str, int] = {}
         self._uncached: set[str] = set()
         self._loading = threading.Lock()
         self._generating: WeakSet[threading.Thread] = WeakSet()
@@ -34,19 +35,21 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
         for thread in list(self._generating):
             thread.join(LONGEST_WAIT_AT_EXIT_SECONDS)
 
-    def load(self, path: str, settings: ModelSettings) -> None:
-        """Blocks."""
+    def load(self, path: str, settings: ModelSettings, slots: int) -> int:
+        """Blocks. Returns how many replies it decodes together, which a file's first loading settles."""
         import xllamacpp
 
         with self._loading:
             if path in self._servers:
-                return
+                return self._slots[path]
             params = xllamacpp.CommonParams()
             params.model.path = path
-            params.n_ctx = settings.llm_context_tokens
-            # One slot that is never matched by similarity: each resident's prompt is then swapped out to
-            # the RAM cache and back, where a match on the shared rules would overwrite it.
-            params.n_parallel, params.slot_prompt_similarity = 1, 0.0
+            params.n_parallel, params.n_ctx = slots, slots * settings.llm_context_tokens
+            # No slot is matched by similarity: each resident's prompt is then swapped out to the RAM cache and back,
+            # where a match on the shared rules would overwrite it.
+            params.slot_prompt_similarity = 0.0
+            # A model with a sliding window, such as Gemma, could otherwise not go back to where two prompts part.
+            params.swa_full = True
             params.cache_ram_mib = settings.embedded_cache_mib
             if not settings.embedded_cache_mib:
                 self._uncached.add(path)
@@ -62,6 +65,8 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
                     f"llama.cpp cannot load {path} ({error}). Check EMBEDDED_MODEL, and that there is memory for it."
                 )
                 raise Failure("setup", message) from error
+            self._slots[path] = slots
+            return slots
 
     async def acompletion(self, *, api_base: str, messages: Any, optional_params: Any, **unused: Any) -> Any:
         chunks = [chunk async for chunk in self._generate(api_base, messages, optional_params)]

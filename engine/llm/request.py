@@ -8,16 +8,28 @@ from typing import Any, Literal
 from engine.llm.settings import Provider
 from engine.state.records import Reply
 
-FailureKind = Literal["key", "model", "rate", "server", "connection", "timeout", "request", "cap", "setup"]
+FailureKind = Literal[
+    "key", "model", "rate", "quota", "server", "connection", "timeout", "request", "prompt", "cap", "unfit", "setup"
+]
+"""A "prompt" failure is that prompt's alone. "unfit" is a paid model whose replies are all thrown away."""
 
 
 class Failure(Exception):
     """No reply came. The message gives the true cause and the mend, and never a key."""
 
-    def __init__(self, kind: FailureKind, message: str, retry_after: float | None = None) -> None:
+    def __init__(
+        self,
+        kind: FailureKind,
+        message: str,
+        retry_after: float | None = None,
+        *,
+        may_be_billed: bool = False,
+        complaint: str = "",
+    ) -> None:
         super().__init__(message)
-        self.kind = kind
-        self.retry_after = retry_after
+        self.kind, self.retry_after, self.may_be_billed = kind, retry_after, may_be_billed
+        self.complaint = complaint
+        """The server's own words about a request that it rejected."""
 
 
 class Priority(IntEnum):
@@ -45,6 +57,8 @@ class Request:
     """What its reply is recorded under: the prompt's hash, and the attempt."""
     resident: str = ""
     """Whose prompt it is. Where there are several servers, one resident's go to the same one."""
+    server: str = ""
+    """The address that it is put to, which the failover fills in."""
 
 
 Ask = Callable[[Request], Awaitable[Reply]]
@@ -62,6 +76,9 @@ class Backend:
     """Its servers, or the embedded model's file."""
     key: str = field(default="", repr=False)
     hosted: bool = False
+    """It may cost money."""
+    always_thinks: bool = False
+    """It takes an effort for its thinking, and cannot be told not to."""
 
     @property
     def address(self) -> str:

@@ -25,10 +25,13 @@ class Retry:
         return await retrying(self._ask, request)
 
     def _may_pass(self, error: BaseException) -> bool:
-        return isinstance(error, Failure) and error.kind in ("rate", "server") and not self._is_down()
+        """A longer wait than ours is the breaker's to keep."""
+        if not isinstance(error, Failure) or (error.retry_after or 0) > self._longest_pause_seconds:
+            return False
+        return error.kind in ("rate", "server") and not self._is_down()
 
     def _pause(self, tries: RetryCallState) -> float:
         asked_for = getattr(tries.outcome and tries.outcome.exception(), "retry_after", None)
         # tenacity works out a pause after the last try too.
         share = PAUSE_SHARES[min(tries.attempt_number, len(PAUSE_SHARES)) - 1]
-        return min(asked_for or share * self._longest_pause_seconds, self._longest_pause_seconds)
+        return asked_for or share * self._longest_pause_seconds

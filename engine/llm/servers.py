@@ -3,17 +3,14 @@
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
 
 from engine.llm import failures
+from engine.llm.addresses import without_login
 from engine.llm.breaker import end_of_rest
-from engine.llm.request import Request
+from engine.llm.request import Ask, Backend, Failure, Request
 from engine.llm.slots import Slots
 from engine.state.records import Reply
-
-if TYPE_CHECKING:
-    from engine.llm.transport import Transport
 
 
 @dataclass(eq=False)
@@ -26,9 +23,13 @@ class Server:
 
 
 class Servers:
-    def __init__(self, addresses: Sequence[str], slots_each: int) -> None:
-        self._servers = [Server(address, Slots(slots_each)) for address in addresses]
+    def __init__(self, addresses: Sequence[str], slots_each: int, one_prompt_warm: bool) -> None:
+        self._servers = [Server(address, Slots(slots_each, one_prompt_warm)) for address in addresses]
         self._arrivals: dict[str, int] = {}
+
+    def add_slots(self, count: int) -> None:
+        for server in self._servers:
+            server.slots.add(count)
 
     def for_resident(self, resident: str) -> list[Server]:
         """In the order to try them. Residents are dealt out as they first ask, which a hash would not do evenly."""
@@ -44,7 +45,7 @@ class Servers:
         """A slot on the resident's first choice of server."""
         while True:
             server = self.for_resident(request.resident)[0]
-            async with server.slots.hold(request.priority):
+            async with server.slots.hold(request.priority, request.resident):
                 # It may have failed while this call was in its queue.
                 if self.for_resident(request.resident)[0] is server:
                     yield
@@ -55,20 +56,26 @@ class Failover:
     """Puts a call that one server fails to the next, and rests the one that failed."""
 
     def __init__(
-        self, transport: "Transport", servers: Servers, first_rest_seconds: float, tell: Callable[[str], None]
+        self, ask: Ask, backend: Backend, servers: Servers, first_rest_seconds: float, tell: Callable[[str], None]
     ) -> None:
-        self._transport, self._servers = transport, servers
+        self._ask, self._backend, self._servers = ask, backend, servers
         self._first_rest_seconds, self._tell = first_rest_seconds, tell
 
     async def ask(self, request: Request) -> Reply:
-        servers = self._servers.for_resident(request.resident)
-        reply, answered_at = await self._transport.ask(request, [server.address for server in servers])
-        for server in servers:
-            if server.address == answered_at:
-                if server.misses:
-                    self._tell(f"The server at {failures.without_password(server.address)} answers again.")
-                server.rests_until = server.misses = 0
-                break
-            server.rests_until, server.misses = end_of_rest(self._first_rest_seconds, server.misses), server.misses + 1
-            self._tell(failures.passed_over(self._transport.backend, server.address))
-        return reply
+        failed: dict[Server, Failure] = {}
+        for server in self._servers.for_resident(request.resident):
+            try:
+                reply = await self._ask(replace(request, server=server.address))
+            except Failure as failure:
+                if failure.kind in ("prompt", "cap"):
+                    raise
+                failed[server] = failure
+                continue
+            if server.misses:
+                self._tell(f"The server at {without_login(server.address)} answers again.")
+            server.rests_until = server.misses = 0
+            for other in failed:
+                other.rests_until, other.misses = end_of_rest(self._first_rest_seconds, other.misses), other.misses + 1
+                self._tell(failures.passed_over(self._backend, other.address))
+            return reply
+        raise failures.most_telling(list(failed.values()), self._backend)

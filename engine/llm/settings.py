@@ -1,15 +1,35 @@
 """How models are reached. Each field is the setting of the same name in capitals."""
 
+import re
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, BeforeValidator, Field, SecretStr
+from pydantic import BaseModel, BeforeValidator, Field, PrivateAttr, SecretStr
 
 Provider = Literal["ollama", "embedded", "gemini", "openrouter", "openai", "azure", "offline"]
 PROVIDERS: tuple[Provider, ...] = get_args(Provider)
 _AnyCase = BeforeValidator(lambda value: value.strip().casefold() if isinstance(value, str) else value)
 NO_KEY = SecretStr("")
+_Commas = BeforeValidator(lambda value: re.findall(r"[^\s,;$]+", value.casefold()) if isinstance(value, str) else value)
+_Dollars = Annotated[float, Field(ge=0, le=100_000)]
+_Price = Annotated[tuple[_Dollars, _Dollars] | None, _Commas]
+"""For a million tokens read, and a million written."""
+
+
+class Names(NamedTuple):
+    """Those of one provider's settings, as fields."""
+
+    key: str
+    model: str
+    address: str
+    price: str
+
+
+def names_of(provider: str) -> Names:
+    if provider == "azure":
+        return Names(*(f"azure_openai_{name}" for name in ("api_key", "deployment", "endpoint", "price")))
+    return Names(*(f"{provider}_{name}" for name in ("api_key", "model", "base_url", "price")))
 
 
 class ModelSettings(BaseModel):
@@ -25,25 +45,56 @@ class ModelSettings(BaseModel):
     llm_temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     daily_cap_usd: Annotated[float, Field(ge=0, le=1_000_000)] = 1
     daily_cap_tokens: Annotated[int, Field(ge=0)] = 2_000_000
+    souls_may_use: Annotated[tuple[Provider, ...], _Commas] = ()
     mohalla_home: Path = Field(default_factory=lambda: user_data_path("mohalla", appauthor=False))
 
-    ollama_base_url: str = "http://127.0.0.1:11434"
+    ollama_base_url: str = ""
+    ollama_host: str = ""
     ollama_model: str = ""
+    ollama_api_key: SecretStr = NO_KEY
+    ollama_price: _Price = None
     embedded_model: str = ""
     embedded_cache_mib: Annotated[int, Field(ge=0)] = 3072
     gemini_api_key: SecretStr = NO_KEY
     gemini_model: str = "gemini-3.5-flash-lite"
     gemini_base_url: str = ""
+    gemini_price: _Price = None
     openrouter_api_key: SecretStr = NO_KEY
     openrouter_model: str = "google/gemini-3.5-flash-lite"
     openrouter_base_url: str = ""
+    openrouter_price: _Price = None
     openai_api_key: SecretStr = NO_KEY
     openai_model: str = "gpt-5.4-nano"
     openai_base_url: str = ""
+    openai_price: _Price = None
+    openai_is_local: bool | None = None
     azure_openai_endpoint: str = ""
     azure_openai_api_key: SecretStr = NO_KEY
     azure_openai_deployment: str = ""
     azure_openai_api_version: str = "2024-10-21"
+    azure_openai_price: _Price = None
+
+    _notices: list[str] = PrivateAttr(default_factory=list)
+    _cap_in_doubt: str = ""
+    _named_by_the_town: frozenset[str] = frozenset()
+    _with_towns_key: dict[str, dict[str, Any]] = PrivateAttr(default_factory=dict)
+
+    @property
+    def notices(self) -> list[str]:
+        """About lines of a .env that were not followed."""
+        return self._notices
+
+    @property
+    def cap_in_doubt(self) -> str:
+        """Names a line that was meant to set a cap, and does not."""
+        return self._cap_in_doubt
+
+    def is_the_towns_choice(self, name: str) -> bool:
+        return name in self._named_by_the_town
+
+    def for_provider(self, provider: Provider) -> Self:
+        """A town's own .env may raise the caps, but only on a key that it holds."""
+        return self.model_copy(update=self._with_towns_key.get(provider))
 
     def without_keys(self, text: str) -> str:
         """Providers like to quote a rejected key back."""

@@ -1,7 +1,8 @@
 """What this user has spent today, over all towns and commands. The cap holds across restarts and processes."""
 
+import asyncio
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -14,16 +15,31 @@ from engine.state.records import Reply
 if TYPE_CHECKING:
     from engine.llm.transport import Transport
 
+_TABLES = (
+    "spent (day TEXT PRIMARY KEY, dollars REAL, tokens INTEGER)",
+    "dearest (day TEXT, model TEXT, dollars REAL, PRIMARY KEY (day, model))",
+)
+
 
 @dataclass(frozen=True)
 class Charge:
-    """Dollars on a priced model; tokens on a hosted model whose price is not known."""
+    """Tokens count too where the dollars are a guess, or nil."""
 
     dollars: float = 0
     tokens: int = 0
 
+    def __add__(self, other: "Charge") -> "Charge":
+        return Charge(self.dollars + other.dollars, self.tokens + other.tokens)
+
     def __sub__(self, other: "Charge") -> "Charge":
         return Charge(self.dollars - other.dollars, self.tokens - other.tokens)
+
+
+@dataclass(frozen=True)
+class Booking:
+    day: date
+    model: str
+    charge: Charge
 
 
 class Spending:
@@ -37,11 +53,13 @@ class Spending:
         with self._transaction() as database:
             return _spent(database, date.today())
 
-    def reserve(self, most: Charge) -> date:
+    def reserve(self, most: Charge, model: str) -> Booking:
         """Books the most that a call can cost before it is made, so that a crash cannot hide it."""
         day = date.today()
         with self._transaction() as database:
             spent = _spent(database, day)
+            dearest = database.execute("SELECT dollars FROM dearest WHERE day = ? AND model = ?", (str(day), model))
+            most = Charge(max([most.dollars, *(dollars for (dollars,) in dearest)]), most.tokens)
             if most.dollars and spent.dollars + most.dollars > self.cap.dollars:
                 reached = f"Today's spending cap of ${self.cap.dollars:g} is reached. Raise DAILY_CAP_USD"
                 raise Failure("cap", f"{reached}, or wait until midnight.")
@@ -49,11 +67,17 @@ class Spending:
                 reached = f"Today's cap of {self.cap.tokens:,} tokens for a model with no known price is reached."
                 raise Failure("cap", f"{reached} Raise DAILY_CAP_TOKENS, or wait until midnight.")
             _add(database, day, most)
-        return day
+        return Booking(day, model, most)
 
-    def settle(self, day: date, reserved: Charge, actual: Charge) -> None:
+    def settle(self, booking: Booking, actual: Charge) -> None:
+        """A call that cost more than was thought possible sets what is booked for the day's others."""
         with self._transaction() as database:
-            _add(database, day, actual - reserved)
+            _add(database, booking.day, actual - booking.charge)
+            if actual.dollars > booking.charge.dollars:
+                database.execute(
+                    "INSERT INTO dearest VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET dollars = max(dollars, ?3)",
+                    (str(booking.day), booking.model, actual.dollars),
+                )
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -61,9 +85,8 @@ class Spending:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self._path, isolation_level=None, timeout=10)) as database:
                 database.execute("BEGIN IMMEDIATE")
-                database.execute(
-                    "CREATE TABLE IF NOT EXISTS spent (day TEXT PRIMARY KEY, dollars REAL, tokens INTEGER)"
-                )
+                for table in _TABLES:
+                    database.execute(f"CREATE TABLE IF NOT EXISTS {table}")
                 yield database
                 database.execute("COMMIT")
         except (sqlite3.Error, OSError) as error:
@@ -74,29 +97,56 @@ class Spending:
 class Cap:
     """Books the most that a call can cost before it is made, and then what it did cost."""
 
-    def __init__(self, ask: Ask, transport: "Transport", spending: Spending) -> None:
+    def __init__(self, transport: "Transport", spending: Spending, tell: Callable[[str], None]) -> None:
         self.charged = Charge()
-        self._ask, self._transport, self._spending = ask, transport, spending
+        self._transport, self._spending, self._tell = transport, spending, tell
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Only a reply can tell what a call costs."""
+        return self._is_guessing or self._transport.backend.provider == "openrouter"
 
     async def ask(self, request: Request) -> Reply:
-        reserved = self._charge(*self._transport.most_tokens(request))
-        day = self._spending.reserve(reserved)
+        transport = self._transport
+        most = transport.most_tokens(request)
+        booking = self._spending.reserve(self._charge(transport.price.cost(*most), sum(most)), transport.backend.route)
+        # It stands for a call that is cancelled, too.
+        actual = booking.charge
         try:
-            reply = await self._ask(request)
+            reply = await transport.ask(request)
+            actual = self._charge(reply.cost, reply.prompt_tokens + reply.completion_tokens)
         except Failure as failure:
-            # A call that timed out or was cancelled may still be billed, so its reservation stands.
-            if failure.kind != "timeout":
-                self._spending.settle(day, reserved, Charge())
+            actual = actual if failure.may_be_billed else Charge()
             raise
-        actual = self._charge(reply.prompt_tokens, reply.completion_tokens)
-        self._spending.settle(day, reserved, actual)
-        self.charged = Charge(self.charged.dollars + actual.dollars, self.charged.tokens + actual.tokens)
+        finally:
+            self.charged += actual
+            if actual != booking.charge:
+                self._spending.settle(booking, actual)
+        if self._is_guessing:
+            self._tell(transport.price.describe(transport.backend))
         return reply
 
-    def _charge(self, prompt: int, completion: int) -> Charge:
-        if self._transport.priced:
-            return Charge(dollars=self._transport.cost(prompt, completion))
-        return Charge(tokens=prompt + completion)
+    @property
+    def _is_guessing(self) -> bool:
+        return self._transport.price.source == "guessed" and not self._transport.has_reported_a_cost
+
+    def _charge(self, dollars: float, tokens: int) -> Charge:
+        return Charge(dollars, tokens if self._is_guessing or not dollars else 0)
+
+
+class FirstAlone:
+    """Lets one call through at a time until a reply has shown its cost, so that several cannot pass the cap at once."""
+
+    def __init__(self, ask: Ask) -> None:
+        self._ask, self._has_answered, self._finding_out = ask, False, asyncio.Lock()
+
+    async def ask(self, request: Request) -> Reply:
+        async with self._finding_out:
+            if not self._has_answered:
+                reply = await self._ask(request)
+                self._has_answered = True
+                return reply
+        return await self._ask(request)
 
 
 def _spent(database: sqlite3.Connection, day: date) -> Charge:

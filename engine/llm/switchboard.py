@@ -4,26 +4,24 @@ import asyncio
 from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import cast
 
 from engine.errors import TownError
-from engine.llm import catalogue, weights
+from engine.llm import catalogue, failures, souls_models, weights
 from engine.llm.client import BackendClient
 from engine.llm.prompting import Freedom, Prompting
 from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.settings import PROVIDERS, ModelSettings, Provider
-from engine.llm.spending import Spending
 from engine.llm.threads import in_background
 from engine.llm.weights import Download
 from engine.state.records import Reply
 
 PROGRESS_SECONDS = 5
+_ONE_TURN = "{} Instinct takes such a turn, and the others go on."
 
 
 class Switchboard:
     def __init__(self, settings: ModelSettings, tell: Callable[[str], None]) -> None:
         self.settings = settings
-        self.spending = Spending(settings)
         self.client: BackendClient | None = None
         """None is the offline backend."""
         self.why_offline = ""
@@ -36,7 +34,7 @@ class Switchboard:
         """For the tick in hand, by the `model` that souls name. "" is the town's."""
         self._tell = tell
         self._clients: dict[Backend, BackendClient] = {}
-        self._own_clients: dict[tuple[Provider, str], BackendClient] = {}
+        self._own_clients: dict[str, BackendClient] = {}
         self._switched = asyncio.Event()
         self._background: set[asyncio.Task[None]] = set()
         self._fetching: asyncio.Task[None] | None = None
@@ -47,6 +45,14 @@ class Switchboard:
         return self.client.backend.provider if self.client else "offline"
 
     @property
+    def health_warning(self) -> str | None:
+        """If the town's model, or a resident's own, has too many of its replies thrown away."""
+        for client in filter(None, (self.client, *self._own_clients.values())):
+            if warning := client.fitness.health.warning:
+                return warning if client is self.client else f"{client.backend}: {warning}"
+        return None
+
+    @property
     def is_awaited(self) -> bool:
         """The backend that was asked for is not there yet, and the town is set to wait for it."""
         named = self.settings.llm_primary != "auto"
@@ -55,6 +61,8 @@ class Switchboard:
     async def start(self) -> None:
         """Takes up LLM_PRIMARY. If that cannot be used, `why_offline` says why, and it is tried again."""
         primary = self.settings.llm_primary
+        for notice in self.settings.notices:
+            self._tell(notice)
         try:
             self._use(await catalogue.primary(self.settings))
         except Failure as failure:
@@ -78,6 +86,7 @@ class Switchboard:
             return self.accept_download()
         self._use(backend)
         if self.client:
+            self.client.try_again_now()
             self.client.warm_up()
         return (
             f"Residents now think on {backend}."
@@ -126,7 +135,7 @@ class Switchboard:
 
     async def settle_prompting(self, own_models: Iterable[str | None]) -> None:
         """Fixes `prompting` for a whole tick: a replay could not tell at which turn a switch came."""
-        self.prompting = {
+        self.prompting = self.prompting | {
             own: Prompting.of(await self.backend_for(own), self.settings)
             for own in sorted({"", *filter(None, own_models)})
         }
@@ -158,6 +167,14 @@ class Switchboard:
                 switched.cancel()
         return None
 
+    def judge(self, request: Request, reply: Reply, fault: str | None) -> None:
+        """Says whether a reply that has just come was used, or why not."""
+        client = self._own_clients.get(request.backend or "", self.client)
+        if client and client.backend.model == reply.model:
+            client.fitness.judge(fault, of_the_prompt=reply.filtered)
+        if reply.filtered:
+            self._tell(_ONE_TURN.format(failures.filtered(reply.backend)))
+
     async def backend_for(self, own: str | None) -> Backend | None:
         if not (self.client and self.uses_model(own)):
             return None
@@ -171,6 +188,10 @@ class Switchboard:
             except Failure as failure:
                 if request.priority != Priority.RESIDENT:
                     raise
+                if failure.kind == "prompt":
+                    client.fitness.judge(str(failure), of_the_prompt=True)
+                    self._tell(_ONE_TURN.format(failure))
+                    raise
                 if client is not town_client and client.down:
                     self._tell(f'A resident\'s own model, "{request.backend}", is down. {failure}')
                 if self.settings.llm_when_down != "wait" or (
@@ -180,21 +201,21 @@ class Switchboard:
                 await asyncio.sleep(client.seconds_until_retry())
 
     async def _client_for(self, own: str, town_client: BackendClient) -> BackendClient:
-        first, _, rest = own.partition("/")
-        named = first.casefold() in PROVIDERS and first.casefold() != "offline"
-        wanted = (cast(Provider, first.casefold()), rest) if named else (town_client.backend.provider, own)
-        if wanted not in self._own_clients:
+        if own not in self._own_clients:
             try:
-                backend = await catalogue.find(wanted[0], self.settings, wanted[1])
-                self._own_clients[wanted] = self._client_to(backend)
+                client = self._client_to(await souls_models.backend_named(own, town_client.backend, self.settings))
             except Failure as failure:
                 self._tell(f'A soul asks for the model "{own}", and gets the town\'s until the next start. {failure}')
-                self._own_clients[wanted] = town_client
-        return self._own_clients[wanted]
+                client = town_client
+            # What a soul may use depends on the town's backend, which may have been switched meanwhile.
+            if town_client is not self.client:
+                return self.client or client
+            self._own_clients[own] = client
+        return self._own_clients[own]
 
     def _client_to(self, backend: Backend) -> BackendClient:
         if backend not in self._clients:
-            self._clients[backend] = BackendClient(backend, self.settings, self.spending, self._tell)
+            self._clients[backend] = BackendClient(backend, self.settings, self._tell)
         return self._clients[backend]
 
     def _use(self, backend: Backend | None) -> None:

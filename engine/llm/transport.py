@@ -3,10 +3,10 @@
 import asyncio
 import logging
 import os
-import re
 import time
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 # Read as litellm is imported. Without them it fetches a price list, and loads whatever .env it can find.
@@ -15,7 +15,10 @@ os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 
 import litellm
 
-from engine.llm import failures
+from engine.llm import failures, machine, prices
+from engine.llm.arguments import arguments_for
+from engine.llm.diagnosis import diagnose
+from engine.llm.dialect import Dialect
 from engine.llm.embedded import EMBEDDED
 from engine.llm.request import Backend, Failure, Request
 from engine.llm.settings import ModelSettings
@@ -26,196 +29,146 @@ litellm.disable_hf_tokenizer_download = True
 litellm.suppress_debug_info = True
 litellm.drop_params = True
 # Its log lines can quote a request, key and all.
-logging.getLogger("LiteLLM").disabled = logging.getLogger("LiteLLM Router").disabled = True
+logging.getLogger("LiteLLM").disabled = True
 # Its own warnings, one of them for each call that is cancelled as it starts, are nothing that a user can mend.
 warnings.filterwarnings(
     "ignore", message="Pydantic serializer warnings|.*`ReadOnly` qualifier|coroutine '.*completion'"
 )
 
 LOCAL_TIMEOUT_SECONDS, HOSTED_TIMEOUT_SECONDS = 240, 60
-LOCAL_TEMPERATURE, HOSTED_TEMPERATURE = 0.3, 0.7
-"""A small model is seldom sure of the obvious choice, and a warm draw would often pass it over."""
-AGAINST_PARROTING = {"repeat_penalty": 1.15, "repeat_last_n": 320}
-"""Without it, a small model drawn that coolly says the last speaker's line back."""
-THINKING_ROOM_TOKENS = 600
-"""A hosted model's thinking counts against its limit, and would otherwise leave the reply empty."""
-_LITELLMS_PREFIX = re.compile(r'^.*?Exception(?: \w+)? - (?:\{"error": ")?')
-_NOT_IN_STRICT_MODE = ("minLength", "maxLength")
+THINKING_ROOM_TOKENS, MOST_THINKING_ROOM_TOKENS = 600, 2400
+"""Thinking that cannot be turned off counts against a reply's limit, and would otherwise leave the reply empty."""
+_FREE_OLLAMA = {
+    "litellm_provider": "ollama_chat",
+    "mode": "chat",
+    "input_cost_per_token": 0,
+    "output_cost_per_token": 0,
+}
+
+
+@dataclass
+class _Received:
+    text: str | None = None
+    thinking: str = ""
+    finish_reason: str | None = None
+    usage: Any = None
 
 
 class Transport:
     def __init__(self, backend: Backend, settings: ModelSettings) -> None:
         """Blocks while an embedded model loads."""
         self.backend, self._settings = backend, settings
-        self._timeout = settings.llm_timeout_seconds or (
-            HOSTED_TIMEOUT_SECONDS if backend.hosted else LOCAL_TIMEOUT_SECONDS
-        )
-        self._limit_name = "max_tokens"
-        self._fussy = False
-        """The server has refused the optional parameters, so they are left out."""
-        self._listing = _listing(backend) if backend.hosted else {}
+        listing = prices.listing_of(backend, litellm.model_cost) if backend.hosted else {}
+        self.price = prices.price_of(backend, listing, settings)
+        self.has_reported_a_cost = False
+        self.replies_at_once = 1
+        """For the embedded model: how many it decodes together."""
+        self._first = self._dialect = Dialect.first(backend, listing)
+        self._has_answered = False
+        self._thinking_room = THINKING_ROOM_TOKENS if backend.hosted or backend.always_thinks else 0
         if backend.provider == "embedded":
-            EMBEDDED.load(backend.address, settings)
+            wanted = settings.llm_parallel or machine.replies_at_once(backend.address, settings)
+            self.replies_at_once = EMBEDDED.load(backend.address, settings, wanted)
         elif backend.provider == "ollama":
             # Without this, a model's first call makes two blocking requests to learn about it.
-            entry = {
-                "litellm_provider": "ollama_chat",
-                "mode": "chat",
-                "input_cost_per_token": 0,
-                "output_cost_per_token": 0,
-            }
-            litellm.model_cost.setdefault(backend.route, entry)
-        self._router = _router(backend) if backend.addresses[1:] else None
-
-    @property
-    def priced(self) -> bool:
-        return bool(self._listing.get("input_cost_per_token") or self._listing.get("output_cost_per_token"))
-
-    def cost(self, prompt_tokens: int, completion_tokens: int) -> float:
-        """At list price, with no discount for cached tokens: it errs high."""
-        rates = (self._listing.get(f"{side}_cost_per_token") or 0 for side in ("input", "output"))
-        return float(sum(rate * tokens for rate, tokens in zip(rates, (prompt_tokens, completion_tokens), strict=True)))
+            litellm.model_cost.setdefault(backend.route, dict(_FREE_OLLAMA))
+        usual = HOSTED_TIMEOUT_SECONDS if backend.hosted else LOCAL_TIMEOUT_SECONDS * self.replies_at_once
+        self._timeout = settings.llm_timeout_seconds or usual
 
     def most_tokens(self, request: Request) -> tuple[int, int]:
         """The most that the prompt and the completion can come to."""
         prompt = estimate_tokens(f"{request.system}{request.user}{request.schema}")
-        return prompt, request.max_tokens + (THINKING_ROOM_TOKENS if self.backend.hosted else 0)
+        return prompt, request.max_tokens + self._thinking_room
 
-    async def ask(self, request: Request, addresses: list[str]) -> tuple[Reply, str]:
-        """Tries the servers in that order. Returns the reply, and the address of the one that gave it."""
-        started, manner = time.monotonic(), (self._limit_name, self._fussy)
+    async def ask(self, request: Request) -> Reply:
+        """A parameter that the server refuses is given up, and what then works is kept."""
+        started, known = time.monotonic(), self._dialect
+        dialect = known
+        while True:
+            try:
+                received = await self._call(request, dialect)
+                break
+            except Failure as failure:
+                if not (other := self._instead_of(dialect, failure)):
+                    raise
+                dialect = other
+        # A server that has taken a schema before refused only this one.
+        if dialect != known and not (self._has_answered and dialect.formats != self._dialect.formats):
+            self._dialect = dialect
+        self._has_answered = True
+        return self._reply(request, received, time.monotonic() - started)
+
+    def _instead_of(self, dialect: Dialect, failure: Failure) -> Dialect | None:
+        if failure.kind != "request" or self.backend.provider == "embedded":
+            return None
+        may_be_too_fancy = self.backend.provider == "openai" and not self._has_answered
+        other = dialect.after(failure.complaint, self._first) or (dialect.plainest() if may_be_too_fancy else dialect)
+        return None if other == dialect else other
+
+    async def _call(self, request: Request, dialect: Dialect) -> _Received:
+        arguments = arguments_for(request, self.most_tokens(request)[1], self.backend, dialect, self._settings)
         try:
-            async with asyncio.timeout(self._timeout * len(addresses)):
-                response = await self._call(request, addresses)
-                text, finish_reason, usage = await _read(response, request.on_text)
+            async with asyncio.timeout(self._timeout):
+                # The deadline is ours. litellm's only has to be later.
+                response = await litellm.acompletion(**arguments, timeout=self._timeout + 5)
+                return await _read_stream(response, request.on_text) if request.on_text else _read(response)
         except TimeoutError as error:
             raise failures.timed_out(self.backend, self._timeout) from error
         except Exception as error:
-            failure = self._explain(error)
-            if failure.kind == "request":
-                self._give_way(str(error))
-            # Another call that was under way may have been the one to learn what the server wants.
-            if failure.kind == "request" and manner != (self._limit_name, self._fussy):
-                return await self.ask(request, addresses)
-            raise failure from None
-        prompt_tokens = getattr(usage, "prompt_tokens", 0) or self.most_tokens(request)[0]
-        completion_tokens = getattr(usage, "completion_tokens", 0) or estimate_tokens(text or "")
-        reply = Reply(
+            raise diagnose(error, self.backend, self._settings) from None
+
+    def _reply(self, request: Request, received: _Received, seconds: float) -> Reply:
+        usage, text, cut_off = received.usage, received.text, received.finish_reason == "length"
+        prompt = _count(usage, "prompt_tokens") or self.most_tokens(request)[0]
+        # Some providers count thinking only in the total.
+        completion = max(_count(usage, "completion_tokens"), _count(usage, "total_tokens") - prompt)
+        completion = completion or estimate_tokens(f"{received.thinking}{text or ''}")
+        cached = _count(getattr(usage, "prompt_tokens_details", None), "cached_tokens")
+        reported = prices.reported_cost(usage) if self.backend.hosted else None
+        self.has_reported_a_cost |= reported is not None
+        if not (text or "").strip():
+            if cut_off and self.backend.provider != "embedded":
+                self._thinking_room = min(2 * self._thinking_room or THINKING_ROOM_TOKENS, MOST_THINKING_ROOM_TOKENS)
+            elif not cut_off and received.thinking:
+                # A server that takes a whole answer for thinking.
+                text = received.thinking
+        return Reply(
             # JSON can carry half a surrogate pair, which nothing can store.
-            text=text.encode(errors="replace").decode() if isinstance(text, str) else None,
+            text=text and text.encode(errors="replace").decode(),
             backend=self.backend.provider,
             model=self.backend.model,
-            cut_off=finish_reason == "length",
-            prompt_tokens=prompt_tokens,
-            cached_tokens=getattr(getattr(usage, "prompt_tokens_details", None), "cached_tokens", 0) or 0,
-            completion_tokens=completion_tokens,
-            cost=self.cost(prompt_tokens, completion_tokens),
-            seconds=round(time.monotonic() - started, 3),
+            cut_off=cut_off,
+            filtered=received.finish_reason == "content_filter",
+            prompt_tokens=prompt,
+            cached_tokens=cached,
+            completion_tokens=completion,
+            cost=self.price.cost(prompt, completion, cached) if reported is None else reported,
+            seconds=round(seconds, 3),
         )
-        return reply, response._hidden_params["model_id"] if self._router else addresses[0]
-
-    async def _call(self, request: Request, addresses: list[str]) -> Any:
-        arguments, (first, *others) = self._arguments(request), addresses
-        if self._router:
-            return await self._router.acompletion(
-                model=first, fallbacks=[{first: others}], timeout=self._timeout, **arguments
-            )
-        # The deadline is ours. litellm's only has to be later.
-        return await litellm.acompletion(**_deployment(self.backend, first), timeout=self._timeout + 5, **arguments)
-
-    def _arguments(self, request: Request) -> dict[str, Any]:
-        backend, settings = self.backend, self._settings
-        schema = _for_strict_mode(request.schema) if backend.hosted else request.schema
-        arguments: dict[str, Any] = {
-            "messages": [{"role": "system", "content": request.system}, {"role": "user", "content": request.user}],
-            "response_format": {
-                "type": "json_schema",
-                "json_schema": {"name": "reply", "strict": True, "schema": schema},
-            },
-            self._limit_name: self.most_tokens(request)[1],
-            "max_retries": 0,
-        }
-        if request.on_text:
-            arguments |= {"stream": True, "stream_options": {"include_usage": True}}
-        if not self._fussy:
-            usual = HOSTED_TEMPERATURE if backend.hosted else LOCAL_TEMPERATURE
-            temperature = usual if settings.llm_temperature is None else settings.llm_temperature
-            arguments |= {"temperature": temperature, "seed": request.seed}
-        if not backend.hosted:
-            arguments |= AGAINST_PARROTING
-        if backend.provider == "ollama":
-            arguments |= {"num_ctx": settings.llm_context_tokens, "think": False, "keep_alive": "30m"}
-            arguments |= {"num_thread": settings.llm_threads} if settings.llm_threads else {}
-        elif backend.provider == "azure":
-            arguments["api_version"] = settings.azure_openai_api_version
-        return arguments
-
-    def _give_way(self, complaint: str) -> None:
-        """A deployment's name does not say which parameters it takes, but its complaint does."""
-        if "max_completion_tokens" in complaint:
-            self._limit_name = "max_completion_tokens"
-        if "temperature" in complaint or "seed" in complaint:
-            self._fussy = True
-
-    def _explain(self, error: BaseException) -> Failure:
-        """litellm reports some causes under another's name, so the errors beneath its own are read first."""
-        if self._router and isinstance(error, litellm.Timeout):
-            return failures.timed_out(self.backend, self._timeout)
-        chain: list[BaseException] = [error]
-        while (inner := chain[-1].__cause__ or chain[-1].__context__) and inner not in chain:
-            chain.append(inner)
-        if any(
-            isinstance(link, OSError) or "Connect" in type(link).__name__ or "Disconnected" in type(link).__name__
-            for link in chain[1:]
-        ):
-            return failures.unreachable(self.backend)
-        for link in reversed(chain):
-            response = getattr(link, "response", None)
-            status = getattr(link, "status_code", None) or getattr(response, "status_code", None)
-            if isinstance(status, int) and status >= 400:
-                wait = str(getattr(response, "headers", {}).get("retry-after", ""))
-                said = _LITELLMS_PREFIX.sub("", str(getattr(error, "message", error)))
-                return failures.from_status(
-                    self.backend, status, said, self._settings, float(wait) if wait.isdigit() else None
-                )
-        return failures.from_status(self.backend, 502, f"its answer could not be read ({error})", self._settings)
 
 
-def _deployment(backend: Backend, address: str) -> dict[str, Any]:
-    return {"model": backend.route, "api_base": address, "api_key": backend.key or None}
+def _count(usage: Any, name: str) -> int:
+    count = getattr(usage, name, 0)
+    return max(0, count) if isinstance(count, int) else 0
 
 
-def _router(backend: Backend) -> Any:
-    """Each server is a group of its own, so that a call can name its first choice."""
-    servers = [
-        {"model_name": address, "litellm_params": _deployment(backend, address), "model_info": {"id": address}}
-        for address in backend.addresses
-    ]
-    return litellm.Router(model_list=servers, num_retries=0, disable_cooldowns=True, max_fallbacks=len(servers))
+def _read(response: Any) -> _Received:
+    received = _Received(usage=getattr(response, "usage", None))
+    for choice in response.choices[:1]:
+        received.text = choice.message.content if isinstance(choice.message.content, str) else None
+        received.thinking = getattr(choice.message, "reasoning_content", None) or ""
+        received.finish_reason = choice.finish_reason
+    return received
 
 
-async def _read(response: Any, on_text: Callable[[str], None] | None) -> tuple[str | None, str | None, Any]:
-    """The text, why it ended, and the tokens used."""
-    if on_text is None:
-        return response.choices[0].message.content, response.choices[0].finish_reason, response.usage
-    text, finish_reason, usage = "", None, None
+async def _read_stream(response: Any, on_text: Callable[[str], None]) -> _Received:
+    received = _Received()
     async for chunk in response:
-        usage = getattr(chunk, "usage", None) or usage
+        received.usage = getattr(chunk, "usage", None) or received.usage
         for choice in chunk.choices:
-            finish_reason = choice.finish_reason or finish_reason
+            received.finish_reason = choice.finish_reason or received.finish_reason
+            received.thinking += getattr(choice.delta, "reasoning_content", None) or ""
             if piece := choice.delta.content:
-                text += piece
+                received.text = (received.text or "") + piece
                 on_text(piece)
-    return text, finish_reason, usage
-
-
-def _listing(backend: Backend) -> dict[str, Any]:
-    """The model's entry in litellm's price list. An Azure deployment is found if it is named after its model."""
-    listing: dict[str, Any] = litellm.model_cost.get(backend.route) or litellm.model_cost.get(backend.model) or {}
-    return listing
-
-
-def _for_strict_mode(schema: Any) -> Any:
-    if not isinstance(schema, dict):
-        return schema
-    return {key: _for_strict_mode(value) for key, value in schema.items() if key not in _NOT_IN_STRICT_MODE}
+    return received

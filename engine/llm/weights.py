@@ -1,5 +1,6 @@
 """The embedded model's GGUF file: where it is on disk, and fetching it from the Hugging Face hub."""
 
+import hashlib
 import io
 import logging
 import re
@@ -7,6 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock
 
 from engine.llm.request import Failure
 from engine.text import one_line
@@ -57,6 +60,11 @@ class NotDownloaded(Failure):
         self.wanted = wanted
 
 
+def is_a_hub_name(setting: str) -> bool:
+    name = _HUB_NAME.fullmatch(setting)
+    return bool(name and not name["repository"].endswith(".gguf") and not Path(setting).exists())
+
+
 def on_disk(setting: str) -> Path:
     path = Path(setting).expanduser()
     if setting and path.is_file():
@@ -68,14 +76,11 @@ def on_disk(setting: str) -> Path:
             raise Failure("setup", f"EMBEDDED_MODEL: {path} cannot be read ({error.strerror}).") from error
         raise Failure("setup", f"EMBEDDED_MODEL: {path} is not a GGUF file. Point it at one.")
     name = _HUB_NAME.fullmatch(setting)
-    if setting and (not name or name["repository"].endswith(".gguf")):
+    if setting and not is_a_hub_name(setting):
         mend = "Give a GGUF file's path, or a hub name like owner/repository:Q4_0."
         raise Failure("setup", f"EMBEDDED_MODEL: there is no file {path}. {mend}")
     wanted = HubFile(name["repository"], name["file"] or "") if name else DEFAULT
-
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    snapshots = Path(HF_HUB_CACHE, f"models--{wanted.repository.replace('/', '--')}", "snapshots")
+    snapshots = _cache_of(wanted) / "snapshots"
     cached = {"/".join(file.relative_to(snapshots).parts[1:]): file for file in snapshots.glob("**/*.gguf")}
     if chosen := wanted.choose([name for name, file in cached.items() if file.exists()]):
         return cached[chosen]
@@ -100,7 +105,6 @@ def look_up(wanted: HubFile) -> HubFile:
 
 def download(wanted: HubFile, on_progress: Callable[[int, int], None]) -> None:
     """Blocks. `on_progress` is given the bytes that are done and the total."""
-    from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
     class Progress(tqdm):  # type: ignore[type-arg]
@@ -114,9 +118,42 @@ def download(wanted: HubFile, on_progress: Callable[[int, int], None]) -> None:
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     wanted = look_up(wanted)
     try:
-        hf_hub_download(wanted.repository, wanted.file, revision=wanted.revision, tqdm_class=Progress)
+        _fetch(wanted, Progress)
     except Exception as error:
         raise _download_failure(wanted, error) from error
+
+
+def _fetch(wanted: HubFile, progress: Any) -> None:
+    """Into the hub's cache. Its own `hf_hub_download` starts from nothing each time, and this goes on from a part."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.file_download import http_get
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+    url, cache = hf_hub_url(wanted.repository, wanted.file, revision=wanted.revision), _cache_of(wanted)
+    found = get_hf_file_metadata(url)
+    part, whole = cache / "blobs" / f"{found.etag}.incomplete", cache / f"snapshots/{found.commit_hash}/{wanted.file}"
+    if not re.fullmatch("[0-9a-f]{64}", found.etag or "") or ".." in whole.relative_to(cache).parts:
+        raise ValueError("the hub does not list it as a model's file")
+    for folder in (part.parent, whole.parent):
+        folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(part.with_suffix(".lock")):
+        if whole.exists():
+            return
+        with part.open("a+b") as file:
+            sizes = {"resume_size": file.tell(), "expected_size": found.size}
+            http_get(url, file, headers=build_hf_headers(), tqdm_class=progress, **sizes)  # type: ignore[arg-type]
+            file.seek(0)
+            is_sound = hashlib.file_digest(file, "sha256").hexdigest() == found.etag
+        if not is_sound:
+            part.unlink()
+            raise ValueError("it arrived damaged")
+        part.replace(whole)
+
+
+def _cache_of(wanted: HubFile) -> Path:
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    return Path(HF_HUB_CACHE, f"models--{wanted.repository.replace('/', '--')}")
 
 
 def _download_failure(wanted: HubFile, error: BaseException) -> Failure:

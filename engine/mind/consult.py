@@ -54,22 +54,25 @@ async def consult(
     """None if the town went offline meanwhile."""
     key, abridgement = request.key, Abridgement(request.schema, f"{request.system}\n{request.user}")
     request = replace(request, schema=abridgement.schema)
-    reply = store.archive.reply(key)
+    reply = recorded = store.archive.reply(key)
     if reply is None:
         try:
             reply = await _inherited(models, store, request) or await models.ask(request)
         except Failure as failure:
-            noted = Input(_JOURNALLED_AS.get(failure.kind, "failure"), {"key": key, "cause": str(failure)}, turn)
+            data = {"key": key, "cause": str(failure), "of_the_prompt": failure.kind == "prompt"}
+            noted = Input(_JOURNALLED_AS.get(failure.kind, "failure"), data, turn)
             return Outcome(Attempt(key=None, fault=str(failure)), noted)
         if reply is None:
             return None
         store.record_reply(key, tick, reply)
     try:
-        answer = read(form, reply, voices, abridgement)
-        return Outcome(Attempt(key=key), Input("reply", {"key": key}, turn), answer)
+        outcome = Outcome(Attempt(key=key), Input("reply", {"key": key}, turn), read(form, reply, voices, abridgement))
     except Invalid as invalid:
         noted = Input("reply", {"key": key, "invalid": str(invalid)}, turn)
-        return Outcome(Attempt(key=key, fault=str(invalid)), noted, worth_retrying=not reply.filtered)
+        outcome = Outcome(Attempt(key=key, fault=str(invalid)), noted, worth_retrying=not reply.filtered)
+    if recorded is None:
+        models.judge(request, reply, outcome.attempt.fault)
+    return outcome
 
 
 def read(form: Form, reply: Reply, voices: Voices, abridgement: Abridgement | None = None) -> Answer:

@@ -20,6 +20,9 @@ def check(
     town: TownOption = None,
     llm: LlmOption = None,
     picture: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the town into this file.")] = None,
+    trial: Annotated[
+        bool, typer.Option("--trial", help="Also put ten real turns to the model, within the cap.")
+    ] = False,
 ) -> None:
     """Check the town's files, its history against the diaries, the backend and the display."""
     root, faults = town_folder(town), 0
@@ -28,7 +31,7 @@ def check(
         file_findings(root),
         picture_findings(root, picture),
         _history(root),
-        backend_findings(llm),
+        backend_findings(root, llm, trial),
         _display(),
     ):
         for level, message in findings:

@@ -8,6 +8,7 @@ import typer
 
 from engine.errors import TownError, suggestion
 from engine.lab.why import Why
+from engine.llm.health import ModelHealth
 from engine.state.clock import Clock
 from engine.state.events import event_types
 from mohalla.cli.terminal import JsonOption, TownOption, event_line, say, say_json, say_table, town_folder
@@ -110,6 +111,8 @@ def report(town: TownOption = None, as_json: JsonOption = False) -> None:
         say(f"Decisions, replies, actions, lines and screen time count from tick {first}, as earlier days are pruned.")
     for title in ("decisions", "replies"):
         say(f"{title.title()}: {', '.join(f'{count} {kind}' for kind, count in figures[title].items())}")
+    if (health := ModelHealth(**figures["health"])).recent:
+        say(f"Health: {health.warning or health}")
     residents, weeks, show = figures["residents"], figures["weeks"][-8:], figures["show"]
     busy_days, closed = sum(count >= 2 for count in show["open_threads_by_day"]), show["closed_threads_by_day"]
     say(f"Threads: two or more open at noon on {busy_days} of {len(closed)} days")

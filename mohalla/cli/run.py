@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.errors import TownError
+from engine.llm.health import FEWEST_TO_JUDGE
 from mohalla.cli.terminal import LlmOption, TownOption, complain, progress_bar, say, town_folder
 from mohalla.town import Think, Town
 from viewer.stage.playout import FASTEST, MOST_TICKS_AHEAD, SLOWEST
@@ -84,13 +85,16 @@ def _flat_out(town: Town, ticks: int) -> None:
         else f"No language model: instinct only. {models.why_offline}".strip()
     )
     with progress_bar() as show:
-        first = town.tick
+        first, warned = town.tick, list[str]()
         show(str(clock.at(first)), 0, ticks)
 
         def advance(tick: int) -> None:
             show(str(clock.at(tick)), tick - first, ticks)
-            if models.client and models.client.last_failure:
-                town.tell(f"{models.client.last_failure} Instinct stands in meanwhile.")
+            if (client := models.client) and client.last_failure:
+                town.tell(f"{client.last_failure} Instinct stands in meanwhile.")
+            elif models.health_warning and not warned:
+                warned.append(models.health_warning)
+                town.tell(models.health_warning)
 
         try:
             town.run(ticks, on_tick=advance)
@@ -104,3 +108,7 @@ def _flat_out(town: Town, ticks: int) -> None:
         f"{clock.at(town.tick)} (tick {town.tick}). "
         f"In all so far: {used.calls:,} calls, {used.tokens:,} tokens, ${used.cost:.4f}."
     )
+    if models.client and (health := models.client.fitness.health).recent:
+        say(str(health))
+        if models.fail_fast and health.recent >= FEWEST_TO_JUDGE and not models.client.fitness.has_been_used:
+            raise TownError(f"No reply from {models.client.backend} could be used, so instinct made every choice.")

@@ -1,5 +1,6 @@
 """Puts a town on the air: the page always, and the window where there is a display."""
 
+import re
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -99,7 +100,7 @@ class Reporter:
         self._last = status
         if last and status.label != last.label:
             say(f"Now on {status.label}.")
-        if status.banner and status.banner not in status.notices and (not last or status.banner != last.banner):
+        if status.banner and status.banner not in status.notices and (not last or _gist(status) != _gist(last)):
             complain(status.banner)
         if status.offer and (not last or status.offer != last.offer):
             where = "here or in the window" if self.can_take_keys else "in the window or the page"
@@ -107,6 +108,11 @@ class Reporter:
         if status.download and time.monotonic() - self._progress_at > 5:
             self._progress_at = time.monotonic()
             say(status.download)
+
+
+def _gist(status: Status) -> str:
+    """The count of replies that were used changes with each one, and is not news each time."""
+    return re.sub(r"\d+ of the last .*?%\)", "", status.banner or "")
 
 
 def _tell_of_device(state: LinkState) -> None:

@@ -79,4 +79,4 @@ def _price(backend: Backend, prompt_tokens: int, completion_tokens: int) -> floa
         return 0
     from engine.llm.transport import Transport
 
-    return Transport(backend, load_settings()).cost(prompt_tokens, completion_tokens)
+    return Transport(backend, load_settings()).price.cost(prompt_tokens, completion_tokens)

@@ -3,6 +3,7 @@
 import time
 from datetime import datetime, timedelta
 
+from engine.llm.client import BackendClient
 from engine.llm.request import Failure
 from engine.llm.spending import Charge
 from mohalla.town import Town
@@ -33,7 +34,7 @@ class BackendStatus:
             return (
                 f"{'The town is waiting' if models.is_awaited else 'Residents are on instinct'}. {models.why_offline}"
             )
-        return None
+        return models.health_warning
 
     def hint(self, thinking_seconds: float, showing_seconds: float) -> str | None:
         client = self._models.client
@@ -51,7 +52,7 @@ class BackendStatus:
         client = self._models.client
         if client is None or not client.backend.hosted:
             return None
-        left, cap, used, in_tokens = self._figures()
+        left, cap, used, in_tokens = self._figures(client)
         words = f"{left:,.0f} of {cap:,.0f} tokens left today" if in_tokens else f"${left:.2f} of ${cap:.2f} left today"
         if spread:
             return f"{words}, spread until midnight"
@@ -68,19 +69,22 @@ class BackendStatus:
         client = self._models.client
         if client is None or not client.backend.hosted or not self._ticks:
             return 0
-        left, _, used, _ = self._figures()
+        left, _, used, _ = self._figures(client)
         return _seconds_until_midnight() * min(1, used / self._ticks / left) if left else 0
 
-    def _figures(self) -> tuple[float, float, float, bool]:
+    def _figures(self, client: BackendClient) -> tuple[float, float, float, bool]:
         """What is left, the cap, what this run has used, and whether these count tokens and not dollars."""
-        spending, charged = self._models.spending, self._models.client.charged if self._models.client else Charge()
+        spending, charged = client.spending, client.charged
         if time.monotonic() - self._read_at > REREAD_SECONDS:
             self._read_at = time.monotonic()
             try:
                 self._spent = spending.today()
             except Failure:
                 self._spent = spending.cap
-        if charged.tokens:
+        # On a model that is charged both ways, whichever runs out first.
+        if charged.tokens * spending.cap.dollars > charged.dollars * spending.cap.tokens or (
+            charged.tokens and not charged.dollars
+        ):
             return max(0, spending.cap.tokens - self._spent.tokens), spending.cap.tokens, charged.tokens, True
         return max(0, spending.cap.dollars - self._spent.dollars), spending.cap.dollars, charged.dollars, False
 

@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 
 from pydantic import BaseModel
 
+from engine.llm.health import ModelHealth
 from engine.mind.interview import Interview
 from viewer.art.atlas import Atlas
 from viewer.stage.playout import Playhead
@@ -20,6 +21,8 @@ class Status(BaseModel, frozen=True):
     """For the screen: the model, or that there is none."""
     banner: str | None
     """Why residents run on instinct or the town is waiting, with the mend."""
+    health: ModelHealth | None = None
+    """How many of the model's recent replies were used."""
     hint: str | None
     """What would be faster, when the model is what holds the town up."""
     for_guests: str | None

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, FastAPI, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel
 
+from engine.llm.health import ModelHealth
 from engine.store import summary
 from viewer.stage.studio import Status, Studio
 from viewer.web.access import is_foreign, may_control
@@ -50,6 +51,7 @@ class Health(BaseModel):
     backend: str
     model: str | None
     problem: str | None
+    replies: ModelHealth | None
     notices: list[str]
 
 
@@ -81,6 +83,7 @@ def routes(studio: Studio, token: str, most_viewers: int) -> APIRouter:
             backend=status.backend,
             model=status.model,
             problem=status.banner,
+            replies=status.health,
             notices=status.notices,
         )
 
