@@ -27,8 +27,13 @@ from engine.state.records import Input, InputKind, Receipts, Rewrite
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.store import textfile
+from engine.store.founding import write_newcomer
+from engine.store.goals import GoalFiles
+from engine.store.minds import COMMITTING
 from engine.store.store import Store
 
+STIR_GOALS = ("planned", "move_made", "ambition_began", "ambition_advanced", "ambition_ended", "reflected")
+"""Events after which their parties' goals.md may be out of date."""
 Waves = Callable[[], Iterable[list[Summons]]]
 
 
@@ -43,6 +48,7 @@ class Engine:
         self._store, self._models, self._tell = store, models, tell
         self._inputs: list[Input] = []
         self._prompting: object = None
+        self._goals = GoalFiles(store.root, store.minds)
         self.commits = 0
         self.file_fault = ""
         """Why the town runs on its files as they last were, if it does."""
@@ -128,11 +134,14 @@ class Engine:
 
     async def _live_a_tick(self) -> Take:
         self._unfinished = True
+        for resident, newcomer in self.world.expected.items():
+            write_newcomer(self._store.root, resident, newcomer.soul)
         self._reread_town()
         await self._settle_prompting()
         meetings = self._store.archive.events(types=[MeetingEnded.type], ticks=(self.world.tick, self.world.tick))
         tick, receipts = Tick(self.world, self.town), Receipts()
         diary, before = DiaryDraft(tick), set(self.world.residents)
+        tick.written_goals = self._goals.written(sorted(before & self.town.souls.keys()))
         with self.world.lock:
             self.world.tick += 1
             self.world.seed = self._seed
@@ -183,10 +192,17 @@ class Engine:
         return tick.world
 
     def _commit(self, tick: Tick, receipts: Receipts, newcomers: set[str]) -> None:
-        for resident in sorted(newcomers):
-            blank = textfile.digest("")
-            receipts.rewrites.append(Rewrite(resident, "memory.md", blank, ()))
-            receipts.rewrites.append(Rewrite(resident, "goals.md", blank, self.town.souls[resident].goals))
+        world = tick.world
+        self._store.minds.enter(COMMITTING)
+        stirred = {who for event in tick.events if event.type in STIR_GOALS for who in event.parties()}
+        for resident in sorted((newcomers | stirred) & world.residents.keys()):
+            lines = self._ruleset.goal_lines(world, resident)
+            if resident in newcomers:
+                blank, goals = textfile.digest(""), self.town.souls[resident].goals
+                receipts.rewrites.append(Rewrite(resident, "memory.md", blank, ()))
+                receipts.rewrites.append(Rewrite(resident, "goals.md", blank, lines or goals))
+            elif lines is not None and (rewrite := self._goals.rewrite(resident, lines)):
+                receipts.rewrites.append(rewrite)
         # Turns finish in the order that replies came, which the record must not depend on.
         receipts.turns.sort(key=lambda turn: turn.id)
         receipts.inputs = self._inputs + sorted(receipts.inputs, key=lambda outside: outside.turn or 0)

@@ -31,7 +31,7 @@ def time_tick(shot: Shot, events: list[Logged]) -> Timing:
     said = [event for event in events if event.type == "said"]
     featured = {e.get("conversation") for e in said if {e.actor, e.get("to")} & set(shot.subjects)}
     for event in events:
-        if event.type == "decided" and event.actor == shot.protagonist:
+        if event.type == "decided" and event.actor == shot.protagonist and event.get("thought"):
             end = free_at[event.actor] = CAMERA_SECONDS / 2 + reading_seconds(event.get("thought"))
             lines[event.id], needed = (0.0, end), max(needed, end)
     for event in said:

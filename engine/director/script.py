@@ -34,6 +34,7 @@ class Script(BaseModel, frozen=True, extra="forbid"):
 
 
 _NOTHING = Moment()
+WORTH_STAGING = 5
 
 
 @resources.cached
@@ -53,7 +54,11 @@ def moment_for(event_type: str, variety: object) -> Moment:
 
 
 def moment_of(event: Logged) -> Moment:
-    return moment_for(event.type, event.get("act") or event.get("kind"))
+    moment = moment_for(event.type, event.get("act") or event.get("kind"))
+    if event.type != "move_made":
+        return moment
+    own = {"drama": event.get("drama"), "face": event.get("face"), "stage": event.get("drama") >= WORTH_STAGING}
+    return moment.model_copy(update=own | ({} if event.get("headline") else {"headlines": ()}))
 
 
 def star_of(event: Logged) -> str | None:

@@ -30,15 +30,14 @@ def report(archive: Archive) -> dict[str, Any]:
     archive.rows("BEGIN")  # One view of a town that may be running.
     try:
         world = archive.world()
-        deciders = dict(
-            archive.rows("SELECT decider, count(*) FROM turns WHERE kind IN ('act', 'speak') GROUP BY decider")
-        )
+        choices = "'act', 'speak', 'plan', 'dilemma', 'aim', 'goal', 'vote'"
+        deciders = dict(archive.rows(f"SELECT decider, count(*) FROM turns WHERE kind IN ({choices}) GROUP BY decider"))
         return {
             "tick": world.tick,
             "time": str(world.now),
             "first_tick": archive.first_tick,
             **archive.usage(),
-            "decisions": {"model": deciders.get("model", 0), "instinct": deciders.get("instinct", 0)},
+            "decisions": {by: deciders.get(by, 0) for by in ("model", "instinct", "habit")},
             "replies": _replies(archive),
             "health": recent_health(archive).model_dump(),
             "residents": _residents(archive, world),

@@ -149,5 +149,7 @@ class Conclude(Tool, frozen=True):
 def adjourn(tick: Tick, summary: Summary) -> None:
     meeting, messages = meeting_of(tick), transcript(tick)
     cited = [messages[number - 1].id for point in (summary.decision, *summary.points) for number in point.cites]
-    ended = MeetingEnded(members=meeting.members, meeting=meeting.id, goal=meeting.goal, summary=summary)
+    ended = MeetingEnded(
+        members=meeting.members, meeting=meeting.id, goal=meeting.goal, summary=summary, motion=meeting.motion
+    )
     tick.record(ended, meeting.id, *cited)

@@ -21,6 +21,7 @@ class MeetingOpened(AtMeeting):
     pattern: Pattern
     max_turns: int
     fast: bool
+    motion: list[str] = []
     links: list[tuple[str, str, float]]
     """Who felt how warmly towards whom, as it began."""
     earlier: list[Contribution]
@@ -59,6 +60,7 @@ class MeetingEnded(AtMeeting):
     meeting: int
     goal: str
     summary: Summary
+    motion: list[str] = []
 
     def keys(self) -> list[str]:
         return [f"conversation:{self.meeting}"]

@@ -7,6 +7,7 @@ from engine.errors import TownError
 from engine.meeting import patterns
 from engine.meeting.acts import Conclude, GiveFloor, adjourn, contribution, meeting_of, transcript
 from engine.meeting.events import MeetingBrokeUp, MeetingOpened
+from engine.rules.lives import ballots, outside
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.society.speech import speak
 from engine.rules.tool import Option
@@ -30,6 +31,10 @@ def members_of(agenda: Agenda, town: Blueprint, world: WorldState) -> list[str]:
         raise TownError(f"{town.souls[absent].name} is not in the town just now. Leave them out of the meeting.")
     if len(members) < 2:
         raise TownError("A meeting needs two members or more.")
+    if agenda.motion and not world.places:
+        raise TownError("A motion needs a town whose lives can change, and this kind has none. Leave the motion out.")
+    if agenda.motion:
+        outside.proofread(town, agenda.motion, "The motion")
     return members
 
 
@@ -128,6 +133,8 @@ def write_up(tick: Tick, endings: Iterable[Logged]) -> None:
         members = [member for member in ended.get("members") if member in tick.world.residents]
         decision = ended.get("summary")["decision"]["text"]
         tick.record(MeetingBrokeUp(members=members, goal=ended.get("goal"), decision=decision), ended.id)
+        if members and ended.get("motion"):
+            ballots.put(tick, ended.get("goal").rstrip(".?!"), ended.get("motion"), members, ended.id)
 
 
 def _open(tick: Tick, agenda: Agenda, earlier: tuple[Contribution, ...] = ()) -> None:

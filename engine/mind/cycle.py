@@ -9,6 +9,7 @@ from typing import Any, Literal, TypedDict
 
 from engine.errors import TownError, suggestion
 from engine.llm.switchboard import Switchboard
+from engine.mind import habit
 from engine.mind.answers import Answer, Form, words_so_far
 from engine.mind.consult import MOST_ATTEMPTS, consult, request_for
 from engine.mind.context import Context
@@ -54,12 +55,16 @@ class Minds:
         self._cycles: dict[str, tuple[TurnKind, Any]] = {}
 
     async def run_wave(self, called: list[Summons], tick: Tick, receipts: Receipts, diary: DiaryDraft) -> None:
-        wave = Wave(len(called))
         ordered = sorted(called, key=lambda summons: tick.chance(summons.resident, "order").random())
+        with tick.world.lock:
+            receipts.turns += [habit.follow(self.means.ruleset, tick, one) for one in ordered if one.by_habit]
+        if not (ordered := [summons for summons in ordered if not summons.by_habit]):
+            return
+        wave = Wave(len(ordered))
         cycles = [self._cycle_for(summons.kind) for summons in ordered]
         with tick.world.lock:
             first = tick.world.last_turn + 1
-            tick.world.last_turn += len(called)
+            tick.world.last_turn += len(ordered)
         turns = []
         for at, (summons, (kind, cycle)) in enumerate(zip(ordered, cycles, strict=True)):
             seat = Seat(first + at, at, summons, kind, wave, tick, receipts, diary)
@@ -184,7 +189,7 @@ class Minds:
             menu=[(option.label, option.appeal) for option in question.menu],
             attempts=decision.attempts,
             by=decision.by,
-            choice=decision.option.label if question.menu else None,
+            choice=seat.kind.chosen(decision),
             outcome=str(state["outcome"]),
         )
         seat.receipts.turns.append(record)

@@ -7,6 +7,7 @@ from engine.mind.answers import Answer
 from engine.mind.phrasebook import phrasebook
 from engine.rules.tool import Option
 from engine.rules.view import View
+from engine.talk.messages import mark_of
 
 WHIM = 0.18
 """The most that chance adds to or takes from an option's appeal."""
@@ -15,22 +16,23 @@ OUT_OF_THE_QUESTION = 0.5
 ALIKE_ON_A_MENU = 2
 
 
-def shortlist(view: View, options: list[Option]) -> list[Option]:
+def shortlist(view: View, options: list[Option], size: int = 0, whim: float = WHIM) -> list[Option]:
     """The best few with their scores, shuffled so that their order tells a model nothing."""
     luck = view.chance("whim", view.other, view.depth)
+    size = size or view.config.mind.menu_size
     # A double quote cannot stand in a strict schema's enum.
-    by_label = {option.label.replace('"', "'"): option for option in options}
+    by_label = {option.label.replace('"', "'"): option for option in sorted(options, key=lambda it: it.appeal)}
     scored = [
-        replace(option, label=label, appeal=round(option.appeal + luck.uniform(-WHIM, WHIM), 3))
+        replace(option, label=label, appeal=round(option.appeal + luck.uniform(-whim, whim), 3))
         for label, option in by_label.items()
     ]
     scored.sort(key=lambda option: -option.appeal)
     kept: list[Option] = []
     kinds = Counter[str]()
     for option in scored:
-        kinds[option.action.name] += 1
+        kinds[option.action.family] += 1
         plausible = option.appeal > scored[0].appeal - OUT_OF_THE_QUESTION or len(kept) < 2
-        if plausible and kinds[option.action.name] <= ALIKE_ON_A_MENU and len(kept) < view.config.mind.menu_size:
+        if plausible and kinds[option.action.family] <= ALIKE_ON_A_MENU and len(kept) < size:
             kept.append(option)
     luck.shuffle(kept)
     return kept
@@ -38,10 +40,18 @@ def shortlist(view: View, options: list[Option]) -> list[Option]:
 
 def choose(view: View, menu: list[Option], lately: str) -> Answer:
     choice = max(range(len(menu)), key=lambda position: menu[position].appeal)
-    option = menu[choice]
+    return Answer(words_for(view, menu[choice], lately), choice)
+
+
+def words_for(view: View, option: Option, lately: str) -> str:
+    """What goes with an option, composed from its particulars and unlike what the resident has said of late."""
     slots = {"other": view.other_name, **option.slots} if view.other else option.slots
-    luck = view.chance("line", view.other, view.depth)
-    return Answer(
-        phrasebook(view.config.language).line(option.topic or option.action.name, view.soul, slots, luck, lately),
-        choice,
-    )
+    if view.other and view.tie.favour:
+        slots = {"past": view.tie.favour, **slots}
+    luck, said = view.chance("line", view.other, view.depth, option.label), set(view.me.said_lately)
+
+    def is_stale(line: str) -> bool:
+        return line in lately or mark_of(line, view.other_name) in said
+
+    book = phrasebook(view.config.language)
+    return book.compose(option.topic or option.action.name, view.soul, slots, luck, is_stale, option.lines)

@@ -92,6 +92,10 @@ class TurnKind(ABC):
         """
         return {}
 
+    def chosen(self, decision: Decision) -> str | None:
+        """What the record says was chosen in a `decision`."""
+        return decision.option.label if decision.question.menu else None
+
     @abstractmethod
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         """Carries out the `decision` under the world's lock, recording events through `turn`."""

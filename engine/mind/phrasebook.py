@@ -1,7 +1,7 @@
 """Instinct's lines, from every lines/<language>.toml."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Annotated
@@ -13,7 +13,8 @@ from engine.state.soul import Soul, Trait
 from engine.store import resources
 from engine.text import as_sentence
 
-OWN_MANNER_CHANCE, SAYING_CHANCE, TAG_CHANCE = 0.6, 0.25, 0.3
+OWN_MANNER_CHANCE, SAYING_CHANCE, TAG_CHANCE = 0.4, 0.25, 0.3
+TRIES = 12
 MANNER_OF_TRAIT: dict[Trait, str] = {
     "nosy": "gossipy",
     "proud": "proud",
@@ -25,6 +26,7 @@ MANNER_OF_TRAIT: dict[Trait, str] = {
 }
 _IDLE_TOPICS = ("go", "rest", "work", "carry_on", "sleep", "eat", "cook")
 Lines = Annotated[list[str], Field(min_length=1)]
+_EITHER = re.compile(r"\[([^\[\]]*\|[^\[\]]*)\]")
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -32,35 +34,48 @@ _SLOT = re.compile(r"\{(\w+)\}")
 class Phrasebook:
     instruction: str
     """How a model is told to speak."""
-    examples: dict[str, str]
     words: dict[str, str]
     lines: dict[str, list[str]]
     manners: dict[str, dict[str, list[str]]]
+    translated: frozenset[str]
+    """The topics that a language other than English has lines for."""
 
     def line(self, topic: str, soul: Soul, slots: Mapping[str, str], luck: Random, lately: str = "") -> str:
         """A line for a topic such as "eat.free", in the resident's manner, and not one used `lately`."""
+        return self.compose(topic, soul, slots, luck, lambda line: line in lately)
+
+    def compose(
+        self,
+        topic: str,
+        soul: Soul,
+        slots: Mapping[str, str],
+        luck: Random,
+        is_stale: Callable[[str], bool],
+        further: Sequence[str] = (),
+    ) -> str:
+        """`further` lines come from a move's own table, and count unless the topic has been translated."""
         for english, own_word in self.words.items():
             slots = {name: text.replace(english, own_word) for name, text in slots.items()}
         manner, general = self.manners.get(manner_of(soul), {}), topic.partition(".")[0]
-        topic = next((known for known in (topic, general) if known in self.lines), "anything")
 
-        def fresh(lines: list[str] | tuple[str, ...]) -> list[str]:
-            filled = [_fill(line, slots) for line in lines if set(_SLOT.findall(line)) <= slots.keys()]
-            return [line for line in filled if line not in lately]
+        def usable(lines: Sequence[str]) -> list[str]:
+            return [line for line in lines if set(_SLOT.findall(line)) <= slots.keys()]
 
-        own = fresh(manner.get(topic, []))
-        if own and luck.random() < OWN_MANNER_CHANCE:
-            return luck.choice(own)
-        line = luck.choice(fresh(self.lines[topic]) or own or [_fill(line, slots) for line in self.lines[topic]])
-        if topic in _IDLE_TOPICS and (sayings := fresh(soul.front.sayings)) and luck.random() < SAYING_CHANCE:
-            return f"{line} {luck.choice(sayings)}"
-        if (
-            general in ("chat", "answer", "react")
-            and (tags := fresh(manner.get("tag", [])))
-            and luck.random() < TAG_CHANCE
-        ):
-            return f"{line} {luck.choice(tags)}"
-        return line
+        def draw(lines: Sequence[str]) -> str:
+            return _fill(_settle(luck.choice(lines), luck), slots)
+
+        pool = usable([*self.lines.get(topic, ()), *(() if topic in self.translated else further)])
+        pool = pool or usable(self.lines.get(general, ())) or self.lines["anything"]
+        own = usable(manner.get(topic) or manner.get(general, ()))
+        drawn = (draw(own if own and luck.random() < OWN_MANNER_CHANCE else pool) for _ in range(TRIES))
+        line = next((line for line in drawn if not is_stale(line)), None) or draw(pool)
+        if topic in _IDLE_TOPICS and soul.front.sayings and luck.random() < SAYING_CHANCE:
+            coda = _fill(luck.choice(soul.front.sayings), slots)
+        elif general in ("chat", "answer") and manner.get("tag") and luck.random() < TAG_CHANCE:
+            coda = draw(manner["tag"])
+        else:
+            return line
+        return line if is_stale(coda) else f"{line} {coda}"
 
 
 def manner_of(soul: Soul) -> str:
@@ -72,7 +87,6 @@ def manner_of(soul: Soul) -> str:
 
 class _LinesFile(BaseModel, extra="forbid"):
     instruction: str = ""
-    examples: dict[str, str] = {}
     words: dict[str, str] = {}
     lines: dict[str, Lines] = {}
     manners: dict[str, dict[str, Lines]] = {}
@@ -85,7 +99,6 @@ def languages() -> dict[str, _LinesFile]:
     for file, part in resources.tables("lines/*.toml", _LinesFile):
         book = books.setdefault(file.stem.casefold(), _LinesFile())
         book.instruction = part.instruction or book.instruction
-        book.examples |= part.examples
         book.words |= part.words
         book.lines |= part.lines
         for manner, lines in part.manners.items():
@@ -100,10 +113,10 @@ def phrasebook(language: str) -> Phrasebook:
     borrowed = {topic: lines for topic, lines in english.lines.items() if topic.split(".")[0] not in own.lines}
     return Phrasebook(
         own.instruction or language.title(),
-        english.examples | own.examples,
         own.words,
         borrowed | own.lines,
         own.manners if own.lines else english.manners,
+        frozenset(own.lines if own is not english else ()),
     )
 
 
@@ -113,6 +126,13 @@ def language_notes(language: str) -> list[str]:
         return []
     mend = suggestion(language, languages()).replace("Choose from", "It has lines in")
     return [f'world/town.toml: a model is asked for "{language}", but on instinct residents speak English. {mend}']
+
+
+def _settle(line: str, luck: Random) -> str:
+    """Takes one way through each "[this|that]". They may nest."""
+    while (settled := _EITHER.sub(lambda either: luck.choice(either[1].split("|")), line)) != line:
+        line = settled
+    return " ".join(line.split())
 
 
 def _fill(line: str, slots: Mapping[str, str]) -> str:

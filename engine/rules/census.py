@@ -6,7 +6,7 @@ from engine.rules.society import promises
 from engine.rules.society.facts import seed_secrets
 from engine.rules.society.ledger import payment
 from engine.rules.whereabouts import Arrived, Woke
-from engine.state.events import Act
+from engine.state.events import Act, Event
 from engine.state.resident import Resident
 from engine.state.tick import Tick
 from engine.state.world import Task, WorldState
@@ -35,16 +35,21 @@ def take_census(tick: Tick, servable: Callable[[Tick, Task], bool] = tasks.can_b
     """
     world, town = tick.world, tick.town
     for gone in sorted(world.residents.keys() - town.souls.keys()):
-        for promise in [promise for promise in world.promises.values() if gone in (promise.by, promise.to)]:
-            promises.release(tick, promise, f"{world.name(gone)} moved away")
-        tick.record(MovedAway(actor=gone), witnesses=[who for who in tick.everyone() if who != gone])
-    for resident in sorted(town.souls):
+        move_away(tick, gone)
+    for resident in sorted(town.souls.keys() - world.left.keys()):
         if resident not in world.residents:
             _move_in(tick, resident)
         world.residents[resident].name = town.souls[resident].name
         _leave_vanished_places(tick, resident)
         seed_secrets(tick, resident)
     tasks.sweep(tick, servable)
+
+
+def move_away(tick: Tick, gone: str, cause: Event | None = None) -> None:
+    world = tick.world
+    for promise in [promise for promise in world.promises.values() if gone in (promise.by, promise.to)]:
+        promises.release(tick, promise, f"{world.name(gone)} moved away", cause)
+    tick.record(MovedAway(actor=gone), cause, witnesses=[who for who in tick.everyone() if who != gone])
 
 
 def _move_in(tick: Tick, resident: str) -> None:
@@ -72,4 +77,4 @@ def _leave_vanished_places(tick: Tick, resident: str) -> None:
     me.activity, me.trigger = None, "You are back at home."
     if me.asleep:
         tick.record(Woke(actor=resident))
-    tick.record(Arrived(actor=resident, place=tick.town.livings[resident].home.id))
+    tick.record(Arrived(actor=resident, place=tick.town.living(resident, me).home.id))

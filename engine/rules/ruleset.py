@@ -32,7 +32,6 @@ class Reflected(Act):
 
     def apply(self, world: WorldState) -> None:
         world.residents[self.actor].reflected_day = world.now.waking_day
-        world.residents[self.actor].highlights = []
 
 
 class StoryEnded(Event):
@@ -81,6 +80,10 @@ class Ruleset(ABC):
     def bring_about(self, tick: Tick, incident: Incident, luck: Random) -> bool:
         """Applies one of the storyteller's incidents, if there is anyone whom it could befall."""
         return False
+
+    def goal_lines(self, world: WorldState, resident: str) -> tuple[str, ...] | None:
+        """What a `resident`'s goals.md should hold in this `world`. With None, they write it themselves at bedtime."""
+        return None
 
     @abstractmethod
     def waves(self, tick: Tick) -> Iterator[list[Summons]]:

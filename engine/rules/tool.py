@@ -28,6 +28,8 @@ class Option:
     """What instinct's lines may mention."""
     topic: str = ""
     """Which of instinct's lines fit, if not the ones under the tool's name."""
+    lines: tuple[str, ...] = ()
+    """Further lines for instinct, from a move's own table."""
 
 
 class Tool(BaseModel, frozen=True):
@@ -37,10 +39,17 @@ class Tool(BaseModel, frozen=True):
     """
 
     name: ClassVar[str]
+    habitual: ClassVar[bool] = True
+    """Habit may choose it, and not only a mind."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         cls.name = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+
+    @property
+    def family(self) -> str:
+        """A short menu holds only a few options of one family."""
+        return self.name
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
@@ -71,7 +80,7 @@ class Toolbox(dict[str, type[Tool]]):
 
 
 class Decided(Act):
-    """The `actor` chose the `tool` labelled `choice`, with this `thought`. `by` is "model" or "instinct"."""
+    """The `actor` chose the `tool` labelled `choice`, with this `thought`. `by` is "model", "instinct" or "habit"."""
 
     sentence = "{actor:who} decided to {choice}"
 
@@ -80,10 +89,14 @@ class Decided(Act):
     thought: str
     by: Decider
 
+    def diarists(self) -> list[str]:
+        return [] if self.by == "habit" else self.parties()
+
 
 class Thwarted(Act):
     """The `actor` could not do what they had chosen. `why` finishes the sentence."""
 
     sentence = "{actor:who} had to think again: {why}"
+    diary = False
 
     why: str

@@ -5,6 +5,7 @@ from functools import cached_property
 from math import ceil
 from random import Random
 
+from engine.state.blueprint import Living
 from engine.state.events import Event
 from engine.state.map import Place
 from engine.state.resident import Tie
@@ -20,7 +21,7 @@ class Summons:
     """A call to a `resident` to take a turn of a `kind`, such as "act", "speak" or "night".
 
     `trigger` tells them why, and `cause` is the event behind that. A line has the `task` that it serves, and `floor`
-    says why this speaker was chosen.
+    says why this speaker was chosen. With `by_habit`, no mind is asked.
     """
 
     resident: str
@@ -29,7 +30,7 @@ class Summons:
     cause: int | None = None
     task: Task | None = None
     floor: str | None = None
-    """Why this speaker was chosen."""
+    by_habit: bool = False
 
 
 class View:
@@ -43,12 +44,15 @@ class View:
         self.id = resident
         self.me = tick.world.residents[resident]
         self.soul = tick.town.souls[resident]
-        self.living = tick.town.livings[resident]
         self.now = tick.world.now
         self.task = task
         self.other = task.to if task else facing
         """Whom they are talking to, or thinking of talking to."""
         self.matter = task.matter if task else FREE_TO_SPEAK
+
+    @cached_property
+    def living(self) -> Living:
+        return self.town.living(self.id, self.me)
 
     @property
     def here(self) -> Place:
@@ -107,7 +111,10 @@ class View:
         return float("inf") if tick is None else (self.world.tick - tick) * self.world.clock.tick_minutes / 60
 
     def is_open(self, place: Place, in_ticks: int = 0) -> bool:
-        shut = any(place.id in happening.closes for happening in self.world.happenings.values())
+        premises = self.world.places.get(place.id)
+        shut = (premises and premises.closed) or any(
+            place.id in happening.closes for happening in self.world.happenings.values()
+        )
         return not shut and place.open_at(self.world.clock.at(self.world.tick + in_ticks).minute)
 
     def when(self, tick: int) -> str:
@@ -119,7 +126,7 @@ class View:
 class Turn(View):
     """A `View` of the `tick` while a choice is applied, which may `record` events.
 
-    `summons` called the turn, `words` go with the act, and `by` is "model" or "instinct".
+    `summons` called the turn, `words` go with the act, and `by` is "model", "instinct" or "habit".
     """
 
     def __init__(self, tick: Tick, summons: Summons, words: str, by: Decider) -> None:

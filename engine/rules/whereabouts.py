@@ -18,6 +18,7 @@ class Arrived(Act):
 
 class Woke(Act):
     sentence = "{actor:who} woke up"
+    diary = False
 
     def apply(self, world: WorldState) -> None:
         world.residents[self.actor].asleep = False

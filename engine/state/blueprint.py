@@ -1,8 +1,9 @@
 """Everything that a town's files declare, with the names in them resolved."""
 
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass, replace
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 
 from engine.errors import TownError, nearest, suggestion
@@ -11,6 +12,8 @@ from engine.state.calendar import Calendar
 from engine.state.config import Pair, Routine, TownConfig
 from engine.state.family import KEYS, Family, Kinship, kinship, stated
 from engine.state.map import Place, TownMap
+from engine.state.repertoire import RepertoireFile
+from engine.state.resident import Resident
 from engine.state.soul import NO_JOB, FrontMatter, Soul
 from engine.state.theme import THEMES, Theme
 
@@ -42,6 +45,10 @@ class Blueprint:
     _: KW_ONLY
     remarks: tuple[str, ...] = ()
     """Faults in the files that the town can live with."""
+    repertoire: tuple[RepertoireFile, ...] = ()
+    """Where two files define the same name, the later one counts."""
+    texts: Mapping[str, str] = field(default_factory=dict)
+    """Of the town's files, so that a fault that only the rules can find is still named with its line."""
 
     def find(self, id_or_name: str | None) -> str | None:
         """A resident's id, from their folder's name, their full name, or a short one that is theirs alone."""
@@ -67,6 +74,37 @@ class Blueprint:
     def is_themed(self) -> bool:
         """A town that has made no choice of theme keeps the first release's looks and defaults."""
         return self.config.theme is not None or not self.theme.is_indian
+
+    def rounded(self, coins: float) -> int:
+        """A sum as people would name it."""
+        return max(1, int(round(coins, -2 if coins >= 1000 else -1 if coins >= 50 else 0))) if coins > 0 else 0
+
+    def living(self, resident: str, state: Resident) -> Living:
+        """Where and how they live now, which events may have made other than the files have it."""
+        declared, places = self.livings[resident], self.map.places
+        if not state.home:
+            return declared
+        return Living(places.get(state.home, declared.home), places.get(state.job or ""), state.wage, declared.routine)
+
+    def owner(self, place: Place) -> str | None:
+        return self.find(place.owner or place.landlord)
+
+    def beds(self, place: Place) -> int:
+        """With none stated, a home has one more than the files fill."""
+        return place.beds if place.beds is not None else self._filled[0][place.id] + (place.purpose == "home")
+
+    def posts(self, place: Place) -> int:
+        """With none stated, a workplace has one more than the files fill."""
+        filled = self._filled[1][place.id]
+        hires = place.purpose != "home" and bool(filled or place.odd_job or self.owner(place))
+        return place.posts if place.posts is not None else filled + hires
+
+    @cached_property
+    def _filled(self) -> tuple[Counter[str], Counter[str]]:
+        """Beds, and posts. Newcomers take what is there, and add none."""
+        founders = {who: living for who, living in self.livings.items() if not self.souls[who].front.arrived}
+        jobs = (living.job.id for who, living in founders.items() if living.job and self.owner(living.job) != who)
+        return Counter(living.home.id for living in founders.values()), Counter(jobs)
 
     @cached_property
     def _ids(self) -> dict[str, str]:
@@ -140,11 +178,19 @@ class Blueprint:
             yield from self._places(file, "home", [front.home])
             yield from self._places(file, "job", [front.job] * ((front.job or "").casefold() not in NO_JOB))
             yield from _unknown(file, "owns", "listed under [goods]", list(front.owns), list(config.goods))
+            for aim in front.ambitions:
+                yield from self._residents(file, "an ambition", [aim.other, aim.third, aim.secret_of])
+                yield from self._places(file, "an ambition", [aim.place])
+                yield from _unknown(file, "an ambition", "an office", [aim.office], [o.id for o in config.offices])
             routines = [name.casefold() for name in config.routines]
             yield from _unknown(file, "routine", "a routine", [front.routine and front.routine.casefold()], routines)
         for place in self.map.locations:
             yield from _unknown("world/map.json", "sells", "listed under [goods]", [*place.sells], list(config.goods))
             yield from self._residents("world/map.json", "landlord", [place.landlord])
+            yield from self._residents("world/map.json", "owner", [place.owner])
+        for office in config.offices:
+            yield from self._residents("world/town.toml", f'the office "{office.id}"', [office.holder])
+            yield from self._places("world/town.toml", f'the office "{office.id}"', [office.place])
         for chat in config.chats:
             yield from self._residents("world/town.toml", f'the chat "{chat.name}"', list(chat.members))
         pairs: tuple[Pair, ...] = (*opening.debts, *opening.plans, *opening.grudges, *opening.friendships)

@@ -10,6 +10,7 @@ from engine.errors import suggestion
 from engine.state.clock import MINUTES_A_DAY, GameTime, TimeOfDay, Weekday
 from engine.state.fields import Coins, Name, Names, Section, ShortText
 from engine.state.meeting import Agenda
+from engine.state.repertoire import Formulas
 from engine.state.retelling import PLACEHOLDERS, mentions_other, unknown_placeholders
 
 Day = Annotated[int, Field(ge=1)]
@@ -92,6 +93,8 @@ class Incident(Section):
     blames_for: ShortText | None = None
     thanks_for: ShortText | None = None
     secret: ShortText | None = None
+    when: Formulas = ()
+    effects: Formulas = ()
 
     @property
     def texts(self) -> list[str]:
@@ -108,6 +111,7 @@ class Incident(Section):
     @property
     def needs_another(self) -> bool:
         named = any(map(mentions_other, self.texts))
+        named |= any(re.search(r"\bother\b", formula) for formula in (*self.when, *self.effects))
         return bool(named or self.goes_to_other or self.blames_for or self.thanks_for)
 
 

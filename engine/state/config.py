@@ -78,6 +78,8 @@ class Money(Section):
     comfortable: Coins = 3000
     spent_above_comfortable: Chance = 0.25
     arrears_forgiven_above: Coins = 3000
+    stock_share: Chance = 0.7
+    """Of what neighbours pay at an owned place, the part that goes on its stock."""
     groceries: Name = "groceries"
     groceries_a_trip: Count = 4
     mishap_chance: Chance = 0.12
@@ -90,10 +92,20 @@ class Chat(Section):
     """With none listed, everyone is in it."""
 
 
+class TownOffice(Section):
+    """An office that one resident holds, and a vote can take away."""
+
+    id: Name
+    title: ShortText
+    holder: Name | None = None
+    place: Name | None = None
+    """Where its votes are held."""
+
+
 class Talk(Section):
     floor: Name = "oldest-first"
     lines_a_day: Annotated[float, Field(ge=0, le=500)] = 11.5
-    max_depth: Annotated[int, Field(ge=2, le=50)] = 6
+    max_depth: Annotated[int, Field(ge=2, le=50)] = 12
     messages_a_tick: Count = 12
     patience_minutes: Count = 45
     pair_rest_minutes: Count = 180
@@ -187,7 +199,7 @@ class Opening(Section):
 
 
 class Extras(Section):
-    """What `new --residents` makes further residents from."""
+    """What further residents are made from: newcomers, and those of `new --residents`."""
 
     names: Names = ()
     surnames: Names = ()
@@ -221,6 +233,7 @@ class TownConfig(Section):
     chronicle: Chronicle = Chronicle()
     record: Record = Record()
     chats: tuple[Chat, ...] = ()
+    offices: Annotated[tuple[TownOffice, ...], Field(max_length=20)] = ()
     opening: Opening = Opening()
     extras: Extras = Extras()
     rules: Annotated[Section, Field(default_factory=dict, validate_default=True)]

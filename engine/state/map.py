@@ -73,6 +73,14 @@ class Place(Section):
     odd_job: ShortText | None = None
     rent: Coins = 0
     landlord: Name | None = None
+    owner: Name | None = None
+    beds: Annotated[int, Field(ge=0, le=10_000)] | None = None
+    posts: Annotated[int, Field(ge=0, le=10_000)] | None = None
+    """How many it has work for, besides its owners."""
+    wage: Coins | None = None
+    earns: Annotated[float, Field(ge=0, le=10)] = 1.15
+    """What an employee's work brings the owner, for each coin of their wage."""
+    price: Coins | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, Field
 
 from engine.state.fields import Name, Names, Section, ShortText
+from engine.state.repertoire import Formulas
 from engine.text import one_line
 
 Pattern = Literal["group", "sequential", "concurrent", "handoff", "manager"]
@@ -31,6 +32,8 @@ class Agenda(Section):
     pattern: Pattern = "group"
     max_turns: Annotated[int, Field(ge=1, le=MAX_TURNS)] = 12
     fast: bool = False
+    motion: Formulas = ()
+    """Effects that the members vote on once it is over."""
 
 
 class Meeting(BaseModel):
@@ -41,6 +44,7 @@ class Meeting(BaseModel):
     pattern: Pattern
     max_turns: int
     fast: bool
+    motion: list[str] = []
     turns: int = 0
     """Used so far, by messages and by replies that were cancelled."""
     last_speaker: str | None = None

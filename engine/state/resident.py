@@ -4,6 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from engine.state.lives import Dilemma, Intention
+
 
 class Activity(BaseModel):
     """A choice that lasts. It begins on arrival."""
@@ -46,6 +48,13 @@ class Tie(BaseModel):
     their_loans_broken: int = 0
     their_plans_kept: int = 0
     their_plans_broken: int = 0
+    overdue_for: str = ""
+    """What the overdue coins are, if not a loan: "wages"."""
+    injuries: int = 0
+    """Real hurts from the other that time has not yet worn away. Enough of them make a feud."""
+    favour: str = ""
+    """The last good turn that the other did this resident."""
+    favoured: int | None = None
 
 
 class Belief(BaseModel):
@@ -57,6 +66,8 @@ class Belief(BaseModel):
     hops: int
     receipt: int
     doubted: bool = False
+    sworn: bool = False
+    """They have given their word to keep it quiet."""
     shared_with: list[str] = []
 
 
@@ -81,11 +92,30 @@ class Resident(BaseModel):
     last_tool: str = ""
     last_spoke: int = 0
     reflected_day: int = 0
-    highlights: list[tuple[int, str]] = []
-    """What has mattered most since they last slept: its weight, and a sentence in their own voice."""
     secrets_seeded: list[str] = []
     ties: dict[str, Tie] = {}
     beliefs: dict[int, Belief] = {}
+    home: str = ""
+    """Empty in a kind of town whose circumstances stay as the files have them. So are `job` and `wage`."""
+    job: str | None = None
+    wage: int = 0
+    household: str = ""
+    """The same for all who share a roof and its costs. Empty for someone on their own."""
+    declared: dict[str, str] = {}
+    """Their circumstances as the files last gave them, by which a person's edit is noticed."""
+    disgraced: int | None = None
+    """When a secret of theirs last came out."""
+    goals_seen: list[str] = []
+    intentions: list[Intention] = []
+    planned_day: int = 0
+    dilemma: Dilemma | None = None
+    dilemmas_today: int = 0
+    turning_point: int | None = None
+    """The last event that changed their life or ended an ambition."""
+    on_hold: dict[str, int] = {}
+    """Moves lately made and ambitions lately ended, each with the tick from which it may come up again."""
+    said_lately: list[int] = []
+    """A mark for each of their last lines, so that instinct does not say it again."""
 
     def tie(self, other: str) -> Tie:
         """For reading: strangers get a blank tie that is not kept."""

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field
 from engine.state.fields import Chance, Coins, Name, Names, Section, ShortText
 from engine.state.look import Look
 from engine.state.pronouns import THEY, Pronouns
+from engine.state.repertoire import Aim
 
 Trait = Literal["sociable", "nosy", "proud", "generous", "irritable", "honest", "reliable", "thrifty", "diligent"]
 TRAITS: tuple[Trait, ...] = get_args(Trait)
@@ -53,6 +54,9 @@ class FrontMatter(Section):
     sayings: tuple[ShortText, ...] = ()
     look: Look = Look()
     model: ShortText | None = None
+    ambitions: tuple[Aim, ...] = ()
+    arrived: ShortText | None = None
+    """When they came, in a soul that the engine wrote for a newcomer."""
     role: Name | None = None
     pretend_tools: Names = ()
     """For meetings. Nothing is executed: the model imagines each result."""

@@ -1,6 +1,6 @@
 """One tick in the making: the only way that rules put anything on the record."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Literal, TypeVar
 
@@ -11,7 +11,6 @@ from engine.state.world import Task, WorldState
 
 AnyEvent = TypeVar("AnyEvent", bound=Event)
 TaskStatus = Literal["queued", "done", "cancelled"]
-WORTH_A_THOUGHT_AT_BEDTIME, AT_FIRST_HAND, HIGHLIGHTS_A_DAY = 4, 3, 4
 MOST_ONLOOKERS = 25
 
 
@@ -26,6 +25,8 @@ class Tick:
         """Each task queued or ended in this tick, with the message that served it."""
         self.turn: int | None = None
         """The turn whose tool is being applied."""
+        self.written_goals: Mapping[str, tuple[str, ...]] = {}
+        """The lines that a person has put in each resident's goals.md."""
         self.wording = Wording(world, town)
         self._present: dict[str, list[str]] | None = None
 
@@ -45,8 +46,6 @@ class Tick:
         event.text = self.wording.sentence(event.template(), vars(event))
         self._moved(event.actor, before)
         self.events.append(event)
-        if event.importance() >= WORTH_A_THOUGHT_AT_BEDTIME:
-            self._impress(event)
         return event
 
     def in_own_words(self, resident: str, event: Event) -> str:
@@ -83,14 +82,6 @@ class Tick:
             self._present[before] = [who for who in self.present(before) if who != resident]
         if (after := self._whereabouts(resident)) and resident not in self.present(after):
             self._present[after] = sorted([*self.present(after), resident])
-
-    def _impress(self, event: Event) -> None:
-        for witness in event.witnesses:
-            highlights = self.world.residents[witness].highlights
-            weight = event.importance() + (AT_FIRST_HAND if witness in event.parties() else 0)
-            highlights.append((weight, self.in_own_words(witness, event)))
-            if len(highlights) > HIGHLIGHTS_A_DAY:
-                highlights.remove(min(highlights, key=lambda highlight: highlight[0]))
 
     def _whereabouts(self, resident: str | None) -> str | None:
         state = self.world.residents.get(resident or "")

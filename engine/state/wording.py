@@ -12,7 +12,9 @@ _FIRST_PERSON = {"who": "I", "whom": "me", "whose": "my"}
 
 
 class Wording(Formatter):
-    """Formats: `who`, `whom` and `whose` for a resident; `place`; `money`; `time`, `weekday` and `when` for a tick."""
+    """Formats: `who`, `whom`, `whose` for a resident; `place`; `office`; `money`; `time`, `weekday`, `when` for a
+    tick.
+    """
 
     def __init__(self, world: WorldState, town: Blueprint, speaker: str | None = None) -> None:
         self._world, self._town, self._speaker = world, town, speaker
@@ -29,8 +31,10 @@ class Wording(Formatter):
             case "whose":
                 return f"{self._world.name(value)}'s"
             case "place":
-                place = self._town.map.places.get(value)
-                return place.name if place else str(value)
+                place, premises = self._town.map.places.get(value), self._world.places.get(value)
+                return (premises and premises.sign) or (place.name if place else str(value))
+            case "office":
+                return next((office.title for office in self._town.config.offices if office.id == value), str(value))
             case "money":
                 return self._town.money(value)
             case "time":

@@ -7,11 +7,12 @@ from pydantic import BaseModel, SerializeAsAny
 
 from engine.state.board import Board
 from engine.state.clock import Clock, GameTime
+from engine.state.lives import Ambition, Ballot, BondKind, Cast, EmptyRoom, Newcomer, Office, Premises, pair
 from engine.state.lock import WorldLock
 from engine.state.meeting import Meeting
 from engine.state.resident import Resident
 
-Decider = Literal["model", "instinct"]
+Decider = Literal["model", "instinct", "habit"]
 
 
 class Fact(BaseModel):
@@ -26,6 +27,11 @@ class Fact(BaseModel):
     liar: str | None = None
     out: bool = False
     """It has got back to the one it is about."""
+    common: bool = False
+    """Everybody knows, so it is no longer news."""
+    matter: str = ""
+    """What it is part of, such as a debt, by which it learns how that ended."""
+    ending: str = ""
 
 
 class Promise(BaseModel):
@@ -57,6 +63,11 @@ class Matter(BaseModel, frozen=True):
     due: int = 0
     seller: str | None = None
     round: int = 0
+    move: str = ""
+    """The move that is put to the listener, or that an opener has come to make; or "move.answer" once answered."""
+    cast: Cast = {}
+    ambition: int | None = None
+    pleaded: bool = False
 
 
 class Message(BaseModel):
@@ -65,6 +76,10 @@ class Message(BaseModel):
     act: str
     words: str
     heard_by: list[str]
+    gist: str = ""
+    """What the line did, without its words."""
+    weight: int = 0
+    move: str = ""
 
 
 class Channel(BaseModel, frozen=True):
@@ -164,6 +179,18 @@ class WorldState(BaseModel):
     """How the story ended, in a kind of town that has an end. No tick follows."""
     own: SerializeAsAny[RulesState] | None = None
     board: Board | None = None
+    places: dict[str, Premises] = {}
+    offices: dict[str, Office] = {}
+    bonds: dict[str, BondKind] = {}
+    """By `pair`. Who is whose parent or sibling never changes, and is in the town's files."""
+    ambitions: dict[int, Ambition] = {}
+    ballots: dict[int, Ballot] = {}
+    leaving: dict[str, int] = {}
+    """Those who go as the next tick begins, each with the event behind that."""
+    left: dict[str, int] = {}
+    """Those who have gone for good, though their folders stay, each with the tick."""
+    empty_rooms: list[EmptyRoom] = []
+    expected: dict[str, Newcomer] = {}
 
     @cached_property
     def lock(self) -> WorldLock:
@@ -186,3 +213,17 @@ class WorldState(BaseModel):
     def name(self, resident: str) -> str:
         known = self.residents.get(resident) or self.away.get(resident)
         return known.name if known else resident
+
+    def bond(self, one: str, other: str) -> BondKind | None:
+        return self.bonds.get(pair(one, other))
+
+    def bonds_of(self, resident: str) -> dict[str, BondKind]:
+        known = self.residents.get(resident)
+        others = [other for other in (known.ties if known else ()) if other in self.residents]
+        return {other: kind for other in others if (kind := self.bond(resident, other))}
+
+    def owners(self, place: str) -> list[str]:
+        return self.places[place].owners if place in self.places else []
+
+    def ambitions_of(self, resident: str) -> list[Ambition]:
+        return [ambition for ambition in self.ambitions.values() if ambition.owner == resident]

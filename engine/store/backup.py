@@ -1,6 +1,7 @@
 """backups/: dated folders that keep what --reset or a migration would otherwise lose."""
 
 import os
+import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -10,9 +11,9 @@ from itertools import count
 from pathlib import Path
 
 from engine.errors import TownError
-from engine.store.paths import inside
 from engine.store import connections
 from engine.store.packing import FILE
+from engine.store.paths import inside
 
 # state.json goes first: left behind by an interrupted move, it would claim a history that has gone.
 _WRITTEN = (
@@ -27,8 +28,10 @@ _COPIED = ("world/*.json", "world/**/*.toml", "agents/*/*.md", "agents/*.png", "
 
 
 def move_to_backup(root: Path) -> Path | None:
-    """For --reset: all that the town wrote, and nothing that people did. None if there is nothing to move."""
+    """For --reset: all that the town wrote, newcomers too, and nothing that people did. None if there is nothing."""
     written = [path for pattern in _WRITTEN for path in sorted(root.glob(pattern))]
+    souls = sorted(root.glob("agents/*/soul.md"))
+    written += [soul for soul in souls if re.search(rb'^arrived: "Day \d+"', soul.read_bytes(), re.MULTILINE)]
     if not written:
         return None
     backup = vacant(root, "")
@@ -39,6 +42,8 @@ def move_to_backup(root: Path) -> Path | None:
             target = backup / path.relative_to(root)
             target.parent.mkdir(parents=True, exist_ok=True)
             path.rename(target)
+            if path.name == "soul.md" and not any(path.parent.iterdir()):
+                path.parent.rmdir()
     except OSError as error:
         raise TownError(f"{error.filename}: cannot be moved to {backup} ({error.strerror}).") from error
     return backup

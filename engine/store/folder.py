@@ -1,4 +1,4 @@
-"""The files that people write: town.toml, map.json, events.json and the souls."""
+"""The files that people write: town.toml, map.json, events.json, lives.toml and the souls."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,13 +11,15 @@ from engine.state.blueprint import Blueprint, Dangling
 from engine.state.calendar import Calendar
 from engine.state.config import TownConfig
 from engine.state.map import TownMap
+from engine.state.repertoire import Repertoire, RepertoireFile
 from engine.state.soul import Soul
-from engine.store import parsing, paths, textfile
+from engine.store import parsing, paths, resources, textfile
 from engine.store.decoding import ENCODINGS
 from engine.store.misnamed import overlooked
 from engine.store.souls.reading import soul_from
 from engine.store.validating import Faulty, Model, names_any
 
+LIVES = "world/lives.toml"
 MAX_RESIDENTS = 2000
 MAX_WORLD_FILE_BYTES = 1_000_000
 MAX_SOUL_BYTES = 100_000
@@ -57,6 +59,7 @@ class TownFolder:
         self._on_read = on_read
         self._parsed: dict[str, tuple[textfile.Signature, Any]] = {}
         self._remarks: dict[str, list[str]] = {}
+        self._texts: dict[str, str] = {}
         self._last: Blueprint | None = None
 
     def blueprint(self) -> Blueprint:
@@ -91,6 +94,7 @@ class TownFolder:
         config = attempt("world/town.toml", partial(parsing.from_toml, TownConfig), "", most)
         town_map = attempt("world/map.json", from_json(TownMap, ""), '{"locations": ["Somewhere"]}', most)
         calendar = attempt("world/events.json", from_json(Calendar, "{}"), "{}", most)
+        own = attempt(LIVES, _repertoire_from, "", most)
         souls = {
             resident: attempt(f"agents/{resident}/soul.md", partial(soul_from, resident), "?", MAX_SOUL_BYTES)
             for resident in self._residents()
@@ -100,9 +104,10 @@ class TownFolder:
             faults += ["agents/: nobody lives here. Add a resident with: mohalla add NAME", *self.skipped]
         last = self._last
         same_world = last and last.config is config and last.map is town_map and last.calendar is calendar
-        if not (last and same_world and last.souls == souls):
+        if not (last and same_world and last.repertoire[-1] is own and last.souls == souls):
             remarks = tuple(remark for remarks in self._remarks.values() for remark in remarks)
-            last = Blueprint(config, town_map, calendar, souls, remarks=remarks)
+            tables, texts = (*_built_in(), own), dict(self._texts)
+            last = Blueprint(config, town_map, calendar, souls, remarks=remarks, repertoire=tables, texts=texts)
         if not faults:
             self._last = last
         return Survey(last, faults, frozenset(lost), frozenset(unread))
@@ -130,6 +135,7 @@ class TownFolder:
                 raise TownError(f"{file}: it is {kind}, whatever its name. Save it as plain text.")
             self.saved_as[file] = saved_as(found)
             self._on_read(file, text)
+            self._texts[file] = text
             known = self._parsed[file] = signature, parse(text, file)
         return cast(Parsed, known[1])
 
@@ -147,6 +153,20 @@ class TownFolder:
 def saved_as(found: textfile.Text) -> str:
     name = ENCODINGS.get(found.style.encoding, found.style.encoding)
     return "Rich Text" if parsing.is_rich(found.text) else f"{name} mixed with another" if found.is_mixed else name
+
+
+def _repertoire_from(text: str, file: str) -> RepertoireFile:
+    try:
+        return RepertoireFile(file, text, parsing.from_toml(Repertoire, text, file))
+    except Faulty as error:
+        raise TownError(str(error)) from error
+
+
+@resources.cached
+def _built_in() -> tuple[RepertoireFile, ...]:
+    """Those that ship, and any plugin's."""
+    files = (found for pattern in ("tables/*.toml", "lives.toml") for found in resources.tables(pattern, Repertoire))
+    return tuple(RepertoireFile(str(file), file.read_text("utf-8", "replace"), tables, True) for file, tables in files)
 
 
 def _namesakes(souls: list[Soul]) -> list[str]:

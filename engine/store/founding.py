@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.resources import files
 from itertools import count, islice
 from pathlib import Path
@@ -15,13 +16,14 @@ import yaml
 from jinja2 import Template
 
 from engine.errors import TownError
-from engine.store.paths import inside
 from engine.state.blueprint import Blueprint
 from engine.state.soul import TRAITS
+from engine.store import textfile
 from engine.store.folder import MAX_RESIDENTS, TownFolder
+from engine.store.paths import inside
 from engine.store.recasting import write_out
 
-WORLD_FILES = ("town.toml", "map.json", "events.json")
+WORLD_FILES = ("town.toml", "map.json", "events.json", "lives.toml")
 PORTRAITS = (".png", ".jpg", ".jpeg", ".webp")
 # No separator, nothing that Windows forbids, and no leading dot.
 _FOLDER_NAME = re.compile(r"[^\W_][^/\\:*?\"<>|\x00-\x1f]{0,58}(?<![. ])")
@@ -32,6 +34,7 @@ def new_town(target: Path, model: Path, residents: int | None = None) -> None:
     if residents is not None and not 1 <= residents <= MAX_RESIDENTS:
         raise TownError(f"--residents is {residents}. Choose from 1 to {MAX_RESIDENTS}.")
     town = TownFolder(model).blueprint()
+    town = replace(town, souls={who: soul for who, soul in town.souls.items() if not soul.front.arrived})
     wanted = residents or len(town.souls)
     with made_whole(target) as draft:
         _copy(model, draft, list(town.souls)[:wanted])
@@ -101,6 +104,14 @@ def write_soul(root: Path, resident: str, text: str) -> Path:
     with path.open("x", encoding="utf-8") as file:
         file.write(text)
     return path
+
+
+def write_newcomer(root: Path, resident: str, text: str) -> None:
+    """Whole or not at all, and never over a soul that is there."""
+    path = inside(root, file := f"agents/{resident}/soul.md")
+    if not path.exists():
+        path.parent.mkdir(exist_ok=True)
+        textfile.replace_in(root, file, text)
 
 
 def _extras(town: Blueprint) -> Iterator[tuple[str, str]]:

@@ -20,6 +20,8 @@ from engine.text import markdown_literal
 
 MAX_NOTES_BYTES = 1_000_000
 TITLES = {"memory.md": "# Memory", "goals.md": "# Goals"}
+STANDING_LINE = re.compile(r"^(?:- )?Today: | \(At stake: .*\)$")
+"""Known by its shape, since an editor may save an old one back long after the engine has replaced it."""
 Write = dict[str, Any]
 _EVER_EDITED = "SELECT DISTINCT json_extract(json, '$.path') FROM journal WHERE kind = 'file'"
 COMMITTING = 0
@@ -142,6 +144,8 @@ class MindFiles:
             for line in parsing.unformatted(text).splitlines()
             if line.strip() not in (TITLES[name], textfile.CUT)
         ]
+        if name == "goals.md":
+            own = [*own, *filter(STANDING_LINE.search, lines)]
         persons = "\n".join(line for line in lines if line not in own).strip("\n").splitlines()
         return Notes(
             tuple(persons),

@@ -24,6 +24,8 @@ def of(world: WorldState) -> dict[str, Any]:
             "energy": state.energy,
             "mood": state.mood,
             "coins": state.coins,
+            "home": state.home or None,
+            "job": state.job,
             **_in_the_game(world, resident),
         }
         for resident, state in sorted(world.residents.items())

@@ -1,12 +1,17 @@
 """Conversations and the messages in them."""
 
+import re
+from zlib import crc32
+
 from pydantic import Field
 
 from engine.state.events import Between, Event
+from engine.state.lives import Cast
 from engine.state.tick import Tick
 from engine.state.world import Channel, Conversation, Decider, Message, WorldState
 
 _WHERE = {"place": "", "call": "On the phone, ", "chat": "In {channel_name}, ", "meeting": "At the meeting, "}
+LINES_REMEMBERED = 80
 
 
 class Approached(Between):
@@ -45,13 +50,18 @@ class Said(Between):
     channel: str
     parent: int | None
     task: int
+    move: str = ""
+    """The move that it makes, or "move.answer"."""
     verb: str = Field(exclude=True)
+    told: str = Field(default="", exclude=True)
+    """A whole template in place of the `verb`, which draws on `roles`."""
+    roles: Cast = Field(default={}, exclude=True)
     memorable: int = Field(exclude=True)
 
     def template(self) -> str:
         kind, _, name = self.channel.partition(":")
         where = _WHERE[kind].format(channel_name=name.replace("{", "{{").replace("}", "}}"))
-        return f"{where}{{actor:who}} {self.verb}: “{{words}}”"
+        return f"{where}{self.told or '{actor:who} ' + self.verb}: “{{words}}”"
 
     def importance(self) -> int:
         return self.memorable
@@ -60,20 +70,55 @@ class Said(Between):
         return [f"conversation:{self.conversation}", f"channel:{self.channel}"]
 
     def apply(self, world: WorldState) -> None:
-        world.residents[self.actor].last_spoke = self.tick
+        me = world.residents[self.actor]
+        me.last_spoke = self.tick
+        me.said_lately = [*me.said_lately[1 - LINES_REMEMBERED :], mark_of(self.words, world.name(self.to))]
         world.talk_credit = round(world.talk_credit - 1, 2)
 
 
+class SceneEnded(Between):
+    """What a conversation was about, and what came of it."""
+
+    sentence = "{subject} {outcome}"
+    diary = False
+
+    conversation: int
+    subject: str
+    outcome: str
+    move: str
+    lines: int
+    gravity: int
+    """Its weight, from 0 to 10."""
+
+    def importance(self) -> int:
+        return self.gravity
+
+    def keys(self) -> list[str]:
+        return [f"conversation:{self.conversation}"]
+
+
+def mark_of(words: str, listener: str) -> int:
+    """The same for two lines that differ only in their listener and their sums."""
+    return crc32(re.sub(r"\d+", "", words.replace(listener, "")).encode(errors="replace")) % 100_000
+
+
 def open_conversation(
-    tick: Tick, opener: str, partner: str, channel: Channel, cause: Event | int | None = None
+    tick: Tick,
+    opener: str,
+    partner: str,
+    channel: Channel,
+    cause: Event | int | None = None,
+    *,
+    private: bool = False,
 ) -> Conversation:
     """Opens one in this `tick`, between `opener` and `partner` on a `channel`, with an event as its `cause`.
 
-    Who can hear is settled once, so that nobody catches an answer without its question.
+    Who can hear is settled once, so that nobody catches an answer without its question. Nobody overhears a
+    `private` one.
     """
     if channel.kind == "chat":
         around = tick.town.chats[channel.name]
-    elif channel.kind == "place":
+    elif channel.kind == "place" and not private:
         odds = tick.town.config.talk.overhear_chance
         around = [
             who for who in tick.near(channel.name, opener) if tick.chance(who, "overhear", opener).random() < odds
@@ -102,7 +147,42 @@ def post(tick: Tick, said: Said, *causes: int | None) -> Said:
         conversation.members.append(said.actor)
     hearers = [who for who in (*conversation.members, *conversation.listeners) if in_earshot(tick, conversation, who)]
     tick.record(said, said.parent or conversation.id, *causes, witnesses=hearers)
+    gist = said.text.partition(": “")[0]
     conversation.messages.append(
-        Message(id=said.id, author=said.actor, act=said.act, words=said.words, heard_by=said.witnesses)
+        Message(
+            id=said.id,
+            author=said.actor,
+            act=said.act,
+            words=said.words,
+            heard_by=said.witnesses,
+            gist=gist,
+            weight=said.importance(),
+            move=said.move,
+        )
     )
     return said
+
+
+def close(tick: Tick, conversation: Conversation) -> None:
+    """Ends it. If anything of weight was said, that is its subject, and the answer to that is its outcome."""
+    del tick.world.conversations[conversation.id]
+    messages = conversation.messages
+    weightiest = max(messages, key=lambda message: message.weight, default=None)
+    if weightiest is None or weightiest.weight < 2:
+        return
+    move = weightiest.move.partition(".")[0]
+    told = [one for one in messages if one.move.partition(".")[0] == move][:2] if move else [weightiest]
+    heard = [who for who in told[0].heard_by if who in told[-1].heard_by and who in tick.world.residents]
+    others = [who for who in conversation.members if who != told[0].author and who in heard]
+    if told[0].author in heard and others:
+        ended = SceneEnded(
+            actor=told[0].author,
+            to=others[0],
+            conversation=conversation.id,
+            subject=f"{told[0].gist}.",
+            outcome=f"{told[1].gist}." if told[1:] else "",
+            move=told[-1].move,
+            lines=len(messages),
+            gravity=weightiest.weight,
+        )
+        tick.record(ended, told[-1].id, witnesses=heard)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from engine.state.tick import Tick
 from engine.state.world import Conversation, Matter, Task
-from engine.talk.messages import in_earshot
+from engine.talk.messages import close, in_earshot
 
 
 def queue(tick: Tick, conversation: Conversation, resident: str, to: str, matter: Matter, reason: str) -> Task:
@@ -62,5 +62,5 @@ def sweep(tick: Tick, servable: Callable[[Tick, Task], bool] = can_be_served) ->
         if not servable(tick, task):
             cancel(tick, task)
     alive = {task.conversation for task in world.tasks.values()}
-    for over in world.conversations.keys() - alive:
-        del world.conversations[over]
+    for over in sorted(world.conversations.keys() - alive):
+        close(tick, world.conversations[over])

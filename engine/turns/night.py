@@ -60,7 +60,8 @@ class Bedtime(TurnKind):
         memory = notes.revised(old, {who: sound(lines, who) for who, lines in fresh.items()}, turn.world)
         if memory or context.memory.own:
             rewrites.append(Rewrite(turn.id, "memory.md", context.memory.digest, memory))
-        if goals := sound(answer.goals) if decision.by == "model" else answer.goals:
+        keeps_own_goals = self.means.ruleset.goal_lines(turn.world, turn.id) is None
+        if keeps_own_goals and (goals := sound(answer.goals) if decision.by == "model" else answer.goals):
             rewrites.append(Rewrite(turn.id, "goals.md", context.goals.digest, tuple(goals)))
         if struck:
             return Outcome(True, f"without what the record contradicts: {'; '.join(dict.fromkeys(struck))}")

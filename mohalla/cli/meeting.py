@@ -33,6 +33,9 @@ def meeting(
         str, typer.Option(metavar="NAMES", help='Residents, with commas; or "new", for a fresh team.')
     ] = "",
     size: Annotated[int, typer.Option(metavar="N", help="How many a fresh team has.")] = 4,
+    motion: Annotated[
+        list[str] | None, typer.Option(metavar="EFFECT", help='To be voted on after it, as "leave_office(president)".')
+    ] = None,
     export: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write it as JSON.")] = None,
     listing: Annotated[bool, typer.Option("--list", help="List the saved meetings.")] = False,
     show: Annotated[str | None, typer.Option(metavar="ID", help="Print a saved meeting.")] = None,
@@ -48,8 +51,8 @@ def meeting(
         raise TownError("Give a goal, or else one of --list, --show, --resume and --import.")
     if export:
         require_writable(export)
-    if not goal and (cast or fast or pattern != "group"):
-        raise TownError("--cast, --pattern and --fast go with a goal. A saved meeting keeps its own.")
+    if not goal and (cast or fast or motion or pattern != "group"):
+        raise TownError("--cast, --pattern, --fast and --motion go with a goal. A saved meeting keeps its own.")
     book = MeetingBook(root)
     if listing:
         rows = (

@@ -39,7 +39,8 @@ def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str,
     seats: dict[tuple[str, str], int] = defaultdict(int)
     moves = {}
     for number, who in enumerate(cast):
-        state, living = world.residents[who], town.livings[who]
+        state = world.residents[who]
+        living = town.living(who, state)
         plan, doing = floorplan(places[state.place]), state.activity.doing if state.activity else ""
         # Everyone has a bed and a desk of their own, so that nobody shuffles along when another leaves.
         bed, desk = (

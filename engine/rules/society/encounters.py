@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from engine.rules.society.speech import business
+from engine.rules.society.ties import shift
 from engine.rules.view import FREE_TO_SPEAK, Summons, View
-from engine.state.events import Event
+from engine.state.events import Between, Event
 from engine.state.tick import Tick
-from engine.state.world import Channel, Task
+from engine.state.world import Channel, Matter, Task, WorldState
 from engine.talk import tasks
 from engine.talk.floor import POLICIES, next_speakers
 from engine.talk.messages import open_conversation
@@ -16,10 +17,26 @@ USUAL_LINES = 3
 """What a conversation that is under way is expected still to cost."""
 SAVED_LINES_EACH = 1.5
 """Lines that a resident's share can build up to during a quiet spell, or be overdrawn by."""
-WORTH_SAYING = 0.6
-CHAT_CHANCE = 0.1
+WORTH_SAYING, WORTH_SAYING_IN_A_LULL = 0.72, 0.5
+CHAT_CHANCE = 0.025
+ACQUAINTED = 0.3
+"""Small talk alone makes nobody warmer than this."""
 ALWAYS_ROOM_FOR = 12
 """Conversations at once."""
+
+
+class PassedAWord(Between):
+    """Small talk, which costs no call and has no words."""
+
+    sentence = "{actor:who} passed a few words with {to:whom} about {subject}"
+    diary = False
+
+    subject: str
+
+    def apply(self, world: WorldState) -> None:
+        for one, other in ((self.actor, self.to), (self.to, self.actor)):
+            world.residents[one].own_tie(other).last_talked = self.tick
+            world.residents[one].change(mood=1)
 
 
 def earn_lines(tick: Tick) -> None:
@@ -45,33 +62,44 @@ def rested(view: View, other: str) -> bool:
     return view.hours_since(view.me.tie(other).last_talked) * 60 >= view.config.talk.pair_rest_minutes
 
 
-def pull(view: View, other: str) -> float:
-    """How much a resident wants a word with someone who is there."""
-    loneliness = min(0.7, view.hours_since(view.me.last_spoke) / 14)
-    company = 0.1 + 0.3 * view.soul.trait("sociable") + 0.15 * view.me.tie(other).warmth + loneliness
-    novelty = min(0.2, view.hours_since(view.me.tie(other).last_talked) / 240)
-    matter = business(view, other)
-    return max(company + novelty - (0.3 if view.me.tie(other).grudge else 0), matter.appeal + 0.3 if matter else 0)
-
-
 def start(
-    tick: Tick, opener: str, partner: str, channel: Channel, reason: str, cause: Event | int | None = None
+    tick: Tick,
+    opener: str,
+    partner: str,
+    channel: Channel,
+    reason: str,
+    cause: Event | int | None = None,
+    purpose: Matter = FREE_TO_SPEAK,
+    *,
+    private: bool = False,
 ) -> None:
-    conversation = open_conversation(tick, opener, partner, channel, cause)
-    tasks.queue(tick, conversation, opener, partner, FREE_TO_SPEAK, reason)
+    conversation = open_conversation(tick, opener, partner, channel, cause, private=private)
+    tasks.queue(tick, conversation, opener, partner, purpose, reason)
 
 
 def strike_up(tick: Tick) -> None:
-    """Gives the floor to those who most want it, for as long as the lines last."""
-    if not _room_for_more(tick):
-        return
+    """Those who run into each other talk if one has something to say and the lines last. Else they pass a word."""
     busy = talking(tick)
-    bar = 0 if tick.world.talk_credit >= most_saved(tick) else WORTH_SAYING
-    urges = [*_in_chats(tick), *_face_to_face(tick, busy)]
-    for urge, opener, partner, channel in sorted(urges, key=lambda urge: -urge[0]):
-        if urge > bar and _room_for_more(tick) and not busy & {opener, partner}:
+    bar = WORTH_SAYING_IN_A_LULL if tick.world.talk_credit >= most_saved(tick) * 0.8 else WORTH_SAYING
+    for opener, partner, channel in _in_chats(tick):
+        if _room_for_more(tick) and not busy & {opener, partner}:
             start(tick, opener, partner, channel, "had most to say")
             busy |= {opener, partner}
+    for view, other in _face_to_face(tick, busy):
+        busy |= {view.id, other}
+        matter = business(view, other) if _room_for_more(tick) else None
+        if matter and matter.appeal >= bar:
+            start(tick, view.id, other, Channel(kind="place", name=view.me.place), "had most to say")
+        elif not view.me.tie(other).grudge and not tick.world.residents[other].tie(view.id).grudge:
+            _pass_a_word(view, other)
+
+
+def _pass_a_word(view: View, other: str) -> None:
+    subject = view.chance("subject").choice(view.config.talk.subjects)
+    word = view.tick.record(PassedAWord(actor=view.id, to=other, subject=subject))
+    for one, toward in ((view.id, other), (other, view.id)):
+        if view.world.residents[one].tie(toward).warmth < ACQUAINTED:
+            shift(view.tick, one, toward, "a friendly word", word, warmth=0.02)
 
 
 def _room_for_more(tick: Tick) -> bool:
@@ -99,27 +127,31 @@ def reply_waves(tick: Tick, servable: Callable[[Tick, Task], bool] = tasks.can_b
 def _summons(tick: Tick, task: Task, policy: str) -> Summons:
     name = tick.world.name(task.to)
     trigger = f"{name} has just spoken." if task.message else f"You have a moment with {name}."
+    if task.matter.move and not task.message:
+        trigger = f"You have come to {task.matter.subject}."
     floor = f"{tick.world.name(task.resident)} {task.reason}, and {policy} ({tick.town.config.talk.floor})"
     return Summons(task.resident, "speak", trigger, task.message or task.conversation, task, floor)
 
 
-def _face_to_face(tick: Tick, busy: set[str]) -> Iterator[tuple[float, str, str, Channel]]:
-    for resident in tick.everyone():
-        if resident in busy or tick.world.residents[resident].asleep:
-            continue
-        view = View(tick, resident)
-        luck = view.chance("urge")
-        at_work = 0.25 if view.me.activity and view.me.activity.doing == "working" else 0
-        for other in view.company:
-            if other not in busy and rested(view, other):
-                urge = pull(view, other) - at_work + luck.uniform(-0.15, 0.15)
-                yield urge, resident, other, Channel(kind="place", name=view.me.place)
+def _face_to_face(tick: Tick, busy: set[str]) -> Iterator[tuple[View, str]]:
+    luck, residents = tick.chance("encounters"), tick.world.residents
+    about = [who for who in tick.everyone() if not (residents[who].asleep or residents[who].journey)]
+    luck.shuffle(about)
+    for resident in about:
+        activity = residents[resident].activity
+        odds = 0.12 + 0.25 * tick.town.souls[resident].trait("sociable")
+        if luck.random() < (odds / 2 if activity and activity.doing == "working" else odds) and resident not in busy:
+            view = View(tick, resident)
+            if free := [who for who in view.company if who not in busy and rested(view, who)]:
+                yield view, luck.choice(free)
 
 
-def _in_chats(tick: Tick) -> Iterator[tuple[float, str, str, Channel]]:
+def _in_chats(tick: Tick) -> Iterator[tuple[str, str, Channel]]:
+    residents = tick.world.residents
     for name, members in tick.town.chats.items():
         luck = tick.chance("chat", name)
-        awake = [who for who in members if not tick.world.residents[who].asleep]
-        if len(awake) > 1 and luck.random() < CHAT_CHANCE:
-            opener, partner = luck.sample(awake, 2)
-            yield luck.uniform(WORTH_SAYING, 2 * WORTH_SAYING), opener, partner, Channel(kind="chat", name=name)
+        if luck.random() < CHAT_CHANCE:
+            awake = [who for who in members if who in residents and not residents[who].asleep]
+            if len(awake) > 1:
+                opener, partner = luck.sample(awake, 2)
+                yield opener, partner, Channel(kind="chat", name=name)

@@ -10,6 +10,7 @@ from engine.state.tick import Tick
 from engine.state.world import Fact, WorldState
 
 FactKind = Literal["secret", "incident", "lie", "news"]
+DAYS_AN_ENDING_IS_NEWS = 3
 
 
 class FactArose(Event):
@@ -21,6 +22,7 @@ class FactArose(Event):
     about: str | None
     claim: str
     fades: int | None
+    matter: str = ""
 
     def template(self) -> str:
         lead = {"secret": "A secret", "lie": "A story that {actor:who} made up"}.get(
@@ -34,8 +36,36 @@ class FactArose(Event):
     def apply(self, world: WorldState) -> None:
         liar = self.actor if self.kind == "lie" else None
         world.facts[self.id] = Fact(
-            id=self.id, kind=self.kind, about=self.about, text=self.claim, born=self.tick, fades=self.fades, liar=liar
+            id=self.id,
+            kind=self.kind,
+            about=self.about,
+            text=self.claim,
+            born=self.tick,
+            fades=self.fades,
+            liar=liar,
+            matter=self.matter,
         )
+
+
+class FactEnded(Event):
+    """Its witnesses know how it ended. Others go on with the old story until they are told."""
+
+    sentence = "{claim}, {ending}"
+    diary = False
+
+    fact: int
+    claim: str
+    ending: str
+
+    def keys(self) -> list[str]:
+        return [fact_key(self.fact)]
+
+    def apply(self, world: WorldState) -> None:
+        fact = world.facts[self.fact]
+        stale = self.tick + DAYS_AN_ENDING_IS_NEWS * world.clock.ticks_a_day
+        fact.ending, fact.fades = self.ending, min(fact.fades or stale, stale)
+        for knower in self.witnesses:
+            world.residents[knower].beliefs[self.fact].claim = whole_story(fact)
 
 
 class Learned(Act):
@@ -54,6 +84,8 @@ class Learned(Act):
     """They came upon it by themselves, and no other event tells of that."""
 
     def template(self) -> str:
+        if self.source and self.about == self.actor:
+            return "{actor:who} heard from {source:whom} what was being said: ‘{claim}’"
         if self.source:
             return "{actor:who} heard from {source:whom} that {claim}"
         if not self.true:
@@ -82,6 +114,10 @@ def fact_key(fact: int) -> str:
     return f"fact:{fact}"
 
 
+def whole_story(fact: Fact) -> str:
+    return f"{fact.text}, {fact.ending}" if fact.ending else fact.text
+
+
 def arise(
     tick: Tick,
     kind: FactKind,
@@ -91,30 +127,31 @@ def arise(
     cause: Event | int | None = None,
     *,
     lasting: bool = False,
+    matter: str = "",
 ) -> Fact:
     """Makes a fact in this `tick` that `knowers` have at first hand. For a lie, the one knower is the liar.
 
     `kind` is "secret", "incident", "lie" or "news". `claim` is a sentence `about` a resident, or nobody. `cause` is
-    the event behind it. A `lasting` fact never goes stale.
+    the event behind it. A `lasting` fact never goes stale. By its `matter` it later learns how it ended.
     """
     world, knowers, claim = tick.world, list(dict.fromkeys(knowers)), claim.rstrip(". ")
     same = (fact for fact in world.facts.values() if (fact.kind, fact.about, fact.text) == (kind, about, claim))
     # The same thing happening again is no new story, only more people who have seen it.
-    if kind != "lie" and (known := next(same, None)):
+    if kind != "lie" and (known := next(same, None)) and not known.ending:
         for knower in knowers:
             if known.id not in world.residents[knower].beliefs:
                 know(tick, knower, known)
         return known
     fades = None if lasting else world.tick + tick.town.config.society.news_days * world.clock.ticks_a_day
     actor = knowers[0] if kind == "lie" else None
-    root = FactArose(actor=actor, kind=kind, about=about, claim=claim, fades=fades)
+    root = FactArose(actor=actor, kind=kind, about=about, claim=claim, fades=fades, matter=matter)
     fact = world.facts[tick.record(root, cause, witnesses=knowers).id]
     for knower in knowers:
         know(tick, knower, fact)
     return fact
 
 
-def know(tick: Tick, resident: str, fact: Fact, *, discovered: bool = False) -> None:
+def know(tick: Tick, resident: str, fact: Fact, cause: Event | int | None = None, *, discovered: bool = False) -> None:
     """First-hand knowledge."""
     learned = Learned(
         actor=resident,
@@ -123,13 +160,23 @@ def know(tick: Tick, resident: str, fact: Fact, *, discovered: bool = False) -> 
         out=fact.out,
         about=fact.about,
         source=None,
-        claim=fact.text,
+        claim=whole_story(fact),
         words=fact.text,
         hops=0,
         true=fact.kind != "lie",
         discovered=discovered,
     )
-    tick.record(learned, fact.id)
+    tick.record(learned, fact.id, cause)
+
+
+def conclude(tick: Tick, matter: str, ending: str, knowers: Iterable[str], cause: Event | int | None) -> None:
+    for fact in [fact for fact in tick.world.facts.values() if fact.matter == matter and not fact.ending]:
+        end(tick, fact, ending, knowers, cause)
+
+
+def end(tick: Tick, fact: Fact, ending: str, knowers: Iterable[str], cause: Event | int | None) -> None:
+    told = [who for who in knowers if fact.id in tick.world.residents[who].beliefs]
+    tick.record(FactEnded(fact=fact.id, claim=fact.text, ending=ending), cause, fact.id, witnesses=told)
 
 
 def seed_secrets(tick: Tick, resident: str) -> None:

@@ -7,6 +7,7 @@ from engine.rules.society.facts import know
 from engine.rules.society.promises import Promised
 from engine.rules.society.ties import offend, shift
 from engine.state.config import Pair
+from engine.state.lives import pair
 from engine.state.tick import Tick
 
 AnyPair = TypeVar("AnyPair", bound=Pair)
@@ -17,6 +18,8 @@ def set_the_scene(tick: Tick) -> None:
     for friendship, by, to in _between_residents(tick, opening.friendships):
         for one, other in ((by, to), (to, by)):
             shift(tick, one, other, friendship.over, None, trust=0.35, warmth=0.45)
+            tick.world.residents[one].own_tie(other).favour = friendship.over
+        tick.world.bonds.setdefault(pair(by, to), "friend")
     for grudge, by, to in _between_residents(tick, opening.grudges):
         offend(tick, by, to, grudge.over, None, hurt=0.2)
     for debt, by, to in _between_residents(tick, opening.debts):
@@ -32,7 +35,7 @@ def set_the_scene(tick: Tick) -> None:
 
 
 def _between_residents(tick: Tick, declared: Sequence[AnyPair]) -> Iterator[tuple[AnyPair, str, str]]:
-    for pair in declared:
-        by, to = tick.town.find(pair.by), tick.town.find(pair.to)
+    for entry in declared:
+        by, to = tick.town.find(entry.by), tick.town.find(entry.to)
         if by and to and by != to:
-            yield pair, by, to
+            yield entry, by, to

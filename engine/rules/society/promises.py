@@ -9,8 +9,6 @@ from engine.state.events import Between, Event
 from engine.state.tick import Tick
 from engine.state.world import Promise, WorldState
 
-LOAN_REMINDER_MINUTES = 180
-
 
 class PromiseEvent(Between):
     loan: ClassVar[str]
@@ -73,6 +71,10 @@ class PromiseReleased(PromiseEnded):
     why: str
 
 
+def debt_matter(by: str, to: str) -> str:
+    return f"debt:{by}/{to}"
+
+
 def keep(tick: Tick, promise: Promise, cause: Event | int | None = None) -> None:
     kept = _end(tick, PromiseKept, promise, promise.by, cause)
     pairs = [(promise.to, promise.by)] + ([(promise.by, promise.to)] if promise.kind == "plan" else [])
@@ -93,16 +95,13 @@ def release(tick: Tick, promise: Promise, why: str, cause: Event | int | None = 
 
 
 def come_due(tick: Tick) -> None:
-    """Reminds those with a promise ahead, and settles each whose time has come."""
+    """Reminds those with a meeting ahead, and settles each whose time has come."""
     world = tick.world
     for promise in list(world.promises.values()):
         if promise.kind == "plan":
             _watch_plan(tick, promise)
         elif world.tick >= promise.due:
             _break(tick, promise, promise.by)
-        elif promise.due - world.tick <= world.clock.ticks(LOAN_REMINDER_MINUTES):
-            owed = f"{tick.town.money(promise.coins)} to {world.name(promise.to)}"
-            _remind(tick, promise, promise.by, f"Your debt of {owed} is due at {world.clock.at(promise.due).time}.")
 
 
 def _watch_plan(tick: Tick, promise: Promise) -> None:
@@ -144,12 +143,13 @@ def _break(tick: Tick, promise: Promise, breaker: str) -> None:
     if promise.kind == "loan":
         theirs.their_loans_broken += 1
         mine.overdue += promise.coins
-        offend(tick, wronged, breaker, f"the unpaid {tick.town.money(promise.coins)}", broken, hurt=0.35)
+        offend(tick, wronged, breaker, f"the unpaid {tick.town.money(promise.coins)}", broken, hurt=0.25)
     else:
         theirs.their_plans_broken += 1
         venue = tick.wording.format_field(promise.place, "place")
         offend(tick, wronged, breaker, f"not turning up at {venue}", broken, hurt=0.2)
-    arise(tick, "incident", breaker, broken.text, [wronged, breaker], broken)
+    matter = debt_matter(breaker, wronged) if promise.kind == "loan" else ""
+    arise(tick, "incident", breaker, broken.text, [wronged, breaker], broken, matter=matter)
 
 
 def _end(

@@ -2,8 +2,8 @@
 
 import re
 
-from engine.rules.society.facts import Learned, arise, fact_key
-from engine.rules.society.ties import offend
+from engine.rules.society.facts import Learned, arise, fact_key, know, whole_story
+from engine.rules.society.ties import offend, shift
 from engine.rules.view import Turn, View
 from engine.state.events import Act, Event
 from engine.state.tick import Tick
@@ -11,12 +11,14 @@ from engine.state.world import Fact, WorldState
 from engine.talk.messages import Said
 
 DAYS_A_SCANDAL_LASTS = 2
+COMMON_KNOWLEDGE, FEWEST_FOR_A_SCANDAL = 0.7, 3
+"""The share of the others, and how many at least, who must know a secret for it to be out."""
 
 
 class GotBack(Act):
     """A secret or a lie reaches the one it is about."""
 
-    sentence = "{actor:who} realised that {blamed:who} had been telling people that {claim}"
+    sentence = "{actor:who} realised that {blamed:who} had been talking: ‘{claim}’"
     weight = 9
 
     fact: int
@@ -32,8 +34,31 @@ class GotBack(Act):
 
     def apply(self, world: WorldState) -> None:
         fact = world.facts[self.fact]
-        fact.out, fact.fades = True, self.tick + DAYS_A_SCANDAL_LASTS * world.clock.ticks_a_day
+        fact.out = True
+        # A lasting secret is over only when everybody knows.
+        if fact.fades is not None:
+            fact.fades = self.tick + DAYS_A_SCANDAL_LASTS * world.clock.ticks_a_day
         world.residents[self.actor].change(mood=-10)
+
+
+class CameOut(Act):
+    """A secret has become common knowledge. The actor is the one it is about."""
+
+    sentence = "{actor:whose} secret was out: ‘{claim}’"
+    public = True
+    weight = 9
+
+    fact: int
+    claim: str
+
+    def keys(self) -> list[str]:
+        return [fact_key(self.fact)]
+
+    def apply(self, world: WorldState) -> None:
+        fact, owner = world.facts[self.fact], world.residents[self.actor]
+        fact.out, fact.common, fact.fades = True, True, self.tick + DAYS_A_SCANDAL_LASTS * world.clock.ticks_a_day
+        owner.disgraced, owner.turning_point = self.tick, self.id
+        owner.change(mood=-20)
 
 
 class LieExposed(Act):
@@ -51,15 +76,18 @@ class LieExposed(Act):
 
 
 def retold(view: View, fact: int) -> str:
-    """This resident's version for this listener. The nosy round sums up, and add a flourish."""
+    """This resident's version for this listener. The nosy round sums up and add a flourish, but only to hearsay."""
     belief = view.me.beliefs[fact]
+    if not belief.hops or view.me.name in belief.claim or view.world.facts[fact].ending:
+        return belief.claim
     luck, talk = view.chance("retell", view.other, belief.claim), view.config.talk
-    if view.world.facts[fact].about == view.id or luck.random() > 0.6 * view.soul.trait("nosy"):
+    if luck.random() > 0.6 * view.soul.trait("nosy"):
         return belief.claim
     amount = re.compile(rf"(?<={re.escape(view.config.money.symbol)})\d{{2,9}}\b(?!,\d)")
     if amount.search(belief.claim):
         return amount.sub(lambda coins: str(round(int(coins[0]) * 3 // 2, -1)), belief.claim, count=1)
-    if talk.embellishments and not any(flourish in belief.claim for flourish in talk.embellishments):
+    once_only = view.world.facts[fact].kind == "incident"
+    if once_only and talk.embellishments and not any(flourish in belief.claim for flourish in talk.embellishments):
         return f"{belief.claim}, {luck.choice(talk.embellishments)}"
     return belief.claim
 
@@ -87,6 +115,8 @@ def spread(turn: Turn, said: Said, fact: Fact, claim: str) -> None:
                 true=fact.kind != "lie",
             )
             turn.record(learned, mine.receipt)
+        elif fact.ending and fact.ending in claim:
+            theirs.claim = claim
         elif theirs.doubted and fact.kind == "secret" and turn.id not in (*theirs.shared_with, fact.about):
             # Its owner denied it to their face, and here is a second source.
             theirs.doubted = False
@@ -96,6 +126,40 @@ def spread(turn: Turn, said: Said, fact: Fact, claim: str) -> None:
     for hearer in said.witnesses:
         belief = residents[hearer].beliefs[fact.id]
         belief.shared_with = sorted({*belief.shared_with, *openly})
+
+
+def publish(tick: Tick, fact: Fact, cause: Event | int | None) -> None:
+    """Everybody learns it. If it was a secret, those who were kept in the dark think less of its owner."""
+    residents, owner = tick.world.residents, fact.about
+    strangers = [who for who in tick.everyone() if fact.id not in residents[who].beliefs]
+    if fact.kind != "secret" or owner is None or owner not in residents:
+        for resident in strangers:
+            know(tick, resident, fact, cause, discovered=True)
+        fact.common = True
+        return
+    confidants = residents[owner].beliefs[fact.id].shared_with if fact.id in residents[owner].beliefs else []
+    out = CameOut(actor=owner, fact=fact.id, claim=whole_story(fact))
+    tick.record(out, cause, fact.id, witnesses=tick.everyone())
+    for resident in strangers:
+        know(tick, resident, fact, out)
+    for resident in tick.everyone():
+        residents[resident].beliefs[fact.id].doubted = False
+        if resident != owner and resident not in confidants and owner in residents[resident].ties:
+            shift(tick, resident, owner, "what came out", out, trust=-0.12)
+
+
+def let_secrets_out(tick: Tick) -> None:
+    """A lasting secret that most people know has its consequence, and stops being news."""
+    world = tick.world
+    enough = max(FEWEST_FOR_A_SCANDAL, COMMON_KNOWLEDGE * (len(world.residents) - 1))
+    receipts: dict[int, list[int]] = {}
+    for resident, state in world.residents.items():
+        for known, belief in state.beliefs.items():
+            if world.facts[known].fades is None and world.facts[known].about != resident and not belief.doubted:
+                receipts.setdefault(known, []).append(belief.receipt)
+    for known, heard in sorted(receipts.items()):
+        if len(heard) >= enough and world.facts[known].kind == "secret":
+            publish(tick, world.facts[known], max(heard))
 
 
 def expose(tick: Tick, finder: str, liar: str | None, fact: Fact, cause: Event) -> None:
@@ -112,4 +176,5 @@ def _get_back(turn: Turn, fact: Fact, claim: str, blamed: str | None) -> None:
     if owner is None or blamed is None or blamed == owner or blamed not in turn.world.residents:
         return
     news = turn.record(GotBack(actor=owner, fact=fact.id, blamed=blamed, claim=claim, true=fact.kind != "lie"))
-    offend(turn.tick, owner, blamed, "the loose talk", news, hurt=0.3)
+    over = "the story that was made up" if fact.kind == "lie" else "the loose talk"
+    offend(turn.tick, owner, blamed, over, news, hurt=0.3 if fact.fades is None or fact.kind == "lie" else 0.12)

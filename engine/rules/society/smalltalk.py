@@ -1,8 +1,8 @@
-"""Chat, asking for news, and goodbye."""
+"""Chat, asking for news, small disagreements, and goodbye."""
 
 from collections.abc import Iterator
 
-from engine.rules.society.speech import Speech, speech
+from engine.rules.society.speech import WORTH_GOING_ON_FOR, Speech, business, speech
 from engine.rules.society.ties import shift
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
@@ -50,12 +50,39 @@ class Answer(Speech, frozen=True):
             "news": (f"react to what {name} has just told you", "react", 0.85),
             "question": (f"tell {name} that there is no news", "no_news", 0.45),
         }[matter.kind]
-        yield Option(label, cls(), appeal - (0.35 if view.tie.grudge else 0), {"subject": matter.subject}, topic)
+        slots = {"subject": matter.subject}
+        if (fact := view.world.facts.get(matter.fact or 0)) and fact.about not in (None, view.id):
+            about = view.me.tie(fact.about or "")
+            slots["about"] = view.world.name(fact.about or "")
+            topic = "react.foe" if about.grudge else "react.friend" if about.warmth > 0.35 else f"react.{fact.kind}"
+        yield Option(label, cls(), appeal - (0.35 if view.tie.grudge else 0), slots, topic.replace(".lie", ".secret"))
 
-    def follow(self, turn: Turn, said: Said) -> Matter:
+    def follow(self, turn: Turn, said: Said) -> Matter | None:
         turn.me.change(mood=GOOD_COMPANY_MOOD)
-        shift(turn.tick, said.to, turn.id, "a friendly word", said, warmth=0.04)
-        return Matter(kind="lull")
+        shift(turn.tick, said.to, turn.id, "a friendly word", said, warmth=0.02)
+        more = business(View(turn.tick, said.to), turn.id) if turn.depth < 4 and not turn.in_chat else None
+        return Matter(kind="lull") if more and more.appeal >= WORTH_GOING_ON_FOR else None
+
+
+@speech
+class Disagree(Speech, frozen=True):
+    act = "disagree"
+    verb = "disagreed with {to:whom}"
+    answers = ("chat", "news")
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        name, matter = view.other_name, view.matter
+        if matter.kind == "chat":
+            appeal = 0.2 + 0.6 * view.soul.trait("irritable") - 0.3 * view.tie.warmth
+            yield Option(f"disagree with {name} about {matter.subject}", cls(), appeal, {"subject": matter.subject})
+        elif (fact := view.world.facts.get(matter.fact or 0)) and fact.about not in (None, view.other, view.id):
+            about = fact.about or ""
+            appeal = 0.75 - 0.5 * view.soul.trait("nosy") + 0.4 * view.me.tie(about).warmth
+            yield Option(f"tell {name} to stop gossiping", cls(), appeal, {"about": view.world.name(about)}, "scold")
+
+    def follow(self, turn: Turn, said: Said) -> None:
+        shift(turn.tick, said.to, turn.id, "being contradicted", said, warmth=-0.04)
 
 
 @speech
@@ -79,7 +106,7 @@ class AskForNews(Speech, frozen=True):
 class KeepQuiet(Speech, frozen=True):
     act = "refuse"
     verb = "would not tell {to:whom}"
-    answers = ("question", "confronted")
+    answers = ("question",)
     weight = 2
 
     @classmethod
@@ -95,15 +122,15 @@ class KeepQuiet(Speech, frozen=True):
 class Leave(Speech, frozen=True):
     act = "leave"
     verb = "said to {to:whom}, in parting"
-    answers = ("complaint",)
+    answers = ("move",)
     opens = True
     weight = 0
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
         name, matter = view.other_name, view.matter
-        if matter.kind == "complaint":
-            yield Option(f"walk away from {name} without answering", cls(), 0.35, topic="walk_away")
+        if matter.kind == "move":
+            yield Option(f"walk away from {name} without answering", cls(), 0.05, topic="walk_away")
         elif matter.kind == "helped":
             yield Option(f"thank {name} and say goodbye", cls(), 1.1, topic="thanks")
         elif matter.kind == "rebuffed":

@@ -1,7 +1,7 @@
 """A line is a speech act from the menu plus its words, so what is said and what is done cannot drift apart."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.tool import Option, Tool, Toolbox
@@ -13,6 +13,8 @@ from engine.talk.messages import Said, post
 speech = Toolbox()
 # Three ways for a matter to end. After each there is room for a parting word, or for something else.
 SETTLED, HELPED, REBUFFED = Matter(kind="settled"), Matter(kind="helped"), Matter(kind="rebuffed")
+WORTH_GOING_ON_FOR = 0.7
+"""A talk whose matter is over goes on only if something has this much appeal."""
 
 
 class Speech(Tool, frozen=True):
@@ -30,7 +32,7 @@ class Speech(Tool, frozen=True):
     opens: ClassVar[bool] = False
     """It may also be said whenever no answer is owed."""
     pressing: ClassVar[bool] = False
-    """It is reason enough to seek someone out."""
+    """It is reason enough to stop someone for a word."""
     in_chats: ClassVar[bool] = True
     lines_needed: ClassVar[int] = 1
     """The room that it takes to see it through, this line included."""
@@ -44,6 +46,10 @@ class Speech(Tool, frozen=True):
     def detail(self, view: View) -> str:
         """Fills `{detail}` in the verb."""
         return ""
+
+    def particulars(self, view: View) -> dict[str, Any]:
+        """The fields of its `Said` event that say what it is."""
+        return {"act": self.act, "verb": self.verb, "memorable": self.weight, "detail": self.detail(view)}
 
     def follow(self, turn: Turn, said: Said) -> Matter | None:
         """Applies what the line does. Returns what it puts to the listener, or None to end the talk."""
@@ -66,16 +72,13 @@ class Speech(Tool, frozen=True):
         said = Said(
             actor=turn.id,
             to=task.to,
-            act=self.act,
             words=turn.words,
-            detail=self.detail(turn),
             by=turn.by,
             conversation=conversation.id,
             channel=str(conversation.channel),
             parent=task.message,
             task=task.id,
-            verb=self.verb,
-            memorable=self.weight,
+            **self.particulars(turn),
         )
         turn.cause = post(turn.tick, said).id
         tasks.finish(turn.tick, task, said.id)

@@ -5,6 +5,11 @@ from engine.state.resident import Grudge
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 
+REAL_HURT = 0.15
+"""An offence this bad counts towards a feud."""
+BOND_CUSHIONS = 0.6
+"""The share of a hurt that is felt between friends or partners."""
+
 
 class Felt(Act):
     """Something that one resident feels about another, who is not told."""
@@ -39,6 +44,7 @@ class TookOffence(Felt):
     weight = 7
 
     over: str
+    hurt: float = 0
 
     def concerns(self) -> list[str]:
         return [self.actor, self.toward]
@@ -47,6 +53,18 @@ class TookOffence(Felt):
         tie = world.residents[self.actor].own_tie(self.toward)
         quarrel = tie.grudge is not None and tie.grudge.quarrel
         tie.grudge = Grudge(over=self.over, event=self.id, since=self.tick, quarrel=quarrel)
+        tie.injuries += self.hurt >= REAL_HURT
+
+
+class Obliged(Felt):
+    sentence = "{actor:who} felt grateful to {toward:whom} for {over}"
+    diary = False
+
+    over: str
+
+    def apply(self, world: WorldState) -> None:
+        tie = world.residents[self.actor].own_tie(self.toward)
+        tie.favour, tie.favoured = self.over, self.tick
 
 
 class LetGo(Felt):
@@ -83,16 +101,28 @@ def offend(tick: Tick, resident: str, toward: str, over: str, cause: Event | int
 
     `hurt` is the trust lost, from 0 to 1. Warmth and mood fall with it.
     """
-    offence = tick.record(TookOffence(actor=resident, toward=toward, over=over), cause)
+    hurt *= BOND_CUSHIONS if tick.world.bond(resident, toward) in ("friend", "couple", "spouse") else 1
+    offence = tick.record(TookOffence(actor=resident, toward=toward, over=over, hurt=round(hurt, 2)), cause)
     shift(tick, resident, toward, over, offence, trust=-hurt, warmth=-hurt / 2)
     tick.world.residents[resident].change(mood=-40 * hurt)
 
 
+def oblige(tick: Tick, resident: str, toward: str, over: str, cause: Event | int | None, warmth: float) -> None:
+    """A good turn that is remembered by name."""
+    felt = tick.record(Obliged(actor=resident, toward=toward, over=over), cause)
+    shift(tick, resident, toward, over, felt, trust=warmth * 0.7, warmth=warmth)
+
+
 def let_old_grudges_go(tick: Tick) -> None:
+    """Time ends a grudge, but not a feud."""
     lasts = tick.town.config.society.grudge_days * tick.world.clock.ticks_a_day
     for resident in tick.everyone():
         for toward, tie in sorted(tick.world.residents[resident].ties.items()):
-            if tie.grudge and tick.world.tick - tie.grudge.since >= lasts:
+            if (
+                tie.grudge
+                and tick.world.tick - tie.grudge.since >= lasts
+                and tick.world.bond(resident, toward) != "feud"
+            ):
                 tick.record(LetGo(actor=resident, toward=toward, over=tie.grudge.over), tie.grudge.event)
 
 

@@ -1,6 +1,7 @@
 """What life costs: daily bills, rent, and bad luck."""
 
-from engine.rules.society.facts import arise, know
+from engine.rules.lives import standing
+from engine.rules.society.facts import arise, conclude, know
 from engine.rules.society.ledger import payment
 from engine.rules.society.ties import offend
 from engine.rules.view import View
@@ -57,6 +58,8 @@ def fall_due(tick: Tick) -> None:
     if (world.now.minute - money.bills_at) % (24 * 60) < world.clock.tick_minutes:
         for resident in tick.everyone():
             _pay_bills(View(tick, resident))
+        for premises in world.places.values():
+            premises.takings = 0
     if world.now.minute % 60 < world.clock.tick_minutes and world.now.minute // 60 in MISHAP_HOURS and money.mishaps:
         for resident in tick.everyone():
             if tick.chance(resident, "mishap").random() < money.mishap_chance / len(MISHAP_HOURS):
@@ -65,14 +68,16 @@ def fall_due(tick: Tick) -> None:
 
 def collect_rent(tick: Tick, cause: Event) -> None:
     for view in (View(tick, resident) for resident in tick.everyone()):
-        rent, landlord = view.living.home.rent + view.me.extra_rent, _landlord(view)
-        if not rent or landlord == view.id:
+        household, landlord = standing.household(tick.world, view.id), _landlord(view)
+        adults = [who for who in household if not tick.town.souls[who].is_child]
+        if view.id not in adults or landlord in household:
             continue
+        rent = view.living.home.rent // len(adults) + view.me.extra_rent
         if paid := min(rent, view.me.coins):
             tick.record(payment(view.id, landlord, paid, "the rent", noted=True), cause)
         if paid < rent:
             missed = tick.record(MissedRent(actor=view.id, coins=rent - paid, landlord=landlord), cause)
-            arise(tick, "secret", view.id, missed.text, missed.witnesses, missed)
+            arise(tick, "secret", view.id, missed.text, missed.witnesses, missed, matter=f"rent:{view.id}")
             if landlord:
                 offend(tick, landlord, view.id, "the late rent", missed, hurt=0.15)
 
@@ -85,7 +90,7 @@ def spend(view: View, coins: int, what: str, cause: Event | None = None, *, note
 
 
 def _landlord(view: View) -> str | None:
-    return view.town.find(view.living.home.landlord)
+    return next(iter(view.world.owners(view.living.home.id)), None)
 
 
 def _pay_bills(view: View) -> None:
@@ -95,13 +100,16 @@ def _pay_bills(view: View) -> None:
     if me.arrears:
         # They keep back enough to eat.
         if (paid := min(me.arrears, me.coins - money.short_below // 2)) > 0:
-            instalment = tick.record(payment(view.id, _landlord(view), paid, "back rent", noted=True))
+            landlord = None if _landlord(view) == view.id else _landlord(view)
+            instalment = tick.record(payment(view.id, landlord, paid, "back rent", noted=True))
             me.arrears -= paid
             if not me.arrears:
-                tick.record(ArrearsCleared(actor=view.id, waived=0), instalment)
+                cleared = tick.record(ArrearsCleared(actor=view.id, waived=0), instalment)
+                conclude(tick, f"rent:{view.id}", "but it has since been paid", instalment.parties(), cleared)
         if me.arrears > money.arrears_forgiven_above:
             tick.record(ArrearsCleared(actor=view.id, waived=me.arrears))
-    if (spare := round((me.coins - money.comfortable) * money.spent_above_comfortable)) > 0:
+    saving_up = any("coins" in ambition.cast for ambition in view.world.ambitions_of(view.id))
+    if not saving_up and (spare := round((me.coins - money.comfortable) * money.spent_above_comfortable)) > 0:
         tick.record(payment(view.id, None, spare, "family and comforts"))
 
 

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator
 
+from engine.rules.lives import intentions
 from engine.rules.society import encounters
-from engine.rules.society.speech import business
-from engine.rules.tool import Option, Thwarted, Tool
+from engine.rules.tool import Option, Tool
 from engine.rules.view import Turn, View
 from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
 from engine.state.events import Act
 from engine.state.world import Channel
 
 LONGEST_OUTING_MINUTES = 105
-WORTH_A_CALL = 0.6
+HOURS_BEFORE_LEAVING_WORK = 4
+
+tool(intentions.ActAlone)
 
 
 class PassedTime(Act):
     sentence = "{actor:who} stayed at {place:place} to {pastime}"
     public = True
+    diary = False
 
     pastime: str
 
@@ -84,11 +87,35 @@ class Meet(Errand, frozen=True):
     def begin(self, view: View, cause: int) -> None:
         if self.friend in view.tick.present(self.place) and not {view.id, self.friend} & encounters.talking(view.tick):
             channel = Channel(kind="place", name=self.place)
-            encounters.start(view.tick, view.id, self.friend, channel, "came to meet", cause)
+            encounters.start(view.tick, view.id, self.friend, channel, "came to meet", cause, private=True)
+
+
+@tool
+class Seek(Errand, frozen=True):
+    """Goes to where somebody is, with an intention. The scene opens when both are there."""
+
+    doing = "meeting"
+    ended = "You have been to look for somebody."
+
+    @classmethod
+    def options(cls, view: View) -> Iterator[Option]:
+        for intention in intentions.due(view):
+            them = view.world.residents.get(intention.other)
+            if them is None or them.asleep:
+                continue
+            place = view.town.map.places[them.journey.destination if them.journey else them.place]
+            pressing = intention.urgent or view.hours_since(intention.after) >= HOURS_BEFORE_LEAVING_WORK
+            free = usual(view, place)[0] != "work" or (pressing and intention.ambition is not None)
+            if free and place.id != view.me.place and view.is_open(place, view.ticks_to(place)):
+                slots = {"other": them.name, "place": place.name, "thought": intention.reason}
+                appeal = 1.2 + 0.2 * pressing - effort(view, place) - 0.5 * (view.me.last_tool == cls.name)
+                yield Option(at(view, place, f"look for {them.name}"), cls(place=place.id, minutes=15), appeal, slots)
 
 
 @tool
 class Talk(Tool, frozen=True):
+    habitual = False
+
     other: str
 
     @classmethod
@@ -98,10 +125,9 @@ class Talk(Tool, frozen=True):
         busy, residents = encounters.talking(view.tick), view.world.residents
         # Someone between two things is as likely as not to walk off.
         settled = [who for who in view.company if residents[who].activity and who not in busy]
-        pulls = [(encounters.pull(view, who), who) for who in settled if encounters.rested(view, who)]
-        for pull, other in sorted(pulls, reverse=True)[:2]:
-            name = view.world.name(other)
-            yield Option(f"talk to {name}", cls(other=other), pull - 0.25, {"other": name})
+        for other in [who for who in settled if encounters.rested(view, who)][:2]:
+            name, appeal = view.world.name(other), 0.2 + 0.3 * (view.soul.trait("sociable") + view.me.tie(other).warmth)
+            yield Option(f"talk to {name}", cls(other=other), appeal, {"other": name})
 
     def obstacle(self, view: View) -> str | None:
         name = view.world.name(self.other)
@@ -112,32 +138,3 @@ class Talk(Tool, frozen=True):
     def apply(self, turn: Turn) -> None:
         channel = Channel(kind="place", name=turn.me.place)
         encounters.start(turn.tick, turn.id, self.other, channel, "chose to talk", turn.cause)
-
-
-@tool
-class Ring(Tool, frozen=True):
-    other: str
-
-    @classmethod
-    def options(cls, view: View) -> Iterator[Option]:
-        if not _could_start_talk(view):
-            return
-        known = [who for who in sorted(view.me.ties) if who in view.world.residents and who not in view.company]
-        matters = [(business(view, who), who) for who in known if encounters.rested(view, who)]
-        urgent = [
-            (matter.appeal, matter.label, who) for matter, who in matters if matter and matter.appeal >= WORTH_A_CALL
-        ]
-        if urgent:
-            appeal, label, other = max(urgent)
-            yield Option(f"{label}, over the phone", cls(other=other), appeal - 0.15, {"other": view.world.name(other)})
-
-    def obstacle(self, view: View) -> str | None:
-        return "somebody had started talking" if view.id in encounters.talking(view.tick) else None
-
-    def apply(self, turn: Turn) -> None:
-        if turn.world.residents[self.other].asleep or self.other in encounters.talking(turn.tick):
-            # Counts as a word with them, so that they do not ring again at once.
-            turn.me.own_tie(self.other).last_talked = turn.world.tick
-            turn.record(Thwarted(actor=turn.id, why=f"{turn.world.name(self.other)} did not pick up"))
-        else:
-            encounters.start(turn.tick, turn.id, self.other, Channel(kind="call"), "made the call", turn.cause)

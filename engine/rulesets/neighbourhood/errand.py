@@ -21,6 +21,7 @@ WALK_COST, WET_WALK_COST = 0.07, 0.45
 class SetOff(Act):
     sentence = "{actor:who} set off for {destination:place}"
     public = True
+    diary = False
 
     destination: str
     route: list[str]
@@ -87,7 +88,11 @@ def at(view: View, place: Place, deed: str) -> str:
     """A label. The deed leads, since a small model has all but chosen once it has written the first word."""
     if place.id == view.me.place:
         return deed
-    return f"{deed} at home" if place.id == view.living.home.id else f"{deed} at {place.name}"
+    return f"{deed} at home" if place.id == view.living.home.id else f"{deed} at {name_of(view, place)}"
+
+
+def name_of(view: View, place: Place) -> str:
+    return view.tick.wording.format_field(place.id, "place")
 
 
 def effort(view: View, place: Place) -> float:
@@ -103,7 +108,7 @@ def usual(view: View, place: Place) -> tuple[Intent, int]:
 
 def current(view: View) -> Errand | None:
     activity = view.me.activity
-    errand = tool[activity.tool].model_validate(activity.arguments) if activity else None
+    errand = tool[activity.tool].model_validate(activity.arguments) if activity and activity.tool in tool else None
     return errand if isinstance(errand, Errand) else None
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from engine.rules.society.ledger import payment
 from engine.rules.tool import Option
 from engine.rules.view import View
+from engine.rulesets.neighbourhood import takings
 from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
 from engine.state.events import Act
 from engine.state.map import Place
@@ -17,6 +17,7 @@ HOME_MEAL_FILLS = 60
 class Ate(Act):
     sentence = "{actor:who} had {dish} at {place:place}"
     public = True
+    diary = False
 
     dish: str
     fills: float
@@ -27,6 +28,7 @@ class Ate(Act):
 
 class Cooked(Act):
     sentence = "{actor:who} cooked and ate at home"
+    diary = False
 
     item: str
 
@@ -38,6 +40,7 @@ class Cooked(Act):
 class Bought(Act):
     sentence = "{actor:who} bought {item} at {place:place} for {coins:money}"
     public = True
+    diary = False
 
     item: str
     count: int
@@ -64,26 +67,28 @@ class Eat(Errand, frozen=True):
     def options(cls, view: View) -> Iterator[Option]:
         for place in view.town.map.locations:
             meal = place.meal
-            if not meal or meal.price > view.me.coins or not view.is_open(place, view.ticks_to(place)):
+            price = takings.price_to(view, place.id, meal.price) if meal else 0
+            if not meal or price > view.me.coins or not view.is_open(place, view.ticks_to(place)):
                 continue
             if (appeal := _appetite(view, place)) is not None:
-                expense = meal.price / max(1, view.me.coins) * (0.5 + view.soul.trait("thrifty"))
+                expense = price / max(1, view.me.coins) * (0.5 + view.soul.trait("thrifty"))
                 charity = 0 if meal.price else 0.05 + 0.2 * view.soul.trait("proud")
                 appeal += 0.15 * view.soul.trait("sociable") - min(0.5, expense) - charity
-                label = at(view, place, f"eat for {view.town.money(meal.price)}" if meal.price else "eat for free")
+                label = at(view, place, f"eat for {view.town.money(price)}" if price else "eat for free")
                 action = cls(place=place.id, minutes=MEAL_MINUTES)
                 yield Option(label, action, appeal, {"place": place.name}, topic="eat" if meal.price else "eat.free")
 
     def hindrance(self, view: View) -> str | None:
-        return None if view.here.meal and view.here.meal.price <= view.me.coins else "there was nothing affordable"
+        meal = view.here.meal
+        affordable = meal and takings.price_to(view, self.place, meal.price) <= view.me.coins
+        return None if affordable else "there was nothing affordable"
 
     def begin(self, view: View, cause: int) -> None:
         meal = view.here.meal
         assert meal
         dish = view.chance("dish").choice(meal.dishes)
         ate = view.tick.record(Ate(actor=view.id, dish=dish, fills=meal.fills), cause)
-        if meal.price:
-            view.tick.record(payment(view.id, None, meal.price, dish), ate)
+        takings.charge(view, takings.price_to(view, self.place, meal.price), dish, ate)
 
 
 @tool
@@ -127,7 +132,13 @@ class Buy(Errand, frozen=True):
                     want = (
                         0.25 + 0.3 * view.soul.trait("thrifty") if staple else 0.3 * view.me.coins / money.comfortable
                     )
-                    action = cls(place=place.id, minutes=30, item=item, count=count, coins=count * price)
+                    action = cls(
+                        place=place.id,
+                        minutes=30,
+                        item=item,
+                        count=count,
+                        coins=takings.price_to(view, place.id, count * price),
+                    )
                     label = at(view, place, f"buy {item} for {view.town.money(action.coins)}")
                     yield Option(
                         label, action, min(want, 0.55) + spare_time - effort(view, place), {"place": place.name}
@@ -138,4 +149,4 @@ class Buy(Errand, frozen=True):
 
     def begin(self, view: View, cause: int) -> None:
         bought = view.tick.record(Bought(actor=view.id, item=self.item, count=self.count, coins=self.coins), cause)
-        view.tick.record(payment(view.id, None, self.coins, self.item), bought)
+        takings.charge(view, self.coins, self.item, bought)

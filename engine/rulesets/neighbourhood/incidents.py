@@ -2,6 +2,9 @@
 
 from random import Random
 
+from engine.rules.lives.outside import impose
+from engine.rules.lives.repertoire import repertoire_of
+from engine.rules.lives.scope import Scope
 from engine.rules.society.facts import arise, know
 from engine.rules.society.ledger import payment
 from engine.rules.society.ties import offend, shift
@@ -12,6 +15,9 @@ from engine.state import retelling
 from engine.state.calendar import Incident
 from engine.state.events import Act
 from engine.state.tick import Tick
+
+FEW = 12
+"""In a large town, only so many are tried as the second person."""
 
 
 class IncidentStruck(Act):
@@ -33,11 +39,12 @@ class BackAtWork(Act):
 def bring_about(tick: Tick, incident: Incident, luck: Random) -> bool:
     """False if there is nobody whom it could befall."""
     awake = [View(tick, who) for who in tick.everyone() if not tick.world.residents[who].asleep]
-    fitting = [view for view in awake if _could_befall(view, incident)]
-    if not fitting or (incident.needs_another and len(awake) < 2):
+    luck.shuffle(awake)
+    casts = ((view, other) for view in awake for other in (awake[:FEW] if incident.needs_another else [None]))
+    fitting = next(((view, other) for view, other in casts if _could_befall(view, other, incident)), None)
+    if fitting is None:
         return False
-    view = luck.choice(fitting)
-    other = luck.choice([one for one in awake if one is not view]) if incident.needs_another else None
+    view, other = fitting
 
     def filled(text: str) -> str:
         roles = {"name": view, "other": other}
@@ -65,6 +72,7 @@ def bring_about(tick: Tick, incident: Incident, luck: Random) -> bool:
         offend(tick, view.id, other.id, filled(incident.blames_for), struck, hurt=0.25)
     if other and incident.thanks_for:
         shift(tick, view.id, other.id, filled(incident.thanks_for), struck, trust=0.25, warmth=0.3)
+    impose(tick, incident.effects, struck, {"actor": view.id} | ({"other": other.id} if other else {}))
     if incident.secret:
         owner = other if other and incident.secret.startswith("{other}") else view
         secret = arise(tick, "secret", owner.id, filled(incident.secret), [owner.id], struck)
@@ -84,10 +92,19 @@ def end_layoffs(tick: Tick) -> None:
             tick.record(BackAtWork(actor=resident))
 
 
-def _could_befall(view: View, incident: Incident) -> bool:
-    if incident.days_off_work and (view.living.job is None or view.me.laid_off_until):
+def _could_befall(view: View, other: View | None, incident: Incident) -> bool:
+    """Unless its own conditions say whom it is for, nobody is laid off from their own business."""
+    job, owners = view.living.job, view.world.owners
+    if other is view or view.soul.is_child or (other and other.soul.is_child):
         return False
-    if incident.rent_rise and (not view.living.home.rent or view.me.extra_rent):
+    if incident.days_off_work and (job is None or view.me.laid_off_until):
+        return False
+    if incident.days_off_work and job and view.id in owners(job.id) and not incident.when:
+        return False
+    if incident.rent_rise and (not view.living.home.rent or view.me.extra_rent or view.id in owners(view.me.home)):
+        return False
+    scope = Scope(view, {"actor": view.id} | ({"other": other.id} if other else {}))
+    if not all(repertoire_of(view.town).loose(source)(scope) for source in incident.when):
         return False
     return not view.short if incident.coins < 0 else True
 

@@ -31,6 +31,7 @@ class Collapsed(FellAsleep):
 
 class Rested(Act):
     sentence = "{actor:who} took it easy at {place:place}"
+    diary = False
 
 
 @tool

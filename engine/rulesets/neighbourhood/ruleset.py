@@ -4,9 +4,22 @@ from collections.abc import Iterator
 from random import Random
 
 from engine.rules.census import take_census
+from engine.rules.lives import (
+    ambitions,
+    ballots,
+    circumstances,
+    departures,
+    dilemmas,
+    intentions,
+    newcomers,
+    portrait,
+    weathering,
+    wishes,
+)
+from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.ruleset import Ruleset
-from engine.rules.society import encounters, facts, promises, ties
+from engine.rules.society import encounters, facts, promises, rumours, ties
 from engine.rules.society.opening import set_the_scene
 from engine.rules.society.speech import speak, speech
 from engine.rules.tool import Decided, Option, Thwarted
@@ -15,8 +28,10 @@ from engine.rulesets.neighbourhood import bills, incidents, needs
 from engine.rulesets.neighbourhood.errand import CarryOn, move_on, tool
 from engine.rulesets.neighbourhood.occasions import turn_the_calendar
 from engine.rulesets.neighbourhood.rest import Sleep
+from engine.state.blueprint import Blueprint
 from engine.state.calendar import Incident
 from engine.state.tick import Tick
+from engine.state.world import WorldState
 from engine.talk import tasks
 
 
@@ -25,13 +40,23 @@ class Neighbourhood(Ruleset):
 
     briefing = "neighbourhood.j2"
 
+    @classmethod
+    def vet(cls, town: Blueprint) -> None:
+        repertoire_of(town)
+
     def found(self, tick: Tick) -> None:
         take_census(tick)
+        circumstances.follow_the_files(tick)
         set_the_scene(tick)
-        tick.world.talk_credit = encounters.most_saved(tick) / 2
+        _adopt_ambitions(tick)
+        tick.world.talk_credit = encounters.most_saved(tick)
 
     def advance(self, tick: Tick) -> None:
+        departures.see_off(tick)
         take_census(tick)
+        circumstances.follow_the_files(tick)
+        newcomers.welcome(tick)
+        _adopt_ambitions(tick)
         turn_the_calendar(tick)
         for resident in tick.everyone():
             needs.wear(tick, resident)
@@ -40,24 +65,41 @@ class Neighbourhood(Ruleset):
         bills.fall_due(tick)
         promises.come_due(tick)
         encounters.earn_lines(tick)
+        weathering.lift_holds(tick)
         if tick.world.now.minute < tick.world.clock.tick_minutes:
             facts.let_old_news_fade(tick)
             ties.let_old_grudges_go(tick)
+            weathering.weather(tick)
 
     def bring_about(self, tick: Tick, incident: Incident, luck: Random) -> bool:
         return incidents.bring_about(tick, incident, luck)
 
     def waves(self, tick: Tick) -> Iterator[list[Summons]]:
+        yield from _taking_stock(tick)
+        yield list(ballots.polling(tick))
+        ballots.count(tick)
+        tasks.sweep(tick)
+        intentions.pursue(tick)
         yield list(self._deciding(tick))
         tasks.sweep(tick)
         encounters.strike_up(tick)
         yield from encounters.reply_waves(tick)
+        if any(event.type == "learned" for event in tick.events):
+            rumours.let_secrets_out(tick)
+        weathering.harden_feuds(tick)
+        ambitions.review(tick)
+        dilemmas.notice(tick)
+        for room in newcomers.rooms_due(tick.world):
+            newcomers.expect(tick, room, newcomers.imagine(tick, room))
         yield list(_turning_in(tick))
 
     def menu(self, view: View) -> list[Option]:
         if view.task:
             return speech.options(view)
         return list(CarryOn.options(view)) if view.me.journey else tool.options(view)
+
+    def goal_lines(self, world: WorldState, resident: str) -> tuple[str, ...]:
+        return portrait.goal_lines(world, resident)
 
     def resolve(self, turn: Turn, option: Option) -> Outcome:
         action = option.action
@@ -75,14 +117,40 @@ class Neighbourhood(Ruleset):
         return APPLIED
 
     def _deciding(self, tick: Tick) -> Iterator[Summons]:
+        """Nobody walks off in the middle of a talk."""
+        talking, by_habit = encounters.talking(tick), not self.think_always
         for resident in tick.everyone():
             me = tick.world.residents[resident]
-            if me.asleep:
+            if me.asleep or (by_habit and resident in talking):
                 continue
             if not me.journey and (me.trigger or me.activity is None):
-                yield Summons(resident, "act", me.trigger or "You are free to do something.", me.trigger_event)
+                trigger = me.trigger or "You are free to do something."
+                yield Summons(resident, "act", trigger, me.trigger_event, by_habit=by_habit)
             elif self.think_always:
                 yield Summons(resident, "act", "Time passes.")
+
+
+def _adopt_ambitions(tick: Tick) -> None:
+    for resident in tick.everyone():
+        wishes.adopt_declared(tick, resident)
+
+
+def _taking_stock(tick: Tick) -> Iterator[list[Summons]]:
+    """Goals become ambitions, the day is planned, and what has changed is thought about."""
+    world = tick.world
+    awake = [who for who in tick.everyone() if not world.residents[who].asleep]
+    while goals := [(who, goal) for who in awake if (goal := wishes.unbound_goal(tick, who))]:
+        for resident, goal in goals:
+            wishes.note_as_bound(View(tick, resident), goal)
+        yield [Summons(who, "goal", goal) for who, goal in goals if wishes.readings(View(tick, who), goal)]
+    unplanned = [who for who in awake if world.residents[who].planned_day < world.now.waking_day]
+    yield [
+        Summons(who, "aim", "What do you want now?", world.residents[who].turning_point)
+        for who in unplanned
+        if wishes.arising(View(tick, who))
+    ]
+    yield [Summons(who, "plan", "The day is ahead of you.") for who in unplanned]
+    yield list(dilemmas.pending(tick))
 
 
 def _turning_in(tick: Tick) -> Iterator[Summons]:

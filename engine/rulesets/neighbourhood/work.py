@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from engine.rules.society.ledger import payment
 from engine.rules.tool import Option
 from engine.rules.view import View
+from engine.rulesets.neighbourhood import takings
 from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
 from engine.state.events import Act
 from engine.state.map import Place
@@ -17,6 +17,7 @@ EXTRA_STINT_MINUTES = 90
 class BeganWork(Act):
     sentence = "{actor:who} got down to {task} at {place:place}"
     public = True
+    diary = False
 
     task: str
 
@@ -32,7 +33,7 @@ class Work(Errand, frozen=True):
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
         needs, job = view.config.needs, None if view.me.laid_off_until else view.living.job
-        if view.me.energy <= needs.exhausted or view.me.hunger >= needs.starving:
+        if view.soul.is_child or view.me.energy <= needs.exhausted or view.me.hunger >= needs.starving:
             return
         has_job = job is not None and view.is_open(job, view.ticks_to(job))
         if job and has_job:
@@ -60,12 +61,17 @@ class Work(Errand, frozen=True):
         action = cls(place=place.id, minutes=minutes, wage=wage, task=task)
         yield Option(label, action, appeal, {"place": place.name}, topic="work" if intent == "work" else "work.extra")
 
+    def hindrance(self, view: View) -> str | None:
+        return "the job was gone" if self.task == "work" and view.me.job != self.place else None
+
     def begin(self, view: View, cause: int) -> None:
         view.tick.record(BeganWork(actor=view.id, task=self.task), cause)
 
     def go_on(self, view: View, hours: float) -> None:
         needs = view.config.needs
         view.me.change(energy=(needs.tiring - needs.tiring_at_work) * hours, mood=-hours)
+        if view.me.activity and self.hindrance(view):
+            view.me.activity.until = view.world.tick
 
     def finish(self, view: View, activity: Activity) -> None:
         needs, reason = view.config.needs, self.task
@@ -73,4 +79,4 @@ class Work(Errand, frozen=True):
         if view.me.mood <= needs.miserable:
             pay, reason = pay * needs.miserable_pay, f"half-hearted {self.task}"
         if round(pay):
-            view.tick.record(payment(None, view.id, round(pay), reason, noted=True), activity.cause)
+            takings.earn(view, self.place, round(pay), reason, activity.cause, on_the_staff=self.task == "work")

@@ -1,0 +1,221 @@
+"""An ambition's course: it begins, shows progress and ends. It offers moves, and never forces one."""
+
+from dataclasses import dataclass, field
+
+from engine.rules.lives import standing
+from engine.rules.lives.effect import Warrant, enact, in_days
+from engine.rules.lives.repertoire import CONDITIONS, CONSEQUENCES, Kind, repertoire_of
+from engine.rules.lives.scope import Scope
+from engine.rules.view import View
+from engine.state.events import Act, Event
+from engine.state.lives import Ambition, Cast, Ending
+from engine.state.repertoire import Endings
+from engine.state.tick import Tick
+from engine.state.world import WorldState
+
+MOST_AT_ONCE = 6
+DEADLINES_AT = 21 * 60
+DAYS_AN_ENDING_IS_FELT, DAYS_BEFORE_WANTING_AGAIN = 3, 14
+MOODS = {"achieved": 15, "failed": -15, "abandoned": -3}
+
+
+@dataclass(frozen=True)
+class Wish:
+    """An ambition that has not begun. What it leaves empty, its kind supplies."""
+
+    kind: str
+    cast: Cast
+    want: str = ""
+    stake: str = ""
+    question: str = ""
+    days: float | None = None
+    endings: dict[str, list[str]] = field(default_factory=dict)
+
+
+class AmbitionEvent(Act):
+    ambition: int = 0
+    kind: str
+    want: str
+
+    def keys(self) -> list[str]:
+        return [f"ambition:{self.ambition}", f"life:{self.actor}"]
+
+
+class AmbitionBegan(AmbitionEvent):
+    sentence = "{actor:who} settled on an aim: “{want}”"
+    weight = 4
+
+    cast: Cast
+    stake: str
+    question: str
+    deadline: int
+    steps: list[str]
+    endings: dict[str, list[str]]
+
+    def apply(self, world: WorldState) -> None:
+        self.ambition = self.id
+        terms = self.model_dump(include=set(Ambition.model_fields))
+        world.ambitions[self.id] = Ambition(**terms, owner=self.actor, began=self.tick, last_event=self.id)
+
+
+class AmbitionAdvanced(AmbitionEvent):
+    sentence = "{actor:who} got a step closer: {step}"
+    diary = False
+
+    step: str
+    position: int
+
+    def apply(self, world: WorldState) -> None:
+        world.ambitions[self.ambition].done.append(self.position)
+
+
+class AmbitionEnded(AmbitionEvent):
+    weight = 8
+
+    outcome: Ending
+    question: str
+    stake: str
+    cast: Cast
+
+    def template(self) -> str:
+        verb = {"achieved": "had done it", "failed": "had failed", "abandoned": "gave it up"}[self.outcome]
+        return f"{{actor:who}} {verb}: “{{want}}”"
+
+    def apply(self, world: WorldState) -> None:
+        del world.ambitions[self.ambition]
+        me, day = world.residents[self.actor], world.clock.ticks_a_day
+        me.turning_point = self.id
+        me.change(mood=MOODS[self.outcome])
+        me.on_hold[f"{self.kind}.{self.outcome}"] = self.tick + DAYS_AN_ENDING_IS_FELT * day
+        me.on_hold[hold_key(self.kind, self.cast)] = self.tick + DAYS_BEFORE_WANTING_AGAIN * day
+
+
+def hold_key(kind: str, cast: Cast) -> str:
+    return f"{kind}:{cast.get('other') or cast.get('place') or ''}"
+
+
+def endings_of(table: Endings) -> dict[str, list[str]]:
+    given = {name: getattr(table, name) for name in (*CONDITIONS, *CONSEQUENCES)}
+    return {name: [value] if isinstance(value, str) else list(value) for name, value in given.items() if value}
+
+
+def obstacle(view: View, name: str, cast: Cast, endings: dict[str, list[str]] | None = None) -> str | None:
+    """Why a resident cannot take it up."""
+    kind, mine = repertoire_of(view.town).kinds.get(name), view.world.ambitions_of(view.id)
+    if kind is None or not set(kind.table.needs) <= cast.keys():
+        return "it lacks something that it needs"
+    if not all(
+        cast[role] in view.world.residents and cast[role] != view.id for role in ("other", "third") if role in cast
+    ):
+        return "it is about nobody else in the town"
+    if view.soul.is_child and not kind.table.children:
+        return "it is no ambition for a child"
+    if kind.table.romantic and not standing.may_love(view.town, view.id, str(cast["other"])):
+        return "they cannot be a couple"
+    if len(mine) >= MOST_AT_ONCE or any(it.kind == name and {"actor": view.id, **cast} == it.cast for it in mine):
+        return "they have that on their mind already"
+    trial = _draft(view, kind, Wish(name, cast, endings=endings or {}))
+    return "there is nothing left to want" if _verdict(Scope(view, trial.cast, trial), kind) else None
+
+
+def _draft(view: View, kind: Kind, wish: Wish) -> Ambition:
+    table, cast = kind.table, {"actor": view.id, **wish.cast}
+    deadline = in_days(view.tick, table.days if wish.days is None else wish.days, DEADLINES_AT)
+    scope = Scope(view, {**cast, "deadline": deadline})
+    return Ambition(
+        id=0,
+        kind=kind.name,
+        owner=view.id,
+        cast=cast,
+        want=scope.fill(wish.want or view.chance("want", kind.name).choice(table.wants), own_voice=True),
+        stake=scope.fill(wish.stake or table.stake),
+        question=scope.fill(wish.question or table.question),
+        began=view.world.tick,
+        deadline=deadline,
+        steps=[scope.fill(step.text) for step in table.steps],
+        endings=wish.endings,
+        last_event=0,
+    )
+
+
+def worded(view: View, wish: Wish) -> Ambition:
+    return _draft(view, repertoire_of(view.town).kinds[wish.kind], wish)
+
+
+def begin(view: View, wish: Wish, cause: Event | int | None) -> None:
+    terms = worded(view, wish).model_dump(include=set(AmbitionBegan.model_fields) - {"id"})
+    view.tick.record(AmbitionBegan(actor=view.id, **terms), cause)
+
+
+def review(tick: Tick) -> None:
+    """Every hour, and at once for anyone to whom something of weight has just happened."""
+    world, hourly = tick.world, tick.world.now.minute % 60 < tick.world.clock.tick_minutes
+    stirred = {
+        who: event.id
+        for event in tick.events
+        if event.type in ("move_made", "life_changed", "came_out", "vote_ended", "debt_cleared")
+        for who in event.witnesses
+    }
+    for ambition in list(world.ambitions.values()):
+        if ambition.id in world.ambitions and (hourly or ambition.owner in stirred):
+            _review(View(tick, ambition.owner), ambition, stirred.get(ambition.owner))
+
+
+def _review(view: View, ambition: Ambition, stirred_by: int | None) -> None:
+    tick, cast = view.tick, ambition.cast
+    if (kind := repertoire_of(view.town).kinds.get(ambition.kind)) is None:
+        end(tick, ambition, "abandoned", None)
+        return
+    office = view.world.offices.get(str(cast.get("office")))
+    if office and office.holder and office.holder != view.id and "other" in kind.table.needs:
+        cast["other"] = office.holder
+    scope = Scope(view, cast, ambition)
+    for position, (text, is_done) in enumerate(zip(ambition.steps, kind.steps, strict=False)):
+        if position not in ambition.done and is_done(scope):
+            step = AmbitionAdvanced(
+                actor=view.id, ambition=ambition.id, kind=kind.name, want=ambition.want, step=text, position=position
+            )
+            tick.record(step, stirred_by, ambition.last_event)
+    if outcome := _verdict(scope, kind):
+        end(tick, ambition, outcome, stirred_by)
+
+
+def _verdict(scope: Scope, kind: Kind) -> Ending | None:
+    ambition, view = scope.aim, scope.view
+    assert ambition
+
+    def holds(name: str) -> bool:
+        source = ambition.endings[name][0] if name in ambition.endings else getattr(kind.table, name)
+        return bool(source and repertoire_of(view.town).loose(source)(scope))
+
+    if any(ambition.cast[role] not in view.world.residents for role in ("other", "third") if role in ambition.cast):
+        return "failed"
+    outcomes: tuple[Ending, ...] = ("achieved", "failed", "abandoned")
+    if outcome := next((outcome for outcome in outcomes if holds(outcome)), None):
+        return outcome
+    if view.world.tick >= ambition.deadline:
+        return "achieved" if holds("at_deadline") else "failed"
+    return None
+
+
+def end(tick: Tick, ambition: Ambition, outcome: Ending, cause: Event | int | None) -> None:
+    """Its consequences follow, and if it is achieved its rivals have lost."""
+    terms = ambition.model_dump(include={"kind", "want", "question", "stake", "cast"})
+    ended = AmbitionEnded(actor=ambition.owner, ambition=ambition.id, outcome=outcome, **terms)
+    tick.record(ended, cause, ambition.last_event, ambition.id)
+    repertoire = repertoire_of(tick.town)
+    if outcome == "abandoned" or (kind := repertoire.kinds.get(ambition.kind)) is None:
+        return
+    scope, name = Scope(View(tick, ambition.owner), ambition.cast, ambition), f"if_{outcome}"
+    sources = ambition.endings.get(name, getattr(kind.table, name))
+    enact(Warrant(tick, ended), [repertoire.loose(source, effect=True)(scope) for source in sources])
+    for rival in rivals(tick.world, ambition, kind) if outcome == "achieved" else ():
+        if rival.id in tick.world.ambitions:
+            end(tick, rival, "failed", ended)
+
+
+def rivals(world: WorldState, ambition: Ambition, kind: Kind) -> list[Ambition]:
+    """Those of other people that want the same one thing."""
+    prize = ambition.cast.get(kind.table.rivals_over or "")
+    same = (it for it in world.ambitions.values() if it.kind == kind.name and it.owner != ambition.owner)
+    return [it for it in same if prize and it.cast.get(kind.table.rivals_over or "") == prize]

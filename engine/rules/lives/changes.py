@@ -1,0 +1,210 @@
+"""The events by which a life changes. All are of the one type `life_changed`; `change` tells them apart."""
+
+from typing import Any, Literal, TypeVar
+
+from engine.state.events import Act, Event
+from engine.state.lives import BondKind, pair
+from engine.state.tick import MOST_ONLOOKERS, Tick
+from engine.state.world import WorldState
+
+Change = TypeVar("Change", bound="LifeChanged")
+
+
+class LifeChanged(Act):
+    """The `actor`'s job, home, bond, business or office has changed, or they have come or gone."""
+
+    public = True
+    weight = 9
+
+    kind: Literal["job", "home", "bond", "business", "office", "arrival", "departure"]
+    change: str
+    other: str | None = None
+    at: str | None = None
+    """The place that it is about."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.type = LifeChanged.type
+
+    def parties(self) -> list[str]:
+        return [self.actor, *filter(None, [self.other])]
+
+    def keys(self) -> list[str]:
+        return [f"life:{resident}" for resident in self.parties()]
+
+
+class TookJob(LifeChanged):
+    sentence = "{actor:who} started work at {at:place}, for {wage:money} an hour"
+    kind: Literal["job"] = "job"
+    change: str = "hired"
+
+    wage: int
+
+    def apply(self, world: WorldState) -> None:
+        me = world.residents[self.actor]
+        me.job, me.wage, me.laid_off_until = self.at, self.wage, None
+
+
+class LeftJob(LifeChanged):
+    kind: Literal["job"] = "job"
+    change: Literal["resigned", "dismissed", "lost"]
+
+    def template(self) -> str:
+        verb = {"resigned": "gave up the", "dismissed": "was dismissed from the", "lost": "lost the"}[self.change]
+        return f"{{actor:who}} {verb} job at {{at:place}}"
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].job = None
+
+
+class MovedHome(LifeChanged):
+    kind: Literal["home"] = "home"
+    change: str = "moved"
+
+    def template(self) -> str:
+        return (
+            "{actor:who} moved in with {other:whom} at {at:place}" if self.other else "{actor:who} moved to {at:place}"
+        )
+
+    def apply(self, world: WorldState) -> None:
+        me = world.residents[self.actor]
+        me.home, me.household, me.extra_rent = self.at or me.home, "", 0
+        if self.other:
+            host = world.residents[self.other]
+            me.household = host.household = host.household or f"{self.other}@{self.tick}"
+
+
+class Bonded(LifeChanged):
+    kind: Literal["bond"] = "bond"
+    change: BondKind
+    other: str
+
+    def template(self) -> str:
+        return {
+            "friend": "{actor:who} became true friends with {other:whom}",
+            "couple": "{actor:who} and {other:who} became a couple",
+            "spouse": "{actor:who} married {other:whom}",
+            "feud": "{actor:whose} quarrel with {other:whom} hardened into a feud",
+        }[self.change]
+
+    def apply(self, world: WorldState) -> None:
+        tie_together(world, self.actor, self.other, self.change)
+
+
+class Parted(LifeChanged):
+    kind: Literal["bond"] = "bond"
+    change: str = "parted"
+    other: str
+
+    was: BondKind
+
+    def template(self) -> str:
+        return {
+            "friend": "{actor:who} broke off the friendship with {other:whom}",
+            "couple": "{actor:who} broke up with {other:whom}",
+            "spouse": "{actor:who} ended the marriage to {other:whom}",
+            "feud": "{actor:who} ended the feud with {other:whom}",
+        }[self.was]
+
+    def apply(self, world: WorldState) -> None:
+        del world.bonds[pair(self.actor, self.other)]
+        one, other = world.residents[self.actor], world.residents[self.other]
+        if self.was == "feud":
+            one.own_tie(self.other).injuries = other.own_tie(self.actor).injuries = 0
+        elif self.was != "friend" and one.household == other.household:
+            one.household = ""
+
+
+class ChangedHands(LifeChanged):
+    """A place's owners are now `owners`. Whoever runs it alone works there, and whoever has parted with it does not."""
+
+    kind: Literal["business"] = "business"
+    change: Literal["took_over", "partner", "sold"]
+
+    was: str
+    """Its name until now."""
+    owners: list[str]
+    sign: str
+    wage: int
+
+    def template(self) -> str:
+        if self.change == "took_over":
+            return "{actor:who} took over {was}" + (" from {other:whom}" if self.other else "")
+        if self.change == "partner":
+            return "{actor:who} became {other:whose} partner in {was}"
+        return "{actor:who} let {was} go to outsiders"
+
+    def apply(self, world: WorldState) -> None:
+        premises = world.places[self.at or ""]
+        for former in set(premises.owners) - set(self.owners):
+            if world.residents[former].job == self.at:
+                world.residents[former].job = None
+        premises.owners, premises.sign = list(self.owners), self.sign
+        me = world.residents[self.actor]
+        if self.wage and self.change != "sold" and not premises.closed and me.job in (None, self.at):
+            me.job, me.wage = self.at, max(self.wage, me.wage if me.job else 0)
+
+
+class ShutUp(LifeChanged):
+    sentence = "{actor:who} pulled the shutters down on {at:place}"
+    kind: Literal["business"] = "business"
+    change: str = "closed"
+
+    def apply(self, world: WorldState) -> None:
+        if world.residents[self.actor].job == self.at:
+            world.residents[self.actor].job = None
+
+
+class OpenedUp(LifeChanged):
+    sentence = "{actor:who} opened {at:place} again"
+    kind: Literal["business"] = "business"
+    change: str = "opened"
+
+    wage: int
+
+    def apply(self, world: WorldState) -> None:
+        me = world.residents[self.actor]
+        me.job, me.wage = self.at, self.wage
+
+
+class OfficeChanged(LifeChanged):
+    kind: Literal["office"] = "office"
+    change: Literal["took_office", "left_office"]
+
+    office: str
+
+    def template(self) -> str:
+        return "{actor:who} " + ("became" if self.change == "took_office" else "ceased to be") + " {office:office}"
+
+    def apply(self, world: WorldState) -> None:
+        world.offices[self.office].holder = self.actor if self.change == "took_office" else None
+
+
+class CameToTown(LifeChanged):
+    sentence = "{actor:who} came to live at {at:place}"
+    kind: Literal["arrival"] = "arrival"
+    change: str = "arrived"
+
+
+class LeftTown(LifeChanged):
+    sentence = "{actor:who} left town for good"
+    weight = 10
+    kind: Literal["departure"] = "departure"
+    change: str = "departed"
+
+
+def tie_together(world: WorldState, one: str, other: str, kind: BondKind) -> None:
+    world.bonds[pair(one, other)] = kind
+    world.residents[one].own_tie(other)
+    world.residents[other].own_tie(one)
+
+
+def announce(tick: Tick, change: Change, cause: Event | int | None) -> Change:
+    """Such news reaches all of a small town, and in a large one those who know the person."""
+    residents = tick.world.residents
+    told = residents if len(residents) <= MOST_ONLOOKERS else residents[change.actor].ties
+    tick.record(change, cause, witnesses=[who for who in (*told, *change.parties()) if who in residents])
+    for party in change.parties():
+        if party in residents:
+            residents[party].turning_point = change.id
+    return change

@@ -1,0 +1,129 @@
+"""Starts homes, jobs, owners, offices and bonds from the town's files. A later edit to those is an event, and wins."""
+
+from engine.rules.lives import changes, standing
+from engine.rules.lives.changes import announce
+from engine.rules.lives.effect import Warrant
+from engine.rules.lives.effects.fortunes import WageSet, hand_over
+from engine.rules.lives.effects.public import LeaveOffice, TakeOffice
+from engine.state.blueprint import Blueprint
+from engine.state.events import Event
+from engine.state.lives import BondKind, Office, Premises
+from engine.state.tick import Tick
+
+_BONDS: dict[str, BondKind] = {"spouse": "spouse", "partner": "couple"}
+
+
+class FileEdited(Event):
+    sentence = "A person changed {what} in {file}"
+    diary = False
+
+    file: str
+    what: str
+
+
+def follow_the_files(tick: Tick) -> None:
+    _premises(tick)
+    _offices(tick)
+    unsettled = [who for who in tick.everyone() if not tick.world.residents[who].declared]
+    for resident in unsettled:
+        me, living = tick.world.residents[resident], tick.town.livings[resident]
+        me.home, me.job, me.wage = living.home.id, living.job.id if living.job else None, living.wage
+        me.declared = _declared(tick.town, resident)
+    for resident in unsettled:
+        _join_family(tick, resident)
+    for resident in tick.everyone():
+        me, places = tick.world.residents[resident], tick.town.map.places
+        if (
+            (now := _declared(tick.town, resident)) != me.declared
+            or me.home not in places
+            or (me.job or me.home) not in places
+        ):
+            _edited(tick, resident, now)
+
+
+def _declared(town: Blueprint, resident: str) -> dict[str, str]:
+    living = town.livings[resident]
+    loved = (f"{relation}/{who}" for who, relation in town.family.get(resident, {}).items() if relation in _BONDS)
+    job = living.job.id if living.job else ""
+    return {"home": living.home.id, "job": job, "wage": str(living.wage), "partner": next(loved, "")}
+
+
+def _join_family(tick: Tick, resident: str) -> None:
+    residents = tick.world.residents
+    me = residents[resident]
+    for relative, relation in tick.town.family.get(resident, {}).items():
+        if (them := residents.get(relative)) is None:
+            continue
+        if relation in _BONDS and not tick.world.bond(resident, relative):
+            changes.tie_together(tick.world, resident, relative, _BONDS[relation])
+        if them.home == me.home:
+            theirs, name = standing.household(tick.world, relative), me.household or resident
+            for member in (resident, *theirs):
+                residents[member].household = name
+
+
+def _edited(tick: Tick, resident: str, now: dict[str, str]) -> None:
+    me, places = tick.world.residents[resident], tick.town.map.places
+    changed, me.declared = [key for key in now if now[key] != me.declared.get(key)], now
+    what = ", ".join(changed) or "the places"
+    file = f"agents/{resident}/soul.md" if changed else "world/map.json"
+    edit = tick.record(FileEdited(file=file, what=what))
+    if ("home" in changed or me.home not in places) and me.home != now["home"]:
+        announce(tick, changes.MovedHome(actor=resident, at=now["home"]), edit)
+        _join_family(tick, resident)
+    if ("job" in changed or (me.job and me.job not in places)) and (me.job or "") != now["job"]:
+        if now["job"]:
+            announce(tick, changes.TookJob(actor=resident, at=now["job"], wage=int(now["wage"])), edit)
+        else:
+            announce(tick, changes.LeftJob(actor=resident, at=me.job, change="lost"), edit)
+    if "wage" in changed and me.wage != int(now["wage"]):
+        tick.record(WageSet(actor=resident, was=me.wage, wage=int(now["wage"])), edit)
+    if "partner" in changed:
+        _repartner(tick, resident, now["partner"], edit)
+
+
+def _repartner(tick: Tick, resident: str, declared: str, edit: Event) -> None:
+    world = tick.world
+    relation, _, new = declared.partition("/")
+    for one in filter(None, (resident, new)):
+        if (old := standing.partner(world, one)) and old not in (resident, new) and (was := world.bond(one, old)):
+            announce(tick, changes.Parted(actor=one, other=old, was=was), edit)
+    if (
+        new in world.residents
+        and world.bond(resident, new) != _BONDS[relation]
+        and standing.may_love(tick.town, resident, new)
+    ):
+        announce(tick, changes.Bonded(actor=resident, other=new, change=_BONDS[relation]), edit)
+        _join_family(tick, resident)
+
+
+def _premises(tick: Tick) -> None:
+    world, town = tick.world, tick.town
+    for gone in world.places.keys() - town.map.places.keys():
+        del world.places[gone]
+    for place in town.map.locations:
+        declared = town.owner(place)
+        owner = declared if declared in world.residents else None
+        if (premises := world.places.get(place.id)) is None:
+            world.places[place.id] = Premises(owners=[owner] if owner else [], declared=declared)
+        elif premises.declared != declared:
+            premises.declared, giver = declared, next(iter(premises.owners), "")
+            if premises.owners != ([owner] if owner else []):
+                edit = tick.record(FileEdited(file="world/map.json", what=f"the owner of {place.name}"))
+                hand_over(tick, place.id, [owner or ""], "" if giver == owner else giver, owner or "", edit)
+
+
+def _offices(tick: Tick) -> None:
+    world, declared_offices = tick.world, {office.id: office for office in tick.town.config.offices}
+    for gone in world.offices.keys() - declared_offices.keys():
+        del world.offices[gone]
+    for name, table in declared_offices.items():
+        declared = tick.town.find(table.holder)
+        holder = declared if declared in world.residents else None
+        if (office := world.offices.get(name)) is None:
+            world.offices[name] = Office(holder=holder, declared=declared)
+        elif office.declared != declared:
+            office.declared = declared
+            if office.holder != holder:
+                edit = Warrant(tick, tick.record(FileEdited(file="world/town.toml", what=f"the {table.title}")))
+                (TakeOffice(who=holder, office=name) if holder else LeaveOffice(office=name)).apply(edit)

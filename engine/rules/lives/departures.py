@@ -1,0 +1,68 @@
+"""Leaving town: what a resident lets go of, and the room that they leave."""
+
+from engine.rules.census import move_away
+from engine.rules.lives import ambitions, standing
+from engine.rules.lives.changes import LeftJob, LeftTown, announce
+from engine.rules.lives.effect import in_days
+from engine.rules.lives.effects.fortunes import ShuttersMoved
+from engine.rules.lives.effects.public import RoomOffered
+from engine.rules.society.ledger import payment
+from engine.state.events import Event
+from engine.state.lives import pair
+from engine.state.resident import Resident
+from engine.state.tick import Tick
+
+DAYS_A_ROOM_STANDS_EMPTY = (1, 3)
+NEWCOMERS_ARRIVE_AT = 9 * 60
+
+
+def see_off(tick: Tick) -> None:
+    """Before the census: those who chose to go, and those whose folder has been taken away."""
+    world = tick.world
+    for resident in sorted(world.residents.keys() - tick.town.souls.keys()):
+        _let_go(tick, resident, announce(tick, LeftTown(actor=resident), None))
+        # If the folder comes back, so do its goals.
+        world.residents[resident].goals_seen = []
+    for resident, cause in sorted(world.leaving.items()):
+        if resident in tick.town.souls:
+            _leave_for_good(tick, resident, cause)
+    world.leaving = {}
+
+
+def _leave_for_good(tick: Tick, resident: str, cause: int) -> None:
+    world, me = tick.world, tick.world.residents[resident]
+    left = announce(tick, LeftTown(actor=resident), cause)
+    for ambition in world.ambitions_of(resident):
+        if ambition.kind == "leave_town":
+            ambitions.end(tick, ambition, "achieved", left)
+    job = me.job if me.job and not world.owners(me.job) else None
+    for place, premises in world.places.items():
+        if premises.owners == [resident] and not (premises.closed or standing.is_home(tick.town, place)):
+            shut = tick.record(ShuttersMoved(at=place, closed=True), left, witnesses=tick.everyone())
+            for worker in sorted(set(standing.workers(world, place)) - {resident}):
+                announce(tick, LeftJob(actor=worker, at=place, change="lost"), shut)
+    _let_go(tick, resident, left)
+    for other in world.bonds_of(resident):
+        del world.bonds[pair(resident, other)]
+        world.residents[other].change(mood=-15)
+    for fact in world.facts.values():
+        if fact.about == resident and fact.fades is None:
+            fact.fades = in_days(tick, 2, 0)
+    if me.coins:
+        tick.record(payment(resident, None, me.coins, "a new life elsewhere"), left)
+    due = in_days(tick, tick.chance(resident, "room").randint(*DAYS_A_ROOM_STANDS_EMPTY), NEWCOMERS_ARRIVE_AT)
+    tick.record(RoomOffered(place=me.home, job=job, due=due), left)
+    move_away(tick, resident, left)
+    world.left[resident] = world.tick
+    world.away[resident] = Resident(**me.model_dump(include={"name", "place", "hunger", "energy", "mood", "home"}))
+
+
+def _let_go(tick: Tick, resident: str, left: Event) -> None:
+    world = tick.world
+    for ambition in world.ambitions_of(resident):
+        ambitions.end(tick, ambition, "abandoned", left)
+    for premises in world.places.values():
+        premises.owners = [owner for owner in premises.owners if owner != resident]
+    for office in world.offices.values():
+        office.holder = None if office.holder == resident else office.holder
+    world.residents[resident].intentions = []

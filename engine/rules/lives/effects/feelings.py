@@ -1,0 +1,159 @@
+"""Effects on ties and bonds."""
+
+from collections.abc import Collection
+
+from engine.rules.lives import standing
+from engine.rules.lives.changes import Bonded, Parted, announce
+from engine.rules.lives.effect import Effect, Warrant
+from engine.rules.lives.scope import Person
+from engine.rules.society import quarrels, ties
+from engine.state.events import Act
+from engine.state.lives import BondKind
+from engine.state.tick import Tick
+from engine.state.world import WorldState
+
+LARGEST_SHIFT = 0.5
+
+
+def _bounded(change: float) -> float:
+    return max(-LARGEST_SHIFT, min(LARGEST_SHIFT, change))
+
+
+class MoodShifted(Act):
+    diary = False
+
+    mood: float
+
+    def template(self) -> str:
+        return "{actor:who} felt the " + ("better" if self.mood > 0 else "worse") + " for it"
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].change(mood=self.mood)
+
+
+class Cheer(Effect, frozen=True):
+    """Moves their mood, up or down, by points out of 100."""
+
+    who: Person
+    mood: float
+
+    def apply(self, warrant: Warrant) -> None:
+        warrant.tick.record(MoodShifted(actor=self.who, mood=100 * _bounded(self.mood / 100)), warrant.cause)
+
+
+class Shift(Effect, frozen=True):
+    """`why` finishes "thought better of them after"."""
+
+    who: Person
+    toward: Person
+    why: str
+    warmth: float = 0
+    trust: float = 0
+
+    def apply(self, warrant: Warrant) -> None:
+        trust, warmth = _bounded(self.trust), _bounded(self.warmth)
+        ties.shift(warrant.tick, self.who, self.toward, self.why, warrant.cause, trust=trust, warmth=warmth)
+
+
+class Oblige(Effect, frozen=True):
+    """They are grateful for something that they will remember by name."""
+
+    who: Person
+    toward: Person
+    over: str
+    warmth: float = 0.15
+
+    def apply(self, warrant: Warrant) -> None:
+        ties.oblige(warrant.tick, self.who, self.toward, self.over, warrant.cause, _bounded(self.warmth))
+
+
+class Offend(Effect, frozen=True):
+    """They hold a grudge `over` something."""
+
+    who: Person
+    toward: Person
+    over: str
+    hurt: float = 0.2
+
+    def apply(self, warrant: Warrant) -> None:
+        ties.offend(warrant.tick, self.who, self.toward, self.over, warrant.cause, abs(_bounded(self.hurt)))
+
+
+class AirGrudge(Effect, frozen=True):
+    """The other now knows what is held against them."""
+
+    binds = ("who",)
+
+    who: Person
+    toward: Person
+
+    def apply(self, warrant: Warrant) -> None:
+        if grudge := warrant.tick.world.residents[self.who].tie(self.toward).grudge:
+            aired = quarrels.GrudgeAired(actor=self.who, to=self.toward, over=grudge.over)
+            warrant.tick.record(aired, warrant.cause, grudge.event)
+
+
+class Quarrel(Effect, frozen=True):
+    binds = ("one",)
+
+    one: Person
+    another: Person
+    over: str
+
+    def apply(self, warrant: Warrant) -> None:
+        quarrels.quarrel(warrant.tick, self.one, self.another, self.over, warrant.cause)
+
+
+class Reconcile(Effect, frozen=True):
+    """Both let their grudges go, and any feud between them ends."""
+
+    binds = ("forgiver",)
+
+    forgiver: Person
+    forgiven: Person
+
+    def apply(self, warrant: Warrant) -> None:
+        quarrels.reconcile(warrant.tick, self.forgiver, self.forgiven, warrant.cause)
+        if warrant.tick.world.bond(self.forgiver, self.forgiven) == "feud":
+            announce(warrant.tick, Parted(actor=self.forgiver, other=self.forgiven, was="feud"), warrant.cause)
+
+
+class Bond(Effect, frozen=True):
+    """It replaces any bond between them. A feud needs only one to begin it."""
+
+    one: Person
+    another: Person
+    kind: BondKind
+
+    def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
+        return (any if self.kind == "feud" else all)(who in consenting for who in (self.one, self.another))
+
+    def hindrance(self, tick: Tick) -> str | None:
+        world, both = tick.world, (self.one, self.another)
+        if world.bond(*both) == self.kind:
+            return "they are that already"
+        if self.kind not in ("couple", "spouse"):
+            return "they are partners" if standing.partner(world, self.one) == self.another else None
+        if not standing.may_love(tick.town, *both):
+            return "they cannot be a couple"
+        taken = any(standing.partner(world, who) not in (None, *both) for who in both)
+        return "one of them is with somebody else" if taken else None
+
+    def apply(self, warrant: Warrant) -> None:
+        announce(warrant.tick, Bonded(actor=self.one, other=self.another, change=self.kind), warrant.cause)
+
+
+class EndBond(Effect, frozen=True):
+    """Either may end it alone."""
+
+    binds = ("who",)
+
+    who: Person
+    another: Person
+
+    def hindrance(self, tick: Tick) -> str | None:
+        return None if tick.world.bond(self.who, self.another) else "there is no bond between them"
+
+    def apply(self, warrant: Warrant) -> None:
+        if was := warrant.tick.world.bond(self.who, self.another):
+            announce(warrant.tick, Parted(actor=self.who, other=self.another, was=was), warrant.cause)

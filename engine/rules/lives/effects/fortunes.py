@@ -1,0 +1,220 @@
+"""Effects on work, homes and businesses."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from engine.rules.lives import changes, standing
+from engine.rules.lives.changes import announce
+from engine.rules.lives.effect import Effect, Warrant
+from engine.rules.lives.scope import OUTSIDE, Person, Spot
+from engine.state.events import Act, Event
+from engine.state.tick import Tick
+from engine.state.world import WorldState
+
+OWNERS_PREMIUM = 1.2
+"""What an owner's own hour brings in, against an employee's wage."""
+
+
+class WageSet(Act):
+    sentence = "{actor:whose} wage went from {was:money} to {wage:money} an hour"
+    weight = 5
+
+    was: int
+    wage: int
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].wage = self.wage
+
+
+class ShuttersMoved(Event):
+    at: str
+    closed: bool
+
+    def template(self) -> str:
+        return "{at:place} closed down" if self.closed else "{at:place} was open again"
+
+    def apply(self, world: WorldState) -> None:
+        world.places[self.at].closed = self.closed
+
+
+def _speaks_for(tick: Tick, place: str | None, consenting: Collection[str]) -> bool:
+    return bool(set(tick.world.owners(place or "")) & set(consenting))
+
+
+def _owners_wage(tick: Tick, place: str) -> int:
+    return round(standing.going_wage(tick.town, place) * OWNERS_PREMIUM)
+
+
+class Hire(Effect, frozen=True):
+    """It replaces any job that they have. With no `wage`, the place's usual one."""
+
+    binds = ("who",)
+
+    who: Person
+    place: Spot
+    wage: int = 0
+
+    def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
+        needs_owner = bool(tick.world.owners(self.place))
+        return self.who in consenting and (not needs_owner or _speaks_for(tick, self.place, consenting))
+
+    def hindrance(self, tick: Tick) -> str | None:
+        if tick.town.souls[self.who].is_child:
+            return "a child holds no job"
+        if tick.world.residents[self.who].job == self.place:
+            return "they work there already"
+        return None if standing.has_vacancy(tick.world, tick.town, self.place) else "there is no vacancy"
+
+    def apply(self, warrant: Warrant) -> None:
+        tick, wage = warrant.tick, max(0, self.wage) or standing.going_wage(warrant.tick.town, self.place)
+        boss = next((owner for owner in tick.world.owners(self.place) if owner != self.who), None)
+        announce(tick, changes.TookJob(actor=self.who, other=boss, at=self.place, wage=wage), warrant.cause)
+
+
+class SetWage(Effect, frozen=True):
+    who: Person
+    wage: int
+
+    def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
+        return _speaks_for(tick, tick.world.residents[self.who].job, set(consenting) - {self.who})
+
+    def hindrance(self, tick: Tick) -> str | None:
+        return None if tick.world.residents[self.who].job and self.wage >= 0 else "there is no such wage to set"
+
+    def apply(self, warrant: Warrant) -> None:
+        was = warrant.tick.world.residents[self.who].wage
+        warrant.tick.record(WageSet(actor=self.who, was=was, wage=self.wage), warrant.cause)
+
+
+class LeaveJob(Effect, frozen=True):
+    """The worker or the owner may end it alone."""
+
+    who: Person
+    how: Literal["resigned", "dismissed", "lost"] = "lost"
+
+    def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
+        return self.who in consenting or _speaks_for(tick, tick.world.residents[self.who].job, consenting)
+
+    def hindrance(self, tick: Tick) -> str | None:
+        job = tick.world.residents[self.who].job
+        return "they have no job" if job is None else "it is their own" if self.who in tick.world.owners(job) else None
+
+    def apply(self, warrant: Warrant) -> None:
+        world = warrant.tick.world
+        job = world.residents[self.who].job
+        boss = next(iter(world.owners(job or "")), None)
+        announce(warrant.tick, changes.LeftJob(actor=self.who, other=boss, at=job, change=self.how), warrant.cause)
+
+
+class MoveHome(Effect, frozen=True):
+    """To a free bed, or into the household of a `host` who lives there. Their children come too."""
+
+    binds = ("who", "host")
+    may_be_outside = ("host",)
+
+    who: Person
+    place: Spot
+    host: Person = OUTSIDE
+
+    def hindrance(self, tick: Tick) -> str | None:
+        world = tick.world
+        if self.host:
+            elsewhere = world.residents[self.host].home != self.place
+            together = self.who in standing.household(world, self.host)
+            return "the host lives elsewhere" if elsewhere else "they live together already" if together else None
+        if world.residents[self.who].home == self.place:
+            return "they live there already"
+        return None if standing.has_bed(world, tick.town, self.place) else "there is no bed free"
+
+    def apply(self, warrant: Warrant) -> None:
+        tick = warrant.tick
+        at_home = standing.household(tick.world, self.who)
+        moved = announce(tick, changes.MovedHome(actor=self.who, other=self.host or None, at=self.place), warrant.cause)
+        for kin, relation in tick.town.family.get(self.who, {}).items():
+            if relation == "child" and kin in at_home and tick.town.souls[kin].is_child:
+                announce(tick, changes.MovedHome(actor=kin, other=self.who, at=self.place), moved)
+
+
+class Transfer(Effect, frozen=True):
+    """The `giver`'s share of a business passes to the `receiver`. As `partners`, the giver keeps theirs."""
+
+    binds = ("giver", "receiver")
+    may_be_outside = ("giver", "receiver")
+
+    place: Spot
+    giver: Person
+    receiver: Person
+    partners: bool = False
+
+    def hindrance(self, tick: Tick) -> str | None:
+        owners = tick.world.owners(self.place)
+        if self.giver not in owners if self.giver else bool(owners):
+            return "it is not theirs to give"
+        if self.receiver and tick.town.souls[self.receiver].is_child:
+            return "a child owns no business"
+        if not (self.giver and self.receiver) and (self.partners or self.giver == self.receiver):
+            return "it takes two"
+        return "they are partners already" if self.partners and self.receiver in owners else None
+
+    def apply(self, warrant: Warrant) -> None:
+        kept = [who for who in warrant.tick.world.owners(self.place) if self.partners or who != self.giver]
+        hand_over(warrant.tick, self.place, [*kept, self.receiver], self.giver, self.receiver, warrant.cause)
+
+
+def hand_over(tick: Tick, place: str, owners: list[str], giver: str, receiver: str, cause: Event | int | None) -> None:
+    declared, premises = tick.town.map.places[place], tick.world.places[place]
+    owners, sign, is_home = list(dict.fromkeys(filter(None, owners))), premises.sign, declared.purpose == "home"
+    if receiver and owners == [receiver] and not is_home:
+        trade = declared.name.split()[-1]
+        sign = "" if receiver == tick.town.owner(declared) else f"{tick.world.name(receiver).split()[0]}'s {trade}"
+    change = changes.ChangedHands(
+        actor=receiver or giver,
+        other=(giver or None) if receiver else None,
+        at=place,
+        change="sold" if not receiver else "partner" if giver in owners else "took_over",
+        was=premises.sign or declared.name,
+        owners=owners,
+        sign=sign,
+        wage=0 if is_home else _owners_wage(tick, place),
+    )
+    announce(tick, change, cause)
+
+
+class Close(Effect, frozen=True):
+    """Until it is opened again. Everyone who worked there is out of a job."""
+
+    place: Spot
+
+    def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
+        return _speaks_for(tick, self.place, consenting)
+
+    def hindrance(self, tick: Tick) -> str | None:
+        if standing.is_home(tick.town, self.place):
+            return "people live there"
+        return "it is closed already" if tick.world.places[self.place].closed else None
+
+    def apply(self, warrant: Warrant) -> None:
+        tick, owners = warrant.tick, warrant.tick.world.owners(self.place)
+        shut = tick.record(ShuttersMoved(at=self.place, closed=True), warrant.cause, witnesses=tick.everyone())
+        for owner in owners:
+            announce(tick, changes.ShutUp(actor=owner, at=self.place), shut)
+        for worker in standing.workers(tick.world, self.place):
+            announce(tick, changes.LeftJob(actor=worker, at=self.place, change="lost"), shut)
+
+
+class Open(Effect, frozen=True):
+    """Its first owner, if it has one, goes back to work there."""
+
+    place: Spot
+
+    def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
+        return _speaks_for(tick, self.place, consenting) or not tick.world.owners(self.place)
+
+    def hindrance(self, tick: Tick) -> str | None:
+        return None if tick.world.places[self.place].closed else "it is open already"
+
+    def apply(self, warrant: Warrant) -> None:
+        tick = warrant.tick
+        opened = tick.record(ShuttersMoved(at=self.place, closed=False), warrant.cause, witnesses=tick.everyone())
+        for owner in tick.world.owners(self.place)[:1]:
+            announce(tick, changes.OpenedUp(actor=owner, at=self.place, wage=_owners_wage(tick, self.place)), opened)

@@ -1,0 +1,225 @@
+"""Effects on offices and votes, on what people want, and on who lives in the town."""
+
+from collections.abc import Collection
+
+from engine.rules.lives import ambitions, standing
+from engine.rules.lives.changes import OfficeChanged, announce
+from engine.rules.lives.effect import Effect, Warrant, in_days
+from engine.rules.lives.scope import OUTSIDE, KindName, OfficeId, Person, Spot
+from engine.rules.view import View
+from engine.state.events import Act, Between, Event
+from engine.state.lives import Ballot, Cast, EmptyRoom
+from engine.state.tick import MOST_ONLOOKERS, Tick
+from engine.state.world import WorldState
+
+VOTES_AT = 19 * 60 + 30
+DAYS_TO_CANVASS = 2
+
+
+class VoteCalled(Event):
+    """The ballot's id is this event's."""
+
+    sentence = "A vote was called for {due:when}: {motion}"
+    public = True
+    weight = 8
+
+    other: str | None
+    motion: str
+    effects: list[str]
+    cast: Cast
+    due: int
+
+    def parties(self) -> list[str]:
+        return [who for who in (self.actor, self.other) if who]
+
+    def apply(self, world: WorldState) -> None:
+        terms = self.model_dump(include={"id", "motion", "effects", "cast", "due"})
+        world.ballots[self.id] = Ballot(**terms, voters=self.witnesses)
+
+
+class Pledged(Between):
+    sentence = "{actor:who} promised {to:whom} a vote"
+    diary = False
+
+    ballot: int
+
+    def apply(self, world: WorldState) -> None:
+        ballot = world.ballots[self.ballot]
+        ballot.pledges[self.actor] = ballot.cast.get("actor") == self.to
+
+
+class Packed(Act):
+    sentence = "{actor:who} packed to leave"
+    diary = False
+
+    def apply(self, world: WorldState) -> None:
+        world.leaving[self.actor] = self.id
+
+
+class RoomOffered(Event):
+    sentence = "A room at {place:place} was to let"
+    diary = False
+
+    job: str | None = None
+    due: int
+
+    def apply(self, world: WorldState) -> None:
+        world.empty_rooms.append(EmptyRoom(home=self.place or "", job=self.job, cause=self.id, due=self.due))
+
+
+class TakeOffice(Effect, frozen=True):
+    """Only a vote or another stated rule can take it from its holder."""
+
+    who: Person
+    office: OfficeId
+
+    def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
+        return self.who in consenting and tick.world.offices[self.office].holder in (None, *consenting)
+
+    def hindrance(self, tick: Tick) -> str | None:
+        if tick.town.souls[self.who].is_child:
+            return "a child holds no office"
+        return "they hold it already" if tick.world.offices[self.office].holder == self.who else None
+
+    def apply(self, warrant: Warrant) -> None:
+        LeaveOffice(office=self.office).apply(warrant)
+        announce(warrant.tick, OfficeChanged(actor=self.who, office=self.office, change="took_office"), warrant.cause)
+
+
+class LeaveOffice(Effect, frozen=True):
+    """Whoever holds it no longer does."""
+
+    office: OfficeId
+
+    def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
+        return tick.world.offices[self.office].holder in consenting
+
+    def hindrance(self, tick: Tick) -> str | None:
+        return None if tick.world.offices[self.office].holder else "nobody holds it"
+
+    def apply(self, warrant: Warrant) -> None:
+        if holder := warrant.tick.world.offices[self.office].holder:
+            announce(warrant.tick, OfficeChanged(actor=holder, office=self.office, change="left_office"), warrant.cause)
+
+
+class CallVote(Effect, frozen=True):
+    """In two days the adults vote on whether the caller is to hold an office or, unless `standing`, its holder to go."""
+
+    binds = ("by",)
+
+    by: Person
+    office: OfficeId
+    standing: bool = True
+
+    def hindrance(self, tick: Tick) -> str | None:
+        holder = tick.world.offices[self.office].holder
+        if holder == self.by or not (holder or self.standing):
+            return "there is nothing to vote on"
+        return "a vote is coming already" if tick.world.ballots else None
+
+    def apply(self, warrant: Warrant) -> None:
+        tick = warrant.tick
+        holder, title = tick.world.offices[self.office].holder, tick.wording.format_field(self.office, "office")
+        cast: Cast = {"actor": self.by, "office": self.office} | ({"other": holder} if holder else {})
+        if self.standing:
+            motion = f"make {tick.world.name(self.by)} {title}" + (
+                f" in place of {tick.world.name(holder)}" if holder else ""
+            )
+        else:
+            motion = f"remove {tick.world.name(holder or '')} as {title}"
+        effect = "take_office(actor, office)" if self.standing else "leave_office(office)"
+        adults = [who for who in tick.everyone() if not tick.town.souls[who].is_child]
+        voters = {self.by, holder or self.by, *tick.chance("voters").sample(adults, min(len(adults), MOST_ONLOOKERS))}
+        due = in_days(tick, DAYS_TO_CANVASS, VOTES_AT)
+        called = VoteCalled(actor=self.by, other=holder, motion=motion, effects=[effect], cast=cast, due=due)
+        tick.record(called, warrant.cause, witnesses=voters)
+
+
+class Pledge(Effect, frozen=True):
+    """The `voter` promises to vote for that `side`."""
+
+    binds = ("voter",)
+
+    voter: Person
+    side: Person
+
+    def hindrance(self, tick: Tick) -> str | None:
+        return None if standing.ballot_of(tick.world, self.side) else "no vote is coming"
+
+    def apply(self, warrant: Warrant) -> None:
+        if ballot := standing.ballot_of(warrant.tick.world, self.side):
+            warrant.tick.record(Pledged(actor=self.voter, to=self.side, ballot=ballot.id), warrant.cause)
+
+
+class Want(Effect, frozen=True):
+    """They take up an ambition."""
+
+    binds = ("who",)
+    may_be_outside = ("other", "place")
+
+    who: Person
+    kind: KindName
+    want: str = ""
+    stake: str = ""
+    other: Person = OUTSIDE
+    place: Spot = OUTSIDE
+    coins: int = 0
+
+    def _cast(self) -> Cast:
+        roles: Cast = {"other": self.other, "place": self.place, "coins": max(0, self.coins)}
+        return {role: value for role, value in roles.items() if value}
+
+    def hindrance(self, tick: Tick) -> str | None:
+        return ambitions.obstacle(View(tick, self.who), self.kind, self._cast())
+
+    def apply(self, warrant: Warrant) -> None:
+        wish = ambitions.Wish(self.kind, self._cast(), self.want, self.stake)
+        ambitions.begin(View(warrant.tick, self.who), wish, warrant.cause)
+
+
+class GiveUp(Effect, frozen=True):
+    """They abandon any ambition of that kind."""
+
+    binds = ("who",)
+
+    who: Person
+    kind: KindName
+
+    def apply(self, warrant: Warrant) -> None:
+        for ambition in warrant.tick.world.ambitions_of(self.who):
+            if ambition.kind == self.kind:
+                ambitions.end(warrant.tick, ambition, "abandoned", warrant.cause)
+
+
+class Depart(Effect, frozen=True):
+    """They leave for good as the next tick begins, and a newcomer takes the room."""
+
+    binds = ("who",)
+
+    who: Person
+
+    def hindrance(self, tick: Tick) -> str | None:
+        world, souls = tick.world, tick.town.souls
+        if any(souls[who].is_child for who in standing.household(world, self.who)):
+            return "a child cannot leave or be left"
+        if len(world.residents) - len(world.leaving) < 2:
+            return "nobody else is left"
+        return "they are leaving already" if self.who in world.leaving else None
+
+    def apply(self, warrant: Warrant) -> None:
+        warrant.tick.record(Packed(actor=self.who), warrant.cause)
+
+
+class Arrive(Effect, frozen=True):
+    """A newcomer comes to live at a home, the next morning."""
+
+    place: Spot
+
+    def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
+        return bool(set(tick.world.owners(self.place)) & set(consenting))
+
+    def hindrance(self, tick: Tick) -> str | None:
+        return None if standing.has_bed(tick.world, tick.town, self.place) else "there is no bed free"
+
+    def apply(self, warrant: Warrant) -> None:
+        warrant.tick.record(RoomOffered(place=self.place, due=in_days(warrant.tick, 1, 9 * 60)), warrant.cause)

@@ -1,0 +1,179 @@
+"""The day's plan: what a resident might mean to do, and how each intention finds its moment."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.rules.lives import moves
+from engine.rules.lives.repertoire import repertoire_of
+from engine.rules.society import encounters
+from engine.rules.tool import Option
+from engine.rules.view import Turn, View
+from engine.state.events import Act
+from engine.state.lives import Intention
+from engine.state.tick import Tick
+from engine.state.world import Channel, Matter, WorldState
+from engine.text import listed
+
+MOST_A_DAY = 3
+PEOPLE_IN_MIND = 12
+HOURS_INTO_THE_DAY = ((0, 3), (3, 7), (7, 11))
+"""When the first, second and third intention come due."""
+HOURS_EARLY, HOURS_BEFORE_RINGING, MINUTES_BETWEEN_SCENES = 2, 2, 45
+
+
+class Planned(Act):
+    """The day's plan, or with `afresh` false an addition to it."""
+
+    weight = 2
+
+    intentions: list[Intention]
+    afresh: bool
+    list_of_them: str
+
+    def template(self) -> str:
+        return "{actor:who} meant to {list_of_them}" if self.intentions else "{actor:who} had nothing special in mind"
+
+    def diarists(self) -> list[str]:
+        return [self.actor] if self.intentions else []
+
+    def apply(self, world: WorldState) -> None:
+        me = world.residents[self.actor]
+        new = [intention.model_copy(update={"cause": self.id}) for intention in self.intentions]
+        if self.afresh:
+            me.intentions, me.planned_day, me.dilemmas_today = new, world.now.waking_day, 0
+        else:
+            me.intentions = [*me.intentions, *new]
+
+
+class Intend(moves.OnAMove, frozen=True):
+    """Means to make a move today."""
+
+    def obstacle(self, view: View) -> str | None:
+        return None if self.prospect(view) else "the moment had passed"
+
+    def apply(self, turn: Turn) -> None:
+        plan(turn, [(self, turn.words)], afresh=False)
+
+
+def conceivable(view: View) -> list[Option]:
+    """Every move that a resident could set out to make, towards the people on their mind."""
+    world, ties = view.world, view.me.ties
+    aims = world.ambitions_of(view.id)
+    plannable = [
+        it for it in repertoire_of(view.town).moves.values() if it.table.planned and not it.table.only_in_reply
+    ]
+    known = sorted(ties, key=lambda who: (not ties[who].grudge, -abs(ties[who].warmth), who))
+    wanted = [str(aim.cast[role]) for aim in aims for role in ("other", "third") if role in aim.cast]
+    strangers = view.tick.everyone() if len(world.residents) <= PEOPLE_IN_MIND else view.company
+    people = [who for who in dict.fromkeys([*wanted, *known, *strangers]) if who in world.residents and who != view.id]
+    meant = [(intention.move, intention.other) for intention in view.me.intentions if not intention.result]
+    today = meant if view.me.planned_day == view.now.waking_day else []
+    return [
+        _as_intention(way)
+        for other in ["", *people[:PEOPLE_IN_MIND]]
+        for way in moves.prospects(View(view.tick, view.id, facing=other), plannable, other, aims)
+        if (way.move.name, other) not in today
+    ]
+
+
+def _as_intention(way: moves.Prospect) -> Option:
+    """Instinct's words for it are a thought. Those of a move made alone are its own lines."""
+    option, view, aim = way.option(Intend(**way.fields)), way.scope.view, way.scope.aim
+    if way.move.alone:
+        return option
+    slots = {"other": view.other_name, "deed": option.label} | ({"stake": aim.stake} if aim else {})
+    topic = (
+        "plan.aim" if aim else "plan.grudge" if view.tie.grudge else "plan.friend" if view.tie.warmth > 0.3 else "plan"
+    )
+    return Option(option.label, option.action, option.appeal, slots, topic)
+
+
+def plan(turn: Turn, chosen: Sequence[tuple[Intend, str]], *, afresh: bool) -> None:
+    """Each is an intention and the reason for it."""
+    intentions, luck = [], turn.chance("when")
+    for (intend, reason), hours in zip(chosen, HOURS_INTO_THE_DAY, strict=False):
+        if way := intend.prospect(View(turn.tick, turn.id, facing=str(intend.cast.get("other", "")))):
+            at_once = not afresh or (not intentions and not turn.me.planned_day and not way.move.alone)
+            delay = 0 if at_once else turn.world.clock.ticks(60 * luck.uniform(*hours))
+            phrase = way.scope.fill(way.move.table.phrase)
+            after = turn.world.tick + delay
+            intentions.append(Intention(**way.fields, phrase=phrase, reason=reason, after=after, urgent=not afresh))
+    phrases = listed([intention.phrase for intention in intentions])
+    served = [intention.ambition for intention in intentions]
+    turn.record(Planned(actor=turn.id, intentions=intentions, afresh=afresh, list_of_them=phrases), *served)
+
+
+def due(view: View) -> Iterator[Intention]:
+    return (it for it in view.me.intentions if not it.result and it.after <= view.world.tick)
+
+
+def pursue(tick: Tick) -> None:
+    """Opens a scene for each intention whose person is at hand, or can be rung."""
+    world, busy = tick.world, encounters.talking(tick)
+    waiting = [
+        (intention.ambition is None, intention.after, resident, position)
+        for resident, me in world.residents.items()
+        if not (me.asleep or me.journey)
+        for position, intention in enumerate(me.intentions)
+        if not intention.result and intention.after - world.tick <= world.clock.ticks(60 * HOURS_EARLY)
+    ]
+    for _, _, resident, position in sorted(waiting):
+        intention = world.residents[resident].intentions[position]
+        if not busy & {resident, intention.other} and _take_the_moment(
+            View(tick, resident, facing=intention.other), intention
+        ):
+            busy |= {resident, intention.other}
+
+
+def _take_the_moment(view: View, intention: Intention) -> bool:
+    world, me, other, late = view.world, view.me, intention.other, view.hours_since(intention.after)
+    move = repertoire_of(view.town).moves.get(intention.move)
+    if move is None or (other and other not in world.residents):
+        intention.result = "It was too late for that."
+        return False
+    together = other in view.tick.present(me.place)
+    can_ring = other and move.table.setting in ("anywhere", "chats too") and not world.residents[other].asleep
+    if not (together or (can_ring and late >= (0 if intention.urgent else HOURS_BEFORE_RINGING))):
+        at_leisure = me.activity is not None and me.activity.doing in ("relaxing", "resting")
+        # Habit then decides whether to go and do it, or to go looking.
+        if late >= 0 and (not other or ((at_leisure or intention.urgent) and late % 1 == 0)):
+            me.trigger, me.trigger_event = f"You mean to {intention.phrase}.", intention.cause
+        return False
+    affordable = encounters.lines_left(view.tick) > -encounters.most_saved(view.tick)
+    if not (affordable and encounters.floor_is_free(view.tick)):
+        return False
+    if view.hours_since(view.tie.last_talked) * 60 < MINUTES_BETWEEN_SCENES:
+        return False
+    if (way := moves.still_possible(view, intention.move, intention.cast, intention.ambition)) is None:
+        intention.result = "It was no longer called for."
+        return False
+    intention.result = "I thought better of it."
+    purpose = Matter(kind="open", subject=way.scope.fill(move.table.phrase), **way.fields)
+    channel = Channel(kind="place", name=me.place) if together else Channel(kind="call")
+    private = move.table.setting == "private" or (move.step.tells_fact and move.table.setting != "in person")
+    encounters.start(view.tick, view.id, other, channel, "came for this", intention.cause, purpose, private=private)
+    return True
+
+
+class ActAlone(moves.OnAMove, frozen=True):
+    """Makes a move that needs nobody. The world answers: the first answer that can happen does."""
+
+    @classmethod
+    def options(cls, view: View) -> Iterator[Option]:
+        for intention in due(view):
+            if not intention.other:
+                action = cls(move=intention.move, cast=intention.cast, ambition=intention.ambition)
+                yield Option(intention.phrase, action, 3, {"thought": intention.reason})
+
+    def obstacle(self, view: View) -> str | None:
+        return None
+
+    def apply(self, turn: Turn) -> None:
+        if (way := self.prospect(turn)) is None:
+            moves.note_result(turn.world, turn.id, self.move, "", "It was no longer called for.")
+            return
+        move, scope = way.move, way.scope
+        moves.begin(move, scope)
+        answer = next((step for step in move.answers.values() if moves.is_open_to(step, scope)), None)
+        if answer:
+            moves.carry_out(move.step, scope, turn.cause)
+        moves.conclude(move, answer or move.step, scope, self.ambition, turn.cause, [turn.id])

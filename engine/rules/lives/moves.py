@@ -1,0 +1,231 @@
+"""Which moves a resident could make now, and what comes of making one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field
+
+from engine.rules.lives import standing
+from engine.rules.lives.effect import Warrant, enact, first_obstacle
+from engine.rules.lives.repertoire import Move, Roles, Step, repertoire_of
+from engine.rules.lives.scope import Scope, template
+from engine.rules.tool import Option, Tool
+from engine.rules.view import View
+from engine.state.events import Act, Event
+from engine.state.lives import Ambition, Cast
+from engine.state.world import WorldState
+
+WAYS_TO_FILL_A_ROLE = 3
+SERVES_AN_AMBITION, AS_ITS_DEADLINE_NEARS = 0.15, 0.3
+"""Appeal that a move gains."""
+WON = "won"
+
+
+class MoveMade(Act):
+    """How a move came out. `answer` is empty for one that takes none."""
+
+    diary = False
+
+    to: str | None
+    move: str
+    answer: str
+    cast: Cast
+    ambition: int | None
+    headline: str
+    drama: float
+    face: str | None
+    told: str = Field(exclude=True)
+    roles: Cast = Field(exclude=True)
+
+    def template(self) -> str:
+        return self.told
+
+    def parties(self) -> list[str]:
+        return [self.actor, *filter(None, [self.to])]
+
+    def diarists(self) -> list[str]:
+        return [] if self.to else [self.actor]
+
+    def importance(self) -> int:
+        """A spoken one is remembered by its lines."""
+        return 0 if self.to else round(self.drama)
+
+    def keys(self) -> list[str]:
+        return [f"ambition:{self.ambition}"] if self.ambition else []
+
+    def apply(self, world: WorldState) -> None:
+        if ambition := world.ambitions.get(self.ambition or 0):
+            ambition.last_event = self.id
+
+
+@dataclass(frozen=True, slots=True)
+class Prospect:
+    """One way to make one move."""
+
+    move: Move
+    scope: Scope
+    appeal: float
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """What a tool needs to name it."""
+        return {"move": self.move.name, "cast": self.scope.cast, "ambition": self.scope.aim and self.scope.aim.id}
+
+    def option(self, action: Tool, bonus: float = 0) -> Option:
+        return option_for(self.move, self.move.step, self.scope, action, self.appeal + bonus)
+
+
+class OnAMove(Tool, frozen=True):
+    """A tool that stands for one way to make a `move`."""
+
+    move: str
+    cast: Cast
+    ambition: int | None = None
+
+    @property
+    def family(self) -> str:
+        return self.move
+
+    def prospect(self, view: View) -> Prospect | None:
+        return still_possible(view, self.move, self.cast, self.ambition)
+
+
+def option_for(move: Move, step: Step, scope: Scope, action: Tool, appeal: float) -> Option:
+    topic = step.mark.replace(".", "/") if move.built_in else "own"
+    return Option(scope.fill(step.table.phrase), action, appeal, scope.slots(), topic, step.table.lines)
+
+
+def prospects(
+    view: View, moves: Sequence[Move], other: str = "", aims: Sequence[Ambition] | None = None
+) -> Iterator[Prospect]:
+    """Each way to make one of `moves` towards the `other`, or alone, that serves one of `aims` or none."""
+    aims = view.world.ambitions_of(view.id) if aims is None else aims
+    people: Cast = {"actor": view.id, "other": other} if other else {"actor": view.id}
+    for move in moves:
+        if move.alone == bool(other) or f"{move.name}/{other}" in view.me.on_hold or not _suits(view, move, other):
+            continue
+        seen = []
+        for aim in (*(aim for aim in aims if _serves(move, aim, other)), None):
+            scope = Scope(view, people, aim, move.name)
+            if all(holds(scope) for holds in move.at_a_glance):
+                for way in filled(scope, move.roles):
+                    if way.cast not in seen and (found := _weighed(move, way)):
+                        seen.append(way.cast)
+                        yield found
+
+
+def still_possible(view: View, name: str, cast: Cast, ambition: int | None) -> Prospect | None:
+    """The same move, with its sums and times as they would be now."""
+    move, other = repertoire_of(view.town).moves.get(name), str(cast.get("other", ""))
+    if move is None or (other and other not in view.world.residents):
+        return None
+    aims = [aim for aim in view.world.ambitions_of(view.id) if aim.id == ambition]
+    ways = list(prospects(view, [move], other, aims))
+    alike = [way for way in ways if all(way.scope.cast[role] == cast.get(role) for role in _lasting(way.scope.cast))]
+    return next((way for way in alike if way.scope.cast == cast), alike[0] if alike else None)
+
+
+def _lasting(cast: Cast) -> list[str]:
+    return [role for role in cast if role not in ("coins", "time") and not (role == "place" and "time" in cast)]
+
+
+def filled(scope: Scope, roles: Roles, most: int = WAYS_TO_FILL_A_ROLE) -> Iterator[Scope]:
+    if not roles:
+        yield scope
+        return
+    role, find = roles[0]
+    found = find(scope)
+    values = found if isinstance(found, list) else [found]
+    taken = [scope.cast.get(name) for name in ("actor", "other")] if role in ("other", "third") else []
+    for value in [value for value in values if value and value not in taken][:most]:
+        if role in ("coins", "time"):
+            value = _named_sum(scope, value) if role == "coins" else int(value)
+        if value:
+            yield from filled(Scope(scope.view, {**scope.cast, role: value}, scope.aim, scope.move), roles[1:], most)
+
+
+def _named_sum(scope: Scope, coins: float) -> int:
+    """A sum that has been worked out is rounded as people would name it. A debt or a price is exact."""
+    return max(0, coins) if isinstance(coins, int) else scope.view.town.rounded(coins)
+
+
+def is_open_to(step: Step, scope: Scope) -> bool:
+    """Its conditions hold, the speaker knows what it tells, and its effects could all happen."""
+    if not all(holds(scope) for holds in step.when):
+        return False
+    if step.tells_fact and scope.cast["fact"] not in scope.view.me.beliefs:
+        return False
+    return first_obstacle(_warrant(scope, None, ()), (make(scope) for make in step.effects)) is None
+
+
+def carry_out(step: Step, scope: Scope, cause: Event | int | None, present: Sequence[str] = ()) -> None:
+    enact(_warrant(scope, cause, present), [make(scope) for make in step.effects])
+
+
+def begin(move: Move, scope: Scope) -> None:
+    """Notes that it has been tried."""
+    view, other = scope.view, str(scope.cast.get("other", ""))
+    rest = round(move.table.rest_days * view.world.clock.ticks_a_day)
+    view.me.on_hold[f"{move.name}/{other}"] = view.world.tick + max(rest, view.world.clock.ticks(60))
+    if scope.aim:
+        scope.aim.marks[move.name] = scope.aim.marks.get(move.name, 0) + 1
+        if move.table.discloses and other and other not in scope.aim.known_by:
+            scope.aim.known_by.append(other)
+
+
+def conclude(
+    move: Move, step: Step, scope: Scope, ambition: int | None, cause: Event | int | None, present: Sequence[str]
+) -> MoveMade:
+    """Records how it came out, and applies that step's effects."""
+    tick, table, actor = scope.view.tick, step.table, str(scope.cast["actor"])
+    other, roles = scope.cast.get("other"), scope.roles()
+    made = MoveMade(
+        actor=actor,
+        to=str(other) if other else None,
+        move=move.name,
+        answer=step.mark.partition(".")[2],
+        cast=scope.cast,
+        ambition=ambition,
+        headline=scope.fill(tick.chance(actor, "headline").choice(table.headlines)) if table.headlines else "",
+        drama=table.drama,
+        face=table.face,
+        told=template(table.told),
+        roles=roles,
+    )
+    tick.record(made, cause, witnesses=present)
+    if aim := tick.world.ambitions.get(ambition or 0):
+        for mark in [*[step.mark] * (step is not move.step), *[WON] * table.wins]:
+            aim.marks[mark] = aim.marks.get(mark, 0) + 1
+    note_result(tick.world, actor, move.name, str(other or ""), tick.in_own_words(actor, made))
+    carry_out(step, scope, made, present)
+    return made
+
+
+def note_result(world: WorldState, actor: str, move: str, other: str, result: str) -> None:
+    for intention in world.residents[actor].intentions:
+        if (intention.move, intention.other) == (move, other):
+            intention.result = result
+
+
+def _warrant(scope: Scope, cause: Event | int | None, present: Sequence[str]) -> Warrant:
+    return Warrant(scope.view.tick, cause, {str(scope.cast["actor"]), scope.view.id}, present)
+
+
+def _suits(view: View, move: Move, other: str) -> bool:
+    souls = view.town.souls
+    if move.table.romantic:
+        return standing.may_love(view.town, view.id, other) if other else not view.soul.is_child
+    return move.table.children or not (view.soul.is_child or (other and souls[other].is_child))
+
+
+def _serves(move: Move, aim: Ambition, other: str) -> bool:
+    theirs = move.table.toward != "their person" or aim.cast.get("other", other) == other
+    return aim.kind in move.table.serves and theirs
+
+
+def _weighed(move: Move, scope: Scope) -> Prospect | None:
+    if not is_open_to(move.step, scope):
+        return None
+    drive = SERVES_AN_AMBITION + AS_ITS_DEADLINE_NEARS * scope.aim.pressure(scope.view.world.tick) if scope.aim else 0
+    return Prospect(move, scope, (move.step.appeal(scope) or 0) + drive)

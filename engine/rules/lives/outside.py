@@ -1,0 +1,35 @@
+"""Effects that no resident asked for: an incident's, or an intervention by the person who runs the town."""
+
+from collections.abc import Sequence
+
+from engine.errors import TownError
+from engine.rules.lives.effect import Warrant, enact
+from engine.rules.lives.repertoire import Proofreader, repertoire_of
+from engine.rules.lives.scope import Scope
+from engine.rules.view import View
+from engine.state.blueprint import Blueprint
+from engine.state.events import Event
+from engine.state.lives import Cast
+from engine.state.tick import Tick
+
+
+def proofread(town: Blueprint, sources: Sequence[str], where: str) -> None:
+    """Raises a TownError that begins with `where` unless each is an effect, such as "pay(outside, asha, 500)"."""
+    faults: list[str] = []
+    Proofreader(where, "", "", repertoire_of(town).names, faults).effects(sources)
+    if faults:
+        raise TownError("\n".join(faults))
+
+
+def impose(tick: Tick, sources: Sequence[str], cause: Event | int | None, cast: Cast | None = None) -> list[str]:
+    """Applies effects as a stated rule does, with nobody's consent. Returns why any could not happen.
+
+    Terms are read as by the `actor` of the `cast`, or else by the first resident whom the effect names.
+    """
+    repertoire, obstacles = repertoire_of(tick.town), []
+    for source in sources:
+        named = sorted((source.find(who), who) for who in tick.everyone() if who in source)
+        reader = str((cast or {}).get("actor") or (named[0][1] if named else tick.everyone()[0]))
+        effect = repertoire.loose(source, effect=True)(Scope(View(tick, reader), cast or {}))
+        obstacles += enact(Warrant(tick, cause), [effect]) if effect else [f"{source}: it names what is not there"]
+    return obstacles

@@ -1,0 +1,57 @@
+"""How one resident's life stands, in words: for goals.md, prompts, the inspector and `check`."""
+
+from engine.state.blueprint import Blueprint
+from engine.state.lives import Ambition
+from engine.state.wording import Wording
+from engine.state.world import WorldState
+from engine.text import as_sentence, listed
+
+_BONDS = {"spouse": "Married to", "couple": "Together with", "friend": "Friends with", "feud": "At feud with"}
+
+
+def circumstances(world: WorldState, town: Blueprint, resident: str) -> list[str]:
+    """Such as "Works at the mill for 8 coins an hour". Empty in a kind of town where they never change."""
+    me, say = world.residents[resident], Wording(world, town).format_field
+    if not me.home:
+        return []
+    housemates = [
+        it.name
+        for who, it in world.residents.items()
+        if me.household and it.household == me.household and who != resident
+    ]
+    lines = [f"Lives at {say(me.home, 'place')}" + (f" with {listed(housemates)}" if housemates else "")]
+    for place, premises in world.places.items():
+        if resident in premises.owners:
+            partners = [world.name(owner) for owner in premises.owners if owner != resident]
+            lines.append(
+                f"Owns {say(place, 'place')}"
+                + f" with {listed(partners)}" * bool(partners)
+                + ", which is closed" * premises.closed
+            )
+    if me.job and resident not in world.owners(me.job) and me.job != me.home:
+        bosses = listed([world.name(owner) for owner in world.owners(me.job)])
+        lines.append(
+            f"Works at {say(me.job, 'place')}" + f" for {bosses}" * bool(bosses) + f", at {town.money(me.wage)} an hour"
+        )
+    elif not me.job and not town.souls[resident].is_child:
+        lines.append("Has no job")
+    lines += [as_sentence(say(name, "office"))[:-1] for name, it in world.offices.items() if it.holder == resident]
+    bonds = world.bonds_of(resident)
+    for kind, lead in _BONDS.items():
+        if people := sorted(world.name(who) for who in bonds if bonds[who] == kind):
+            lines.append(f"{lead} {listed(people)}")
+    return lines
+
+
+def progress(world: WorldState, ambition: Ambition) -> str:
+    """Its stake, its deadline and the next step. It does not change as time passes, so a prompt stays cached."""
+    due = world.clock.at(ambition.deadline)
+    ahead = [step for position, step in enumerate(ambition.steps) if position not in ambition.done]
+    steps = f" {len(ambition.done)} of {len(ambition.steps)} steps" + (f"; next, {ahead[0]}." if ahead else ".")
+    return f"At stake: {ambition.stake}. By {due.weekday}, day {due.day}.{steps * bool(ambition.steps)}"
+
+
+def goal_lines(world: WorldState, resident: str) -> tuple[str, ...]:
+    wants = [f"{as_sentence(it.want)} ({progress(world, it)})" for it in world.ambitions_of(resident)]
+    plan = [f"Today: {it.phrase}. {it.result}".strip() for it in world.residents[resident].intentions]
+    return (*wants, *plan)

@@ -1,0 +1,288 @@
+"""A town's moves and kinds of ambition, read and checked. A fault is named with its file, its line and its mend."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from engine.errors import TownError, suggestion
+from engine.rules.lives.formulas import Fault, Reader, Run
+from engine.rules.lives.scope import ROLES, SLOT
+from engine.state import repertoire as tables
+from engine.state.blueprint import Blueprint
+
+Names = Mapping[str, Mapping[str, str]]
+Roles = tuple[tuple[str, Run], ...]
+CONDITIONS, CONSEQUENCES = ("achieved", "failed", "abandoned", "at_deadline"), ("if_achieved", "if_failed")
+AMBITION_ROLES = [role for role in ROLES if role not in ("time", "item")]
+SPOKEN_SLOTS = ("actor", "other", "past")
+_ANYBODYS = ("outside",)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A move, or one of its answers."""
+
+    mark: str
+    table: tables.Step
+    when: tuple[Run, ...]
+    appeal: Run
+    effects: tuple[Run, ...]
+    tells_fact: bool
+    """Its words hold the move's fact, so the speaker must know it and the hearers learn it."""
+
+
+@dataclass(frozen=True)
+class Move:
+    name: str
+    table: tables.MoveTable
+    built_in: bool
+    at_a_glance: tuple[Run, ...]
+    """The conditions that need no roles, which rule most moves out cheaply."""
+    roles: Roles
+    step: Step
+    answers: dict[str, Step]
+
+    @property
+    def alone(self) -> bool:
+        return self.table.toward == "nobody"
+
+
+@dataclass(frozen=True)
+class Origin:
+    table: tables.Origin
+    roles: Roles
+    when: tuple[Run, ...]
+    appeal: Run
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    table: tables.AmbitionTable
+    guesses: Roles
+    steps: tuple[Run, ...]
+    origins: tuple[Origin, ...]
+
+
+@dataclass
+class Repertoire:
+    names: Names
+    moves: dict[str, Move] = field(default_factory=dict)
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    strangers: tables.Strangers = field(default_factory=tables.Strangers)
+    _read: dict[tuple[str, bool], Run] = field(default_factory=dict)
+
+    def loose(self, source: str, *, effect: bool = False) -> Run:
+        """A formula from outside any table. It was checked when it was given, and is void if its names have gone."""
+        if (source, effect) not in self._read:
+            reader = Reader(ROLES, self.names)
+            try:
+                run = reader.effect(source)[0] if effect else reader.formula(source).run
+            except Fault:
+                run = _void
+            self._read[source, effect] = run
+        return self._read[source, effect]
+
+
+def _void(scope: object) -> None:
+    return None
+
+
+@dataclass
+class Proofreader:
+    """Reads the formulas of one table of a file, and collects what is wrong with them."""
+
+    file: str
+    text: str
+    title: str
+    names: Names
+    faults: list[str]
+    roles: Collection[str] = ()
+
+    @contextmanager
+    def at(self, source: str) -> Iterator[Reader]:
+        try:
+            yield Reader(self.roles, self.names)
+        except (Fault, RecursionError) as fault:
+            start = max(0, self.text.find(self.title))
+            found = self.text.find(source[:60].partition('"')[0], start)
+            line = self.text.count("\n", 0, start if found < 0 else found) + 1
+            cause = fault if isinstance(fault, Fault) else "it is nested too deeply. Simplify it."
+            self.faults.append(f"{self.file}{f', line {line}' if self.text else ''}: in “{source[:80]}”, {cause}")
+
+    def formula(self, source: str, kind: str | None = None) -> Run:
+        with self.at(source) as reader:
+            return reader.formula(source, kind).run
+        return _void
+
+    def effects(self, sources: Sequence[str], consenting: Collection[str] | None = None) -> tuple[Run, ...]:
+        made = []
+        for source in sources:
+            with self.at(source) as reader:
+                make, effect, written = reader.effect(source)
+                for bound in (written[name] for name in effect.binds if name in written and consenting is not None):
+                    if consenting is not None and bound not in (*consenting, *_ANYBODYS):
+                        raise Fault(f"it binds {bound}, whose turn this is not. Put it under an answer of theirs.")
+                made.append(make)
+        return tuple(made)
+
+    def texts(self, texts: Sequence[str | None], *extra: str) -> None:
+        for text in filter(None, texts):
+            with self.at(text) as reader:
+                reader.text(text, *extra)
+
+    def among(self, words: Sequence[str], known: Collection[str], what: str) -> None:
+        for word in words:
+            with self.at(word):
+                if word not in known:
+                    raise Fault(f"it is not {what}. {suggestion(word, known)}")
+
+    def fill(self, roles: Mapping[str, str]) -> Roles:
+        """Each role may draw on those above it."""
+        found = []
+        self.among(list(roles), [role for role in ROLES if role not in self.roles], "a role that can be filled here")
+        for role, source in roles.items():
+            if role in ROLES:
+                found.append((role, self.formula(source, ROLES[role])))
+                self.roles = (*self.roles, role)
+        return tuple(found)
+
+    def endings(self, endings: tables.Endings) -> None:
+        for source in filter(None, (getattr(endings, name) for name in CONDITIONS)):
+            self.formula(source)
+        self.effects([*endings.if_achieved, *endings.if_failed])
+
+
+_read: WeakKeyDictionary[Blueprint, Repertoire] = WeakKeyDictionary()
+
+
+def repertoire_of(town: Blueprint) -> Repertoire:
+    """Raises one error that lists every fault."""
+    if (known := _read.get(town)) is None:
+        known = _read[town] = _assemble(town)
+    return known
+
+
+def _assemble(town: Blueprint) -> Repertoire:
+    kinds = tuple(name for file in town.repertoire for name in file.tables.ambitions)
+    places = town.map.places.values()
+    names = {
+        "kind of ambition": {name.casefold(): name for name in kinds},
+        "person": {name.casefold(): soul.id for soul in town.souls.values() for name in (soul.name, soul.id)},
+        "place": {name.casefold(): place.id for place in places for name in (place.name, place.id)},
+        "office": {office.id.casefold(): office.id for office in town.config.offices},
+    }
+    whole, faults = Repertoire(names), list[str]()
+    for file in town.repertoire:
+        moves, ambitions, found = _built_in(file, kinds) if file.built_in else _read_file(file, names)
+        whole.moves |= moves
+        whole.kinds |= ambitions
+        whole.strangers = file.tables.strangers or whole.strangers
+        faults += found
+    marks = [step.mark for move in whole.moves.values() for step in move.answers.values()]
+    for file in town.repertoire:
+        for name, table in file.tables.moves.items():
+            Proofreader(file.file, file.text, f"moves.{name}", names, faults).among(
+                table.replies_to, marks, "an answer"
+            )
+    _proofread_the_town(town, whole, faults)
+    if faults:
+        raise TownError("\n".join(faults))
+    return whole
+
+
+@lru_cache(maxsize=64)
+def _built_in(
+    file: tables.RepertoireFile, kinds: tuple[str, ...]
+) -> tuple[dict[str, Move], dict[str, Kind], list[str]]:
+    return _read_file(file, {"kind of ambition": {name.casefold(): name for name in kinds}})
+
+
+def _read_file(file: tables.RepertoireFile, names: Names) -> tuple[dict[str, Move], dict[str, Kind], list[str]]:
+    faults: list[str] = []
+    moves = {
+        name: _move(name, table, file.built_in, Proofreader(file.file, file.text, f"moves.{name}", names, faults))
+        for name, table in file.tables.moves.items()
+    }
+    kinds = {
+        name: _kind(name, table, Proofreader(file.file, file.text, f"ambitions.{name}", names, faults))
+        for name, table in file.tables.ambitions.items()
+    }
+    return moves, kinds, faults
+
+
+def _move(name: str, table: tables.MoveTable, built_in: bool, reading: Proofreader) -> Move:
+    alone = table.toward == "nobody"
+    people = reading.roles = ("actor",) if alone else ("actor", "other")
+    for dotted in (word for word in (name, *table.answers) if "." in word or "/" in word):
+        reading.among([dotted], [dotted.replace(".", "_").replace("/", "_")], "a name that a move or answer can have")
+    reading.among(table.serves, list(reading.names["kind of ambition"].values()), "a kind of ambition")
+    roles = reading.fill(table.roles)
+    glance, rest = [], []
+    for source in table.when:
+        with reading.at(source) as reader:
+            run = reader.formula(source).run
+            (glance if reader.used <= set(people) else rest).append(run)
+    step = _step(name, table, tuple(rest), reading, ["actor"])
+    answers = {
+        key: _step(f"{name}.{key}", answer, tuple(map(reading.formula, answer.when)), reading, people)
+        for key, answer in table.answers.items()
+    }
+    return Move(name, table, built_in, tuple(glance), roles, step, answers)
+
+
+def _step(mark: str, table: tables.Step, when: tuple[Run, ...], reading: Proofreader, turns: Collection[str]) -> Step:
+    reading.texts([table.phrase, table.told, *table.headlines])
+    reading.texts(table.lines, *SPOKEN_SLOTS)
+    spoken = " ".join([table.told, *table.lines, *table.headlines])
+    tells_fact = any(role == "fact" for role, _, _ in SLOT.findall(spoken))
+    return Step(
+        mark, table, when, reading.formula(table.appeal, "number"), reading.effects(table.effects, turns), tells_fact
+    )
+
+
+def _kind(name: str, table: tables.AmbitionTable, reading: Proofreader) -> Kind:
+    reading.among([*table.needs, *filter(None, [table.rivals_over])], AMBITION_ROLES[1:], "a role of an ambition")
+    reading.roles = ("actor", *table.needs)
+    reading.texts([*table.wants, table.stake, table.question, *(step.text for step in table.steps)], "deadline")
+    reading.texts(table.pleas, *SPOKEN_SLOTS)
+    reading.roles = AMBITION_ROLES
+    reading.endings(table)
+    steps = tuple(reading.formula(step.done) for step in table.steps)
+    reading.among(list(table.guesses), AMBITION_ROLES[1:], "a role of an ambition")
+    guesses = tuple((role, reading.formula(source, ROLES.get(role))) for role, source in table.guesses.items())
+    origins = []
+    for origin in table.arises:
+        reading.roles = ("actor",)
+        roles = reading.fill(origin.roles)
+        reading.texts([*origin.wants, origin.stake], "deadline")
+        reading.effects(origin.if_achieved)
+        when = tuple(map(reading.formula, origin.when))
+        origins.append(Origin(origin, roles, when, reading.formula(origin.appeal, "number")))
+    return Kind(name, table, guesses, steps, tuple(origins))
+
+
+def _proofread_the_town(town: Blueprint, whole: Repertoire, faults: list[str]) -> None:
+    """The formulas in souls, incidents and meetings."""
+
+    def reading(file: str, title: str, roles: Collection[str]) -> Proofreader:
+        return Proofreader(file, town.texts.get(file, ""), title, whole.names, faults, roles)
+
+    for soul in town.souls.values():
+        for aim in soul.front.ambitions:
+            given = [role for role in AMBITION_ROLES if getattr(aim, "secret_of" if role == "fact" else role, None)]
+            needs = whole.kinds[aim.kind].table.needs if aim.kind in whole.kinds else ()
+            front = reading(f"agents/{soul.id}/soul.md", "ambitions", ["actor", *given, *needs])
+            front.among([aim.kind], whole.kinds, "a kind of ambition")
+            front.endings(aim)
+            front.texts([aim.want, aim.stake, aim.question], "deadline")
+            front.texts(aim.pleas, *SPOKEN_SLOTS)
+    for incident in town.calendar.incidents:
+        card = reading("world/events.json", incident.name, ("actor", "other"))
+        card.effects(incident.effects)
+        for source in incident.when:
+            card.formula(source)
+    for occasion in town.calendar.calendar:
+        reading("world/events.json", occasion.name, ()).effects(occasion.meeting.motion if occasion.meeting else ())

@@ -1,0 +1,209 @@
+"""A move in conversation: it is put, perhaps questioned and pleaded, and answered in the other's own turn."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from engine.rules.lives import moves
+from engine.rules.lives.repertoire import Move, Step, repertoire_of
+from engine.rules.lives.scope import Scope, template
+from engine.rules.society.rumours import spread
+from engine.rules.society.speech import WORTH_GOING_ON_FOR, Speech, speech
+from engine.rules.tool import Option
+from engine.rules.view import Turn, View
+from engine.state.repertoire import AnswerTable
+from engine.state.world import Matter
+from engine.talk.messages import Said
+
+CAME_FOR_IT, MEANT_TO_ANYWAY, FOLLOWS_ON = 0.9, 0.4, 0.25
+"""Appeal that a move gains."""
+WEIGHTY = 4
+"""A move with this much drama may be questioned, and its answer gets a last word."""
+
+
+def _particulars(step: Step, scope: Scope) -> dict[str, Any]:
+    roles = scope.roles()
+    detail = roles["fact"] if step.tells_fact else scope.slots().get("coins") or roles.get("terms", "")
+    return {
+        "act": step.table.act or step.mark.rpartition(".")[2],
+        "move": step.mark,
+        "verb": "",
+        "told": template(step.table.told),
+        "roles": roles,
+        "memorable": max(2, round(step.table.drama)),
+        "detail": detail,
+    }
+
+
+def _let_slip(turn: Turn, said: Said, step: Step, scope: Scope) -> None:
+    if step.tells_fact:
+        spread(turn, said, turn.world.facts[int(scope.cast["fact"])], str(scope.roles()["fact"]))
+
+
+def _fits_the_setting(view: View, move: Move) -> bool:
+    conversation, setting = view.conversation, move.table.setting
+    if conversation is None:
+        return setting != "private"
+    if setting == "private" and (conversation.listeners or conversation.members[2:]):
+        return False
+    return setting == "chats too" if view.in_chat else conversation.channel.kind != "call" or setting == "anywhere"
+
+
+def openings(view: View, answered: str) -> Iterator[Option]:
+    """`answered` is the "move.answer" that the other has just given, if any."""
+    made = {message.move for message in view.conversation.messages} if view.conversation else set()
+    meant = {it.move for it in view.me.intentions if it.other == view.other and not it.result}
+    fitting = [
+        move
+        for move in repertoire_of(view.town).moves.values()
+        if answered in move.table.replies_to or not move.table.only_in_reply
+        if move.name not in made and _fits_the_setting(view, move)
+    ]
+    for way in moves.prospects(view, fitting, view.other):
+        name = way.move.name
+        bonus = CAME_FOR_IT if name == view.matter.move else MEANT_TO_ANYWAY if name in meant else 0
+        yield way.option(MakeMove(**way.fields), bonus + FOLLOWS_ON * (answered in way.move.table.replies_to))
+
+
+@speech
+class MakeMove(moves.OnAMove, Speech, frozen=True):
+    opens = True
+    pressing = True
+    lines_needed = 2
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        return openings(view, view.matter.move)
+
+    def obstacle(self, view: View) -> str | None:
+        way = self.prospect(view)
+        return None if way and way.scope.cast == self.cast else "the moment had passed"
+
+    def _way(self, view: View) -> tuple[Move, Scope]:
+        scope = Scope(view, self.cast, view.world.ambitions.get(self.ambition or 0), self.move)
+        return repertoire_of(view.town).moves[self.move], scope
+
+    def particulars(self, view: View) -> dict[str, Any]:
+        move, scope = self._way(view)
+        return _particulars(move.step, scope)
+
+    def follow(self, turn: Turn, said: Said) -> Matter | None:
+        move, scope = self._way(turn)
+        moves.begin(move, scope)
+        _let_slip(turn, said, move.step, scope)
+        if not move.answers:
+            moves.conclude(move, move.step, scope, self.ambition, said, said.witnesses)
+            return None
+        moves.note_result(turn.world, turn.id, self.move, said.to, f"I got no answer from {turn.other_name}.")
+        moves.carry_out(move.step, scope, said, said.witnesses)
+        gist = said.text.partition(": “")[0]
+        return Matter(kind="move", binding=True, subject=gist, move=self.move, cast=self.cast, ambition=self.ambition)
+
+
+def _put_to(view: View) -> tuple[Move, Scope] | None:
+    """The move that is to be answered, unless an edit has taken it or one of its people away."""
+    move, cast = repertoire_of(view.town).moves.get(view.matter.move), view.matter.cast
+    fits = move is not None and all(role in cast for role, _ in move.roles)
+    return (move, Scope(view, cast, None, move.name)) if move and fits else None
+
+
+@speech
+class AnswerMove(Speech, frozen=True):
+    answers = ("move",)
+
+    answer: str
+
+    @property
+    def family(self) -> str:
+        return self.answer
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        if put := _put_to(view):
+            move, scope = put
+            for key, step in move.answers.items():
+                if moves.is_open_to(step, scope):
+                    yield moves.option_for(move, step, scope, cls(answer=key), step.appeal(scope) or 0)
+
+    def _way(self, view: View) -> tuple[Move, Step, Scope]:
+        put = _put_to(view)
+        assert put, "an answer is checked again before it is given"
+        return put[0], put[0].answers[self.answer], put[1]
+
+    def particulars(self, view: View) -> dict[str, Any]:
+        return _particulars(*self._way(view)[1:])
+
+    def follow(self, turn: Turn, said: Said) -> Matter | None:
+        move, step, scope = self._way(turn)
+        _let_slip(turn, said, step, scope)
+        moves.conclude(move, step, scope, turn.matter.ambition, said, said.witnesses)
+        assert isinstance(step.table, AnswerTable)
+        if step.table.leaves == "over" or said.to in turn.world.leaving:
+            return None
+        last_word = step.table.drama >= WEIGHTY and step.table.leaves != "settled"
+        more = (option.appeal >= WORTH_GOING_ON_FOR for option in openings(_facing(turn, said.to), step.mark))
+        gist = said.text.partition(": “")[0]
+        return Matter(kind=step.table.leaves, subject=gist, move=step.mark) if last_word or any(more) else None
+
+
+def _facing(turn: Turn, speaker: str) -> View:
+    assert turn.task
+    task = turn.task.model_copy(update={"resident": speaker, "to": turn.id, "matter": Matter(kind="settled")})
+    return View(turn.tick, speaker, task)
+
+
+@speech
+class AskWhy(Speech, frozen=True):
+    act = "ask"
+    verb = "asked {to:whom} why it mattered so much"
+    answers = ("move",)
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        matter, put = view.matter, _put_to(view)
+        aim = view.world.ambitions.get(matter.ambition or 0)
+        room = view.depth + 3 <= view.config.talk.max_depth
+        if put and aim and room and put[0].table.drama >= WEIGHTY and not matter.round and put[0].table.discloses:
+            best = max((option.appeal for option in AnswerMove.offers(view)), default=0)
+            doubt = 0.15 * view.soul.trait("nosy") - 0.12 * (aim.marks.get(matter.move, 1) - 1)
+            yield Option(f"ask {view.other_name} why it matters so much", cls(), best + doubt)
+
+    def follow(self, turn: Turn, said: Said) -> Matter:
+        return turn.matter.model_copy(update={"kind": "why"})
+
+
+@speech
+class Plead(Speech, frozen=True):
+    act = "tell"
+    verb = "told {to:whom} why it mattered"
+    answers = ("why",)
+    weight = 3
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        if aim := view.world.ambitions.get(view.matter.ambition or 0):
+            kind = repertoire_of(view.town).kinds.get(aim.kind)
+            own = next((bound.pleas for bound in view.soul.front.ambitions if bound.want == aim.want), ())
+            topic, lines = ("own", own) if own else (f"plea/{aim.kind}", kind.table.pleas if kind else ())
+            appeal = 1 - 0.4 * view.soul.trait("proud") + 0.2 * view.tie.trust
+            slots = Scope(view, aim.cast).slots()
+            slots.pop("fact", None)
+            yield Option(f"tell {view.other_name} why it matters", cls(), appeal, slots, topic, lines)
+
+    def follow(self, turn: Turn, said: Said) -> Matter:
+        return turn.matter.model_copy(update={"kind": "move", "pleaded": True, "round": 1})
+
+
+@speech
+class Insist(Speech, frozen=True):
+    act = "refuse"
+    verb = "would give {to:whom} no reason"
+    answers = ("why",)
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        yield Option(
+            f"give {view.other_name} no reason, and ask for an answer", cls(), 0.2 + 0.45 * view.soul.trait("proud")
+        )
+
+    def follow(self, turn: Turn, said: Said) -> Matter:
+        return turn.matter.model_copy(update={"kind": "move", "round": 1})

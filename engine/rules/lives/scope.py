@@ -1,0 +1,78 @@
+"""What a formula or a text is read against: whose turn it is, and who fills each role."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+from engine.rules.view import View
+from engine.state.lives import Ambition, Cast
+from engine.state.wording import Wording
+
+Person = Annotated[str, "person"]
+Spot = Annotated[str, "place"]
+FactId = Annotated[int, "fact"]
+OfficeId = Annotated[str, "office"]
+KindName = Annotated[str, "kind of ambition"]
+OUTSIDE = ""
+"""In place of a resident: the world beyond the town."""
+
+ROLES = {
+    **dict.fromkeys(("actor", "other", "third"), "person"),
+    **{"place": "place", "fact": "fact", "office": "office"},
+    **dict.fromkeys(("coins", "time"), "number"),
+    **dict.fromkeys(("terms", "item"), "text"),
+}
+"""A role's name says what fills it."""
+PERSON_FORMATS = ("who", "whom", "whose")
+SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}(['’]s\b)?")
+_FORMATS = {"place": "place", "office": "office", "coins": "money", "time": "when", "deadline": "weekday"}
+
+
+@dataclass(slots=True)
+class Scope:
+    """`view` is the chooser's. `aim` is the ambition that is served, and `move` names the move."""
+
+    view: View
+    cast: Cast
+    aim: Ambition | None = None
+    move: str = ""
+
+    def roles(self) -> Cast:
+        """The cast as a text needs it. A fact stands as the chooser has it, and stays hidden if they have not."""
+        roles = dict(self.cast)
+        if "fact" in roles:
+            belief = self.view.me.beliefs.get(int(roles["fact"]))
+            roles["fact"] = belief.claim if belief else "it"
+        return roles
+
+    def fill(self, text: str, *, own_voice: bool = False) -> str:
+        view = self.view
+        wording = Wording(view.world, view.town, view.id) if own_voice else view.tick.wording
+        return wording.vformat(template(text), (), {"roles": self.roles()})
+
+    def slots(self) -> dict[str, str]:
+        """For instinct's lines, in which `other` is always the listener."""
+        view = self.view
+        slots = {role: self.fill(f"{{{role}}}") for role in self.cast if role != "other"}
+        if "time" in self.cast:
+            slots["time"] = view.when(int(self.cast["time"]))
+        return slots
+
+
+@lru_cache(maxsize=4096)
+def template(text: str) -> str:
+    """Turns "{actor} paid {other}'s rent" into a template for `Wording`. Any other brace stays a brace."""
+    parts, position = [], 0
+    for slot in SLOT.finditer(text):
+        role, form, possessive = slot.groups()
+        if ROLES.get(role) == "person":
+            form, possessive = "whose" if possessive else form or ("whom" if slot.start() else "who"), ""
+        parts += [_literal(text[position : slot.start()]), f"{{roles[{role}]:{form or _FORMATS.get(role, '')}}}"]
+        parts.append(possessive or "")
+        position = slot.end()
+    return "".join([*parts, _literal(text[position:])])
+
+
+def _literal(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")

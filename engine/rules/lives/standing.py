@@ -1,0 +1,54 @@
+"""Questions about how things stand, which terms and effects both ask."""
+
+from engine.state.blueprint import Blueprint
+from engine.state.lives import Ballot
+from engine.state.world import WorldState
+
+RETIRING_AGE = 65
+
+
+def partner(world: WorldState, resident: str) -> str | None:
+    return next((who for who, kind in world.bonds_of(resident).items() if kind in ("couple", "spouse")), None)
+
+
+def may_love(town: Blueprint, one: str, other: str) -> bool:
+    """Never a child, and never kin."""
+    kin = town.family.get(one, {}).get(other) not in (None, "spouse", "partner")
+    return one != other and not (kin or town.souls[one].is_child or town.souls[other].is_child)
+
+
+def household(world: WorldState, resident: str) -> list[str]:
+    """Themselves included."""
+    name = world.residents[resident].household
+    return sorted(who for who, state in world.residents.items() if state.household == name) if name else [resident]
+
+
+def is_home(town: Blueprint, place: str) -> bool:
+    return place in town.map.places and town.map.places[place].purpose == "home"
+
+
+def workers(world: WorldState, place: str) -> list[str]:
+    return sorted(who for who, state in world.residents.items() if state.job == place)
+
+
+def has_vacancy(world: WorldState, town: Blueprint, place: str) -> bool:
+    if place not in world.places or world.places[place].closed:
+        return False
+    posts = town.posts(town.map.places[place])
+    return bool(posts) and len(set(workers(world, place)) - set(world.owners(place))) < posts
+
+
+def has_bed(world: WorldState, town: Blueprint, place: str) -> bool:
+    """A room that is kept for a newcomer is not free."""
+    taken = sum(state.home == place for state in world.residents.values())
+    return taken + sum(room.home == place for room in world.empty_rooms) < town.beds(town.map.places[place])
+
+
+def going_wage(town: Blueprint, place: str) -> int:
+    found = town.map.places.get(place)
+    return found.wage if found and found.wage is not None else town.config.money.usual_wage
+
+
+def ballot_of(world: WorldState, resident: str) -> Ballot | None:
+    sides = ((ballot, (ballot.cast.get("actor"), ballot.cast.get("other"))) for ballot in world.ballots.values())
+    return next((ballot for ballot, people in sides if resident in people), None)

@@ -1,0 +1,141 @@
+"""Terms for what the chooser has heard."""
+
+from engine.rules.lives.ambitions import rivals
+from engine.rules.lives.formulas import term
+from engine.rules.lives.repertoire import repertoire_of
+from engine.rules.lives.scope import FactId, KindName, Person, Scope
+from engine.state.lives import pair
+from engine.state.world import Fact
+
+
+def _held(scope: Scope) -> list[Fact]:
+    """Those that I believe, the weightiest and then the newest first."""
+    facts = scope.view.world.facts
+    held = [facts[known] for known, belief in scope.view.me.beliefs.items() if not belief.doubted]
+    return sorted(held, key=lambda fact: (fact.fades is not None, -fact.id))
+
+
+@term
+def secrets_of(scope: Scope, person: Person) -> list[FactId]:
+    """Those that I know and that are still secrets. To me, a lie that I was told is one."""
+    return [
+        fact.id
+        for fact in _held(scope)
+        if fact.about == person and not (fact.common or fact.ending)
+        if fact.kind == "secret" or (fact.kind == "lie" and scope.view.id not in (person, fact.liar))
+    ]
+
+
+@term
+def dirt(scope: Scope) -> list[FactId]:
+    """Other people's grave secrets that I know, those of whom I like least first."""
+    me = scope.view.me
+    held = [f for f in _held(scope) if f.kind == "secret" and f.fades is None and f.about != scope.view.id]
+    return [f.id for f in sorted(held, key=lambda f: (not me.tie(f.about or "").grudge, me.tie(f.about or "").warmth))]
+
+
+@term
+def troubles_of(scope: Scope, person: Person) -> list[FactId]:
+    """What has lately befallen them, as far as I know."""
+    return [f.id for f in _held(scope) if f.about == person and not f.ending and (f.kind == "incident" or f.common)]
+
+
+@term
+def at_odds_with(scope: Scope, person: Person) -> list[Person]:
+    """Those with whom I know that they have a feud, or have quarrelled."""
+    world, quarrels = scope.view.world, {fact.matter for fact in _held(scope) if not fact.ending}
+    ties = world.residents[person].ties if person in world.residents else {}
+    return [
+        who
+        for who in sorted(ties)
+        if who != scope.view.id and who in world.residents
+        if world.bond(person, who) == "feud" or f"quarrel:{pair(person, who)}" in quarrels
+    ]
+
+
+@term
+def knows(scope: Scope, fact: FactId) -> bool:
+    belief = scope.view.me.beliefs.get(fact)
+    return belief is not None and not belief.doubted
+
+
+@term
+def grave(scope: Scope, fact: FactId) -> bool:
+    """It will not blow over by itself."""
+    return fact in scope.view.world.facts and scope.view.world.facts[fact].fades is None
+
+
+@term
+def about(scope: Scope, fact: FactId) -> Person | None:
+    return scope.view.world.facts[fact].about if fact in scope.view.me.beliefs else None
+
+
+@term
+def shared(scope: Scope, fact: FactId, person: Person) -> bool:
+    """It has been spoken between us."""
+    belief = scope.view.me.beliefs.get(fact)
+    return belief is not None and person in belief.shared_with
+
+
+@term
+def is_known(scope: Scope, fact: FactId) -> bool:
+    """I know of somebody else who knows it."""
+    belief = scope.view.me.beliefs.get(fact)
+    return belief is not None and any(who != scope.view.id for who in belief.shared_with)
+
+
+@term
+def sworn(scope: Scope, fact: FactId) -> bool:
+    belief = scope.view.me.beliefs.get(fact)
+    return belief is not None and belief.sworn
+
+
+@term
+def source(scope: Scope, fact: FactId) -> Person | None:
+    belief = scope.view.me.beliefs.get(fact)
+    return belief.source if belief else None
+
+
+@term
+def days_known(scope: Scope, fact: FactId) -> float:
+    belief = scope.view.me.beliefs.get(fact)
+    return scope.view.hours_since(belief.tick) / 24 if belief else 0
+
+
+@term
+def made_up(scope: Scope, fact: FactId) -> bool:
+    """It is about me, and I know that it is false."""
+    found = scope.view.world.facts.get(fact)
+    return found is not None and found.kind == "lie" and found.about == scope.view.id
+
+
+@term
+def is_out(scope: Scope, fact: FactId) -> bool:
+    """Everybody knows."""
+    return fact in scope.view.world.facts and scope.view.world.facts[fact].common
+
+
+@term
+def is_over(scope: Scope, fact: FactId) -> bool:
+    """It has been put right, or has blown over."""
+    return fact not in scope.view.world.facts or bool(scope.view.world.facts[fact].ending)
+
+
+@term
+def known_to_want(scope: Scope, person: Person, kind: KindName) -> bool:
+    """They have let me know of such an ambition, or I have heard the secret behind it."""
+    view = scope.view
+    return any(
+        view.id in ambition.known_by or knows(scope, int(ambition.cast.get("fact", 0)))
+        for ambition in view.world.ambitions_of(person)
+        if ambition.kind == kind
+    )
+
+
+@term
+def rival(scope: Scope, person: Person) -> bool:
+    """I know that they are after the same thing as the ambition that this serves."""
+    aim, view = scope.aim, scope.view
+    kind = repertoire_of(view.town).kinds.get(aim.kind) if aim else None
+    theirs = [it for it in rivals(view.world, aim, kind) if it.owner == person] if aim and kind else []
+    return any(view.id in it.known_by or knows(scope, int(it.cast.get("fact", 0))) for it in theirs)

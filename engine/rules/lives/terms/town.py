@@ -1,0 +1,273 @@
+"""Terms for what the whole town knows, and for what stands between two people."""
+
+from engine.rules.lives import standing
+from engine.rules.lives.formulas import term
+from engine.rules.lives.scope import OfficeId, Person, Scope, Spot
+from engine.rules.society import debts
+from engine.state.clock import MINUTES_A_DAY
+from engine.state.lives import BondKind
+
+NOTICE_MINUTES = 120
+CLASH_MINUTES = 90
+DAYS_OF_DISGRACE = 10
+
+
+def _here(scope: Scope, *people: str) -> bool:
+    return all(person in scope.view.world.residents for person in people)
+
+
+@term
+def bonded(scope: Scope, one: Person, another: Person, kind: BondKind) -> bool:
+    return scope.view.world.bond(one, another) == kind
+
+
+@term
+def partner(scope: Scope, person: Person) -> Person | None:
+    return standing.partner(scope.view.world, person)
+
+
+@term
+def close_to(scope: Scope, person: Person) -> bool:
+    """They are my friend, my partner or my family."""
+    view = scope.view
+    return view.world.bond(view.id, person) not in (None, "feud") or person in view.town.family.get(view.id, {})
+
+
+@term
+def has_family(scope: Scope) -> bool:
+    view = scope.view
+    return any(_here(scope, relative) for relative in view.town.family.get(view.id, {}))
+
+
+@term
+def housemates(scope: Scope, one: Person, another: Person) -> bool:
+    return _here(scope, one) and another in standing.household(scope.view.world, one)
+
+
+@term
+def age_gap(scope: Scope, person: Person) -> int:
+    mine, theirs = scope.view.soul.age, scope.view.town.souls[person].age if _here(scope, person) else None
+    return abs(mine - theirs) if mine and theirs else 0
+
+
+@term
+def retired(scope: Scope) -> bool:
+    return (scope.view.soul.age or 0) >= standing.RETIRING_AGE
+
+
+@term
+def newcomer(scope: Scope, person: Person) -> bool:
+    return _here(scope, person) and scope.view.town.souls[person].front.arrived is not None
+
+
+@term
+def disgraced(scope: Scope, person: Person) -> bool:
+    """A secret of theirs has lately come out."""
+    when = scope.view.world.residents[person].disgraced if _here(scope, person) else None
+    return scope.view.hours_since(when) < 24 * DAYS_OF_DISGRACE
+
+
+@term
+def job(scope: Scope, person: Person) -> Spot | None:
+    return scope.view.world.residents[person].job if _here(scope, person) else None
+
+
+@term
+def wage(scope: Scope, person: Person) -> int:
+    return scope.view.world.residents[person].wage if job(scope, person) else 0
+
+
+@term
+def home(scope: Scope, person: Person) -> Spot | None:
+    return (scope.view.world.residents[person].home or None) if _here(scope, person) else None
+
+
+@term
+def owns(scope: Scope, person: Person, place: Spot) -> bool:
+    return person in scope.view.world.owners(place)
+
+
+@term
+def owner(scope: Scope, place: Spot) -> Person | None:
+    return next(iter(scope.view.world.owners(place)), None)
+
+
+@term
+def in_partnership(scope: Scope, place: Spot) -> bool:
+    return len(scope.view.world.owners(place)) > 1
+
+
+@term
+def businesses(scope: Scope, person: Person) -> list[Spot]:
+    places = scope.view.world.places.items()
+    return [place for place, it in places if person in it.owners and not standing.is_home(scope.view.town, place)]
+
+
+@term
+def other_businesses(scope: Scope) -> list[Spot]:
+    """Those that could change hands and are not mine."""
+    view = scope.view
+    priced = [place.id for place in view.town.map.locations if place.purpose != "home" and place.price is not None]
+    return [place for place in priced if view.id not in view.world.owners(place)]
+
+
+@term
+def employs(scope: Scope, boss: Person, worker: Person) -> bool:
+    place = job(scope, worker)
+    return place is not None and owns(scope, boss, place) and not owns(scope, worker, place)
+
+
+@term
+def is_closed(scope: Scope, place: Spot) -> bool:
+    return place in scope.view.world.places and scope.view.world.places[place].closed
+
+
+@term
+def vacancy(scope: Scope, place: Spot) -> bool:
+    return standing.has_vacancy(scope.view.world, scope.view.town, place)
+
+
+@term
+def outside_vacancies(scope: Scope) -> list[Spot]:
+    """Places with work to give that no resident owns."""
+    return [place for place, it in scope.view.world.places.items() if not it.owners and vacancy(scope, place)]
+
+
+@term
+def going_wage(scope: Scope, place: Spot) -> int:
+    return standing.going_wage(scope.view.town, place)
+
+
+@term
+def price(scope: Scope, place: Spot) -> int:
+    found = scope.view.town.map.places.get(place)
+    return found.price if found and found.price is not None else 10 * scope.view.config.money.short_below
+
+
+@term
+def spare_homes(scope: Scope, person: Person) -> list[Spot]:
+    """Other homes with a bed free, the cheapest first."""
+    view = scope.view
+    homes = sorted((place for place in view.town.map.locations if place.purpose == "home"), key=lambda it: it.rent)
+    return [it.id for it in homes if it.id != home(scope, person) and standing.has_bed(view.world, view.town, it.id)]
+
+
+@term
+def rent(scope: Scope, place: Spot) -> int:
+    return scope.view.town.map.places[place].rent if place in scope.view.town.map.places else 0
+
+
+@term
+def back_rent(scope: Scope, person: Person) -> int:
+    """Known to the tenant and the landlord."""
+    view, place = scope.view, home(scope, person)
+    told = place is not None and (person == view.id or owns(scope, view.id, place))
+    return view.world.residents[person].arrears if told else 0
+
+
+@term
+def owed(scope: Scope, by: Person, to: Person) -> int:
+    """Known to the two of them."""
+    return debts.owed(scope.view.world, by, to) if _here(scope, by) and scope.view.id in (by, to) else 0
+
+
+@term
+def days_to_pay(scope: Scope, by: Person, to: Person) -> float:
+    """0 if any of it is overdue."""
+    view = scope.view
+    if not owed(scope, by, to) or view.world.residents[by].tie(to).overdue:
+        return 0
+    return min(-view.hours_since(loan.due) for loan in debts.loans(view.world, by, to)) / 24
+
+
+@term
+def wages_owed(scope: Scope, by: Person, to: Person) -> bool:
+    return bool(owed(scope, by, to)) and (employs(scope, by, to) or _is_wages(scope, by, to))
+
+
+def _is_wages(scope: Scope, by: str, to: str) -> bool:
+    return scope.view.world.residents[by].tie(to).overdue_for == "wages"
+
+
+@term
+def creditors(scope: Scope) -> list[Person]:
+    return [who for who in _dealings(scope) if owed(scope, scope.view.id, who)]
+
+
+@term
+def debtors(scope: Scope) -> list[Person]:
+    return [who for who in _dealings(scope) if owed(scope, who, scope.view.id)]
+
+
+def _dealings(scope: Scope) -> list[str]:
+    view = scope.view
+    people = {*view.me.ties, *(promise.other(view.id) for promise in view.promises)}
+    return sorted(people & view.world.residents.keys())
+
+
+@term
+def debts_of_mine(scope: Scope) -> int:
+    """How many people I owe."""
+    return len(creditors(scope))
+
+
+@term
+def offices(scope: Scope) -> list[OfficeId]:
+    return list(scope.view.world.offices)
+
+
+@term
+def holder(scope: Scope, office: OfficeId) -> Person | None:
+    return scope.view.world.offices[office].holder if office in scope.view.world.offices else None
+
+
+@term
+def vote_coming(scope: Scope) -> bool:
+    return bool(scope.view.world.ballots)
+
+
+@term
+def my_vote(scope: Scope) -> str | None:
+    """The motion of a coming vote in which I am the proposer or its target."""
+    ballot = standing.ballot_of(scope.view.world, scope.view.id)
+    return ballot.motion if ballot else None
+
+
+@term
+def opponent(scope: Scope, person: Person) -> Person | None:
+    """Whom they face in a coming vote."""
+    ballot = standing.ballot_of(scope.view.world, person)
+    sides = [str(ballot.cast[role]) for role in ("actor", "other") if role in ballot.cast] if ballot else []
+    return next((side for side in sides if side != person), None)
+
+
+@term
+def venue(scope: Scope) -> Spot | None:
+    """Somewhere to spend time."""
+    view = scope.view
+    places = [it.id for it in view.town.map.locations if it.pastime and it.purpose != "home"]
+    places = [place for place in places if not is_closed(scope, place)]
+    return view.chance("venue", view.other).choice(places) if places else None
+
+
+@term
+def free_time(scope: Scope, place: Spot) -> int | None:
+    """One of the town's usual times to meet, at which I am free and that place is open."""
+    view, clock = scope.view, scope.view.world.clock
+    earliest = view.now.minutes + NOTICE_MINUTES
+    times = sorted(earliest + (time - earliest) % MINUTES_A_DAY for time in view.config.society.meeting_times)
+    dues = [due for due in map(clock.tick_of, times) if view.town.map.places[place].open_at(clock.at(due).minute)]
+    dues = [due for due in dues if free_at(scope, due) and not clashes(scope, due)]
+    return view.chance("time").choice(dues) if dues else None
+
+
+@term
+def free_at(scope: Scope, time: int) -> bool:
+    return scope.view.living.routine.intent(scope.view.world.clock.at(int(time))) not in ("work", "sleep")
+
+
+@term
+def clashes(scope: Scope, time: int) -> bool:
+    """I have promised to meet somebody at about that time."""
+    near = scope.view.world.clock.ticks(CLASH_MINUTES)
+    return any(plan.kind == "plan" and abs(plan.due - time) < near for plan in scope.view.promises)

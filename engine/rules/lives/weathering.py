@@ -1,0 +1,46 @@
+"""What time does to ties: hurts harden into feuds or wear away, and untended warmth cools."""
+
+from engine.rules.lives.changes import Bonded, announce
+from engine.rules.society.quarrels import Quarrelled
+from engine.rules.society.ties import TookOffence, shift
+from engine.state.tick import Tick
+
+INJURIES_IN_A_FEUD = 4
+DAYS_BETWEEN_WEATHERINGS = 7
+COOLING = 0.15
+"""The share of a feeling that a week takes from those with no bond."""
+
+
+def harden_feuds(tick: Tick) -> None:
+    """A stated rule: whoever has been hurt often enough by one person is at feud with them. Family never are."""
+    world = tick.world
+    for event in list(tick.events):
+        other = event.toward if isinstance(event, TookOffence) else event.to if isinstance(event, Quarrelled) else None
+        if other is None or event.actor is None or not {event.actor, other} <= world.residents.keys():
+            continue
+        unbound = world.bond(event.actor, other) in (None, "friend") and other not in tick.town.family.get(
+            event.actor, {}
+        )
+        if unbound and world.residents[event.actor].tie(other).injuries >= INJURIES_IN_A_FEUD:
+            announce(tick, Bonded(actor=event.actor, other=other, change="feud"), event)
+
+
+def lift_holds(tick: Tick) -> None:
+    for me in tick.world.residents.values():
+        if me.on_hold and min(me.on_hold.values()) <= tick.world.tick:
+            me.on_hold = {what: until for what, until in me.on_hold.items() if until > tick.world.tick}
+
+
+def weather(tick: Tick) -> None:
+    """At midnight, once a week."""
+    world = tick.world
+    if world.now.day % DAYS_BETWEEN_WEATHERINGS:
+        return
+    for resident in tick.everyone():
+        me = world.residents[resident]
+        me.ties = {other: tie for other, tie in me.ties.items() if other not in world.left}
+        for other, tie in me.ties.items():
+            if world.bond(resident, other) != "feud" and not tie.grudge:
+                tie.injuries = max(0, tie.injuries - 1)
+            if not world.bond(resident, other) and other not in tick.town.family.get(resident, {}):
+                shift(tick, resident, other, "some time", None, warmth=-COOLING * tie.warmth * (abs(tie.warmth) > 0.3))

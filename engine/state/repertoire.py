@@ -1,0 +1,143 @@
+"""Moves and kinds of ambition as their files have them. docs/moves.md gives the format."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from engine.state.fields import Name, Names, Section, ShortText
+
+Formula = Annotated[str, Field(min_length=1, max_length=600)]
+
+
+def _one_or_more(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Formulas = Annotated[tuple[Formula, ...], BeforeValidator(_one_or_more), Field(max_length=20)]
+Texts = Annotated[tuple[ShortText, ...], BeforeValidator(_one_or_more), Field(max_length=100)]
+Key = Annotated[str, Field(min_length=1, max_length=60)]
+Days = Annotated[float, Field(ge=0, le=1000)]
+
+
+class Step(Section):
+    """What a move and each of its answers have alike."""
+
+    phrase: ShortText
+    told: ShortText
+    when: Formulas = ()
+    appeal: Formula = "0.5"
+    effects: Formulas = ()
+    act: Name | None = None
+    lines: Texts = ()
+    headlines: Texts = ()
+    drama: Annotated[float, Field(ge=0, le=10)] = 2
+    face: Literal["happy", "sad", "shocked", "angry"] | None = None
+    wins: bool = False
+
+
+class AnswerTable(Step):
+    leaves: Literal["helped", "rebuffed", "settled", "over"] = "settled"
+
+
+class MoveTable(Step):
+    roles: dict[Key, Formula] = {}
+    serves: Names = ()
+    toward: Literal["anyone", "their person", "nobody"] = "their person"
+    replies_to: Names = ()
+    only_in_reply: bool = False
+    planned: bool = True
+    rest_days: Days = 2
+    setting: Literal["anywhere", "in person", "private", "chats too"] = "anywhere"
+    romantic: bool = False
+    children: bool = False
+    discloses: bool = False
+    answers: Annotated[dict[Key, AnswerTable], Field(max_length=12)] = {}
+
+
+class Milestone(Section):
+    text: ShortText
+    done: Formula
+
+
+class Origin(Section):
+    """One way for a kind of ambition to come about."""
+
+    roles: dict[Key, Formula] = {}
+    when: Formulas = ()
+    appeal: Formula = "0.5"
+    wants: Texts = ()
+    stake: ShortText | None = None
+    if_achieved: Formulas = ()
+
+
+class Endings(Section):
+    """How an ambition ends. A soul may give any of these in place of its kind's."""
+
+    achieved: Formula | None = None
+    failed: Formula | None = None
+    abandoned: Formula | None = None
+    at_deadline: Formula | None = None
+    if_achieved: Formulas = ()
+    if_failed: Formulas = ()
+
+
+class AmbitionTable(Endings):
+    needs: Names = ()
+    wants: Annotated[Texts, Field(min_length=1)]
+    stake: ShortText
+    question: ShortText
+    days: Days = 12
+    rivals_over: Name | None = None
+    words: Names = ()
+    guesses: dict[Key, Formula] = {}
+    steps: Annotated[tuple[Milestone, ...], Field(max_length=8)] = ()
+    arises: Annotated[tuple[Origin, ...], Field(max_length=20)] = ()
+    pleas: Texts = ()
+    children: bool = False
+    romantic: bool = False
+
+
+class Aim(Endings):
+    """An ambition in a soul's front matter."""
+
+    kind: Name
+    goal: Annotated[int, Field(ge=1)] | None = None
+    """The line under Goals that it binds, counting from 1."""
+    want: ShortText | None = None
+    stake: ShortText | None = None
+    question: ShortText | None = None
+    days: Days | None = None
+    other: Name | None = None
+    third: Name | None = None
+    place: Name | None = None
+    office: Name | None = None
+    secret_of: Name | None = None
+    coins: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    terms: ShortText | None = None
+    pleas: Texts = ()
+
+
+class Strangers(Section):
+    """What a newcomer is made from, where a town's [extras] has nothing."""
+
+    names: Names = ()
+    surnames: Names = ()
+    habits: Texts = ()
+    goals: Texts = ()
+    secrets: Texts = ()
+    ties: dict[Literal["friend", "grudge", "debt"], Texts] = {}
+
+
+class Repertoire(Section):
+    moves: Annotated[dict[Key, MoveTable], Field(max_length=300)] = {}
+    ambitions: Annotated[dict[Key, AmbitionTable], Field(max_length=100)] = {}
+    strangers: Strangers | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class RepertoireFile:
+    file: str
+    text: str
+    tables: Repertoire
+    built_in: bool = False

@@ -1,0 +1,81 @@
+"""The turns in which a life is steered by one choice: what to want, what to do about a change, and how to vote."""
+
+from abc import abstractmethod
+
+from engine.mind import instinct
+from engine.mind.kinds import Decision, Question, turn_kind
+from engine.rules.lives import ballots, dilemmas, wishes
+from engine.rules.outcome import APPLIED, Outcome
+from engine.rules.tool import Decided, Option
+from engine.rules.view import Summons, Turn, View
+from engine.turns.act import Acting
+
+
+class Choosing(Acting):
+    """Like acting, from a menu of its own."""
+
+    whim = instinct.WHIM
+
+    @abstractmethod
+    def options(self, view: View, summons: Summons) -> list[Option]: ...
+
+    def gather(self, view: View, summons: Summons) -> Question:
+        return self.put(view, summons, instinct.shortlist(view, self.options(view, summons), whim=self.whim))
+
+    def apply(self, turn: Turn, decision: Decision) -> Outcome:
+        option = decision.option
+        obstacle = option.action.obstacle(turn)
+        decided = Decided(actor=turn.id, tool=self.name, choice=self.deed(option), thought=turn.words, by=turn.by)
+        turn.cause = turn.record(decided).id
+        if obstacle:
+            return Outcome.thwarted(obstacle)
+        option.action.apply(turn)
+        return APPLIED
+
+    def deed(self, option: Option) -> str:
+        """It finishes "decided to"."""
+        return option.label
+
+
+@turn_kind
+class Aiming(Choosing):
+    """What they want next, from what has happened."""
+
+    name = "aim"
+
+    def options(self, view: View, summons: Summons) -> list[Option]:
+        return wishes.arising(view)
+
+    def deed(self, option: Option) -> str:
+        return f"aim at this: {option.label}"
+
+
+@turn_kind
+class ReadingAGoal(Aiming):
+    """Which ambition a goal in plain words is."""
+
+    name = "goal"
+    whim = 0
+
+    def options(self, view: View, summons: Summons) -> list[Option]:
+        return wishes.readings(view, summons.trigger)
+
+
+@turn_kind
+class FacingADilemma(Choosing):
+    name = "dilemma"
+
+    def options(self, view: View, summons: Summons) -> list[Option]:
+        return dilemmas.courses(view)
+
+    def apply(self, turn: Turn, decision: Decision) -> Outcome:
+        turn.me.dilemma = None
+        return super().apply(turn, decision)
+
+
+@turn_kind
+class Voting(Choosing):
+    name = "vote"
+
+    def options(self, view: View, summons: Summons) -> list[Option]:
+        return list(ballots.Vote.options(view))

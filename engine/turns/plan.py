@@ -1,0 +1,81 @@
+"""The day's plan: up to three intentions, each a move, a person and a reason."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.mind import instinct
+from engine.mind.answers import Answer, fields_of, object_schema, one_of, pick, prose, text_schema
+from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
+from engine.mind.phrasebook import phrasebook
+from engine.mind.templates import render
+from engine.rules.lives import intentions
+from engine.rules.outcome import APPLIED, Outcome
+from engine.rules.tool import Decided, Option
+from engine.rules.view import Summons, Turn, View
+from engine.state.records import Reply
+from engine.text import listed
+
+SLOTS, NOTHING = ("first", "second", "third"), "nothing more"
+REASON_CHARACTERS = 80
+WORTH_DOING = 0.6
+LONGER_THAN_A_MENU = 2
+
+
+@dataclass(frozen=True)
+class PlanForm:
+    """Its answer's `details` hold `plan`: each intention's position in `labels`, with its reason."""
+
+    labels: Sequence[str]
+    max_tokens = 400
+
+    def schema(self) -> dict[str, Any]:
+        choice, reason = one_of([*self.labels, NOTHING]), text_schema(REASON_CHARACTERS)
+        return object_schema({key: shape for slot in SLOTS for key, shape in ((slot, choice), (f"why_{slot}", reason))})
+
+    def read(self, reply: Reply) -> Answer:
+        fields, plan = fields_of(reply), dict[int, str]()
+        for slot in SLOTS:
+            position = pick(fields, slot, [*self.labels, NOTHING])
+            if position < len(self.labels) and position not in plan:
+                plan[position] = prose(fields.get(f"why_{slot}"), f"why_{slot}", REASON_CHARACTERS)
+        thought = next(iter(plan.values()), None) or prose(fields.get("why_first"), "why_first", REASON_CHARACTERS)
+        return Answer(thought, details={"plan": list(plan.items())})
+
+
+@turn_kind
+class Planning(TurnKind):
+    name = "plan"
+
+    def gather(self, view: View, summons: Summons) -> Question:
+        menu = instinct.shortlist(view, intentions.conceivable(view), view.config.mind.menu_size + LONGER_THAN_A_MENU)
+        form = PlanForm([option.label for option in menu])
+        asking = render("day_plan.j2", view=view, menu=[*form.labels, NOTHING])
+        context = self.means.gatherer.gather(view, asking, "", form.max_tokens)
+        return Question(context, menu, form, _on_instinct(view, menu, context.lately))
+
+    def apply(self, turn: Turn, decision: Decision) -> Outcome:
+        chosen = [(decision.question.menu[position], reason) for position, reason in decision.answer.details["plan"]]
+        deeds = listed([option.label for option, _ in chosen]) or "take the day as it came"
+        turn.cause = turn.record(
+            Decided(actor=turn.id, tool=self.name, choice=deeds, thought=turn.words, by=turn.by)
+        ).id
+        meant = [(option.action, reason) for option, reason in chosen if isinstance(option.action, intentions.Intend)]
+        intentions.plan(turn, meant, afresh=True)
+        return APPLIED
+
+    def chosen(self, decision: Decision) -> str | None:
+        return "; ".join(decision.question.menu[position].label for position, _ in decision.answer.details["plan"])
+
+
+def _on_instinct(view: View, menu: list[Option], lately: str) -> Answer:
+    """The most appealing, but only one with each person and one for each ambition."""
+    plan, taken = list[tuple[int, str]](), set[object]()
+    for position, option in sorted(enumerate(menu), key=lambda entry: -entry[1].appeal):
+        assert isinstance(option.action, intentions.Intend)
+        concerns = {option.action.cast.get("other"), option.action.ambition} - {None}
+        if option.appeal >= WORTH_DOING and not concerns & taken and len(plan) < intentions.MOST_A_DAY:
+            plan.append((position, instinct.words_for(view, option, lately)))
+            taken |= concerns
+    idle = phrasebook(view.config.language).line("plan.none", view.soul, {}, view.chance("plan"), lately)
+    return Answer(plan[0][1] if plan else idle, details={"plan": plan})
