@@ -1,4 +1,4 @@
-"""All that a plugin needs, for a ruleset, tool, speech act, event, kind of turn, floor policy or measure.
+"""All that a plugin needs, for a ruleset, tool, speech act, effect, event, kind of turn, floor policy or measure.
 
 `@tool` adds a tool to the neighbourhood's menus, and `@speech` a speech act to the shared talk.
 docs/rulesets.md is the guide.
@@ -12,6 +12,9 @@ from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
 from engine.mind.templates import render
 from engine.mind.text_form import TextForm
 from engine.rules.census import take_census
+from engine.rules.lives.effect import Effect, Warrant, enact
+from engine.rules.lives.formulas import term
+from engine.rules.lives.scope import Person, Scope, Spot
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.ruleset import Ruleset, StoryEnded, register
 from engine.rules.society.encounters import reply_waves
@@ -48,6 +51,7 @@ __all__ = [
     "Counter",
     "Decided",
     "Decision",
+    "Effect",
     "Errand",
     "Event",
     "FloorPolicy",
@@ -59,13 +63,16 @@ __all__ = [
     "Neighbourhood",
     "Option",
     "Outcome",
+    "Person",
     "Question",
     "RulesState",
     "Ruleset",
     "Run",
     "Said",
+    "Scope",
     "Section",
     "Speech",
+    "Spot",
     "Standing",
     "StoryEnded",
     "Summons",
@@ -81,9 +88,11 @@ __all__ = [
     "TurnKind",
     "View",
     "Walked",
+    "Warrant",
     "WorldState",
     "arise",
     "deadlock",
+    "enact",
     "floor_policy",
     "measure",
     "offend",
@@ -98,6 +107,7 @@ __all__ = [
     "speak",
     "speech",
     "take_census",
+    "term",
     "tool",
     "turn_down",
     "turn_kind",

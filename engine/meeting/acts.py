@@ -1,6 +1,7 @@
 """What a member can do at a meeting. A reply's further fields fill in those of the act."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from engine.meeting.events import MeetingEnded, ToolImagined
 from engine.rules.society.speech import Speech
@@ -143,7 +144,8 @@ class Conclude(Tool, frozen=True):
 
     def apply(self, turn: Turn) -> None:
         decision, why = Point(text=turn.words, cites=self.cites), meeting_of(turn.tick).closing or ""
-        adjourn(turn.tick, Summary(decision=decision, points=self.points, by=turn.by, why=why))
+        by: Literal["model", "instinct"] = "model" if turn.by == "model" else "instinct"
+        adjourn(turn.tick, Summary(decision=decision, points=self.points, by=by, why=why))
 
 
 def adjourn(tick: Tick, summary: Summary) -> None:

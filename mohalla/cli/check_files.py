@@ -16,6 +16,7 @@ from engine.store.souls.person import Person
 from engine.text import estimate_tokens, listed
 from mohalla.cli.check_art import art_notes
 from mohalla.cli.check_backend import Finding
+from mohalla.cli.check_lives import bindings
 from mohalla.settings import load_settings
 
 MOST_SPELT_OUT = 40
@@ -36,8 +37,10 @@ def file_findings(root: Path) -> Iterator[Finding]:
     if not faults:
         yield "ok", f"{town.config.name}: {len(town.souls)} residents and {len(town.map.places)} places."
     souls = [soul for soul in town.souls.values() if f"agents/{soul.id}/soul.md" not in survey.unread]
+    bound = bindings(town) if not survey.unread and 0 < len(souls) <= MOST_SPELT_OUT else {}
     for soul in souls:
         yield from _understood(survey, soul, folder.saved_as[f"agents/{soul.id}/soul.md"])
+        yield from (("", f"  {binding}") for binding in bound.get(soul.id, ()))
     notes = [
         *(name.message for name in dangling if name.harmless),
         *folder.skipped,

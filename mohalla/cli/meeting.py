@@ -72,7 +72,8 @@ def meeting(
         minutes = MeetingProgress(book, *book.reopening(resume, max_turns), resume).see_out(llm)
     else:
         venue, fresh = OWN, cast.casefold() == "new"
-        agenda = agenda_from(goal=goal, members=() if fresh else cast, pattern=pattern, max_turns=max_turns, fast=fast)
+        terms = {"pattern": pattern, "max_turns": max_turns, "fast": fast, "motion": motion or ()}
+        agenda = agenda_from(goal=goal, members=() if fresh else cast, **terms)
         if fresh:
             venue, members = book.house(plan("team", agenda.goal, size, llm, complain))
             agenda = agenda.model_copy(update={"members": tuple(members)})

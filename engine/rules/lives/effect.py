@@ -59,6 +59,7 @@ class Effect(BaseModel, frozen=True, extra="forbid"):
     def obstacle(self, warrant: Warrant) -> str | None:
         """Why it cannot happen, if it cannot."""
         world = warrant.tick.world
+        known: dict[str, Collection[object]]
         known = {"person": world.residents, "place": world.places, "fact": world.facts, "office": world.offices}
         people = []
         for name, shape in EFFECTS[self.name].takes.items():

@@ -70,7 +70,7 @@ EFFECTS: dict[str, Signature] = {}
 
 
 def term(function: Function) -> Function:
-    """Makes a function of a `Scope` a word of the language. Its annotations say what it takes and gives."""
+    """A decorator. Makes a `function` of a `Scope` a word of formulas; its annotations say what it takes and gives."""
     hints = get_type_hints(function, include_extras=True)
     parameters = list(inspect.signature(function).parameters.values())[1:]
     takes = {parameter.name: Shape.of(hints[parameter.name]) for parameter in parameters}

@@ -89,7 +89,7 @@ def _as_intention(way: moves.Prospect) -> Option:
 
 def plan(turn: Turn, chosen: Sequence[tuple[Intend, str]], *, afresh: bool) -> None:
     """Each is an intention and the reason for it."""
-    intentions, luck = [], turn.chance("when")
+    intentions, luck = list[Intention](), turn.chance("when")
     for (intend, reason), hours in zip(chosen, HOURS_INTO_THE_DAY, strict=False):
         if way := intend.prospect(View(turn.tick, turn.id, facing=str(intend.cast.get("other", "")))):
             at_once = not afresh or (not intentions and not turn.me.planned_day and not way.move.alone)

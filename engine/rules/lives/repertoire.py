@@ -220,7 +220,7 @@ def _move(name: str, table: tables.MoveTable, built_in: bool, reading: Proofread
         reading.among([dotted], [dotted.replace(".", "_").replace("/", "_")], "a name that a move or answer can have")
     reading.among(table.serves, list(reading.names["kind of ambition"].values()), "a kind of ambition")
     roles = reading.fill(table.roles)
-    glance, rest = [], []
+    glance, rest = list[Run](), list[Run]()
     for source in table.when:
         with reading.at(source) as reader:
             run = reader.formula(source).run

@@ -31,7 +31,7 @@ _FORMATS = {"place": "place", "office": "office", "coins": "money", "time": "whe
 
 @dataclass(slots=True)
 class Scope:
-    """`view` is the chooser's. `aim` is the ambition that is served, and `move` names the move."""
+    """What a term is given: the chooser's `view`, the `cast` by role, any `aim` that is served, and the `move`."""
 
     view: View
     cast: Cast

@@ -14,6 +14,7 @@ from engine.rulesets.neighbourhood.errand import stop
 from engine.state import retelling
 from engine.state.calendar import Incident
 from engine.state.events import Act
+from engine.state.lives import Cast
 from engine.state.tick import Tick
 
 FEW = 12
@@ -72,7 +73,7 @@ def bring_about(tick: Tick, incident: Incident, luck: Random) -> bool:
         offend(tick, view.id, other.id, filled(incident.blames_for), struck, hurt=0.25)
     if other and incident.thanks_for:
         shift(tick, view.id, other.id, filled(incident.thanks_for), struck, trust=0.25, warmth=0.3)
-    impose(tick, incident.effects, struck, {"actor": view.id} | ({"other": other.id} if other else {}))
+    impose(tick, incident.effects, struck, _cast(view, other))
     if incident.secret:
         owner = other if other and incident.secret.startswith("{other}") else view
         secret = arise(tick, "secret", owner.id, filled(incident.secret), [owner.id], struck)
@@ -92,6 +93,10 @@ def end_layoffs(tick: Tick) -> None:
             tick.record(BackAtWork(actor=resident))
 
 
+def _cast(view: View, other: View | None) -> Cast:
+    return {"actor": view.id, "other": other.id} if other else {"actor": view.id}
+
+
 def _could_befall(view: View, other: View | None, incident: Incident) -> bool:
     """Unless its own conditions say whom it is for, nobody is laid off from their own business."""
     job, owners = view.living.job, view.world.owners
@@ -103,7 +108,7 @@ def _could_befall(view: View, other: View | None, incident: Incident) -> bool:
         return False
     if incident.rent_rise and (not view.living.home.rent or view.me.extra_rent or view.id in owners(view.me.home)):
         return False
-    scope = Scope(view, {"actor": view.id} | ({"other": other.id} if other else {}))
+    scope = Scope(view, _cast(view, other))
     if not all(repertoire_of(view.town).loose(source)(scope) for source in incident.when):
         return False
     return not view.short if incident.coins < 0 else True

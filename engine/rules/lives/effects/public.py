@@ -103,7 +103,7 @@ class LeaveOffice(Effect, frozen=True):
 
 
 class CallVote(Effect, frozen=True):
-    """In two days the adults vote on whether the caller is to hold an office or, unless `standing`, its holder to go."""
+    """In two days the adults vote on the caller taking an office or, unless `standing`, on its holder going."""
 
     binds = ("by",)
 
@@ -120,7 +120,7 @@ class CallVote(Effect, frozen=True):
     def apply(self, warrant: Warrant) -> None:
         tick = warrant.tick
         holder, title = tick.world.offices[self.office].holder, tick.wording.format_field(self.office, "office")
-        cast: Cast = {"actor": self.by, "office": self.office} | ({"other": holder} if holder else {})
+        cast: Cast = {"actor": self.by, "office": self.office, **({"other": holder} if holder else {})}
         if self.standing:
             motion = f"make {tick.world.name(self.by)} {title}" + (
                 f" in place of {tick.world.name(holder)}" if holder else ""

@@ -1,0 +1,46 @@
+"""check, for lives: the ambitions that each resident's goals would be bound to on instinct."""
+
+from engine.errors import TownError
+from engine.rules import RULESETS
+from engine.rules.lives import ambitions, wishes
+from engine.rules.view import View
+from engine.rulesets import vetted
+from engine.state.blueprint import Blueprint
+from engine.state.clock import Clock
+from engine.state.lives import Ambition
+from engine.state.tick import Tick
+from engine.state.world import WorldState
+
+
+def bindings(town: Blueprint) -> dict[str, list[str]]:
+    """By resident. It founds the town in memory, and finds nothing in one that cannot be founded."""
+    config = town.config
+    clock = Clock(first_minute=config.starts_at, tick_minutes=config.tick_minutes)
+    tick = Tick(WorldState(seed=config.seed, clock=clock), town)
+    try:
+        with tick.world.lock:
+            RULESETS[vetted(town).config.ruleset]().found(tick)
+            return {who: _bound(tick, who) for who in tick.everyone() if tick.world.residents[who].home}
+    except TownError:
+        return {}
+
+
+def _bound(tick: Tick, resident: str) -> list[str]:
+    view, unread = View(tick, resident), []
+    while goal := wishes.unbound_goal(tick, resident):
+        wishes.note_as_bound(view, goal)
+        best = max(wishes.readings(view, goal), key=lambda option: option.appeal, default=None)
+        if best and isinstance(best.action, wishes.TakeUp) and best.action.wish:
+            ambitions.begin(view, ambitions.Wish(**best.action.wish), None)
+        else:
+            unread.append(f"no kind of ambition fits: {goal}")
+    return [*(_described(tick, ambition) for ambition in tick.world.ambitions_of(resident)), *unread]
+
+
+def _described(tick: Tick, ambition: Ambition) -> str:
+    forms = {"other": "who", "third": "who", "place": "place", "office": "office", "coins": "money"}
+    about = [
+        tick.wording.format_field(ambition.cast[role], form) for role, form in forms.items() if role in ambition.cast
+    ]
+    day = tick.world.clock.at(ambition.deadline).day
+    return f"ambition: {', '.join([ambition.kind, *about])}, by day {day}: {ambition.want}"
