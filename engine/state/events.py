@@ -60,6 +60,10 @@ class Event(BaseModel):
         """What it can be looked up under, such as "fact:12"."""
         return []
 
+    def own_words(self, resident: str) -> str | None:
+        """For one whose template cannot give it in a resident's own voice."""
+        return None
+
     def template(self) -> str:
         return self.sentence
 

@@ -90,6 +90,7 @@ class AmbitionTable(Endings):
     days: Days = 12
     rivals_over: Name | None = None
     words: Names = ()
+    catch_all: bool = False
     guesses: dict[Key, Formula] = {}
     steps: Annotated[tuple[Milestone, ...], Field(max_length=8)] = ()
     arises: Annotated[tuple[Origin, ...], Field(max_length=20)] = ()

@@ -49,7 +49,8 @@ class Tick:
         return event
 
     def in_own_words(self, resident: str, event: Event) -> str:
-        return Wording(self.world, self.town, resident).sentence(event.template(), vars(event))
+        wording = Wording(self.world, self.town, resident)
+        return event.own_words(resident) or wording.sentence(event.template(), vars(event))
 
     def chance(self, *purpose: object) -> Random:
         """Luck of its own for each purpose in each tick, so that one change does not reshuffle the rest."""

@@ -78,6 +78,8 @@ class Message(BaseModel):
     heard_by: list[str]
     gist: str = ""
     """What the line did, without its words."""
+    own_gists: dict[str, str] = {}
+    """The same in the voices of its speaker and its listener."""
     weight: int = 0
     move: str = ""
 

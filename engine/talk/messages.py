@@ -89,6 +89,10 @@ class SceneEnded(Between):
     lines: int
     gravity: int
     """Its weight, from 0 to 10."""
+    voices: dict[str, str] = Field(exclude=True)
+
+    def own_words(self, resident: str) -> str | None:
+        return self.voices.get(resident)
 
     def importance(self) -> int:
         return self.gravity
@@ -156,6 +160,7 @@ def post(tick: Tick, said: Said, *causes: int | None) -> Said:
             words=said.words,
             heard_by=said.witnesses,
             gist=gist,
+            own_gists={who: tick.in_own_words(who, said).partition(": “")[0] for who in said.parties()},
             weight=said.importance(),
             move=said.move,
         )
@@ -184,5 +189,6 @@ def close(tick: Tick, conversation: Conversation) -> None:
             move=told[-1].move,
             lines=len(messages),
             gravity=weightiest.weight,
+            voices={who: " ".join(f"{one.own_gists.get(who, one.gist)}." for one in told) for who in told[0].own_gists},
         )
         tick.record(ended, told[-1].id, witnesses=heard)

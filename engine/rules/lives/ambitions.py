@@ -209,13 +209,13 @@ def end(tick: Tick, ambition: Ambition, outcome: Ending, cause: Event | int | No
     scope, name = Scope(View(tick, ambition.owner), ambition.cast, ambition), f"if_{outcome}"
     sources = ambition.endings.get(name, getattr(kind.table, name))
     enact(Warrant(tick, ended), [repertoire.loose(source, effect=True)(scope) for source in sources])
-    for rival in rivals(tick.world, ambition, kind) if outcome == "achieved" else ():
+    for rival in rivals(tick.world, ambition.owner, kind, ambition.cast) if outcome == "achieved" else ():
         if rival.id in tick.world.ambitions:
             end(tick, rival, "failed", ended)
 
 
-def rivals(world: WorldState, ambition: Ambition, kind: Kind) -> list[Ambition]:
+def rivals(world: WorldState, owner: str, kind: Kind, cast: Cast) -> list[Ambition]:
     """Those of other people that want the same one thing."""
-    prize = ambition.cast.get(kind.table.rivals_over or "")
-    same = (it for it in world.ambitions.values() if it.kind == kind.name and it.owner != ambition.owner)
-    return [it for it in same if prize and it.cast.get(kind.table.rivals_over or "") == prize]
+    role = kind.table.rivals_over or ""
+    same = (it for it in world.ambitions.values() if it.kind == kind.name and it.owner != owner)
+    return [it for it in same if it.cast.get(role) == cast[role]] if role in cast else []

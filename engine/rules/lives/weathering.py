@@ -5,7 +5,7 @@ from engine.rules.society.quarrels import Quarrelled
 from engine.rules.society.ties import TookOffence, shift
 from engine.state.tick import Tick
 
-INJURIES_IN_A_FEUD = 4
+INJURIES_IN_A_FEUD = 5
 DAYS_BETWEEN_WEATHERINGS = 7
 COOLING = 0.15
 """The share of a feeling that a week takes from those with no bond."""

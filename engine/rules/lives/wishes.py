@@ -23,6 +23,7 @@ ENOUGH_TO_BE_GOING_ON_WITH = 2
 WORTH_WANTING, CANNOT_WAIT = 0.55, 1.0
 LONGEST_WANT = 200
 WAYS_TO_WANT = 12
+PUT_OFF_BY_A_RIVAL = 0.25
 _WORD = re.compile(r"\w+")
 _FIND_OUT = re.compile(r"^(?:i want to |i must )?(?:find out|discover|learn|uncover|work out|know)\s+", re.IGNORECASE)
 
@@ -109,9 +110,10 @@ def readings(view: View, goal: str) -> list[Option]:
         if not ambitions.obstacle(view, kind.name, cast):
             heard = sum(len(cue.split()) for cue in table.words if f" {cue.casefold()}" in words)
             used = 0.12 * len(own) - 0.1 * len(named.keys() - own.keys()) - 0.08 * len(set(table.needs) - own.keys())
+            unsaid = 0 if heard or table.catch_all else 0.45
             plain = ambitions.worded(view, Wish(kind.name, cast)).want
             action = TakeUp(wish=asdict(Wish(kind.name, cast, _literal(goal))), goal=goal)
-            options.append(Option(plain.rstrip("."), action, 0.3 + 0.5 * heard + used, {"want": goal}, "aim"))
+            options.append(Option(plain.rstrip("."), action, 0.3 + 0.5 * heard + used - unsaid, {"want": goal}, "aim"))
     return options
 
 
@@ -180,6 +182,7 @@ def _arising(view: View, kind: Kind) -> Iterator[Option]:
                 continue
             appeal, own = origin.appeal(scope) or 0, {role: it for role, it in scope.cast.items() if role != "actor"}
             cast = _completed(view, kind, own, "")
+            appeal -= PUT_OFF_BY_A_RIVAL * len(ambitions.rivals(view.world, view.id, kind, cast))
             too_soon = ambitions.hold_key(kind.name, cast) in view.me.on_hold and appeal < CANNOT_WAIT
             if appeal >= WORTH_WANTING and not too_soon and not ambitions.obstacle(view, kind.name, cast):
                 want = view.chance("want", kind.name).choice(origin.table.wants or kind.table.wants)

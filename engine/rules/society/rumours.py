@@ -176,5 +176,5 @@ def _get_back(turn: Turn, fact: Fact, claim: str, blamed: str | None) -> None:
     if owner is None or blamed is None or blamed == owner or blamed not in turn.world.residents:
         return
     news = turn.record(GotBack(actor=owner, fact=fact.id, blamed=blamed, claim=claim, true=fact.kind != "lie"))
-    over = "the story that was made up" if fact.kind == "lie" else "the loose talk"
-    offend(turn.tick, owner, blamed, over, news, hurt=0.3 if fact.fades is None or fact.kind == "lie" else 0.12)
+    grave = "the story that was made up" if fact.kind == "lie" else "a secret given away" * (fact.fades is None)
+    offend(turn.tick, owner, blamed, grave or "the loose talk", news, hurt=0.3 if grave else 0.12)

@@ -137,5 +137,5 @@ def rival(scope: Scope, person: Person) -> bool:
     """I know that they are after the same thing as the ambition that this serves."""
     aim, view = scope.aim, scope.view
     kind = repertoire_of(view.town).kinds.get(aim.kind) if aim else None
-    theirs = [it for it in rivals(view.world, aim, kind) if it.owner == person] if aim and kind else []
+    theirs = [it for it in rivals(view.world, view.id, kind, aim.cast) if it.owner == person] if aim and kind else []
     return any(view.id in it.known_by or knows(scope, int(it.cast.get("fact", 0))) for it in theirs)

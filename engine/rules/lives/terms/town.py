@@ -222,6 +222,11 @@ def holder(scope: Scope, office: OfficeId) -> Person | None:
 
 
 @term
+def holds_office(scope: Scope, person: Person) -> bool:
+    return any(office.holder == person for office in scope.view.world.offices.values())
+
+
+@term
 def vote_coming(scope: Scope) -> bool:
     return bool(scope.view.world.ballots)
 
