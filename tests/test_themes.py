@@ -14,7 +14,8 @@ from engine.state.place_kinds import KINDS
 from engine.state.theme import THEMES
 from engine.store.folder import TownFolder
 from hardware.lettering import fold
-from tests.support import ROOT, cli
+from tests.stills import frames
+from tests.support import ROOT, cli, live, world
 from viewer.art import buildings, figures, raster
 from viewer.art.atlas import atlas_for
 from viewer.art.buildings.festival import decorations
@@ -203,3 +204,28 @@ def test_check_draws_a_bare_map_and_says_what_it_could_not_draw(tmp_path):
     for path in (tmp_path / "town.txt", tmp_path / "nowhere" / "town.png"):
         refused = cli("check", "--town", tmp_path, "--picture", path)
         assert (refused.status, f"FAULT  {path}" in refused.out) == (1, True)
+
+
+def test_a_town_of_only_names_and_kinds_can_be_lived_in_and_has_its_themes_weather(tmp_path):
+    locations = ["Rose Cottage", {"name": "The Crown", "kind": "inn"}, {"name": "Stores", "kind": "shop"}, "Elm Park"]
+    locations.append({"name": "Dry Inn", "kind": "inn", "meal": None})
+    town = write_town(tmp_path, locations, 'theme = "coast"\n[money]\nusual_wage = 12', ["You are Ann.", "You are Bo."])
+    assert (town.map.places["the-crown"].meal.price, town.map.places["dry-inn"].meal) == (12, None)
+    assert (town.map.places["stores"].sells, town.map.places["elm-park"].outdoors) == (("groceries",), True)
+    assert {living.home.name for living in town.livings.values()} == {"Rose Cottage"}
+    live(tmp_path, ticks=122)
+    assert world(tmp_path).raining
+    assert all(resident.hunger < 85 for resident in world(tmp_path).residents.values())
+    (tmp_path / "world" / "events.json").write_text('{"weather": false}', encoding="utf-8")
+    assert not TownFolder(tmp_path).blueprint().calendar.calendar
+
+
+def test_snow_falls_and_lies(tmp_path):
+    snow = {"name": "Snow", "text": "It is snowing.", "day": 1, "hours": ["08:30", "12:00"], "snow": True}
+    atlas = atlas_for(write_town(tmp_path, ["Elm Park"], calendar=[snow]), tmp_path)
+    live(tmp_path, ticks=4)
+    before, during = frames(tmp_path, (1, 4))
+    assert (before.sky.snow, during.sky.snow) == (False, True)
+    pictures = [still(atlas, frame.scenery(atlas.manifest), atlas.manifest.town, 0.2) for frame in (before, during)]
+    blues = [picture.resize((1, 1)).getpixel((0, 0))[2] for picture in pictures]
+    assert blues[1] > blues[0] + 40

@@ -15,7 +15,7 @@ from engine.state.map import Place, TownMap
 from engine.state.repertoire import RepertoireFile
 from engine.state.resident import Resident
 from engine.state.soul import NO_JOB, FrontMatter, Soul
-from engine.state.theme import THEMES, Theme
+from engine.state.theme import Theme, theme_of
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,7 @@ class Blueprint:
 
     @property
     def theme(self) -> Theme:
-        """The one that it names, or else the one that its map suggests."""
-        by_scenery = {"city": "gurgaon", "country": "village", "coast": "coast"}[self.map.scenery]
-        is_bare = self.map.is_all_laid_out and self.map.scenery != "coast"
-        return THEMES[self.config.theme or ("modern" if is_bare else by_scenery)]
+        return theme_of(self.config.theme, self.map.scenery, is_bare=self.map.is_all_laid_out)
 
     @property
     def is_themed(self) -> bool:

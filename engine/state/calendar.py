@@ -118,6 +118,8 @@ class Incident(Section):
 class Calendar(Section):
     incidents: Annotated[tuple[Incident, ...], Field(max_length=1000)] = ()
     calendar: Annotated[tuple[Occasion, ...], Field(max_length=1000)] = ()
+    weather: bool = True
+    """Whether the theme may add its own."""
 
     def slips(self) -> Iterator[str]:
         """A message for each placeholder that nothing would fill."""

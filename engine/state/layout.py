@@ -23,16 +23,16 @@ NEIGHBOURS = 3
 
 
 def completed(entries: list[Entry], taken: list[Area], streets: list[Area]) -> tuple[list[Entry], list[Area]]:
-    """The entries, whole, and the streets to add. `taken` is the ground of those that have their own tiles."""
+    """The entries, whole, and all the streets. `taken` is the ground of those that have their own tiles."""
     entries, seen = [dict(entry) for entry in entries], Counter[str]()
     for entry in entries:
         kind = _kind(entry)
         entry.setdefault("color", kind.colours[seen[kind.name] % len(kind.colours)])
         seen[kind.name] += 1
     unplaced = [entry for entry in entries if "tiles" not in entry]
-    added = _lay_out(unplaced, taken, streets) if unplaced else []
+    streets = _lay_out(unplaced, taken, streets) if unplaced else streets
     _connect(entries)
-    return entries, added
+    return entries, streets
 
 
 def _kind(entry: Entry) -> Kind:
@@ -57,8 +57,8 @@ def _lay_out(entries: list[Entry], taken: list[Area], streets: list[Area]) -> li
                 entry.setdefault("outdoors", _kind(entry).open_air)
             first, *rest = (Area(way.left + x, way.top + y, way.right + x, way.bottom + y) for way in new_streets)
             if main and x and not any(map(main._replace(left=main.right + 1, right=x).overlaps, taken)):
-                first = main._replace(right=first.right)
-            return [first, *rest]
+                return [*(way._replace(right=first.right) if way == main else way for way in streets), *rest]
+            return [*streets, first, *rest]
     raise ValueError(f'there is no room left to lay out "{entries[0].get("name")}". Give it "tiles"')
 
 

@@ -125,12 +125,18 @@ class TownMap(Section):
             is_sound = False
         if not is_sound:
             return validate(raw | {"locations": _with_stand_ins(entries)})
-        whole, added = completed(entries, plots + water, streets)
-        corners = [[[area.left, area.top], [area.right, area.bottom]] for area in (*streets, *added)]
+        whole, streets = completed(entries, plots + water, streets)
+        corners = [[[area.left, area.top], [area.right, area.bottom]] for area in streets]
         town_map = validate(raw | {"locations": whole, "streets": corners})
         pairs = zip(town_map.locations, entries, strict=True)
         town_map._laid_out = frozenset(place.id for place, entry in pairs if "tiles" not in entry)
         return town_map
+
+    def with_places(self, places: tuple[Place, ...]) -> Self:
+        """The same map, with other particulars for the same plots."""
+        other = self.model_construct(locations=places, streets=self.streets, water=self.water, scenery=self.scenery)
+        other._laid_out = self._laid_out
+        return other
 
     @property
     def laid_out(self) -> frozenset[str]:

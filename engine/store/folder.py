@@ -1,5 +1,6 @@
 """The files that people write: town.toml, map.json, events.json, lives.toml and the souls."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,8 @@ from engine.state.config import TownConfig
 from engine.state.map import TownMap
 from engine.state.repertoire import Repertoire, RepertoireFile
 from engine.state.soul import Soul
+from engine.state.theme import theme_of
+from engine.state.usual import furnished, with_weather
 from engine.store import parsing, paths, resources, textfile
 from engine.store.decoding import ENCODINGS
 from engine.store.misnamed import overlooked
@@ -61,6 +64,7 @@ class TownFolder:
         self._remarks: dict[str, list[str]] = {}
         self._texts: dict[str, str] = {}
         self._last: Blueprint | None = None
+        self._last_files: tuple[object, ...] = ()
 
     def blueprint(self) -> Blueprint:
         """The town as its files now stand. Raises one error that lists every fault."""
@@ -102,14 +106,15 @@ class TownFolder:
         faults += _namesakes(list(souls.values()))
         if not souls:
             faults += ["agents/: nobody lives here. Add a resident with: mohalla add NAME", *self.skipped]
-        last = self._last
-        same_world = last and last.config is config and last.map is town_map and last.calendar is calendar
-        if not (last and same_world and last.repertoire[-1] is own and last.souls == souls):
+        last, files = self._last, (config, town_map, calendar, own)
+        if not (last and all(map(operator.is_, files, self._last_files)) and last.souls == souls):
             remarks = tuple(remark for remarks in self._remarks.values() for remark in remarks)
             tables, texts = (*_built_in(), own), dict(self._texts)
+            theme = theme_of(config.theme, town_map.scenery, is_bare=town_map.is_all_laid_out)
+            town_map, calendar = furnished(town_map, config), with_weather(calendar, theme)
             last = Blueprint(config, town_map, calendar, souls, remarks=remarks, repertoire=tables, texts=texts)
         if not faults:
-            self._last = last
+            self._last, self._last_files = last, files
         return Survey(last, faults, frozenset(lost), frozenset(unread))
 
     def latest_soul(self, soul: Soul) -> Soul:

@@ -32,7 +32,7 @@ def _building(town: Blueprint, place: Place) -> str:
     if not town.is_themed:
         return place.kind.casefold() if place.kind.casefold() in UNTHEMED else "hall"
     stated = place.known_kind if place.kind != Place.model_fields["kind"].default else None
-    named = kind_called(place.name)
+    named = None if place.rent else kind_called(place.name)
     kind = stated or (named.name if named and named.open_air == place.outdoors else _by_use(place))
     return "square" if place.outdoors and not KINDS[kind].open_air else kind
 

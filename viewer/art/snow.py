@@ -62,16 +62,16 @@ def _sheet(land: Land) -> Sketch:
             sketch.rect(
                 columns[0] * TILE, y * TILE, len(columns) * TILE, TILE, SNOW, radius=0, edge=False, opacity=depth
             )
-    for step in range(20):
+    for step in range(24):
         sketch.rect(
             bounds.left,
-            land.horizon - 6 * step - 6,
+            land.horizon - 5 * step - 5,
             bounds.width,
-            6,
+            5,
             SNOW,
             radius=0,
             edge=False,
-            opacity=0.9 * (1 - step / 20),
+            opacity=0.9 * (1 - step / 24),
         )
     edges = [
         (x, y) for x, y in sorted(land.paved | land.wet) if _depth_of_snow(land, y - 1, x) > _depth_of_snow(land, y, x)
