@@ -105,7 +105,7 @@ class View:
     def ticks_to(self, place: Place) -> int:
         if place.id == self.me.place:
             return 0
-        return ceil(len(self.town.map.path(self.me.place, place.id)) / self.config.tiles_a_tick)
+        return ceil(self.town.map.distance(self.me.place, place.id) / self.config.tiles_a_tick)
 
     def hours_since(self, tick: int | None) -> float:
         return float("inf") if tick is None else (self.world.tick - tick) * self.world.clock.tick_minutes / 60

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 Tile = tuple[int, int]
@@ -45,6 +46,8 @@ class Ground:
         self._costs = {tile: WATER_COST for area in water for tile in area.each_tile()}
         self._costs |= {tile: STREET_COST for street in streets for tile in street.each_tile()}
         self._costs |= {tile: WALL_COST for building in buildings for tile in building.each_tile()}
+        # Streets are so cheap that an estimate of the way left would prune nothing.
+        self._least_cost = 0 if streets else OPEN_GROUND_COST
         self._walks: dict[tuple[Tile, Tile], list[Tile]] = {}
 
     def door(self, building: Area) -> Tile:
@@ -59,20 +62,28 @@ class Ground:
         return self._walks[start, end]
 
     def _cheapest(self, start: Tile, end: Tile) -> list[Tile]:
-        came_from: dict[Tile, Tile] = {}
-        frontier = [(0, start, start)]
-        while end not in came_from:
-            spent, here, before = heapq.heappop(frontier)
-            if here in came_from:
-                continue
-            came_from[here] = before
-            x, y = here
-            for step in filter(self._inside, ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1))):
-                heapq.heappush(frontier, (spent + self._cost(step), step, here))
-        path = [end]
-        while path[-1] != start:
+        """A*, over tiles numbered column by column inside a border, which is several times quicker than pairs."""
+        column, costs = self.height + 2, self._grid
+        first, last = ((x + 1) * column + y + 1 for x, y in (start, end))
+        last_x, last_y = divmod(last, column)
+        came_from, best, frontier = {first: first}, {first: 0}, [(0, 0, first)]
+        while (here := heapq.heappop(frontier)[2]) != last:
+            for step in (here + column, here - column, here + 1, here - 1):
+                if costs[step] and (spent := best[here] + costs[step]) < best.get(step, spent + 1):
+                    best[step], came_from[step] = spent, here
+                    left = self._least_cost and self._least_cost * (
+                        abs(step // column - last_x) + abs(step % column - last_y)
+                    )
+                    heapq.heappush(frontier, (spent + left, left, step))
+        path = [last]
+        while path[-1] != first:
             path.append(came_from[path[-1]])
-        return path[::-1]
+        return [(tile // column - 1, tile % column - 1) for tile in reversed(path)]
+
+    @cached_property
+    def _grid(self) -> list[int]:
+        tiles = ((x, y) for x in range(-1, self.width + 1) for y in range(-1, self.height + 1))
+        return [self._cost(tile) if self._inside(tile) else 0 for tile in tiles]
 
     def _cost(self, tile: Tile) -> int:
         return self._costs.get(tile, OPEN_GROUND_COST)

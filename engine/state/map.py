@@ -192,28 +192,41 @@ class TownMap(Section):
 
     def route(self, origin: str, destination: str) -> list[str]:
         """The places passed on the way, both ends included: a breadth-first search of the connections."""
-        next_step = self._search(destination)
-        route = [origin]
+        if destination not in self._searches:
+            self._searches[destination] = self._search(destination)
+        next_step, route = self._searches[destination], [origin]
         while route[-1] != destination:
             route.append(next_step[route[-1]])
         return route
 
     def path(self, origin: str, destination: str) -> tuple[Tile, ...]:
         """The tiles walked along that route, from door to door."""
-        if (origin, destination) not in self._paths:
-            doors = [self.ground.door(self.places[place].tiles) for place in self.route(origin, destination)]
-            path = dict.fromkeys(doors[:1])
-            for start, end in pairwise(doors):
-                for tile in self.ground.walk(start, end)[1:]:
-                    # Passing a door needs no step up to it and back.
-                    while tile in path:
-                        path.popitem()
-                    path[tile] = None
-            self._paths[origin, destination] = tuple(path)
-        return self._paths[origin, destination]
+        doors = [self._doors[place] for place in self.route(origin, destination)]
+        path = dict.fromkeys(doors[:1])
+        for start, end in pairwise(doors):
+            for tile in self.ground.walk(start, end)[1:]:
+                # Passing a door needs no step up to it and back.
+                while tile in path:
+                    path.popitem()
+                path[tile] = None
+        return tuple(path)
+
+    def distance(self, origin: str, destination: str) -> int:
+        """The length of that path."""
+        if (origin, destination) not in self._distances:
+            self._distances[origin, destination] = len(self.path(origin, destination))
+        return self._distances[origin, destination]
 
     @cached_property
-    def _paths(self) -> dict[tuple[str, str], tuple[Tile, ...]]:
+    def _distances(self) -> dict[tuple[str, str], int]:
+        return {}
+
+    @cached_property
+    def _doors(self) -> dict[str, Tile]:
+        return {place.id: self.ground.door(place.tiles) for place in self.locations}
+
+    @cached_property
+    def _searches(self) -> dict[str, dict[str, str]]:
         return {}
 
     @cached_property
