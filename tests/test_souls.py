@@ -141,6 +141,8 @@ def test_a_guess_is_offered_only_for_a_slip_and_otherwise_the_whole_list():
         ("Asha is the 34-year-old landlady of the inn.", 34),
         ("Asha Rao (17) works on Saturdays.", 17),
         ("She is twenty-one.", 21),
+        ("Asha is tall. She is 16. You will like her.", 16),
+        ("Asha lives with her daughter. She is 9.", None),
         ("I am Asha, aged 9.", 9),
         ("A 16-year-old with a temper.", 16),
         ("**Age:** 14\n\nShy.", 14),

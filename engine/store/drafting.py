@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ import yaml
 
 from engine.state.draft import Character, Draft, Purpose, Venue
 from engine.store.folder import TownFolder
-from engine.store.founding import made_whole, write_soul
+from engine.store.founding import folder_name, made_whole, write_soul
 
 DEBT_COINS, EXPENSE_COINS = 600, 700
 _SITES: dict[Purpose, dict[str, Any]] = {
@@ -43,17 +42,11 @@ def write_town(target: Path, draft: Draft) -> list[str]:
         for name, text in files.items():
             (root / "world" / name).write_text(text, encoding="utf-8")
         for character in draft.characters:
-            plain = _folder_name(character.name)
+            plain = folder_name(character.name)
             ids.append(next(one for n in count(1) if (one := plain if n == 1 else f"{plain}-{n}") not in ids))
             write_soul(root, ids[-1], _soul(character))
         TownFolder(root).blueprint()
     return ids
-
-
-def _folder_name(name: str) -> str:
-    """Letters with their vowel signs, and digits."""
-    kept = "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in name.casefold())
-    return "-".join(kept.split())[:50] or "resident"
 
 
 def _config(draft: Draft) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import tempfile
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -77,15 +78,25 @@ def add_resident(root: Path, name: str) -> Path:
         raise TownError(
             f'"{name}" cannot name a folder. Start with a letter, keep under 60, and avoid / \\ : * ? " < > |'
         )
-    for soul in root.glob("agents/*/soul.md"):
-        if soul.parent.name.casefold() == name.casefold():
-            raise TownError(f"{soul} already exists. Edit it, or choose another name.")
+    require_newcomer(root, name, name)
     try:
         return write_soul(
-            root, name, _template("blank_soul.md.j2").render(name=name.title() if name.islower() else name)
+            root, name, template("blank_soul.md.j2").render(name=name.title() if name.islower() else name)
         )
     except OSError as error:
         raise TownError(f"{root / 'agents' / name}: cannot be made ({error.strerror}).") from error
+
+
+def folder_name(name: str) -> str:
+    """Letters with their vowel signs, and digits."""
+    kept = "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in name.casefold())
+    return "-".join(kept.split())[:50] or "resident"
+
+
+def require_newcomer(root: Path, resident: str, name: str) -> None:
+    for soul in TownFolder(root).survey().town.souls.values():
+        if soul.id.casefold() == resident.casefold() or soul.name.casefold() == name.casefold():
+            raise TownError(f"{root / 'agents' / soul.id / 'soul.md'} already exists. Edit it, or choose another name.")
 
 
 def _copy(model: Path, draft: Path, residents: list[str]) -> None:
@@ -116,7 +127,7 @@ def write_newcomer(root: Path, resident: str, text: str) -> None:
 
 def _extras(town: Blueprint) -> Iterator[tuple[str, str]]:
     """Further residents, each living like one of the cast but with a name, temper and secret of their own."""
-    extras, luck, template = town.config.extras, Random(town.config.seed), _template("extra_soul.md.j2")
+    extras, luck, blank = town.config.extras, Random(town.config.seed), template("extra_soul.md.j2")
     names = [f"{name} {surname}" for name in extras.names for surname in extras.surnames] or ["Neighbour"]
     luck.shuffle(names)
     for number in count():
@@ -129,11 +140,11 @@ def _extras(town: Blueprint) -> Iterator[tuple[str, str]]:
             for lines, wanted in ((extras.habits, 3), (extras.goals, 1), (extras.secrets, 1))
         )
         header = yaml.safe_dump({key: value for key, value in front.items() if value is not None}, allow_unicode=True)
-        soul = template.render(front=header, name=name, habits=habits, goals=goals, secrets=secrets)
+        soul = blank.render(front=header, name=name, habits=habits, goals=goals, secrets=secrets)
         yield re.sub(r"\W+", "-", name.casefold()), soul
 
 
-def _template(name: str) -> Template:
+def template(name: str) -> Template:
     source = files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
-    template: Template = Template(source, trim_blocks=True, keep_trailing_newline=True)
-    return template
+    loaded: Template = Template(source, trim_blocks=True, keep_trailing_newline=True)
+    return loaded

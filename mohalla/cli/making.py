@@ -31,6 +31,22 @@ def new(
     say(f"Made a town in {folder}. Watch it with: mohalla --town {folder}")
 
 
-def add(name: Annotated[str, typer.Argument(help="Also the name of their folder.")], town: TownOption = None) -> None:
-    """Add a resident, with a soul.md to fill in."""
-    say(f"Made {add_resident(town_folder(town), name)}. Fill it in; they move in at the next tick.")
+def add(
+    name: Annotated[
+        str, typer.Argument(metavar="NAME|CARD", help="Their name, or a character card's .json or .png file.")
+    ],
+    town: TownOption = None,
+) -> None:
+    """Add a resident: a soul.md to fill in, or one made from a character card."""
+    # Pillow is slow to import, and no other reading of a town needs it.
+    from engine.store.cards.card import SUFFIXES
+    from engine.store.cards.importing import import_card
+
+    if not name.strip().casefold().endswith(SUFFIXES):
+        say(f"Made {add_resident(town_folder(town), name)}. Fill it in; they move in at the next tick.")
+        return
+    imported = import_card(town_folder(town), Path(name).expanduser())
+    portrait = f", with the portrait {imported.portrait}" if imported.portrait else ""
+    say(f"Made {imported.soul}{portrait}. Give them a home, a job and goals there; they move in at the next tick.")
+    for note in imported.notes:
+        say(note)

@@ -35,7 +35,7 @@ _KIN = ("spouse", "partner", "parents", "children", "siblings")
 _NOBODY = ("none", "no", "nobody", "n/a", "-", "0", "single", "unmarried")
 _DASHES = r"(?:-{3,}|[—–]-*)"
 _KEY_LINE = r"[^\W\d][\w -]{0,30}:(?:[ \t].*)?\n"
-_ABOVE = r"\A(?:[ \t]*\n|#.*\n|<!--(?s:.*?)-->[ \t]*\n|[^\n:]{1,80}\n(?:=+\n)?(?=\n*---\n[\w ]+:))*?"
+_ABOVE = r"\A(?:[ \t]*\n|#.*\n|(?><!--(?s:.*?)-->)[ \t]*\n|[^\n:]{1,80}\n(?:=+\n)?(?=\n*---\n[\w ]+:))*?"
 _FENCED = re.compile(
     rf"{_ABOVE}[ \t]*(?P<whole>(?P<fence>{_DASHES}|\+\+\+|```ya?ml)\n(?P<block>(?s:.*?))"
     rf"^[ \t]*(?:{_DASHES}|\.\.\.|\+\+\+|```)$)",

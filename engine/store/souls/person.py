@@ -84,7 +84,9 @@ class Person:
         lines = re.sub(r"[*_]|^[ \t]*(?:#+|[-•>])", "", prose[:_MOST_READ], flags=re.MULTILINE)
         ends = r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?]+(?:\s+|$)|\n\s*\n|\n(?=\s|(?:You|She|He|I)\b)"
         self._sentences = [" ".join(sentence.split()) for sentence in re.split(ends, lines) if sentence.strip()]
-        self._is_addressed = any(re.match(r"(?:You|Your|I|My)\b", sentence) for sentence in self._sentences)
+        addressed = (at for at, sentence in enumerate(self._sentences) if re.match(r"(?:You|Your|I|My)\b", sentence))
+        self._addressed_from = next(addressed, len(self._sentences))
+        """Once a soul has said "you" or "I", a "she" is somebody else."""
 
     @cached_property
     def age(self) -> int | None:
@@ -147,14 +149,18 @@ class Person:
         name = "|".join(map(re.escape, (self._name, *self._name.split())))
         own_name = rf"(?:(?:This is|Meet) )?(?:{name})(?: (?-i:[A-Z])[\w'’-]+)*"
         subjects = [r"you(?: are|['’]re)", r"i(?: am|['’]m)", r"(?:your|my) name is", rf"{own_name}(?: is\b|(?=,| \())"]
-        subjects += [] if self._is_addressed else [r"(?:she|he)(?: is|['’]s)", "they are"]
-        subject = re.compile(rf"(?:{'|'.join(subjects)})\s*", re.IGNORECASE)
+        own = re.compile(rf"(?:{'|'.join(subjects)})\s*", re.IGNORECASE)
+        own_or_third = re.compile(rf"{own.pattern}|(?:(?:she|he)(?: is|['’]s)|they are)\s*", re.IGNORECASE)
         # Whole sentences such as "Fifteen." and "A 15-year-old with a temper."
         fragment = re.compile(
             rf"(?:an? (?:\w+ )?|aged? )?{NUMBER}(?:$|,|{_YEARS})(?!.*\b(?:your?|ago)\b)", re.IGNORECASE
         )
-        phrases = []
+        phrases, is_about_another = [], False
         for position, sentence in enumerate(self._sentences):
+            subject = own_or_third if position < self._addressed_from and not is_about_another else own
+            is_about_another = bool(_TURNS_TO_ANOTHER.search(sentence)) or (
+                is_about_another and not own.match(sentence)
+            )
             if not (found := subject.match(sentence)) and not (position < 3 and fragment.match(sentence)):
                 continue
             for phrase in re.split(r"\s*(?:[,;:()—–]| - | and | but )\s*", sentence[found.end() if found else 0 :]):
@@ -168,8 +174,12 @@ class Person:
         name = "|".join(map(re.escape, (self._name, *self._name.split())))
         own = r"(?:(he|his|himself)|she|herself|her(?= (?!\b(?:a|an|the|and|to|in|for)\b)\w))\b"
         between = rf"(?:(?!(?:{_SOMEBODY}|someone|somebody|neighbour|landlord|boss)s?\b)[a-z0-9][\w'’,-]* )*?"
-        for sentence in self._sentences:
+        for position, sentence in enumerate(self._sentences):
             found = re.match(rf"(?:{name}),? {between}{own}", sentence)
-            if found := found or (not self._is_addressed and re.match(r"(?:(He|His)|She|Her)\b", sentence)) or None:
+            if (
+                found := found
+                or (position < self._addressed_from and re.match(r"(?:(He|His)|She|Her)\b", sentence))
+                or None
+            ):
                 return HE if found[1] else SHE
         return None

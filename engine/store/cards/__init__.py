@@ -1,0 +1,1 @@
+"""Imports a character card as a resident."""
