@@ -39,7 +39,6 @@ def export(
     town: TownOption = None,
 ) -> None:
     """Write a day as one page that plays with no server, or its highlights as a video."""
-    from viewer.art.atlas import atlas_for
     from viewer.clips.clip import write_clip
     from viewer.stage import film
     from viewer.stage.room import ReadingRoom
@@ -62,8 +61,9 @@ def export(
     blueprint = TownFolder(folder).blueprint()
     with closing(ReadingRoom(folder, lambda: blueprint)) as room:
         clip = film.of_day(room, day) if ticks is None else film.of_ticks(room, *_range(ticks))
+        atlas = room.atlas()
     with _drawing() as on_picture:
-        write_clip(file, clip, atlas_for(blueprint, folder), on_picture)
+        write_clip(file, clip, atlas, on_picture)
     say(f"Wrote {clip.subject} to {file} ({clip.seconds:.0f} s, {file.stat().st_size / 1e6:.1f} MB).")
 
 

@@ -19,7 +19,7 @@ from mohalla.live.lookahead import Lookahead, Ready
 from mohalla.live.virtual_device import VirtualDevice
 from mohalla.plugins import loaded_plugins
 from mohalla.town import Town
-from viewer.art.atlas import Atlas, atlas_for
+from viewer.art.atlas import Atlas
 from viewer.stage.compose import with_latest_words
 from viewer.stage.house_style import STYLE
 from viewer.stage.playout import Playhead, Playout
@@ -48,7 +48,7 @@ class Broadcast:
         self.room = ReadingRoom(town.folder, lambda: self._blueprint)
         self.device = VirtualDevice(self.room)
         self._blueprint = town.engine.town
-        self.atlas: Atlas = atlas_for(self._blueprint, town.folder)
+        self.atlas: Atlas = self.room.atlas()
         self.resumed = bookmark.read(town.store.archive)
         left = self.resumed or Bookmark(town.tick)
         frame = self.room.frame(left.tick)

@@ -21,6 +21,7 @@ from viewer.stage.compose import compose
 from viewer.stage.frame import Frame
 from viewer.stage.playout import MOST_TICKS_AHEAD, Playout
 from viewer.stage.room import ReadingRoom
+from viewer.stage.signs import signs_put_up
 
 MOST_SECONDS_AHEAD = 120
 SLOW_TICKS_COVERED = 8
@@ -111,7 +112,7 @@ class Lookahead:
             took = self._playout.thinking_seconds if self._was_held else time.monotonic() - began
             # A first call also loads the model, which will not be needed again.
             self._took.append(took * is_warm)
-            self._newest = Ready(frame, engine.town, await self._atlas())
+            self._newest = Ready(frame, engine.town, await self._atlas(frame))
             self.ready.append(self._newest)
             self.is_thinking = False
             self._playout.next_is_ready(took)
@@ -142,9 +143,10 @@ class Lookahead:
             return False
         return bool(self._fixed) or self.seconds < wanted
 
-    async def _atlas(self) -> Atlas:
+    async def _atlas(self, frame: Frame) -> Atlas:
         town, portraits = self._engine.town, portrait_dates(self._town.folder)
-        if town is self._newest.town and portraits == self._portraits:
+        if town is self._newest.town and portraits == self._portraits and frame.signs == self._newest.frame.signs:
             return self._newest.atlas
         self._portraits = portraits
-        return await in_background(partial(atlas_for, town, self._town.folder))
+        signs = signs_put_up(self._town.store.archive)
+        return await in_background(partial(atlas_for, town, self._town.folder, signs))

@@ -20,7 +20,8 @@ def cast(town: Blueprint, root: Path, gallery: Gallery) -> tuple[dict[str, Figur
     souls, looks = town.souls, cast_looks(town)
     names = {look: f"look{index}" for index, look in enumerate(dict.fromkeys(looks.values()))}
     # The camera comes close to faces, so they are drawn finer than buildings while there is room.
-    scale = 3 if len(names) <= FEW_LOOKS else 1.75
+    founders = {looks[who] for who, soul in souls.items() if not soul.front.arrived}
+    scale = 3 if len(founders) <= FEW_LOOKS and len(names) <= 2 * FEW_LOOKS else 1.75
     drawn = {look: _figure(name, look, scale, gallery) for look, name in names.items()}
     for look, name in names.items():
         gallery.hang(f"{name}.portrait", figures.bust(look), PORTRAIT_PIXELS / PORTRAIT_SIZE)

@@ -17,6 +17,7 @@ TEENAGE, GREYING_AGE, WHITE_AGE = 13, 50, 70
 CROPPED: tuple[Hairstyle, ...] = ("short", "parted", "curly", "bald")
 GROWN: tuple[Hairstyle, ...] = ("bun", "braid", "long", "bob")
 TIED: tuple[Hairstyle, ...] = ("ponytail", "pigtails")
+ANYONES: tuple[Hairstyle, ...] = ("curly", "bob", "parted")
 DRAPED: tuple[Outfit, ...] = ("sari", "salwar", "dress")
 YOUNG: tuple[Outfit, ...] = ("tshirt", "hoodie", "stripes", "jumper")
 BEARDS: tuple[Beard, ...] = ("none", "none", "moustache", "stubble", "full")
@@ -57,8 +58,15 @@ def _is_drawn_young(soul: Soul, town: Blueprint) -> bool:
 
 def _appearance(soul: Soul, town: Blueprint, style: Style, *, is_young: bool) -> Appearance:
     look, lot = soul.front.look, Random(f"age:{soul.id}")
-    hint = {"she": True, "he": False}.get(soul.pronouns.subject) if town.is_themed else None
+    is_heeded = town.is_themed or bool(soul.front.arrived)
+    hint = {"she": True, "he": False}.get(soul.pronouns.subject) if is_heeded else None
     drawn = _by_lot(soul.id, look, style.wardrobe, hint)
+    if is_heeded and hint is None and look == Look():
+        # With nothing to go by, a look that suits any name.
+        outfit = lot.choice(
+            [outfit for outfit in style.wardrobe.with_short_hair if outfit not in ("waistcoat", "suit")]
+        )
+        drawn = replace(drawn, hairstyle=lot.choice(ANYONES), outfit=outfit, headwear="none", beard="none")
     if not style.is_indian:
         # Those who share a surname look like kin.
         skin = look.skin or Random(f"skin:{soul.name.split()[-1]}").choice(style.wardrobe.skins)
@@ -75,7 +83,7 @@ def _appearance(soul: Soul, town: Blueprint, style: Style, *, is_young: bool) ->
             headwear=look.headwear or "none",
             beard=look.beard or "none",
         )
-    if town.is_themed and not look.hair and (age := soul.age or WHITE_AGE * soul.is_retired) >= GREYING_AGE:
+    if is_heeded and not look.hair and (age := soul.age or WHITE_AGE * soul.is_retired) >= GREYING_AGE:
         return replace(
             drawn, hair=mix(WHITE, "#b0acb0", 0.3) if age >= WHITE_AGE else mix(drawn.hair, "#b8b4b8", age / 100)
         )

@@ -65,6 +65,8 @@ def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tupl
         score=scoring.score_of(take, when),
         haggle=scoring.haggle_of(take, when),
         graves=scoring.headstones_of(take),
+        closed=[place for place, premises in world.places.items() if premises.closed],
+        signs={place: premises.sign for place, premises in world.places.items() if premises.sign},
         bulletins=scoring.bulletins_of(take.events, when),
         closing=scoring.closing_of(take),
     )

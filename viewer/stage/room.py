@@ -23,6 +23,7 @@ from engine.store.director_store import DirectorStore
 from engine.store.folder import TownFolder
 from engine.store.later_writes import LaterWrites
 from engine.store.minds import read_notes
+from viewer.art.atlas import Atlas, atlas_for
 from viewer.stage.blocking import block
 from viewer.stage.compose import compose, doing_in_words
 from viewer.stage.dossier import Diary, Dossier, notes_in, obligations
@@ -31,6 +32,7 @@ from viewer.stage.mentions import Mention, Mentions, mentions, rumours_in
 from viewer.stage.playout import MOST_TICKS_AHEAD
 from viewer.stage.scenes import opened_on, reshot
 from viewer.stage.scoring import bulletins_of
+from viewer.stage.signs import signs_put_up
 
 RECAP_DAYS, RECAP_STORIES = 7, 5
 DIARY_ENTRIES_IN_A_DOSSIER = 12
@@ -101,6 +103,12 @@ class ReadingRoom:
         with self._lock:
             of_its_tick = {event.id for event in self._archive.as_shown(story.tick)}
             return self.frame(story.tick, next((event for event in story.events if event in of_its_tick), None))
+
+    def atlas(self) -> Atlas:
+        """With every sign that has been put up. Drawing it may take seconds."""
+        with self._lock:
+            signs = signs_put_up(self._archive)
+        return atlas_for(self.town, self._root, signs)
 
     def direction(self, tick: int) -> Direction:
         with self._lock:

@@ -15,7 +15,6 @@ from PIL import Image
 from pydantic_core import to_json
 
 from engine.store.folder import TownFolder
-from viewer.art.atlas import atlas_for
 from viewer.stage.frame import Frame
 from viewer.stage.room import ReadingRoom
 from viewer.stage.spans import day_ticks, last_directed
@@ -35,7 +34,7 @@ def episode(folder: Path, day: int | None) -> tuple[str, int]:
         paper = next(iter(room.editions(last, day=day)), None)
         told = filter(None, (*paper.stories, paper.summary, paper.cliffhanger)) if paper else ()
         scenes = {f"{s.tick} {s.events}": room.story_frame(s) for s in told if s.tick >= archive.first_tick}
-    atlas = atlas_for(town, folder)
+        atlas = room.atlas()
     pictures = {file: _as_webp(atlas.folder / file) for file in atlas.manifest.files}
     data = {"frames": frames, "manifest": atlas.manifest, "pictures": pictures, "clock": clock, "edition": paper}
     data |= {"scenes": scenes, "day": day}
