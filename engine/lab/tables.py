@@ -44,8 +44,8 @@ class ResidentRow(NamedTuple):
     resident: str
     name: str
     place: str
-    coins: int
-    arrears: int
+    coins: float
+    arrears: float
     hunger: float
     energy: float
     mood: float
@@ -61,7 +61,7 @@ class TieRow(NamedTuple):
     trust: float
     warmth: float
     grudge: str | None
-    overdue: int
+    overdue: float
 
 
 class BeliefRow(NamedTuple):

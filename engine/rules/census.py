@@ -40,6 +40,7 @@ def take_census(tick: Tick, servable: Callable[[Tick, Task], bool] = tasks.can_b
         if resident not in world.residents:
             _move_in(tick, resident)
         world.residents[resident].name = town.souls[resident].name
+        world.residents[resident].short_name = _short_name(tick, resident)
         _leave_vanished_places(tick, resident)
         seed_secrets(tick, resident)
     tasks.sweep(tick, servable)
@@ -52,11 +53,17 @@ def move_away(tick: Tick, gone: str, cause: Event | None = None) -> None:
     tick.record(MovedAway(actor=gone), cause, witnesses=[who for who in tick.everyone() if who != gone])
 
 
+def _short_name(tick: Tick, resident: str) -> str:
+    short = tick.town.short_names[resident]
+    return "" if short == tick.town.souls[resident].name else short
+
+
 def _move_in(tick: Tick, resident: str) -> None:
     soul, money, home = tick.town.souls[resident], tick.town.config.money, tick.town.livings[resident].home.id
     returning, luck = tick.world.away.pop(resident, None), tick.chance(resident, "moving in")
     state = tick.world.residents[resident] = returning or Resident(
         name=soul.name,
+        short_name=_short_name(tick, resident),
         place=home,
         hunger=luck.randint(45, 65),
         energy=luck.randint(80, 95),

@@ -7,10 +7,11 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 
 from engine.errors import TownError, nearest, suggestion
-from engine.state import retelling
+from engine.state import retelling, sums
 from engine.state.calendar import Calendar
 from engine.state.config import Pair, Routine, TownConfig
 from engine.state.family import KEYS, Family, Kinship, kinship, stated
+from engine.state.fields import Section
 from engine.state.map import Place, TownMap
 from engine.state.repertoire import RepertoireFile
 from engine.state.resident import Resident
@@ -24,7 +25,7 @@ class Living:
 
     home: Place
     job: Place | None
-    wage: int
+    wage: float
     routine: Routine
 
 
@@ -59,9 +60,19 @@ class Blueprint:
             return resident
         raise TownError(f'Nobody called "{id_or_name}" lives here. {suggestion(id_or_name, self.souls)}')
 
-    def money(self, coins: int) -> str:
+    def money(self, coins: float) -> str:
         money = self.config.money
-        return f"{coins} {money.unit}{'s' * (coins != 1)}" if money.unit else f"{money.symbol}{coins}"
+        figure = sums.figure(coins)
+        return f"{figure} {money.unit}{'s' * (coins != 1)}" if money.unit else f"{money.symbol}{figure}"
+
+    @cached_property
+    def has_small_change(self) -> bool:
+        """Some sum in its files is fractional. Only then is any that the rules work out."""
+        return any(map(_has_fraction, (self.config, self.map, self.calendar, *(s.front for s in self.souls.values()))))
+
+    def payable(self, coins: float) -> float:
+        """The nearest sum that can change hands here."""
+        return sums.exact(coins) if self.has_small_change else round(coins)
 
     @property
     def theme(self) -> Theme:
@@ -72,8 +83,11 @@ class Blueprint:
         """A town that has made no choice of theme keeps the first release's looks and defaults."""
         return self.config.theme is not None or not self.theme.is_indian
 
-    def rounded(self, coins: float) -> int:
+    def rounded(self, coins: float) -> float:
         """A sum as people would name it."""
+        if self.has_small_change and 0 < coins < 10:
+            step = 0.5 if coins >= 2 else 0.05
+            return sums.exact(step * max(1, round(coins / step)))
         return max(1, int(round(coins, -2 if coins >= 1000 else -1 if coins >= 50 else 0))) if coins > 0 else 0
 
     def living(self, resident: str, state: Resident) -> Living:
@@ -126,7 +140,7 @@ class Blueprint:
         }
 
     def somebody(self, resident: str) -> retelling.Somebody:
-        return self.souls[resident].name, self.souls[resident].pronouns
+        return self.short_names[resident], self.souls[resident].pronouns
 
     def as_told(self, resident: str, secret: str) -> str:
         """A secret as somebody else would tell it, so that it still says whose it is."""
@@ -214,6 +228,13 @@ class Blueprint:
             else:
                 mend = f'Did you mean "{meant}"?' if (meant := nearest(name, self.souls)) else "Correct or remove it."
                 yield Dangling(f'{file}: {field} names "{name}", who does not live here. {mend}', True)
+
+
+def _has_fraction(part: object) -> bool:
+    if isinstance(part, Section):
+        part = tuple(getattr(part, key) for key in part.model_fields_set)
+    inner = part.values() if isinstance(part, dict) else part if isinstance(part, tuple) else ()
+    return isinstance(part, sums.Fractional) or any(map(_has_fraction, inner))
 
 
 def _folded(name: str) -> str:

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from engine.errors import suggestion
 from engine.state.clock import MINUTES_A_DAY, GameTime, TimeOfDay, Weekday
-from engine.state.fields import Coins, Name, Names, Section, ShortText
+from engine.state.fields import Coins, GainOrLoss, Name, Names, Section, ShortText
 from engine.state.meeting import Agenda
 from engine.state.repertoire import Formulas
 from engine.state.retelling import PLACEHOLDERS, mentions_other, unknown_placeholders
@@ -85,7 +85,7 @@ class Incident(Section):
     text: ShortText
     headline: ShortText | None = None
     from_day: Day = 1
-    coins: Annotated[int, Field(ge=-(10**9), le=10**9)] = 0
+    coins: GainOrLoss = 0
     goes_to_other: bool = False
     mood: Annotated[float, Field(ge=-50, le=50)] = 0
     days_off_work: Annotated[int, Field(ge=0, le=60)] = 0

@@ -69,6 +69,8 @@ class Money(Section):
     symbol: Annotated[str, Field(max_length=8)] = "₹"
     unit: Name | None = None
     """A word that is used instead of the symbol: "coin" gives "12 coins"."""
+    scale: Annotated[float, Field(ge=0.0001, le=100_000)] = 1
+    """Multiplies every sum that the files leave to its default."""
     starting_coins: Coins = 1500
     usual_wage: Coins = 80
     odd_job_wage: Coins = 50

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from engine.state.sums import AsSum
 from engine.text import one_line
 
 
@@ -27,11 +28,20 @@ def _split_commas(value: object) -> object:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
+def _bare_figure(value: object) -> object:
+    """A sum may be typed as it is written: "£1,200.50", or "9,50 €"."""
+    if not isinstance(value, str):
+        return value
+    figure = "".join(letter for letter in value if unicodedata.category(letter) not in ("Sc", "Zs"))
+    return re.sub(r",(?=\d\d?$)", ".", figure).replace(",", "")
+
+
 ShortText = Annotated[str, Field(min_length=1, max_length=400), AfterValidator(one_line)]
 Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(one_line)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_split_commas)]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 Chance = Annotated[float, Field(ge=0, le=1)]
 Level = Annotated[float, Field(ge=0, le=100)]
-Coins = Annotated[int, Field(ge=0, le=10**9)]
-Price = Annotated[int, Field(ge=1, le=10**9)]
+Coins = Annotated[float, Field(ge=0, le=10**9), AsSum, BeforeValidator(_bare_figure)]
+Price = Annotated[float, Field(ge=0.01, le=10**9), AsSum, BeforeValidator(_bare_figure)]
+GainOrLoss = Annotated[float, Field(ge=-(10**9), le=10**9), AsSum, BeforeValidator(_bare_figure)]

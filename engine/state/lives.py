@@ -4,7 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-Cast = dict[str, str | int]
+from engine.state.sums import Sum
+
+Cast = dict[str, str | Sum]
 """Who and what fills each role of a move or an ambition."""
 BondKind = Literal["friend", "couple", "spouse", "feud"]
 Ending = Literal["achieved", "failed", "abandoned"]
@@ -17,7 +19,7 @@ class Premises(BaseModel):
     closed: bool = False
     sign: str = ""
     """Its name, if a new owner has changed that."""
-    takings: int = 0
+    takings: Sum = 0
     """Since the last evening's reckoning."""
     declared: str | None = None
     """The owner that map.json named when it was last read."""

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from engine.state.fields import Name, Names, Section, ShortText
+from engine.state.fields import Name, Names, Price, Section, ShortText
 
 Formula = Annotated[str, Field(min_length=1, max_length=600)]
 
@@ -114,7 +114,7 @@ class Aim(Endings):
     place: Name | None = None
     office: Name | None = None
     secret_of: Name | None = None
-    coins: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    coins: Price | None = None
     terms: ShortText | None = None
     pleas: Texts = ()
 

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from engine.state.lives import Dilemma, Intention
+from engine.state.sums import Sum
 
 
 class Activity(BaseModel):
@@ -40,7 +41,7 @@ class Tie(BaseModel):
     grudge: Grudge | None = None
     at_fault: bool = False
     """This resident knows that the other is angry with them."""
-    overdue: int = 0
+    overdue: Sum = 0
     """Coins that this resident still owes the other from broken loans."""
     last_talked: int | None = None
     last_asked: int | None = None
@@ -73,14 +74,16 @@ class Belief(BaseModel):
 
 class Resident(BaseModel):
     name: str
+    short_name: str = ""
+    """What a neighbour calls them, if not `name`."""
     place: str
     """While they are on a journey, the place they left."""
     hunger: float
     energy: float
     mood: float
-    coins: int = 0
-    arrears: int = 0
-    extra_rent: int = 0
+    coins: Sum = 0
+    arrears: Sum = 0
+    extra_rent: Sum = 0
     laid_off_until: int | None = None
     goods: dict[str, int] = {}
     asleep: bool = False
@@ -98,7 +101,7 @@ class Resident(BaseModel):
     home: str = ""
     """Empty in a kind of town whose circumstances stay as the files have them. So are `job` and `wage`."""
     job: str | None = None
-    wage: int = 0
+    wage: Sum = 0
     household: str = ""
     """The same for all who share a roof and its costs. Empty for someone on their own."""
     declared: dict[str, str] = {}

@@ -25,7 +25,7 @@ _WEEKS = {"day": 1 / 7, "week": 1, "fortnight": 2, "month": 52 / 12, "year": 52}
 def _weekly(raw: object) -> object:
     """A bare sum is a week's; "800 a month" is brought to one."""
     found = re.fullmatch(rf"\D*(\d[\d,]*(?:\.\d+)?)\D*?({'|'.join(_WEEKS)})(?:ly)?", str(raw).casefold())
-    return round(float(found[1].replace(",", "")) / _WEEKS[found[2]]) if found else raw
+    return round(float(found[1].replace(",", "")) / _WEEKS[found[2]], 2 if "." in found[1] else 0) if found else raw
 
 
 Weekly = Annotated[Coins, BeforeValidator(_weekly)]

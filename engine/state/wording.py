@@ -5,15 +5,18 @@ from string import Formatter
 from typing import Any
 
 from engine.state.blueprint import Blueprint
+from engine.state.pronouns import THEY, Pronouns
 from engine.state.world import WorldState
 from engine.text import as_sentence
 
 _FIRST_PERSON = {"who": "I", "whom": "me", "whose": "my"}
+PRONOUN_FORMATS = {"he": "subject", "him": "object", "his": "possessive", "hers": "independent", "himself": "reflexive"}
+_I = Pronouns("I", "me", "my", "mine", "myself")
 
 
 class Wording(Formatter):
-    """Formats: `who`, `whom`, `whose` for a resident; `place`; `office`; `money`; `time`, `weekday`, `when` for a
-    tick.
+    """Formats: `who`, `whom`, `whose` for a resident, and `he`, `him`, `his`, `hers`, `himself` for their own
+    pronouns; `place`; `office`; `money`; `time`, `weekday`, `when` for a tick.
     """
 
     def __init__(self, world: WorldState, town: Blueprint, speaker: str | None = None) -> None:
@@ -30,6 +33,10 @@ class Wording(Formatter):
                 return self._world.name(value)
             case "whose":
                 return f"{self._world.name(value)}'s"
+            case form if form in PRONOUN_FORMATS:
+                soul = self._town.souls.get(value)
+                pronouns = _I if value == self._speaker else soul.pronouns if soul else THEY
+                return str(getattr(pronouns, PRONOUN_FORMATS[form]))
             case "place":
                 place, premises = self._town.map.places.get(value), self._world.places.get(value)
                 return (premises and premises.sign) or (place.name if place else str(value))

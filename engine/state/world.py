@@ -11,6 +11,7 @@ from engine.state.lives import Ambition, Ballot, BondKind, Cast, EmptyRoom, Newc
 from engine.state.lock import WorldLock
 from engine.state.meeting import Meeting
 from engine.state.resident import Resident
+from engine.state.sums import Sum
 
 Decider = Literal["model", "instinct", "habit"]
 
@@ -40,7 +41,7 @@ class Promise(BaseModel):
     by: str
     to: str
     due: int
-    coins: int = 0
+    coins: Sum = 0
     place: str | None = None
     came: list[str] = []
     reminded: list[str] = []
@@ -58,7 +59,7 @@ class Matter(BaseModel, frozen=True):
     subject: str = ""
     fact: int | None = None
     count: int = 1
-    coins: int = 0
+    coins: Sum = 0
     place: str | None = None
     due: int = 0
     seller: str | None = None
@@ -166,7 +167,7 @@ class WorldState(BaseModel):
     residents: dict[str, Resident] = {}
     away: dict[str, Resident] = {}
     """Those whose folder is gone. They take up their lives again if it comes back."""
-    outside: int = 0
+    outside: Sum = 0
     """The ledger's account for the rest of the world, so that all balances sum to zero."""
     talk_credit: float = 0
     conversations: dict[int, Conversation] = {}
@@ -213,8 +214,9 @@ class WorldState(BaseModel):
         return self.own
 
     def name(self, resident: str) -> str:
+        """As a neighbour would say it."""
         known = self.residents.get(resident) or self.away.get(resident)
-        return known.name if known else resident
+        return known.short_name or known.name if known else resident
 
     def bond(self, one: str, other: str) -> BondKind | None:
         return self.bonds.get(pair(one, other))

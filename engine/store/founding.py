@@ -133,7 +133,9 @@ def _extras(town: Blueprint) -> Iterator[tuple[str, str]]:
     for number in count():
         lap, position = divmod(number, len(names))
         name = names[position] + (f" {lap + 1}" if lap else "")
-        front = luck.choice(list(town.souls.values())).front.model_dump(include={"routine", "home", "job", "wage"})
+        front = luck.choice(list(town.souls.values())).front.model_dump(
+            mode="json", include={"routine", "home", "job", "wage"}
+        )
         front |= {"name": name, "traits": {trait: luck.randint(1, 9) / 10 for trait in TRAITS}}
         habits, goals, secrets = (
             [line.replace("{name}", name) for line in luck.sample(lines, min(wanted, len(lines)))]

@@ -12,6 +12,7 @@ from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
 from engine.state.resident import Resident
 from engine.state.show import Edition
+from engine.state.sums import exact, figure
 from engine.store.director_store import DirectorStore
 from viewer.art.floorplan import Point
 from viewer.art.manifest import Emote
@@ -175,20 +176,20 @@ def _flourishes(take: Take, timing: Timing) -> Iterator[Flourish]:
     """One emote at a time for each resident, and one label for all the coins that they gained or lost."""
     length = min(1, FLOURISH_SECONDS / timing.seconds)
     emotes: dict[tuple[str, float], str] = {}
-    sums: dict[str, tuple[int, float]] = {}
+    sums: dict[str, tuple[float, float]] = {}
     for event in take.events if take.world.tick else ():
         start = round(min(_when(event, take, timing), 1 - length), 3)
         if (emote := moment_of(event).emote) and (star := star_of(event)):
             emotes[star, start] = emote
         for party, sign in (("payer", -1), ("payee", 1)):
             if who := event.get(party):
-                sums[who] = (sums.get(who, (0, 0))[0] + sign * event.get("coins"), start)
+                sums[who] = (exact(sums.get(who, (0, 0))[0] + sign * event.get("coins")), start)
     for (who, start), emote in emotes.items():
         yield Flourish(who=who, emote=cast(Emote, emote), start=start, end=start + length)
     for who, (coins, start) in sums.items():
         if coins:
             # A word for the unit would run into the next person's label.
-            amount = str(abs(coins)) if take.town.config.money.unit else take.town.money(abs(coins))
+            amount = figure(abs(coins)) if take.town.config.money.unit else take.town.money(abs(coins))
             label = ("+" if coins > 0 else "-") + amount
             yield Flourish(who=who, label=label, start=start, end=start + length)
 

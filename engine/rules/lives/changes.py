@@ -4,6 +4,7 @@ from typing import Any, Literal, TypeVar
 
 from engine.state.events import Act, Event
 from engine.state.lives import BondKind, pair
+from engine.state.sums import Sum
 from engine.state.tick import MOST_ONLOOKERS, Tick
 from engine.state.world import WorldState
 
@@ -38,7 +39,7 @@ class TookJob(LifeChanged):
     kind: Literal["job"] = "job"
     change: str = "hired"
 
-    wage: int
+    wage: Sum
 
     def apply(self, world: WorldState) -> None:
         me = world.residents[self.actor]
@@ -125,7 +126,7 @@ class ChangedHands(LifeChanged):
     """Its name until now."""
     owners: list[str]
     sign: str
-    wage: int
+    wage: Sum
 
     def template(self) -> str:
         if self.change == "took_over":
@@ -160,7 +161,7 @@ class OpenedUp(LifeChanged):
     kind: Literal["business"] = "business"
     change: str = "opened"
 
-    wage: int
+    wage: Sum
 
     def apply(self, world: WorldState) -> None:
         me = world.residents[self.actor]

@@ -8,6 +8,7 @@ from engine.rules.lives.effects.public import LeaveOffice, TakeOffice
 from engine.state.blueprint import Blueprint
 from engine.state.events import Event
 from engine.state.lives import BondKind, Office, Premises
+from engine.state.sums import exact
 from engine.state.tick import Tick
 
 _BONDS: dict[str, BondKind] = {"spouse": "spouse", "partner": "couple"}
@@ -73,11 +74,11 @@ def _edited(tick: Tick, resident: str, now: dict[str, str]) -> None:
         _join_family(tick, resident)
     if ("job" in changed or (me.job and me.job not in places)) and (me.job or "") != now["job"]:
         if now["job"]:
-            announce(tick, changes.TookJob(actor=resident, at=now["job"], wage=int(now["wage"])), edit)
+            announce(tick, changes.TookJob(actor=resident, at=now["job"], wage=exact(float(now["wage"]))), edit)
         else:
             announce(tick, changes.LeftJob(actor=resident, at=me.job, change="lost"), edit)
-    if "wage" in changed and me.wage != int(now["wage"]):
-        tick.record(WageSet(actor=resident, was=me.wage, wage=int(now["wage"])), edit)
+    if "wage" in changed and me.wage != exact(float(now["wage"])):
+        tick.record(WageSet(actor=resident, was=me.wage, wage=exact(float(now["wage"]))), edit)
     if "partner" in changed:
         _repartner(tick, resident, now["partner"], edit)
 

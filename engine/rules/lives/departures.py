@@ -54,7 +54,8 @@ def _leave_for_good(tick: Tick, resident: str, cause: int) -> None:
     tick.record(RoomOffered(place=me.home, job=job, due=due), left)
     move_away(tick, resident, left)
     world.left[resident] = world.tick
-    world.away[resident] = Resident(**me.model_dump(include={"name", "place", "hunger", "energy", "mood", "home"}))
+    remembered = {"name", "short_name", "place", "hunger", "energy", "mood", "home"}
+    world.away[resident] = Resident(**me.model_dump(include=remembered))
 
 
 def _let_go(tick: Tick, resident: str, left: Event) -> None:

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, get_type_hints
+from typing import Any, ClassVar, Self, get_type_hints
 
 from pydantic import BaseModel, ValidationInfo, field_validator
 
 from engine.rules.lives.formulas import EFFECTS, LARGEST_NUMBER, Shape, Signature
 from engine.rules.lives.scope import OUTSIDE
+from engine.state.blueprint import Blueprint
 from engine.state.events import Event
+from engine.state.sums import Fractional
 from engine.state.tick import Tick
 
 
@@ -56,6 +58,11 @@ class Effect(BaseModel, frozen=True, extra="forbid"):
         value = max(-LARGEST_NUMBER, min(LARGEST_NUMBER, value))
         return round(value) if cls.model_fields[info.field_name or ""].annotation is int else value
 
+    def payable_in(self, town: Blueprint) -> Self:
+        """With its sums in whole coins, in a town that has no others."""
+        fractions = {name: town.payable(value) for name, value in self if isinstance(value, Fractional)}
+        return self.model_copy(update=fractions) if fractions else self
+
     def obstacle(self, warrant: Warrant) -> str | None:
         """Why it cannot happen, if it cannot."""
         world = warrant.tick.world
@@ -86,13 +93,14 @@ class Effect(BaseModel, frozen=True, extra="forbid"):
 
 def first_obstacle(warrant: Warrant, effects: Iterable[Effect | None]) -> str | None:
     """None stands for an effect that named something which is not there. It is passed over."""
-    return next(filter(None, (effect.obstacle(warrant) for effect in effects if effect)), None)
+    town = warrant.tick.town
+    return next(filter(None, (effect.payable_in(town).obstacle(warrant) for effect in effects if effect)), None)
 
 
 def enact(warrant: Warrant, effects: Iterable[Effect | None]) -> list[str]:
     """Applies each of the `effects` that can happen on this `warrant`, in order. Returns why any could not."""
     obstacles = []
-    for effect in filter(None, effects):
+    for effect in (given.payable_in(warrant.tick.town) for given in effects if given):
         if obstacle := effect.obstacle(warrant):
             obstacles.append(f"{effect.name}: {obstacle}")
         else:

@@ -40,7 +40,7 @@ class Shape:
     @classmethod
     def of(cls, hint: Any) -> "Shape":
         origin, arguments = get_origin(hint), get_args(hint)
-        if origin is Annotated:
+        if origin is Annotated and isinstance(arguments[1], str):
             return cls(arguments[1])
         if origin is Literal:
             return cls("text", choices=arguments)

@@ -14,6 +14,7 @@ from engine.rules.tool import Option, Tool
 from engine.rules.view import View
 from engine.state.events import Act, Event
 from engine.state.lives import Ambition, Cast
+from engine.state.sums import is_exact
 from engine.state.world import WorldState
 
 WAYS_TO_FILL_A_ROLE = 3
@@ -145,9 +146,9 @@ def filled(scope: Scope, roles: Roles, most: int = WAYS_TO_FILL_A_ROLE) -> Itera
             yield from filled(Scope(scope.view, {**scope.cast, role: value}, scope.aim, scope.move), roles[1:], most)
 
 
-def _named_sum(scope: Scope, coins: float) -> int:
+def _named_sum(scope: Scope, coins: float) -> float:
     """A sum that has been worked out is rounded as people would name it. A debt or a price is exact."""
-    return max(0, coins) if isinstance(coins, int) else scope.view.town.rounded(coins)
+    return max(0, coins) if is_exact(coins) else scope.view.town.rounded(coins)
 
 
 def is_open_to(step: Step, scope: Scope) -> bool:

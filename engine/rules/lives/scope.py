@@ -7,7 +7,7 @@ from typing import Annotated
 
 from engine.rules.view import View
 from engine.state.lives import Ambition, Cast
-from engine.state.wording import Wording
+from engine.state.wording import PRONOUN_FORMATS, Wording
 
 Person = Annotated[str, "person"]
 Spot = Annotated[str, "place"]
@@ -24,7 +24,7 @@ ROLES = {
     **dict.fromkeys(("terms", "item"), "text"),
 }
 """A role's name says what fills it."""
-PERSON_FORMATS = ("who", "whom", "whose")
+PERSON_FORMATS = ("who", "whom", "whose", *PRONOUN_FORMATS)
 SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}(['’]s\b)?")
 _FORMATS = {"place": "place", "office": "office", "coins": "money", "time": "when", "deadline": "weekday"}
 

@@ -44,7 +44,7 @@ def has_bed(world: WorldState, town: Blueprint, place: str) -> bool:
     return taken + sum(room.home == place for room in world.empty_rooms) < town.beds(town.map.places[place])
 
 
-def going_wage(town: Blueprint, place: str) -> int:
+def going_wage(town: Blueprint, place: str) -> float:
     found = town.map.places.get(place)
     return found.wage if found and found.wage is not None else town.config.money.usual_wage
 

@@ -5,6 +5,7 @@ from engine.rules.society.facts import conclude
 from engine.rules.society.ledger import payment
 from engine.rules.society.ties import LetGo, shift
 from engine.state.events import Between, Event
+from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import Promise, WorldState
 
@@ -13,7 +14,7 @@ class FellBehind(Between):
     sentence = "{actor:who} could not pay {to:whom} {coins:money} of {what}"
     weight = 3
 
-    coins: int
+    coins: Sum
     what: str
 
     def apply(self, world: WorldState) -> None:
@@ -42,7 +43,7 @@ class PromiseExtended(Between):
     weight = 4
 
     promise: int
-    coins: int
+    coins: Sum
     due: int
 
     def keys(self) -> list[str]:
@@ -57,11 +58,11 @@ def loans(world: WorldState, by: str, to: str) -> list[Promise]:
     return [loan for loan in world.promises.values() if loan.by == by and loan.to == to and loan.kind == "loan"]
 
 
-def owed(world: WorldState, by: str, to: str) -> int:
+def owed(world: WorldState, by: str, to: str) -> float:
     return sum(loan.coins for loan in loans(world, by, to)) + world.residents[by].tie(to).overdue
 
 
-def repay(tick: Tick, by: str, to: str, coins: int, cause: Event | int | None) -> None:
+def repay(tick: Tick, by: str, to: str, coins: float, cause: Event | int | None) -> None:
     """Loans are met first, since they can still be kept."""
     world, tie = tick.world, tick.world.residents[by].own_tie(to)
     paid = tick.record(payment(by, to, coins, tie.overdue_for or "a debt"), cause)

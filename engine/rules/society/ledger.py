@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from engine.state.events import Event
+from engine.state.sums import Sum
 from engine.state.world import WorldState
 
 
@@ -11,7 +12,7 @@ class Paid(Event):
 
     payer: str | None
     payee: str | None
-    coins: int
+    coins: Sum
     reason: str
     noted: bool = Field(default=False, exclude=True)
 
@@ -38,7 +39,7 @@ class Paid(Event):
                 world.residents[account].coins += change
 
 
-def payment(payer: str | None, payee: str | None, coins: int, reason: str, *, noted: bool = False) -> Paid:
+def payment(payer: str | None, payee: str | None, coins: float, reason: str, *, noted: bool = False) -> Paid:
     """The event, still to be recorded, in which `payer` gives `payee` some `coins` for a `reason` such as "the rent".
 
     Either may be None, for the world outside. Most payments are told by the event that they belong to; a `noted` one

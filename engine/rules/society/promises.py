@@ -6,6 +6,7 @@ from engine.rules.society.facts import arise
 from engine.rules.society.ties import offend, shift, tie_key
 from engine.rules.view import View
 from engine.state.events import Between, Event
+from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import Promise, WorldState
 
@@ -16,7 +17,7 @@ class PromiseEvent(Between):
 
     kind: Literal["loan", "plan"]
     due: int
-    coins: int = 0
+    coins: Sum = 0
     venue: str | None = None
 
     def template(self) -> str:

@@ -83,9 +83,9 @@ def retold(view: View, fact: int) -> str:
     luck, talk = view.chance("retell", view.other, belief.claim), view.config.talk
     if luck.random() > 0.6 * view.soul.trait("nosy"):
         return belief.claim
-    amount = re.compile(rf"(?<={re.escape(view.config.money.symbol)})\d{{2,9}}\b(?!,\d)")
+    amount = re.compile(rf"(?<={re.escape(view.config.money.symbol)})\d{{2,9}}(?:\.\d\d)?\b(?![,.]\d)")
     if amount.search(belief.claim):
-        return amount.sub(lambda coins: str(round(int(coins[0]) * 3 // 2, -1)), belief.claim, count=1)
+        return amount.sub(lambda coins: str(round(int(float(coins[0])) * 3 // 2, -1)), belief.claim, count=1)
     once_only = view.world.facts[fact].kind == "incident"
     if once_only and talk.embellishments and not any(flourish in belief.claim for flourish in talk.embellishments):
         return f"{belief.claim}, {luck.choice(talk.embellishments)}"

@@ -9,6 +9,7 @@ from engine.rules.society.ties import shift
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.state.events import Between
+from engine.state.sums import Sum
 from engine.state.world import Matter, WorldState
 from engine.talk.messages import Said
 
@@ -25,7 +26,7 @@ class Traded(Between):
     weight = 5
 
     item: str
-    coins: int
+    coins: Sum
     rounds: int
     in_need: bool
 
@@ -49,11 +50,13 @@ def _worth(view: View, item: str) -> float:
     return view.config.goods.get(item, 1) * (need + (0.3 if item in view.soul.front.owns else 0.1))
 
 
-def _round_price(coins: float) -> int:
+def _round_price(view: View, coins: float) -> float:
+    if coins < 10 and view.town.has_small_change:
+        return view.town.rounded(coins)
     return max(1, int(round(coins, -1 if coins >= 100 else 0)))
 
 
-def _terms(view: View, item: str, coins: int) -> dict[str, str]:
+def _terms(view: View, item: str, coins: float) -> dict[str, str]:
     return {"item": item, "coins": view.town.money(coins)}
 
 
@@ -63,7 +66,7 @@ def _gain(view: View) -> float:
     return (view.matter.coins - worth) / worth * (1 if view.matter.seller == view.id else -1)
 
 
-def _can_settle(view: View, resident: str, coins: int) -> bool:
+def _can_settle(view: View, resident: str, coins: float) -> bool:
     state, matter = view.world.residents[resident], view.matter
     return matter.subject in state.goods if matter.seller == resident else state.coins >= coins
 
@@ -115,7 +118,7 @@ class Offer(Speech, frozen=True):
     weight = 2
 
     item: str
-    coins: int
+    coins: Sum
     seller: str
 
     @classmethod
@@ -126,14 +129,14 @@ class Offer(Speech, frozen=True):
         # Nobody parts with their own things until they must.
         kept = {view.config.money.groceries, *(() if view.short else view.soul.front.owns)}
         for item in sorted(view.me.goods.keys() - kept)[:1]:
-            coins = _round_price(_worth(view, item) * (1 + OPENING_MARGIN))
+            coins = _round_price(view, _worth(view, item) * (1 + OPENING_MARGIN))
             appeal = 0.6 + 0.3 * view.soul.trait("proud") if view.short else 0.45
             action = cls(item=item, coins=coins, seller=view.id)
             label = f"offer to sell {name} your {item} for {view.town.money(coins)}"
             yield Option(label, action, appeal, _terms(view, item, coins), topic="offer.sell")
         # Anyone can see that a neighbour has what used to be theirs.
         for item in [item for item in view.soul.front.owns if item in theirs and item not in view.me.goods][:1]:
-            coins = _round_price(_worth(view, item) * (1 - OPENING_MARGIN))
+            coins = _round_price(view, _worth(view, item) * (1 - OPENING_MARGIN))
             if view.me.coins - coins >= view.config.money.short_below:
                 action = cls(item=item, coins=coins, seller=view.other)
                 label = f"offer {name} {view.town.money(coins)} for the {item}"
@@ -155,7 +158,7 @@ class Counter(Speech, frozen=True):
     verb = "haggled with {to:whom}"
     answers = ("trade",)
 
-    coins: int
+    coins: Sum
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
@@ -164,7 +167,7 @@ class Counter(Speech, frozen=True):
         rounds = view.config.society.haggle_rounds
         margin = OPENING_MARGIN * (rounds - matter.round - 1) / rounds
         selling = matter.seller == view.id
-        coins = _round_price(_worth(view, matter.subject) * (1 + margin if selling else 1 - margin))
+        coins = _round_price(view, _worth(view, matter.subject) * (1 + margin if selling else 1 - margin))
         if (coins > matter.coins if selling else coins < matter.coins) and _can_settle(view, view.id, coins):
             verb = "hold out for" if is_last_round(view) else "haggle: say"
             label = f"{verb} {view.town.money(coins)} for the {matter.subject}"

@@ -7,6 +7,7 @@ from engine.rules.society.ties import offend
 from engine.rules.view import View
 from engine.state import retelling
 from engine.state.events import Act, Event
+from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 
@@ -27,7 +28,7 @@ class MissedRent(Act):
     sentence = "{actor:who} was {coins:money} short on the rent"
     weight = 7
 
-    coins: int
+    coins: Sum
     landlord: str | None
 
     def knowers(self) -> list[str]:
@@ -41,7 +42,7 @@ class MissedRent(Act):
 class ArrearsCleared(Act):
     weight = 4
 
-    waived: int
+    waived: Sum
 
     def template(self) -> str:
         if self.waived:
@@ -72,7 +73,7 @@ def collect_rent(tick: Tick, cause: Event) -> None:
         adults = [who for who in household if not tick.town.souls[who].is_child]
         if view.id not in adults or landlord in household:
             continue
-        rent = view.living.home.rent // len(adults) + view.me.extra_rent
+        rent = view.town.payable(view.living.home.rent / len(adults)) + view.me.extra_rent
         if paid := min(rent, view.me.coins):
             tick.record(payment(view.id, landlord, paid, "the rent", noted=True), cause)
         if paid < rent:
@@ -82,7 +83,7 @@ def collect_rent(tick: Tick, cause: Event) -> None:
                 offend(tick, landlord, view.id, "the late rent", missed, hurt=0.15)
 
 
-def spend(view: View, coins: int, what: str, cause: Event | None = None, *, noted: bool = False) -> Event:
+def spend(view: View, coins: float, what: str, cause: Event | None = None, *, noted: bool = False) -> Event:
     """Pays what they can of an expense that cannot be put off."""
     paid = min(coins, view.me.coins)
     event: Event | None = view.tick.record(payment(view.id, None, paid, what, noted=noted), cause) if paid else None
@@ -99,7 +100,7 @@ def _pay_bills(view: View) -> None:
         spend(view, money.daily_bills, "the day's bills")
     if me.arrears:
         # They keep back enough to eat.
-        if (paid := min(me.arrears, me.coins - money.short_below // 2)) > 0:
+        if (paid := min(me.arrears, me.coins - view.town.payable(money.short_below / 2))) > 0:
             landlord = None if _landlord(view) == view.id else _landlord(view)
             instalment = tick.record(payment(view.id, landlord, paid, "back rent", noted=True))
             me.arrears -= paid
@@ -109,7 +110,10 @@ def _pay_bills(view: View) -> None:
         if me.arrears > money.arrears_forgiven_above:
             tick.record(ArrearsCleared(actor=view.id, waived=me.arrears))
     saving_up = any("coins" in ambition.cast for ambition in view.world.ambitions_of(view.id))
-    if not saving_up and (spare := round((me.coins - money.comfortable) * money.spent_above_comfortable)) > 0:
+    if (
+        not saving_up
+        and (spare := view.town.payable((me.coins - money.comfortable) * money.spent_above_comfortable)) > 0
+    ):
         tick.record(payment(view.id, None, spare, "family and comforts"))
 
 

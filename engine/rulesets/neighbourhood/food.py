@@ -8,6 +8,7 @@ from engine.rulesets.neighbourhood import takings
 from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
 from engine.state.events import Act
 from engine.state.map import Place
+from engine.state.sums import Sum
 from engine.state.world import WorldState
 
 MEAL_MINUTES = 45
@@ -44,7 +45,7 @@ class Bought(Act):
 
     item: str
     count: int
-    coins: int
+    coins: Sum
 
     def apply(self, world: WorldState) -> None:
         world.residents[self.actor].add_goods(self.item, self.count)
@@ -71,7 +72,7 @@ class Eat(Errand, frozen=True):
             if not meal or price > view.me.coins or not view.is_open(place, view.ticks_to(place)):
                 continue
             if (appeal := _appetite(view, place)) is not None:
-                expense = price / max(1, view.me.coins) * (0.5 + view.soul.trait("thrifty"))
+                expense = price / (view.me.coins or 1) * (0.5 + view.soul.trait("thrifty"))
                 charity = 0 if meal.price else 0.05 + 0.2 * view.soul.trait("proud")
                 appeal += 0.15 * view.soul.trait("sociable") - min(0.5, expense) - charity
                 label = at(view, place, f"eat for {view.town.money(price)}" if price else "eat for free")
@@ -117,7 +118,7 @@ class Buy(Errand, frozen=True):
 
     item: str
     count: int
-    coins: int
+    coins: Sum
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
@@ -127,10 +128,12 @@ class Buy(Errand, frozen=True):
                 price, staple = view.config.goods.get(item), item == money.groceries
                 if not price or item in view.me.goods or not view.is_open(place, view.ticks_to(place)):
                     continue
-                if count := min(money.groceries_a_trip if staple else 1, view.me.coins // price):
+                if count := min(money.groceries_a_trip if staple else 1, int(view.me.coins // price)):
                     spare_time = 0.35 if usual(view, place)[0] in ("out", "home") else 0
                     want = (
-                        0.25 + 0.3 * view.soul.trait("thrifty") if staple else 0.3 * view.me.coins / money.comfortable
+                        0.25 + 0.3 * view.soul.trait("thrifty")
+                        if staple
+                        else 0.3 * view.me.coins / (money.comfortable or 1)
                     )
                     action = cls(
                         place=place.id,

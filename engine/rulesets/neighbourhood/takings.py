@@ -7,7 +7,7 @@ from engine.state.events import Event
 from engine.state.tick import Tick
 
 
-def price_to(view: View, place: str, price: int) -> int:
+def price_to(view: View, place: str, price: float) -> float:
     """An owner, and their household, do not pay at their own counter."""
     world, household = view.world, view.me.household
     ours = any(
@@ -16,7 +16,7 @@ def price_to(view: View, place: str, price: int) -> int:
     return 0 if ours else price
 
 
-def charge(view: View, coins: int, what: str, cause: Event) -> None:
+def charge(view: View, coins: float, what: str, cause: Event) -> None:
     """The customer pays the place where they are."""
     tick, owner = view.tick, _at_the_till(view.tick, view.me.place)
     if not coins:
@@ -24,11 +24,11 @@ def charge(view: View, coins: int, what: str, cause: Event) -> None:
     paid = tick.record(payment(view.id, owner, coins, what), cause)
     if owner:
         view.world.places[view.me.place].takings += coins
-        if stock := round(coins * view.config.money.stock_share):
+        if stock := view.town.payable(coins * view.config.money.stock_share):
             tick.record(payment(owner, None, stock, "stock"), paid)
 
 
-def earn(view: View, place: str, coins: int, reason: str, cause: int, *, on_the_staff: bool) -> None:
+def earn(view: View, place: str, coins: float, reason: str, cause: int, *, on_the_staff: bool) -> None:
     """An employee's work brings the owner money from outside, and the owner pays the wage, as far as they can."""
     tick, owners = view.tick, view.world.owners(place)
     boss = _at_the_till(tick, place) if on_the_staff and view.id not in owners else None
@@ -37,7 +37,7 @@ def earn(view: View, place: str, coins: int, reason: str, cause: int, *, on_the_
         if view.id in owners:
             view.world.places[place].takings += coins
         return
-    if brought := round(coins * view.town.map.places[place].earns):
+    if brought := view.town.payable(coins * view.town.map.places[place].earns):
         tick.record(payment(None, boss, brought, "takings"), cause)
         view.world.places[place].takings += brought
     can_spare = view.world.residents[boss].coins - view.config.money.short_below

@@ -9,6 +9,7 @@ from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
 from engine.state.events import Act
 from engine.state.map import Place
 from engine.state.resident import Activity
+from engine.state.sums import Sum
 
 LONGEST_STINT_MINUTES = 180
 EXTRA_STINT_MINUTES = 90
@@ -27,7 +28,7 @@ class Work(Errand, frozen=True):
     doing = "working"
     ended = "That stretch of work is done."
 
-    wage: int
+    wage: Sum
     task: str
 
     @classmethod
@@ -44,7 +45,7 @@ class Work(Errand, frozen=True):
                     yield from cls._stint(view, place, view.config.money.odd_job_wage, place.odd_job)
 
     @classmethod
-    def _stint(cls, view: View, place: Place, wage: int, task: str) -> Iterator[Option]:
+    def _stint(cls, view: View, place: Place, wage: float, task: str) -> Iterator[Option]:
         intent, left = usual(view, place)
         if intent == "work":
             # Two even stints read better than a long one and a scrap.
@@ -78,5 +79,5 @@ class Work(Errand, frozen=True):
         pay = self.wage * view.hours_since(activity.began)
         if view.me.mood <= needs.miserable:
             pay, reason = pay * needs.miserable_pay, f"half-hearted {self.task}"
-        if round(pay):
-            takings.earn(view, self.place, round(pay), reason, activity.cause, on_the_staff=self.task == "work")
+        if pay := view.town.payable(pay):
+            takings.earn(view, self.place, pay, reason, activity.cause, on_the_staff=self.task == "work")

@@ -8,6 +8,7 @@ from engine.rulesets.village.moves import Upshot, announce
 from engine.rulesets.village.numbers import FOOD, MEDICINE, numbers_of
 from engine.rulesets.village.stores import carried
 from engine.state.events import Act, Event
+from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 
@@ -102,7 +103,7 @@ class Died(Act):
 
     cause: str
     role: str
-    coins: int
+    coins: Sum
 
     def diarists(self) -> list[str]:
         return [self.actor, *self.witnesses]

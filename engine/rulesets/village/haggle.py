@@ -14,6 +14,7 @@ from engine.rulesets.village.moves import Upshot, remark
 from engine.rulesets.village.numbers import FOOD, TREATMENT, Role
 from engine.rulesets.village.stores import carried
 from engine.state.events import Between
+from engine.state.sums import Sum
 from engine.state.world import Matter, WorldState
 from engine.talk.messages import Said
 
@@ -35,7 +36,7 @@ class Bid(Between):
     item: str
     count: int
     wares: str
-    coins: int
+    coins: Sum
 
     def apply(self, world: WorldState) -> None:
         game_of(world).bids.append(self.coins)
@@ -78,11 +79,11 @@ def _within_reach(view: View, coins: float) -> int:
     return max(1, min(round(coins), purse, ceiling(view.tick, view.matter.subject, view.matter.count) or purse))
 
 
-def _terms(view: View, coins: int) -> dict[str, str]:
+def _terms(view: View, coins: float) -> dict[str, str]:
     return {"wares": described(view.matter.subject, view.matter.count), "coins": view.town.money(coins)}
 
 
-def _label(view: View, as_seller: str, as_buyer: str, coins: int) -> str:
+def _label(view: View, as_seller: str, as_buyer: str, coins: float) -> str:
     """Each says which side the speaker is on, which a small model otherwise forgets."""
     return (as_seller if _is_selling(view) else as_buyer).format_map(_terms(view, coins))
 
@@ -113,7 +114,7 @@ class NamePrice(Speech, frozen=True):
     verb = "made {to:whom} an offer of {detail}"
     answers = ("deal",)
 
-    coins: int
+    coins: Sum
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:

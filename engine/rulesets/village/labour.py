@@ -11,6 +11,7 @@ from engine.rulesets.village.moves import Move, Upshot, at, is_open, move, post_
 from engine.rulesets.village.numbers import FOOD, MEDICINE, Role, numbers_of
 from engine.rulesets.village.stores import carried
 from engine.state.events import Act
+from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.text import listed
 
@@ -24,7 +25,7 @@ class Laboured(Upshot, Act):
     kind: Role
     item: str | None
     count: int
-    coins: int
+    coins: Sum
 
     def template(self) -> str:
         gains = ["{count} {item}"] * bool(self.count) + ["{coins:money}"] * bool(self.coins)

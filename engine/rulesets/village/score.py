@@ -7,6 +7,7 @@ from engine.rulesets.village.numbers import Role, numbers_of, place_id
 from engine.rulesets.village.petitions import in_words
 from engine.state.board import Board, Chart, Gauge, Grave, Standing
 from engine.state.events import Act, Event
+from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.text import as_sentence
@@ -35,7 +36,7 @@ class TookTheLead(Act):
     sentence = "{actor:who} led the race, with {coins:money}"
     weight = 4
 
-    coins: int
+    coins: Sum
 
     def apply(self, world: WorldState) -> None:
         game_of(world).leader = self.actor

@@ -8,6 +8,7 @@ from engine.rules.lives.changes import announce
 from engine.rules.lives.effect import Effect, Warrant
 from engine.rules.lives.scope import OUTSIDE, Person, Spot
 from engine.state.events import Act, Event
+from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 
@@ -19,8 +20,8 @@ class WageSet(Act):
     sentence = "{actor:whose} wage went from {was:money} to {wage:money} an hour"
     weight = 5
 
-    was: int
-    wage: int
+    was: Sum
+    wage: Sum
 
     def apply(self, world: WorldState) -> None:
         world.residents[self.actor].wage = self.wage
@@ -41,8 +42,8 @@ def _speaks_for(tick: Tick, place: str | None, consenting: Collection[str]) -> b
     return bool(set(tick.world.owners(place or "")) & set(consenting))
 
 
-def _owners_wage(tick: Tick, place: str) -> int:
-    return round(standing.going_wage(tick.town, place) * OWNERS_PREMIUM)
+def _owners_wage(tick: Tick, place: str) -> float:
+    return tick.town.payable(standing.going_wage(tick.town, place) * OWNERS_PREMIUM)
 
 
 class Hire(Effect, frozen=True):
@@ -52,7 +53,7 @@ class Hire(Effect, frozen=True):
 
     who: Person
     place: Spot
-    wage: int = 0
+    wage: Sum = 0
 
     def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
         needs_owner = bool(tick.world.owners(self.place))
@@ -73,7 +74,7 @@ class Hire(Effect, frozen=True):
 
 class SetWage(Effect, frozen=True):
     who: Person
-    wage: int
+    wage: Sum
 
     def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
         return _speaks_for(tick, tick.world.residents[self.who].job, set(consenting) - {self.who})

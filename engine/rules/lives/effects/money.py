@@ -8,6 +8,7 @@ from engine.rules.society import debts
 from engine.rules.society.ledger import payment
 from engine.rules.society.promises import Promised
 from engine.state.events import Act, Between
+from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 
@@ -17,7 +18,7 @@ class Gave(Between):
     weight = 6
     diary = False
 
-    coins: int
+    coins: Sum
 
 
 class HandedOver(Act):
@@ -38,7 +39,7 @@ class HandedOver(Act):
             world.residents[self.to].add_goods(self.item, 1)
 
 
-def _lacks(tick: Tick, payer: str, coins: int) -> str | None:
+def _lacks(tick: Tick, payer: str, coins: float) -> str | None:
     if coins <= 0:
         return "there is nothing to pay"
     poor = payer and tick.world.residents[payer].coins < coins
@@ -53,7 +54,7 @@ class Pay(Effect, frozen=True):
 
     payer: Person
     payee: Person
-    coins: int
+    coins: Sum
     reason: str = ""
 
     def hindrance(self, tick: Tick) -> str | None:
@@ -74,7 +75,7 @@ class Repay(Effect, frozen=True):
 
     debtor: Person
     creditor: Person
-    coins: int
+    coins: Sum
 
     def hindrance(self, tick: Tick) -> str | None:
         too_much = self.coins > debts.owed(tick.world, self.debtor, self.creditor)
@@ -107,7 +108,7 @@ class PromiseToPay(Effect, frozen=True):
 
     by: Person
     to: Person
-    coins: int
+    coins: Sum
     days: float = 0
 
     def hindrance(self, tick: Tick) -> str | None:

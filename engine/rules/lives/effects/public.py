@@ -9,6 +9,7 @@ from engine.rules.lives.scope import OUTSIDE, KindName, OfficeId, Person, Spot
 from engine.rules.view import View
 from engine.state.events import Act, Between, Event
 from engine.state.lives import Ballot, Cast, EmptyRoom
+from engine.state.sums import Sum
 from engine.state.tick import MOST_ONLOOKERS, Tick
 from engine.state.world import WorldState
 
@@ -163,7 +164,7 @@ class Want(Effect, frozen=True):
     stake: str = ""
     other: Person = OUTSIDE
     place: Spot = OUTSIDE
-    coins: int = 0
+    coins: Sum = 0
 
     def _cast(self) -> Cast:
         roles: Cast = {"other": self.other, "place": self.place, "coins": max(0, self.coins)}

@@ -65,17 +65,17 @@ def spark(scope: Scope, person: Person) -> float:
 
 
 @term
-def usual_sum(scope: Scope) -> int:
+def usual_sum(scope: Scope) -> float:
     return scope.view.config.money.short_below
 
 
 @term
-def purse(scope: Scope) -> int:
+def purse(scope: Scope) -> float:
     return scope.view.me.coins
 
 
 @term
-def spare(scope: Scope) -> int:
+def spare(scope: Scope) -> float:
     view = scope.view
     return view.me.coins - view.me.arrears - view.config.money.short_below
 
@@ -159,7 +159,7 @@ def days_since_favour(scope: Scope, person: Person) -> float:
 
 
 @term
-def worth(scope: Scope, item: str) -> int:
+def worth(scope: Scope, item: str) -> float:
     return scope.view.config.goods.get(item, 0)
 
 

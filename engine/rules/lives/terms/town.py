@@ -73,7 +73,7 @@ def job(scope: Scope, person: Person) -> Spot | None:
 
 
 @term
-def wage(scope: Scope, person: Person) -> int:
+def wage(scope: Scope, person: Person) -> float:
     return scope.view.world.residents[person].wage if job(scope, person) else 0
 
 
@@ -134,12 +134,12 @@ def outside_vacancies(scope: Scope) -> list[Spot]:
 
 
 @term
-def going_wage(scope: Scope, place: Spot) -> int:
+def going_wage(scope: Scope, place: Spot) -> float:
     return standing.going_wage(scope.view.town, place)
 
 
 @term
-def price(scope: Scope, place: Spot) -> int:
+def price(scope: Scope, place: Spot) -> float:
     found = scope.view.town.map.places.get(place)
     return found.price if found and found.price is not None else 10 * scope.view.config.money.short_below
 
@@ -153,12 +153,12 @@ def spare_homes(scope: Scope, person: Person) -> list[Spot]:
 
 
 @term
-def rent(scope: Scope, place: Spot) -> int:
+def rent(scope: Scope, place: Spot) -> float:
     return scope.view.town.map.places[place].rent if place in scope.view.town.map.places else 0
 
 
 @term
-def back_rent(scope: Scope, person: Person) -> int:
+def back_rent(scope: Scope, person: Person) -> float:
     """Known to the tenant and the landlord."""
     view, place = scope.view, home(scope, person)
     told = place is not None and (person == view.id or owns(scope, view.id, place))
@@ -166,7 +166,7 @@ def back_rent(scope: Scope, person: Person) -> int:
 
 
 @term
-def owed(scope: Scope, by: Person, to: Person) -> int:
+def owed(scope: Scope, by: Person, to: Person) -> float:
     """Known to the two of them."""
     return debts.owed(scope.view.world, by, to) if _here(scope, by) and scope.view.id in (by, to) else 0
 
