@@ -40,7 +40,7 @@ def run(folder: Path, seed: int, days: int) -> Iterator[str]:
     yield from _show(report["show"], days)
 
 
-def _money(nights: list[WorldState], short_below: int) -> Iterator[str]:
+def _money(nights: list[WorldState], short_below: float) -> Iterator[str]:
     """Counted each night, once the bills are paid."""
     for label, count_loans in (("in hand", False), ("net of loans owed", True)):
         purses = [{who: _worth(night, who, count_loans) for who in night.residents} for night in nights]
@@ -51,7 +51,7 @@ def _money(nights: list[WorldState], short_below: int) -> Iterator[str]:
         yield f"  {label}: someone short on {someone_short} nights; longest spell {longest}; richest {richest}"
 
 
-def _worth(world: WorldState, resident: str, count_loans: bool) -> int:
+def _worth(world: WorldState, resident: str, count_loans: bool) -> float:
     me = world.residents[resident]
     owed = sum(loan.coins for loan in world.promises.values() if loan.by == resident)
     owed += sum(tie.overdue for tie in me.ties.values())

@@ -170,7 +170,9 @@ class History:
         """The id of someone who lives here or once did."""
         world = self.world()
         known = world.residents | world.away
-        ids = {state.name.casefold(): who for who, state in known.items()} | {who.casefold(): who for who in known}
+        ids = {
+            name.casefold(): who for who, state in known.items() for name in (state.short_name, state.name) if name
+        } | {who.casefold(): who for who in known}
         if id_or_name.casefold() not in ids:
             raise TownError(f'Nobody called "{id_or_name}" has lived here. {suggestion(id_or_name, known)}')
         return ids[id_or_name.casefold()]

@@ -42,7 +42,7 @@ class Writers:
             fields = await self._ask(render("chronicle.j2", paper=paper, stories=stories), wanted, 500, paper.tick)
         except (Failure, Invalid):
             return None
-        names = {who: state.name for who, state in (world.away | world.residents).items()}
+        names = {who: world.name(who) for who in world.away | world.residents}
 
         def reworded(item: Item, part: str, field: str, limit: int) -> Item:
             try:

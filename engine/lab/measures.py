@@ -65,7 +65,7 @@ def _replies(archive: Archive) -> dict[str, int]:
     }
 
 
-def _residents(archive: Archive, world: WorldState) -> dict[str, dict[str, int]]:
+def _residents(archive: Archive, world: WorldState) -> dict[str, dict[str, float]]:
     turns = {
         (who, kind): n for who, kind, n in archive.rows("SELECT resident, kind, count(*) FROM turns GROUP BY 1, 2")
     }

@@ -21,7 +21,7 @@ def subject_of(note: str, world: WorldState) -> str | None:
         return None
     if name.casefold() in world.residents and world.name(name.casefold()) == name:
         return name.casefold()
-    return next((who for who, state in (world.residents | world.away).items() if state.name == name), None)
+    return next((who for who, it in (world.residents | world.away).items() if name in (it.name, world.name(who))), None)
 
 
 def by_subject(lines: Sequence[str], world: WorldState) -> dict[str | None, list[str]]:

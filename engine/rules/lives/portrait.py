@@ -15,7 +15,7 @@ def circumstances(world: WorldState, town: Blueprint, resident: str) -> list[str
     if not me.home:
         return []
     housemates = [
-        it.name
+        world.name(who)
         for who, it in world.residents.items()
         if me.household and it.household == me.household and who != resident
     ]

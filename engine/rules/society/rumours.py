@@ -78,7 +78,7 @@ class LieExposed(Act):
 def retold(view: View, fact: int) -> str:
     """This resident's version for this listener. The nosy round sums up and add a flourish, but only to hearsay."""
     belief = view.me.beliefs[fact]
-    if not belief.hops or view.me.name in belief.claim or view.world.facts[fact].ending:
+    if not belief.hops or view.world.name(view.id) in belief.claim or view.world.facts[fact].ending:
         return belief.claim
     luck, talk = view.chance("retell", view.other, belief.claim), view.config.talk
     if luck.random() > 0.6 * view.soul.trait("nosy"):

@@ -8,7 +8,6 @@ from engine.rulesets.village.moves import Upshot, announce
 from engine.rulesets.village.numbers import FOOD, MEDICINE, numbers_of
 from engine.rulesets.village.stores import carried
 from engine.state.events import Act, Event
-from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 
@@ -103,7 +102,7 @@ class Died(Act):
 
     cause: str
     role: str
-    coins: Sum
+    coins: int
 
     def diarists(self) -> list[str]:
         return [self.actor, *self.witnesses]
@@ -205,7 +204,7 @@ def _die(tick: Tick, resident: str, harms: list[tuple[int, str, Event | None]]) 
         actor=resident,
         cause=max(harms, key=lambda harm: harm[0])[1],
         role=game_of(tick.world).villagers[resident].role,
-        coins=state.coins,
+        coins=int(state.coins),
     )
     if state.coins:
         tick.record(payment(resident, None, state.coins, "a burial"), *causes)

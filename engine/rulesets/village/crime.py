@@ -152,7 +152,7 @@ class Steal(Move, frozen=True):
         healing_chance = crime.severe_healing_chance if severe else crime.mild_healing_chance
         works = luck.random() < (healing_chance if self.loot == "healing" else crime.chance)
         count = {
-            "coins": min(turn.world.residents[self.victim].coins, luck.randint(*crime.coins)),
+            "coins": min(int(turn.world.residents[self.victim].coins), luck.randint(*crime.coins)),
             "food": min(stock(tick, self.victim, FOOD), luck.randint(*crime.food)),
             "healing": 1,
         }[self.loot]

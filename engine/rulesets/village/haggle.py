@@ -14,7 +14,6 @@ from engine.rulesets.village.moves import Upshot, remark
 from engine.rulesets.village.numbers import FOOD, TREATMENT, Role
 from engine.rulesets.village.stores import carried
 from engine.state.events import Between
-from engine.state.sums import Sum
 from engine.state.world import Matter, WorldState
 from engine.talk.messages import Said
 
@@ -36,7 +35,7 @@ class Bid(Between):
     item: str
     count: int
     wares: str
-    coins: Sum
+    coins: int
 
     def apply(self, world: WorldState) -> None:
         game_of(world).bids.append(self.coins)
@@ -60,7 +59,7 @@ class Traded(Upshot, trade.Traded):
     def apply(self, world: WorldState) -> None:
         game = game_of(world)
         coins, count = game.sales.get(self.kind, (0, 0))
-        game.sales[self.kind] = coins + self.coins, count + self.count
+        game.sales[self.kind] = coins + int(self.coins), count + self.count
         if self.item == FOOD:
             game.villagers[self.to].food_cost = round(self.coins / self.count, 2)
 
@@ -75,7 +74,7 @@ def _worth(view: View) -> float:
 
 def _within_reach(view: View, coins: float) -> int:
     """Nobody names a price that the buyer could not pay, or that the law forbids."""
-    purse = view.world.residents[trade.sides(view)[1]].coins
+    purse = int(view.world.residents[trade.sides(view)[1]].coins)
     return max(1, min(round(coins), purse, ceiling(view.tick, view.matter.subject, view.matter.count) or purse))
 
 
@@ -102,7 +101,7 @@ def _bid(turn: Turn, matter: Matter) -> Matter:
         item=matter.subject,
         count=matter.count,
         wares=described(matter.subject, matter.count),
-        coins=matter.coins,
+        coins=int(matter.coins),
     )
     turn.record(bid)
     return matter
@@ -114,7 +113,7 @@ class NamePrice(Speech, frozen=True):
     verb = "made {to:whom} an offer of {detail}"
     answers = ("deal",)
 
-    coins: Sum
+    coins: int
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
@@ -186,11 +185,11 @@ class Shake(Speech, frozen=True):
             kind=WHOLESALE if is_food and villagers[buyer].role == "merchant" else matter.subject,
             count=matter.count,
             wares=described(matter.subject, matter.count),
-            coins=matter.coins,
+            coins=int(matter.coins),
             rounds=matter.round,
             in_need=False,
             role=villagers[seller].role,
-            list_price=turn.config.goods[matter.subject],
+            list_price=int(turn.config.goods[matter.subject]),
             cost=villagers[seller].food_cost if is_food and villagers[seller].role == "merchant" else None,
         )
         trade.settle(turn, deal)

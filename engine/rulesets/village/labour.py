@@ -11,7 +11,6 @@ from engine.rulesets.village.moves import Move, Upshot, at, is_open, move, post_
 from engine.rulesets.village.numbers import FOOD, MEDICINE, Role, numbers_of
 from engine.rulesets.village.stores import carried
 from engine.state.events import Act
-from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.text import listed
 
@@ -25,7 +24,7 @@ class Laboured(Upshot, Act):
     kind: Role
     item: str | None
     count: int
-    coins: Sum
+    coins: int
 
     def template(self) -> str:
         gains = ["{count} {item}"] * bool(self.count) + ["{coins:money}"] * bool(self.coins)

@@ -25,7 +25,7 @@ def lot(tick: Tick, seller: str, buyer: str, item: str) -> int:
     # This is the Merchant's hold on the village.
     if sells_as == "farmer" and living(tick, "merchant") and not game.in_force("open_market"):
         return 0
-    affordable = max(1, tick.world.residents[buyer].coins // tick.town.config.goods[FOOD])
+    affordable = max(1, int(tick.world.residents[buyer].coins // tick.town.config.goods[FOOD]))
     return min(spare, market.retail_lot, affordable) if need(tick, buyer, item) else 0
 
 
@@ -47,7 +47,7 @@ def need(tick: Tick, resident: str, item: str) -> float:
 def ceiling(tick: Tick, item: str, count: int) -> int | None:
     """The most that the law allows for a lot."""
     capped = item == FOOD and game_of(tick.world).in_force("price_cap")
-    return numbers_of(tick.town).petitions.price_cap * count if capped else None
+    return int(numbers_of(tick.town).petitions.price_cap) * count if capped else None
 
 
 def worth(view: View, item: str, count: int, *, selling: bool) -> float:

@@ -135,6 +135,8 @@ def vet(town: Blueprint) -> None:
             "world/town.toml: [talk] leaves no room to finish a haggle. "
             "Make max_depth more than haggle_rounds, and messages_a_tick at least max_depth."
         )
+    if town.has_small_change:
+        faults.append("world/town.toml: a village trades in whole coins. Round every sum here, and in the other files.")
     for ware in (FOOD, MEDICINE, TREATMENT):
         if ware not in config.goods:
             faults.append(f"world/town.toml: [goods] has no price for {ware}. Add one, like {ware} = 5.")

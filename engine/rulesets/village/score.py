@@ -7,7 +7,6 @@ from engine.rulesets.village.numbers import Role, numbers_of, place_id
 from engine.rulesets.village.petitions import in_words
 from engine.state.board import Board, Chart, Gauge, Grave, Standing
 from engine.state.events import Act, Event
-from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.text import as_sentence
@@ -36,7 +35,7 @@ class TookTheLead(Act):
     sentence = "{actor:who} led the race, with {coins:money}"
     weight = 4
 
-    coins: Sum
+    coins: int
 
     def apply(self, world: WorldState) -> None:
         game_of(world).leader = self.actor
@@ -65,7 +64,7 @@ def tally(tick: Tick) -> None:
     leader = _richest(tick)
     coins = world.residents[leader].coins
     if leader != game.leader and IN_SIGHT_OF_THE_GOAL <= coins / numbers_of(tick.town).goal < 1:
-        announce(tick, tick.record(TookTheLead(actor=leader, coins=coins), ended, witnesses=tick.everyone()).text)
+        announce(tick, tick.record(TookTheLead(actor=leader, coins=int(coins)), ended, witnesses=tick.everyone()).text)
 
 
 def open_the_charts(tick: Tick) -> None:
@@ -99,7 +98,7 @@ def draw_up(tick: Tick) -> Board:
     return Board(
         turn=game.turn,
         phase=_PHASES.get(phase_of(world), "Night"),
-        goal=numbers.goal,
+        goal=int(numbers.goal),
         standings=sorted(standings, key=lambda standing: (standing.status == "dead", -standing.score)),
         notice=as_sentence(in_force or ""),
         graves=[Grave(id=who, name=world.name(who), place=graveyard) for who in game.buried],
@@ -118,7 +117,7 @@ def _standing(tick: Tick, resident: str) -> Standing:
         id=resident,
         name=name,
         role=villager.role,
-        score=state.coins,
+        score=int(state.coins),
         status="won" if resident == game.winner else "playing",
         gauges=[
             Gauge(label="Health", value=villager.health, most=body.health, alarming=villager.health <= body.health / 2),
@@ -136,7 +135,7 @@ def _richest(tick: Tick) -> str:
 
 
 def _wealth(world: WorldState) -> dict[str, int]:
-    return {who: state.coins for who, state in sorted(world.residents.items())}
+    return {who: int(state.coins) for who, state in sorted(world.residents.items())}
 
 
 def _prices(world: WorldState) -> dict[str, float]:
