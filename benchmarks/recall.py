@@ -42,7 +42,7 @@ def plain_bm25(archive: Archive, resident: str, question: str, most: int) -> lis
 
 def hold_talks(town: Town, ticks_between: int) -> dict[str, int]:
     """Each question, with the event that answers it."""
-    answers = {}
+    answers: dict[str, int] = {}
     for case in tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["talks"]:
         said = talk(town, WHO, case["with"], case["lines"])
         answers |= {question: said[line - 1] for question, line in case["questions"].items()}

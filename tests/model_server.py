@@ -26,7 +26,7 @@ class Call:
     def kind(self):
         fields = self.schema["properties"]
         kinds = {"thought": "act", "words": "speak", "diary": "night", "answer": "interview", "line": "narration"}
-        kinds |= {"speaker": "chair", "decision": "summary", "headline_1": "chronicle"}
+        kinds |= {"speaker": "chair", "decision": "summary", "headline_1": "chronicle", "verdict": "referee"}
         return next((kind for name, kind in kinds.items() if name in fields), "planning")
 
     @property

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from engine.rules.lives.deeds import DeedDone, DeedFailed
 from engine.state.events import Logged
 from engine.state.records import Reply, TurnRecord
 from engine.store.archive import Archive
@@ -14,6 +15,15 @@ class Asking(BaseModel):
     fault: str | None
 
 
+class Ruling(BaseModel):
+    """What a referee made of a deed in a resident's own words."""
+
+    proposal: str
+    happened: bool
+    verdict: str
+    effects: list[Logged]
+
+
 class Why(BaseModel):
     event: Logged
     time: str
@@ -24,6 +34,7 @@ class Why(BaseModel):
     askings: list[Asking]
     pruned: bool = False
     """Its turn and its routine causes are no longer kept."""
+    ruling: Ruling | None = None
 
 
 def explain(archive: Archive, event_id: int) -> Why:
@@ -43,4 +54,15 @@ def explain(archive: Archive, event_id: int) -> Why:
         for attempt in (turn.attempts if turn else [])
     ]
     time = str(archive.clock.at(chain[0].tick))
-    return Why(event=chain[0], time=time, causes=chain[1:], turn=turn, askings=askings, pruned=pruned)
+    ruling = _ruling_in(archive, turn) if turn else None
+    return Why(event=chain[0], time=time, causes=chain[1:], turn=turn, askings=askings, pruned=pruned, ruling=ruling)
+
+
+def _ruling_in(archive: Archive, turn: TurnRecord) -> Ruling | None:
+    events = [event for event in archive.events(ticks=(turn.tick, turn.tick)) if event.turn == turn.id]
+    ruled = next((event for event in events if event.type in (DeedDone.type, DeedFailed.type)), None)
+    if ruled is None:
+        return None
+    happened, effects = ruled.type == DeedDone.type, [event for event in events if event.id > ruled.id]
+    verdict = ruled.text if happened else ruled.get("verdict")
+    return Ruling(proposal=ruled.get("proposal"), happened=happened, verdict=verdict, effects=effects)

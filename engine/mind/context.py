@@ -8,6 +8,7 @@ from engine.mind import diary_edits, transcript
 from engine.mind.notes import lines_of, subject_of
 from engine.mind.phrasebook import phrasebook
 from engine.mind.templates import render
+from engine.rules.lives import portrait
 from engine.rules.view import View
 from engine.state.events import Logged
 from engine.store import recall, witnessed
@@ -15,9 +16,10 @@ from engine.store.archive import Archive
 from engine.store.folder import TownFolder
 from engine.store.minds import STANDING_LINE, MindFiles, Notes
 from engine.store.witnessed import Experience
+from engine.talk.messages import SceneEnded
 from engine.text import estimate_tokens, shorten
 
-SYSTEM_SECTIONS = ("rules", "soul", "notes")
+SYSTEM_SECTIONS = ("rules", "soul", "life", "notes")
 SECTIONS = (*SYSTEM_SECTIONS, "day", "past", "moment", "question")
 TEMPLATE_TOKENS = 160
 """Room for a chat template's own tokens, the sections' headings, and the note that goes with a second try."""
@@ -70,7 +72,8 @@ class Gatherer:
         return self.models.settings.llm_context_tokens
 
     def is_free(self, view: View) -> bool:
-        return self.models.freedom(view.soul.front.model) == "free"
+        """Only where lives can change. A game with rules of its own keeps to its menus."""
+        return bool(view.me.home) and self.models.freedom(view.soul.front.model) == "free"
 
     def gather(
         self, view: View, question: str, cue: str, reply_tokens: int, *, depth: int = 1, whole_day: bool = False
@@ -81,14 +84,21 @@ class Gatherer:
         """
         budget, free = view.config.mind, self.is_free(view)
         soul = self.folder.latest_soul(view.soul)
+        short = not whole_day and self.models.keeps_one_prompt_warm(view.soul.front.model)
+        life, ambitions = portrait.circumstances(view.world, view.town, view.id), view.world.ambitions_of(view.id)
         sections = {
-            "rules": render("rules.j2", config=view.config, book=phrasebook(view.config.language)),
-            "soul": render("soul.j2", soul=soul, living=view.living),
+            "rules": render("rules.j2", config=view.config, book=phrasebook(view.config.language), free=free),
+            "soul": render("soul.j2", soul=soul, living=view.living, circumstances=life),
+            "life": render("life.j2", view=view, circumstances=life, ambitions=ambitions, short=short),
             "moment": render(self.briefing, view=view, free=free),
             "question": question,
         }
         end: float = reply_tokens + estimate_tokens(sections["moment"]) + estimate_tokens(question)
-        room = self.context_tokens - TEMPLATE_TOKENS - estimate_tokens(sections["rules"] + sections["soul"])
+        room = (
+            self.context_tokens
+            - TEMPLATE_TOKENS
+            - estimate_tokens(sections["rules"] + sections["soul"] + sections["life"])
+        )
         if not (fits := room >= end):
             self.tell(
                 f"agents/{view.id}/soul.md: it is too long for a context of {self.context_tokens} tokens, so "
@@ -97,7 +107,6 @@ class Gatherer:
         # In a small context every part gives way alike.
         wanted = budget.memory_tokens + budget.goals_tokens + budget.diary_tokens + budget.short_day_tokens
         share = min(1, max(0, room - end) / (wanted + depth * budget.recall_tokens))
-        short = not whole_day and self.models.keeps_one_prompt_warm(view.soul.front.model)
 
         memory, goals = self.files.notes(view.id, "memory.md"), self.files.notes(view.id, "goals.md")
         remembered, left_out = self._memory(view, memory, share * budget.memory_tokens, short)
@@ -114,10 +123,13 @@ class Gatherer:
         added = _fit(edits.added, share * budget.diary_tokens)[::-1]
         recall_tokens = share * depth * budget.recall_tokens
         end += recall_tokens + sum(map(estimate_tokens, added))
-        shown = self._fold(view, day, room - USUAL_END_TOKENS, room - end, short=short, whole=whole_day)
+        # A scene's record only sums up lines that are there.
+        lived = [experience for experience in day if experience.type != SceneEnded.type]
+        shown = self._fold(view, lived, room - USUAL_END_TOKENS, room - end, short=short, whole=whole_day)
         sections["day"] = render("day.j2", lines=transcript.written_out(shown, view.world.clock))
 
-        recalled = self._recall(view, cue, depth, {one.event for one in shown} | edits.struck)
+        besides = {one.event for one in (day if shown == lived else shown)}
+        recalled = self._recall(view, cue, depth, besides | edits.struck)
         on_this_person = [note for note in left_out if view.other and subject_of(note, view.world) == view.other]
         past = _fit([*(self._dated(view, event) for event in recalled), *on_this_person], recall_tokens)
         sections["past"] = render("past.j2", recalled=past, diary=added)

@@ -94,13 +94,13 @@ class Minds:
         graph.add_node("gather", self._gather)
         graph.add_node("decide", self._decide)
         for name, node in (own := kind.nodes()).items():
-            graph.add_node(name, partial(self._own_node, node))
+            graph.add_node(name, partial(self._own_node, name, node))
         graph.add_node("tool", self._tool)
         graph.add_node("reflect", self._reflect)
         onward = [*own, "tool", "reflect", END]
         for step, following in (*pairwise([START, "gather", "decide"]), *pairwise(onward)):
             graph.add_edge(step, following)
-        graph.add_conditional_edges("decide", _after_deciding, {"again": "decide", "onward": onward[0]})
+        graph.add_conditional_edges("decide", _after_deciding, {"again": "decide", "nodes": onward[0], "tool": "tool"})
         return graph.compile()
 
     async def _gather(self, state: TurnState) -> TurnState:
@@ -119,13 +119,15 @@ class Minds:
             decision.answer, decision.by = answer, "model"
         return {"try_again": try_again}
 
-    async def _own_node(self, node: Node, state: TurnState) -> TurnState:
+    async def _own_node(self, name: str, node: Node, state: TurnState) -> TurnState:
         async def ask(context: Context, form: Form) -> Answer | None:
             attempts: list[Attempt] = []
             answer, try_again = None, True
             while try_again:
                 answer, try_again = await self._attempt(state["seat"], context, form, attempts)
             state["decision"].attempts += attempts
+            if attempts:
+                state["decision"].further[name] = f"{context.system}\n\n{context.user}"
             return answer
 
         await node(state["decision"], ask)
@@ -185,7 +187,7 @@ class Minds:
             kind=seat.kind.recorded_as or seat.kind.name,
             trigger=summons.trigger,
             floor=summons.floor,
-            context=question.context.sections,
+            context=question.context.sections | decision.further,
             menu=[(option.label, option.appeal) for option in question.menu],
             attempts=decision.attempts,
             by=decision.by,
@@ -196,5 +198,5 @@ class Minds:
         return {}
 
 
-async def _after_deciding(state: TurnState) -> Literal["again", "onward"]:
-    return "again" if state["try_again"] else "onward"
+async def _after_deciding(state: TurnState) -> Literal["again", "nodes", "tool"]:
+    return "again" if state["try_again"] else "nodes" if state["seat"].kind.needs_nodes(state["decision"]) else "tool"

@@ -43,6 +43,8 @@ class Decision:
     receipts: Receipts
     by: Decider = "instinct"
     attempts: list[Attempt] = field(default_factory=list)
+    further: dict[str, str] = field(default_factory=dict)
+    """The prompt that each node put to a model, by the node's name."""
 
     @property
     def option(self) -> Option:
@@ -95,6 +97,14 @@ class TurnKind(ABC):
     def chosen(self, decision: Decision) -> str | None:
         """What the record says was chosen in a `decision`."""
         return decision.option.label if decision.question.menu else None
+
+    def needs_nodes(self, decision: Decision) -> bool:
+        """Whether this `decision` goes through the `nodes`, or straight on to be applied."""
+        return True
+
+    def is_free(self, view: View) -> bool:
+        """Whether the resident of `view` is played in free mode."""
+        return self.means.gatherer.is_free(view)
 
     @abstractmethod
     def apply(self, turn: Turn, decision: Decision) -> Outcome:

@@ -38,6 +38,14 @@ class Step(Section):
 
 class AnswerTable(Step):
     leaves: Literal["helped", "rebuffed", "settled", "over"] = "settled"
+    or_less: bool = False
+
+
+class AtWillTable(Section):
+    """What a move needs of a model in free mode, in place of its own. The speaker fills any role left out."""
+
+    roles: dict[Key, Formula] = {}
+    when: Formulas = ()
 
 
 class MoveTable(Step):
@@ -52,6 +60,7 @@ class MoveTable(Step):
     romantic: bool = False
     children: bool = False
     discloses: bool = False
+    at_will: AtWillTable | None = None
     answers: Annotated[dict[Key, AnswerTable], Field(max_length=12)] = {}
 
 

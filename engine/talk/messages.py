@@ -152,6 +152,8 @@ def post(tick: Tick, said: Said, *causes: int | None) -> Said:
     hearers = [who for who in (*conversation.members, *conversation.listeners) if in_earshot(tick, conversation, who)]
     tick.record(said, said.parent or conversation.id, *causes, witnesses=hearers)
     gist = said.text.partition(": “")[0]
+    if said.act in ("tell", "lie") and said.detail and not said.move:
+        gist += f" that {said.detail}"
     conversation.messages.append(
         Message(
             id=said.id,

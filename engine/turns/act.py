@@ -15,22 +15,21 @@ from engine.rules.view import Summons, Turn, View
 @turn_kind
 class Acting(TurnKind):
     name = "act"
-    field, characters = "thought", THOUGHT_CHARACTERS
 
     def gather(self, view: View, summons: Summons) -> Question:
         return self.put(view, summons, instinct.shortlist(view, self.means.ruleset.menu(view)))
 
     def put(self, view: View, summons: Summons, menu: list[Option]) -> Question:
         labels, book = [option.label for option in menu], phrasebook(view.config.language)
-        form = ChoiceForm(labels, self.field, characters=self.characters)
+        form = ChoiceForm(labels, "thought", characters=THOUGHT_CHARACTERS)
         asking = render(f"{self.name}.j2", view=view, menu=labels, trigger=summons.trigger, book=book)
-        messages = view.conversation.messages if view.conversation else []
-        heard = " ".join(message.words for message in messages[::-1] if view.id in message.heard_by)
-        asked = " ".join(line.words for line in messages[-1:] if view.id in line.heard_by and "?" in line.words)
-        asked = asked.replace(view.soul.name, "")
-        context = self.means.gatherer.gather(view, asking, asked, form.max_tokens)
-        form = replace(form, already_said=context.lately, just_heard=heard)
-        return Question(context, menu, form, instinct.choose(view, menu, f"{context.lately} {heard}"))
+        context = self.means.gatherer.gather(view, asking, self.cue(summons), form.max_tokens)
+        form = replace(form, already_said=context.lately)
+        return Question(context, menu, form, instinct.choose(view, menu, context.lately))
+
+    def cue(self, summons: Summons) -> str:
+        """What recall searches for."""
+        return ""
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         return Outcome.of(self.means.ruleset.resolve(turn, decision.option))

@@ -1,14 +1,18 @@
 """The turns in which a life is steered by one choice: what to want, what to do about a change, and how to vote."""
 
 from abc import abstractmethod
+from dataclasses import replace
 
 from engine.mind import instinct
 from engine.mind.kinds import Decision, Question, turn_kind
 from engine.rules.lives import ballots, dilemmas, wishes
+from engine.rules.lives.deeds import SomethingElse
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.tool import Decided, Option
 from engine.rules.view import Summons, Turn, View
 from engine.turns.act import Acting
+from engine.turns.free.courses import WithADeed, widened
+from engine.turns.free.referee import Refereed, with_the_deed
 
 
 class Choosing(Acting):
@@ -23,7 +27,7 @@ class Choosing(Acting):
         return self.put(view, summons, instinct.shortlist(view, self.options(view, summons), whim=self.whim))
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
-        option = decision.option
+        option = decision.question.menu[decision.answer.choice or 0]
         obstacle = option.action.obstacle(turn)
         decided = Decided(actor=turn.id, tool=self.name, choice=self.deed(option), thought=turn.words, by=turn.by)
         turn.cause = turn.record(decided).id
@@ -34,7 +38,7 @@ class Choosing(Acting):
 
     def deed(self, option: Option) -> str:
         """It finishes "decided to"."""
-        return option.label
+        return "do something else" if isinstance(option.action, SomethingElse) else option.label
 
 
 @turn_kind
@@ -62,15 +66,27 @@ class ReadingAGoal(Aiming):
 
 
 @turn_kind
-class FacingADilemma(Choosing):
+class FacingADilemma(Refereed, Choosing):
     name = "dilemma"
 
     def options(self, view: View, summons: Summons) -> list[Option]:
         return dilemmas.courses(view)
 
+    def cue(self, summons: Summons) -> str:
+        return summons.trigger
+
+    def gather(self, view: View, summons: Summons) -> Question:
+        if not self.is_free(view):
+            return super().gather(view, summons)
+        legal = self.options(view, summons)
+        shortlist = instinct.shortlist(view, legal)
+        question = self.put(view, summons, widened(view, shortlist, legal))
+        form = WithADeed.over(question.form, question.menu, view, question.context)
+        return replace(question, form=form, instinct=instinct.choose(view, shortlist, question.context.lately))
+
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         turn.me.dilemma = None
-        return super().apply(turn, decision)
+        return with_the_deed(turn, decision, super().apply(turn, decision))
 
 
 @turn_kind

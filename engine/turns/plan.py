@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.mind import instinct
 from engine.mind.answers import Answer, fields_of, object_schema, one_of, pick, prose, text_schema
-from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
+from engine.mind.kinds import Decision, Question, turn_kind
 from engine.mind.phrasebook import phrasebook
 from engine.mind.templates import render
 from engine.rules.lives import intentions
@@ -15,9 +15,11 @@ from engine.rules.tool import Decided, Option
 from engine.rules.view import Summons, Turn, View
 from engine.state.records import Reply
 from engine.text import listed
+from engine.turns.free.courses import WithADeed, widened
+from engine.turns.free.referee import Refereed, with_the_deed
 
 SLOTS, NOTHING = ("first", "second", "third"), "nothing more"
-REASON_CHARACTERS = 80
+REASON_CHARACTERS, FREE_REASON_CHARACTERS = 80, 160
 WORTH_DOING = 0.6
 LONGER_THAN_A_MENU = 2
 
@@ -27,10 +29,11 @@ class PlanForm:
     """Its answer's `details` hold `plan`: each intention's position in `labels`, with its reason."""
 
     labels: Sequence[str]
+    characters: int = REASON_CHARACTERS
     max_tokens = 400
 
     def schema(self) -> dict[str, Any]:
-        choice, reason = one_of([*self.labels, NOTHING]), text_schema(REASON_CHARACTERS)
+        choice, reason = one_of([*self.labels, NOTHING]), text_schema(self.characters)
         return object_schema({key: shape for slot in SLOTS for key, shape in ((slot, choice), (f"why_{slot}", reason))})
 
     def read(self, reply: Reply) -> Answer:
@@ -38,31 +41,36 @@ class PlanForm:
         for slot in SLOTS:
             position = pick(fields, slot, [*self.labels, NOTHING])
             if position < len(self.labels) and position not in plan:
-                plan[position] = prose(fields.get(f"why_{slot}"), f"why_{slot}", REASON_CHARACTERS)
-        thought = next(iter(plan.values()), None) or prose(fields.get("why_first"), "why_first", REASON_CHARACTERS)
+                plan[position] = prose(fields.get(f"why_{slot}"), f"why_{slot}", self.characters)
+        thought = next(iter(plan.values()), None) or prose(fields.get("why_first"), "why_first", self.characters)
         return Answer(thought, details={"plan": list(plan.items())})
 
 
 @turn_kind
-class Planning(TurnKind):
+class Planning(Refereed):
     name = "plan"
 
     def gather(self, view: View, summons: Summons) -> Question:
-        menu = instinct.shortlist(view, intentions.conceivable(view), view.config.mind.menu_size + LONGER_THAN_A_MENU)
-        form = PlanForm([option.label for option in menu])
-        asking = render("day_plan.j2", view=view, menu=[*form.labels, NOTHING])
+        legal, free = intentions.conceivable(view), self.is_free(view)
+        shortlist = instinct.shortlist(view, legal, view.config.mind.menu_size + LONGER_THAN_A_MENU)
+        menu = widened(view, shortlist, legal) if free else shortlist
+        form = PlanForm([option.label for option in menu], FREE_REASON_CHARACTERS if free else REASON_CHARACTERS)
+        # In free mode the order would tell a model what instinct likes.
+        asking = render("day_plan.j2", view=view, menu=[*sorted(form.labels), NOTHING], free=free)
         context = self.means.gatherer.gather(view, asking, "", form.max_tokens)
-        return Question(context, menu, form, _on_instinct(view, menu, context.lately))
+        reading = WithADeed.over(form, menu, view, context) if free else form
+        return Question(context, menu, reading, _on_instinct(view, shortlist, context.lately))
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         chosen = [(decision.question.menu[position], reason) for position, reason in decision.answer.details["plan"]]
-        deeds = listed([option.label for option, _ in chosen]) or "take the day as it came"
+        planned = [option.label for option, _ in chosen if isinstance(option.action, intentions.Intend)]
+        deeds = listed(planned) or "take the day as it came"
         turn.cause = turn.record(
             Decided(actor=turn.id, tool=self.name, choice=deeds, thought=turn.words, by=turn.by)
         ).id
         meant = [(option.action, reason) for option, reason in chosen if isinstance(option.action, intentions.Intend)]
         intentions.plan(turn, meant, afresh=True)
-        return APPLIED
+        return with_the_deed(turn, decision, APPLIED)
 
     def chosen(self, decision: Decision) -> str | None:
         return "; ".join(decision.question.menu[position].label for position, _ in decision.answer.details["plan"])

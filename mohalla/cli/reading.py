@@ -80,6 +80,10 @@ def _say_why(receipt: Why, clock: Clock) -> None:
     whose = "Decided" if turn.id == receipt.event.turn else "It follows from a decision"
     section(f"{whose} by {turn.by}", f"{turn.resident}'s turn on {clock.at(turn.tick)}; {turn.outcome}")
     section("Trigger", "\n".join(filter(None, (turn.trigger, turn.floor))))
+    if ruling := receipt.ruling:
+        section("Proposal", ruling.proposal)
+        section(f"Verdict: it {'happened' if ruling.happened else 'failed'}", ruling.verdict)
+        section("Effects", "\n".join(event_line(effect, clock) for effect in ruling.effects) or "none")
     sent = "exactly as sent" if turn.attempts else "as gathered; no model was asked"
     section(f"Context ({sent})", "\n\n".join(turn.context.values()))
     if turn.menu:

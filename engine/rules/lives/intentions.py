@@ -15,6 +15,8 @@ from engine.text import listed
 
 MOST_A_DAY = 3
 PEOPLE_IN_MIND = 12
+SECOND_THOUGHTS = "I thought better of it."
+"""An intention's result from when its scene opens until the move is made."""
 HOURS_INTO_THE_DAY = ((0, 3), (3, 7), (7, 11))
 """When the first, second and third intention come due."""
 HOURS_EARLY, HOURS_BEFORE_RINGING, MINUTES_BETWEEN_SCENES = 2, 2, 45
@@ -106,6 +108,13 @@ def due(view: View) -> Iterator[Intention]:
     return (it for it in view.me.intentions if not it.result and it.after <= view.world.tick)
 
 
+def purpose_of(view: View) -> Intention | None:
+    """What they opened this talk for, until they have done it."""
+    opened = view.conversation is not None and view.conversation.members[0] == view.id
+    undone = (it for it in view.me.intentions if it.other == view.other and it.result == SECOND_THOUGHTS)
+    return next(undone, None) if opened else None
+
+
 def pursue(tick: Tick) -> None:
     """Opens a scene for each intention whose person is at hand, or can be rung."""
     world, busy = tick.world, encounters.talking(tick)
@@ -146,7 +155,7 @@ def _take_the_moment(view: View, intention: Intention) -> bool:
     if (way := moves.still_possible(view, intention.move, intention.cast, intention.ambition)) is None:
         intention.result = "It was no longer called for."
         return False
-    intention.result = "I thought better of it."
+    intention.result = SECOND_THOUGHTS
     purpose = Matter(kind="open", subject=way.scope.fill(move.table.phrase), **way.fields)
     channel = Channel(kind="place", name=me.place) if together else Channel(kind="call")
     private = move.table.setting == "private" or (move.step.tells_fact and move.table.setting != "in person")

@@ -104,7 +104,7 @@ def prospects(
     aims = view.world.ambitions_of(view.id) if aims is None else aims
     people: Cast = {"actor": view.id, "other": other} if other else {"actor": view.id}
     for move in moves:
-        if move.alone == bool(other) or f"{move.name}/{other}" in view.me.on_hold or not _suits(view, move, other):
+        if move.alone == bool(other) or f"{move.name}/{other}" in view.me.on_hold or not suits(view, move, other):
             continue
         seen = []
         for aim in (*(aim for aim in aims if _serves(move, aim, other)), None):
@@ -213,7 +213,7 @@ def _warrant(scope: Scope, cause: Event | int | None, present: Sequence[str]) ->
     return Warrant(scope.view.tick, cause, {str(scope.cast["actor"]), scope.view.id}, present)
 
 
-def _suits(view: View, move: Move, other: str) -> bool:
+def suits(view: View, move: Move, other: str) -> bool:
     souls = view.town.souls
     if move.table.romantic:
         return standing.may_love(view.town, view.id, other) if other else not view.soul.is_child

@@ -53,8 +53,8 @@ def rooms_due(world: WorldState) -> list[EmptyRoom]:
     return [room for room in world.empty_rooms if room.due <= world.tick]
 
 
-def imagine(tick: Tick, room: EmptyRoom) -> Stranger:
-    """From the town's [extras], or else from the stock that ships."""
+def imagine(tick: Tick, room: EmptyRoom, life: str = "") -> Stranger:
+    """From the town's [extras], or else from the stock that ships. `life` is a model's prose, in place of habits."""
     town, luck = tick.town, tick.chance("newcomer", room.cause)
     stock, extras = repertoire_of(town).strangers, town.config.extras
 
@@ -94,7 +94,8 @@ def imagine(tick: Tick, room: EmptyRoom) -> Stranger:
         "debt": "You owe {} money",
     }
     full_name = " ".join([name, *draw("surnames")])
-    prose = f"You are {full_name}, {age}, and you have just come to {town.config.name}. {' '.join(draw('habits', 3))}"
+    habits = " ".join(draw("habits", 3))
+    prose = f"You are {full_name}, {age}, and you have just come to {town.config.name}. {life or habits}"
     prose += f" {history[tie].format(tick.world.name(knows))}, because of {over}."
     goal, secret = (draw(what)[0].replace("{name}", name) for what in ("goals", "secrets"))
     front = {key: value for key, value in front.items() if value is not None}

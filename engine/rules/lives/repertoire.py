@@ -34,6 +34,12 @@ class Step:
 
 
 @dataclass(frozen=True)
+class AtWill:
+    roles: Roles
+    when: tuple[Run, ...]
+
+
+@dataclass(frozen=True)
 class Move:
     name: str
     table: tables.MoveTable
@@ -43,6 +49,7 @@ class Move:
     roles: Roles
     step: Step
     answers: dict[str, Step]
+    at_will: AtWill | None
 
     @property
     def alone(self) -> bool:
@@ -230,7 +237,16 @@ def _move(name: str, table: tables.MoveTable, built_in: bool, reading: Proofread
         key: _step(f"{name}.{key}", answer, tuple(map(reading.formula, answer.when)), reading, people)
         for key, answer in table.answers.items()
     }
-    return Move(name, table, built_in, tuple(glance), roles, step, answers)
+    return Move(name, table, built_in, tuple(glance), roles, step, answers, _at_will(table, reading))
+
+
+def _at_will(table: tables.MoveTable, reading: Proofreader) -> AtWill | None:
+    if table.at_will is None or table.toward == "nobody":
+        return None
+    reading.roles = ("actor", "other")
+    left = [role for role in table.roles if role not in table.at_will.roles]
+    reading.among(left, ("coins", "terms", "place", "time", "third"), "a role that at_will can leave to the speaker")
+    return AtWill(reading.fill(table.at_will.roles), tuple(map(reading.formula, table.at_will.when)))
 
 
 def _step(mark: str, table: tables.Step, when: tuple[Run, ...], reading: Proofreader, turns: Collection[str]) -> Step:

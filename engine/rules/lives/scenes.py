@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.rules.lives import moves
+from engine.rules.lives.effects.money import Repay
 from engine.rules.lives.repertoire import Move, Step, repertoire_of
 from engine.rules.lives.scope import Scope, template
 from engine.rules.society.rumours import spread
@@ -143,6 +144,22 @@ class AnswerMove(Speech, frozen=True):
         more = (option.appeal >= WORTH_GOING_ON_FOR for option in openings(_facing(turn, said.to), step.mark))
         gist = said.text.partition(": “")[0]
         return Matter(kind=step.table.leaves, subject=gist, move=step.mark) if last_word or any(more) else None
+
+
+def lower_the_sum(turn: Turn, answer: str, coins: int) -> None:
+    """Before an answer that may be given for less than was asked."""
+    put, asked = _put_to(turn), int(turn.matter.cast.get("coins", 0))
+    step = put[0].answers.get(answer) if put else None
+    if step and isinstance(step.table, AnswerTable) and step.table.or_less and 0 < coins < asked:
+        turn.matter = turn.matter.model_copy(update={"cast": turn.matter.cast | {"coins": coins}})
+
+
+def repays_an_unnamed_sum(view: View, option: Option) -> bool:
+    """Such an answer could contradict the sum in a model's words."""
+    if not (isinstance(option.action, AnswerMove) and (put := _put_to(view))):
+        return False
+    effects = (make(put[1]) for make in put[0].answers[option.action.answer].effects)
+    return any(isinstance(it, Repay) and view.town.money(it.coins) not in option.label for it in effects)
 
 
 def _facing(turn: Turn, speaker: str) -> View:

@@ -90,7 +90,7 @@ class Neighbourhood(Ruleset):
         ambitions.review(tick)
         dilemmas.notice(tick)
         for room in newcomers.rooms_due(tick.world):
-            newcomers.expect(tick, room, newcomers.imagine(tick, room))
+            yield [Summons(newcomers.imagine(tick, room).knows, "newcomer", "A room has been taken.", room.cause)]
         yield list(_turning_in(tick))
 
     def menu(self, view: View) -> list[Option]:

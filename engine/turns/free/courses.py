@@ -1,0 +1,67 @@
+"""What a resident in free mode may set out to do, besides the moves that their circumstances suggest."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from engine.mind.answers import Answer, Form, fields_of
+from engine.mind.context import Context
+from engine.rules.lives.at_will import HAVE_A_WORD
+from engine.rules.lives.deeds import SomethingElse
+from engine.rules.lives.intentions import PEOPLE_IN_MIND, Intend
+from engine.rules.tool import Option
+from engine.rules.view import View
+from engine.state.records import Reply
+from engine.turns.free.fields import TEXT, deed_in
+from engine.turns.free.referee import SOMETHING_ELSE, Hearing, Proposal
+
+MOST_WITH_A_PERSON = 14
+"""Any other can be made in the talk itself."""
+
+
+def widened(view: View, shortlist: list[Option], legal: list[Option]) -> list[Option]:
+    """Instinct's `shortlist` comes first, so that its own answer keeps its position."""
+    world, ties = view.world, view.me.ties
+    best = sorted(legal, key=lambda option: -option.appeal)
+    alone = [option for option in best if "other" not in getattr(option.action, "cast", {})]
+    people = sorted(world.residents.keys() - {view.id}, key=lambda who: (who not in ties, who not in view.company, who))
+    talks = [
+        Option(
+            f"have a word with {world.name(who)}", Intend(move=HAVE_A_WORD, cast={"actor": view.id, "other": who}), 0
+        )
+        for who in people[: 2 * PEOPLE_IN_MIND]
+    ]
+    more = [*best[:MOST_WITH_A_PERSON], *alone, *talks, Option(SOMETHING_ELSE, SomethingElse(), 0)]
+    by_label = {option.label: option for option in shortlist}
+    for option in more:
+        by_label.setdefault(label := option.label.replace('"', "'"), replace(option, label=label))
+    return list(by_label.values())
+
+
+@dataclass(frozen=True)
+class WithADeed:
+    """Adds a "deed" to a form. It is read if `SOMETHING_ELSE`, at `position` in the menu, was chosen."""
+
+    form: Form
+    position: int
+    hearing: Hearing
+    prompt: str
+
+    @classmethod
+    def over(cls, form: Form, menu: list[Option], view: View, context: Context) -> "WithADeed":
+        position = [option.label for option in menu].index(SOMETHING_ELSE)
+        return cls(form, position, Hearing.of(view), f"{context.system}\n{context.user}")
+
+    @property
+    def max_tokens(self) -> int:
+        return self.form.max_tokens + 80
+
+    def schema(self) -> dict[str, Any]:
+        schema = self.form.schema()
+        return schema | {"properties": schema["properties"] | {"deed": TEXT}, "required": [*schema["required"], "deed"]}
+
+    def read(self, reply: Reply) -> Answer:
+        answer = self.form.read(reply)
+        if self.position not in (answer.choice, *dict(answer.details.get("plan", ()))):
+            return answer
+        proposal = Proposal.checked(deed_in(fields_of(reply)), self.hearing, self.prompt)
+        return replace(answer, details={**answer.details, "deed": proposal})
