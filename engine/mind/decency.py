@@ -8,8 +8,8 @@ _SPOKEN = (
 )
 _DONE = (
     r"kiss|seduc|flirt|romanc|romantic|caress|fondl|grop(?:e|ing)|undress|naked|elope|woo(?:s|ed|ing)?\b"
-    r"|(?:made|making) love|(?:sleeps?|slept) with|in love|love letter|marr(?:y|ies|iage)|a date\b|ask(?:s|ed)? \w+ out\b"
-    r"|girlfriend|boyfriend|lover|valentine|court(?:ing|ship)"
+    r"|(?:made|making) love|(?:sleeps?|slept) with|in love|love letter|marr(?:y|ies|iage)|a date\b"
+    r"|ask(?:s|ed)? \w+ out\b|girlfriend|boyfriend|lover|valentine|court(?:ing|ship)"
 )
 
 
