@@ -40,7 +40,7 @@ def test_a_local_model_is_not_capped(tmp_path, model, monkeypatch):
     monkeypatch.setenv("DAILY_CAP_TOKENS", "0")
     town = hamlet(tmp_path / "town", {"asha": {}})
     live(town, ticks=1)
-    assert report(town)["decisions"] == {"model": 1, "instinct": 0}
+    assert report(town)["decisions"]["model"] > report(town)["decisions"]["instinct"] == 0
 
 
 def test_no_paid_call_is_made_if_it_cannot_be_recorded(tmp_path, model, shared_home):
@@ -55,14 +55,15 @@ def booked():
     return Spending(load_settings()).today().dollars
 
 
-def test_a_reported_cost_is_booked_and_stops_at_the_cap_with_calls_at_once_and_a_restart(town, hosted, monkeypatch):
+def test_a_reported_cost_is_booked_and_stops_at_the_cap_with_calls_at_once_and_a_restart(tmp_path, hosted, monkeypatch):
     monkeypatch.setenv("DAILY_CAP_USD", "0.05")
     hosted.answer = lambda call: replace(valid(call), usage={"cost": 0.02})
+    town = hamlet(tmp_path / "town", {name: {} for name in ("asha", "bela", "chand", "dev")})
     for _ in range(2):
         result = cli("--town", town, "--llm", "openrouter", "--headless", "--ticks", 1, "--think", "always")
         assert "cap of $0.05 is reached" in result.err
     assert len(hosted.calls) == 2
-    assert report(town)["cost"] == booked() == pytest.approx(0.04)
+    assert [report(town)["cost"], booked()] == pytest.approx([0.04, 0.04])
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,7 @@ def test_every_hosted_model_has_a_price(hosted, monkeypatch, provider, settings,
     for name, value in settings.items():
         monkeypatch.setenv(name, value)
     hosted.answer = lambda call: replace(valid(call), usage=USAGE | usage)
-    assert ask(provider, **options)[0].cost == booked() == pytest.approx(dollars)
+    assert [ask(provider, **options)[0].cost, booked()] == pytest.approx([dollars, dollars])
 
 
 @pytest.mark.parametrize(

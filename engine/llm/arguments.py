@@ -25,6 +25,8 @@ def arguments_for(
 ) -> dict[str, Any]:
     arguments: dict[str, Any] = {**_destination(request.server, backend), **_prompt(request, backend, dialect)}
     arguments |= {"max_tokens": limit, "max_retries": 0}
+    # Told to drop what a compatible server lacks, litellm swallows its 422, which says what that is.
+    arguments["drop_params"] = backend.provider != "openai"
     if request.on_text:
         arguments |= {"stream": True} | ({"stream_options": {"include_usage": True}} if dialect.extras else {})
     if dialect.sampling:

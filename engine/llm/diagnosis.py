@@ -46,6 +46,7 @@ def _body_of(refusal: Any) -> str:
 def _within_a_200(chain: list[BaseException], backend: Backend, settings: ModelSettings) -> Failure:
     for link in reversed(chain):
         status, said = getattr(link, "status_code", None), str(getattr(link, "message", link))
+        said = said.partition("Traceback (most")[0]
         if "Error in response object" in said:
             return failures.not_a_reply(backend)
         if isinstance(status, int) and status >= 400:

@@ -76,7 +76,7 @@ def from_status(
     quoted = f"(HTTP {status}): {reason.rstrip('.')}." if reason else f"(HTTP {status})."
     if delay := _RETRY_DELAY.search(body):
         retry_after = retry_after or float(delay[1])
-    if status in (400, 403, 422, 451) and _FILTER.search(body):
+    if status not in (401, 429) and _FILTER.search(body):
         return filtered(name)
     if status == 413 or (status in (400, 422, 500) and _TOO_LONG.search(body)):
         return Failure("prompt", f"A prompt was too long for {backend}. Lower LLM_CONTEXT_TOKENS.")

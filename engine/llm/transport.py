@@ -27,7 +27,6 @@ from engine.text import estimate_tokens
 
 litellm.disable_hf_tokenizer_download = True
 litellm.suppress_debug_info = True
-litellm.drop_params = True
 # Its log lines can quote a request, key and all.
 logging.getLogger("LiteLLM").disabled = True
 # Its own warnings, one of them for each call that is cancelled as it starts, are nothing that a user can mend.
@@ -171,4 +170,7 @@ async def _read_stream(response: Any, on_text: Callable[[str], None]) -> _Receiv
             if piece := choice.delta.content:
                 received.text = (received.text or "") + piece
                 on_text(piece)
+    # litellm sums a stream's usage up afresh, and leaves out the parts of its cost.
+    as_sent = (getattr(chunk, "usage", None) for chunk in response.chunks)
+    received.usage = next((usage for usage in as_sent if getattr(usage, "cost_details", None)), received.usage)
     return received
