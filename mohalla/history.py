@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import TypeAdapter, ValidationError
 
+from engine.director.biography import Biography, biography
 from engine.errors import TownError, suggestion
 from engine.lab import measures, network, receipts, tables
 from engine.lab.comparison import Comparison, compare
@@ -19,6 +20,7 @@ from engine.state.world import WorldState
 from engine.store import forking, parsing, summary
 from engine.store.archive import Archive
 from engine.store.director_store import DirectorStore
+from engine.store.folder import TownFolder
 from mohalla.locations import Folder
 
 if TYPE_CHECKING:
@@ -92,6 +94,10 @@ class History:
         if day is not None and not (found := book.editions(day=day, last=1)):
             raise TownError(f"No edition came out on day {day}. The latest is that of day {latest[0].day}.")
         return latest[0] if day is None else found[0]
+
+    def story(self, name: str) -> Biography:
+        """The life of someone who lives here or once did, in chapters whose sentences cite their events."""
+        return biography(self.archive, self.world(), TownFolder(self.folder).blueprint(), self.resident(name))
 
     def table(self, name: str) -> Iterator[dict[str, Any]]:
         """The rows of one of the files that `write_tables` makes, such as "events", as they are read."""

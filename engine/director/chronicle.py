@@ -1,12 +1,14 @@
-"""The Chronicle and the "previously on", from templates. Every item cites real events."""
+"""The Chronicle, from templates. Every item cites real events."""
 
+from collections.abc import Iterator
 from random import Random
 
-from engine.director.script import moment_of, people_in, script
-from engine.director.threads import urgency
-from engine.state.clock import MINUTES_A_DAY
+from engine.director import particulars
+from engine.director.freshness import Freshness
+from engine.director.script import moment_of, people_in, script, types_of
+from engine.state.clock import MINUTES_A_DAY, Clock
 from engine.state.events import Logged
-from engine.state.show import Edition, Item, Printing, Thread
+from engine.state.show import Edition, Episode, Item, Printing, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store.archive import Archive
@@ -14,13 +16,16 @@ from engine.store.archive import Archive
 STORIES_AN_EDITION, MOMENTS_A_REEL = 6, 5
 REPEAT_DISCOUNT = 0.6
 """A second story of one kind, or about the same people, is worth this share of the first."""
-CANDIDATES = 30
+CANDIDATES, LONGEST_QUOTE = 30, 45
 
 
-def stories(archive: Archive, wording: Wording, ticks: tuple[int, int], most: int) -> list[Item]:
-    """The best of a stretch of time, the best first."""
-    newsworthy = {kind.partition(".")[0] for kind, moment in script().moments.items() if moment.headlines}
-    events = [event for event in archive.events(types=sorted(newsworthy), ticks=ticks) if moment_of(event).headlines]
+def stories(
+    archive: Archive, wording: Wording, ticks: tuple[int, int], most: int, freshness: Freshness | None = None
+) -> list[Item]:
+    """The best of a stretch of time, the best first. With no `freshness`, headlines differ only from each other."""
+    freshness = freshness or Freshness(archive.clock)
+    found = archive.events(types=types_of(lambda moment: moment.headlines), ticks=ticks)
+    events = [event for event in found if is_news(event)]
     events = sorted(events, key=lambda event: (-moment_of(event).drama, -event.id))[:CANDIDATES]
     chosen: list[Logged] = []
 
@@ -32,10 +37,12 @@ def stories(archive: Archive, wording: Wording, ticks: tuple[int, int], most: in
         chosen.append(max(events, key=worth))
         # What one line set off is one story.
         events = [e for e in events if e is not chosen[-1] and not (e.turn and e.turn == chosen[-1].turn)]
-    return [
-        _story(archive, wording, event, sum(e.type == event.type for e in chosen[:at]))
-        for at, event in enumerate(chosen)
-    ]
+    return [story(archive, wording, event, freshness, ticks[1]) for event in chosen]
+
+
+def is_news(event: Logged) -> bool:
+    moment = moment_of(event)
+    return bool(moment.headlines and (not moment.own or event.get("headline") or moment.stage))
 
 
 def edition(
@@ -46,33 +53,32 @@ def edition(
     threads: list[Thread],
     printing: Printing,
     days: int,
+    freshness: Freshness,
+    episode: Episode | None,
 ) -> Edition:
-    """It covers `days`, or for a final one as many of them as have passed."""
+    """It covers `days`, or for a final one as many of them as have passed. `threads` come most pressing first."""
     midnight = printing == "midnight"
     day = world.now.waking_day if printing == "final" else world.now.day - midnight
     first_day = day - (day - 1) % days
     ticks = (max(1, world.clock.tick_of((first_day - 1) * MINUTES_A_DAY)), world.tick - midnight)
-    best = stories(archive, wording, ticks, STORIES_AN_EDITION)
-    paper = Edition(day=day, edition=printing, tick=world.tick, title=title, stories=best)
+    best = stories(archive, wording, ticks, STORIES_AN_EDITION, freshness)
+    billed = episode.title if episode and episode.day == day else None
+    paper = Edition(day=day, edition=printing, tick=world.tick, title=title, stories=best, episode=billed)
     if printing == "evening":
         return paper
     reel = sorted(best[:MOMENTS_A_REEL], key=lambda item: item.tick)
     extras = {
         "reel": reel,
         "summary": _summary(archive, reel, first_day, day),
-        "cliffhanger": _cliffhanger(archive, world, threads),
+        "cliffhanger": _cliffhanger(archive, world, threads, freshness),
     }
     return paper.model_copy(update=extras)
 
 
-def _story(archive: Archive, wording: Wording, event: Logged, earlier_of_its_kind: int) -> Item:
-    moment = moment_of(event)
-    variant = (Random(archive.clock.at(event.tick).day).randrange(len(moment.headlines)) + earlier_of_its_kind) % len(
-        moment.headlines
-    )
-    headline = wording.sentence(moment.headlines[variant], event.model_dump()).removesuffix(".")
-    text, cited = event.text, [event.id]
+def story(archive: Archive, wording: Wording, event: Logged, freshness: Freshness, printed_at: int) -> Item:
+    moment, text, cited = moment_of(event), event.text, [event.id]
     spoken = next((cause for cause in archive.causes(event) if cause.type == "said"), None)
+    headline = freshness.choose(_headlines(wording, event, spoken, archive.clock), printed_at, happened=event.tick)
     # A line is quoted already, and the one that let a secret or a lie out would only repeat it.
     if spoken and spoken.actor and event.type not in ("said", "got_back", "lie_exposed"):
         text += " " + wording.sentence("{actor:who} said: “{words}”", spoken.model_dump())
@@ -82,13 +88,32 @@ def _story(archive: Archive, wording: Wording, event: Logged, earlier_of_its_kin
     )
 
 
+def _headlines(wording: Wording, event: Logged, spoken: Logged | None, clock: Clock) -> Iterator[str]:
+    """Its own, and then each of them with a further particular: what was said, where, or when."""
+    luck, fields = Random(event.id), event.model_dump()
+    own = list(particulars.filled(wording, moment_of(event).headlines, fields, luck)) or [event.text]
+    own = [headline.removesuffix(".") for headline in own]
+    yield from own
+    words, where = spoken.get("words") if spoken else "", wording.format_field(event.place or "", "place")
+    quote = words.rstrip(".") if len(words) <= LONGEST_QUOTE else None
+    for headline in own:
+        more = {"headline": headline, "quote": quote, "place": None if where in headline else event.place}
+        more["part_of_day"] = _part_of_day(clock, event.tick)
+        longer = particulars.filled(wording, script().asides["headline"], more, luck)
+        yield from (headline.removesuffix(".") for headline in longer)
+
+
+def _part_of_day(clock: Clock, tick: int) -> str:
+    minute = clock.at(tick).minute
+    return "morning" if minute < 12 * 60 else "afternoon" if minute < 17 * 60 else "evening"
+
+
 def _summary(archive: Archive, reel: list[Item], first_day: int, day: int) -> Item | None:
     if not reel:
         return None
     sentences, last_part = [], ""
     for item in reel:
-        minute = archive.clock.at(item.tick).minute
-        part = "In the morning" if minute < 12 * 60 else "In the afternoon" if minute < 17 * 60 else "In the evening"
+        part = f"In the {_part_of_day(archive.clock, item.tick)}"
         part = part if first_day == day else f"On day {archive.clock.at(item.tick).waking_day}"
         event = archive.event(item.events[0])
         leads_with_a_name = event.actor is not None and event.type != "said"
@@ -103,11 +128,12 @@ def _summary(archive: Archive, reel: list[Item], first_day: int, day: int) -> It
     )
 
 
-def _cliffhanger(archive: Archive, world: WorldState, threads: list[Thread]) -> Item | None:
+def _cliffhanger(archive: Archive, world: WorldState, threads: list[Thread], freshness: Freshness) -> Item | None:
+    """The most pressing question that has not been asked this week."""
     if not threads:
         return None
-    thread = max(threads, key=lambda thread: urgency(thread, world))
+    fresh = next((thread for thread in threads if freshness.claim(thread.question, world.tick)), None)
+    thread = fresh or threads[0]
+    headline = thread.question if fresh else freshness.choose([thread.question], world.tick)
     latest = archive.event(thread.beats[-1])
-    return Item(
-        headline=thread.question, text=latest.text, events=thread.beats, tick=latest.tick, residents=thread.cast
-    )
+    return Item(headline=headline, text=latest.text, events=thread.beats, tick=latest.tick, residents=thread.cast)

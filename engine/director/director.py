@@ -4,23 +4,27 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 
-from engine.director import chronicle, commentary, drama, shots, threads
-from engine.director.pacing import time_tick
+from engine.director import chronicle, commentary, drama, episodes, inserts, shots, threads
+from engine.director.freshness import FRESH_DAYS, Freshness
+from engine.director.narrator import Narrator
+from engine.director.pacing import reading_seconds, time_tick
 from engine.director.script import moment_of
 from engine.director.writers import Writers
 from engine.llm.switchboard import Switchboard
 from engine.state.blueprint import Blueprint
 from engine.state.board import Board
 from engine.state.events import Logged
-from engine.state.show import Direction, Edition, Narration
+from engine.state.show import Direction, Edition, Episode, Insert, Narration, Printing, Shot, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store.archive import Archive
 from engine.store.director_store import DirectorStore
 from engine.store.store import Store
 
-CALLS_A_DAY = 30
+CALLS_A_DAY = 16
 CALLS_KEPT_FOR_THE_CHRONICLE = 2
+WORTH_A_CALL = 2
+"""The drama of a scene, in a town that has episodes."""
 EVENING_EDITION_AT = 19 * 60
 MOST_THREADS_LISTED = 12
 
@@ -40,6 +44,10 @@ def board_before(archive: Archive, world: WorldState) -> Board | None:
     return archive.world(world.tick - 1).board if world.board and world.tick > archive.first_tick else None
 
 
+def _masthead(town: Blueprint) -> str:
+    return town.config.chronicle.title or town.theme.paper.format(town=town.config.name)
+
+
 class Director:
     def __init__(self, store: Store, models: Switchboard) -> None:
         self.on_words: Callable[[], None] = lambda: None
@@ -50,6 +58,7 @@ class Director:
         self._notebook = self._book.notebook()
         self._threads = self._book.threads("open")
         self._narration = self._book.narration(self._notebook.shot.scene) if self._notebook.shot else None
+        self._freshness: Freshness | None = None
         self._narrating: asyncio.Task[None] | None = None
         self._printing: set[asyncio.Task[None]] = set()
 
@@ -66,30 +75,40 @@ class Director:
 
     def direct(self, world: WorldState, town: Blueprint, events: list[Logged], *, live: bool = True) -> Take:
         notebook, wording = self._notebook, Wording(world, town)
+        freshness = self._freshness = self._freshness or Freshness.of(self._book, notebook, world.clock)
+        if notebook.day != world.now.day:
+            notebook.day, notebook.calls_today = world.now.day, 0
+        if episodes.is_due(world, notebook):
+            notebook.episode = episodes.open_episode(world, wording, notebook, freshness)
+        episode = episodes.on_air(world, notebook)
         changed = threads.follow(self._threads, events, world, wording, notebook)
         scores = drama.score(world, events, self._threads, notebook)
-        shot = notebook.shot = shots.choose(world, events, scores, notebook.shot)
-        seconds = time_tick(shot, events).seconds
-        drama.note_exposure(notebook, shot.protagonist, seconds)
+        shot = shots.choose(world, events, scores, notebook.shot, episode)
+        laid_over = self._inserts(world, town, shot, events, freshness)
+        shot = notebook.shot = shot.model_copy(update={"pace": "normal"}) if laid_over else shot
         seen = commentary.shown(shot, events)
-        new_scene = self._narration is None or shot.scene == world.tick
-        if self._narration is None or new_scene:
-            self._narration = commentary.from_template(world, wording, shot, seen)
-        pressing = sorted(self._threads, key=lambda thread: -threads.urgency(thread, world))
+        ambition = episodes.pursuit(world, shot.protagonist, events, episode)
+        line = None
+        if self._narration is None or shot.scene == world.tick:
+            line = self._narration = Narrator(world, wording, notebook, freshness).narrate(shot, seen, ambition)
+        pressing = self._pressing(world, episode)
         direction = Direction(
             tick=world.tick,
             shot=shot,
             cue=commentary.cue_for(world, shot, seen, self._narration),
             drama=max((moment_of(event).drama for event in events), default=0),
             threads=[thread.id for thread in pressing[:MOST_THREADS_LISTED]],
+            stakes=episodes.stakes_of(world, ambition, episode) if ambition else None,
+            inserts=laid_over,
+            least_seconds=round(reading_seconds(line.text), 1) if line and ambition else 0,
         )
-        paper = self._go_to_press(world, town, wording)
+        seconds = time_tick(shot, events, laid_over, direction.least_seconds).seconds
+        drama.note_exposure(notebook, shot.protagonist, seconds)
+        paper = self._go_to_press(world, town, pressing, freshness)
         if live and self._models.client:
-            self._commission(world, self._narration if new_scene else None, seen, paper)
+            self._commission(world, direction, line, seen, paper)
         notebook.tick = world.tick
-        if notebook.day != world.now.day:
-            notebook.day, notebook.calls_today = world.now.day, 0
-        self._book.write(notebook, direction, seconds, changed, self._narration if new_scene else None, paper)
+        self._book.write(notebook, direction, seconds, changed, line, paper)
         return Take(world, town, events, direction, board_before(self._store.archive, world))
 
     async def finish(self) -> None:
@@ -98,28 +117,57 @@ class Director:
             self._narrating.cancel()
         await asyncio.gather(*self._printing, return_exceptions=True)
 
-    def _go_to_press(self, world: WorldState, town: Blueprint, wording: Wording) -> Edition | None:
-        press, archive = town.config.chronicle, self._store.archive
-        title = press.title or town.theme.paper.format(town=town.config.name)
+    def _inserts(
+        self, world: WorldState, town: Blueprint, shot: Shot, events: list[Logged], freshness: Freshness
+    ) -> list[Insert]:
+        notebook, archive = self._notebook, self._store.archive
+        episode, is_last = episodes.on_air(world, notebook), world.clock.at(world.tick + 1).day > world.now.day
+        title = inserts.title(world, episode) if episode and episode.opened == world.tick else None
+        front_page = inserts.front_page(archive, Wording(world, town), _masthead(town), events, freshness)
+        ending = inserts.ending(archive, world, episode) if episode and is_last else None
+        week = [bill for bill in notebook.billed if world.tick - bill[0] <= FRESH_DAYS * world.clock.ticks_a_day]
+        notebook.billed = [*week, *((world.tick, insert.title) for insert in (title, front_page) if insert)]
+        introductions = inserts.introductions(world, town, shot, events, notebook)
+        return [insert for insert in (title, *introductions, front_page, ending) if insert]
+
+    def _pressing(self, world: WorldState, episode: Episode | None) -> list[Thread]:
+        """The episode's own stories first."""
+        billing = {story.id: place for place, story in enumerate(episode.stories if episode else ())}
+        return sorted(
+            self._threads, key=lambda it: (billing.get(it.beats[0], len(billing)), -threads.urgency(it, world))
+        )
+
+    def _go_to_press(
+        self, world: WorldState, town: Blueprint, pressing: list[Thread], freshness: Freshness
+    ) -> Edition | None:
+        press = town.config.chronicle
+
+        def issue(printing: Printing, days: int) -> Edition:
+            wording, still_open = Wording(world, town), [] if printing == "final" else pressing
+            terms = (_masthead(town), still_open, printing, days, freshness, self._notebook.episode)
+            return chronicle.edition(self._store.archive, world, wording, *terms)
 
         def strikes(minute: int) -> bool:
             return 0 <= world.now.minute - minute < world.clock.tick_minutes and world.tick > 1
 
         if world.ending:
-            last = chronicle.edition(archive, world, wording, title, [], "final", press.every_days)
+            last = issue("final", press.every_days)
             return last if last.stories else None
         if strikes(0) and (world.now.day - 1) % press.every_days == 0:
-            return chronicle.edition(archive, world, wording, title, self._threads, "midnight", press.every_days)
+            return issue("midnight", press.every_days)
         if strikes(EVENING_EDITION_AT) and press.evening_edition:
-            return chronicle.edition(archive, world, wording, title, self._threads, "evening", 1)
+            return issue("evening", 1)
         return None
 
-    def _commission(self, world: WorldState, line: Narration | None, seen: list[Logged], paper: Edition | None) -> None:
-        notebook, tick = self._notebook, world.tick
+    def _commission(
+        self, world: WorldState, direction: Direction, line: Narration | None, seen: list[Logged], paper: Edition | None
+    ) -> None:
         if line and self._narrating:
             self._narrating.cancel()
-        if line and seen and notebook.calls_today < CALLS_A_DAY - CALLS_KEPT_FOR_THE_CHRONICLE:
-            self._narrating = self._call(self._narrate(line, seen, tick))
+        matters = not world.ambitions or any(moment_of(event).drama >= WORTH_A_CALL for event in seen)
+        can_call = self._notebook.calls_today < CALLS_A_DAY - CALLS_KEPT_FOR_THE_CHRONICLE
+        if line and seen and matters and can_call and not line.is_irony:
+            self._narrating = self._call(self._narrate(line, seen, direction))
         if paper and paper.stories:
             for late in self._printing:
                 late.cancel()
@@ -129,13 +177,17 @@ class Director:
         self._notebook.calls_today += 1
         return asyncio.create_task(work)
 
-    async def _narrate(self, template: Narration, seen: list[Logged], tick: int) -> None:
-        if line := await self._writers.narrate(template, seen, tick):
+    async def _narrate(self, template: Narration, seen: list[Logged], direction: Direction) -> None:
+        line = await self._writers.narrate(template, seen, direction.stakes, direction.tick)
+        if line and self._is_fresh(line.text):
             self._narration = line
             self._book.replace(line)
             self.on_words()
 
     async def _print(self, paper: Edition, world: WorldState) -> None:
-        if rewritten := await self._writers.rewrite(paper, world):
+        if rewritten := await self._writers.rewrite(paper, world, self._is_fresh):
             self._book.replace(rewritten)
             self.on_words()
+
+    def _is_fresh(self, text: str) -> bool:
+        return self._freshness is not None and self._freshness.claim(text, self._notebook.tick)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from engine.state.clock import Clock
+from engine.state.show import Notebook
 from engine.store.director_store import DirectorStore
 
 FRESH_DAYS = 7
@@ -15,8 +16,8 @@ class Freshness:
         self._clock, self._written = clock, {_plain(text): tick for tick, text in sorted(written)}
 
     @classmethod
-    def of(cls, book: DirectorStore, clock: Clock, tick: int) -> "Freshness":
-        return cls(clock, book.words_since(tick - FRESH_DAYS * clock.ticks_a_day))
+    def of(cls, book: DirectorStore, notebook: Notebook, clock: Clock) -> "Freshness":
+        return cls(clock, [*notebook.billed, *book.words_since(notebook.tick - FRESH_DAYS * clock.ticks_a_day)])
 
     def claim(self, text: str, tick: int) -> bool:
         """Whether it is fresh. If so, it is not from now on."""

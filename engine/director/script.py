@@ -1,5 +1,7 @@
 """The director's data: what each kind of event is worth, and how it is told."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -25,16 +27,35 @@ class Moment(BaseModel, frozen=True, extra="forbid"):
     star: str = "actor"
     headlines: tuple[str, ...] = ()
     narration: tuple[str, ...] = ()
+    front_page: bool = False
+    by: tuple[str, ...] = ()
+    own: bool = False
+
+
+class Storyline(BaseModel, frozen=True, extra="forbid"):
+    """What one kind of ambition is worth as an episode's story."""
+
+    stakes: float = 1
+    titles: tuple[str, ...] = ()
 
 
 class Script(BaseModel, frozen=True, extra="forbid"):
     sounds: dict[str, list[tuple[int, int]]] = {}
     moments: dict[str, Moment] = {}
     idle: dict[str, Annotated[tuple[str, ...], Field(min_length=1)]] = {}
+    storylines: dict[str, Storyline] = {}
+    irony: dict[str, tuple[str, ...]] = {}
+    asides: dict[str, tuple[str, ...]] = {}
 
 
 _NOTHING = Moment()
 WORTH_STAGING = 5
+_EXPRESSIONS: dict[Face | None, tuple[str, str]] = {
+    "happy": ("chime", "happy"),
+    "sad": ("sigh", "sad"),
+    "shocked": ("sting", "shocked"),
+    "angry": ("alert", "angry"),
+}
 
 
 @resources.cached
@@ -42,9 +63,8 @@ def script() -> Script:
     """Every moments.toml, as one."""
     whole = Script()
     for _, part in resources.tables("moments.toml", Script):
-        whole.sounds.update(part.sounds)
-        whole.moments.update(part.moments)
-        whole.idle.update(part.idle)
+        for table in Script.model_fields:
+            getattr(whole, table).update(getattr(part, table))
     return whole
 
 
@@ -55,10 +75,32 @@ def moment_for(event_type: str, variety: object) -> Moment:
 
 def moment_of(event: Logged) -> Moment:
     moment = moment_for(event.type, event.get("act") or event.get("kind"))
-    if event.type != "move_made":
-        return moment
-    own = {"drama": event.get("drama"), "face": event.get("face"), "stage": event.get("drama") >= WORTH_STAGING}
-    return moment.model_copy(update=own | ({} if event.get("headline") else {"headlines": ()}))
+    if moment.by:
+        return _narrowed(event.type, tuple(str(event.get(field)).lower() for field in moment.by))
+    return _as_it_says(moment, event.get("drama"), event.get("face")) if moment.own else moment
+
+
+@resources.cached
+def _narrowed(name: str, varieties: tuple[str, ...]) -> Moment:
+    """Each narrower table changes only what it states."""
+    moment = script().moments[name]
+    for variety in varieties:
+        if narrower := script().moments.get(name := f"{name}.{variety}"):
+            moment = moment.model_copy(update=narrower.model_dump(exclude_unset=True))
+    return moment
+
+
+@lru_cache(maxsize=256)
+def _as_it_says(moment: Moment, drama: float, face: Face | None) -> Moment:
+    sound, emote = _EXPRESSIONS.get(face, (None, None))
+    is_big = drama >= WORTH_STAGING
+    shown = {"drama": drama, "face": face, "emote": emote, "sound": sound if is_big else None, "stage": is_big}
+    return moment.model_copy(update=shown)
+
+
+def types_of(wanted: Callable[[Moment], object]) -> list[str]:
+    """The types of event that have such a moment."""
+    return sorted({kind.partition(".")[0] for kind, moment in script().moments.items() if wanted(moment)})
 
 
 def star_of(event: Logged) -> str | None:

@@ -2,10 +2,11 @@
 
 from typing import Literal
 
+from engine.director import leads
 from engine.director.drama import Drama
 from engine.director.script import moment_of, people_in, star_of
 from engine.state.events import Logged
-from engine.state.show import Shot
+from engine.state.show import Episode, Pace, Shot
 from engine.state.world import WorldState
 
 HOLD_TICKS = 3
@@ -13,35 +14,77 @@ HOLD_TICKS = 3
 STALE_TICKS = 6
 BIG = 5.0
 """Drama in one tick that is worth cutting away for."""
-BETTER_BY = 1.0
+BETTER_BY, WORTH_A_NEW_LINE = 1.0, 2
 QUIET_TOWN = 0.3
 """With no more than this share of the town awake and nothing happening, the shot is of the whole town."""
 
 
-def choose(world: WorldState, events: list[Logged], scores: dict[str, Drama], last: Shot | None) -> Shot:
+def choose(
+    world: WorldState, events: list[Logged], scores: dict[str, Drama], last: Shot | None, episode: Episode | None
+) -> Shot:
+    """With an `episode` it stays with that one's leads, and with none it goes where the drama is."""
     if cuts := [event for event in events if moment_of(event).cut]:
         return _cut_to(world, max(cuts, key=lambda event: moment_of(event).drama), events)
-    anything_on = any(drama.now for drama in scores.values())
-    opening = world.tick <= 1
-    if opening or (len(scores) <= QUIET_TOWN * len(world.residents) and not anything_on) or not scores:
+    is_quiet = len(scores) <= QUIET_TOWN * len(world.residents) and not any(drama.now for drama in scores.values())
+    if episode:
+        protagonist = leads.protagonist(world, events, episode, last)
+    elif change := next((event for event in events if moment_of(event).front_page), None):
+        protagonist = star_of(change)
+    else:
+        # Until the day's episode opens, nobody has the lead.
+        is_wide = world.tick <= 1 or is_quiet or not scores or world.ambitions
+        protagonist = None if is_wide else _protagonist(world, scores, last)
+    if protagonist is None:
+        opening = world.tick <= 1
         scene = last.scene if last and last.kind == "establishing" and not opening else world.tick
-        return Shot(kind="establishing", scene=scene, pace="normal" if opening else "dull" if scores else "night")
-    protagonist = _protagonist(world, scores, last)
-    # The narrator's line is about the protagonist, and lasts for a scene.
-    same_scene = last is not None and protagonist == last.protagonist
-    scene = last.scene if last and same_scene else world.tick
+        pace: Pace = "normal" if opening else "dull" if scores and not world.ambitions else "night"
+        return Shot(kind="establishing", scene=scene, pace=pace)
+    if protagonist not in world.residents:
+        return _farewell(world, protagonist, events)
+    return _on(world, protagonist, events, scores[protagonist].reasons if protagonist in scores else [], last)
+
+
+def _on(world: WorldState, protagonist: str, events: list[Logged], reasons: list[str], last: Shot | None) -> Shot:
     theirs = [event for event in events if protagonist in people_in(event)]
-    conversations = {event.get("conversation") for event in theirs} - {None}
-    talk = [event for event in events if event.type == "said" and event.get("conversation") in conversations]
+    peak = max((moment_of(event).drama for event in theirs), default=0)
+    talk = _best_talk(theirs, events)
     subjects = list(dict.fromkeys([protagonist, *(who for event in talk for who in people_in(event))]))
+    conversation = talk[0].get("conversation") if talk else None
+    # The narrator's line lasts for a scene, so a scene is one person and one thing that is happening to them.
+    goes_on = last is not None and (last.protagonist, last.conversation) == (protagonist, conversation)
+    goes_on = goes_on and peak < (leads.BIG if talk else WORTH_A_NEW_LINE)
+    is_staged = any(moment_of(e).front_page or (talk and moment_of(e).stage) for e in (*theirs, *talk))
     state = world.residents[protagonist]
     return Shot(
-        kind="follow" if not talk else "staged" if any(moment_of(e).stage for e in (*theirs, *talk)) else "two_shot",
-        scene=scene,
+        kind="staged" if is_staged else "two_shot" if talk else "follow",
+        scene=last.scene if last and goes_on else world.tick,
         subjects=subjects,
         place=None if state.journey else state.place,
-        reasons=scores[protagonist].reasons,
-        pace="normal" if anything_on or not same_scene or any(e.type == "decided" for e in events) else "dull",
+        reasons=reasons,
+        pace="normal" if peak or not goes_on or any(event.get("thought") for event in theirs) else "dull",
+        conversation=conversation,
+    )
+
+
+def _best_talk(theirs: list[Logged], events: list[Logged]) -> list[Logged]:
+    """The lines of the one conversation of theirs in which most happens."""
+    lines = [event for event in events if event.type == "said"]
+    held_in = {line.turn: line.get("conversation") for line in lines}
+    worth = dict.fromkeys((event.get("conversation") for event in theirs if event.type == "said"), 0.0)
+    for event in theirs:
+        if held_in.get(event.turn) in worth:
+            worth[held_in[event.turn]] += moment_of(event).drama
+    best = max(worth, key=lambda conversation: worth[conversation], default=None)
+    return [line for line in lines if line.get("conversation") == best]
+
+
+def _farewell(world: WorldState, gone: str, events: list[Logged]) -> Shot:
+    """On whoever will miss them most."""
+    closest = max(world.residents, key=lambda who: world.residents[who].tie(gone).warmth, default=None)
+    reasons = [event.text for event in events if moment_of(event).front_page and star_of(event) == gone]
+    place = world.residents[closest].place if closest else None
+    return Shot(
+        kind="staged", scene=world.tick, subjects=[gone, *filter(None, [closest])], place=place, reasons=reasons
     )
 
 

@@ -32,7 +32,8 @@ def intervene(tick: Tick, ruleset: Ruleset) -> None:
 def listen(tick: Tick) -> None:
     """At the end of a tick: counts the waking ticks since anything eventful."""
     varieties = ((event.type, getattr(event, "act", None) or getattr(event, "kind", None)) for event in tick.events)
-    if any(moment_for(*variety).drama >= EVENTFUL for variety in varieties):
+    own = (getattr(event, "drama", 0) for event in tick.events if moment_for(event.type, None).own)
+    if max((*own, *(moment_for(*variety).drama for variety in varieties)), default=0) >= EVENTFUL:
         tick.world.story.lull = 0
     elif tick.world.now.minute // 60 in HOURS:
         tick.world.story.lull += 1

@@ -2,20 +2,22 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from typing import Any
 
+from engine.director.script import moment_of
 from engine.llm.request import Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
 from engine.mind.answers import ENTRY_CHARACTERS, Invalid, fields_of, object_schema, prose, text_schema
 from engine.mind.templates import render
 from engine.state.events import Logged
-from engine.state.show import Edition, Item, Narration
+from engine.state.show import Edition, Item, Narration, Stakes
 from engine.state.world import WorldState
 from engine.store.store import Store
 from engine.text import shorten
 
 NARRATION_CHARACTERS, HEADLINE_CHARACTERS, EVENT_CHARACTERS = 130, 70, 240
-MOST_EVENTS_SHOWN = 5
+MOST_EVENTS_SHOWN = 4
 KEY_PREFIX = "director."
 
 
@@ -23,9 +25,12 @@ class Writers:
     def __init__(self, store: Store, models: Switchboard) -> None:
         self._store, self._models = store, models
 
-    async def narrate(self, template: Narration, seen: list[Logged], tick: int) -> Narration | None:
-        seen = seen[:MOST_EVENTS_SHOWN]
-        prompt = render("narrator.j2", events=[shorten(event.text, EVENT_CHARACTERS) for event in seen])
+    async def narrate(
+        self, template: Narration, seen: list[Logged], stakes: Stakes | None, tick: int
+    ) -> Narration | None:
+        biggest = sorted(seen, key=lambda event: -moment_of(event).drama)[:MOST_EVENTS_SHOWN]
+        seen = [event for event in seen if event in biggest]
+        prompt = render("narrator.j2", stakes=stakes, events=[shorten(event.text, EVENT_CHARACTERS) for event in seen])
         try:
             fields = await self._ask(prompt, {"line": text_schema(NARRATION_CHARACTERS)}, 100, tick)
             line = prose(fields.get("line"), "line", NARRATION_CHARACTERS)
@@ -33,7 +38,7 @@ class Writers:
             return None
         return Narration(scene=template.scene, text=line, by="model", events=[event.id for event in seen])
 
-    async def rewrite(self, paper: Edition, world: WorldState) -> Edition | None:
+    async def rewrite(self, paper: Edition, world: WorldState, is_fresh: Callable[[str], bool]) -> Edition | None:
         """Each field belongs to one story, so a model cannot cite what did not happen."""
         wanted = {f"headline_{number}": text_schema(HEADLINE_CHARACTERS) for number in range(1, len(paper.stories) + 1)}
         wanted |= {"summary": text_schema(ENTRY_CHARACTERS)} if paper.summary else {}
@@ -58,6 +63,8 @@ class Writers:
             if part == "headline" and any(
                 _in_common(text, s.text) > _in_common(text, item.text) for s in paper.stories
             ):
+                return item
+            if part == "headline" and not is_fresh(text):
                 return item
             return item.model_copy(update={part: text.removesuffix(".") if part == "headline" else text, "by": "model"})
 

@@ -4,7 +4,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from engine.state.lives import Ambition
+
 Author = Literal["model", "template"]
+Pace = Literal["night", "dull", "normal"]
 Printing = Literal["evening", "midnight", "final"]
 
 
@@ -32,7 +35,8 @@ class Shot(BaseModel, frozen=True):
     """The protagonist first."""
     place: str | None = None
     reasons: list[str] = []
-    pace: Literal["night", "dull", "normal"] = "normal"
+    pace: Pace = "normal"
+    conversation: int | None = None
 
     @property
     def protagonist(self) -> str | None:
@@ -57,6 +61,51 @@ class Narration(BaseModel, frozen=True):
     text: str
     by: Author
     events: list[int]
+    is_irony: bool = False
+    """It tells the viewer what the protagonist does not know."""
+
+
+class Stakes(BaseModel, frozen=True):
+    """What the protagonist is after. It stays on screen."""
+
+    resident: str
+    name: str
+    ambition: int
+    question: str
+    want: str
+    stake: str
+    left: str
+    """Such as "3 days left"."""
+    billing: str
+    """Such as "A story"."""
+
+
+class Insert(BaseModel, frozen=True):
+    """Words that are laid over the picture for a while. Each of its `rows` is a label and a text."""
+
+    kind: Literal["title", "introduction", "front_page", "ending"]
+    kicker: str
+    title: str
+    text: str = ""
+    rows: list[tuple[str, str]] = []
+    residents: list[str] = []
+    events: list[int] = []
+
+
+class Episode(BaseModel):
+    """One day's show."""
+
+    day: int
+    title: str
+    opened: int
+    stories: list[Ambition]
+    """The A story and then the B story, as they stood when it opened."""
+    guests: list[str] = []
+    """Those to whom it has cut away."""
+
+    @property
+    def leads(self) -> list[str]:
+        return [story.owner for story in self.stories]
 
 
 class Direction(BaseModel, frozen=True):
@@ -68,6 +117,10 @@ class Direction(BaseModel, frozen=True):
     drama: float
     threads: list[int]
     """Those that are open, the most pressing first."""
+    stakes: Stakes | None = None
+    inserts: list[Insert] = []
+    least_seconds: float = 0
+    """For a new line of narration to be read."""
 
 
 class Item(BaseModel, frozen=True):
@@ -91,6 +144,8 @@ class Edition(BaseModel, frozen=True):
     summary: Item | None = None
     reel: list[Item] = []
     cliffhanger: Item | None = None
+    episode: str | None = None
+    """The title of that day's."""
 
 
 class Notebook(BaseModel):
@@ -103,3 +158,11 @@ class Notebook(BaseModel):
     last_thread: int = 0
     day: int = 0
     calls_today: int = 0
+    episode: Episode | None = None
+    starred: dict[str, int] = {}
+    """The last day on which each resident led an episode."""
+    introduced: list[str] = []
+    pointed_out: dict[str, int] = {}
+    """When the narrator last remarked on each thing that somebody does not know."""
+    billed: list[tuple[int, str]] = []
+    """The week's titles and front pages, each with its tick."""

@@ -16,7 +16,7 @@ _I = Pronouns("I", "me", "my", "mine", "myself")
 
 class Wording(Formatter):
     """Formats: `who`, `whom`, `whose` for a resident, and `he`, `him`, `his`, `hers`, `himself` for their own
-    pronouns; `place`; `office`; `money`; `time`, `weekday`, `when` for a tick.
+    pronouns; `place`; `office`; `money`; `time`, `weekday`, `day` (the weekday, if it is near), `when` for a tick.
     """
 
     def __init__(self, world: WorldState, town: Blueprint, speaker: str | None = None) -> None:
@@ -48,6 +48,9 @@ class Wording(Formatter):
                 return self._world.clock.at(value).time
             case "weekday":
                 return self._world.clock.at(value).weekday
+            case "day":
+                then = self._world.clock.at(value)
+                return then.weekday if then.day - self._world.now.day < 7 else f"day {then.day}"
             case "when":
                 then = self._world.clock.at(value)
                 return f"{then.weekday} {then.time}"

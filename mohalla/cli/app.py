@@ -20,7 +20,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.callback(invoke_without_command=True)(run.run)
 for command in (
     *(making.new, making.add, check.check),
-    *(sharing.export, sharing.chronicle),
+    *(sharing.export, sharing.chronicle, sharing.story),
     *(reading.log, reading.why, reading.report),
     *(society.ask, society.rumour, society.ties, meeting.meeting),
     *(lab.replay, lab.fork, lab.compare, experiment.experiment, data.survey, data.tables),

@@ -1,4 +1,4 @@
-"""export and chronicle."""
+"""export, chronicle and story."""
 
 import re
 import sys
@@ -35,32 +35,36 @@ def export(
     day: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=10**9, help="By default, the last that has ended.")
     ] = None,
+    who: Annotated[str | None, typer.Option(metavar="NAME", help="This resident's life, in place of a day.")] = None,
     ticks: Annotated[str | None, typer.Option(metavar="FIRST-LAST", help="For a clip: these ticks, uncut.")] = None,
     town: TownOption = None,
 ) -> None:
-    """Write a day as one page that plays with no server, or its highlights as a video."""
+    """Write a day or a life as one page that plays with no server, or its highlights as a video."""
     from viewer.clips.clip import write_clip
     from viewer.stage import film
     from viewer.stage.room import ReadingRoom
-    from viewer.web.episode import episode
+    from viewer.web.episode import episode, life
 
     is_clip = file.suffix.casefold() == ".mp4"
     if not is_clip and file.suffix.casefold() not in (".html", ".htm"):
         raise TownError(f"{file}: its name must end in .html for a web page, or in .mp4 for a video.")
-    if day is not None and ticks is not None:
-        raise TownError("--day and --ticks do not go together. Give one of them.")
+    if sum(option is not None for option in (day, who, ticks)) > 1:
+        raise TownError("--day, --who and --ticks do not go together. Give one of them.")
     if ticks is not None and not is_clip:
         raise TownError("--ticks is for a video. End the file's name in .mp4, or give --day.")
     require_writable(file)
     folder = town_folder(town)
     if not is_clip:
-        page, day = episode(folder, day)
+        page, subject = episode(folder, day) if who is None else life(folder, who)
         save(file, page)
-        say(f"Wrote day {day} to {file} ({file.stat().st_size / 1e6:.1f} MB).")
+        say(f"Wrote {subject} to {file} ({file.stat().st_size / 1e6:.1f} MB).")
         return
     blueprint = TownFolder(folder).blueprint()
     with closing(ReadingRoom(folder, lambda: blueprint)) as room:
-        clip = film.of_day(room, day) if ticks is None else film.of_ticks(room, *_range(ticks))
+        if ticks is not None:
+            clip = film.of_ticks(room, *_range(ticks))
+        else:
+            clip = film.of_day(room, day) if who is None else film.of_life(room, who)
         atlas = room.atlas()
     with _drawing() as on_picture:
         write_clip(file, clip, atlas, on_picture)
@@ -74,7 +78,7 @@ def chronicle(day: DayOption = None, town: TownOption = None, as_json: JsonOptio
     if as_json:
         say_json(paper.model_dump(mode="json"))
         return
-    say(f"{paper.title.upper()}\nDay {paper.day}, {paper.edition} edition")
+    say(f"{paper.title.upper()}\nDay {paper.day}, {paper.edition} edition" + f": {paper.episode}" * bool(paper.episode))
     for story in paper.stories:
         _say_item(story)
     if not paper.stories:
@@ -82,6 +86,25 @@ def chronicle(day: DayOption = None, town: TownOption = None, as_json: JsonOptio
     for kicker, item in (("", paper.summary), ("To be continued: ", paper.cliffhanger)):
         if item:
             _say_item(item, kicker)
+
+
+def story(name: str, town: TownOption = None, as_json: JsonOption = False) -> None:
+    """Tell a resident's life in chapters. The numbers are events, for `why`."""
+    with History(town_folder(town)) as history:
+        life, clock = history.story(name), history.archive.clock
+    if as_json:
+        say_json(life.model_dump(mode="json"))
+        return
+    say(f"{life.name.upper()}\n{life.description}{' No longer in town.' * life.has_left}")
+    parts = [(f"{number}. {it.title} ({it.days.lower()})", it.sentences) for number, it in enumerate(life.chapters, 1)]
+    parts += [("People gained", life.gained), ("People lost", life.lost), ("Still open", life.still_open)]
+    for title, beats in (part for part in parts if part[1]):
+        say(f"\n{title}")
+        for beat in beats:
+            mark, day = "*" if beat.is_turning_point else "-", clock.at(beat.tick).day
+            say(textwrap.fill(f"{mark} Day {day}: {beat.text} {beat.events}", COLUMNS, subsequent_indent="  "))
+    if not life.chapters:
+        say("\nNothing worth telling has happened yet.")
 
 
 def _say_item(item: Item, kicker: str = "") -> None:

@@ -6,11 +6,12 @@ import arcade
 
 from engine.errors import TownError
 from viewer.art.atlas import Atlas
-from viewer.clips import titles
+from viewer.desktop import footer, story, theme
 from viewer.desktop.boxes import Box
 from viewer.desktop.camera import Lens
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.instant import Instant
+from viewer.desktop.lettering import fit
 from viewer.desktop.overheads import Overheads
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.scene import Scene
@@ -20,7 +21,7 @@ from viewer.stage.film import Cut, Film
 SCREEN = Box(0, 0, 768, 432)
 """In units. Fewer than the window has, so that the words can be read on a phone."""
 CLEAR = Box(0, 36, SCREEN.width, SCREEN.height - 100)
-AT_ONCE_SECONDS = 60
+AT_ONCE_SECONDS, STAKES_WIDTH = 60, 240
 
 
 def pictures_of(film: Film, atlas: Atlas, size: tuple[int, int], rate: int) -> Iterator[bytes]:
@@ -66,9 +67,22 @@ class _Projector:
         scene.draw_spotlight(pictures, lens.view)
         canvas.begin(SCREEN, self._density)
         draw_weather(canvas, lens, instant.frame.sky, scene.rain, seconds)
-        if cut.slate:
-            titles.slate(canvas, pictures, cut.slate)
+        insert = cut.slate or story.insert_at(cut.frame, instant.progress)
+        if insert and insert.kind != "introduction":
+            story.card(canvas, pictures, insert)
         else:
-            self._overheads.arrange(instant, lens, titles.captions(canvas, pictures, cut), None)
+            panels = self._captions(cut)
+            panels += [story.introduction(canvas, pictures, insert, panels[-1].top - 8)] if insert else []
+            self._overheads.arrange(instant, lens, panels, None)
             self._overheads.draw(canvas, pictures, instant, [], seconds)
         canvas.end()
+
+    def _captions(self, cut: Cut) -> list[Box]:
+        canvas, frame, room = self._canvas, cut.frame, SCREEN.grown(-theme.MARGIN)
+        dateline = fit(f"{frame.town} · {frame.time}", theme.STRONG, SCREEN.width / 3)
+        boxes = [canvas.tag(dateline, room.left, room.top + 11, theme.STRONG, theme.PANEL, theme.WHITE)]
+        if frame.stakes:
+            boxes.append(story.standing_line(canvas, frame.stakes, boxes[0].bottom + 6, STAKES_WIDTH))
+        is_models = frame.narration and frame.narration.by == "model" and frame.narration.text == cut.caption
+        credit, portrait = "narrated by the model" if is_models else "", self._pictures.portrait(frame.shot.protagonist)
+        return [*boxes, footer.lower_third(canvas, cut.heading, credit, cut.caption, portrait, room)]

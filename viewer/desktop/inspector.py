@@ -5,6 +5,7 @@ from concurrent.futures import Executor, Future
 from typing import NamedTuple
 
 from engine.errors import TownError
+from engine.text import as_sentence
 from viewer.desktop import theme
 from viewer.desktop.boxes import Box, around
 from viewer.desktop.canvas import Canvas
@@ -12,6 +13,7 @@ from viewer.desktop.lettering import fit, wrap
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Colour, Style
 from viewer.stage.dossier import Dossier
+from viewer.stage.life import Life
 from viewer.stage.room import ReadingRoom
 
 WIDTH, HEAD_HEIGHT, PADDING = 350, 142, 16
@@ -108,6 +110,7 @@ def _head(canvas: Canvas, dossier: Dossier, box: Box) -> None:
 
 
 def _rows(dossier: Dossier) -> Iterator[Row]:
+    yield from _life(dossier.life)
     yield from _list("GOALS", dossier.goals)
     yield from _list("PROMISES", dossier.owes)
     yield from _list("MEMORY", dossier.memory)
@@ -122,6 +125,22 @@ def _rows(dossier: Dossier) -> Iterator[Row]:
         yield from _paragraph(entry.text, theme.WHITE)
     if not dossier.diary:
         yield from _paragraph("Nothing written yet.", theme.MUTED)
+
+
+def _life(life: Life) -> Iterator[Row]:
+    yield from _paragraph(" · ".join(life.circumstances), theme.MUTED) if life.circumstances else ()
+    yield Row("Press E to read their story", SMALL, theme.AQUA, 6)
+    for number, want in enumerate(life.wants):
+        yield from () if number else [Row("WANTS", TINY, theme.MARIGOLD, 14)]
+        yield from _paragraph(f"• {want.want}", theme.WHITE)
+        yield from _paragraph(f"At stake: {want.stake} {as_sentence(want.left)}", theme.MUTED)
+        for step in want.steps:
+            text = fit(f"{'Done' if step.done else 'To do'}: {step.text}", SMALL, WIDTH - 2 * PADDING)
+            yield Row(text, SMALL, theme.GREEN if step.done else theme.MUTED)
+    for number, intended in enumerate(life.plan):
+        yield from () if number else [Row("TODAY'S PLAN", TINY, theme.MARIGOLD, 14)]
+        yield from _paragraph(f"• {intended.text}" + f" “{intended.reason}”" * bool(intended.reason), theme.WHITE)
+        yield from _paragraph(intended.result or "Still to do.", theme.MUTED)
 
 
 def _list(heading: str, notes: list[str]) -> Iterator[Row]:

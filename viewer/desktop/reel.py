@@ -41,6 +41,11 @@ class Reel:
         self._if_empty = "The first highlight reel comes out at midnight." if asked else None
         self._reading = self._reader.submit(lambda: (self._clips(tick, asked), list[Item]()))
 
+    def play_story(self, story: Item) -> None:
+        self._reading = self._reader.submit(
+            lambda: ([Clip("Replay", story, self._room.story_frame(story))], list[Item]())
+        )
+
     def show_recap(self, since: int, until: int, *, asked: bool) -> None:
         self._if_empty = "Nothing to recap yet." if asked else None
         self._reading = self._reader.submit(lambda: (list[Clip](), self._room.recap(since, until)))

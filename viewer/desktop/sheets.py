@@ -26,6 +26,7 @@ KEYS = (
     ("Y", "Accept the download on offer"),
     ("H", "The latest highlight reel"),
     ("R", "Recap the story so far"),
+    ("S, E", "The season; the story of whoever is on screen"),
     ("T", "Open questions, on or off"),
     ("B", "A game's leaderboard and charts, on or off"),
     ("M", "Mute"),

@@ -5,11 +5,12 @@ from typing import Literal
 
 from arcade import ArcadeContext
 
-from viewer.desktop import footer, inspector, masthead, scoreboard, sheets
+from viewer.desktop import footer, inspector, masthead, scoreboard, sheets, story
 from viewer.desktop.boxes import Box
 from viewer.desktop.camera import Lens
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.instant import Instant
+from viewer.desktop.lives import Lives
 from viewer.desktop.overheads import Overheads
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.pixels import Decoding
@@ -33,6 +34,7 @@ class Television:
         self.pictures = Pictures(context, studio.atlas, decoding)
         self.lens, self.overheads = Lens(self.pictures.manifest), Overheads()
         self.inspector, self.reel = inspector.Inspector(studio.room, self._reader), Reel(studio.room, self._reader)
+        self.lives = Lives(studio.room, self._reader, self.reel.play_story)
         self.speaker = Speaker(self._reader)
         self.sheet: Literal["help", "phone"] | None = None
         self.shows_threads = self.shows_score = True
@@ -96,14 +98,20 @@ class Television:
         self.panels = self._draw_top(frame) + self._draw_bottom(frame, thinking)
         if (deal := frame.haggle) and instant.progress >= deal.bids[0].at:
             self.panels.append(scoreboard.haggle(canvas, deal, instant.progress, self.panels[-1].top - 8))
+        insert = None if self.inspector.resident else story.insert_at(frame, instant.progress)
+        if insert and insert.kind == "introduction":
+            self.panels.append(story.introduction(canvas, self.pictures, insert, self.panels[-1].top - 8))
         self.overheads.arrange(instant, self.lens, self.panels, self.inspector.resident)
         self.overheads.draw(canvas, self.pictures, instant, thinking, self._seconds)
+        if insert and insert.kind != "introduction":
+            self.panels.append(story.card(canvas, self.pictures, insert))
         if closing:
             self.panels.append(scoreboard.closing_screen(canvas, self.pictures, closing, instant.frame.score))
         if self.sheet:
             (sheets.help_sheet if self.sheet == "help" else sheets.phone_sheet)(canvas, self.studio.page_url)
         elif self.reel.recap:
             sheets.recap_sheet(canvas, self.pictures, instant.frame.town, self.reel.recap)
+        self.lives.draw(canvas, self.pictures)
         canvas.end()
 
     def _notice(self, frame: Frame, progress: float) -> None:
@@ -132,6 +140,9 @@ class Television:
             room = Box(MARGIN, clock.bottom + 6, 0, screen.height - clock.bottom - CLEAR_BELOW - 110)
             boxes.append(scoreboard.leaderboard(canvas, self.pictures, score, self.instant.progress, room))
             column = boxes[-1].bottom
+        if frame.stakes and not score and self.inspector.resident in (None, frame.stakes.resident):
+            boxes.append(story.standing_line(canvas, frame.stakes, column + 6))
+            column = boxes[-1].bottom
         if score and score.plots and is_wide and not self.inspector.resident:
             boxes.append(scoreboard.charts(canvas, score, right.left, right.bottom + 6, right.width))
             beneath = boxes[-1].bottom
@@ -141,9 +152,7 @@ class Television:
         elif frame.threads and self.shows_threads and is_wide:
             boxes.append(masthead.threads(canvas, frame, beneath + 6))
         left, top = (
-            (max(clock.right, MARGIN + scoreboard.WIDTH * bool(score)) + 10, MARGIN)
-            if is_wide
-            else (MARGIN, column + 6)
+            (max(box.right for box in boxes if box.left == MARGIN) + 10, MARGIN) if is_wide else (MARGIN, column + 6)
         )
         aside = self._aside[0] if self._seconds - self._aside[1] < STYLE.message_seconds else None
         notices = masthead.notices(canvas, status, aside, Box(left, top, max(200, right.left - 10 - left), 0))

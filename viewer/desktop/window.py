@@ -109,6 +109,10 @@ class TownWindow(arcade.Window):
             television.shows_score = not television.shows_score
         elif symbol == key.Q:
             television.sheet = None if television.sheet == "phone" else "phone"
+        elif symbol == key.S:
+            television.lives.open_season(tick)
+        elif symbol == key.E and (who := television.inspector.resident or television.instant.frame.shot.protagonist):
+            television.lives.open_story(who, tick)
         elif symbol == key.H:
             television.reel.play_highlights(tick, asked=True)
         elif symbol == key.R:
@@ -155,7 +159,9 @@ class TownWindow(arcade.Window):
         television, point = self.television, self._in_units(x, y)
         if self._dragged > STYLE.drag_pixels or button != arcade.MOUSE_BUTTON_LEFT:
             return
-        if television.sheet or television.reel.recap or television.inspector.close_button.holds(*point):
+        if television.lives.shown:
+            television.lives.click(*point)
+        elif television.sheet or television.reel.recap or television.inspector.close_button.holds(*point):
             self._back_out()
         elif seated := next((who for who, seat in television.seats.items() if seat.holds(*point)), None):
             self._choose(seated)
@@ -163,7 +169,9 @@ class TownWindow(arcade.Window):
             self._choose(television.overheads.resident_at(*point))
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
-        if self._is_over_inspector(x, y):
+        if self.television.lives.shown:
+            self.television.lives.scrolled -= scroll_y * SCROLL_STEP
+        elif self._is_over_inspector(x, y):
             self.television.inspector.scrolled -= scroll_y * SCROLL_STEP
         else:
             self.television.lens.magnify(STYLE.zoom_step**scroll_y, self._in_units(x, y))
@@ -187,7 +195,9 @@ class TownWindow(arcade.Window):
 
     def _back_out(self) -> None:
         television = self.television
-        if television.sheet:
+        if television.lives.shown:
+            television.lives.back_out()
+        elif television.sheet:
             television.sheet = None
         elif television.reel.clips or television.reel.recap:
             television.reel.stop()

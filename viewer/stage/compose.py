@@ -18,7 +18,7 @@ from viewer.art.floorplan import Point
 from viewer.art.manifest import Emote
 from viewer.stage import scoring
 from viewer.stage.blocking import Move, block
-from viewer.stage.frame import Bubble, Camera, Card, Figure, Flourish, Frame, Question
+from viewer.stage.frame import Bubble, Camera, Card, Figure, Flourish, Frame, Question, TimedInsert
 from viewer.stage.sky import sky_of
 
 THOUGHTS_OFF_CAMERA = 2
@@ -33,7 +33,10 @@ _BUBBLES: dict[str, Literal["speech", "phone", "chat"]] = {"place": "speech", "c
 def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tuple[Frame, dict[str, Move]]:
     """`before` is the blocking of the tick before. This tick's is returned, for the next."""
     world, direction = take.world, take.direction
-    moves, timing = block(world, take.town, take.events), time_tick(direction.shot, take.events)
+    moves, timing = (
+        block(world, take.town, take.events),
+        time_tick(direction.shot, take.events, direction.inserts, direction.least_seconds),
+    )
     paper = next(iter(records.editions(until=world.tick, last=1)), None)
     bubbles = [bubble for bubble in _bubbles(take, timing) if bubble.who in moves]
     # As they stood before this tick, or a new question would give the scene away.
@@ -56,6 +59,11 @@ def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tupl
         camera=_camera(take, moves, timing),
         shot=direction.shot,
         card=_card(take),
+        stakes=direction.stakes,
+        inserts=[
+            TimedInsert(**insert.model_dump(), start=start / timing.seconds, end=min(1, end / timing.seconds))
+            for insert, (start, end) in zip(direction.inserts, timing.inserts, strict=True)
+        ],
         narration=None,
         cue=direction.cue,
         cue_at=scoring.CLOSING_AT if world.ending else when(peak) if peak else 0,

@@ -13,6 +13,7 @@ from engine.store.archive import Archive
 from engine.store.diary_reader import Page
 from engine.store.minds import TITLES
 from engine.text import from_markdown_literal, printable, without_list_mark
+from viewer.stage.life import Life
 
 
 class DiaryEntry(BaseModel):
@@ -51,6 +52,7 @@ class Dossier(BaseModel):
     money: str
     owes: list[str]
     """Promises and arrears, in sentences."""
+    life: Life
     soul: str
     goals: list[str]
     memory: list[str]

@@ -3,27 +3,20 @@
 from dataclasses import dataclass
 
 from engine.director import chronicle
-from engine.director.pacing import CAMERA_SECONDS, reading_seconds
+from engine.director.pacing import CAMERA_SECONDS, insert_seconds, reading_seconds
 from engine.errors import TownError
-from engine.state.show import Item
+from engine.state.show import Insert, Item
 from engine.state.wording import Wording
+from engine.text import shorten
 from viewer.stage.frame import Frame
 from viewer.stage.room import ReadingRoom
+from viewer.stage.scenes import line_behind
 from viewer.stage.spans import day_ticks, last_directed, require_ticks
+from viewer.stage.stories import biography_of, main_scenes
 
 HIGHLIGHTS_SECONDS, LONGEST_RANGE_SECONDS = 54, 600
-SHORTEST_CUT, LONGEST_CUT, SLATE_SECONDS = 4.0, 12.0, (3.0, 6.0)
-MOST_HIGHLIGHTS = 12
-
-
-@dataclass(frozen=True)
-class Slate:
-    """Words that fill the picture, at its start or end."""
-
-    kicker: str
-    title: str
-    rows: tuple[str, ...] = ()
-    resident: str | None = None
+SHORTEST_CUT, LONGEST_CUT, FRONT_PAGE_SECONDS, LONGEST_SLATE = 4.0, 11.0, 3.0, 6.5
+MOST_HIGHLIGHTS, LONGEST_CAPTION, STORY_BONUS = 14, 150, 4
 
 
 @dataclass(frozen=True)
@@ -36,7 +29,8 @@ class Cut:
     seconds: float
     heading: str = ""
     caption: str = ""
-    slate: Slate | None = None
+    slate: Insert | None = None
+    """Words that fill the picture instead."""
     jumps: bool = True
     """The camera does not travel here from the cut before."""
 
@@ -61,12 +55,33 @@ def of_day(room: ReadingRoom, day: int | None) -> Film:
     with room.archive() as archive:
         wording = Wording(room.world(ticks[-1]), room.town)
         best = chronicle.stories(archive, wording, (ticks[0], ticks[-1]), MOST_HIGHLIGHTS)
+    inserts = {insert.kind: insert for tick in ticks for insert in room.direction(tick).inserts}
+    stories = inserts["title"].events if "title" in inserts else []
+    # The episode's own stories first, and then whatever else was big.
+    best.sort(
+        key=lambda item: -item.drama - STORY_BONUS * (room.event(item.events[0], ticks[-1]).get("ambition") in stories)
+    )
     if not (cuts := excerpts(room, best)):
         raise TownError(f"Day {day} has no highlights. Film all of it with: --ticks {ticks[0]}-{ticks[-1]}")
     town, paper = room.town.config.name, next(iter(room.editions(last_directed(room), day=day)), None)
-    opening = Slate(town, f"Day {day}")
-    ending = Slate(town, "To be continued", (paper.cliffhanger.headline,) if paper and paper.cliffhanger else ())
+    opening = inserts.get("title", Insert(kind="title", kicker=town, title=f"Day {day}"))
+    hook = paper.cliffhanger.headline if paper and paper.cliffhanger else ""
+    ending = inserts.get("ending", Insert(kind="ending", kicker=town, title="To be continued", text=hook))
     return Film(f"day {day}", between_slates(opening, cuts, ending))
+
+
+def of_life(room: ReadingRoom, name: str) -> Film:
+    """A resident's main scenes, in the order that they happened."""
+    life, town = biography_of(room, name, last_directed(room)), room.town.config.name
+    if not (cuts := excerpts(room, main_scenes(room, life, MOST_HIGHLIGHTS))):
+        raise TownError(f"Nothing worth filming has happened to {life.name} yet. Let the town live longer.")
+    opening = Insert(
+        kind="title", kicker=town, title=f"{life.name}'s story", text=life.description, residents=[life.id]
+    )
+    rows = [("" if at else "Still open", question.text) for at, question in enumerate(life.still_open[:3])]
+    last_words = "The end" if life.has_left else "To be continued"
+    ending = Insert(kind="ending", kicker=town, title=last_words, rows=rows, residents=[life.id])
+    return Film(f"{life.name}'s story", between_slates(opening, cuts, ending))
 
 
 def of_ticks(room: ReadingRoom, first: int, last: int) -> Film:
@@ -86,33 +101,35 @@ def of_ticks(room: ReadingRoom, first: int, last: int) -> Film:
 
 def excerpts(room: ReadingRoom, best: list[Item]) -> list[Cut]:
     """As many as fit a minute, taken from the front of `best` and put in the order of time."""
-    cuts = list[Cut]()
+    cuts, heard = list[Cut](), set[int]()
     for item in best:
-        cut = _excerpt(room.frame(item.tick), item)
-        is_new = not any(c.frame.tick == item.tick and c.start < cut.end and cut.start < c.end for c in cuts)
-        if is_new and sum(other.seconds for other in cuts) + cut.seconds <= HIGHLIGHTS_SECONDS:
-            cuts.append(cut)
-    return sorted(cuts, key=lambda cut: (cut.frame.tick, cut.start))
+        more = _excerpt(room.story_frame(item), item, room)
+        lines = {b.event for b in more[0].frame.bubbles if more[0].start <= b.start < more[0].end}
+        if lines.isdisjoint(heard) and sum(cut.seconds for cut in (*cuts, *more)) <= HIGHLIGHTS_SECONDS:
+            cuts, heard = cuts + more, heard | lines
+    return sorted(cuts, key=lambda cut: cut.frame.tick)
 
 
-def between_slates(opening: Slate, cuts: list[Cut], ending: Slate) -> list[Cut]:
-    def held(slate: Slate, frame: Frame, at: float) -> Cut:
-        reading = reading_seconds(" ".join((slate.title, *slate.rows)))
-        return Cut(frame, at, at + 0.001, min(max(SLATE_SECONDS[0], reading), SLATE_SECONDS[1]), slate=slate)
-
-    return [held(opening, cuts[0].frame, cuts[0].start), *cuts, held(ending, cuts[-1].frame, cuts[-1].end - 0.001)]
+def between_slates(opening: Insert, cuts: list[Cut], ending: Insert) -> list[Cut]:
+    return [_held(opening, cuts[0].frame, cuts[0].start), *cuts, _held(ending, cuts[-1].frame, cuts[-1].end - 0.001)]
 
 
-def _excerpt(frame: Frame, item: Item) -> Cut:
-    """The line that the story turns on, with as many of those before and after it as fit."""
-    lines = sorted((b for b in frame.bubbles if b.featured and b.kind != "thought"), key=lambda bubble: bubble.start)
-    start, end = min(1, CAMERA_SECONDS / frame.seconds) / 2, min(1, LONGEST_CUT / 2 / frame.seconds)
+def _held(slate: Insert, frame: Frame, at: float) -> Cut:
+    seconds = FRONT_PAGE_SECONDS if slate.kind == "front_page" else min(insert_seconds(slate), LONGEST_SLATE)
+    return Cut(frame, at, at + 0.001, seconds, slate=slate)
+
+
+def _excerpt(whole: Frame, item: Item, room: ReadingRoom) -> list[Cut]:
+    """The line that the story turns on, with as many of those before it as fit; then any front page."""
+    with room.archive() as archive:
+        line = line_behind(archive.event(item.events[0]), archive.as_shown(item.tick))
+    lines = [b for b in whole.bubbles if line and b.featured and b.kind != "thought" and b.event <= line.id]
+    start, end = min(1, CAMERA_SECONDS / whole.seconds), min(1, SHORTEST_CUT / whole.seconds)
     if lines:
-        cited = min(lines, key=lambda line: (line.event not in item.events, abs(line.start - frame.cue_at)))
-        start, end = cited.start, cited.end
-        for line in sorted(lines, key=lambda line: abs(lines.index(line) - lines.index(cited) + 0.1)):
-            if (max(end, line.end) - min(start, line.start)) * frame.seconds <= LONGEST_CUT:
-                start, end = min(start, line.start), max(end, line.end)
-    seconds = max((end - start) * frame.seconds, SHORTEST_CUT, reading_seconds(item.headline))
-    place = frame.card.title if frame.card else frame.town
-    return Cut(frame, start, end, seconds, place, item.headline)
+        end = lines[-1].end
+        start = min([lines[-1].start, *(b.start for b in lines if (end - b.start) * whole.seconds <= LONGEST_CUT)])
+    frame = whole.model_copy(update={"bubbles": lines, "inserts": [], "stakes": None})
+    caption = shorten(item.headline, LONGEST_CAPTION)
+    seconds = max((end - start) * frame.seconds, SHORTEST_CUT, reading_seconds(caption))
+    scene = Cut(frame, start, end, seconds, frame.card.title if frame.card else frame.town, caption)
+    return [scene, *(_held(page.model_copy(update={"text": ""}), frame, end - 0.001) for page in whole.inserts)]

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from engine.state.board import Standing
 from engine.state.events import Logged
-from engine.state.show import Cue, Narration, Shot
+from engine.state.show import Cue, Insert, Narration, Shot, Stakes
 from engine.state.world import Decider
 from viewer.art.floorplan import Point
 from viewer.art.manifest import Emote, Facing, Manifest, Piece, Pose
@@ -96,6 +96,11 @@ class Card(Part):
 
     title: str
     subtitle: str
+
+
+class TimedInsert(Insert, frozen=True):
+    start: float
+    end: float
 
 
 class Question(Part):
@@ -215,6 +220,8 @@ class Frame(Part):
     """Thoughts that are drawn only for a viewer who follows the thinker."""
     opens_at: float = 0
     """Where to start playing a frame that was shot for one story."""
+    stakes: Stakes | None = None
+    inserts: list[TimedInsert] = []
     told_at: float = 0
     """By then its last line has begun and its outcome is out. Until then, viewers read about the tick before."""
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from engine.director import chronicle
+from engine.director import arcs
 from engine.director.director import Take, board_before
 from engine.errors import TownError
 from engine.lab import receipts
@@ -22,19 +22,19 @@ from engine.store.diary_reader import Cutoff, DiaryReader
 from engine.store.director_store import DirectorStore
 from engine.store.folder import TownFolder
 from engine.store.later_writes import LaterWrites
-from engine.store.minds import read_notes
+from engine.store.minds import STANDING_LINE, read_notes
 from viewer.art.atlas import Atlas, atlas_for
 from viewer.stage.blocking import block
 from viewer.stage.compose import compose, doing_in_words
 from viewer.stage.dossier import Diary, Dossier, notes_in, obligations
 from viewer.stage.frame import Bulletin, Frame
+from viewer.stage.life import life_of
 from viewer.stage.mentions import Mention, Mentions, mentions, rumours_in
 from viewer.stage.playout import MOST_TICKS_AHEAD
 from viewer.stage.scenes import opened_on, reshot
 from viewer.stage.scoring import bulletins_of
 from viewer.stage.signs import signs_put_up
 
-RECAP_DAYS, RECAP_STORIES = 7, 5
 DIARY_ENTRIES_IN_A_DOSSIER = 12
 WORLDS_KEPT = 2
 MOST_TICKS_SIFTED = 2 * MOST_TICKS_AHEAD
@@ -178,9 +178,7 @@ class ReadingRoom:
         """The "previously on" for someone who last saw tick `since`, in the order that it happened."""
         with self._lock:
             world = self.world(until)
-            ticks = (max(since + 1, until - RECAP_DAYS * world.clock.ticks_a_day, 1), until)
-            best = chronicle.stories(self._archive, Wording(world, self.town), ticks, RECAP_STORIES)
-        return sorted(best, key=lambda item: item.tick)
+            return arcs.recap(self._archive, world, Wording(world, self.town), since)
 
     def dossier(self, resident: str, tick: int) -> Dossier:
         world, town = self.world(tick), self.town
@@ -204,8 +202,9 @@ class ReadingRoom:
             gauges=standing.gauges if standing else [],
             money=town.money(state.coins),
             owes=owes,
+            life=life_of(world, town, resident),
             soul=soul.prose,
-            goals=self._notes(resident, "goals.md", tick),
+            goals=[goal for goal in self._notes(resident, "goals.md", tick) if not STANDING_LINE.search(goal)],
             memory=self._notes(resident, "memory.md", tick),
             diary=self.diary(resident, tick, limit=DIARY_ENTRIES_IN_A_DOSSIER).entries,
             ties=receipts.relationships(world, resident),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.director.director import Take
+from engine.director.episodes import pursuit, stakes_of
 from engine.director.script import moment_of, people_in
 from engine.state.events import Logged
 from engine.state.show import Narration, Shot
@@ -13,7 +14,7 @@ from viewer.stage.house_style import STYLE
 def reshot(take: Take, event: Logged) -> Take:
     """The same tick, with the camera on the people of one of its events."""
     here = take.world.residents
-    spoken = _line_behind(event, take.events)
+    spoken = line_behind(event, take.events)
     talk = [
         e for e in take.events if spoken and e.type == "said" and e.get("conversation") == spoken.get("conversation")
     ]
@@ -30,12 +31,17 @@ def reshot(take: Take, event: Logged) -> Take:
         place=here[lead].place if lead and not here[lead].journey else None,
         reasons=[event.text],
     )
-    return replace(take, direction=take.direction.model_copy(update={"shot": shot}))
+    front_page = [it for it in take.direction.inserts if it.kind == "front_page" and event.id in it.events]
+    shot = shot.model_copy(update={"conversation": talk[0].get("conversation") if talk else None})
+    ambition = pursuit(take.world, lead, [event], None)
+    stakes = stakes_of(take.world, ambition, None) if ambition and ambition.id == event.get("ambition") else None
+    changes = {"shot": shot, "inserts": front_page, "stakes": stakes, "least_seconds": 0}
+    return replace(take, direction=take.direction.model_copy(update=changes))
 
 
 def opened_on(frame: Frame, event: Logged, events: list[Logged]) -> Frame:
     """With the event as its caption, and starting one line before the line that brought it about."""
-    spoken = _line_behind(event, events)
+    spoken = line_behind(event, events)
     earlier = [b.start for b in frame.bubbles if spoken and b.featured and b.kind != "thought" and b.event < spoken.id]
     caption = Narration(scene=frame.tick, text=event.text, by="template", events=[event.id])
     return frame.model_copy(update={"narration": caption, "opens_at": max(earlier[1:], default=0)})
@@ -55,11 +61,13 @@ def followed(frame: Frame, resident: str | None) -> Frame:
         "bubbles": [bubble.model_copy(update={"featured": bubble in theirs}) for bubble in (*theirs, *others)],
         "narration": frame.narration if frame.shot.protagonist == resident else None,
         "card": None,
+        "inserts": [],
+        "stakes": frame.stakes if frame.shot.protagonist == resident else None,
     }
     return frame.model_copy(update=changes)
 
 
-def _line_behind(event: Logged, events: list[Logged]) -> Logged | None:
+def line_behind(event: Logged, events: list[Logged]) -> Logged | None:
     lines = [line for line in events if line.type == "said"]
     return next((e for e in lines if e.id == event.id or (event.turn and e.turn == event.turn)), None) or next(
         (line for line in lines if line.id in event.causes), None

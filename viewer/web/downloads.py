@@ -17,8 +17,10 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from engine.errors import TownError
+from viewer.stage.stories import biography_of
 from viewer.stage.studio import Studio
 from viewer.web.controls import control_router
+from viewer.web.reading import shown
 
 KEPT, STARTS_AN_HOUR, LONGEST_SECONDS, NICENESS = 4, 20, 1800, 4
 
@@ -27,6 +29,8 @@ class Wanted(BaseModel):
     format: Literal["html", "mp4"]
     day: Annotated[int, Field(ge=1, le=10**9)] | None = None
     """By default, the last that has ended."""
+    who: Annotated[str, Field(min_length=1, max_length=200)] | None = None
+    """A resident, whose life takes the place of a day."""
 
 
 class Export(BaseModel):
@@ -111,10 +115,15 @@ def routes(studio: Studio, token: str) -> APIRouter:
 
     @controls.post("/exports", status_code=202)
     async def begin(wanted: Wanted) -> Export:
-        """Begin to make a day's episode or clip."""
-        subject = f"day {wanted.day}" if wanted.day else "yesterday"
+        """Begin to make a page or a clip, of a day or of a life."""
+        if wanted.who:
+            life = await asyncio.to_thread(biography_of, studio.room, wanted.who, shown(studio, None))
+            subject, option = life.name, f"--who={life.id}"
+        else:
+            day = wanted.day or max(1, studio.room.clock.at(shown(studio, None)).day - 1)
+            subject, option = f"day {day}", f"--day={day}"
         name = re.sub(r"\W+", "-", f"{studio.room.town.config.name} {subject}").strip("-").lower()
-        return exports.start(f"{name}.{wanted.format}", [f"--day={wanted.day}"] if wanted.day else [])
+        return exports.start(f"{name}.{wanted.format}", [option])
 
     @router.get("/{export}", tags=["exports"])
     async def progress(export: str) -> Export:

@@ -1,4 +1,4 @@
-"""A day as one HTML file that plays with no server: the page's own television, with everything inlined."""
+"""A day or a life as one HTML file that plays with no server: the page's own television, with everything inlined."""
 
 import base64
 import hashlib
@@ -7,6 +7,7 @@ import io
 import json
 import posixpath
 import re
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from string import Template
@@ -18,14 +19,15 @@ from engine.store.folder import TownFolder
 from viewer.stage.frame import Frame
 from viewer.stage.room import ReadingRoom
 from viewer.stage.spans import day_ticks, last_directed
+from viewer.stage.stories import biography_of, main_scenes
 from viewer.web import house_style
 from viewer.web.page import FONTS, STATIC
 
 _IMPORT = re.compile(r'^(import .* from )"(\.[^"]+)";$', re.MULTILINE)
-WEBP_QUALITY = 88
+WEBP_QUALITY, SCENES_OF_A_LIFE = 88, 24
 
 
-def episode(folder: Path, day: int | None) -> tuple[str, int]:
+def episode(folder: Path, day: int | None) -> tuple[str, str]:
     """The file's text, and the day that it shows: by default the last that has ended."""
     town = TownFolder(folder).blueprint()
     with closing(ReadingRoom(folder, lambda: town)) as room, room.archive() as archive:
@@ -34,21 +36,36 @@ def episode(folder: Path, day: int | None) -> tuple[str, int]:
         paper = next(iter(room.editions(last, day=day)), None)
         told = filter(None, (*paper.stories, paper.summary, paper.cliffhanger)) if paper else ()
         scenes = {f"{s.tick} {s.events}": room.story_frame(s) for s in told if s.tick >= archive.first_tick}
-        atlas = room.atlas()
+        data = {"frames": frames, "clock": clock, "edition": paper, "scenes": scenes, "day": day}
+        return _page(room, f"day {day}", "episode.js", data)
+
+
+def life(folder: Path, name: str) -> tuple[str, str]:
+    """The file's text, and whose story it is. A life with no scene yet opens on the latest picture."""
+    town = TownFolder(folder).blueprint()
+    with closing(ReadingRoom(folder, lambda: town)) as room:
+        told = biography_of(room, name, last := max(0, last_directed(room)))
+        scenes = sorted(main_scenes(room, told, SCENES_OF_A_LIFE), key=lambda scene: scene.tick)
+        frames = [room.story_frame(scene) for scene in scenes] or [room.frame(last)]
+        data = {"frames": frames, "clock": room.clock, "life": told, "scenes": scenes}
+        return _page(room, f"{told.name}'s story", "life.js", data)
+
+
+def _page(room: ReadingRoom, subject: str, entry: str, told: Mapping[str, object]) -> tuple[str, str]:
+    town, atlas = room.town, room.atlas()
     pictures = {file: _as_webp(atlas.folder / file) for file in atlas.manifest.files}
-    data = {"frames": frames, "manifest": atlas.manifest, "pictures": pictures, "clock": clock, "edition": paper}
-    data |= {"scenes": scenes, "day": day}
-    import_map = json.dumps({"imports": _modules("episode.js", {})})
+    data = {**told, "manifest": atlas.manifest, "pictures": pictures}
+    import_map = json.dumps({"imports": _modules(entry, {})})
     page = Template((STATIC.parent / "episode.html").read_text(encoding="utf-8")).substitute(
-        title=html.escape(f"{town.config.name}, day {day}"),
+        title=html.escape(f"{town.config.name}, {subject}"),
         style=_style(),
         import_map=import_map,
         import_map_hash=base64.b64encode(hashlib.sha256(import_map.encode()).digest()).decode(),
-        entry=_data_url("text/javascript", b'import "mohalla/episode.js";'),
+        entry=_data_url("text/javascript", f'import "mohalla/{entry}";'.encode()),
         # No text of a model's can then close the element.
         data=to_json(data).decode().replace("<", "\\u003c"),
     )
-    return page, day
+    return page, subject
 
 
 def _without_the_small_hours(frames: list[Frame]) -> list[Frame]:
@@ -75,7 +92,8 @@ def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
 
 def _style() -> str:
     style = house_style.SHEET + "\n".join(
-        (STATIC / sheet).read_text(encoding="utf-8") for sheet in ("base.css", "tv/tv.css", "tv/scoreboard.css")
+        (STATIC / sheet).read_text(encoding="utf-8")
+        for sheet in ("base.css", "tv/tv.css", "tv/scoreboard.css", "tv/story.css", "room/lives.css")
     )
     for weight, font in FONTS.items():
         style = style.replace(f"/font/{weight}.ttf", _data_url("font/ttf", font.read_bytes()))

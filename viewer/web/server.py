@@ -12,7 +12,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from viewer.stage.studio import Studio
-from viewer.web import controls, downloads, live, meetings, page, reading, story
+from viewer.web import controls, downloads, live, lives, meetings, page, reading, story
 from viewer.web.access import Guard
 from viewer.web.connections import Connections, WatchedHttp, WatchedWebSocket
 from viewer.web.limits import Limits
@@ -41,6 +41,7 @@ def application(studio: Studio, room: meetings.MeetingRoom, token: str, connecti
     app.include_router(live.routes(studio, token, connections.limits.viewers))
     app.include_router(reading.routes(studio))
     app.include_router(story.routes(studio))
+    app.include_router(lives.routes(studio))
     app.include_router(controls.routes(studio, token))
     app.include_router(downloads.routes(studio, token))
     app.include_router(meetings.routes(studio, room, token))

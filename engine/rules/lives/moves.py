@@ -33,6 +33,7 @@ class MoveMade(Act):
     answer: str
     cast: Cast
     ambition: int | None
+    phrase: str = ""
     headline: str
     drama: float
     face: str | None
@@ -188,6 +189,7 @@ def conclude(
         answer=step.mark.partition(".")[2],
         cast=scope.cast,
         ambition=ambition,
+        phrase=scope.fill(move.table.phrase),
         headline=scope.fill(tick.chance(actor, "headline").choice(table.headlines)) if table.headlines else "",
         drama=table.drama,
         face=table.face,

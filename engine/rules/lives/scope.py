@@ -26,7 +26,7 @@ ROLES = {
 """A role's name says what fills it."""
 PERSON_FORMATS = ("who", "whom", "whose", *PRONOUN_FORMATS)
 SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}(['’]s\b)?")
-_FORMATS = {"place": "place", "office": "office", "coins": "money", "time": "when", "deadline": "weekday"}
+_FORMATS = {"place": "place", "office": "office", "coins": "money", "time": "when", "deadline": "day"}
 
 
 @dataclass(slots=True)

@@ -11,12 +11,18 @@ const POLL_MS = 700;
 const outcome = el("p", { id: "download-outcome", role: "status" });
 
 /** @param {import("./player.js").Player} player */
-export function openDownloads(player) {
+export async function openDownloads(player) {
+  const gone = Object.entries(await get("departed").catch(() => ({}))).map(([who, name]) =>
+    el("option", { value: JSON.stringify({ who }) }, `${name}'s story`),
+  );
   const today = Number(player.live?.frame.time.match(/\d+/)?.[0] ?? 1);
   const days = Array.from({ length: today }, (_, index) => today - index).map((day) =>
     el("option", { value: JSON.stringify({ day }) }, `Day ${day}${day === today ? ", so far" : ""}`),
   );
-  const subject = el("select", { "aria-label": "What to save" }, ...days);
+  const lives = (player.live?.frame.figures ?? []).map(({ id, name }) =>
+    el("option", { value: JSON.stringify({ who: id }) }, `${name}'s story`),
+  );
+  const subject = el("select", { "aria-label": "What to save" }, ...days, ...lives, ...gone);
   subject.selectedIndex = Math.min(1, today - 1);
   const save = (/** @type {string} */ format) => () => make({ format, ...JSON.parse(subject.value) });
   openSheet(

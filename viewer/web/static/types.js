@@ -31,6 +31,8 @@
  * @property {{id: number, title: string, question: string, cast: string[]}[]} threads
  * @property {string[]} headlines
  * @property {number | null} edition
+ * @property {import("./tv/story.js").Stakes | null} stakes
+ * @property {import("./tv/story.js").Insert[]} inserts
  * @property {Score | null} score
  * @property {{type: string, at: number, event: TownEvent}[]} bulletins
  * @property {Haggle | null} haggle

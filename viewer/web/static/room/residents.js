@@ -5,6 +5,7 @@ import { button, el, fill } from "../dom.js";
 import { portrait } from "../tv/atlas.js";
 import { diaryReader } from "./diary.js";
 import { interviewBox } from "./interview.js";
+import { castExtras, lifeSections } from "./lives.js";
 import { changeDetector, eventRow, viewedTick } from "./parts.js";
 import { openRumour } from "./rumours.js";
 import { inWords, openTie } from "./ties.js";
@@ -20,7 +21,8 @@ export function residentsPanel(show) {
     el("input", { type: "search", placeholder: "Find a resident", "aria-label": "Find a resident" }),
     el("div", { class: "cast" }),
   ];
-  const list = el("div", {}, search, cast);
+  const extras = castExtras(show);
+  const list = el("div", {}, search, cast, extras.element);
   const [summary, soul, ties, knows, doings] = [
     el("div"),
     el("div", { class: "prose" }),
@@ -73,7 +75,7 @@ export function residentsPanel(show) {
   /** @param {boolean} redraw */
   async function refresh(redraw) {
     const [id, tick] = [chosen, viewedTick(show)];
-    if (!id) return listCast(redraw);
+    if (!id) return Promise.all([listCast(redraw), extras.refresh(redraw)]);
     const [person, events] = await Promise.all([
       get(`agent/${encodeURIComponent(id)}`, { tick }),
       get("feed", { who: id, tick, limit: 15 }),
@@ -100,6 +102,7 @@ export function residentsPanel(show) {
               gauge("Mood", person.mood, true),
             ]),
       ),
+      ...lifeSections(show, person),
       ...bullets("Promises and debts", person.owes),
       ...bullets("Goals", person.goals),
       ...bullets("Memory", person.memory),

@@ -59,7 +59,7 @@ function turnSections(turn, askings, isOwn) {
     el(
       "h3",
       {},
-      `${isOwn ? "Decided" : "It follows from a decision"} by ${turn.by === "model" ? "the model" : "instinct"}`,
+      `${isOwn ? "Decided" : "It follows from a decision"} by ${turn.by === "model" ? "the model" : turn.by}`,
     ),
     el("p", {}, [turn.trigger, turn.floor].filter(Boolean).join(" ")),
     turn.menu.length > 0 && el("h3", {}, "Menu, with instinct's scores"),

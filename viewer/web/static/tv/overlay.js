@@ -4,6 +4,7 @@ import { button, el, fill, show } from "../dom.js";
 import { STYLE } from "../house-style.js";
 import { portrait } from "./atlas.js";
 import { createScoreboard } from "./scoreboard.js";
+import { createStoryLayer } from "./story.js";
 
 /** @import {Frame, Item, Status} from "../types.js" */
 /** @typedef {{onResident?: (id: string) => void, onThread?: (id: number) => void, onLine?: (event: number) => void}} Links */
@@ -28,10 +29,11 @@ export function createOverlay(links) {
   const lowerThird = el("div", { id: "lower-third", "aria-live": "polite" }, starFace, el("div", {}, byline, caption));
   const tickerBox = el("div", { id: "ticker" }, tickerLabel, el("div", {}, ticker));
   const game = createScoreboard((id) => links.onResident?.(id));
+  const story = createStoryLayer();
   const top = el(
     "div",
     { class: "top" },
-    el("div", {}, clockBox, game.board, card),
+    el("div", {}, clockBox, game.board, story.stakes, card),
     notices,
     el("div", { class: "right" }, backendBox, game.charts, threads),
   );
@@ -52,6 +54,7 @@ export function createOverlay(links) {
       game.deal,
       el("div", { class: "bottom" }, lowerThird, cast),
       tickerBox,
+      story.insert,
       game.closing,
     ),
     /** Names and bubbles keep off these. */
@@ -67,7 +70,10 @@ export function createOverlay(links) {
       game.board,
       game.charts,
       game.deal,
+      story.stakes,
+      story.insert,
     ],
+    showStory: story.update,
     showGame: game.update,
 
     /** @param {Frame} frame @param {import("./atlas.js").Atlas | null} atlas @param {Item[]} reel */

@@ -66,6 +66,7 @@ export function createTelevision(container, player, links) {
       [drawn, measuredAt] = ["", -Infinity];
     }
     overlay.showGame(frame, progress, atlas);
+    overlay.showStory(frame, progress, atlas);
     overlay.setAir(player.past ? (player.live ? "Replay" : "Episode") : instant.tempo ? "Live" : "Paused");
     if (frame.tick !== soundedTick && progress >= frame.cue_at && progress < 1) {
       soundedTick = frame.tick;

@@ -1,0 +1,144 @@
+"""An ambition's whole course, read from the log: for the season, and for the "previously on"."""
+
+from collections import defaultdict
+from typing import Literal
+
+from pydantic import BaseModel
+
+from engine.director import chronicle, particulars
+from engine.director.script import moment_of, people_in, types_of
+from engine.state.events import Logged
+from engine.state.show import Item
+from engine.state.wording import Wording
+from engine.state.world import WorldState
+from engine.store.archive import Archive
+from engine.text import as_sentence
+
+MOST_ARCS, RECAP_ARCS, RECAP_EVENTS_DAYS, BEATS_IN_A_RECAP, LIVES_IN_A_RECAP = 300, 5, 7, 2, 3
+ENDINGS = {"achieved": "{} did it.", "failed": "{} failed.", "abandoned": "{} gave it up."}
+
+
+class Beat(BaseModel):
+    """A sentence of a story, with the events behind it. The first is the one to watch."""
+
+    text: str
+    tick: int
+    events: list[int]
+    drama: float = 0
+    is_turning_point: bool = False
+    is_step: bool = False
+
+    @classmethod
+    def of(cls, event: Logged) -> "Beat":
+        moment = moment_of(event)
+        is_turn = moment.front_page or event.type == "ambition_ended"
+        kind = {"is_turning_point": is_turn, "is_step": event.type == "ambition_advanced"}
+        return cls(text=event.text, tick=event.tick, events=[event.id], drama=moment.drama, **kind)
+
+
+class Arc(BaseModel):
+    id: int
+    owner: str
+    name: str
+    question: str
+    want: str
+    stake: str
+    began: int
+    deadline: int
+    ended: int | None = None
+    outcome: Literal["open", "achieved", "failed", "abandoned"] = "open"
+    verdict: str
+    """Such as "Asha did it." or "3 days left."."""
+    beats: list[Beat]
+
+
+def arcs(archive: Archive, world: WorldState, since: int = 0) -> list[Arc]:
+    """The latest of those that were open at some time from `since` to the world's tick, the oldest first."""
+    ended = archive.events(types=["ambition_ended"], ticks=(since, world.tick), last=MOST_ARCS)
+    wanted = [*(event.get("ambition") for event in ended), *world.ambitions][-MOST_ARCS:]
+    return [_arc(archive, world, ambition) for ambition in sorted(wanted)]
+
+
+def _arc(archive: Archive, world: WorldState, ambition: int) -> Arc:
+    began, *course = archive.events(key=f"ambition:{ambition}", ticks=(0, world.tick))
+    end, name = next((e for e in course if e.type == "ambition_ended"), None), world.name(began.actor or "")
+    left = as_sentence(particulars.time_left(world.clock, world.tick, began.get("deadline")))
+    return Arc(
+        **{field: began.get(field) for field in ("id", "question", "want", "stake", "deadline")},
+        owner=began.actor or "",
+        name=name,
+        began=began.tick,
+        ended=end.tick if end else None,
+        outcome=end.get("outcome") if end else "open",
+        verdict=ENDINGS[end.get("outcome")].format(name) if end else left,
+        beats=[Beat.of(event) for event in course],
+    )
+
+
+def recap(archive: Archive, world: WorldState, wording: Wording, since: int) -> list[Item]:
+    """For someone who last saw tick `since`: the lives that changed most, then the arcs that ended, then those that are
+    still open. With no such thing to tell, it is the week's best stories.
+    """
+    told = _lives(archive, world, since)
+    moved = [arc for arc in arcs(archive, world, since + 1) if any(beat.tick > since for beat in arc.beats)]
+    moved.sort(key=lambda arc: -sum(sorted(beat.drama for beat in arc.beats if beat.tick > since)[-3:]))
+    # However long the absence, it ends on something to watch for.
+    hook = [arc for arc in moved if arc.ended is None][:1]
+    for arc in moved:
+        is_told = any(arc.owner == item.residents[0] for item in told) or any(arc.owner == it.owner for it in hook)
+        if not is_told and len(told) + len(hook) < RECAP_ARCS:
+            told.append(_as_item(arc, since))
+    if items := [*sorted(told, key=lambda item: item.tick), *(_as_item(arc, since) for arc in hook)]:
+        return items
+    ticks = (max(since + 1, world.tick - RECAP_EVENTS_DAYS * world.clock.ticks_a_day, 1), world.tick)
+    return sorted(chronicle.stories(archive, wording, ticks, RECAP_ARCS), key=lambda item: item.tick)
+
+
+def _lives(archive: Archive, world: WorldState, since: int) -> list[Item]:
+    """One item a person: what they wanted, and all that has changed for them."""
+    changes = defaultdict[str, list[Logged]](list)
+    for event in archive.events(
+        types=types_of(lambda it: it.front_page), ticks=(since + 1, world.tick), last=MOST_ARCS
+    ):
+        if event.actor and moment_of(event).front_page:
+            changes[event.actor].append(event)
+    ranked = sorted(changes.items(), key=lambda life: -sum(moment_of(event).drama ** 3 for event in life[1]))
+    items = []
+    for resident, events in ranked[:LIVES_IN_A_RECAP]:
+        events = sorted(sorted(events, key=lambda event: (moment_of(event).drama, event.id))[-3:], key=lambda e: e.id)
+        peak = max(reversed(events), key=lambda event: moment_of(event).drama)
+        ended = list(
+            archive.events(key=f"life:{resident}", types=["ambition_ended"], ticks=(peak.tick - 1, peak.tick + 4))
+        )
+        cause = [event for event in ended if event.get("outcome") != "abandoned" and event.tick <= world.tick][:1]
+        wanted = [f"{world.name(resident)} had an aim: “{as_sentence(event.get('want'))}”" for event in cause]
+        items.append(
+            Item(
+                headline=cause[0].get("question") if cause else f"What became of {world.name(resident)}",
+                text=" ".join([*wanted, *(f"Day {world.clock.at(event.tick).day}: {event.text}" for event in events)]),
+                events=list(dict.fromkeys(event.id for event in (peak, *events, *cause))),
+                tick=peak.tick,
+                residents=list(dict.fromkeys([resident, *people_in(peak)])),
+                drama=moment_of(peak).drama,
+            )
+        )
+    return items
+
+
+def _as_item(arc: Arc, since: int) -> Item:
+    unseen = [beat for beat in arc.beats if beat.tick > since]
+    # A step is only the tally of what a scene did.
+    scenes = [beat for beat in unseen if not (beat.is_turning_point or beat.is_step)]
+    course = list({beat.text: beat for beat in scenes or [it for it in unseen if it.is_step][-1:]}.values())
+    best = sorted(course, key=lambda beat: (beat.drama, beat.tick))[-BEATS_IN_A_RECAP:]
+    peak, best = (best or unseen)[-1], sorted(best, key=lambda beat: beat.events)
+    return Item(
+        headline=arc.question,
+        text=" ".join([f"At stake: {arc.stake.rstrip('.')}.", *(beat.text for beat in best), arc.verdict]),
+        events=list(
+            dict.fromkeys([*peak.events, arc.id, *(event for it in (*best, unseen[-1]) for event in it.events)])
+        ),
+        tick=peak.tick,
+        residents=[arc.owner],
+        drama=peak.drama,
+    )

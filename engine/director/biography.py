@@ -1,0 +1,138 @@
+"""A resident's life in chapters. A chapter ends at a turning point, and every sentence cites its events."""
+
+from collections import Counter
+
+from pydantic import BaseModel
+
+from engine.director.arcs import Beat
+from engine.director.introductions import description
+from engine.director.script import moment_of, people_in, types_of
+from engine.state.blueprint import Blueprint
+from engine.state.events import Logged
+from engine.state.world import WorldState
+from engine.store.archive import Archive
+from engine.text import as_sentence, shorten
+
+WORTH_TELLING, BEATS_A_CHAPTER, LONGEST_CHAPTER_DAYS, MOST_EVENTS, LONGEST_TITLE = 4, 6, 10, 4000, 80
+_GAINED = {"friend": "a friend", "couple": "a partner", "spouse": "by marriage"}
+
+
+class Chapter(BaseModel):
+    title: str
+    days: str
+    """Such as "Days 3 to 9"."""
+    sentences: list[Beat]
+
+
+class Biography(BaseModel):
+    id: str
+    name: str
+    description: str
+    has_left: bool
+    chapters: list[Chapter]
+    gained: list[Beat]
+    lost: list[Beat]
+    """People."""
+    still_open: list[Beat]
+
+    def scenes(self) -> list[Beat]:
+        """What is worth watching, the best first."""
+        beats = [beat for chapter in self.chapters for beat in chapter.sentences if beat.drama >= WORTH_TELLING]
+        return sorted(beats, key=lambda beat: (not beat.is_turning_point, -beat.drama, -beat.tick))
+
+
+def biography(archive: Archive, world: WorldState, town: Blueprint, resident: str) -> Biography:
+    """As far as the world's tick."""
+    types = ["ambition_began", *types_of(lambda moment: moment.headlines)]
+    found = archive.events(key=f"who:{resident}", types=types, ticks=(0, world.tick), last=MOST_EVENTS)
+    events = [event for event in found if _belongs(event, resident)]
+    gained, lost = _people(archive, world, resident, events)
+    return Biography(
+        id=resident,
+        name=world.name(resident),
+        description=description(world, town, resident),
+        has_left=resident not in world.residents,
+        chapters=[_chapter(world, part, is_last) for part, is_last in _parts(world, events)],
+        gained=gained,
+        lost=lost,
+        still_open=[Beat(text=it.question, tick=it.began, events=[it.id]) for it in world.ambitions_of(resident)],
+    )
+
+
+def _belongs(event: Logged, resident: str) -> bool:
+    serves_their_aim = event.actor == resident and event.get("ambition") and event.type != "ambition_advanced"
+    return bool(serves_their_aim or (moment_of(event).headlines and moment_of(event).drama >= WORTH_TELLING))
+
+
+def _parts(world: WorldState, events: list[Logged]) -> list[tuple[list[Logged], bool]]:
+    """What follows a turning point on the same day stays with it, but a new want opens the next chapter."""
+    parts, clock = list[list[Logged]](), world.clock
+    turned_on: int | None = None
+    carried = list[Logged]()
+    for event in events:
+        day = clock.at(event.tick).day
+        if turned_on == day and event.type == "ambition_began":
+            carried.append(event)
+            continue
+        if not parts or turned_on not in (None, day) or day - clock.at(parts[-1][0].tick).day >= LONGEST_CHAPTER_DAYS:
+            parts.append(carried)
+            turned_on, carried = None, []
+        parts[-1].append(event)
+        turned_on = day if Beat.of(event).is_turning_point else turned_on
+    parts += [carried] if carried else []
+    return [(part, part is parts[-1]) for part in parts]
+
+
+def _chapter(world: WorldState, events: list[Logged], is_last: bool) -> Chapter:
+    needed = [e for e in events if e.type == "ambition_began" or Beat.of(e).is_turning_point]
+    repeats, texts = Counter[object](), Counter(event.text for event in events)
+
+    def worth(event: Logged) -> float:
+        repeats[kind := (event.type, event.get("move"), frozenset(people_in(event)))] += 1
+        return (moment_of(event).drama + 2 * bool(event.get("ambition"))) / repeats[kind]
+
+    firsts = {event.text: event for event in reversed(events) if event not in needed}
+    best = sorted(reversed(firsts.values()), key=worth, reverse=True)[:BEATS_A_CHAPTER]
+    sentences = []
+    for event in sorted([*needed, *best], key=lambda event: event.id):
+        beat, times = Beat.of(event), texts[event.text]
+        if event.type == "ambition_began":
+            beat.text += f" At stake: {event.get('stake').rstrip('.')}."
+        elif times > 1 and event not in needed:
+            beat.text += f" It happened {'twice' if times == 2 else f'{times} times'}."
+            beat.events = [other.id for other in events if other.text == event.text]
+        sentences.append(beat)
+    first, last = (world.clock.at(event.tick).day for event in (events[0], events[-1]))
+    days = f"Day {first}" if first == last else f"Days {first} to {last}"
+    return Chapter(title=_title(events, is_last), days=days, sentences=sentences)
+
+
+def _title(events: list[Logged], is_last: bool) -> str:
+    """The question that it answers, or else the biggest thing in it."""
+    peak = max(events, key=lambda event: (Beat.of(event).is_turning_point, moment_of(event).drama))
+    if is_last and not Beat.of(peak).is_turning_point:
+        return "The story so far"
+    return shorten(peak.get("question") or peak.get("headline") or peak.text, LONGEST_TITLE).removesuffix(".")
+
+
+def _people(archive: Archive, world: WorldState, resident: str, events: list[Logged]) -> tuple[list[Beat], list[Beat]]:
+    """By how each bond stands now. Someone close who has left town is lost too."""
+    last: dict[str, tuple[bool, str, Logged]] = {}
+    for event in (event for event in events if event.type == "life_changed" and event.get("kind") == "bond"):
+        other, change = next(who for who in people_in(event) if who != resident), event.get("change")
+        if change == "parted":
+            last[other] = (True, "at peace again", event) if event.get("was") == "feud" else (False, "parted", event)
+        else:
+            last[other] = (change in _GAINED, _GAINED.get(change, "at feud"), event)
+    founding = archive.world(0).bonds_of(resident) if world.away else {}
+    for other in world.away:
+        is_close = last[other][0] if other in last else founding.get(other) in _GAINED
+        went = archive.events(key=f"life:{other}", types=["life_changed"], ticks=(0, world.tick)) if is_close else ()
+        for event in went:
+            if event.get("kind") == "departure":
+                last[other] = (False, "left town", event)
+    beats = [
+        (is_gain, Beat(text=as_sentence(f"{world.name(other)}, {how}"), tick=event.tick, events=[event.id]))
+        for other, (is_gain, how, event) in last.items()
+    ]
+    return [beat for is_gain, beat in beats if is_gain], [beat for is_gain, beat in beats if not is_gain]

@@ -1,0 +1,61 @@
+"""The whole run at a glance: every arc, every change of a life, and the cast then and now."""
+
+from pydantic import BaseModel
+
+from engine.director.arcs import MOST_ARCS, Arc, Beat, arcs
+from engine.rules.lives.portrait import circumstances
+from engine.state.blueprint import Blueprint
+from engine.state.events import Logged
+from engine.state.world import WorldState
+from engine.store.archive import Archive
+
+MOST_OF_THE_CAST = 60
+
+
+class CastMember(BaseModel):
+    id: str
+    name: str
+    then: list[str]
+    """Their circumstances on the first day, or when they came."""
+    now: list[str]
+    has_left: bool
+    changes: list[Beat]
+    arcs: list[Arc]
+
+
+class Season(BaseModel):
+    tick: int
+    days: int
+    cast: list[CastMember]
+    """In a large town, those with the most to tell."""
+
+
+def season(archive: Archive, world: WorldState, town: Blueprint) -> Season:
+    first, every_arc = archive.world(0), arcs(archive, world)
+    changes = list(archive.events(types=["life_changed"], ticks=(0, world.tick), last=MOST_ARCS))
+    cast = [
+        CastMember(
+            id=who,
+            name=world.name(who),
+            then=_standing(first, town, who) if who in first.residents else _when(archive, world, who, "arrival"),
+            now=_standing(world, town, who) if who in world.residents else _when(archive, world, who, "departure"),
+            has_left=who not in world.residents,
+            changes=[Beat.of(event) for event in changes if who in (event.actor, event.get("other"))],
+            arcs=[arc for arc in every_arc if arc.owner == who],
+        )
+        for who in world.residents | world.away
+    ]
+    cast.sort(key=lambda member: (-len(member.changes), -sum(len(arc.beats) for arc in member.arcs), member.name))
+    return Season(tick=world.tick, days=world.now.day, cast=cast[:MOST_OF_THE_CAST])
+
+
+def _standing(world: WorldState, town: Blueprint, resident: str) -> list[str]:
+    known = circumstances(world, town, resident) if resident in town.souls else []
+    return [*known, f"Has {town.money(world.residents[resident].coins)}"]
+
+
+def _when(archive: Archive, world: WorldState, resident: str, kind: str) -> list[str]:
+    events = archive.events(key=f"life:{resident}", types=["life_changed"], ticks=(0, world.tick))
+    found: Logged | None = next((event for event in events if event.get("kind") == kind), None)
+    verb, vaguely = {"arrival": ("Came", "Had not yet come"), "departure": ("Left town", "Is gone")}[kind]
+    return [f"{verb} on day {world.clock.at(found.tick).day}" if found else vaguely]

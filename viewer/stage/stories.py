@@ -1,0 +1,37 @@
+"""Lives and the season, looked up in the reading room as of a tick."""
+
+from engine.director.arcs import Beat
+from engine.director.biography import Biography, biography
+from engine.director.season import Season, season
+from engine.errors import TownError, suggestion
+from engine.state.show import Item
+from viewer.stage.room import ReadingRoom
+
+
+def biography_of(room: ReadingRoom, name: str, tick: int) -> Biography:
+    """Of someone who lives here or once did."""
+    with room.archive() as archive:
+        world = room.world(tick)
+        known = world.residents | world.away
+        by_name = (who for who, state in known.items() if name.casefold() in (who.casefold(), state.name.casefold()))
+        if (resident := next(by_name, room.town.find(name))) is None or resident not in known:
+            raise TownError(f'Nobody called "{name}" has lived here. {suggestion(name, known)}')
+        return biography(archive, world, room.town, resident)
+
+
+def season_of(room: ReadingRoom, tick: int) -> Season:
+    with room.archive() as archive:
+        return season(archive, room.world(tick), room.town)
+
+
+def as_story(beat: Beat, resident: str) -> Item:
+    """In the form that a reel plays."""
+    return Item(headline=beat.text, text=beat.text, events=beat.events, tick=beat.tick, residents=[resident])
+
+
+def main_scenes(room: ReadingRoom, life: Biography, most: int) -> list[Item]:
+    """The best first: one a tick, and none that has been pruned."""
+    with room.archive() as archive:
+        kept = [beat for beat in life.scenes() if beat.tick >= max(1, archive.first_tick)]
+    best = {beat.tick: beat for beat in reversed(kept)}
+    return [as_story(beat, life.id) for beat in kept if best[beat.tick] is beat][:most]

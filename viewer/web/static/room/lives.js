@@ -1,0 +1,144 @@
+// Lives, in the reading room: how one stands now, its whole story, and the season.
+
+import { get } from "../api.js";
+import { button, closeSheet, el, fill, openSheet } from "../dom.js";
+import { portrait } from "../tv/atlas.js";
+import { asStory, biography } from "./biography.js";
+import { changeDetector, viewedTick } from "./parts.js";
+import { whyButton } from "./why.js";
+
+/** @import {Show} from "./room.js" */
+/** @import {Beat} from "./biography.js" */
+/**
+ * @typedef {{want: string, stake: string, left: string, steps: {text: string, done: boolean}[]}} Want
+ * @typedef {{text: string, reason: string, result: string, event: number}} Intended
+ * @typedef {{id: number, question: string, began: number, ended: number | null, outcome: string, verdict: string, beats: Beat[]}} Arc
+ * @typedef {{id: string, name: string, then: string[], now: string[], changes: Beat[], arcs: Arc[]}} CastMember
+ */
+
+/**
+ * The inspector's account of a life.
+ * @param {Show} show
+ * @param {{id: string, life: {circumstances: string[], wants: Want[], plan: Intended[]}}} person
+ */
+export function lifeSections(show, { id, life }) {
+  const want = (/** @type {Want} */ { want, stake, left, steps }) =>
+    el(
+      "li",
+      {},
+      el("b", {}, want),
+      el("small", {}, `At stake: ${stake} `, el("em", {}, left)),
+      el("ol", { class: "steps" }, ...steps.map(({ text, done }) => el("li", { class: done ? "done" : "" }, text))),
+    );
+  const intended = (/** @type {Intended} */ { text, reason, result, event }) =>
+    el(
+      "li",
+      {},
+      `${text} `,
+      reason && el("i", {}, `“${reason}” `),
+      whyButton(show, event),
+      el("small", {}, result || "Still to do."),
+    );
+  /** @param {string} title @param {Node[]} items */
+  const section = (title, items) => (items.length ? [el("h3", {}, title), el("ul", { class: "life" }, ...items)] : []);
+  return [
+    el("p", { class: "circumstances" }, life.circumstances.join(" · ")),
+    button("Read their story", () => openBiography(show, id), { "data-key": "story", class: "accent" }),
+    ...section("Wants", life.wants.map(want)),
+    ...section("Today's plan", life.plan.map(intended)),
+  ];
+}
+
+/** Under the list of residents: the season, and those who have left. @param {Show} show */
+export function castExtras(show) {
+  const [gone, changed] = [el("div", { id: "departed" }), changeDetector()];
+  /** @param {boolean} redraw */
+  async function refresh(redraw) {
+    /** @type {[string, string][]} */
+    const departed = Object.entries(await get("departed", { tick: viewedTick(show) }));
+    if (!changed(departed, redraw)) return;
+    const cards = departed.map(([id, name]) =>
+      button([portrait(show.television.atlas, id), el("b", {}, name)], () => openBiography(show, id)),
+    );
+    fill(gone, cards.length > 0 && el("h3", {}, "No longer here"), el("div", { class: "cast" }, ...cards));
+  }
+  const season = button("The season so far", () => openSeason(show), { id: "open-season", class: "accent" });
+  return { element: el("div", {}, season, gone), refresh };
+}
+
+/** @param {Show} show @param {string} id */
+export async function openBiography(show, id) {
+  const life = await ask(show, `agent/${encodeURIComponent(id)}/story`);
+  if (!life) return;
+  const links = (/** @type {Beat} */ beat) => [
+    beat.tick >= Math.max(1, show.player.firstTick) && button("Watch", () => watch(show, beat, id), { class: "link" }),
+    whyButton(show, beat.events[0]),
+  ];
+  openSheet(`${life.name}'s story`, biography(life, show.about.clock, show.television.atlas, links));
+}
+
+/** @param {Show} show */
+export async function openSeason(show) {
+  /** @type {{tick: number, days: number, cast: CastMember[]} | undefined} */
+  const season = await ask(show, "season");
+  if (!season) return;
+  /** @param {HTMLElement} element @param {number} from @param {number} [to] */
+  function spanning(element, from, to) {
+    const share = (/** @type {number} */ ticks) => `${(100 * ticks) / Math.max(1, season?.tick ?? 1)}%`;
+    Object.assign(element.style, { left: share(from), width: to === undefined ? "" : share(to - from) });
+    return element;
+  }
+  /** @param {Beat} beat @param {string} id @param {string} kind */
+  const mark = (beat, id, kind) =>
+    spanning(
+      button("", () => watch(show, beat, id), { class: kind, title: beat.text, "aria-label": `Watch: ${beat.text}` }),
+      beat.tick,
+    );
+  /** @param {Arc} arc @param {string} id */
+  const line = (arc, id) => [
+    el("p", {}, `${arc.question} `, el("b", { class: arc.outcome }, arc.verdict)),
+    el(
+      "div",
+      { class: "lane" },
+      spanning(el("span", { class: arc.outcome }), arc.began, arc.ended ?? season.tick),
+      ...arc.beats.map((beat) => mark(beat, id, "beat")),
+    ),
+  ];
+  const member = (/** @type {CastMember} */ { id, name, then, now, changes, arcs }) =>
+    el(
+      "section",
+      {},
+      button([portrait(show.television.atlas, id), el("b", {}, name)], () => openBiography(show, id), {
+        class: "link",
+      }),
+      el(
+        "dl",
+        {},
+        el("dt", {}, "Then"),
+        el("dd", {}, then.join(" · ")),
+        el("dt", {}, "Now"),
+        el("dd", {}, now.join(" · ")),
+      ),
+      changes.length > 0 && el("div", { class: "lane" }, ...changes.map((change) => mark(change, id, "change"))),
+      ...arcs.flatMap((arc) => line(arc, id)),
+    );
+  const scale = el(
+    "div",
+    { class: "scale" },
+    el("span", {}, "Day 1"),
+    el("small", {}, "◆ a life changes · press a mark to watch"),
+    el("span", {}, `Day ${season.days}`),
+  );
+  openSheet("The season so far", el("div", { id: "season" }, scale, ...season.cast.map(member)));
+}
+
+/** @param {Show} show @param {string} path */
+function ask(show, path) {
+  return get(path, { tick: viewedTick(show) }).catch((error) => show.television.say(error.message));
+}
+
+/** @param {Show} show @param {Beat} beat @param {string} resident */
+function watch(show, beat, resident) {
+  closeSheet();
+  show.player.playReel([asStory(beat, resident)]);
+}

@@ -1,0 +1,55 @@
+// What tells the story over the picture: the standing line, and titles, introductions, front pages and endings.
+
+import { el, fill } from "../dom.js";
+import { portrait } from "./atlas.js";
+
+/**
+ * @typedef {{resident: string, name: string, question: string, want: string, stake: string, left: string, billing: string}} Stakes
+ * @typedef {{kind: string, kicker: string, title: string, text: string, rows: [string, string][], residents: string[], start: number, end: number}} Insert
+ */
+
+export function createStoryLayer() {
+  const [stakes, insert] = [el("div", { id: "stakes" }), el("div", { id: "insert", role: "status" })];
+  const shown = { stakes: "", insert: "" };
+
+  /** @param {import("../types.js").Frame} frame @param {number} progress @param {import("./atlas.js").Atlas | null} atlas */
+  function update(frame, progress, atlas) {
+    const due = frame.inserts.find(({ start, end }) => start <= progress && progress < end);
+    // All but an introduction take the whole screen.
+    const line = due && due.kind !== "introduction" ? null : frame.stakes;
+    if (shown.stakes !== (shown.stakes = JSON.stringify(line))) fill(stakes, ...(line ? standingLine(line) : []));
+    if (shown.insert === (shown.insert = JSON.stringify([due, !!atlas]))) return;
+    insert.className = due?.kind ?? "";
+    fill(insert, ...(due ? card(due, atlas) : []));
+  }
+
+  return { stakes, insert, update };
+}
+
+/** @param {Stakes} stakes */
+function standingLine({ name, want, stake, left, billing }) {
+  const heading = el("small", {}, el("span", {}, `${billing} · ${name}`), el("b", {}, left));
+  return [
+    heading,
+    labelled([
+      ["Wants", want],
+      ["At stake", stake],
+    ]),
+  ];
+}
+
+/** @param {Insert} insert @param {import("./atlas.js").Atlas | null} atlas */
+function card({ kicker, title, text, rows, residents }, atlas) {
+  return [
+    el("small", {}, kicker),
+    el("figure", {}, ...residents.map((id) => portrait(atlas, id))),
+    el("h2", {}, title),
+    text && el("p", {}, text),
+    rows.length > 0 && labelled(rows),
+  ];
+}
+
+/** @param {[string, string][]} rows */
+function labelled(rows) {
+  return el("dl", {}, ...rows.flatMap(([label, text]) => [el("dt", {}, label), el("dd", {}, text)]));
+}
