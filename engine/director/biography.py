@@ -92,7 +92,7 @@ def _chapter(world: WorldState, events: list[Logged], is_last: bool) -> Chapter:
         return (moment_of(event).drama + 2 * bool(event.get("ambition"))) / repeats[kind]
 
     firsts = {event.text: event for event in reversed(events) if event not in needed}
-    best = sorted(reversed(firsts.values()), key=worth, reverse=True)[:BEATS_A_CHAPTER]
+    best = sorted(firsts.values(), key=worth, reverse=True)[:BEATS_A_CHAPTER]
     sentences = []
     for event in sorted([*needed, *best], key=lambda event: event.id):
         beat, times = Beat.of(event), texts[event.text]

@@ -65,7 +65,7 @@ def front_page(
 def ending(archive: Archive, world: WorldState, episode: Episode) -> Insert:
     """What changed, and what is still open."""
     types = types_of(lambda moment: moment.front_page or moment.headlines)
-    today = [event for event in archive.events(types=types, ticks=(episode.opened, world.tick))]
+    today = list(archive.events(types=types, ticks=(episode.opened, world.tick)))
     today.sort(key=lambda event: -moment_of(event).drama)
     stories = [story.id for story in episode.stories]
     turns = [next((event for event in today if event.get("ambition") == story), None) for story in stories]

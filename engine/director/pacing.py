@@ -40,7 +40,7 @@ def time_tick(shot: Shot, events: list[Logged], inserts: Sequence[Insert] = (), 
     before = [insert for insert in inserts if insert.kind in ("title", "introduction")]
     ends = list(accumulate(map(insert_seconds, before)))
     # An introduction leaves the picture clear, so the scene may begin under it.
-    lead_in = ends[-1] - insert_seconds(before[-1]) / 3 * (before[-1].kind == "introduction") if before else 0
+    lead_in = sum(insert_seconds(insert) * (1 if insert.kind == "title" else 0.5) for insert in before)
     seconds, lines = _time_scene(shot, events)
     seconds = max(lead_in + max(seconds, least_seconds), ends[-1] if ends else 0)
     spans = list(pairwise([0, *ends]))

@@ -39,7 +39,9 @@ def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tupl
     )
     paper = next(iter(records.editions(until=world.tick, last=1)), None)
     bubbles = [bubble for bubble in _bubbles(take, timing) if bubble.who in moves]
+    opens_episode = any(insert.kind == "title" for insert in direction.inserts)
     # As they stood before this tick, or a new question would give the scene away.
+    asked = direction if opens_episode else records.direction(world.tick - 1) or direction
     threads = filter(
         None, map(records.thread, (records.direction(world.tick - 1) or direction).threads[:THREADS_SHOWN])
     )
