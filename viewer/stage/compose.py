@@ -42,9 +42,7 @@ def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tupl
     opens_episode = any(insert.kind == "title" for insert in direction.inserts)
     # As they stood before this tick, or a new question would give the scene away.
     asked = direction if opens_episode else records.direction(world.tick - 1) or direction
-    threads = filter(
-        None, map(records.thread, (records.direction(world.tick - 1) or direction).threads[:THREADS_SHOWN])
-    )
+    threads = filter(None, map(records.thread, asked.threads[:THREADS_SHOWN]))
     peak = next((event for event in take.events if event.id == direction.cue.event), None)
     when = partial(_when, take=take, timing=timing)
     frame = Frame(
