@@ -12,7 +12,7 @@ from engine.state.show import Item
 from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store.archive import Archive
-from engine.text import as_sentence
+from engine.text import as_sentence, listed
 
 MOST_ARCS, RECAP_ARCS, RECAP_EVENTS_DAYS, BEATS_IN_A_RECAP, LIVES_IN_A_RECAP = 300, 5, 7, 2, 3
 ENDINGS = {"achieved": "{} did it.", "failed": "{} failed.", "abandoned": "{} gave it up."}
@@ -79,13 +79,16 @@ def recap(archive: Archive, world: WorldState, wording: Wording, since: int) -> 
     """For someone who last saw tick `since`: the lives that changed most, then the arcs that ended, then those that are
     still open. With no such thing to tell, it is the week's best stories.
     """
-    told = _lives(archive, world, since)
+    found = archive.events(types=types_of(lambda it: it.front_page), ticks=(since + 1, world.tick), last=MOST_ARCS)
+    changes = [event for event in found if moment_of(event).front_page]
+    told = _lives(archive, world, [event for event in changes if event.get("kind") != "arrival"])
+    told += _comings_and_goings(world, [e for e in changes if all(e.id not in item.events for item in told)])
     moved = [arc for arc in arcs(archive, world, since + 1) if any(beat.tick > since for beat in arc.beats)]
     moved.sort(key=lambda arc: -sum(sorted(beat.drama for beat in arc.beats if beat.tick > since)[-3:]))
     # However long the absence, it ends on something to watch for.
     hook = [arc for arc in moved if arc.ended is None][:1]
     for arc in moved:
-        is_told = any(arc.owner == item.residents[0] for item in told) or any(arc.owner == it.owner for it in hook)
+        is_told = arc.owner in (*(item.residents[0] for item in told), *(it.owner for it in hook))
         if not is_told and len(told) + len(hook) < RECAP_ARCS:
             told.append(_as_item(arc, since))
     if items := [*sorted(told, key=lambda item: item.tick), *(_as_item(arc, since) for arc in hook)]:
@@ -94,15 +97,12 @@ def recap(archive: Archive, world: WorldState, wording: Wording, since: int) -> 
     return sorted(chronicle.stories(archive, wording, ticks, RECAP_ARCS), key=lambda item: item.tick)
 
 
-def _lives(archive: Archive, world: WorldState, since: int) -> list[Item]:
+def _lives(archive: Archive, world: WorldState, every_change: list[Logged]) -> list[Item]:
     """One item a person: what they wanted, and all that has changed for them."""
     changes = defaultdict[str, list[Logged]](list)
-    for event in archive.events(
-        types=types_of(lambda it: it.front_page), ticks=(since + 1, world.tick), last=MOST_ARCS
-    ):
-        if event.actor and moment_of(event).front_page:
-            changes[event.actor].append(event)
-    ranked = sorted(changes.items(), key=lambda life: -sum(moment_of(event).drama ** 3 for event in life[1]))
+    for event in every_change:
+        changes[event.actor or ""].append(event)
+    ranked = sorted(changes.items(), key=lambda life: [*sorted(-moment_of(event).drama for event in life[1]), 0])
     items = []
     for resident, events in ranked[:LIVES_IN_A_RECAP]:
         events = sorted(sorted(events, key=lambda event: (moment_of(event).drama, event.id))[-3:], key=lambda e: e.id)
@@ -123,6 +123,19 @@ def _lives(archive: Archive, world: WorldState, since: int) -> list[Item]:
             )
         )
     return items
+
+
+def _comings_and_goings(world: WorldState, changes: list[Logged]) -> list[Item]:
+    """So that no face is missing or new without a word."""
+    last = {event.actor: event for event in changes if event.get("kind") in ("arrival", "departure")}
+    gone, new = ([who for who in last if who and (who in world.residents) == is_here] for is_here in (False, True))
+    if not last:
+        return []
+    groups = (("Gone", gone), ("New in town", new))
+    text = " ".join(f"{label}: {listed([world.name(who) for who in people])}." for label, people in groups if people)
+    events = sorted(last.values(), key=lambda event: -event.id)
+    cited = [event.id for event in events]
+    return [Item(headline="Comings and goings", text=text, events=cited, tick=events[0].tick, residents=[*gone, *new])]
 
 
 def _as_item(arc: Arc, since: int) -> Item:

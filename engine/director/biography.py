@@ -1,19 +1,22 @@
 """A resident's life in chapters. A chapter ends at a turning point, and every sentence cites its events."""
 
 from collections import Counter
+from random import Random
 
 from pydantic import BaseModel
 
 from engine.director.arcs import Beat
 from engine.director.introductions import description
+from engine.director.particulars import filled
 from engine.director.script import moment_of, people_in, types_of
 from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
+from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store.archive import Archive
 from engine.text import as_sentence, shorten
 
-WORTH_TELLING, BEATS_A_CHAPTER, LONGEST_CHAPTER_DAYS, MOST_EVENTS, LONGEST_TITLE = 4, 6, 10, 4000, 80
+WORTH_TELLING, BEATS_A_CHAPTER, LONGEST_CHAPTER_DAYS, MOST_EVENTS, LONGEST_TITLE = 4, 5, 10, 4000, 80
 _GAINED = {"friend": "a friend", "couple": "a partner", "spouse": "by marriage"}
 
 
@@ -52,7 +55,7 @@ def biography(archive: Archive, world: WorldState, town: Blueprint, resident: st
         name=world.name(resident),
         description=description(world, town, resident),
         has_left=resident not in world.residents,
-        chapters=[_chapter(world, part, is_last) for part, is_last in _parts(world, events)],
+        chapters=[_chapter(world, Wording(world, town), part, is_last) for part, is_last in _parts(world, events)],
         gained=gained,
         lost=lost,
         still_open=[Beat(text=it.question, tick=it.began, events=[it.id]) for it in world.ambitions_of(resident)],
@@ -60,6 +63,8 @@ def biography(archive: Archive, world: WorldState, town: Blueprint, resident: st
 
 
 def _belongs(event: Logged, resident: str) -> bool:
+    if event.get("kind") == "arrival" and event.actor != resident:
+        return False
     serves_their_aim = event.actor == resident and event.get("ambition") and event.type != "ambition_advanced"
     return bool(serves_their_aim or (moment_of(event).headlines and moment_of(event).drama >= WORTH_TELLING))
 
@@ -83,15 +88,17 @@ def _parts(world: WorldState, events: list[Logged]) -> list[tuple[list[Logged], 
     return [(part, part is parts[-1]) for part in parts]
 
 
-def _chapter(world: WorldState, events: list[Logged], is_last: bool) -> Chapter:
+def _chapter(world: WorldState, wording: Wording, events: list[Logged], is_last: bool) -> Chapter:
     needed = [e for e in events if e.type == "ambition_began" or Beat.of(e).is_turning_point]
     repeats, texts = Counter[object](), Counter(event.text for event in events)
 
     def worth(event: Logged) -> float:
-        repeats[kind := (event.type, event.get("move"), frozenset(people_in(event)))] += 1
+        repeats[kind := (event.type, event.get("move"))] += 1
         return (moment_of(event).drama + 2 * bool(event.get("ambition"))) / repeats[kind]
 
-    firsts = {event.text: event for event in reversed(events) if event not in needed}
+    # What one line set off is told once, by its biggest event.
+    by_turn = {e.turn or -e.id: e for e in sorted(events, key=lambda e: (e in needed, moment_of(e).drama))}
+    firsts = {event.text: event for event in by_turn.values() if event not in needed}
     best = sorted(firsts.values(), key=worth, reverse=True)[:BEATS_A_CHAPTER]
     sentences = []
     for event in sorted([*needed, *best], key=lambda event: event.id):
@@ -104,15 +111,17 @@ def _chapter(world: WorldState, events: list[Logged], is_last: bool) -> Chapter:
         sentences.append(beat)
     first, last = (world.clock.at(event.tick).day for event in (events[0], events[-1]))
     days = f"Day {first}" if first == last else f"Days {first} to {last}"
-    return Chapter(title=_title(events, is_last), days=days, sentences=sentences)
+    return Chapter(title=_title(wording, events, is_last), days=days, sentences=sentences)
 
 
-def _title(events: list[Logged], is_last: bool) -> str:
+def _title(wording: Wording, events: list[Logged], is_last: bool) -> str:
     """The question that it answers, or else the biggest thing in it."""
     peak = max(events, key=lambda event: (Beat.of(event).is_turning_point, moment_of(event).drama))
     if is_last and not Beat.of(peak).is_turning_point:
         return "The story so far"
-    return shorten(peak.get("question") or peak.get("headline") or peak.text, LONGEST_TITLE).removesuffix(".")
+    headlines = filled(wording, moment_of(peak).headlines, peak.model_dump(), Random(peak.id))
+    title = peak.get("question") or next((it for it in headlines if len(it) <= LONGEST_TITLE), peak.text)
+    return shorten(title, LONGEST_TITLE).removesuffix(".")
 
 
 def _people(archive: Archive, world: WorldState, resident: str, events: list[Logged]) -> tuple[list[Beat], list[Beat]]:
