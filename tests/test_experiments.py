@@ -7,7 +7,7 @@ import pytest
 from engine.lab.intervals import mean_and_margin
 from mohalla import TownError, run_experiment
 from mohalla.experiments import runner
-from tests.model_server import Answer
+from tests.model_server import Answer, valid
 from tests.support import ROOT, cli
 
 SMALL = """
@@ -50,6 +50,8 @@ def test_instincts_results_are_never_given_as_a_models(small, model):
     model.answer = lambda call: Answer("Prose.")
     with pytest.raises(TownError, match="no reply from ollama could be used"):
         run_experiment(small, "bad")
+    model.answer = valid
+    assert run_experiment(small, "bad")
 
 
 def test_it_resumes_where_it_stopped(small, monkeypatch):

@@ -39,7 +39,7 @@ class Origin:
                 name = path.relative_to(root).as_posix()
                 if path.suffix in _READ_BY_THE_RULES:
                     digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
-                if path.suffix in _READ_BY_THE_RULES or name == FILE:
+                if path.suffix in (*_READ_BY_THE_RULES, *founding.PORTRAITS) or name == FILE:
                     bundle.write(path, name)
         return cls(packed.getvalue(), digest.hexdigest(), start)
 

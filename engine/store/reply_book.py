@@ -10,13 +10,14 @@ from engine.state.records import Reply
 
 
 class ReplyBook:
-    """One `mind` is a seed with the model's settings. Any number of processes may share the file."""
+    """Those of one `seed`. Any number of processes may share the file."""
 
-    def __init__(self, path: Path, mind: str) -> None:
-        self._path, self._mind = path, mind
+    def __init__(self, path: Path, seed: int) -> None:
+        self.unusable: set[str] = set()
+        self._path, self._seed = path, seed
 
     def find(self, asking: str) -> Reply | None:
-        rows = self._run("SELECT json FROM replies WHERE mind = ? AND asking = ?", asking)
+        rows = self._run("SELECT json FROM replies WHERE seed = ? AND asking = ?", asking)
         return Reply.model_validate_json(rows[0][0]) if rows else None
 
     def keep(self, asking: str, reply: Reply) -> Reply:
@@ -24,16 +25,18 @@ class ReplyBook:
         self._run("INSERT OR IGNORE INTO replies VALUES (?, ?, ?)", asking, reply.model_dump_json())
         return self.find(asking) or reply
 
-    def forget(self) -> None:
-        self._run("DELETE FROM replies WHERE mind = ?")
+    def forget_the_unusable(self) -> None:
+        """Or a model that has been mended would go on being blamed for them."""
+        for asking in self.unusable:
+            self._run("DELETE FROM replies WHERE seed = ? AND asking = ?", asking)
 
     def _run(self, query: str, *values: str) -> list[Any]:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self._path, isolation_level=None, timeout=30)) as database:
                 database.execute("PRAGMA synchronous = NORMAL")
-                database.execute("CREATE TABLE IF NOT EXISTS replies (mind, asking, json, PRIMARY KEY (mind, asking))")
-                return database.execute(query, (self._mind, *values)).fetchall()
+                database.execute("CREATE TABLE IF NOT EXISTS replies (seed, asking, json, PRIMARY KEY (seed, asking))")
+                return database.execute(query, (self._seed, *values)).fetchall()
         except (sqlite3.Error, OSError) as error:
             raise TownError(
                 f"{self._path}: replies cannot be kept ({error}). Free some space, or remove it."

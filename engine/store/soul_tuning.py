@@ -65,7 +65,7 @@ def _require_settable(path: list[str], begun: bool) -> None:
 
 def _change(root: Path, soul: Soul, path: list[str], value: Any, begun: bool) -> Soul:
     file = f"agents/{soul.id}/soul.md"
-    front = front_of(parsing.plain(textfile.read(root / file, file, MAX_SOUL_BYTES).text), file)
+    front = front_of(parsing.plain(textfile.read_in(root, file, MAX_SOUL_BYTES).text), file)
     pairs, prose = front.typed if path[0] in SENTENCES else _with_key(front, path, value), front.prose.strip()
     for sentence in _sentences(value) if path[0] in SENTENCES else ():
         if path[0] == "soul":
@@ -81,7 +81,7 @@ def _change(root: Path, soul: Soul, path: list[str], value: Any, begun: bool) ->
     if slip := next((note for note in changed.notes if note not in soul.notes and _KEPT in note), None):
         raise TownError(slip.replace(_KEPT, ""))
     if changed != soul:
-        textfile.replace(root / file, text)
+        textfile.replace_in(root, file, text)
     return changed
 
 
@@ -120,4 +120,4 @@ def _note(root: Path, resident: str, name: str, sentence: str) -> None:
     """As a person's own line, which no night's rewrite takes away."""
     file = f"agents/{resident}/{name}"
     before = read_notes(root, file).text.rstrip() or f"{TITLES[name]}\n"
-    textfile.replace(root / file, f"{before}\n- {markdown_literal(sentence)}\n")
+    textfile.replace_in(root, file, f"{before}\n- {markdown_literal(sentence)}\n")

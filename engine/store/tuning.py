@@ -9,7 +9,7 @@ import tomlkit
 
 from engine.errors import TownError, suggestion
 from engine.state.config import TownConfig
-from engine.store import textfile
+from engine.store import parsing, textfile
 from engine.store.folder import MAX_WORLD_FILE_BYTES
 from engine.store.soul_tuning import tune_souls
 
@@ -38,20 +38,23 @@ def tune(root: Path, settings: Mapping[str, Any], *, begun: bool, other_keys: Se
         if begun and key.startswith(_ONLY_AT_THE_FOUNDING):
             raise TownError(f'"{key}" counts only at the founding, which is past. Use an intervention instead.')
     if of_the_town:
-        file = root / "world" / "town.toml"
-        config = tomlkit.parse(textfile.read(file, file.name, MAX_WORLD_FILE_BYTES).text).unwrap()
+        config = tomlkit.parse(_text(root, "world/town.toml")).unwrap()
         for key, value in of_the_town.items():
             _put(config, key, value)
-        textfile.replace(file, tomlkit.dumps(config))
+        textfile.replace_in(root, "world/town.toml", tomlkit.dumps(config))
     tune_souls(root, of_souls, begun=begun)
 
 
 def add_to_events(root: Path, section: str, entries: Sequence[Mapping[str, Any]]) -> None:
     if entries:
-        file = root / "world" / "events.json"
-        events = json.loads(textfile.read(file, file.name, MAX_WORLD_FILE_BYTES).text.strip() or "{}")
+        events = json.loads(_text(root, "world/events.json").strip() or "{}")
         events[section] = [*events.get(section, ()), *entries]
-        textfile.replace(file, json.dumps(events, default=str, indent=2, ensure_ascii=False) + "\n")
+        text = json.dumps(events, default=str, indent=2, ensure_ascii=False)
+        textfile.replace_in(root, "world/events.json", f"{text}\n")
+
+
+def _text(root: Path, file: str) -> str:
+    return parsing.plain(textfile.read_in(root, file, MAX_WORLD_FILE_BYTES).text)
 
 
 def _put(table: Any, key: str, value: Any) -> None:

@@ -1,12 +1,15 @@
 """What the trials that remain will cost, judged from a rehearsal on instinct."""
 
-from dataclasses import dataclass
+import asyncio
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from engine.lab.outcomes import Run
 from engine.lab.outcomes.minds import prompt_sizes
+from engine.llm.client import BackendClient
+from engine.llm.prices import Price
 from engine.llm.request import Backend
 from engine.llm.spending import Spending
 from engine.store.origin import Origin
@@ -24,6 +27,8 @@ class Estimate:
     calls: float = 0
     tokens: float = 0
     cost: float = 0
+    prices: dict[Backend, Price] = field(default_factory=dict)
+    """Of each paid model."""
 
     def __str__(self) -> str:
         said = (
@@ -34,7 +39,7 @@ class Estimate:
         left = max(0, spending.cap.dollars - spending.today().dollars)
         if self.cost > left:
             said += f" Today's cap has ${left:,.2f} left, so it will stop there, and go on when it is run again."
-        return said
+        return " ".join([said, *(price.describe(backend) for backend, price in self.prices.items())])
 
 
 def is_paid(arm: Arm) -> bool:
@@ -59,7 +64,9 @@ def estimate(plan: Plan, waiting: list[Trial]) -> Estimate:
                 asked, answered = calls * fmean(sizes), calls * REPLY_TOKENS
                 total.calls += calls
                 total.tokens += asked + answered
-                total.cost += _price(backend, round(asked), round(answered))
+                if backend.hosted:
+                    price = total.prices[backend] = total.prices.get(backend) or asyncio.run(_price(backend))
+                    total.cost += price.cost(round(asked), round(answered))
     return total
 
 
@@ -74,9 +81,5 @@ def _rehearse(origin: Origin, trial: Trial) -> tuple[dict[str, list[int]], float
             return prompt_sizes(run), 1 if run.world.ending else ticks / trial.ticks
 
 
-def _price(backend: Backend, prompt_tokens: int, completion_tokens: int) -> float:
-    if not backend.hosted:
-        return 0
-    from engine.llm.transport import Transport
-
-    return Transport(backend, load_settings()).price.cost(prompt_tokens, completion_tokens)
+async def _price(backend: Backend) -> Price:
+    return await BackendClient(backend, load_settings(), lambda notice: None).price()

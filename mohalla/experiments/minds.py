@@ -10,7 +10,7 @@ from typing import Any
 
 from engine.errors import TownError
 from engine.llm.request import Backend, Failure, Priority, Request
-from engine.llm.settings import ModelSettings
+from engine.llm.settings import PROVIDERS, ModelSettings, names_of
 from engine.llm.switchboard import Switchboard
 from engine.state.records import Reply
 from engine.store import parsing, textfile
@@ -18,11 +18,8 @@ from engine.store.reply_book import ReplyBook
 from mohalla.settings import Settings, load_settings
 
 _HOW_IT_THINKS = ("llm_freedom", "llm_temperature", "llm_context_tokens")
-_MODEL_OF = {
-    **{provider: f"{provider}_model" for provider in ("ollama", "embedded", "gemini", "openrouter", "openai")},
-    "azure": "azure_openai_deployment",
-}
-SETTINGS = [name.upper() for name in (*_HOW_IT_THINKS, *_MODEL_OF.values())]
+_MODELS = [names_of(provider).model for provider in PROVIDERS if provider != "offline"]
+SETTINGS = [name.upper() for name in (*_HOW_IT_THINKS, *_MODELS)]
 """No address, key or cap: the file may be a stranger's."""
 _LAST_REPLIES_SECONDS = 0.05
 
@@ -38,7 +35,7 @@ class Mind:
     settings: dict[str, Any]
     """Those that a worker takes from here, and not from its own machine."""
     backends: dict[str | None, Backend | None]
-    """For each model that a soul names. None names none, and is answered by none."""
+    """For each model that a soul names. Under None is the town's, and a backend of None is instinct."""
 
     @property
     def provider(self) -> str:
@@ -48,7 +45,13 @@ class Mind:
         """All that a reply depends on, besides its prompt."""
         backend = self.backends.get(own)
         weights = backend and backend.provider == "embedded" and textfile.signature(Path(backend.address))
-        terms = backend and (backend.provider, backend.model, backend.addresses, weights and weights[:2])
+        terms = backend and (
+            backend.provider,
+            backend.model,
+            backend.addresses,
+            backend.hosted,
+            weights and weights[:2],
+        )
         return digest([terms, [self.settings[name] for name in _HOW_IT_THINKS]])
 
 
@@ -74,7 +77,8 @@ async def resolve(
     models = Switchboard(load_settings(llm_primary=llm, **varied), refusals.append)
     await models.start()
     await models.insist(tell)
-    refusals.clear()
+    while refusals:
+        tell(refusals.pop(0))
     backends = {own: await models.backend_for(own) for own in (None, *sorted(own_models))}
     if refusals:
         raise TownError(f"{refusals[0]} An experiment does not run on a stand-in.")
@@ -99,9 +103,7 @@ class TrialModels(Switchboard):
         # Nobody watches a trial, so its narration would be money thrown away.
         if request.priority == Priority.BACKGROUND or not self.uses_model(request.backend):
             return None
-        identity = self._identities.get(request.backend or "", self._identities[""])
-        asking = digest([identity, request.system, request.user, request.schema, request.seed])
-        if kept := self._book.find(asking):
+        if kept := self._book.find(asking := self._asking(request)):
             return kept
         if not self._stopped and (reply := await self._ask_afresh(request)):
             return self._book.keep(asking, reply)
@@ -111,6 +113,15 @@ class TrialModels(Switchboard):
         if self._stopped:
             raise self._stopped
         return None
+
+    def judge(self, request: Request, reply: Reply, fault: str | None) -> None:
+        super().judge(request, reply, fault)
+        if fault:
+            self._book.unusable.add(self._asking(request))
+
+    def _asking(self, request: Request) -> str:
+        identity = self._identities.get(request.backend or "", self._identities[""])
+        return digest([identity, request.system, request.user, request.schema, request.seed])
 
     async def _ask_afresh(self, request: Request) -> Reply | None:
         self._under_way += 1

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -69,6 +70,7 @@ def plan(file: Path, tell: Callable[[str], None]) -> Plan:
         gauges = _gauges(design, town, past)
         inputs = minds.digest([made.origin.digest, _code_digest()])
         found: dict[str, minds.Mind] = {}
+        tell_once = cache(tell)
         for variant in design.variants():
             with _blaming(f'the town for "{variant.label}" is not sound.'):
                 varied = minds.varied_settings(variant.condition.set)
@@ -79,7 +81,7 @@ def plan(file: Path, tell: Callable[[str], None]) -> Plan:
             named, llm = {model for model in own.values() if model}, variant.condition.llm or design.llm
             if (terms := minds.digest([llm, varied, sorted(named)])) not in found:
                 with _blaming(f'"{variant.label}" has no model to run on.'):
-                    found[terms] = asyncio.run(minds.resolve(llm, varied, named, tell))
+                    found[terms] = asyncio.run(minds.resolve(llm, varied, named, tell_once))
             mind = found[terms]
             a_day = past.clock.ticks_a_day if past else 24 * 60 // tuned.config.tick_minutes
             first = Trial(

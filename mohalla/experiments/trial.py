@@ -22,7 +22,7 @@ from engine.state.events import Logged
 from engine.store.origin import Origin
 from engine.store.reply_book import ReplyBook
 from engine.store.tuning import add_to_events, tune
-from mohalla.experiments.minds import SETTINGS, TrialModels, digest
+from mohalla.experiments.minds import SETTINGS, CapReached, TrialModels, digest
 from mohalla.history import History
 from mohalla.plugins import load_plugin
 from mohalla.settings import load_settings
@@ -103,7 +103,7 @@ def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
     for plugin in bench.plugins:
         load_plugin(plugin)
     settings = load_settings().model_copy(update=trial.settings)
-    book = ReplyBook(settings.mohalla_home.expanduser() / bench.replies, digest([trial.seed, trial.models[""]]))
+    book = ReplyBook(settings.mohalla_home.expanduser() / bench.replies, trial.seed)
     models = partial(TrialModels, book=book, identities=trial.models)
     start = bench.origin.start
 
@@ -111,7 +111,12 @@ def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
 
     def live(folder: Path, *, is_measured: bool) -> Path:
         with Town(folder, seed=trial.seed, settings=settings, switchboard=models, on_notice=lambda _: None) as town:
-            town.run((start or 0) + trial.ticks - town.tick)
+            try:
+                town.run((start or 0) + trial.ticks - town.tick)
+            except TownError as error:
+                if not isinstance(error, CapReached):
+                    book.forget_the_unusable()
+                raise
             for name, survey in trial.gauges.surveys.items() if is_measured else ():
                 responses[name] = town.wait_for(take(survey, folder, town.history.archive, town.models))
         return folder
@@ -127,7 +132,7 @@ def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
             history = reading.enter_context(History(live(folder, is_measured=True)))
             run = Run(history.archive, trial.gauges.fact, parent=run, start=start)
         if calls(run) and not model_share(run):
-            book.forget()
+            book.forget_the_unusable()
             raise TownError(f'In "{trial.condition}", no reply from {trial.llm} could be used. Try another model.')
         scores = {name: survey.score(responses[name]) for name, survey in trial.gauges.surveys.items()}
         values = _read(trial.gauges, run) | scores
