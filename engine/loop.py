@@ -18,6 +18,7 @@ from engine.mind.cycle import Minds
 from engine.mind.diary import DiaryDraft
 from engine.mind.kinds import Means
 from engine.rules import RULESETS
+from engine.rules.lives import interventions
 from engine.rules.view import Summons
 from engine.rulesets import vetted
 from engine.state.clock import Clock
@@ -146,6 +147,8 @@ class Engine:
             self.world.tick += 1
             self.world.seed = self._seed
             self._ruleset.advance(tick)
+            for failure in interventions.carry_out(tick):
+                self._tell(failure)
             proceedings.write_up(tick, meetings)
             storyteller.intervene(tick, self._ruleset)
         await self._think(lambda: self._ruleset.waves(tick), tick, receipts, diary)
@@ -183,8 +186,7 @@ class Engine:
 
     def _found(self, seed: int) -> WorldState:
         config = self.town.config
-        # Tick 0 is the founding, so that the first tick lived is at the town's starting time.
-        clock = Clock(first_minute=config.starts_at - config.tick_minutes, tick_minutes=config.tick_minutes)
+        clock = Clock.founded(config.starts_at, config.tick_minutes)
         tick = Tick(WorldState(seed=seed, clock=clock), self.town)
         with tick.world.lock:
             self._ruleset.found(tick)
@@ -230,6 +232,8 @@ class Engine:
             harmless = [f"{harmless[0]} There are {len(harmless) - 1} more like it, which mohalla check lists."]
         for message in (*self._store.folder.skipped, *(d.message for d in dangling if not d.harmless), *harmless):
             self._tell(message)
+        for slip in interventions.slips(self.town):
+            self._tell(slip)
 
     async def _settle_prompting(self) -> None:
         await self._models.settle_prompting(soul.front.model for soul in self.town.souls.values())

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,6 +12,7 @@ from engine.director.biography import Biography, biography
 from engine.errors import TownError, suggestion
 from engine.lab import measures, network, receipts, tables
 from engine.lab.comparison import Comparison, compare
+from engine.lab.what_if import Changes
 from engine.lab.why import Why, explain
 from engine.state.clock import DayAndTime
 from engine.state.events import Logged
@@ -21,6 +22,7 @@ from engine.store import forking, parsing, summary
 from engine.store.archive import Archive
 from engine.store.director_store import DirectorStore
 from engine.store.folder import TownFolder
+from engine.store.tuning import with_dots
 from mohalla.locations import Folder
 
 if TYPE_CHECKING:
@@ -162,9 +164,31 @@ class History:
 
         return asyncio.run(replay(self.archive, on_tick))
 
-    def fork(self, folder: Folder, at: int | None = None, without: int | None = None) -> Path:
-        """Makes an independent town as this one was after tick `at`. `without` is a message to leave out."""
-        forking.fork(self.folder, Path(folder), at, without)
+    def fork(
+        self,
+        folder: Folder,
+        at: int | str | None = None,
+        without: int | None = None,
+        *,
+        interventions: Sequence[str | Mapping[str, Any]] = (),
+        set: Mapping[str, Any] | None = None,
+    ) -> Path:
+        """Makes an independent town as this one was after a tick or time, `at`. `without` is a message to leave out.
+
+        Each of the `interventions` is an effect for its first tick, such as "pay(outside, rohan, 5000)", or a
+        dictionary with `do`, and `at` or `fact`. `set` has keys of town.toml and of souls, as in an experiment.
+        """
+        listed = [interventions] if isinstance(interventions, str | Mapping) else interventions
+        wanted = [{"do": one} if isinstance(one, str) else one for one in listed]
+        terms = {"interventions": wanted, "set": with_dots(dict(set or {}))}
+        changes = parsing.from_values(Changes, terms, "The fork:")
+
+        def change(root: Path, tick: int) -> None:
+            if changes != Changes():
+                changes.require_within(self.archive.clock, tick)
+                changes.make_soundly(root, tick)
+
+        forking.fork(self.folder, Path(folder), None if at is None else self.tick_at(at), without, change)
         return Path(folder)
 
     def compare(self, other: Folder) -> Comparison:

@@ -103,6 +103,11 @@ def test_keys_reach_souls_memories_and_the_model(design, model, tmp_path):
         ('first.x = { type = "learned", hops = { over = 1 } }', "Write bounds like"),
         ('count.messages = { type = "said" }', "already the name"),
         ('baseline = "none"', "is not a condition"),
+        ('conditions.a.interventions = [{ do = "pai(outside, asha, 5)" }]', 'Did you mean "pay"'),
+        ('conditions.a.interventions = [{ do = "pay(outside, asah, 5)" }]', 'Did you mean "asha"'),
+        ('conditions.a.interventions = [{ do = "learn(bela, fact)" }]', "Give some of that fact's words"),
+        ('conditions.a.interventions = [{ at = "Day 3", do = "close(cafe)" }]', "after its last tick, 2"),
+        ('conditions.a.interventions = [{ at = "noon", do = "close(cafe)" }]', '"noon" is not a time'),
         ("start = 3", "has no history yet"),
     ],
 )

@@ -94,11 +94,18 @@ def test_a_bad_file_is_refused_before_anything_runs(small, tmp_path, old, new, m
     assert not (tmp_path / "small-results").exists()
 
 
+def small_copy(tmp_path, name, *edits):
+    text = (ROOT / "experiments" / f"{name}.toml").read_text(encoding="utf-8")
+    for old, new in ((r"seeds = \[[^]]*\]", "seeds = [2]"), *edits):
+        text, found = re.subn(old, new, text)
+        assert found
+    (tmp_path / "one.toml").write_text(text, encoding="utf-8")
+    return run_experiment(tmp_path / "one.toml", workers=1)
+
+
 @pytest.mark.parametrize("name", ["floor", "removal", "diffusion"])
-def test_each_shipped_experiment_runs(tmp_path, name):
-    text = re.sub(r"seeds = \[[^]]*\]", "seeds = [2]", (ROOT / "experiments" / f"{name}.toml").read_text())
-    (tmp_path / "one.toml").write_text(text)
-    means = {(one.condition, one.measure): one.mean for one in run_experiment(tmp_path / "one.toml", workers=1)}
+def test_each_experiment_of_the_first_release_runs(tmp_path, name):
+    means = {(one.condition, one.measure): one.mean for one in small_copy(tmp_path, name)}
     if name == "floor":
         assert means["isolated", "facts_in_answer"] == 0 < means["round robin", "facts_in_answer"]
         assert means["round robin", "messages"] == 100
@@ -107,3 +114,19 @@ def test_each_shipped_experiment_runs(tmp_path, name):
     else:
         assert 0 < means["as it is", "coming"] <= means["as it is", "knowing"]
         assert means["as it is", "unsourced"] == 0
+
+
+def test_a_nosier_town_passes_on_more_secrets(tmp_path):
+    found = small_copy(tmp_path, "nosy", (r"days = \d+", "ticks = 40"), (r"0\.5, ", ""))
+    gaps = {one.measure: one.difference for one in found.differences}
+    assert gaps["any_secret_passed_on"] > 0 and min(one.mean for one in found if one.measure == "reach") >= 3
+
+
+def test_rohan_is_richer_for_his_windfall(tmp_path):
+    found = small_copy(tmp_path, "windfall", (r"days = \d+", "ticks = 5"), ("Day 3,", "Day 1,"))
+    assert {one.measure: one.difference for one in found.differences}["rohan.coins"] > 4000
+
+
+def test_two_kinds_of_mind_are_told_apart(tmp_path, model):
+    found = small_copy(tmp_path, "minds", (r"days = \d+", "ticks = 2"))
+    assert {(one.model_share, one.baseline_model_share) for one in found.differences} == {(1, 0)}

@@ -15,6 +15,7 @@ from engine.lab.outcomes.facts import OF_A_FACT
 from engine.lab.outcomes.people import PERSONAL
 from engine.lab.patterns import Pattern
 from engine.lab.survey import SurveyMeasure
+from engine.lab.what_if import Wanted
 from engine.llm.settings import Provider
 from engine.state.fields import Name, Section, ShortText
 from engine.store.tuning import with_dots
@@ -36,6 +37,7 @@ class Removal(Section):
 class Condition(Section):
     set: Annotated[dict[str, Any], BeforeValidator(with_dots)] = {}
     """Keys of town.toml, of souls and of the model's settings, with dots."""
+    interventions: Annotated[tuple[Wanted, ...], Field(max_length=100)] = ()
     without: Removal | None = None
     llm: Backend | None = None
 

@@ -16,11 +16,18 @@ def ties(world: WorldState) -> "networkx.DiGraph":
 
     graph = networkx.DiGraph(tick=world.tick, time=str(world.now))
     for who, state in sorted(world.residents.items()):
-        graph.add_node(who, label=state.name, coins=state.coins)
+        graph.add_node(who, label=state.name, coins=float(state.coins), home=state.home, job=state.job or "")
     for who, state in sorted(world.residents.items()):
         for other in sorted(state.ties.keys() & world.residents.keys()):
             tie = state.ties[other]
-            graph.add_edge(who, other, trust=float(tie.trust), warmth=float(tie.warmth), grudge=tie.grudge is not None)
+            graph.add_edge(
+                who,
+                other,
+                trust=float(tie.trust),
+                warmth=float(tie.warmth),
+                grudge=tie.grudge is not None,
+                bond=world.bond(who, other) or "",
+            )
     return graph
 
 

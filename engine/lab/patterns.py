@@ -11,7 +11,7 @@ from engine.state.blueprint import Blueprint
 from engine.state.events import Event, Logged
 from engine.state.fields import Name, Names, ShortText
 
-_NAMING_A_RESIDENT = {"who", "actor", "to", "toward", "about", "source", "payer", "payee", "witnesses"}
+_NAMING_A_RESIDENT = {"who", "actor", "other", "to", "toward", "about", "source", "payer", "payee", "witnesses"}
 _BOUNDS = ("at_least", "at_most")
 
 
@@ -52,7 +52,7 @@ class Pattern(BaseModel):
         """With each resident and place as events name them. `away` has the ids of those who are no longer in `town`."""
 
         def resolved(key: str, value: Any) -> Any:
-            if key == "place":
+            if key in ("place", "at"):
                 if not (place := town.map.find(value)):
                     raise TownError(f'"{value}" is not a place. {suggestion(value, town.map.places)}')
                 return place.id

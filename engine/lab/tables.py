@@ -1,15 +1,13 @@
-"""A history as tidy tables. Rows are made one at a time, so memory does not grow with the town's age.
-
-A table's columns are the fields of its row. People's scripts depend on them: add one at the end, and rename none.
-"""
+"""A history as tidy tables. Rows are made one at a time, so memory does not grow with the town's age."""
 
 import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from engine.errors import TownError, suggestion
 from engine.lab import network
+from engine.lab.table_rows import AmbitionRow, BeliefRow, CallRow, EventRow, ResidentRow, TieRow, TurnRow
 from engine.state.clock import MINUTES_A_DAY
 from engine.state.records import Reply
 from engine.state.world import WorldState
@@ -19,96 +17,6 @@ from engine.store.database import explained
 from engine.store.packing import to_json, unpack
 
 GRAPH_FILE = "ties.graphml"
-
-
-class EventRow(NamedTuple):
-    id: int
-    tick: int
-    day: int
-    time: str
-    type: str
-    actor: str | None
-    to: str | None
-    place: str | None
-    by: str | None
-    turn: int | None
-    witnesses: str
-    causes: str
-    text: str
-    details: str
-
-
-class ResidentRow(NamedTuple):
-    day: int
-    tick: int
-    resident: str
-    name: str
-    place: str
-    coins: float
-    arrears: float
-    hunger: float
-    energy: float
-    mood: float
-    beliefs: int
-    grudges: int
-
-
-class TieRow(NamedTuple):
-    day: int
-    tick: int
-    resident: str
-    toward: str
-    trust: float
-    warmth: float
-    grudge: str | None
-    overdue: float
-
-
-class BeliefRow(NamedTuple):
-    event: int
-    tick: int
-    day: int
-    time: str
-    resident: str
-    fact: int
-    kind: str
-    about: str | None
-    source: str | None
-    hops: int
-    true: bool
-    claim: str
-
-
-class CallRow(NamedTuple):
-    key: str
-    tick: int
-    day: int
-    time: str
-    turn: int | None
-    resident: str | None
-    kind: str | None
-    backend: str
-    model: str
-    prompt_tokens: int
-    cached_tokens: int
-    completion_tokens: int
-    cost: float
-    seconds: float
-    reused: bool
-    invalid: str | None
-
-
-class TurnRow(NamedTuple):
-    turn: int
-    tick: int
-    day: int
-    time: str
-    resident: str
-    kind: str
-    by: str
-    options: int
-    choice: str | None
-    outcome: str
 
 
 def events(archive: Archive) -> Iterator[EventRow]:
@@ -122,7 +30,7 @@ def events(archive: Archive) -> Iterator[EventRow]:
             event.actor,
             to if isinstance(to, str) else None,
             event.place,
-            by if by in ("model", "instinct", "habit") else None,
+            by if by in ("model", "instinct", "habit", "outside") else None,
             event.turn,
             ";".join(event.witnesses),
             ";".join(map(str, event.causes)),
@@ -133,10 +41,21 @@ def events(archive: Archive) -> Iterator[EventRow]:
 
 def resident_row(world: WorldState, who: str) -> ResidentRow:
     me = world.residents[who]
-    grudges = sum(tie.grudge is not None for tie in me.ties.values())
-    levels = float(me.hunger), float(me.energy), float(me.mood)
     return ResidentRow(
-        world.now.day, world.tick, who, me.name, me.place, me.coins, me.arrears, *levels, len(me.beliefs), grudges
+        day=world.now.day,
+        tick=world.tick,
+        resident=who,
+        **{field: getattr(me, field) for field in ("name", "place", "coins", "arrears", "job")},
+        hunger=float(me.hunger),
+        energy=float(me.energy),
+        mood=float(me.mood),
+        beliefs=len(me.beliefs),
+        grudges=sum(tie.grudge is not None for tie in me.ties.values()),
+        home=me.home or None,
+        wage=me.wage if me.job else 0,
+        owns=";".join(place for place in sorted(world.places) if who in world.owners(place)),
+        offices=";".join(name for name, office in sorted(world.offices.items()) if office.holder == who),
+        ambitions=len(world.ambitions_of(who)),
     )
 
 
@@ -151,7 +70,15 @@ def ties(archive: Archive) -> Iterator[TieRow]:
             for other, tie in sorted(state.ties.items()):
                 grudge = tie.grudge.over if tie.grudge else None
                 yield TieRow(
-                    world.now.day, world.tick, who, other, float(tie.trust), float(tie.warmth), grudge, tie.overdue
+                    world.now.day,
+                    world.tick,
+                    who,
+                    other,
+                    float(tie.trust),
+                    float(tie.warmth),
+                    grudge,
+                    tie.overdue,
+                    world.bond(who, other),
                 )
 
 
@@ -159,6 +86,27 @@ def beliefs(archive: Archive) -> Iterator[BeliefRow]:
     fields = ("actor", "fact", "kind", "about", "source", "hops", "true", "claim")
     for learned in archive.events(types=["learned"]):
         yield BeliefRow(learned.id, *_when(archive, learned.tick), *map(learned.get, fields))
+
+
+def ambitions(archive: Archive) -> Iterator[AmbitionRow]:
+    for began in archive.events(types=["ambition_began"]):
+        course = list(archive.events(key=f"ambition:{began.id}"))
+        ended = next((event for event in course if event.type == "ambition_ended"), None)
+        yield AmbitionRow(
+            ambition=began.id,
+            resident=began.get("actor"),
+            **{field: began.get(field) for field in ("kind", "want", "stake")},
+            **{role: began.get("cast").get(role) for role in ("other", "place")},
+            began_tick=began.tick,
+            began_day=archive.clock.at(began.tick).day,
+            deadline_tick=began.get("deadline"),
+            steps=len(began.get("steps")),
+            steps_done=sum(event.type == "ambition_advanced" for event in course),
+            outcome=ended.get("outcome") if ended else "open",
+            ended_tick=ended.tick if ended else None,
+            ended_day=archive.clock.at(ended.tick).day if ended else None,
+            ended_event=ended.id if ended else None,
+        )
 
 
 def calls(archive: Archive) -> Iterator[CallRow]:
@@ -204,6 +152,7 @@ TABLES: dict[str, tuple[tuple[str, ...], Callable[[Archive], Iterator[tuple[Any,
     "residents": (ResidentRow._fields, residents),
     "ties": (TieRow._fields, ties),
     "beliefs": (BeliefRow._fields, beliefs),
+    "ambitions": (AmbitionRow._fields, ambitions),
     "calls": (CallRow._fields, calls),
     "turns": (TurnRow._fields, turns),
 }

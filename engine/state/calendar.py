@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from engine.errors import suggestion
 from engine.state.clock import MINUTES_A_DAY, GameTime, TimeOfDay, Weekday
 from engine.state.fields import Coins, GainOrLoss, Name, Names, Section, ShortText
+from engine.state.intervention import Intervention
 from engine.state.meeting import Agenda
 from engine.state.repertoire import Formulas
 from engine.state.retelling import PLACEHOLDERS, mentions_other, unknown_placeholders
@@ -118,6 +119,7 @@ class Incident(Section):
 class Calendar(Section):
     incidents: Annotated[tuple[Incident, ...], Field(max_length=1000)] = ()
     calendar: Annotated[tuple[Occasion, ...], Field(max_length=1000)] = ()
+    interventions: Annotated[tuple[Intervention, ...], Field(max_length=1000)] = ()
     weather: bool = True
     """Whether the theme may add its own."""
 

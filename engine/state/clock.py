@@ -78,6 +78,11 @@ class Clock(BaseModel, frozen=True):
     first_minute: int
     tick_minutes: int
 
+    @classmethod
+    def founded(cls, starts_at: int, tick_minutes: int) -> "Clock":
+        """Tick 0 is the founding, so that the first tick lived is at the town's starting time."""
+        return cls(first_minute=starts_at - tick_minutes, tick_minutes=tick_minutes)
+
     def at(self, tick: int) -> GameTime:
         return GameTime(self.first_minute + tick * self.tick_minutes)
 

@@ -2,11 +2,11 @@
 
 import json
 import shutil
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from engine.errors import TownError
-from engine.store.paths import inside
 from engine.state.events import Logged
 from engine.state.show import Notebook
 from engine.state.world import WorldState
@@ -15,6 +15,7 @@ from engine.store.archive import Archive
 from engine.store.database import explained, open_for_writing, transaction
 from engine.store.director_store import DirectorStore
 from engine.store.founding import PORTRAITS, made_whole
+from engine.store.paths import inside
 
 _KEPT = {
     **dict.fromkeys(("events", "states", "turns", "journal", "writes", "directions", "editions"), "tick <= :tick"),
@@ -27,8 +28,17 @@ _KEPT = {
 }
 
 
-def fork(source: Path, target: Path, tick: int | None, without: int | None) -> int:
-    """Returns the tick that the fork stands at, which is before any message that it leaves out."""
+def fork(
+    source: Path,
+    target: Path,
+    tick: int | None,
+    without: int | None,
+    change: Callable[[Path, int], None] = lambda root, tick: None,
+) -> int:
+    """Returns the tick that the fork stands at, which is before any message that it leaves out.
+
+    `change` may edit its files. If that fails, no fork is made.
+    """
     with Archive.open(source) as parent:
         parent.rows("BEGIN")  # One view of a town that may be running, and may be adding a meeting to this very tick.
         last = parent.tick or 0
@@ -47,6 +57,7 @@ def fork(source: Path, target: Path, tick: int | None, without: int | None) -> i
                     line = [omitted.get(field) for field in ("tick", "task", "actor", "words")]
                     database.execute("INSERT OR REPLACE INTO omitted VALUES (?, ?, ?, ?)", line)
                 _restore_files(archive, archive.world(), source, root)
+            change(root, tick)
     return tick
 
 

@@ -7,8 +7,6 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from engine.errors import TownError, suggestion
 from engine.state.soul import FrontMatter, Soul
 from engine.store import parsing, textfile
@@ -17,6 +15,7 @@ from engine.store.minds import TITLES, read_notes
 from engine.store.recasting import write_out
 from engine.store.souls.front import Front, front_of, key_called
 from engine.store.souls.reading import soul_from
+from engine.store.souls.writing import soul_text
 from engine.text import markdown_literal, one_line
 
 SENTENCES = ("soul", "memory", "goal", "secret")
@@ -75,8 +74,7 @@ def _change(root: Path, soul: Soul, path: list[str], value: Any, begun: bool) ->
         # A soul's goals are copied to goals.md only on moving in.
         if path[0] == "memory" or (path[0] == "goal" and begun):
             _note(root, soul.id, "memory.md" if path[0] == "memory" else "goals.md", sentence)
-    block = "".join(yaml.safe_dump(dict([pair]), allow_unicode=True, sort_keys=False) for pair in pairs)
-    changed = soul_from(soul.id, text := f"---\n{block}---\n{prose}\n", file)
+    changed = soul_from(soul.id, text := soul_text(pairs, prose), file)
     # In a person's own file a slip is kept as prose. Here it would make a condition that changes nothing.
     if slip := next((note for note in changed.notes if note not in soul.notes and _KEPT in note), None):
         raise TownError(slip.replace(_KEPT, ""))

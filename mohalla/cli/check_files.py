@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.errors import TownError, suggestion
 from engine.mind.phrasebook import language_notes, phrasebook
+from engine.rules.lives import interventions
 from engine.rulesets import vetted
 from engine.state.blueprint import Blueprint
 from engine.state.family import KEYS
@@ -48,7 +49,7 @@ def file_findings(root: Path) -> Iterator[Finding]:
         *(note for soul in souls for note in _own_files(root, soul.id)),
         *_too_long(souls),
         *_unstated_family(town),
-        *([] if survey.unread else [*_oddities(town), *art_notes(town)]),
+        *([] if survey.unread else [*_oddities(town), *art_notes(town), *interventions.slips(town)]),
     ]
     yield from (("note", note) for note in dict.fromkeys(notes) if note not in faults)
     yield from (("FAULT", fault) for fault in dict.fromkeys(faults))

@@ -1,11 +1,14 @@
 """replay, fork and compare."""
 
+import re
+import tomllib
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from engine.errors import TownError
 from engine.lab.comparison import Comparison, as_text
 from engine.lab.comparison_page import page
 from mohalla.cli.terminal import JsonOption, TownOption, progress_bar, save, say, say_json, say_table, town_folder
@@ -33,19 +36,50 @@ def replay(town: TownOption = None, as_json: JsonOption = False) -> None:
 
 def fork(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The new town's folder.")],
-    at: Annotated[int | None, typer.Option(metavar="TICK", help="By default, the last.")] = None,
+    at: Annotated[str | None, typer.Option(metavar="TICK", help='Or "Day 2, 18:30". By default, the last.')] = None,
     without: Annotated[int | None, typer.Option(metavar="EVENT_ID", help="A message to leave out.")] = None,
+    do: Annotated[
+        list[str] | None,
+        typer.Option(metavar="EFFECT", help='An intervention, like "pay(outside, rohan, 5000)"; repeatable.'),
+    ] = None,
+    fact: Annotated[str | None, typer.Option(metavar="WORDS", help="Words of the fact that --do calls fact.")] = None,
+    keys: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Like souls.rohan.traits.nosy=0.9.")
+    ] = None,
     town: TownOption = None,
 ) -> None:
     """Make an independent town as this one was after a tick."""
-    with History(town_folder(town)) as parent, History(parent.fork(folder.expanduser(), at, without)) as made:
+    wanted, changed = [_intervention(typed, fact) for typed in do or ()], dict(map(_setting, keys or ()))
+    with (
+        History(town_folder(town)) as parent,
+        History(parent.fork(folder.expanduser(), at, without, interventions=wanted, set=changed)) as made,
+    ):
         tick, behind = made.archive.tick or 0, (parent.archive.tick or 0) - (made.archive.tick or 0)
         say(f"Forked at tick {tick} ({made.archive.clock.at(tick)}) into {folder}.")
         if without is not None:
             say(f"When its time comes, this will not be said: {parent.archive.event(without).text}")
+        for one in wanted:
+            say(f"From outside, at {one.get('at', 'its next tick')}: {one['do']}")
         if behind:
             options = " ".join([f"--headless --ticks {behind}", *_options_in(parent.archive.journal(), tick + 1)])
             say(f"Bring it level with: mohalla --town {folder} {options}")
+
+
+def _intervention(typed: str, fact: str | None) -> dict[str, Any]:
+    """An effect may have its time before it, as in "Day 3, 09:00: close(dhaba)"."""
+    if not (timed := re.fullmatch(r"\s*(\d{1,18}|day[^(]*):\s*([^\d\s].*)", typed, re.IGNORECASE | re.DOTALL)):
+        return {"do": typed, "fact": fact}
+    return {"at": int(timed[1]) if timed[1].isdecimal() else timed[1], "do": timed[2], "fact": fact}
+
+
+def _setting(typed: str) -> tuple[str, Any]:
+    key, equals, value = (part.strip() for part in typed.partition("="))
+    if not (key and equals):
+        raise TownError(f'--set is "{typed}". Write it like souls.rohan.traits.nosy=0.9')
+    try:
+        return key, tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        return key, value  # The shell has taken its quotes.
 
 
 def _options_in(journal: list[dict[str, Any]], tick: int) -> list[str]:

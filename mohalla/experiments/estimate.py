@@ -74,7 +74,7 @@ def _rehearse(origin: Origin, trial: Trial) -> tuple[dict[str, list[int]], float
     """The size of each resident's prompts in up to a day of the trial, and what share of the trial that was."""
     settings = load_settings().model_copy(update=trial.settings | {"llm_primary": "offline"})
     with TemporaryDirectory() as scratch:
-        folder = trial.changes.made_to(origin, Path(scratch))
+        folder = trial.set_up(origin, Path(scratch))
         with Town(folder, seed=trial.seed, settings=settings, on_notice=lambda _: None) as town:
             town.run(ticks := min(trial.ticks, town.history.archive.clock.ticks_a_day))
             run = Run(town.history.archive, "", start=origin.start)

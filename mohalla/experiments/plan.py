@@ -4,17 +4,19 @@ import asyncio
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import engine
 from engine.errors import TownError
 from engine.lab.design import Design, Variant
 from engine.lab.outcomes import MEASURES
-from engine.rulesets import vetted
+from engine.lab.what_if import Changes
 from engine.state.blueprint import Blueprint
+from engine.state.clock import Clock
 from engine.state.world import WorldState
 from engine.store import parsing, textfile
 from engine.store.archive import Archive
@@ -22,7 +24,7 @@ from engine.store.folder import MAX_WORLD_FILE_BYTES, TownFolder
 from engine.store.origin import Origin
 from engine.text import listed
 from mohalla.experiments import minds
-from mohalla.experiments.trial import Changes, Gauges, Trial
+from mohalla.experiments.trial import Gauges, Trial
 from mohalla.history import History
 from mohalla.making.ready_made import ready_made
 from mohalla.plugins import loaded_plugins
@@ -42,13 +44,13 @@ class Arm:
     trials: list[Trial]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Plan:
     design: Design
     source: str
     origin: Origin
-    arms: list[Arm] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    arms: list[Arm]
+    notes: list[str]
 
     @property
     def trials(self) -> list[Trial]:
@@ -60,45 +62,56 @@ def plan(file: Path, tell: Callable[[str], None]) -> Plan:
         raise TownError(f"{file}: there is no such file.")
     source = textfile.read(file, str(file), MAX_WORLD_FILE_BYTES).text
     design = parsing.from_toml(Design, source, str(file))
-    with _blaming(f"{file}:"), TemporaryDirectory() as scratch:
-        made = Plan(design, source, _origin(design, file))
-        made.origin.unpack(root := Path(scratch))
-        town, past = TownFolder(root).blueprint(), None
-        if design.start is not None:
-            with Archive.open(root) as archive:
-                past = archive.world()
-        gauges = _gauges(design, town, past)
-        inputs = minds.digest([made.origin.digest, _code_digest()])
-        found: dict[str, minds.Mind] = {}
-        tell_once = cache(tell)
-        for variant in design.variants():
-            with _blaming(f'the town for "{variant.label}" is not sound.'):
-                varied = minds.varied_settings(variant.condition.set)
-                keys = {key: value for key, value in variant.condition.set.items() if key.lower() not in varied}
-                changes = Changes(set=keys, calendar=list(design.calendar))
-                tuned = _tried(changes, made.origin, town)
-            own = {soul.id: soul.front.model for soul in tuned.souls.values()}
-            named, llm = {model for model in own.values() if model}, variant.condition.llm or design.llm
-            if (terms := minds.digest([llm, varied, sorted(named)])) not in found:
-                with _blaming(f'"{variant.label}" has no model to run on.'):
-                    found[terms] = asyncio.run(minds.resolve(llm, varied, named, tell_once))
-            mind = found[terms]
-            a_day = past.clock.ticks_a_day if past else 24 * 60 // tuned.config.tick_minutes
-            first = Trial(
-                condition=variant.label,
-                seed=design.seeds[0],
-                ticks=design.ticks + design.days * a_day,
-                changes=changes,
-                without=variant.condition.without,
-                settings=mind.settings,
-                models={model or "": mind.identity(model) for model in mind.backends},
-                gauges=gauges,
-                inputs=inputs,
-            )
-            trials = [first.model_copy(update={"seed": seed}) for seed in dict.fromkeys(design.seeds)]
-            made.arms.append(Arm(variant, mind, own, trials))
-    made.notes = list(_idle_keys(made.arms))
-    return made
+    with _blaming(f"{file}:"):
+        planner = _Planner(design, _origin(design, file), tell)
+        arms = [planner.arm(variant) for variant in design.variants()]
+    return Plan(design, source, planner.origin, arms, list(_idle_keys(arms)))
+
+
+class _Planner:
+    def __init__(self, design: Design, origin: Origin, tell: Callable[[str], None]) -> None:
+        self.design, self.origin, self._tell = design, origin, cache(tell)
+        self._past: WorldState | None = None
+        with TemporaryDirectory() as scratch:
+            origin.unpack(root := Path(scratch))
+            if origin.start is not None:
+                with Archive.open(root) as archive:
+                    self._past = archive.world()
+            self._gauges = _gauges(design, TownFolder(root).blueprint(), self._past)
+        self._inputs = minds.digest([origin.digest, _code_digest()])
+        self._minds: dict[str, minds.Mind] = {}
+
+    def arm(self, variant: Variant) -> Arm:
+        design, condition, start = self.design, variant.condition, self.origin.start
+        with _blaming(f'the town for "{variant.label}" is not sound.'), TemporaryDirectory() as scratch:
+            varied = minds.varied_settings(condition.set)
+            keys = {key: value for key, value in condition.set.items() if key.lower() not in varied}
+            changes = Changes(set=keys, calendar=list(design.calendar), interventions=list(condition.interventions))
+            self.origin.unpack(Path(scratch))
+            town = changes.make_soundly(Path(scratch), start, minds.SETTINGS)
+            clock = self._past.clock if self._past else Clock.founded(town.config.starts_at, town.config.tick_minutes)
+            ticks = design.ticks + design.days * clock.ticks_a_day
+            changes.require_within(clock, start or 0, (start or 0) + ticks)
+        own = {soul.id: soul.front.model for soul in town.souls.values()}
+        with _blaming(f'"{variant.label}" has no model to run on.'):
+            mind = self._mind(condition.llm or design.llm, varied, sorted(set(filter(None, own.values()))))
+        first = Trial(
+            condition=variant.label,
+            seed=design.seeds[0],
+            ticks=ticks,
+            changes=changes,
+            without=condition.without,
+            settings=mind.settings,
+            models={model or "": mind.identity(model) for model in mind.backends},
+            gauges=self._gauges,
+            inputs=self._inputs,
+        )
+        return Arm(variant, mind, own, [first.model_copy(update={"seed": s}) for s in dict.fromkeys(design.seeds)])
+
+    def _mind(self, llm: str, varied: dict[str, Any], own_models: list[str]) -> minds.Mind:
+        if (terms := minds.digest([llm, varied, own_models])) not in self._minds:
+            self._minds[terms] = asyncio.run(minds.resolve(llm, varied, own_models, self._tell))
+        return self._minds[terms]
 
 
 @contextmanager
@@ -117,16 +130,6 @@ def _origin(design: Design, file: Path) -> Origin:
         raise TownError(f'"start" needs a town that has lived, and "{design.town}" is a fresh one. Name a folder.')
     with History(folder) as history:
         return Origin.of(folder, None, history.tick_at(design.start))
-
-
-def _tried(changes: Changes, origin: Origin, untouched: Blueprint) -> Blueprint:
-    with TemporaryDirectory() as scratch:
-        town = vetted(TownFolder(changes.made_to(origin, Path(scratch))).blueprint())
-    # A town would go on without the place or routine that is named, and the condition would change nothing.
-    before = set(untouched.dangling())
-    if slips := [name.message for name in town.dangling() if not name.harmless and name not in before]:
-        raise TownError(slips[0])
-    return town
 
 
 def _gauges(design: Design, town: Blueprint, past: WorldState | None) -> Gauges:

@@ -1,5 +1,6 @@
 """An experiment's folder of results: one file for each trial, and the CSV files and report made from them all."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, fields
 from pathlib import Path
@@ -34,6 +35,8 @@ def write(folder: Path, plan: Plan, done: Mapping[str, Result], file: Path) -> F
         if not runs:
             mend = "Correct its actor, act or words."
             raise TownError(f'{file}: in "{arm.variant.label}", no message of any run fits "without". {mend}')
+        failures = Counter(failure for trial in arm.trials for failure in dict.fromkeys(done[trial.key].failures))
+        notes += [f"In {n} of {len(runs)} runs of “{arm.variant.label}”: {failure}" for failure, n in failures.items()]
         samples.append(Sample(arm.variant.label, arm.mind.provider, arm.variant.baselines, runs))
     if any(trial.llm != "offline" for trial in plan.trials):
         measures = list(dict.fromkeys([*measures, "model_share"]))

@@ -18,28 +18,15 @@ from engine.lab.outcomes.minds import calls, model_share
 from engine.lab.outcomes.people import personal
 from engine.lab.patterns import Pattern
 from engine.lab.survey import Response, SurveyMeasure, take
+from engine.lab.what_if import Changes
 from engine.state.events import Logged
 from engine.store.origin import Origin
 from engine.store.reply_book import ReplyBook
-from engine.store.tuning import add_to_events, tune
-from mohalla.experiments.minds import SETTINGS, CapReached, TrialModels, digest
+from mohalla.experiments.minds import CapReached, TrialModels, digest
 from mohalla.history import History
 from mohalla.plugins import load_plugin
 from mohalla.settings import load_settings
 from mohalla.town import Town
-
-
-class Changes(BaseModel):
-    """What a condition does to the town's files."""
-
-    set: dict[str, Any]
-    calendar: list[dict[str, Any]]
-
-    def made_to(self, origin: Origin, folder: Path) -> Path:
-        origin.unpack(folder)
-        tune(folder, self.set, begun=origin.start is not None, other_keys=SETTINGS)
-        add_to_events(folder, "calendar", self.calendar)
-        return folder
 
 
 class Gauges(BaseModel):
@@ -75,11 +62,18 @@ class Trial(BaseModel):
         """A result is reused only for the very same trial. The settings that matter are in `models`."""
         return digest(self.model_dump(mode="json", exclude={"settings"}))
 
+    def set_up(self, origin: Origin, folder: Path) -> Path:
+        origin.unpack(folder)
+        self.changes.make(folder, origin.start)
+        return folder
+
 
 class Result(BaseModel):
     values: dict[str, float | None] | None
     """None if no message fitted the one that was to be removed."""
     fact_arose: bool = False
+    failures: list[str] = []
+    """Of its interventions."""
     responses: dict[str, list[Response]] = {}
 
 
@@ -122,13 +116,15 @@ def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
         return folder
 
     with TemporaryDirectory() as scratch, ExitStack() as reading:
-        folder = trial.changes.made_to(bench.origin, Path(scratch) / "town")
+        folder = trial.set_up(bench.origin, Path(scratch) / "town")
         history = reading.enter_context(History(live(folder, is_measured=not trial.without)))
         run = Run(history.archive, trial.gauges.fact, start=start)
         if trial.without:
             if not (message := next((m for m in run.events("said") if _fits(m, trial.without)), None)):
                 return trial.key, Result(values=None)
-            folder = history.fork(Path(scratch) / "fork", without=message.id)
+            folder = history.fork(Path(scratch) / "fork", start, message.id)
+            if start is not None:
+                trial.changes.make(folder, start)
             history = reading.enter_context(History(live(folder, is_measured=True)))
             run = Run(history.archive, trial.gauges.fact, parent=run, start=start)
         if calls(run) and not model_share(run):
@@ -136,7 +132,10 @@ def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
             raise TownError(f'In "{trial.condition}", no reply from {trial.llm} could be used. Try another model.')
         scores = {name: survey.score(responses[name]) for name, survey in trial.gauges.surveys.items()}
         values = _read(trial.gauges, run) | scores
-        result = Result(values=values, fact_arose=bool(run.fact and run.receipts), responses=responses)
+        failures = [event.text for event in run.events("intervention_failed")]
+        result = Result(
+            values=values, failures=failures, fact_arose=bool(run.fact and run.receipts), responses=responses
+        )
         reading.close()
         if kept := bench.town_of(trial):
             shutil.copytree(folder, kept, dirs_exist_ok=True)

@@ -3,10 +3,17 @@
 from statistics import fmean
 
 from engine.lab import network, tables
-from engine.lab.outcomes.run import Run, measure
+from engine.lab.outcomes.run import Run, counting, measure
+from engine.lab.table_rows import ResidentRow
 
-PERSONAL = [column for column, kind in tables.ResidentRow.__annotations__.items() if kind in (int, float)][2:]
+PERSONAL = [column for column, kind in ResidentRow.__annotations__.items() if kind in (int, float)][2:]
 """The numbers in residents.csv, after the day and the tick."""
+
+counting("ambitions_begun", "Ambitions taken up.", "ambition_began")
+counting("ambitions_achieved", "Ambitions achieved.", "ambition_ended", outcome="achieved")
+counting("ambitions_failed", "Ambitions that failed.", "ambition_ended", outcome="failed")
+counting("ambitions_abandoned", "Ambitions given up.", "ambition_ended", outcome="abandoned")
+counting("life_changes", "Changes of job, home, bond, business or office, arrivals and departures.", "life_changed")
 
 
 def personal(run: Run, resident: str, figure: str) -> float | None:

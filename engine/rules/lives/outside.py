@@ -13,10 +13,10 @@ from engine.state.lives import Cast
 from engine.state.tick import Tick
 
 
-def proofread(town: Blueprint, sources: Sequence[str], where: str) -> None:
+def proofread(town: Blueprint, sources: Sequence[str], where: str, roles: Sequence[str] = ()) -> None:
     """Raises a TownError that begins with `where` unless each is an effect, such as "pay(outside, asha, 500)"."""
     faults: list[str] = []
-    Proofreader(where, "", "", repertoire_of(town).names, faults).effects(sources)
+    Proofreader(where, "", "", repertoire_of(town).names, faults, roles).effects(sources)
     if faults:
         raise TownError("\n".join(faults))
 
