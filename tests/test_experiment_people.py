@@ -103,7 +103,7 @@ def test_keys_reach_souls_memories_and_the_model(design, model, tmp_path):
         ('first.x = { type = "learned", hops = { over = 1 } }', "Write bounds like"),
         ('count.messages = { type = "said" }', "already the name"),
         ('baseline = "none"', "is not a condition"),
-        ('conditions.a.interventions = [{ do = "pai(outside, asha, 5)" }]', 'Did you mean "pay"'),
+        ('conditions.a.interventions = [{ do = "payy(outside, asha, 5)" }]', 'Did you mean "pay"'),
         ('conditions.a.interventions = [{ do = "pay(outside, asah, 5)" }]', 'Did you mean "asha"'),
         ('conditions.a.interventions = [{ do = "learn(bela, fact)" }]', "Give some of that fact's words"),
         ('conditions.a.interventions = [{ at = "Day 3", do = "close(cafe)" }]', "after its last tick, 2"),
@@ -119,13 +119,16 @@ def test_a_slip_is_named_before_anything_runs(design, tmp_path, body, message):
 
 def test_a_condition_compared_with_itself_shows_no_difference_even_on_a_model_that_never_repeats(design, model):
     serial = count()
-    model.answer = lambda call: valid(
-        call, words=f"Hello for time {next(serial)}.", choice=call.menu[next(serial) % len(call.menu)]
-    )
+
+    def never_the_same(call):
+        words = dict.fromkeys(("words", "thought"), "Well" + ", well" * (next(serial) % 7) + f" and {next(serial)}.")
+        return valid(call, **words)
+
+    model.answer = never_the_same
     head = 'llm = "ollama"\nticks = 5\nseeds = [1, 2]\nmeasures = ["messages", "tokens", "calls"]'
     found = run_experiment(design("conditions = { a = {}, b = {} }", head))
     assert [(one.runs, one.difference, one.verdict) for one in found.differences] == [(2, 0, "no difference")] * 3
-    assert len(model.calls) == 2 * means(found)["a", "calls"] > 0
+    assert len(model.calls) == 2 * means(found)["a", "calls"] > 0 and means(found)["a", "messages"]
 
 
 def test_differences_are_paired_and_say_when_they_could_be_chance():

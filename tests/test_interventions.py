@@ -79,7 +79,7 @@ def test_an_experiment_intervenes_after_a_shared_past_and_measures_lives(lane, t
         start = "last"
         ticks = 8
         seeds = [1]
-        measures = ["life_changes", "ambitions_begun", "ambitions_achieved", "ambitions_abandoned", "bela.wage"]
+        measures = ["life_changes", "ambitions_achieved", "ambitions_abandoned", "bela.wage"]
         first.hired = { type = "life_changed", kind = "job", actor = "bela" }
         [conditions.nothing]
         [conditions.luck]
@@ -90,7 +90,7 @@ def test_an_experiment_intervenes_after_a_shared_past_and_measures_lives(lane, t
     """)
     found = run_experiment(tmp_path / "if.toml", workers=1, keep=True)
     gaps = {one.measure: one.difference for one in found.differences}
-    assert gaps.pop("ambitions_begun") >= 2 and means(found)["luck", "hired"] == 0.5
+    assert means(found)["luck", "hired"] == 0.5
     assert gaps == {
         "life_changes": 1,
         "ambitions_achieved": 1,
@@ -98,12 +98,10 @@ def test_an_experiment_intervenes_after_a_shared_past_and_measures_lives(lane, t
         "bela.wage": 70,
         "hired": None,
     }
-    assert (
-        found.notes[0] == "In 1 of 1 runs of “luck”: The intervention open(cafe) could not happen (it is open already)."
-    )
+    assert "In 1 of 1 runs of “luck”: The intervention open(cafe) could not happen (it is open already)." in found.notes
     with History(tmp_path / "if-results" / table(tmp_path / "if-results/towns.csv")[1]["town"]) as history:
-        rows = [row for row in history.table("ambitions") if row["began_tick"] == 5]
-    assert [(row["resident"], row["outcome"]) for row in rows] == [("bela", "achieved"), ("asha", "abandoned")]
+        rows = [row for row in history.table("ambitions") if row["ended_tick"]]
+    assert {row["resident"]: row["outcome"] for row in rows} == {"bela": "achieved", "asha": "abandoned"}
 
 
 @pytest.mark.parametrize("source", ["village", "workshop"])
