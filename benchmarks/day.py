@@ -1,62 +1,109 @@
-"""One game day of ten residents on the model that the settings name, director included.
+"""Game days of Gurgaon on the model that the settings name, with the director and the referee.
 
-python -m benchmarks.day [--keep DIR]      A town that is kept goes on from where it stopped.
+python -m benchmarks.day [--days N] [--keep DIR] [--review]
+
+A town that is kept goes on from where it stopped. --review adds each line and each note, to be judged by reading.
 """
 
 import argparse
 import asyncio
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.bench import bytes_in, require_model, scratch, verdict
+from engine.state.events import Logged
+from engine.state.records import Reply, TurnRecord
+from engine.store.archive import Archive
 from mohalla import History, Town, new_town
 
-TICKS = 96
 
-
-async def live(town: Town) -> None:
+async def live(town: Town, days: int) -> None:
     """Flat out, the director would never get a turn with the model. Here it has every call that it asks for."""
-    while town.engine.world.tick < TICKS:
+    while town.engine.world.tick < days * town.engine.world.clock.ticks_a_day:
         await town.engine.step()
         while town.engine.director.is_writing:
             await asyncio.sleep(0.05)
 
 
-def figures(folder: Path) -> Iterator[str]:
-    with History(folder) as history:
-        report, archive = history.report(), history.archive
-        turns = [archive.turn(turn) for (turn,) in archive.rows("SELECT id FROM turns")]
-    decisions = [turn for turn in turns if turn.kind in ("act", "speak")]
-    by_model = [turn for turn in decisions if turn.by == "model"]
-    lines, share = sum(turn.kind == "speak" for turn in by_model), len(by_model) / len(decisions)
-    fewest = min(sum(turn.resident == who for turn in by_model) for who in report["residents"])
-    calls, prompt, directors = report["calls"], report["prompt_tokens"], report["show"]["most_director_calls_a_day"]
-    evaluated, faults = prompt - report["cached_tokens"], Counter(turn.attempts[0].fault for turn in turns)
-    valid = faults.pop(None, 0)
-    yield f"calls: {calls}, of which the director's {directors}" + verdict(calls <= 320)
-    yield f"lines by the model: {lines}" + verdict(lines >= 80)
-    yield f"decisions by the model: {len(by_model)} of {len(decisions)}" + verdict(share >= 0.95)
-    yield f"fewest for one resident: {fewest}" + verdict(fewest >= 12)
+def _share(what: str, part: int, whole: int, target: float) -> str:
+    return f"{what}: {part} of {whole}, {part / max(1, whole):.0%}" + verdict(part >= target * whole)
+
+
+def figures(archive: Archive, day: int) -> Iterator[str]:
+    span = ((day - 1) * archive.clock.ticks_a_day + 1, day * archive.clock.ticks_a_day)
+    thought = archive.rows("SELECT id FROM turns WHERE decider != 'habit' AND tick >= ?", span[0])
+    since = [archive.turn(turn) for (turn,) in thought]
+    turns, lines = [turn for turn in since if turn.tick <= span[1]], list(archive.events(types=["said"], ticks=span))
+    paid = archive.rows("SELECT json FROM replies WHERE tick BETWEEN ? AND ?", *span)
+    replies = [Reply.model_validate_json(text) for (text,) in paid]
+    kinds = Counter(turn.kind for turn in turns for attempt in turn.attempts if attempt.key)
+    refereed = sum("referee" in turn.context for turn in turns)
+    spoken = [turn for turn in turns if turn.kind == "speak" and turn.by == "model"]
+    choices, asked = [turn for turn in turns if turn.kind != "night"], [turn for turn in turns if turn.attempts]
+    prompt, evaluated = (
+        sum(it.prompt_tokens for it in replies),
+        sum(it.prompt_tokens - it.cached_tokens for it in replies),
+    )
+
+    yield f"calls: {len(replies)}" + verdict(len(replies) <= 200)
+    yield f"  {dict(kinds)}, {refereed} of them refereed; the director's {len(replies) - kinds.total()}"
+    yield f"lines by the model: {len(spoken)}" + verdict(len(spoken) >= 80)
+    yield _share("real choices made by the model", sum(turn.by == "model" for turn in choices), len(choices), 0.95)
+    yield _share("lines said to a resident that are in their bedtime prompt", *_at_bedtime(lines, since), 0.8)
+    faults = Counter(turn.attempts[0].fault for turn in asked)
+    yield _share("usable first replies", faults.pop(None, 0), len(asked), 0.98)
+    yield from (f"  {count} times: {fault}" for fault, count in faults.most_common())
+    whole = sum("subtitle" not in turn.outcome for turn in spoken)
+    yield _share("lines that leave out no sum, name or secret", whole, len(spoken), 0.85)
+    struck = sum("the record contradicts" in turn.outcome for turn in turns)
+    yield f"bedtimes at which the record struck out a note: {struck}"
     yield f"prompt tokens: {prompt:,}" + verdict(prompt <= 400_000)
-    yield f"of those, evaluated: {evaluated:,}" + verdict(evaluated <= 150_000)
-    yield f"completion tokens: {report['completion_tokens']:,}; seconds in calls: {report['seconds']:,.0f}"
-    yield f"valid first replies: {valid} of {len(turns)} {dict(faults) or ''}" + verdict(valid >= 0.99 * len(turns))
+    yield f"of those, not reported as cached: {evaluated:,}" + verdict(evaluated <= 55_000)
+    written, seconds = sum(it.completion_tokens for it in replies), sum(it.seconds for it in replies)
+    yield f"completion tokens: {written:,}; seconds in calls: {seconds:,.0f}; ${sum(it.cost for it in replies):.4f}"
 
 
-def run(keep: Path | None = None) -> Iterator[str]:
+def _at_bedtime(lines: Sequence[Logged], turns: Sequence[TurnRecord]) -> tuple[int, int]:
+    """Of those lines whose listener has been to bed since."""
+    found = []
+    for line in lines:
+        nights = (
+            it for it in turns if (it.kind, it.resident) == ("night", line.get("to")) and it.id > (line.turn or 0)
+        )
+        found += [line.get("words") in "\n".join(night.context.values()) for night in list(nights)[:1]]
+    return sum(found), len(found)
+
+
+def review(history: History) -> Iterator[str]:
+    for event in history.events(types=["said", "deed_done", "deed_failed"]):
+        turn = history.archive.turn(event.turn or 0)
+        yield f"{event.id} [{turn.by}] {turn.resident}, to {turn.choice}: “{event.get('words') or event.text}”"
+    for memory in sorted(history.folder.glob("agents/*/memory.md")):
+        yield f"\n{memory.parent.name}\n{memory.read_text(encoding='utf-8').removeprefix('# Memory').strip()}"
+
+
+def run(days: int = 2, keep: Path | None = None, *, with_review: bool = False) -> Iterator[str]:
     with scratch() as spare:
         Town(new_town(spare / "unlived"), llm="offline").close()
         folder = keep or spare / "town"
         with Town(folder if folder.exists() else new_town(folder)) as town:
-            yield f"on {require_model(town)}"
-            town.wait_for(live(town))
-        grown = bytes_in(folder) - bytes_in(spare / "unlived")
-        yield from figures(folder)
-        yield f"disk: {grown / 1e6:.2f} MB" + verdict(grown <= 1e6)
+            yield f"on {require_model(town)}, {town.models.freedom(None)}"
+            town.wait_for(live(town, days))
+        with History(folder) as history:
+            for day in range(1, days + 1):
+                yield f"day {day}"
+                yield from (f"  {figure}" for figure in figures(history.archive, day))
+            grown = (bytes_in(folder) - bytes_in(spare / "unlived")) / days
+            yield f"disk a day: {grown / 1e6:.2f} MB" + verdict(grown <= 1e6)
+            yield from review(history) if with_review else ()
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--days", type=int, default=2)
     parser.add_argument("--keep", type=Path)
-    print(*run(parser.parse_args().keep), sep="\n")
+    parser.add_argument("--review", action="store_true")
+    options = parser.parse_args()
+    for figure in run(options.days, options.keep, with_review=options.review):
+        print(figure, flush=True)

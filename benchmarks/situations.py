@@ -1,150 +1,200 @@
-"""Puts the situations of situations.toml to a model, each with its whole menu in shuffled order.
+"""Puts the dilemmas of situations.toml to a model in guided mode, and scores the choice and whether the words carry it.
 
-python -m benchmarks.situations [--only tuning|held-out]
+python -m benchmarks.situations [--only tuning|held-out] [NAME ...]
 """
 
 import argparse
+import re
 import tomllib
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from random import Random
 from typing import Any
 
+import tomlkit
 from pydantic import BaseModel
 
 from benchmarks.bench import require_model, scratch, verdict
+from engine.llm.prompting import Prompting
 from engine.mind import instinct
 from engine.mind.consult import consult, request_for
-from engine.mind.context import Gatherer
-from engine.mind.kinds import Means
-from engine.rules.society import encounters, facts
+from engine.mind.own_words import Voices
+from engine.rules.lives import moves, scenes
+from engine.rules.lives.effect import Warrant, enact
+from engine.rules.lives.effects.money import PromiseToPay
+from engine.rules.lives.repertoire import repertoire_of
+from engine.rules.lives.scope import Scope
+from engine.rules.society import encounters, facts, smalltalk, ties
+from engine.rules.society.speech import Speech
 from engine.rules.tool import Option
-from engine.rules.view import Summons, View
-from engine.rulesets.neighbourhood.ruleset import Neighbourhood
-from engine.state.clock import TimeOfDay
-from engine.state.resident import Resident
+from engine.rules.view import Summons, Turn, View
+from engine.state.lives import Cast
 from engine.state.tick import Tick
-from engine.state.world import Channel, Happening, Matter, Message, Promise
-from engine.turns.act import Acting
+from engine.state.world import Channel
+from engine.talk import tasks
 from engine.turns.speak import Speaking
 from mohalla import Town, new_town
 
 HELD_OUT = 15
-AT_EASE = {"place": "chai", "hunger": 10, "energy": 70, "mood": 55, "coins": 1500, "ties": {}}
+PLACE, ELEVEN_ON_DAY_3 = "chai", 205
 
 
-class Situation(BaseModel, extra="forbid"):
-    """Each `due` counts ticks from now."""
+class Dilemma(BaseModel, extra="forbid"):
+    """`who` meets the `other`, and either answers a move that is `put` to them or opens with one of the `options`.
+
+    Each move has its name and its roles. A `time` counts ticks from now.
+    """
 
     who: str
-    sensible: list[str]
-    """Names of tools, or else words of a label."""
-    at: TimeOfDay = 11 * 60
-    trigger: str = ""
-    state: dict[str, Any] = {}
-    """The fields of the resident that differ from AT_EASE."""
-    promise: dict[str, Any] = {}
-    festival: dict[str, str] = {}
-    fact: dict[str, Any] = {}
-    """Something that the resident knows, and that the matter is about."""
-    talk: dict[str, str] = {}
-    """Whom they are `with`, and what was just `said` to them."""
-    matter: dict[str, Any] = {}
+    other: str
+    sensible: dict[str, str]
+    """The answers or moves that count as right, each with the kind of words that carry it."""
+    put: dict[str, Any] = {}
+    options: list[dict[str, Any]] = []
+    coins: int = 2000
+    notes: list[str] = []
+    """Lines of memory.md."""
+    earlier: list[tuple[str, str]] = []
+    """A talk from that morning: each line's speaker and words."""
+    fact: dict[str, str] = {}
+    owes: dict[str, Any] = {}
+    grudge: str = ""
 
-    def allows(self, option: Option) -> bool:
-        return any(
-            answer == option.action.name or (" " in answer and answer in option.label) for answer in self.sensible
-        )
+
+class Dilemmas(BaseModel):
+    carries: dict[str, str]
+    dilemmas: dict[str, Dilemma]
+
+    @classmethod
+    def read(cls) -> "Dilemmas":
+        return cls.model_validate(tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")))
+
+    def part(self, name: str) -> str:
+        """Drawn by lot. Do not look at those held out while changing a prompt: use --only tuning."""
+        return "held-out" if name in Random(0).sample(sorted(self.dilemmas), HELD_OUT) else "tuning"
 
 
 @dataclass(frozen=True)
 class Mark:
-    model: bool
+    sensible: bool
+    carried: bool
+    usable: bool
     instinct: bool
     chance: float
-    valid: bool
 
 
-def situations() -> dict[str, Situation]:
-    written = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return {name: Situation.model_validate(fields) for name, fields in written.items()}
+def clean_slate(folder: Path) -> Path:
+    """Gurgaon without the debts and grudges that it opens on."""
+    settings = new_town(folder) / "world/town.toml"
+    tables = tomlkit.parse(settings.read_text(encoding="utf-8"))
+    del tables["opening"]
+    settings.write_text(tomlkit.dumps(tables), encoding="utf-8")
+    return folder
 
 
-def held_out() -> set[str]:
-    """Drawn by lot. Do not look at these while changing a prompt: use --only tuning."""
-    return set(Random(0).sample(sorted(situations()), HELD_OUT))
-
-
-def stage(town: Town, situation: Situation) -> tuple[View, Summons]:
-    world, who = town.engine.world.model_copy(deep=True), situation.who
-    world.tick = next(t for t in range(1, world.clock.ticks_a_day + 1) if world.clock.at(t).minute == situation.at)
-    world.residents[who] = Resident.model_validate(world.residents[who].model_dump() | AT_EASE | situation.state)
-    world.promises, tick = {}, Tick(world, town.engine.town)
-    if terms := situation.promise:
-        world.promises[1] = Promise.model_validate(terms | {"id": 1, "due": world.tick + terms["due"]})
-    if festival := situation.festival:
-        world.happenings[festival["name"]] = Happening.model_validate(festival | {"event": 1, "until": world.tick + 8})
-    if not situation.talk:
-        world.residents[who].trigger = situation.trigger
-        world.residents[who].trigger_event = next(iter(world.promises), None)
-        return View(tick, who), Summons(who, "act", situation.trigger)
-    other, place = situation.talk["with"], world.residents[who].place
-    world.residents[other].place, tick = place, Tick(world, town.engine.town)
+def stage(town: Town, dilemma: Dilemma) -> tuple[View, list[Option]]:
+    """In a copy of the world. Nothing is committed."""
+    world, who, other = town.engine.world.model_copy(deep=True), dilemma.who, dilemma.other
+    world.tick, world.residents[who].coins, world.residents[other].coins = ELEVEN_ON_DAY_3 - 4, dilemma.coins, 2000
+    (town.folder / "agents" / who / "memory.md").write_text("\n".join(dilemma.notes), encoding="utf-8")
+    for resident in (who, other):
+        world.residents[resident].place, world.residents[resident].hunger = PLACE, 35
+    tick = Tick(world, town.engine.town)
     with world.lock:
-        encounters.start(tick, who, other, Channel(kind="place", name=place), "was addressed")
-    task = world.tasks[world.last_task]
-    if terms := situation.matter:
-        known = situation.fact
-        with world.lock:
-            fact = facts.arise(tick, known["kind"], known["about"], known["text"], [who]).id if known else None
-        task.matter = Matter.model_validate(terms | {"fact": fact, "due": world.tick + terms.get("due", 0)})
-        line = Message(id=0, author=other, act="chat", words=situation.talk["said"], heard_by=[who, other])
-        world.conversations[task.conversation].messages.append(line)
-    return View(tick, who, task), Summons(who, "speak", "", task=task)
+        if dilemma.owes:
+            enact(Warrant(tick), [PromiseToPay(**dilemma.owes, days=1)])
+        if dilemma.grudge:
+            ties.offend(tick, who, other, dilemma.grudge, None, 0.2)
+        for speaker, words in dilemma.earlier:
+            listener = next(one for one, _ in dilemma.earlier if one != speaker)
+            _say(_facing(tick, speaker, listener), smalltalk.Chat(subject=""), words)
+            tasks.sweep(tick, lambda tick, task: False)
+        world.tick, people = ELEVEN_ON_DAY_3, dict[str, str | int]()
+        if known := dilemma.fact:
+            knowers = [known["about"], other if dilemma.put else who]
+            people["fact"] = facts.arise(tick, "secret", known["about"], known["text"], knowers).id
+        if not dilemma.put:
+            view = _facing(tick, who, other)
+            return view, [_opening(view, {"actor": who, "other": other, **people}, it) for it in dilemma.options]
+        asker = _facing(tick, other, who)
+        put = _opening(asker, {"actor": other, "other": who, **people}, dilemma.put).action
+        assert isinstance(put, Speech)
+        _say(asker, put, dilemma.put["words"])
+    view = View(tick, who, world.tasks[world.last_task])
+    return view, [*scenes.AnswerMove.options(view), *smalltalk.Leave.options(view)]
 
 
-def put(town: Town, name: str, situation: Situation) -> tuple[Mark, str]:
-    """Only the first reply counts, and one that is not valid is not sensible."""
-    view, summons = stage(town, situation)
-    store, rules, luck = town.store, Neighbourhood(), Random(name)
-    menu = rules.menu(view)
-    luck.shuffle(menu)
-    right = [situation.allows(option) for option in menu]
-    if all(right) or not any(right):
-        raise ValueError(f"{name} tests nothing, with the menu {[option.label for option in menu]}")
-    gatherer = Gatherer(store.folder, store.minds, store.archive, rules.briefing, town.models, print)
-    question = (Speaking if summons.task else Acting)(Means(rules, gatherer, set())).put(view, summons, menu)
-    request = replace(request_for(question.context, question.form, [], None), seed=luck.randrange(2**28))
-    outcome = town.wait_for(consult(town.models, store, 0, 0, question.form, request))
-    answer = outcome.answer if outcome else None
-    choice = answer.choice if answer else None
-    by_instinct = situation.allows(max(instinct.shortlist(view, menu), key=lambda option: option.appeal))
-    mark = Mark(choice is not None and right[choice], by_instinct, sum(right) / len(menu), answer is not None)
-    if answer and choice is not None:
-        return mark, f"{menu[choice].label} (of {len(menu)}): {answer.words}"
-    return mark, str(outcome.attempt.fault if outcome else "no model is in use")
+def _facing(tick: Tick, speaker: str, listener: str) -> View:
+    together = {speaker, listener} <= set(tick.present(PLACE))
+    channel = Channel(kind="place", name=PLACE) if together else Channel(kind="call")
+    encounters.start(tick, speaker, listener, channel, "was staged", private=True)
+    return View(tick, speaker, tick.world.tasks[tick.world.last_task])
 
 
-def run(only: str | None = None) -> Iterator[str]:
-    marks: dict[str, list[Mark]] = {"tuning": [], "held-out": []}
-    with scratch() as folder, Town(new_town(folder / "town")) as town:
+def _say(view: View, line: Speech, words: str) -> None:
+    line.apply(Turn(view.tick, Summons(view.id, "speak", "", task=view.task), words, "model"))
+
+
+def _opening(view: View, people: Cast, written: dict[str, Any]) -> Option:
+    move = repertoire_of(view.town).moves[written["move"]]
+    cast = people | {role: value for role, value in written.items() if role not in ("move", "words")}
+    cast |= {"time": view.world.tick + written["time"]} if "time" in written else {}
+    scope, action = Scope(view, cast, None, move.name), scenes.MakeMove(move=move.name, cast=cast)
+    return moves.option_for(move, move.step, scope, action, move.step.appeal(scope) or 0)
+
+
+def _name(option: Option) -> str:
+    return "walk_away" if isinstance(option.action, smalltalk.Leave) else option.action.family
+
+
+def put(town: Town, name: str, written: Dilemmas) -> tuple[Mark, str]:
+    """Only the first reply counts, and one that is not usable is not sensible."""
+    dilemma = written.dilemmas[name]
+    view, menu = stage(town, dilemma)
+    Random(name).shuffle(menu)
+    right = [_name(option) in dilemma.sensible for option in menu]
+    if all(right) or sum(right) != len(dilemma.sensible):
+        raise ValueError(f"{name} does not fit its menu, {[_name(option) for option in menu]}")
+    question = Speaking(town.engine.minds.means).guided(view, menu)
+    request = request_for(question.context, question.form, [], None)
+    voices = Voices(view.soul.name, [soul.name for soul in view.town.souls.values()])
+    outcome = town.wait_for(consult(town.models, town.store, 0, 0, question.form, request, voices))
+    by_instinct = _name(max(instinct.shortlist(view, menu), key=lambda option: option.appeal)) in dilemma.sensible
+    if outcome is None or (answer := outcome.answer) is None:
+        fault = outcome.attempt.fault if outcome else "no model is in use"
+        return Mark(False, False, False, by_instinct, sum(right) / len(menu)), str(fault)
+    chosen = menu[answer.choice or 0]
+    cue = written.carries.get(dilemma.sensible.get(_name(chosen), ""))
+    carried = bool(cue and re.search(cue, answer.words.casefold().replace("’", "'"))) and not answer.details["unsaid"]
+    return Mark(
+        cue is not None, carried, True, by_instinct, sum(right) / len(menu)
+    ), f"{chosen.label}: “{answer.words}”"
+
+
+def run(only: str | None = None, names: Collection[str] = ()) -> Iterator[str]:
+    written, marks = Dilemmas.read(), dict[str, list[Mark]]()
+    with scratch() as folder, Town(clean_slate(folder / "town")) as town:
         yield f"on {require_model(town)}"
+        town.models.prompting = {"": Prompting(freedom="guided")}
         # One resident's together, for the prompt cache.
-        for name, situation in sorted(situations().items(), key=lambda named: named[1].who):
-            if (part := "held-out" if name in held_out() else "tuning") == (only or part):
-                mark, reply = put(town, name, situation)
-                marks[part].append(mark)
-                yield f"  {'right' if mark.model else 'WRONG'} {name}: {reply}"
-    for part, scored in (*marks.items(), ("all", [*marks["tuning"], *marks["held-out"]])):
-        if scored:
-            model, own, chance, valid = map(sum, zip(*(vars(mark).values() for mark in scored), strict=True))
-            figures = f"{part}: of {len(scored)}, model {model}, instinct {own}, chance {chance:.1f}; {valid} valid"
-            yield figures + verdict(model >= 0.8 * len(scored))
+        for name in sorted(names or written.dilemmas, key=lambda name: written.dilemmas[name].who):
+            if (part := written.part(name)) == (only or part):
+                mark, reply = put(town, name, written)
+                marks.setdefault(part, []).append(mark)
+                yield f"  {'right' if mark.carried else 'UNSAID' if mark.sensible else 'WRONG'} {name}: {reply}"
+    for part, scored in sorted(marks.items()):
+        sensible, carried, usable, own, chance = map(sum, zip(*map(astuple, scored), strict=True))
+        figures = f"{part}, of {len(scored)}: sensible {sensible}, instinct {own}, chance {chance:.1f}"
+        yield figures + verdict(sensible >= 0.75 * len(scored))
+        yield f"  words that carry a sensible choice, by a word list: {carried}" + verdict(carried >= 0.85 * sensible)
+        yield f"  usable first replies: {usable}" + verdict(usable >= 0.98 * len(scored))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["tuning", "held-out"])
-    for line in run(parser.parse_args().only):
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    options = parser.parse_args()
+    for line in run(options.only, options.names):
         print(line, flush=True)

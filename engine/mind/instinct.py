@@ -38,6 +38,15 @@ def shortlist(view: View, options: list[Option], size: int = 0, whim: float = WH
     return kept
 
 
+def with_all(view: View, menu: list[Option], options: list[Option]) -> list[Option]:
+    """A shortlist with each of the `options` that it left out. Instinct's own choice stays the same."""
+    kept, floor = [option.action for option in menu], min(option.appeal for option in menu) - 0.001
+    more = {it.label.replace('"', "'"): it for it in options if it.action not in kept}
+    whole = [*menu, *(replace(it, label=label, appeal=round(min(it.appeal, floor), 3)) for label, it in more.items())]
+    view.chance("whole menu", view.depth).shuffle(whole)
+    return whole
+
+
 def choose(view: View, menu: list[Option], lately: str) -> Answer:
     choice = max(range(len(menu)), key=lambda position: menu[position].appeal)
     return Answer(words_for(view, menu[choice], lately), choice)

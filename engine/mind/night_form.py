@@ -19,6 +19,7 @@ class NightForm:
     """`people` holds each one's id under the name of their field. The answer's `details` hold the notes by id."""
 
     people: Mapping[str, str]
+    with_goals: bool = True
 
     @property
     def max_tokens(self) -> int:
@@ -27,7 +28,7 @@ class NightForm:
     def schema(self) -> dict[str, Any]:
         """Sentences, and not lists: a small model fills a list with scraps."""
         lengths = {"diary": DIARY_CHARACTERS, **dict.fromkeys(self.people, NOTE_CHARACTERS)}
-        lengths |= {"memory": GOAL_CHARACTERS, "goals": GOAL_CHARACTERS}
+        lengths |= dict.fromkeys(("memory", "goals") if self.with_goals else ("memory",), GOAL_CHARACTERS)
         return object_schema({name: text_schema(length) for name, length in lengths.items()})
 
     def read(self, reply: Reply) -> Answer:
@@ -35,7 +36,7 @@ class NightForm:
         return Answer(
             prose(fields.get("diary"), "diary", DIARY_CHARACTERS),
             memory=_sentences(fields.get("memory"), "memory"),
-            goals=_sentences(fields.get("goals"), "goals")[:MOST_GOALS],
+            goals=_sentences(fields.get("goals"), "goals") if self.with_goals else (),
             details={who: " ".join(_sentences(fields.get(name), name)) for name, who in self.people.items()},
         )
 

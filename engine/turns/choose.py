@@ -18,13 +18,11 @@ from engine.turns.free.referee import Refereed, with_the_deed
 class Choosing(Acting):
     """Like acting, from a menu of its own."""
 
-    whim = instinct.WHIM
-
     @abstractmethod
     def options(self, view: View, summons: Summons) -> list[Option]: ...
 
     def gather(self, view: View, summons: Summons) -> Question:
-        return self.put(view, summons, instinct.shortlist(view, self.options(view, summons), whim=self.whim))
+        return self.put(view, summons, instinct.shortlist(view, self.options(view, summons)))
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         option = decision.question.menu[decision.answer.choice or 0]
@@ -59,10 +57,14 @@ class ReadingAGoal(Aiming):
     """Which ambition a goal in plain words is."""
 
     name = "goal"
-    whim = 0
 
     def options(self, view: View, summons: Summons) -> list[Option]:
         return wishes.readings(view, summons.trigger)
+
+    def gather(self, view: View, summons: Summons) -> Question:
+        """Instinct goes by a few cue words, so a model is shown every reading."""
+        legal = self.options(view, summons)
+        return self.put(view, summons, instinct.with_all(view, instinct.shortlist(view, legal, whim=0), legal))
 
 
 @turn_kind

@@ -12,6 +12,7 @@ from engine.mind.night_form import MOST_GOALS, NightForm, fields_for
 from engine.mind.phrasebook import phrasebook
 from engine.mind.stance import stance, stances
 from engine.mind.templates import render
+from engine.rules.lives.ambitions import AmbitionBegan
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.ruleset import Reflected
 from engine.rules.view import Summons, Turn, View
@@ -32,11 +33,13 @@ class Bedtime(TurnKind):
         gatherer = self.means.gatherer
         most = NOTES_A_NIGHT_FREE if gatherer.is_free(view) else NOTES_A_NIGHT_GUIDED
         people = _who_mattered(view, gatherer.days.of(view, gatherer.archive))[:most]
-        form = NightForm(fields_for({who: view.world.name(who) for who in people}))
+        # Where ambitions are the rules' affair, goals.md is written from them.
+        with_goals = self.means.ruleset.goal_lines(view.world, view.id) is None
+        form = NightForm(fields_for({who: view.world.name(who) for who in people}), with_goals)
         old = notes.by_subject(notes.lines_of(gatherer.files.notes(view.id, "memory.md"), own_only=True), view.world)
-        asking = render("night.j2", view=view, people=form.people, old=old)
+        asking = render("night.j2", view=view, people=form.people, old=old, with_goals=with_goals)
         context = gatherer.gather(view, asking, "", form.max_tokens, depth=0, whole_day=True)
-        return Question(context, [], form, _look_back(view, context, people, old))
+        return Question(context, [], form, _look_back(view, context, people, old, with_goals))
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         answer, context, rewrites = decision.answer, decision.question.context, decision.receipts.rewrites
@@ -60,8 +63,7 @@ class Bedtime(TurnKind):
         memory = notes.revised(old, {who: sound(lines, who) for who, lines in fresh.items()}, turn.world)
         if memory or context.memory.own:
             rewrites.append(Rewrite(turn.id, "memory.md", context.memory.digest, memory))
-        keeps_own_goals = self.means.ruleset.goal_lines(turn.world, turn.id) is None
-        if keeps_own_goals and (goals := sound(answer.goals) if decision.by == "model" else answer.goals):
+        if goals := sound(answer.goals) if decision.by == "model" else answer.goals:
             rewrites.append(Rewrite(turn.id, "goals.md", context.goals.digest, tuple(goals)))
         if struck:
             return Outcome(True, f"without what the record contradicts: {'; '.join(dict.fromkeys(struck))}")
@@ -77,12 +79,16 @@ def _who_mattered(view: View, day: Sequence[Experience]) -> list[str]:
     return [who for who, _ in weights.most_common()]
 
 
-def _look_back(view: View, context: Context, people: list[str], old: dict[str | None, list[str]]) -> Answer:
+def _look_back(
+    view: View, context: Context, people: list[str], old: dict[str | None, list[str]], with_goals: bool
+) -> Answer:
     """Instinct's entry and notes, from what weighed most today and how things stand."""
     book, luck, me = phrasebook(view.config.language), view.chance("bedtime"), view.me
     usual = view.config.needs.usual_mood
     feeling = "night.good" if me.mood > usual + 10 else "night.bad" if me.mood < usual - 5 else "night"
-    deeds = [one for one in context.day if one.weight >= WORTH_A_NOTE and one.type != Said.type]
+    deeds = [
+        one for one in context.day if one.weight >= WORTH_A_NOTE and one.type not in (Said.type, AmbitionBegan.type)
+    ]
     deeds.sort(key=lambda one: (-one.weight, -one.event))
     entry = [book.line(feeling, view.soul, {}, luck, context.lately), *(one.words for one in sorted(deeds[:2]))]
     entry += [_opinion(view, who) for who in people[:1]]
@@ -95,9 +101,9 @@ def _look_back(view: View, context: Context, people: list[str], old: dict[str | 
         earlier = [line for line in old.get(who, ()) if line not in stances(view.world.name(who))]
         return "\n".join([stance(view, who), *[*earlier, *dated(who)][-2:]])
 
-    worries = render("worries.j2", view=view).splitlines()[:MOST_GOALS]
+    goals = (*render("worries.j2", view=view).splitlines()[:MOST_GOALS], *view.soul.goals) if with_goals else ()
     details = {who: note(who) for who in reversed(people)}
-    return Answer(" ".join(entry), memory=tuple(dated(None)), goals=(*worries, *view.soul.goals), details=details)
+    return Answer(" ".join(entry), memory=tuple(dated(None)), goals=goals, details=details)
 
 
 def _opinion(view: View, who: str) -> str:

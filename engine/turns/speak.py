@@ -70,11 +70,12 @@ class Speaking(Refereed):
     def gather(self, view: View, summons: Summons) -> Question:
         legal = self.means.ruleset.menu(view)
         menu = instinct.shortlist(view, legal)
-        question = (
-            self._free(view, menu, legal)
-            if self.is_free(view)
-            else self.guided(view, _with_every_answer(view, menu, legal))
-        )
+        if self.is_free(view):
+            question = self._free(view, menu, legal)
+        else:
+            # Whether to say yes or no is never instinct's to settle.
+            answers = [option for option in legal if isinstance(option.action, scenes.AnswerMove)]
+            question = self.guided(view, instinct.with_all(view, menu, answers))
         has_a_child = view.soul.is_child or view.town.souls[view.other].is_child
         return replace(question, form=WithAChild(question.form)) if has_a_child else question
 
@@ -137,19 +138,6 @@ def _is_the_purpose(view: View, option: Option) -> bool:
     action, matter = option.action, view.matter
     alike = all(getattr(action, "cast", {}).get(role) == matter.cast.get(role) for role in ("fact", "third"))
     return isinstance(action, scenes.MakeMove) and action.move == matter.move and alike
-
-
-def _with_every_answer(view: View, menu: list[Option], legal: list[Option]) -> list[Option]:
-    """Whether to say yes or no is never instinct's to settle."""
-    kept = [option.action for option in menu]
-    more = [it for it in legal if isinstance(it.action, scenes.AnswerMove) and it.action not in kept]
-    floor = min(option.appeal for option in menu) - 0.001
-    whole = [
-        *menu,
-        *(replace(it, label=it.label.replace('"', "'"), appeal=round(min(it.appeal, floor), 3)) for it in more),
-    ]
-    view.chance("answers", view.depth).shuffle(whole)
-    return whole
 
 
 def _asked(view: View) -> str:

@@ -26,7 +26,7 @@ const PRUNED = "The rest of this receipt has been pruned, by keep_days in world/
 export async function openWhy(show, id) {
   const receipt = await get(`why/${id}`).catch((error) => show.television.say(error.message));
   if (!receipt) return;
-  const { event, time, causes, turn, askings, pruned } = receipt;
+  const { event, time, causes, turn, askings, pruned, ruling } = receipt;
   const cause = (/** @type {TownEvent} */ one) => el("li", {}, `${one.text} `, whyButton(show, one.id));
   openSheet(
     "Why?",
@@ -40,6 +40,16 @@ export async function openWhy(show, id) {
     ...(turn
       ? turnSections(turn, askings, turn.id === event.turn)
       : [el("p", {}, pruned ? PRUNED : "Nobody decided this: the rules brought it about.")]),
+    ...(ruling
+      ? [
+          el("h3", {}, "Proposal"),
+          el("p", {}, ruling.proposal),
+          el("h3", {}, `Verdict: it ${ruling.happened ? "happened" : "failed"}`),
+          el("p", {}, ruling.verdict),
+          el("h3", {}, "Effects"),
+          ruling.effects.length ? el("ul", {}, ...ruling.effects.map(cause)) : el("p", {}, "None."),
+        ]
+      : []),
     causes.length > 0 && el("h3", {}, "Causes"),
     el("ul", {}, ...causes.map(cause)),
   );
