@@ -77,7 +77,10 @@ def edition(
 
 def story(archive: Archive, wording: Wording, event: Logged, freshness: Freshness, printed_at: int) -> Item:
     moment, text, cited = moment_of(event), event.text, [event.id]
-    spoken = next((cause for cause in archive.causes(event) if cause.type == "said"), None)
+    causes = archive.causes(event)
+    if moment.front_page and (move := next((cause for cause in causes if moment_of(cause).own), None)):
+        text, cited, causes = f"{move.text} {text}", [*cited, move.id], archive.causes(move)
+    spoken = next((cause for cause in causes if cause.type == "said"), None)
     headline = freshness.choose(_headlines(wording, event, spoken, archive.clock), printed_at, happened=event.tick)
     # A line is quoted already, and the one that let a secret or a lie out would only repeat it.
     if spoken and spoken.actor and event.type not in ("said", "got_back", "lie_exposed"):
@@ -97,7 +100,11 @@ def _headlines(wording: Wording, event: Logged, spoken: Logged | None, clock: Cl
     words, where = spoken.get("words") if spoken else "", wording.format_field(event.place or "", "place")
     quote = words.rstrip(".") if len(words) <= LONGEST_QUOTE else None
     for headline in own:
-        more = {"headline": headline, "quote": quote, "place": None if where in headline else event.place}
+        more = {
+            "headline": headline,
+            "quote": quote,
+            "place": None if where in headline or " at " in headline else event.place,
+        }
         more["part_of_day"] = _part_of_day(clock, event.tick)
         longer = particulars.filled(wording, script().asides["headline"], more, luck)
         yield from (headline.removesuffix(".") for headline in longer)

@@ -18,9 +18,9 @@ from viewer.desktop.theme import BODY, MARGIN, SMALL, STRONG, TINY, TITLE, Colou
 from viewer.stage.room import ReadingRoom
 from viewer.stage.stories import as_story, biography_of, season_of
 
-WIDTH, HEAD_HEIGHT, PADDING, WATCH_WIDTH = 720, 62, 24, 56
+WIDTH, HEAD_HEIGHT, PADDING, WATCH_WIDTH = 720, 62, 24, 100
 CHAPTER = Style(17, "Bold")
-OUTCOMES = {"open": theme.AQUA, "achieved": theme.GREEN, "failed": theme.CORAL, "abandoned": theme.MUTED}
+OUTCOMES = {"open": theme.MUTED, "achieved": theme.GREEN, "failed": theme.CORAL, "abandoned": theme.GREY}
 
 
 class Lives:
@@ -117,7 +117,14 @@ class Lives:
         if box.touches([self._page]):
             self._canvas.fill(box._replace(width=3), theme.MARIGOLD if beat.is_turning_point else theme.FAINT)
             if beat.tick:
-                self._canvas.text("Watch", box.right, box.top + BODY.leading / 2, SMALL, theme.AQUA, 1)
+                self._canvas.text(
+                    f"Day {self._room.clock.at(beat.tick).day} · Watch",
+                    box.right,
+                    box.top + BODY.leading / 2,
+                    SMALL,
+                    theme.AQUA,
+                    1,
+                )
                 self.links.append((box, partial(self._watch, beat, resident)))
 
     def _member(self, member: CastMember, last_tick: int) -> None:

@@ -64,6 +64,7 @@ export function createControls({ player, television, about }) {
     const legend =
       "Bubbles marked “instinct” were not written by a language model. Press a resident to follow them and read their mind, or a bubble to see why it was said.";
     const actions = el("div", { class: "actions" }, button("Highlights", highlights), button("Recap", recap));
+    if (allowed) actions.append(button("Share", () => openDownloads(player)));
     const phone = el(
       "figure",
       { class: "phone" },
@@ -115,7 +116,7 @@ export function createControls({ player, television, about }) {
   const spread = button("", keys.p, { id: "spread" });
   const slower = button("−", keys.arrowleft, { "aria-label": "Slower" });
   const faster = button("+", keys.arrowright, { "aria-label": "Faster" });
-  const share = button("Share", () => openDownloads(player), { id: "share" });
+  const share = button("Share", () => openDownloads(player), { id: "share", class: "roomy" });
   const steering = el("div", { id: "steering", hidden: "" }, pause, slower, speed, faster, backend, download, spread);
   steering.append(share);
 

@@ -52,9 +52,9 @@ export function createOverlay(links) {
       { class: "overlay" },
       top,
       game.deal,
+      story.insert,
       el("div", { class: "bottom" }, lowerThird, cast),
       tickerBox,
-      story.insert,
       game.closing,
     ),
     /** Names and bubbles keep off these. */
