@@ -5,10 +5,12 @@ import statistics
 import pytest
 
 from engine.lab.intervals import mean_and_margin
+from engine.lab.outcomes import MEASURES
 from mohalla import TownError, run_experiment
 from mohalla.experiments import runner
 from tests.model_server import Answer, valid
 from tests.support import ROOT, cli
+from tests.test_docs import blocks
 
 SMALL = """
 title = "Small"
@@ -130,3 +132,11 @@ def test_rohan_is_richer_for_his_windfall(tmp_path):
 def test_two_kinds_of_mind_are_told_apart(tmp_path, model):
     found = small_copy(tmp_path, "minds", (r"days = \d+", "ticks = 2"))
     assert {(one.model_share, one.baseline_model_share) for one in found.differences} == {(1, 0)}
+
+
+def test_the_manuals_files_are_sound(tmp_path):
+    (whole,), (interventions,) = blocks("experiments.md", "toml"), blocks("lab.md", "toml")
+    (tmp_path / "one.toml").write_text(f"{whole.replace('days = 3', 'days = 5')}[conditions.more]\n{interventions}")
+    assert cli("experiment", tmp_path / "one.toml", "--estimate").out.startswith("The file is sound")
+    manual = (ROOT / "docs/experiments.md").read_text(encoding="utf-8")
+    assert all(f"`{name}`" in manual for name, one in MEASURES.items() if one.__module__.startswith("engine."))

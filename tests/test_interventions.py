@@ -28,6 +28,7 @@ def test_a_fork_takes_interventions_which_are_recorded_as_from_outside_and_repla
     assert made.status == 0, made.err
     fork = tmp_path / "if"
     live(fork, ticks=2)
+    live(lane, ticks=1)
     (failure,) = live(fork, ticks=3)
     assert "pay(asha, bela, 9999) could not happen (Asha has not got" in failure
 
@@ -43,6 +44,9 @@ def test_a_fork_takes_interventions_which_are_recorded_as_from_outside_and_repla
     with History(fork) as history:
         assert history.replay().difference is None
         assert history.compare(lane).divergence.a == steps[0]
+        early = history.fork(tmp_path / "early", 5)
+        with History(early) as then:
+            assert {one.subject: (one.a, one.b) for one in then.compare(lane).lives}["Bela's job"] == ("cafe", "none")
         jobs = {row["resident"]: row["job"] for row in history.table("residents")}
         assert jobs == {"asha": None, "bela": None}
         # A fork of it keeps those that are still to come, and repeats none.

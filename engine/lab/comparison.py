@@ -49,10 +49,18 @@ class Comparison(BaseModel):
     trust: list[Change]
     money: list[Change]
     series: list[Series]
+    lives: list[Change] = []
+    """Homes, jobs, and how ambitions stand."""
 
     @property
     def sections(self) -> dict[str, list[Change]]:
-        return {"Who knows what": self.facts, "Promises": self.promises, "Trust": self.trust, "Money": self.money}
+        return {
+            "Lives": self.lives,
+            "Who knows what": self.facts,
+            "Promises": self.promises,
+            "Trust": self.trust,
+            "Money": self.money,
+        }
 
 
 def compare(archives: tuple[Archive, Archive], names: tuple[str, str]) -> Comparison:
@@ -77,6 +85,7 @@ def compare(archives: tuple[Archive, Archive], names: tuple[str, str]) -> Compar
         trust=sorted(_changes(list(map(_trust, worlds)), 0), key=lambda change: -abs(change.a - change.b)),
         money=_changes([{one.name: one.coins for one in world.residents.values()} for world in worlds], 0),
         series=_series(archives, tick),
+        lives=_changes([_lives(*side) for side in sides], "none"),
     )
 
 
@@ -110,6 +119,22 @@ def _promises(archive: Archive, world: WorldState) -> dict[str, str]:
             made[event.id] = subject + (f" ({seen[subject]})" if seen[subject] > 1 else "")
         fates[made[event.get("promise") or event.id]] = _ENDINGS.get(event.type, "open")
     return fates
+
+
+def _lives(archive: Archive, world: WorldState) -> dict[str, str]:
+    lives = {}
+    for who, state in world.residents.items():
+        held = {
+            "home": [state.home],
+            "job": [state.job or ""],
+            "property": [place for place in sorted(world.places) if who in world.owners(place)],
+            "office": [name for name, office in sorted(world.offices.items()) if office.holder == who],
+            "bonds": [f"{world.name(other)} ({kind})" for other, kind in sorted(world.bonds_of(who).items())],
+        }
+        lives |= {f"{world.name(who)}'s {what}": ", ".join(them) for what, them in held.items() if any(them)}
+    for event in archive.events(types=["ambition_began", "ambition_ended"], ticks=(0, world.tick)):
+        lives[f"{world.name(event.get('actor'))}: {event.get('want')}"] = event.get("outcome") or "open"
+    return lives
 
 
 def _trust(world: WorldState) -> dict[str, float]:

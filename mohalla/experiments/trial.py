@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from engine.errors import TownError
 from engine.lab.design import Removal
 from engine.lab.outcomes import MEASURES, Run
-from engine.lab.outcomes.minds import calls, model_share
+from engine.lab.outcomes.minds import wasted_every_reply
 from engine.lab.outcomes.people import personal
 from engine.lab.patterns import Pattern
 from engine.lab.survey import Response, SurveyMeasure, take
@@ -127,7 +127,7 @@ def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
                 trial.changes.make(folder, start)
             history = reading.enter_context(History(live(folder, is_measured=True)))
             run = Run(history.archive, trial.gauges.fact, parent=run, start=start)
-        if calls(run) and not model_share(run):
+        if wasted_every_reply(run):
             book.forget_the_unusable()
             raise TownError(f'In "{trial.condition}", no reply from {trial.llm} could be used. Try another model.')
         scores = {name: survey.score(responses[name]) for name, survey in trial.gauges.surveys.items()}

@@ -3,6 +3,9 @@
 from engine.lab.outcomes.run import Run, measure
 from engine.text import estimate_tokens
 
+_THOUGHT = "tick BETWEEN ? AND ? AND decider != 'habit'"
+_ONLY_WRITING = "('night', 'summary', 'newcomer')"
+
 
 @measure
 def calls(run: Run) -> float:
@@ -14,7 +17,7 @@ def calls(run: Run) -> float:
 @measure
 def model_share(run: Run) -> float:
     """The share of real choices that a model made. Instinct made the rest, and habit makes none."""
-    query = "SELECT coalesce(avg(decider = 'model'), 0) FROM turns WHERE tick BETWEEN ? AND ? AND decider != 'habit'"
+    query = f"SELECT coalesce(avg(decider = 'model'), 0) FROM turns WHERE {_THOUGHT} AND kind NOT IN {_ONLY_WRITING}"
     return float(run.archive.rows(query, *run.ticks)[0][0])
 
 
@@ -27,7 +30,12 @@ def tokens(run: Run) -> float:
 def prompt_sizes(run: Run) -> dict[str, list[int]]:
     """By resident, the tokens of each turn that would be put to a model."""
     sizes: dict[str, list[int]] = {}
-    query = "SELECT id, resident FROM turns WHERE tick BETWEEN ? AND ? AND decider != 'habit'"
+    query = f"SELECT id, resident FROM turns WHERE {_THOUGHT}"
     for turn, resident in run.archive.rows(query, *run.ticks):
         sizes.setdefault(resident, []).append(estimate_tokens("".join(run.archive.turn(turn).context.values())))
     return sizes
+
+
+def wasted_every_reply(run: Run) -> bool:
+    used = run.archive.rows(f"SELECT 1 FROM turns WHERE {_THOUGHT} AND decider = 'model' LIMIT 1", *run.ticks)
+    return bool(calls(run)) and not used
