@@ -13,7 +13,7 @@ from engine.store import diary, textfile
 from engine.store.folder import TownFolder
 from mohalla import Town, TownError
 from tests.hamlet import CAFE, HOUSE, hamlet
-from tests.support import ROOT, cli, events, live, report
+from tests.support import ROOT, cli, edit, events, live, report
 
 PAGE = (
     (ROOT / "agents/rohan/soul.md")
@@ -222,3 +222,25 @@ def test_a_way_along_two_hundred_places_passes_each_tile_once():
     assert len(town_map.route("p0", "p199")) == 200
     assert len(set(path)) == len(path)
     assert all(abs(x - u) + abs(y - v) == 1 for (x, y), (u, v) in pairwise(path))
+
+
+@pytest.mark.parametrize(
+    ("text", "mend"),
+    [
+        ('{"incidents": [],}', "Remove the comma"),
+        ("{\n// rain\n}", "JSON has no comments"),
+        ("{“incidents”: []}", "straight double quotes"),
+    ],
+)
+def test_json_as_people_type_it_gets_its_own_mend(small, text, mend):
+    (small / "world/events.json").write_text(text, encoding="utf-8")
+    assert mend in check(small)
+
+
+def test_files_pasted_from_a_chat_are_read(small):
+    edit(small / "world/map.json", "The Cafe", "Jo's Cafe")
+    (small / "agents/asha/soul.md").write_text("---\njob: jo’s cafe\n---\nYou cook.\n", encoding="utf-8")
+    for file in (*small.glob("world/*"), small / "agents/asha/soul.md"):
+        file.write_text(f"```{file.suffix[1:]}\n{file.read_text(encoding='utf-8')}\n```\n", encoding="utf-8")
+    town = TownFolder(small).blueprint()
+    assert (town.livings["asha"].job.id, town.souls["asha"].prose) == ("cafe", "You cook.")

@@ -1,6 +1,5 @@
 """Everything that a town's files declare, with the names in them resolved."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -11,7 +10,7 @@ from engine.state import retelling, sums
 from engine.state.calendar import Calendar
 from engine.state.config import Pair, Routine, TownConfig
 from engine.state.family import KEYS, Family, Kinship, kinship, stated
-from engine.state.fields import Section
+from engine.state.fields import Section, folded
 from engine.state.map import Place, TownMap
 from engine.state.repertoire import RepertoireFile
 from engine.state.resident import Resident
@@ -53,7 +52,7 @@ class Blueprint:
 
     def find(self, id_or_name: str | None) -> str | None:
         """A resident's id, from their folder's name, their full name, or a short one that is theirs alone."""
-        return id_or_name if id_or_name in self.souls else self._ids.get(_folded(id_or_name or ""))
+        return id_or_name if id_or_name in self.souls else self._ids.get(folded(id_or_name or ""))
 
     def require(self, id_or_name: str) -> str:
         if resident := self.find(id_or_name):
@@ -120,14 +119,14 @@ class Blueprint:
     @cached_property
     def _ids(self) -> dict[str, str]:
         by_short_name = {name: ids[0] for name, ids in self._called.items() if len(ids) == 1}
-        by_name = {_folded(soul.name): soul.id for soul in self.souls.values()}
-        return by_short_name | by_name | {_folded(resident): resident for resident in self.souls}
+        by_name = {folded(soul.name): soul.id for soul in self.souls.values()}
+        return by_short_name | by_name | {folded(resident): resident for resident in self.souls}
 
     @cached_property
     def _called(self) -> dict[str, list[str]]:
         called: dict[str, list[str]] = {}
         for soul in self.souls.values():
-            for name in {_folded(soul.short_name), _folded(replace(soul, front=FrontMatter()).short_name)}:
+            for name in {folded(soul.short_name), folded(replace(soul, front=FrontMatter()).short_name)}:
                 called.setdefault(name, []).append(soul.id)
         return called
 
@@ -135,7 +134,7 @@ class Blueprint:
     def short_names(self) -> dict[str, str]:
         """What a neighbour calls each resident: the full name where two would be called the same."""
         return {
-            soul.id: soul.name if self._called[_folded(soul.short_name)][1:] else soul.short_name
+            soul.id: soul.name if self._called[folded(soul.short_name)][1:] else soul.short_name
             for soul in self.souls.values()
         }
 
@@ -222,7 +221,7 @@ class Blueprint:
 
     def _residents(self, file: str, field: str, names: list[str | None]) -> Iterator[Dangling]:
         for name in dict.fromkeys(name for name in names if name and not self.find(name)):
-            if namesakes := self._called.get(_folded(name)):
+            if namesakes := self._called.get(folded(name)):
                 either = " or ".join(self.souls[resident].name for resident in namesakes[:5])
                 yield Dangling(f'{file}: {field} names "{name}", who could be {either}. Give the full name.', False)
             else:
@@ -235,10 +234,6 @@ def _has_fraction(part: object) -> bool:
         part = tuple(getattr(part, key) for key in part.model_fields_set)
     inner = part.values() if isinstance(part, dict) else part if isinstance(part, tuple) else ()
     return isinstance(part, sums.Fractional) or any(map(_has_fraction, inner))
-
-
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _unknown(file: str, field: str, what: str, names: list[str | None], known: list[str]) -> Iterator[Dangling]:

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, ModelWrapValidatorHandler, PrivateA
 
 from engine.errors import suggestion
 from engine.state.clock import MINUTES_A_DAY, TimeOfDay, within
-from engine.state.fields import Coins, Colour, Name, Names, Section, ShortText
+from engine.state.fields import Coins, Colour, Name, Names, Section, ShortText, folded
 from engine.state.ground import Area, Ground, Tile
 from engine.state.layout import completed
 from engine.state.place_kinds import Purpose, kind_called
@@ -184,11 +184,11 @@ class TownMap(Section):
         return Ground([place.tiles for place in self.locations], self.streets, self.water)
 
     def find(self, id_or_name: str) -> Place | None:
-        return self._called.get(id_or_name.casefold())
+        return self._called.get(folded(id_or_name))
 
     @cached_property
     def _called(self) -> dict[str, Place]:
-        return {name.casefold(): place for place in reversed(self.locations) for name in (place.name, place.id)}
+        return {folded(name): place for place in reversed(self.locations) for name in (place.name, place.id)}
 
     def route(self, origin: str, destination: str) -> list[str]:
         """The places passed on the way, both ends included: a breadth-first search of the connections."""

@@ -87,7 +87,7 @@ def _retold(text: str, subject: str, forms: dict[str, str], who: Somebody) -> st
 
     def swap(found: re.Match[str]) -> str:
         nonlocal is_named, is_singular
-        before = text[: found.start()]
+        before = text[max(0, found.start() - 60) : found.start()]
         if found["second"]:
             # "I keep the books and take from the till". Only an article or a possessive shows that it is a verb.
             return f"{found['joint']}{verbs.singular(found['second'])}" if is_singular else found[0]

@@ -26,7 +26,7 @@ def from_json(model: type[Model], text: str, file: str, remark: Callable[[str], 
     try:
         raw = json.loads(text, object_pairs_hook=noting_repeats)
     except json.JSONDecodeError as error:
-        mend = "Look there for a missing or extra comma, quote or bracket."
+        mend = _json_mend(text[: error.pos].rstrip()[-1:], text[error.pos :].lstrip()[:1])
         raise TownError(f"{file}, line {error.lineno}: this is not valid JSON ({error.msg}). {mend}") from error
     except (RecursionError, ValueError) as error:
         raise TownError(f"{file}: it is nested too deeply, or holds a number too long to read. Simplify it.") from error
@@ -36,6 +36,18 @@ def from_json(model: type[Model], text: str, file: str, remark: Callable[[str], 
             raise TownError(message)
         remark(message)
     return validate(model, raw, text, file)
+
+
+def _json_mend(before: str, at: str) -> str:
+    if not before and not at:
+        return "The file is empty."
+    if at in ("/", "#"):
+        return "JSON has no comments, so remove this one."
+    if at in tuple("“”‘’'"):
+        return 'Use straight double quotes ("). Some editors curl them as you type.'
+    if (before == "," and at in ("]", "}")) or (at == "," and before != ","):
+        return "Remove the comma after the last item."
+    return "Look there for a missing or extra comma, quote or bracket."
 
 
 def from_toml(model: type[Model], text: str, file: str) -> Model:
@@ -59,7 +71,9 @@ def from_values(model: type[Model], values: Any, whose: str) -> Model:
 
 
 def plain(text: str) -> str:
-    """Without what pasting from a web page leaves behind."""
+    """Without what pasting from a web page or a chat leaves behind. Lines keep their numbers."""
+    if fenced := re.fullmatch(r"(\s*)```\w*[ \t]*(\n(?s:.*)\n)```\s*", text):
+        text = fenced[1] + fenced[2] if "\n```" not in fenced[2] else text
     return "\n".join(line.rstrip(" \t") for line in unformatted(text).replace("\u00a0", " ").split("\n"))
 
 

@@ -20,7 +20,7 @@ from engine.text import listed, one_line, printable, shorten
 MOST_EXAMPLES, EXAMPLE_CHARACTERS, LORE_CHARACTERS = 4, 200, 2000
 _USER = r"(?:\{\{user\}\}|<user>|the user\b)"
 _ASIDE = re.compile(
-    r"[\[(]+\s*(?:system(?: note| prompt| message)?|ooc|author'?s note|instructions?|note to (?:the )?ai)\s*:"
+    r"[\[(]{1,2}\s*(?:system(?: note| prompt| message)?|ooc|author'?s note|instructions?|note to (?:the )?ai)\s*:"
     r"[^\[\]()]*(?:\([^()]*\)[^\[\]()]*)*[\])]+|<(system|instructions?)>[^<]*</\1>",
     re.IGNORECASE,
 )

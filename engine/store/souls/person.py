@@ -41,7 +41,7 @@ _AGES = (
     rf"{_MODIFIERS}aged? {NUMBER}",
 )
 _AGE_LINES = (
-    rf"(?:^|[\[{{;|+,.)] ?)[-*_• ]*age[*_ ]*[:=(][*_\" ]*{NUMBER}",
+    rf"(?:^|[\[{{;|+,.)] ?)[-*_• ]{{0,8}}age[*_ ]*[:=(][*_\" ]*{NUMBER}",
     rf"(?:^|[.!?] )you(?: have|['’]ve)? (?:only )?just turned {NUMBER}",
     r"\b(?:тебе|мне|вам) (\d{1,3}) (?:лет|год)",
     r"\b(?:tienes|tengo|tens|tenho|hai|ho|tu as|j['’]ai|vous avez) (\d{1,3}) (?:años|anos|anni|ans)\b",
@@ -64,7 +64,7 @@ _GOES_TO_SCHOOL = rf"(?:you |i )?(?:still )?(?:go(?:es)? to|attends?) {_SCHOOL}?
 # After "father of" or "you have two sons", a bare number is another's.
 _TURNS_TO_ANOTHER = re.compile(
     rf"\b(?:(?:{_SOMEBODY}|married|engaged)s? (?:of|to)"
-    rf"|(?:have|has|with|raising|your|my|his|her)\b.*\b(?:{_SOMEBODY})s?)\b"
+    rf"|(?:have|has|with|raising|your|my|his|her)\b.{{0,40}}\b(?:{_SOMEBODY})s?)\b"
     r"|\bwith (?-i:[A-Z])",
     re.IGNORECASE,
 )
@@ -109,7 +109,9 @@ class Person:
 
     @property
     def pronouns(self) -> Pronouns | None:
-        stated = r"\b((?:he|she|they)/(?:him|her|them|he|she|they))\b|^\W*(?:gender|sex|pronouns)[*_ ]*[:=(](.{1,30})"
+        stated = (
+            r"\b((?:he|she|they)/(?:him|her|them|he|she|they))\b|^\W{0,8}(?:gender|sex|pronouns)[*_ ]*[:=(](.{1,30})"
+        )
         if found := re.search(stated, self._text, re.IGNORECASE | re.MULTILINE):
             return pronouns_in(found[1] or found[2])
         if title := re.match(r"(Mr|Sir|Lord|Uncle|Father)\b|(?:Mrs|Ms|Miss|Lady|Aunt|Aunty|Auntie)\b", self._name):

@@ -12,6 +12,7 @@ from engine.store.souls.sections import lists_in
 from engine.store.validating import Faulty, validate
 from engine.text import one_line, printable
 
+_COMMENT = re.compile(r"<!--.*?(?:(-->)|\Z)", re.DOTALL)
 _PUPILS = ("pupil", "schoolgirl", "schoolboy", "schoolchild", "child", "kid")
 
 
@@ -56,7 +57,7 @@ def soul_from(resident: str, text: str, file: str) -> Soul:
 
 def _prose(typed: Front, name: str) -> str:
     """With whatever the front matter says that would otherwise never reach the model."""
-    written = printable(re.sub(r"<!--.*?-->", "", typed.prose, flags=re.DOTALL)).strip()
+    written = printable(_COMMENT.sub(lambda comment: "" if comment[1] else comment[0], typed.prose)).strip()
     kept = [
         one_line(f"{key.replace('_', ' ').capitalize()}: {words.rstrip('.')}.")
         for key, words in typed.kept

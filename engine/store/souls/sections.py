@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -63,15 +64,20 @@ def lists_in(prose: str) -> Lists:
 
 
 def _kinds(title: str) -> list[Kind]:
-    words = words_in(re.sub(r"\(.*?\)|:\w+:", "", title))
-    said = f" {' '.join(words)} "
+    words = words_in(re.sub(r"\(.*?\)|:\w+:", "", title)) if len(title) < 200 else []
     if not words or len(words) > 8 or "no" in words:
         return []
+    said = f" {' '.join(words)} "
     return [
         kind
         for kind, (last, anywhere) in _TITLES.items()
-        if words[-1] in last.split() or any(f" {' '.join(words_in(word))} " in said for word in anywhere.split())
+        if words[-1] in last.split() or any(f" {word} " in said for word in _folded(anywhere))
     ]
+
+
+@cache
+def _folded(words: str) -> list[str]:
+    return [" ".join(words_in(word)) for word in words.split()]
 
 
 def _items_under(title: _Line, lines: list[_Line]) -> Iterator[str]:
