@@ -39,16 +39,20 @@ def preferring(*wishes):
         "answer",
         "react",
         "no news",
+        "^nothing new",
+        "^let it be",
     )
 
+    def wished(call, labels):
+        fitting = (wish.rpartition(": ") for wish in wishes)
+        fitting = [pattern for who, _, pattern in fitting if who in ("", call.resident)]
+        return list(dict.fromkeys(label for pattern in fitting for label in labels if re.search(pattern, label)))
+
     def answer(call):
-        if call.kind not in ("act", "speak"):
-            return valid(call)
-        for wish in wishes:
-            who, _, pattern = wish.rpartition(": ")
-            for label in call.menu:
-                if who in ("", call.resident) and re.search(pattern, label):
-                    return valid(call, choice=label)
-        return valid(call)
+        if "first" in call.schema["properties"]:
+            plan = [*wished(call, call.labels("first")), *["nothing more"] * 3]
+            return valid(call, **dict(zip(("first", "second", "third"), plan, strict=False)))
+        chosen = wished(call, call.menu) if "choice" in call.schema["properties"] else []
+        return valid(call, choice=chosen[0]) if chosen else valid(call)
 
     return answer

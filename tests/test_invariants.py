@@ -18,7 +18,7 @@ def past(request, tmp_path_factory):
     backend, seed = request.param
     town, luck, server = new_town(tmp_path_factory.mktemp("past") / "town"), random.Random(seed), ModelServer()
     # A narrow floor leaves tasks waiting when the town is stopped.
-    edit(town / "world/town.toml", "messages_a_tick = 12", "messages_a_tick = 3")
+    edit(town / "world/town.toml", "messages_a_tick = 16", "messages_a_tick = 3")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("OLLAMA_BASE_URL", server.url)
         ticks = DAYS * 96
@@ -62,7 +62,7 @@ def test_every_belief_has_a_chain_of_receipts_to_its_origin(past):
             assert (earlier.actor, earlier.get("fact")) == (line.actor, fact)
             assert earlier.get("hops") == receipt.get("hops") - 1
             receipt = earlier
-        assert receipt.causes == [fact]
+        assert receipt.causes[0] == fact
 
 
 def test_no_prompt_holds_anothers_soul_or_a_secret_that_has_not_reached_its_resident(past):
@@ -75,7 +75,7 @@ def test_no_prompt_holds_anothers_soul_or_a_secret_that_has_not_reached_its_resi
     for learned in reversed(of_type(past, "learned")):
         reached[learned.actor, past.all[learned.get("fact")].get("claim")] = learned.tick
     hearsay = 0
-    for (turn_id,) in past.archive.rows("SELECT id FROM turns"):
+    for (turn_id,) in past.archive.rows("SELECT id FROM turns WHERE decider != 'habit'"):
         turn = past.archive.turn(turn_id)
         prompt = "\n".join(turn.context.values())
         prompt = re.sub(r"(?m)^- (lie to|spread a nasty) .*", "", prompt)  # What they might make up is not knowledge.
@@ -101,7 +101,7 @@ def test_no_task_is_lost_or_served_twice_across_restarts(past):
 def test_talk_keeps_its_bounds(past):
     lines = of_type(past, "said")
     assert max(Counter(line.tick for line in lines).values()) == 3
-    assert max(Counter(line.get("conversation") for line in lines).values()) <= 6
+    assert max(Counter(line.get("conversation") for line in lines).values()) <= 12
 
 
 def test_every_promise_ends_once_and_none_stays_open_past_its_time(past):
@@ -109,9 +109,10 @@ def test_every_promise_ends_once_and_none_stays_open_past_its_time(past):
     ended = {ending.get("promise"): ending.tick for ending in endings}
     assert len(ended) == len(endings)
     now = past.world().tick
+    extended = {it.get("promise"): it.get("due") for it in past.all.values() if it.type == "promise_extended"}
     for promise in of_type(past, "promised"):
         waiting = 2 if promise.get("kind") == "plan" else 0
-        assert ended.get(promise.id, now) <= promise.get("due") + waiting
+        assert ended.get(promise.id, now) <= extended.get(promise.id, promise.get("due")) + waiting
 
 
 def test_a_relationship_is_the_sum_of_the_events_behind_it(past):

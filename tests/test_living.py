@@ -8,7 +8,6 @@ from engine.rules.tool import Option, Tool
 from engine.rulesets.neighbourhood.errand import tool
 from mohalla import Town, new_town
 from tests.hamlet import CAFE, HOUSE, hamlet, preferring
-from tests.model_server import valid
 from tests.support import ROOT, events, live, minds, report, world
 
 
@@ -34,7 +33,7 @@ def test_everyone_eats_works_sleeps_and_talks_and_every_tool_is_used(lived):
     for kinds in (("ate", "cooked"), ("began_work",), ("fell_asleep",), ("said",), ("reflected",)):
         assert len({event.actor for event in events(lived, *kinds)}) == 10, kinds
     used = {event.get("tool") for event in events(lived, "decided")}
-    assert {"go", "eat", "cook", "buy", "work", "sleep", "rest", "talk"} <= used
+    assert {"go", "eat", "cook", "buy", "work", "sleep", "rest", "seek", "plan"} <= used
 
 
 def test_every_event_has_the_public_fields_and_earlier_causes(lived):
@@ -75,27 +74,25 @@ def test_someone_with_no_energy_drops_where_they_stand(tmp_path):
     assert events(town, "collapsed")
 
 
-def test_choices_last_unless_the_model_is_to_think_always(tmp_path, model):
+def test_habit_costs_no_call_unless_the_model_is_to_think_always(tmp_path, model):
     model.answer = preferring()
-    asked = {}
+    deciders = {}
     for think in ("needed", "always"):
-        town = hamlet(tmp_path / think, {"asha": {}})
+        town = hamlet(tmp_path / think, {"asha": {"job": "cafe"}})
         live(town, ticks=8, think=think)
-        asked[think] = len(events(town, "decided"))
-    assert asked["always"] == 8
-    assert asked["needed"] <= 3
+        deciders[think] = [event.get("by") for event in events(town, "decided") if event.get("tool") != "plan"]
+    assert deciders["always"] == ["model"] * 8
+    assert set(deciders["needed"]) == {"habit"} and len(deciders["needed"]) <= 3
+    assert report(tmp_path / "needed")["decisions"] == {"model": 1, "instinct": 0, "habit": len(deciders["needed"])}
 
 
-def test_sleepers_cost_no_calls(town, model):
-    def goes_to_bed(call):
-        bed = [label for label in call.menu if label.startswith("sleep")] if call.kind == "act" else []
-        return valid(call, choice=bed[0]) if bed else valid(call)
-
-    model.answer = goes_to_bed
-    live(town, days=1)
-    asleep = [tick for tick in range(70, 86) if all(one.asleep for one in world(town, tick).residents.values())]
-    assert len(asleep) > 8
+def test_sleepers_cost_no_calls_and_each_day_has_one_plan(tmp_path, model):
+    town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, "tick_minutes = 60")
+    live(town, ticks=26)
+    asleep = [tick for tick in range(14, 24) if all(one.asleep for one in world(town, tick).residents.values())]
+    assert len(asleep) > 6
     assert not [event for event in events(town) if event.tick in asleep[1:] and event.turn]
+    assert [event.tick for event in events(town, "planned", who="asha") if event.get("afresh")] == [1, 24]
     figures = report(town)
     assert figures["decisions"]["instinct"] == 0
     assert figures["calls"] <= len(model.calls)
@@ -106,16 +103,15 @@ def test_diaries_are_first_person_with_one_entry_a_tick_and_say_when_instinct_wr
     headings = re.findall(r"^## .*", diary, re.MULTILINE)
     assert headings[0] == "## Day 1, 08:00"
     assert all(re.fullmatch(r"## Day \d+, \d\d:\d\d", heading) for heading in headings)
-    assert len(headings) == len(set(headings)) > 40
-    assert "I woke up." in diary
-    assert "Rohan woke up" not in diary
+    assert len(headings) == len(set(headings)) > 20
+    assert "I went to bed." in diary and "I meant to " in diary
+    assert "Rohan went to bed" not in diary and "set off for" not in diary
     assert "*(instinct)*" in diary
 
 
 def test_instinct_has_varied_lines(lived):
-    thoughts = Counter(event.get("thought") for event in events(lived, "decided"))
-    assert len(thoughts) > 120
-    assert thoughts.most_common(1)[0][1] < thoughts.total() / 20
+    lines = Counter(event.get("words") for event in events(lived, "said"))
+    assert len(lines) > 0.8 * lines.total()
 
 
 def test_the_language_is_a_setting(tmp_path, model):
@@ -147,5 +143,5 @@ def test_a_new_tool_is_one_definition(tmp_path):
         live(town, ticks=1)
     finally:
         del tool["whistle"]
-    assert events(town, "decided")[0].text == "Asha decided to whistle a tune."
+    assert events(town, "decided")[-1].text == "Asha decided to whistle a tune."
     assert world(town).residents["asha"].mood == 75

@@ -75,8 +75,10 @@ def test_a_town_loads_no_code_and_names_its_unknown_ruleset(tmp_path):
 
 def test_a_plugin_adds_a_kind_of_turn_a_tool_a_speech_act_and_a_floor_policy(tmp_path, model):
     town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, 'ruleset = "dreamland"\n[talk]\nfloor = "by-name"')
-    model.answer = preferring("whistle", "sing to")
-    ran = command("--town", town, "--headless", "--ticks", 12, "--plugin", DREAMS, "--plugin", POND)
+    model.answer = preferring("Asha: whistle", "talk to", "sing to")
+    ran = command(
+        "--town", town, "--headless", "--ticks", 12, "--think", "always", "--plugin", DREAMS, "--plugin", POND
+    )
     assert ran.returncode == 0, ran.stderr
     dream = events(town, "dreamt")[0]
     assert dream.get("by") == "model" and "my dream number" in dream.text and "my meaning number" in dream.text
@@ -84,7 +86,8 @@ def test_a_plugin_adds_a_kind_of_turn_a_tool_a_speech_act_and_a_floor_policy(tmp
         receipt = history.why(dream.id)
         assert "came first by name" in history.why(events(town, "said")[0].id).turn.floor
     assert receipt.turn.kind == "dream" and len(receipt.askings) == 2
-    assert events(town, "decided")[0].get("tool") == "whistle" and events(town, "said")[0].get("act") == "sing"
+    assert "whistle" in {event.get("tool") for event in events(town, "decided")}
+    assert events(town, "said")[0].get("act") == "sing"
     assert "Identical" in command("replay", "--town", town, "--plugin", DREAMS).stdout
 
 

@@ -17,6 +17,7 @@ overhear_chance = 0
 [mind]
 menu_size = 12
 """
+HOURLY = "tick_minutes = 60\n" + NO_BILLS.replace("= 60", "= 12")
 
 
 def opening(**lists):
@@ -35,21 +36,21 @@ def purses(town):
     return [state.coins for _, state in sorted(world(town).residents.items())]
 
 
-def test_a_loan_moves_coins_and_is_a_promise_that_interrupts_and_breaks(tmp_path, model):
-    model.answer = preferring("for a loan", "^lend", "cannot pay", "thank")
+def test_a_loan_moves_coins_and_is_a_promise_that_breaks(tmp_path, model):
+    model.answer = preferring("for a loan", "^lend", "cannot be paid", "thank", "to pay back")
     town = hamlet(
-        tmp_path / "town", {"asha": {"coins": 100}, "bela": {"coins": 2000}}, NO_BILLS + "[society]\nloan_days = 1"
+        tmp_path / "town", {"asha": {"coins": 100}, "bela": {"coins": 2000}}, HOURLY + "[society]\nloan_days = 1"
     )
     live(town, ticks=2)
     assert acts(town)[:2] == [("asha", "ask_loan"), ("bela", "lend")]
     assert purses(town) == [800, 1300]
     trusted = tie(town, "bela", "asha").trust
-    live(town, ticks=150)
+    live(town, ticks=38)
     (broken,) = (event for event in events(town, "promise_broken") if event.get("kind") == "loan")
     assert broken.text == "Asha did not repay Bela ₹700 in time."
-    assert any("Your debt of ₹700 to Bela is due at 21:00." in call.user for call in model.calls)
+    assert any("You owe Bela ₹700" in call.prompt for call in model.calls if call.resident == "Asha")
     assert tie(town, "bela", "asha").trust < trusted - 0.3
-    live(town, ticks=60)
+    live(town, ticks=15)
     assert any(
         "Asha has failed to repay 1 of 1 loans in time." in call.user for call in model.calls if call.resident == "Bela"
     )
@@ -75,7 +76,7 @@ def test_a_plan_ends_kept_broken_or_released(tmp_path, model, wishes, ending):
     town = hamlet(
         tmp_path / "town", {"asha": {"traits": {"reliable": 0.3}}, "bela": {"traits": {"reliable": 0.3}}}, plan
     )
-    live(town, ticks=7)
+    live(town, ticks=7, think="always")
     assert [event.get("kind") for event in events(town, ending)][:1] == ["plan"]
     assert (tie(town, "asha", "bela").grudge is not None) == (ending == "promise_broken")
 
@@ -90,19 +91,23 @@ def test_a_plan_ends_kept_broken_or_released(tmp_path, model, wishes, ending):
     ids=["a deal", "a rejection", "out of rounds"],
 )
 def test_a_haggle_is_settled_whole_or_not_at_all_and_moves_trust(tmp_path, model, wishes, coins, trust):
-    model.answer = preferring("offer to sell", *wishes)
+    model.answer = preferring("offer to sell", *wishes, "^refuse", "^let it drop")
     souls = {
         "asha": {"coins": 100, "owns": ["lamp"], "traits": {"proud": 1, "sociable": 1, "thrifty": 1}},
         "bela": {"coins": 2900, "traits": {"sociable": 0, "thrifty": 0.9}},
     }
     town = hamlet(tmp_path / "town", souls, NO_BILLS + "[goods]\nlamp = 1000")
-    live(town, ticks=1)
+    with Town(town) as running:
+        while not list(running.history.events(types=["traded", "haggle_failed"])):
+            assert running.tick < 40
+            running.run(1)
     (outcome,) = events(town, "traded", "haggle_failed")
     coins = coins and outcome.get("coins")
     assert outcome.get("rounds") <= 3
     assert purses(town) == [100 + coins, 2900 - coins]
     assert ["lamp" in one.goods for _, one in sorted(world(town).residents.items())] == [not coins, bool(coins)]
-    assert (tie(town, "asha", "bela").trust, tie(town, "bela", "asha").trust) == trust
+    moved = {shift.actor: shift.get("trust") for shift in events(town, "tie_shifted") if outcome.id in shift.causes}
+    assert (moved.get("asha", 0), moved.get("bela", 0)) == trust
 
 
 def test_a_quarrel_is_known_to_the_three_who_see_it_and_can_be_made_up(tmp_path, model):
@@ -110,6 +115,7 @@ def test_a_quarrel_is_known_to_the_three_who_see_it_and_can_be_made_up(tmp_path,
     annexe = CAFE | {"kind": "home", "connections": ["house"]}
     souls = {name: {} for name in ("asha", "bela", "chand", "dev", "esha")} | {"farid": {"home": "cafe"}}
     grudge = opening(grudges='by = "asha", to = "bela", over = "the drums"')
+    grudge = grudge.replace(NO_BILLS, HOURLY.replace("= 12\nover", "= 3\nover"))
     town = hamlet(tmp_path / "town", souls, grudge, [HOUSE | {"connections": []}, annexe])
     live(town, ticks=1)
     (quarrel,) = events(town, "quarrelled")
@@ -118,7 +124,7 @@ def test_a_quarrel_is_known_to_the_three_who_see_it_and_can_be_made_up(tmp_path,
         assert any("quarrel" in belief.claim for belief in state.beliefs.values()) == (who != "farid")
         assert ("had a quarrel" in minds(town)[f"agents/{who}/diary.md"]) == (who != "farid")
     model.answer = preferring("^apologise", "^forgive")
-    live(town, ticks=30)
+    live(town, ticks=34)
     assert events(town, "reconciled")[0].get("after_quarrel")
     assert tie(town, "asha", "bela").grudge is tie(town, "bela", "asha").grudge is None
 
@@ -145,8 +151,12 @@ def test_a_lie_is_recorded_as_false_and_is_found_out(tmp_path, model):
     model.answer = preferring("^spread a nasty", "if it is true", "made that up", "walk away")
     souls = {"asha": {"traits": {"honest": 0}}, "bela": {}, "chand": {"traits": {"nosy": 1}}}
     settings = opening(grudges='by = "asha", to = "bela", over = "the drums"')
-    town = hamlet(tmp_path / "town", souls, settings.replace("[mind]", 'slanders = ["{name} steals socks"]\n[mind]'))
-    live(town, days=2)
+    town = hamlet(
+        tmp_path / "town",
+        souls,
+        settings.replace(NO_BILLS, HOURLY).replace("[mind]", 'slanders = ["{name} steals socks"]\n[mind]'),
+    )
+    live(town, days=4)
     heard = next(event for event in events(town, "learned") if event.get("kind") == "lie" and event.get("source"))
     assert (heard.actor, heard.get("true")) == ("chand", False)
     exposed = events(town, "lie_exposed")[0]
@@ -182,7 +192,7 @@ def test_a_slight_on_day_1_reaches_the_prompt_when_they_meet_on_day_30(tmp_path,
     live(town, days=29, llm="offline")
     (tmp_path / "bela").rename(town / "agents/bela")
     assert "mangoes" not in minds(town)["agents/asha/memory.md"]
-    model.answer = preferring("talk to Bela")
+    model.answer = preferring("Bela")
     live(town, ticks=10)
     meeting = next(call for call in model.of_kind("speak") if call.resident == "Asha" and "with Bela." in call.user)
     assert "Day 30" in meeting.user

@@ -16,7 +16,7 @@ from engine.state.world import Decider
 class Option:
     """One entry on a menu: the `label` that a model reads, the tool that is its `action`, and instinct's `appeal`.
 
-    `slots` and `topic` choose and fill instinct's words.
+    `slots`, `topic` and any further `lines` choose and fill instinct's words.
     """
 
     label: str
