@@ -31,6 +31,9 @@ def follow_the_files(tick: Tick) -> None:
         me.home, me.job, me.wage = living.home.id, living.job.id if living.job else None, living.wage
         me.declared = _declared(tick.town, resident)
     for resident in unsettled:
+        relation, _, loved = tick.world.residents[resident].declared["partner"].partition("/")
+        if loved in tick.world.residents and not any(standing.partner(tick.world, who) for who in (resident, loved)):
+            changes.tie_together(tick.world, resident, loved, _BONDS[relation])
         _join_family(tick, resident)
     for resident in tick.everyone():
         me, places = tick.world.residents[resident], tick.town.map.places
@@ -52,12 +55,8 @@ def _declared(town: Blueprint, resident: str) -> dict[str, str]:
 def _join_family(tick: Tick, resident: str) -> None:
     residents = tick.world.residents
     me = residents[resident]
-    for relative, relation in tick.town.family.get(resident, {}).items():
-        if (them := residents.get(relative)) is None:
-            continue
-        if relation in _BONDS and not tick.world.bond(resident, relative):
-            changes.tie_together(tick.world, resident, relative, _BONDS[relation])
-        if them.home == me.home:
+    for relative in tick.town.family.get(resident, {}):
+        if relative in residents and residents[relative].home == me.home:
             theirs, name = standing.household(tick.world, relative), me.household or resident
             for member in (resident, *theirs):
                 residents[member].household = name
