@@ -1,11 +1,13 @@
 """Lives through a town's own files: its moves, edits, goals.md, votes, and people coming and going."""
 
 import json
+import re
 import shutil
 
 import pytest
 
 from engine.errors import TownError
+from engine.rules.lives.formulas import EFFECTS, TERMS, usage
 from mohalla import History, Town, new_town
 from tests.hamlet import CAFE, HOUSE, hamlet, preferring
 from tests.support import ROOT, cli, edit, events, live, minds, report, world
@@ -212,3 +214,10 @@ def test_a_town_of_format_1_gains_circumstances_and_ambitions_and_goes_on(tmp_pa
     assert now.tick == before + 40 and now.residents["deepa"].job == "kirana"
     assert {event.actor for event in events(town, "ambition_began")} == now.residents.keys()
     assert not [change for change in changes(town) if change[1] == "arrival"]
+
+
+def test_the_manual_lists_every_term_and_effect_and_its_example_is_a_sound_move(tmp_path):
+    manual = (ROOT / "docs/moves.md").read_text(encoding="utf-8")
+    assert [name for name in TERMS if not re.search(rf"`{name}[`(]", manual)] == []
+    assert [name for name, signature in EFFECTS.items() if f"`{usage(name, signature)}`" not in manual] == []
+    assert cli("check", "--town", town_with(tmp_path, manual.split("```toml")[1].split("```")[0])).status == 0

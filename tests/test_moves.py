@@ -62,7 +62,7 @@ def test_a_job_is_the_owners_to_give_and_ends_the_ambition(staged, answer, job):
 def test_wages_pass_from_the_owner_and_what_cannot_be_paid_is_owed(staged):
     losing = [*PLACES[:2], PLACES[2] | {"earns": 0}]
     working = '[routines.shift]\nday = { "07:00" = "work", "18:00" = "home", "22:00" = "sleep" }\n'
-    town = staged(working, losing, asha={"job": "shop", "wage": 100}, bela={"coins": 600, "routine": "idle"})
+    town = staged(working, losing, asha={"job": "shop", "wage": 200}, bela={"coins": 600, "routine": "idle"})
     town.run(11, idle)
     paid = sum(event.coins for event in town.events("paid") if (event.payer, event.payee) == ("bela", "asha"))
     owed = debts.owed(town.world, "bela", "asha")

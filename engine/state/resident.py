@@ -51,11 +51,18 @@ class Tie(BaseModel):
     their_plans_broken: int = 0
     overdue_for: str = ""
     """What the overdue coins are, if not a loan: "wages"."""
-    injuries: int = 0
-    """Real hurts from the other that time has not yet worn away. Enough of them make a feud."""
+    hurts: list[int] = []
+    """The events in which the other really hurt them, until time wears them away. Enough of them make a feud."""
     favour: str = ""
     """The last good turn that the other did this resident."""
     favoured: int | None = None
+
+    @property
+    def injuries(self) -> int:
+        return len(self.hurts)
+
+    def hurt_by(self, event: int) -> None:
+        self.hurts = [*self.hurts[-9:], event]
 
 
 class Belief(BaseModel):
@@ -113,6 +120,8 @@ class Resident(BaseModel):
     planned_day: int = 0
     dilemma: Dilemma | None = None
     dilemmas_today: int = 0
+    settled: int = 0
+    """When their job or business last changed."""
     turning_point: int | None = None
     """The last event that changed their life or ended an ambition."""
     on_hold: dict[str, int] = {}

@@ -9,6 +9,7 @@ from engine.state.tick import MOST_ONLOOKERS, Tick
 from engine.state.world import WorldState
 
 Change = TypeVar("Change", bound="LifeChanged")
+DAYS_BEFORE_GOING_BACK = 21
 
 
 class LifeChanged(Act):
@@ -55,7 +56,8 @@ class LeftJob(LifeChanged):
         return f"{{actor:who}} {verb} job at {{at:place}}"
 
     def apply(self, world: WorldState) -> None:
-        world.residents[self.actor].job = None
+        me = world.residents[self.actor]
+        me.job, me.on_hold[f"left:{self.at}"] = None, self.tick + DAYS_BEFORE_GOING_BACK * world.clock.ticks_a_day
 
 
 class MovedHome(LifeChanged):
@@ -111,7 +113,7 @@ class Parted(LifeChanged):
         del world.bonds[pair(self.actor, self.other)]
         one, other = world.residents[self.actor], world.residents[self.other]
         if self.was == "feud":
-            one.own_tie(self.other).injuries = other.own_tie(self.actor).injuries = 0
+            one.own_tie(self.other).hurts, other.own_tie(self.actor).hurts = [], []
         elif self.was != "friend" and one.household == other.household:
             one.household = ""
 
@@ -200,12 +202,14 @@ def tie_together(world: WorldState, one: str, other: str, kind: BondKind) -> Non
     world.residents[other].own_tie(one)
 
 
-def announce(tick: Tick, change: Change, cause: Event | int | None) -> Change:
+def announce(tick: Tick, change: Change, *causes: Event | int | None) -> Change:
     """Such news reaches all of a small town, and in a large one those who know the person."""
     residents = tick.world.residents
     told = residents if len(residents) <= MOST_ONLOOKERS else residents[change.actor].ties
-    tick.record(change, cause, witnesses=[who for who in (*told, *change.parties()) if who in residents])
+    tick.record(change, *causes, witnesses=[who for who in (*told, *change.parties()) if who in residents])
     for party in change.parties():
         if party in residents:
             residents[party].turning_point = change.id
+    if change.kind in ("job", "business"):
+        residents[change.actor].settled = tick.world.tick
     return change

@@ -21,8 +21,8 @@ def harden_feuds(tick: Tick) -> None:
         unbound = world.bond(event.actor, other) in (None, "friend") and other not in tick.town.family.get(
             event.actor, {}
         )
-        if unbound and world.residents[event.actor].tie(other).injuries >= INJURIES_IN_A_FEUD:
-            announce(tick, Bonded(actor=event.actor, other=other, change="feud"), event)
+        if unbound and len(hurts := world.residents[event.actor].tie(other).hurts) >= INJURIES_IN_A_FEUD:
+            announce(tick, Bonded(actor=event.actor, other=other, change="feud"), event, *hurts)
 
 
 def lift_holds(tick: Tick) -> None:
@@ -41,6 +41,6 @@ def weather(tick: Tick) -> None:
         me.ties = {other: tie for other, tie in me.ties.items() if other not in world.left}
         for other, tie in me.ties.items():
             if world.bond(resident, other) != "feud" and not tie.grudge:
-                tie.injuries = max(0, tie.injuries - 1)
+                tie.hurts = tie.hurts[1:]
             if not world.bond(resident, other) and other not in tick.town.family.get(resident, {}):
                 shift(tick, resident, other, "some time", None, warmth=-COOLING * tie.warmth * (abs(tie.warmth) > 0.3))

@@ -32,7 +32,8 @@ class Quarrelled(Between):
         for one, other in ((self.actor, self.to), (self.to, self.actor)):
             tie = world.residents[one].own_tie(other)
             tie.grudge = Grudge(over=self.over, event=self.id, since=self.tick, aired=True, quarrel=True)
-            tie.at_fault, tie.injuries = True, tie.injuries + 1
+            tie.at_fault = True
+            tie.hurt_by(self.id)
             world.residents[one].change(mood=-12)
 
 

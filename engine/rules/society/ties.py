@@ -53,7 +53,8 @@ class TookOffence(Felt):
         tie = world.residents[self.actor].own_tie(self.toward)
         quarrel = tie.grudge is not None and tie.grudge.quarrel
         tie.grudge = Grudge(over=self.over, event=self.id, since=self.tick, quarrel=quarrel)
-        tie.injuries += self.hurt >= REAL_HURT
+        if self.hurt >= REAL_HURT:
+            tie.hurt_by(self.id)
 
 
 class Obliged(Felt):

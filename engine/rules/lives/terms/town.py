@@ -73,6 +73,18 @@ def job(scope: Scope, person: Person) -> Spot | None:
 
 
 @term
+def days_settled(scope: Scope, person: Person) -> float:
+    """Since their job or business last changed, or the story began."""
+    return scope.view.hours_since(scope.view.world.residents[person].settled) / 24 if _here(scope, person) else 0
+
+
+@term
+def lately_left(scope: Scope, person: Person, place: Spot) -> bool:
+    """They have lost or given up a job there in the last three weeks."""
+    return _here(scope, person) and f"left:{place}" in scope.view.world.residents[person].on_hold
+
+
+@term
 def wage(scope: Scope, person: Person) -> float:
     return scope.view.world.residents[person].wage if job(scope, person) else 0
 
