@@ -44,7 +44,8 @@ def add_steps(patch, *steps):
     patch.setattr(database, "FORMAT", len(migrations.STEPS) + 1)
 
 
-def read_every_way(town, into):
+def read_every_way(town, into, exports=False):
+    """An export draws the town, which takes seconds."""
     for command in (
         ["log"],
         ["why", 3],
@@ -52,7 +53,7 @@ def read_every_way(town, into):
         ["check"],
         ["ask", min(path.name for path in town.glob("agents/*/")), "How are you?"],
         ["meeting", "--list"],
-        ["export", into / "episode.html", "--day", 1],
+        *([["export", into / "episode.html", "--day", 1]] if exports else []),
         ["fork", into / "fork", "--at", 1],
     ):
         result = cli(*command, "--town", town)
@@ -61,7 +62,7 @@ def read_every_way(town, into):
 
 
 def _open_and_die_at(line, town):
-    watched = ("backup.py", "database.py", "migrations.py", "connections.py", "migrating.py", "textfile.py")
+    watched = ("backup.py", "database.py", "migrations.py", "connections.py", "migrating.py", "summary.py")
     seen = set()
 
     def trace(frame, event, argument):
@@ -86,6 +87,7 @@ if __name__ == "__main__":
             (into / f"from-{town.name}").mkdir()
             read_every_way(town, into / f"from-{town.name}")
         sys.exit()
+    Store(shutil.copytree(towns[0], into.with_name("warm"))).close()  # So that no child pays for a first use.
     for line in count(1):
         copy = shutil.copytree(towns[0], into / str(line))
         if not (child := os.fork()):

@@ -12,7 +12,7 @@ from engine.state.map import TownMap
 from engine.store import diary, textfile
 from engine.store.folder import TownFolder
 from mohalla import Town, TownError
-from tests.hamlet import CAFE, HOUSE, hamlet
+from tests.hamlet import CAFE, HOUSE, STAY_AT_HOME, hamlet
 from tests.support import ROOT, cli, edit, events, live, report
 
 PAGE = (
@@ -154,14 +154,16 @@ def test_an_unknown_language_is_asked_of_the_model_and_noted(tmp_path, model):
 def test_a_memory_or_diary_that_outgrows_its_limit_is_left_alone_and_the_town_goes_on(small, monkeypatch):
     monkeypatch.setattr(diary, "MAX_BYTES", 100_000)
     memory, long_diary = "- A thing that happened.\n" * 44_000, "## Day 1, 07:00\n\nAwake.\n\n" * 5000
+    (small / "world/town.toml").write_text('starts_at = "21:00"\n' + STAY_AT_HOME)
     with Town(small, think="always") as town:
         town.run(1)
         (small / "agents/asha/memory.md").write_text(memory)
         (small / "agents/bina/diary.md").write_text(long_diary)
-        town.run(70)
+        town.run(8)
         assert any(
             notice.startswith("agents/asha/memory.md: it is over the limit of 1000 kB") for notice in town.notices
         )
+    assert {event.actor for event in events(small, "fell_asleep")} == {"asha", "bina"}
     assert (small / "agents/asha/memory.md").read_text() == memory
     assert "## Day 1, 2" in (small / "agents/bina/diary.md").read_text().removeprefix(long_diary)
     assert cli("replay", "--town", small).status == 0

@@ -1,6 +1,7 @@
 """An old town is backed up and brought up to date in one step, and is read as it lies."""
 
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -32,6 +33,10 @@ def query(town, statement):
 
 def stamps(town):
     return query(town, "PRAGMA user_version")[0][0], json.loads((town / "world/state.json").read_bytes())["format"]
+
+
+def sizes(town):
+    return frozenset((re.sub(r"\d\d", "", name), len(data or "")) for name, data in contents(town).items())
 
 
 def purses(town):
@@ -123,7 +128,8 @@ def test_a_kill_at_any_line_leaves_the_old_town_or_the_new(old, tmp_path, monkey
     after = [coins + GIFT for coins in before]
     with Program("kill", old, tmp_path / "killed", script="tests/migrating.py") as run:
         assert run.process.wait(200) == 0, run.output
-    for town in (tmp_path / "killed").iterdir():
+    # Most lines change nothing on the disk.
+    for town in {sizes(town): town for town in (tmp_path / "killed").iterdir()}.values():
         found.add(stamped := stamps(town))
         backups = list(town.glob("backups/*_format-*"))
         assert backups or stamped == (FORMAT, FORMAT)

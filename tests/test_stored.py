@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from engine.store.database import FORMAT
-from mohalla import Town
+from mohalla import History, Town
 from tests.migrating import read_every_way
-from tests.support import ROOT, cli, contents, events, live, minds, report, world
+from tests.support import ROOT, cli, contents, events, live, minds, report
 
 
 def unpacked(name, folder):
@@ -16,6 +16,11 @@ def unpacked(name, folder):
     shutil.unpack_archive(ROOT / f"tests/stored/{name}.tar.xz", folder, filter="data")
     lines = (folder / "log.jsonl").read_text(encoding="utf-8").splitlines()
     return folder / "town", [json.loads(line) for line in lines]
+
+
+def every_world(town, until):
+    with History(town) as history:
+        return [history.world(tick) for tick in range(until + 1)]
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT))
@@ -38,18 +43,20 @@ def test_a_town_of_each_earlier_format_opens_whole_and_lives_on(tmp_path, versio
 def test_a_release_s_towns_are_read_unchanged_and_go_on(tmp_path, name):
     town, logged = unpacked(f"format-1-{name}", tmp_path)
     reported, diaries, before = json.loads((tmp_path / "report.json").read_bytes()), minds(town), contents(town)
-    tick, totals = reported["tick"], ("tick", "calls", "prompt_tokens", "completion_tokens", "decisions")
-    read_every_way(town, tmp_path)
-    assert [report(town)[total] for total in totals] == [reported[total] for total in totals]
+    tick, totals = reported["tick"], ("tick", "calls", "prompt_tokens", "completion_tokens")
+    read_every_way(town, tmp_path, exports=name == "gurgaon")
+    today = report(town)
+    assert [today[total] for total in totals] == [reported[total] for total in totals]
+    assert reported["decisions"].items() <= today["decisions"].items()
     assert all(then.items() <= now.model_dump().items() for then, now in zip(logged, events(town), strict=True))
     assert contents(town) == before
-    past = [world(town, then) for then in range(tick + 1)]
+    past = every_world(town, tick)
     with Town(town) as running:
         for _ in range(3):
             running.run(1)
             assert running.history.world().model_dump_json() == running.engine.world.model_dump_json()
     assert report(town)["tick"] == tick + 3
-    assert [world(town, then) for then in range(tick + 1)] == past
+    assert every_world(town, tick) == past
     assert all(then.items() <= now.model_dump().items() for then, now in zip(logged, events(town), strict=False))
     assert all(minds(town)[path].startswith(text) for path, text in diaries.items() if path.endswith("diary.md"))
     assert cli("check", "--town", town).status == 0

@@ -91,7 +91,7 @@ def minutes_of(archive: Archive, town: Blueprint, meeting: int, shown_as: str) -
         format=1,
         id=shown_as,
         time=str(archive.clock.at(opened.tick)),
-        settings=Agenda(**{field: opened.get(field) for field in Agenda.model_fields}),
+        settings=Agenda(**{field: opened.get(field) for field in Agenda.model_fields if opened.get(field) is not None}),
         plan=Plan(
             members=tuple(_member(town, member) for member in members),
             links=tuple(Link(member=a, toward=b, warmth=warmth) for a, b, warmth in opened.get("links")),
