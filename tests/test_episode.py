@@ -38,7 +38,9 @@ def test_an_episode_plays_from_one_file_with_the_network_off(page, town, tmp_pat
 
     page.locator("#timeline").press("End")
     expect(page.locator("#play-past")).to_have_text("Play")
-    page.locator("#play-past").click()
+    expect(page.locator("#end-card")).to_contain_text("The end of day 1")
+    page.get_by_role("button", name="Watch again").click()
+    expect(page.locator("#end-card")).to_be_hidden()
     until("player.frame.tick < 10")
 
 

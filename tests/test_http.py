@@ -13,7 +13,8 @@ from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from websockets.sync.client import connect
 
 from tests.hamlet import hamlet
-from tests.support import ROOT, OnAir, cli, events, next_of, wait_until, watch
+from tests.studio import aired
+from tests.support import ROOT, OnAir, cli, events, live, next_of, wait_until, watch
 from viewer.web.access import MAX_BODY_BYTES, may_control
 
 FOREIGN, LAN_HOST = {"Origin": "http://elsewhere.test"}, {"Host": "laptop.test:8000"}
@@ -180,3 +181,17 @@ def test_a_portrait_added_to_a_running_town_reaches_its_viewers(tmp_path):
         (tmp_path / "asha.png").rename(folder / "agents" / "asha.png")
         assert next_of("atlas", news)["key"] != before
         assert on_air.get("/api/atlas").json()["portraits"]["asha"].startswith("portrait")
+
+
+def test_a_rumour_that_has_faded_is_still_listed_and_linked(tmp_path):
+    news = {"name": "News", "text": "News.", "day": 1, "plant": {"resident": "asha", "text": "The well is dry"}}
+    settings = "tick_minutes = 60\n[society]\nnews_days = 1"
+    live(town := hamlet(tmp_path / "town", {"asha": {}, "bala": {}}, settings, calendar={"calendar": [news]}), ticks=30)
+    fact = next(fact for fact in events(town, "fact_arose") if fact.get("claim") == "The well is dry")
+    with aired(town, speed=0.25) as show:
+        assert fact.id in [rumour["id"] for rumour in show.json("rumours", tick=fact.tick)]
+        assert fact.id not in [rumour["id"] for rumour in show.json("rumours")]
+        assert fact.id in [rumour["id"] for rumour in show.json("rumours", faded=True)]
+        cause = fact.causes[0]
+        assert show.json("mentions", event=cause)[str(cause)]["rumours"] == [{"id": fact.id, "text": "The well is dry"}]
+        assert show.json(f"rumours/{fact.id}")["tree"][0]["resident"] == "asha"

@@ -137,7 +137,7 @@ def test_a_lan_name_shows_the_same_town_needs_the_token_and_outlasts_a_restart(p
         until(page, "player.live?.frame.tick > 0 && television.labels.people.length")
         expect(page.locator("#steering")).to_be_hidden()
         page.keyboard.press("Space")
-        expect(page.locator("#message")).to_contain_text("token")
+        expect(page.locator("#play-past")).to_have_text("Play")
         assert not status(on_air)["paused"]
 
         page.goto(f"{address}?token={on_air.token}")
@@ -154,8 +154,13 @@ def test_a_lan_name_shows_the_same_town_needs_the_token_and_outlasts_a_restart(p
         stopped_at = on_air.state()["tick"]
         assert on_air.interrupt() == 0
     expect(page.locator("#lost")).to_be_visible()
-    with OnAir(town, "--llm", "offline", "--no-window", "--speed", 4, port=port):
+    expect(page.locator("#air")).to_have_text("Off air")
+    with OnAir(town, "--llm", "offline", "--no-window", "--speed", 4, port=port) as again:
         expect(page.locator("#lost")).to_be_hidden()
+        expect(page.locator("#air")).to_have_text("Paused")
+        assert ask(page, "player.frame.tick") == stopped_at
+        again.says(r"It goes on from Day 1, .*, paused")
+        again.post("/api/pause")
         until(page, "player.live.frame.tick > argument + 1", stopped_at)
         # Each start has a token of its own.
         expect(page.locator("#steering")).to_be_hidden()
@@ -188,7 +193,7 @@ def test_hostile_text_stays_text_everywhere(page, town, model):
         expect(page.locator("#answer")).to_contain_text(markup)
         expect(page.locator("#answer .lead .tag")).to_have_text("model")
 
-        page.get_by_text("What they did lately").click()
+        page.get_by_text("What they did").click()
         page.locator("#dossier details .event", has=page.locator("p i")).first.get_by_text("Why?").click()
         expect(page.locator("#sheet pre").first).to_contain_text(markup)
         page.get_by_text("Context, exactly as sent").click()

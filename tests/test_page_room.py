@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import ask, page, until  # noqa: F401 (a fixture)
-from tests.support import OnAir, events, wait_until
+from tests.studio import aired
+from tests.support import events, wait_until
 
 # ruff: noqa: F811
 GRAPH = "room.graph"
@@ -14,8 +15,8 @@ GRAPH = "room.graph"
 
 @pytest.fixture
 def on_air(page, lived):
-    with OnAir(lived, "--llm", "offline", "--no-window", "--speed", 0.25) as on_air:
-        on_air.post("/api/pause")
+    with aired(lived, speed=0.25) as on_air:
+        on_air.hold()
         page.goto(on_air.url)
         expect(page.locator("#air")).to_have_text("Paused")
         yield on_air
@@ -42,7 +43,7 @@ def test_every_tab_tells_its_part_of_the_story_with_receipts(page, on_air, lived
 
     chats = open_tab(page, "Chats")
     posted = [said.get("words") for said in events(lived, "said") if said.get("channel") == "chat:Gulmohar Residents"]
-    expect(chats.locator(".chat li p").first).to_have_text(posted[-100:][0])
+    expect(chats.locator(".chat li p").first).to_have_text(posted[-60:][0])
     chats.get_by_role("button", name="No Uncles Allowed").click()
     expect(chats.locator("p.meta")).to_have_text("Meenu, Neha, Rohan, Tenzin")
 
@@ -55,7 +56,7 @@ def test_every_tab_tells_its_part_of_the_story_with_receipts(page, on_air, lived
     expect(chronicle.locator(".top-story h3")).to_have_text(lead["headline"])
 
     rumours = open_tab(page, "Rumours")
-    rumours.locator(".rows button").first.click()
+    rumours.locator(".rows button", has_not_text="0 hops").first.click()
     expect(sheet.locator(".tree .tree").first).to_contain_text(re.compile("heard “.+”"))
     page.keyboard.press("Escape")
 
@@ -78,10 +79,10 @@ def test_every_tab_tells_its_part_of_the_story_with_receipts(page, on_air, lived
     until(page, "player.past?.frame.tick >= argument", lead["tick"])
     first = next(said for said in events(lived, "said") if said.get("channel").startswith("place:"))
     ask(page, "player.goTo(argument, true).then(() => void (player.past.mark = 0))", first.tick)
-    expect(open_tab(page, "Story").locator("> .events")).to_contain_text("Day 1, 07:45")
-    expect(story.locator("> .events")).not_to_contain_text(first.get("words"))
+    expect(open_tab(page, "Story").locator("#feed")).to_contain_text("Day 1, 07:45")
+    expect(story.locator("#feed")).not_to_contain_text(first.get("words"))
     ask(page, "void (player.past.mark = 1)")
-    expect(story.locator("> .events")).to_contain_text(first.get("words"))
+    expect(story.locator("#feed")).to_contain_text(first.get("words"))
 
 
 def test_a_resident_can_be_read_and_interviewed_by_keyboard_alone(page, on_air, lived):
@@ -110,14 +111,12 @@ def test_a_resident_can_be_read_and_interviewed_by_keyboard_alone(page, on_air, 
 
     entries = on_air.get("/api/agent/rohan/diary").json()["entries"]
     expect(diary.locator("h4").first).to_have_text(entries[0]["heading"])
-    tab_to("[data-key=Older]")
+    tab_to("#diary .older")
     page.keyboard.press("Enter")
-    expect(diary.locator("h4").first).to_have_text(entries[12]["heading"])
-    tab_to("#diary-search")
+    expect(diary.locator("h4").nth(12)).to_have_text(entries[12]["heading"])
+    page.keyboard.press("Shift+Tab")
     page.keyboard.type("zebra")
     expect(diary).to_have_text("No entry has those words.")
     with (lived / "agents/rohan/diary.md").open("a", encoding="utf-8") as file:
         file.write("\n## Day 4, 07:46\nI saw a zebra.\n")
-    on_air.post("/api/speed", json={"speed": 8})
-    on_air.post("/api/pause")
     expect(diary).to_contain_text("I saw a zebra.")

@@ -12,6 +12,7 @@ from tests.stills import crowd_the_dhaba, frames, reading_room
 from tests.support import events, world
 from viewer.stage import playout as playout_module
 from viewer.stage.playout import FASTEST, Playout
+from viewer.stage.scenes import followed
 
 
 @pytest.fixture(scope="module")
@@ -153,3 +154,27 @@ def test_a_thread_is_read_as_it_stood_at_the_time(_three_days):
         assert (earlier.status, earlier.answer) == ("open", None)
         assert len(earlier.beats) < len(closed.beats)
         assert closed.id not in {thread.id for thread in room.threads(closed.opened - 1, 300)}
+
+
+def test_every_story_of_the_paper_is_shot_on_its_own_people_with_lines_that_can_be_read(_three_days):
+    with reading_room(_three_days) as room:
+        stories = [story for paper in room.editions(288) for story in paper.stories if story.residents]
+        assert len(stories) > 10
+        for story in stories:
+            frame = room.story_frame(story)
+            assert frame.tick == story.tick
+            assert frame.narration.events[0] in story.events
+            assert frame.shot.subjects
+            for line in (bubble for bubble in frame.bubbles if bubble.event in story.events):
+                assert line.featured
+                assert line.who in frame.shot.subjects
+                assert line.start >= frame.opens_at
+
+
+def test_following_someone_shows_all_their_words_and_nobody_elses_caption(shown):
+    frame = next(frame for frame in shown if frame.asides and frame.asides[0].who not in frame.shot.subjects)
+    thought = frame.asides[0]
+    theirs = followed(frame, thought.who)
+    assert (theirs.camera.follow, theirs.narration, theirs.shot.protagonist) == (thought.who, None, thought.who)
+    assert thought.event in {bubble.event for bubble in theirs.bubbles if bubble.featured}
+    assert all(thought.who in (bubble.who, bubble.to) for bubble in theirs.bubbles if bubble.featured)

@@ -13,6 +13,7 @@ from websockets.sync.client import connect
 from engine.director.script import moment_of, script
 from hardware.cues import FUNERAL_MARCH
 from mohalla import new_town
+from tests import studio
 from tests.browser import ask, page, until  # noqa: F401
 from tests.stills import frames
 from tests.support import HOSTILE, ROOT, OnAir, edit, events, live, wait_until, world
@@ -179,3 +180,23 @@ def test_the_window_shows_the_closing_screen_and_replays_with_the_leaderboard(ai
         watching.press("b")
         wait_until(lambda: watching.shows(theme.MARIGOLD, leaderboard, slack=40) < 50)
         watching.close()
+
+
+def test_neither_the_device_nor_a_caption_nor_the_paper_names_the_winner_before_the_last_move(aired, tmp_path):
+    folder = shutil.copytree(aired[0], tmp_path / "village", ignore=shutil.ignore_patterns("*.lock"))
+    studio.leave_the_picture_at(folder, world(folder).tick, paused=True)
+    with studio.aired(folder) as show:
+        frame, device = show.broadcast.playhead.frame, show.broadcast.device
+        ending = show.broadcast.device.at(frame.tick)
+        face, headline = (message.partition("|")[2].rpartition("|")[0] for message in (ending.face, ending.paper[1]))
+
+        def has_sent(words):
+            return any(words in message for _, message in device.latest())
+
+        show.hold(frame.closing.at - 0.01)
+        wait_until(lambda: has_sent("face|"))
+        assert frame.narration is None
+        assert show.broadcast.playhead.told_tick == frame.tick - 1
+        assert not (has_sent(face) or has_sent(headline))
+        show.hold(1)
+        wait_until(lambda: has_sent(face) and has_sent(headline))

@@ -29,6 +29,8 @@ from viewer.desktop.lettering import width_of, wrap
 from viewer.stage.frame import Bubble
 
 SCREEN = Box(0, 0, 1280, 720)
+INSPECTOR = Box(930, 60, 40, 540)
+"""The start of each of its rows."""
 # What a window manager sends for a click on the close button. Xvfb has no window manager.
 CLOSE_BUTTON = """
 import ctypes, sys
@@ -103,6 +105,17 @@ class Watching(OnAir):
         wanted = [round(channel * 255) for channel in paint[:3]]
         return sum(count for count, colour in self.picture(box).getcolors(1 << 21) if dist(colour, wanted) < slack)
 
+    def rows_of(self, paint, box):
+        """The y of each run of rows that have some of a colour."""
+        picture, wanted = self.picture(box), [round(channel * 255) for channel in paint[:3]]
+        found = {
+            y
+            for y in range(picture.height)
+            for x in range(picture.width)
+            if dist(picture.getpixel((x, y)), wanted) < 30
+        }
+        return [box.top + y + 4 for y in sorted(found) if found.isdisjoint(range(y - 6, y))]
+
     def close(self):
         env = os.environ | {"DISPLAY": self.display}
         subprocess.run([sys.executable, "-c", CLOSE_BUTTON, self.window], env=env, check=True)
@@ -120,8 +133,9 @@ def test_keys_work_the_town_and_closing_the_window_stops_it_cleanly(town, displa
         watching.pause()
         watching.press("0", "Right", "Right", "Up", "Left")
         wait_until(lambda: watching.status()["speed"] == 4)
-        watching.press("0", "p")
-        wait_until(lambda: watching.status()["speed"] is None and watching.status()["spread"])
+        watching.press("question", "space", "Right", "Escape", "0", "p")
+        wait_until(lambda: "Nothing is being paid for" in (watching.status()["message"] or ""))
+        assert watching.status().items() >= {"paused": True, "speed": None, "spread": False}.items()
 
         def says_free_camera():
             return watching.shows(theme.MUTED, Box(165, 48, 40, 16), slack=30) > 20
@@ -138,7 +152,7 @@ def test_keys_work_the_town_and_closing_the_window_stops_it_cleanly(town, displa
         watching.press("F11")
         wait_until(lambda: watching.size() == (1280, 720))
 
-        watching.press("p", "l")
+        watching.press("l")
         wait_until(lambda: watching.state()["backend"] != "offline")
         watching.press("space")
         wait_until(lambda: model.of_kind("act", "speak"))
@@ -146,7 +160,7 @@ def test_keys_work_the_town_and_closing_the_window_stops_it_cleanly(town, displa
     assert cli("check", "--town", town).status == 0
 
 
-def test_a_click_on_a_resident_opens_an_inspector_that_scrolls(lived, display):
+def test_a_click_on_a_resident_opens_an_inspector_that_scrolls_and_links_lead_on_and_back(lived, display):
     blueprint = TownFolder(lived).blueprint()
     manifest = atlas_for(blueprint, lived).manifest
     with Watching(lived, display, "--llm", "offline", "--speed", 0.25) as watching:
@@ -171,17 +185,51 @@ def test_a_click_on_a_resident_opens_an_inspector_that_scrolls(lived, display):
         watching.click(*lens.to_screen(x, y - manifest.figure_height * 0.7))
         wait_until(lambda: watching.title() == f"Mohalla: Gurgaon, {chosen.name}")
 
-        first_heading = Box(925, 200, 80, 26)
-        wait_until(lambda: watching.shows(theme.MARIGOLD, first_heading, slack=30))
+        def headings():
+            return watching.rows_of(theme.MARIGOLD, INSPECTOR._replace(top=200, height=390))
+
+        unscrolled = wait_until(headings)
         watching.do("mousemove", 1100, 400, "click", 5)
-        wait_until(lambda: not watching.shows(theme.MARIGOLD, first_heading, slack=30))
+        wait_until(lambda: headings() != unscrolled)
         watching.click(1236, 645)
         wait_until(lambda: watching.title().endswith(figures[-1].name))
-        watching.press("Escape")
+        watching.press("Down", "Up", "Escape")
         wait_until(lambda: watching.title() == "Mohalla: Gurgaon")
 
+        # The ticker opens the paper, whose first link is to the issue before and whose second is "Watch".
+        def click_link(number):
+            rows = wait_until(lambda: len(rows := watching.rows_of(theme.AQUA, INSPECTOR)) > number and rows)
+            watching.click(INSPECTOR.left + 10, rows[number])
+
+        def is_replaying():
+            return watching.shows(theme.VIOLET, Box(20, 20, 70, 26)) > 200
+
+        watching.click(60, 706)
+        wait_until(lambda: watching.title().endswith("Chronicle"))
+        click_link(1)
+        wait_until(is_replaying)
+        watching.press("space", "Left", "Escape")
+        wait_until(lambda: not is_replaying())
+        assert watching.title().endswith("Chronicle")
+        assert watching.status().items() >= {"paused": True, "speed": 0.25}.items()
+        watching.press("Escape")
+        wait_until(lambda: watching.title() == "Mohalla: Gurgaon")
+        watching.click(1100, 86)
+        title = wait_until(lambda: (title := watching.title()) != "Mohalla: Gurgaon" and title)
+        click_link(0)
+        wait_until(lambda: watching.title() not in (title, "Mohalla: Gurgaon"))
+        watching.press("BackSpace")
+        wait_until(lambda: watching.title() == title)
+
+        # With no backend to switch to, L leaves the offer of a download.
+        notices = Box(400, 14, 480, 60)
+        watching.press("Escape", "l")
+        wait_until(lambda: watching.status()["offer"] and watching.shows(theme.MARIGOLD, notices) > 2000)
+        watching.press("Escape")
+        wait_until(lambda: watching.shows(theme.MARIGOLD, notices) < 2000)
+
         watching.press("h")
-        wait_until(lambda: watching.shows(theme.VIOLET, Box(20, 20, 70, 26)) > 200)
+        wait_until(is_replaying)
         watching.close()
 
 

@@ -26,8 +26,9 @@ class Commands:
             case "speed" | "faster" | "slower":
                 factor = {"faster": 2, "slower": 0.5}.get(command.name)
                 playout.set_speed((playout.speed or 1) * factor if factor else None if value is None else float(value))
-                by_hand = playout.speed and f"Speed {playout.speed:g}x. Press 0 to hand it back."
-                return by_hand or "The director sets the pace."
+                if playout.speed:
+                    return f"Speed {playout.speed:g}x. Press 0 to hand it back."
+                return "The director sets the pace."
             case "backend" | "next_backend":
                 return await self._switch(command)
             case "download":

@@ -62,7 +62,7 @@ class _Projector:
         elapsed, self._drawn_at = seconds - self._drawn_at, seconds
         instant = Instant(cut.frame, cut.progress(into_cut), pictures.manifest)
         scene.ease_sky(cut.frame, elapsed)
-        lens.ease_to(instant.framing(None), CLEAR, elapsed)
+        lens.ease_to(instant.framing(), CLEAR, elapsed)
         scene.draw(pictures, instant, lens.view, seconds, seconds)
         scene.draw_spotlight(pictures, lens.view)
         canvas.begin(SCREEN, self._density)
@@ -73,7 +73,7 @@ class _Projector:
         else:
             panels = self._captions(cut)
             panels += [story.introduction(canvas, pictures, insert, panels[-1].top - 8)] if insert else []
-            self._overheads.arrange(instant, lens, panels, None)
+            self._overheads.arrange(instant, lens, panels)
             self._overheads.draw(canvas, pictures, instant, [], seconds)
         canvas.end()
 

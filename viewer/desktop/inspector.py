@@ -1,89 +1,169 @@
-"""One resident at length: needs, goals, memory, diary and ties, in a panel that scrolls."""
+"""A panel that scrolls, for one resident at length or for whatever a link leads to."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.errors import TownError
-from engine.text import as_sentence
-from viewer.desktop import theme
+from viewer.desktop import pages, theme
 from viewer.desktop.boxes import Box, around
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, wrap
+from viewer.desktop.pages import Link, Page, Paragraph
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Colour, Style
 from viewer.stage.dossier import Dossier
-from viewer.stage.life import Life
 from viewer.stage.room import ReadingRoom
 
-WIDTH, HEAD_HEIGHT, PADDING = 350, 142, 16
-MOST_NOTES, MOST_TIES, MOST_ROWS = 40, 6, 60
-TEXT = Style(14, "Regular")
+WIDTH, HEAD_HEIGHT, TITLE_HEIGHT, BACK_HEIGHT, PADDING = 350, 142, 46, 28, 16
+MOST_ROWS, REREAD_SECONDS, ANCHORS_TRIED = 200, 1.5, 12
+TEXT, TITLE = Style(14, "Regular"), Style(18, "Bold")
 NOWHERE = Box(-1, -1, 0, 0)
+_LOOKS = {
+    "section": (TINY, theme.MARIGOLD, 14),
+    "label": (STRONG, theme.MUTED, 8),
+    "text": (TEXT, theme.WHITE, 5),
+    "aside": (TEXT, theme.MUTED, 5),
+    "step": (SMALL, theme.MUTED, 0),
+    "done": (SMALL, theme.GREEN, 0),
+}
+"""The style and paint of each kind of paragraph, and the gap above it."""
 
 
 class Row(NamedTuple):
     text: str
+    under: str
+    """The label above it, which tells it from another with the same words."""
     style: Style
     paint: Colour
-    gap: float = 0
-    """Above it."""
+    bottom: float
+    link: Link | None
+
+
+@dataclass
+class _Visit:
+    link: Link
+    scrolled: float = 0
+    diary_pages: int = 1
+    page: Page | None = None
+    rows: tuple[Row, ...] = ()
 
 
 class Inspector:
     def __init__(self, room: ReadingRoom, reader: Executor) -> None:
-        self.resident: str | None = None
-        self.dossier: Dossier | None = None
-        self.scrolled = 0.0
-        self.box = self.close_button = NOWHERE
+        self.box = self.close_button = self.back_button = self._text_box = NOWHERE
         self._room, self._reader = room, reader
-        self._rows: list[Row] = []
-        self._asked: tuple[str, int] | None = None
-        self._reading: Future[Dossier] | None = None
+        self._trail: list[_Visit] = []
+        """Each was reached by a link in the one before, and the last is showing."""
+        self._reading: tuple[_Visit, Future[Page]] | None = None
+        self._asked: tuple[object, ...] = ()
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._trail)
+
+    @property
+    def page(self) -> Page | None:
+        return self._trail[-1].page if self._trail else None
+
+    @property
+    def resident(self) -> str | None:
+        link = self._trail[-1].link if self._trail else None
+        return str(link.to) if link and link.kind == "resident" else None
 
     def choose(self, resident: str | None) -> None:
-        self.resident, self.dossier, self.scrolled, self._rows, self._asked = resident, None, 0, [], None
-        self.box = self.close_button = NOWHERE
+        self.open(Link("resident", resident) if resident else None)
 
-    def keep_up(self, tick: int) -> None:
-        """Files are read on another thread, one request at a time."""
-        if self._reading and self._reading.done():
-            reading, self._reading = self._reading, None
-            if self._asked:
-                try:
-                    self.dossier = reading.result()
-                    self._rows = list(_rows(self.dossier))
-                except (TownError, OSError) as error:
-                    self.dossier, self._rows = None, list(_paragraph(str(error), theme.MUTED))
-        if self.resident and not self._reading and self._asked != (self.resident, tick):
-            self._asked = (self.resident, tick)
-            self._reading = self._reader.submit(self._room.dossier, self.resident, tick)
+    def open(self, link: Link | None) -> None:
+        self._trail = [_Visit(link)] if link else []
+        self.box = self.close_button = self.back_button = self._text_box = NOWHERE
+
+    def follow(self, link: Link) -> None:
+        self._trail.append(_Visit(link))
+
+    def go_back(self) -> None:
+        if self._trail[1:]:
+            self._trail.pop()
+
+    def scroll(self, by: float) -> None:
+        if self._trail:
+            self._trail[-1].scrolled += by
+
+    def rows_in_view(self) -> Iterator[tuple[Row, float]]:
+        """Each with the y of its bottom on the screen."""
+        for visit in self._trail[-1:]:
+            for row in visit.rows[bisect_right(visit.rows, visit.scrolled, key=lambda row: row.bottom) :]:
+                if (y := self._text_box.top + row.bottom - visit.scrolled) > self._text_box.bottom + row.style.leading:
+                    return
+                yield row, y
+
+    def link_at(self, x: float, y: float) -> Link | None:
+        under = (row for row, bottom in self.rows_in_view() if bottom - row.style.leading <= y <= bottom)
+        return next((row.link for row in under), None) if self._text_box.holds(x, y) else None
+
+    def keep_up(self, tick: int, seconds: float) -> None:
+        """Files are read on another thread, one request at a time, and again now and then for a person's edits."""
+        if self._reading and self._reading[1].done():
+            (visit, reading), self._reading = self._reading, None
+            try:
+                _turn_to(visit, reading.result())
+            except (TownError, OSError) as error:
+                _turn_to(visit, Page("It cannot be read", [Paragraph(str(error), "aside")]))
+        for visit in self._trail[-1:] if not self._reading else ():
+            if self._asked != (asked := (id(visit), visit.link, tick, visit.diary_pages, seconds // REREAD_SECONDS)):
+                self._asked = asked
+                self._reading = visit, self._reader.submit(pages.read, self._room, visit.link, tick, visit.diary_pages)
 
     def draw(self, canvas: Canvas, pictures: Pictures, top: float, bottom: float) -> Box:
         box = self.box = Box(canvas.screen.right - MARGIN - WIDTH, top, WIDTH, bottom - top)
         canvas.panel(box, theme.SOLID)
-        self.close_button = around(box.right - 22, top + 22, 24, 24)
+        self.close_button, self.back_button = around(box.right - 22, top + 22, 24, 24), NOWHERE
         canvas.fill(self.close_button, theme.FAINT, 12)
         canvas.text("×", *self.close_button.centre, theme.CAPTION, theme.WHITE, 0.5)
-        if self.dossier:
-            _head(canvas, self.dossier, box)
-        canvas.picture(pictures.portrait(self.resident), Box(box.left + PADDING, top + PADDING, 68, 68), 10)
-        page = Box(box.left, top + HEAD_HEIGHT, WIDTH, max(1, box.height - HEAD_HEIGHT - 8))
-        length = sum(row.gap + row.style.leading for row in self._rows) + 8
-        self.scrolled = max(0, min(self.scrolled, length - page.height))
-        canvas.fill(Box(page.left, page.top - 1, WIDTH, 1), theme.FAINT)
-        with canvas.clipped_to(page):
-            y = page.top - self.scrolled
-            for row in self._rows:
-                y += row.gap + row.style.leading
-                if page.top < y < page.bottom + row.style.leading:
-                    canvas.text(row.text, page.left + PADDING, y - row.style.leading / 2, row.style, row.paint)
-        if length > page.height:
-            shrink = (page.height - 8) / length
-            canvas.fill(
-                Box(box.right - 7, page.top + 4 + self.scrolled * shrink, 3, page.height * shrink), theme.GREY, 2
+        if before := self._trail[1:] and self._trail[-2].page:
+            self.back_button, top = Box(box.left, top, WIDTH - 40, BACK_HEIGHT + 6), top + BACK_HEIGHT
+            canvas.text(
+                fit(f"Back to {before.title}", SMALL, WIDTH - 60), box.left + PADDING, top - 8, SMALL, theme.AQUA
             )
+        page = self.page
+        if page and page.dossier:
+            _head(canvas, page.dossier, box._replace(top=top))
+            canvas.picture(pictures.portrait(self.resident), Box(box.left + PADDING, top + PADDING, 68, 68), 10)
+        elif page:
+            canvas.text(fit(page.title, TITLE, WIDTH - 60), box.left + PADDING, top + 24, TITLE, theme.WHITE)
+        top += HEAD_HEIGHT if page and page.dossier else TITLE_HEIGHT
+        self._text_box = Box(box.left, top, WIDTH, max(1, bottom - top - 8))
+        self._draw_text(canvas, self._trail[-1], self._text_box)
         return box
+
+    def _draw_text(self, canvas: Canvas, visit: _Visit, box: Box) -> None:
+        length = visit.rows[-1].bottom + 8 if visit.rows else 0
+        visit.scrolled = max(0, min(visit.scrolled, length - box.height))
+        is_idle = self._asked[3:4] == (visit.diary_pages,) and not self._reading
+        if visit.page and visit.page.has_more and is_idle and length - visit.scrolled < 2 * box.height:
+            visit.diary_pages += 1
+        canvas.fill(Box(box.left, box.top - 1, WIDTH, 1), theme.FAINT)
+        with canvas.clipped_to(box):
+            for row, y in self.rows_in_view():
+                canvas.text(row.text, box.left + PADDING, y - row.style.leading / 2, row.style, row.paint)
+        if length > box.height:
+            shrink = (box.height - 8) / length
+            canvas.fill(
+                Box(box.right - 7, box.top + 4 + visit.scrolled * shrink, 3, box.height * shrink), theme.GREY, 2
+            )
+
+
+def _turn_to(visit: _Visit, page: Page) -> None:
+    """Once it has been scrolled, the rows in view stay where they are."""
+    before, visit.page = visit.page, page
+    if before and before.paragraphs == page.paragraphs:
+        return
+    in_view = [row for row in visit.rows if row.bottom > visit.scrolled > 0][:ANCHORS_TRIED]
+    visit.rows = tuple(_rows(page.paragraphs))
+    bottoms = {(row.text, row.under): row.bottom for row in visit.rows}
+    visit.scrolled += next((bottoms[row[:2]] - row.bottom for row in in_view if row[:2] in bottoms), 0)
 
 
 def _head(canvas: Canvas, dossier: Dossier, box: Box) -> None:
@@ -109,47 +189,11 @@ def _head(canvas: Canvas, dossier: Dossier, box: Box) -> None:
         canvas.fill(bar._replace(width=max(7, width * min(1, level / most))), paint, 4)
 
 
-def _rows(dossier: Dossier) -> Iterator[Row]:
-    yield from _life(dossier.life)
-    yield from _list("GOALS", dossier.goals)
-    yield from _list("PROMISES", dossier.owes)
-    yield from _list("MEMORY", dossier.memory)
-    ties = [
-        f"{tie.name}: warmth {tie.warmth:+.1f}, trust {tie.trust:+.1f}. {' '.join(tie.observed)}"
-        for tie in dossier.ties[:MOST_TIES]
-    ]
-    yield from _list("TIES", ties)
-    yield Row("DIARY", TINY, theme.MARIGOLD, 14)
-    for entry in dossier.diary:
-        yield Row(fit(entry.heading, STRONG, WIDTH - 2 * PADDING), STRONG, theme.MUTED, 8)
-        yield from _paragraph(entry.text, theme.WHITE)
-    if not dossier.diary:
-        yield from _paragraph("Nothing written yet.", theme.MUTED)
-
-
-def _life(life: Life) -> Iterator[Row]:
-    yield from _paragraph(" · ".join(life.circumstances), theme.MUTED) if life.circumstances else ()
-    yield Row("Press E to read their story", SMALL, theme.AQUA, 6)
-    for number, want in enumerate(life.wants):
-        yield from () if number else [Row("WANTS", TINY, theme.MARIGOLD, 14)]
-        yield from _paragraph(f"• {want.want}", theme.WHITE)
-        yield from _paragraph(f"At stake: {want.stake} {as_sentence(want.left)}", theme.MUTED)
-        for step in want.steps:
-            text = fit(f"{'Done' if step.done else 'To do'}: {step.text}", SMALL, WIDTH - 2 * PADDING)
-            yield Row(text, SMALL, theme.GREEN if step.done else theme.MUTED)
-    for number, intended in enumerate(life.plan):
-        yield from () if number else [Row("TODAY'S PLAN", TINY, theme.MARIGOLD, 14)]
-        yield from _paragraph(f"• {intended.text}" + f" “{intended.reason}”" * bool(intended.reason), theme.WHITE)
-        yield from _paragraph(intended.result or "Still to do.", theme.MUTED)
-
-
-def _list(heading: str, notes: list[str]) -> Iterator[Row]:
-    if notes:
-        yield Row(heading, TINY, theme.MARIGOLD, 14)
-    for note in notes[:MOST_NOTES]:
-        yield from _paragraph(f"• {note}", theme.WHITE)
-
-
-def _paragraph(text: str, paint: Colour) -> Iterator[Row]:
-    for number, words in enumerate(wrap(text, TEXT, WIDTH - 2 * PADDING, MOST_ROWS)):
-        yield Row(words, TEXT, paint, 0 if number else 5)
+def _rows(paragraphs: list[Paragraph]) -> Iterator[Row]:
+    bottom, label = 0.0, ""
+    for text, kind, link in paragraphs:
+        style, paint, gap = _LOOKS[kind]
+        label = text if kind in ("section", "label") else label
+        for number, words in enumerate(wrap(text, style, WIDTH - 2 * PADDING, MOST_ROWS) if text else ()):
+            bottom += style.leading + (0 if number else gap)
+            yield Row(words, label, style, theme.AQUA if link else paint, bottom, link)

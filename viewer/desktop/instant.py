@@ -42,14 +42,13 @@ class Instant:
             is_wet = frame.sky.rain and not frame.sky.snow and not any(room.holds(x, y) for room in manifest.shelters)
             self.actors[figure.id] = Actor(figure, x, y, pose, facing, is_wet)
 
-    def framing(self, chosen: str | None) -> Box:
-        """The part of the world to hold in view: the resident that the viewer has chosen, or the director's shot."""
+    def framing(self) -> Box:
+        """The part of the world to hold in view."""
         camera, tile, town = self.frame.camera, self._manifest.tile, self._manifest.town
         headroom = STYLE.headroom_tiles * tile
-        width, height = STYLE.following_tiles if chosen in self.actors else (camera.width, camera.height)
-        if not width:
+        if not camera.width:
             return Box(town.left, town.top - headroom, town.width, town.height).grown(TILES_AROUND_THE_TOWN * tile)
         has_arrived = camera.follow_until is not None and self.progress >= camera.follow_until
-        followed = self.actors.get(chosen or "") or self.actors.get("" if has_arrived else camera.follow or "")
+        followed = self.actors.get("" if has_arrived else camera.follow or "")
         x, y = (followed.x, followed.y) if followed else (camera.centre[0] * tile, camera.centre[1] * tile)
-        return around(x, y - headroom, width * tile, height * tile)
+        return around(x, y - headroom, camera.width * tile, camera.height * tile)

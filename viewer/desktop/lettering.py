@@ -23,7 +23,7 @@ def width_of(text: str, style: Style) -> float:
     return float(_font(style, FINENESS, face_for(text)).getlength(text)) / FINENESS
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def wrap(text: str, style: Style, width: float, most_rows: int = 200) -> tuple[str, ...]:
     """A word too long for a row is broken, and text too long for `most_rows` ends in an ellipsis."""
     # The font has no emoji, and would draw a box for each.

@@ -166,5 +166,4 @@ class Lives:
         return box
 
     def _watch(self, beat: Beat, resident: str) -> None:
-        self.shown, self._behind = None, []
         self._play(as_story(beat, resident))

@@ -4,7 +4,7 @@ from viewer.desktop import theme
 from viewer.desktop.boxes import Box
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, width_of, wrap
-from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Style
+from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Colour, Style
 from viewer.stage.frame import Card, Frame
 from viewer.stage.house_style import STYLE
 from viewer.stage.studio import Status
@@ -13,10 +13,8 @@ CLOCK = Style(19, "Bold")
 COLUMN, WIDEST_NOTICE = 252, 560
 
 
-def clock(canvas: Canvas, frame: Frame, status: Status, *, replaying: bool, directed: bool) -> Box:
-    state, paint = (
-        ("REPLAY", theme.VIOLET) if replaying else ("PAUSED", theme.GREY) if status.paused else ("LIVE", theme.RED)
-    )
+def clock(canvas: Canvas, frame: Frame, status: Status, state: str, *, directed: bool) -> Box:
+    paint = {"REPLAY": theme.VIOLET, "LIVE": theme.RED}.get(state, theme.GREY)
     facts = [frame.town, frame.weekday, f"{status.speed:g}x" if status.speed else "", "" if directed else "free camera"]
     beneath = fit(" · ".join(filter(None, facts)), SMALL, 240)
     width = max(width_of(frame.time, CLOCK) + width_of(state, TINY) + 26, width_of(beneath, SMALL), 176)
@@ -50,8 +48,11 @@ def backend(canvas: Canvas, status: Status) -> Box:
     return box
 
 
-def threads(canvas: Canvas, frame: Frame, top: float) -> Box:
-    """Those about someone in the shot come first. A wide shot has less room to spare, and gets fewer."""
+def threads(canvas: Canvas, frame: Frame, top: float) -> tuple[Box, dict[int, Box]]:
+    """Those about someone in the shot come first. A wide shot has less room to spare, and gets fewer.
+
+    Returns each one's box too, by its id.
+    """
     subjects = set(frame.shot.subjects)
     questions = sorted(frame.threads, key=lambda question: subjects.isdisjoint(question.cast))
     most = STYLE.most_questions if frame.camera.width else STYLE.most_questions_in_a_wide_shot
@@ -62,19 +63,20 @@ def threads(canvas: Canvas, frame: Frame, top: float) -> Box:
     canvas.text("OPEN QUESTIONS", box.left + 12, top + 15, TINY, theme.MARIGOLD)
     if len(questions) > len(shown):
         canvas.text(f"+{len(questions) - len(shown)}", box.right - 12, top + 15, TINY, theme.MUTED, 1)
-    y = top + 26
+    y, places = top + 26, {}
     for question, rows in shown:
+        places[question.id] = Box(box.left, y, COLUMN, len(rows) * SMALL.leading)
         in_shot = not subjects.isdisjoint(question.cast)
         canvas.fill(
             Box(box.left + 12, y + 2, 3, len(rows) * SMALL.leading - 4), theme.MARIGOLD if in_shot else theme.FAINT, 1
         )
         y = canvas.rows(rows, box.left + 22, y, SMALL, theme.WHITE if in_shot else theme.MUTED) + 6
-    return box
+    return box, places
 
 
-def notices(canvas: Canvas, status: Status, aside: str | None, between: Box) -> list[Box]:
-    """`aside` is the window's own message."""
-    offer = f"Press Y to download {status.offer}." if status.offer else None
+def notices_due(status: Status, aside: str | None) -> dict[str, tuple[Colour, Colour]]:
+    """Each with its paper and its ink. `aside` is the window's own message."""
+    offer = f"Press Y to download {status.offer}. Esc hides this." if status.offer else None
     messages = {
         status.banner: (theme.RED, theme.WHITE),
         offer: (theme.MARIGOLD, theme.INK),
@@ -83,16 +85,19 @@ def notices(canvas: Canvas, status: Status, aside: str | None, between: Box) -> 
     }
     for message in (status.message, aside):
         messages.setdefault(message, (theme.PAPER, theme.INK))
+    return {text: paints for text, paints in messages.items() if text}
+
+
+def notices(canvas: Canvas, due: dict[str, tuple[Colour, Colour]], between: Box) -> list[Box]:
     boxes, top = [], between.top
-    for text, (paint, ink) in messages.items():
-        if text:
-            rows = wrap(text, SMALL, int(min(WIDEST_NOTICE, between.width)) - 24, 4)
-            width = max(width_of(row, SMALL) for row in rows) + 24
-            box = Box(between.centre[0] - width / 2, top, width, len(rows) * SMALL.leading + 14)
-            canvas.panel(box, paint, 8)
-            canvas.rows(rows, box.centre[0], top + 7, SMALL, ink, 0.5)
-            boxes.append(box)
-            top = box.bottom + 6
+    for text, (paint, ink) in due.items():
+        rows = wrap(text, SMALL, int(min(WIDEST_NOTICE, between.width)) - 24, 4)
+        width = max(width_of(row, SMALL) for row in rows) + 24
+        box = Box(between.centre[0] - width / 2, top, width, len(rows) * SMALL.leading + 14)
+        canvas.panel(box, paint, 8)
+        canvas.rows(rows, box.centre[0], top + 7, SMALL, ink, 0.5)
+        boxes.append(box)
+        top = box.bottom + 6
     return boxes
 
 

@@ -28,9 +28,9 @@ class Overheads:
         targets += [(name.who, name.box) for name in self.labels.names] + [(who, box.grown(3)) for who, box in bodies]
         return next((who for who, box in targets if box.holds(x, y)), None)
 
-    def arrange(self, instant: Instant, lens: Lens, panels: list[Box], chosen: str | None) -> None:
+    def arrange(self, instant: Instant, lens: Lens, panels: list[Box]) -> None:
         manifest, width = lens.manifest, FIGURE_WIDTH * lens.zoom
-        self._stars = [who for who in (chosen, *instant.frame.shot.subjects) if who in instant.actors]
+        self._stars = [who for who in instant.frame.shot.subjects if who in instant.actors]
         self.bodies = {}
         for who in (*self._stars, *(bubble.who for bubble in instant.bubbles), *instant.actors):
             if actor := instant.actors.get(who):

@@ -19,11 +19,12 @@ class Clip:
     item: Item
     frame: Frame
 
+    @property
+    def seconds(self) -> float:
+        return (1 - self.frame.opens_at) * max(self.frame.seconds, STYLE.least_clip_seconds)
+
     def progress(self, seconds: float) -> float:
-        """It opens on the line that the story cites, and holds there rather than run out."""
-        cited = next((bubble for bubble in self.frame.bubbles if bubble.event in self.item.events), None)
-        start, end = (cited.start, cited.end) if cited else (self.frame.cue_at, 1)
-        return min(start + seconds / self.frame.seconds, end - 0.001)
+        return min(1, self.frame.opens_at + (1 - self.frame.opens_at) * seconds / self.seconds)
 
 
 class Reel:
@@ -32,9 +33,14 @@ class Reel:
         self.recap: list[Item] = []
         self.seconds = 0.0
         """For which the first clip, or the recap, has been up."""
+        self.held = False
         self._room, self._reader = room, reader
         self._reading: Future[tuple[list[Clip], list[Item]]] | None = None
         self._if_empty: str | None = None
+
+    @property
+    def is_playing(self) -> bool:
+        return bool(self.clips)
 
     def play_highlights(self, tick: int, *, asked: bool) -> None:
         """Unasked, only a reel that has come out in this very tick is played."""
@@ -50,14 +56,18 @@ class Reel:
         self._if_empty = "Nothing to recap yet." if asked else None
         self._reading = self._reader.submit(lambda: (list[Clip](), self._room.recap(since, until)))
 
+    def skip(self) -> None:
+        self.clips, self.recap, self.seconds = self.clips[1:], [], 0
+
     def stop(self) -> None:
         self.clips, self.recap, self._reading = [], [], None
 
     def advance(self, elapsed: float) -> str | None:
         """Returns a message if what was asked for cannot be shown."""
-        self.seconds += elapsed
-        if self.seconds > (STYLE.least_clip_seconds if self.clips else RECAP_SECONDS):
-            self.clips, self.recap, self.seconds = self.clips[1:], [], 0
+        self.held &= bool(self.clips)
+        self.seconds += 0 if self.held else elapsed
+        if self.seconds > (self.clips[0].seconds if self.clips else RECAP_SECONDS):
+            self.skip()
         if self._reading is None or not self._reading.done():
             return None
         reading, self._reading = self._reading, None
@@ -67,7 +77,7 @@ class Reel:
             return str(error)
         if not (clips or recap):
             return self._if_empty
-        self.clips, self.recap, self.seconds = clips, recap, 0
+        self.clips, self.recap, self.seconds, self.held = clips, recap, 0, False
         return None
 
     def _clips(self, tick: int, asked: bool) -> list[Clip]:
@@ -80,4 +90,4 @@ class Reel:
             for number, item in enumerate(paper.reel, 1)
         ]
         items += [("To be continued", paper.cliffhanger)] if paper.cliffhanger else []
-        return [Clip(heading, item, self._room.frame(item.tick)) for heading, item in items]
+        return [Clip(heading, item, self._room.story_frame(item)) for heading, item in items]

@@ -13,10 +13,12 @@ from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, wrap
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.theme import BODY, SMALL, STRONG, TITLE
+from viewer.stage.studio import Status
 
-PADDING, QR_SIDE, KEY_ROW, STORY_ROW = 24, 200, 24, 62
+PADDING, QR_SIDE, KEY_ROW, STORY_ROW = 24, 200, 24, 79
 KEYS = (
-    ("Click", "Inspect and follow a resident; Tab for the next"),
+    ("Click", "Read about a resident, a question or a headline"),
+    ("Tab", "The next resident; Backspace goes back a link"),
     ("Drag, wheel", "Pan and zoom; + and - also zoom"),
     ("D", "The director's camera, on or off"),
     ("Space", "Pause"),
@@ -43,9 +45,10 @@ def _sheet(canvas: Canvas, title: str, width: float, height: float) -> Box:
     return box
 
 
-def help_sheet(canvas: Canvas, page_url: str) -> None:
-    box = _sheet(canvas, "Remote control", 690, 78 + len(KEYS) * KEY_ROW)
-    for row, (key, meaning) in enumerate(KEYS):
+def help_sheet(canvas: Canvas, page_url: str, status: Status) -> None:
+    keys = [row for row in KEYS if {"P": status.allowance, "Y": status.offer}.get(row[0], True)]
+    box = _sheet(canvas, "Remote control", 690, 78 + len(keys) * KEY_ROW)
+    for row, (key, meaning) in enumerate(keys):
         middle = box.top + 72 + row * KEY_ROW
         canvas.text(key, box.left + PADDING, middle, STRONG, theme.MARIGOLD)
         canvas.text(meaning, box.left + PADDING + 92, middle, SMALL, theme.WHITE)
@@ -57,7 +60,8 @@ def phone_sheet(canvas: Canvas, page_url: str) -> None:
     _qr_code(canvas, page_url, box.left + PADDING + 6, box.top + 62)
 
 
-def recap_sheet(canvas: Canvas, pictures: Pictures, town: str, stories: list[Item]) -> None:
+def recap_sheet(canvas: Canvas, pictures: Pictures, town: str, stories: list[Item]) -> list[Box]:
+    """Returns each story's box."""
     box = _sheet(canvas, f"Previously on {town}", 640, 92 + len(stories) * STORY_ROW)
     left, room = box.left + PADDING + 60, 640 - 2 * PADDING - 60
     for row, story in enumerate(stories):
@@ -65,11 +69,14 @@ def recap_sheet(canvas: Canvas, pictures: Pictures, town: str, stories: list[Ite
         canvas.text(
             fit(story.headline, theme.Style(15, "Bold"), room), left, top + 9, theme.Style(15, "Bold"), theme.WHITE
         )
-        canvas.rows(wrap(story.text, SMALL, room, 2), left, top + 19, SMALL, theme.MUTED)
+        canvas.rows(wrap(story.text, SMALL, room, 3), left, top + 19, SMALL, theme.MUTED)
         canvas.picture(
             pictures.portrait(next(iter(story.residents), None)), Box(box.left + PADDING, top + 2, 48, 48), 8
         )
-    canvas.text("Esc closes this", box.right - PADDING, box.bottom - 18, SMALL, theme.GREY, 1)
+    canvas.text(
+        "Click a story to watch it. Esc closes this", box.right - PADDING, box.bottom - 18, SMALL, theme.GREY, 1
+    )
+    return [Box(box.left, box.top + 62 + row * STORY_ROW, box.width, STORY_ROW) for row in range(len(stories))]
 
 
 def _qr_code(canvas: Canvas, url: str, left: float, top: float) -> None:

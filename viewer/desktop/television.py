@@ -12,15 +12,17 @@ from viewer.desktop.canvas import Canvas
 from viewer.desktop.instant import Instant
 from viewer.desktop.lives import Lives
 from viewer.desktop.overheads import Overheads
+from viewer.desktop.pages import Link
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.pixels import Decoding
 from viewer.desktop.reel import Reel
 from viewer.desktop.scene import Scene
 from viewer.desktop.sound import Speaker
-from viewer.desktop.theme import MARGIN
+from viewer.desktop.theme import MARGIN, Colour
 from viewer.desktop.weather import draw_weather
 from viewer.stage.frame import Card, Frame
 from viewer.stage.house_style import STYLE
+from viewer.stage.scenes import followed
 from viewer.stage.studio import Studio
 
 FADE_SECONDS = 0.3
@@ -40,15 +42,26 @@ class Television:
         self.shows_threads = self.shows_score = True
         self.seats: dict[str, Box] = {}
         self.panels: list[Box] = []
+        self.links: list[tuple[Box, Link]] = []
+        """What a click leads to, outside the inspector."""
+        self.notices: dict[str, tuple[Colour, Colour]] = {}
+        self._dismissed: set[str] = set()
+        self._followed: tuple[Frame, str | None, Frame] | None = None
         self._scene, self._canvas = Scene(context), Canvas(context)
         self._seconds = self._town_seconds = self._strides = 0.0
         """The town's stand still while it is paused, and strides also slow down when it is stretched."""
         self._card: tuple[Card | None, float] = (None, 0)
         self._aside: tuple[str | None, float] = (None, 0)
-        self._tick = self._cued_tick = self._scene_id = studio.playhead.frame.tick
+        playhead = studio.playhead
+        self._tick = self._cued_tick = self._scene_id = playhead.frame.tick - (playhead.progress < 1)
         self._quiet_until = 0.0
-        if self._tick and not studio.playhead.frame.closing:
-            self.reel.show_recap(0, self._tick, asked=False)
+        if playhead.told_tick and not playhead.frame.closing:
+            self.reel.show_recap(0, playhead.told_tick, asked=False)
+
+    @property
+    def is_on_lives(self) -> bool:
+        """That sheet stands aside while one of its scenes plays."""
+        return bool(self.lives.shown) and not self.reel.is_playing
 
     def close(self) -> None:
         self.speaker.hush()
@@ -57,11 +70,15 @@ class Television:
     def say(self, aside: str) -> None:
         self._aside = (aside, self._seconds)
 
+    def dismiss_notices(self) -> None:
+        """Each stays away for as long as it would have stood."""
+        self._dismissed |= self.notices.keys()
+
     def advance(self, screen: Box, elapsed: float) -> None:
         playhead, atlas = self.studio.playhead, self.studio.atlas
         self._seconds += elapsed
-        self._town_seconds += 0 if playhead.paused and not self.reel.clips else elapsed
-        self._strides += elapsed * (1 if self.reel.clips else playhead.tempo)
+        self._town_seconds += 0 if (self.reel.held if self.reel.clips else playhead.paused) else elapsed
+        self._strides += elapsed * (not self.reel.held if self.reel.clips else playhead.tempo)
         if atlas.key != self.pictures.key:
             self.pictures = Pictures(self._context, atlas)
             self.lens.manifest = atlas.manifest
@@ -69,50 +86,67 @@ class Television:
         self._notice(frame, progress)
         if complaint := self.reel.advance(elapsed):
             self.say(complaint)
-        self.inspector.keep_up(frame.tick)
+        self.inspector.keep_up(playhead.told_tick, self._seconds)
         self.speaker.keep_up()
         if self.reel.clips:
             frame, progress = self.reel.clips[0].frame, self.reel.clips[0].progress(self.reel.seconds)
+        else:
+            frame = self._as_followed(frame)
         self.instant = Instant(frame, progress, self.pictures.manifest)
         self._scene.ease_sky(frame, elapsed)
-        self.lens.screen, chosen = screen, self.inspector.resident
+        self.lens.screen = screen
         if self.lens.directed or self.reel.clips or not self.lens.zoom:
-            width = screen.width - (inspector.WIDTH + MARGIN if chosen else 0)
+            width = screen.width - (inspector.WIDTH + MARGIN if self.inspector.is_open else 0)
             clear = Box(0, CLEAR_ABOVE, max(1, width), max(1, screen.height - CLEAR_ABOVE - CLEAR_BELOW))
-            self.lens.ease_to(self.instant.framing(None if self.reel.clips else chosen), clear, elapsed)
+            self.lens.ease_to(self.instant.framing(), clear, elapsed)
         self.lens.settle()
+        aside = self._aside[0] if self._seconds - self._aside[1] < STYLE.message_seconds else None
+        due = masthead.notices_due(self.studio.status, aside)
+        self._dismissed &= due.keys()
+        self.notices = {text: paints for text, paints in due.items() if text not in self._dismissed}
 
     def draw(self, density: float) -> None:
         canvas, instant, status = self._canvas, self.instant, self.studio.status
         thinking = status.thinking if status.model and not self.reel.clips else []
         self._scene.draw(self.pictures, instant, self.lens.view, self._town_seconds, self._strides)
-        if self.lens.directed and not self.inspector.resident:
+        if self.lens.directed:
             self._scene.draw_spotlight(self.pictures, self.lens.view)
         canvas.begin(self.lens.screen, density)
         draw_weather(canvas, self.lens, instant.frame.sky, self._scene.rain, self._town_seconds)
         frame, closing = instant.frame, instant.frame.closing
-        if closing and (instant.progress < closing.at or self.reel.clips or self.inspector.resident):
+        if closing and (instant.progress < closing.at or self.reel.clips or self.inspector.is_open):
             closing = None
         if closing:
             frame = frame.model_copy(update={"score": None, "haggle": None, "narration": None, "threads": []})
+        self.links = []
         self.panels = self._draw_top(frame) + self._draw_bottom(frame, thinking)
         if (deal := frame.haggle) and instant.progress >= deal.bids[0].at:
             self.panels.append(scoreboard.haggle(canvas, deal, instant.progress, self.panels[-1].top - 8))
-        insert = None if self.inspector.resident else story.insert_at(frame, instant.progress)
+        insert = story.insert_at(frame, instant.progress)
         if insert and insert.kind == "introduction":
             self.panels.append(story.introduction(canvas, self.pictures, insert, self.panels[-1].top - 8))
-        self.overheads.arrange(instant, self.lens, self.panels, self.inspector.resident)
+        self.overheads.arrange(instant, self.lens, self.panels)
         self.overheads.draw(canvas, self.pictures, instant, thinking, self._seconds)
         if insert and insert.kind != "introduction":
             self.panels.append(story.card(canvas, self.pictures, insert))
         if closing:
             self.panels.append(scoreboard.closing_screen(canvas, self.pictures, closing, instant.frame.score))
-        if self.sheet:
-            (sheets.help_sheet if self.sheet == "help" else sheets.phone_sheet)(canvas, self.studio.page_url)
-        elif self.reel.recap:
-            sheets.recap_sheet(canvas, self.pictures, instant.frame.town, self.reel.recap)
-        self.lives.draw(canvas, self.pictures)
+        if self.sheet == "help":
+            sheets.help_sheet(canvas, self.studio.page_url, status)
+        elif self.sheet:
+            sheets.phone_sheet(canvas, self.studio.page_url)
+        elif recap := self.reel.recap:
+            boxes = sheets.recap_sheet(canvas, self.pictures, instant.frame.town, recap)
+            self.links = [(box, Link("story", story)) for box, story in zip(boxes, recap, strict=True)]
+        if not self.reel.is_playing:
+            self.lives.draw(canvas, self.pictures)
         canvas.end()
+
+    def _as_followed(self, frame: Frame) -> Frame:
+        chosen = self.inspector.resident
+        if not (self._followed and self._followed[0] is frame and self._followed[1] == chosen):
+            self._followed = frame, chosen, followed(frame, chosen)
+        return self._followed[2]
 
     def _notice(self, frame: Frame, progress: float) -> None:
         """Starts whatever a live frame sets off: its card, its reel and its sound."""
@@ -121,7 +155,9 @@ class Television:
             if frame.card or frame.shot.scene != self._scene_id:
                 self._card, self._scene_id = (frame.card, self._seconds), frame.shot.scene
             # A game has no long night for the reel to fill.
-            busy = self.studio.status.speed or self.inspector.resident or frame.score or frame.closing
+            busy = (
+                self.studio.status.speed or self.inspector.is_open or self.lives.shown or frame.score or frame.closing
+            )
             if frame.edition and self.lens.directed and not busy:
                 self.reel.play_highlights(frame.tick, asked=False)
         if frame.notes and frame.tick != self._cued_tick and progress >= frame.cue_at:
@@ -132,7 +168,9 @@ class Television:
 
     def _draw_top(self, frame: Frame) -> list[Box]:
         canvas, status, screen = self._canvas, self.studio.status, self.lens.screen
-        clock = masthead.clock(canvas, frame, status, replaying=bool(self.reel.clips), directed=self.lens.directed)
+        has_ended = frame.closing and self.instant.progress >= frame.closing.at
+        state = "REPLAY" if self.reel.clips else "ENDED" if has_ended else "PAUSED" if status.paused else "LIVE"
+        clock = masthead.clock(canvas, frame, status, state, directed=self.lens.directed)
         boxes = [clock, right := masthead.backend(canvas, status)]
         score, is_wide = frame.score if self.shows_score else None, screen.width >= WIDE_ENOUGH_FOR_NOTICES
         column, beneath = clock.bottom, right.bottom
@@ -140,22 +178,23 @@ class Television:
             room = Box(MARGIN, clock.bottom + 6, 0, screen.height - clock.bottom - CLEAR_BELOW - 110)
             boxes.append(scoreboard.leaderboard(canvas, self.pictures, score, self.instant.progress, room))
             column = boxes[-1].bottom
-        if frame.stakes and not score and self.inspector.resident in (None, frame.stakes.resident):
+        if frame.stakes and not score:
             boxes.append(story.standing_line(canvas, frame.stakes, column + 6))
             column = boxes[-1].bottom
-        if score and score.plots and is_wide and not self.inspector.resident:
+        if score and score.plots and is_wide and not self.inspector.is_open:
             boxes.append(scoreboard.charts(canvas, score, right.left, right.bottom + 6, right.width))
             beneath = boxes[-1].bottom
-        if self.inspector.resident:
+        if self.inspector.is_open:
             bottom = screen.bottom - footer.TICKER_HEIGHT - footer.STRIP_HEIGHT - 18
             boxes.append(right := self.inspector.draw(canvas, self.pictures, right.bottom + 6, bottom))
         elif frame.threads and self.shows_threads and is_wide:
-            boxes.append(masthead.threads(canvas, frame, beneath + 6))
+            box, questions = masthead.threads(canvas, frame, beneath + 6)
+            boxes.append(box)
+            self.links += [(place, Link("thread", thread)) for thread, place in questions.items()]
         left, top = (
             (max(box.right for box in boxes if box.left == MARGIN) + 10, MARGIN) if is_wide else (MARGIN, column + 6)
         )
-        aside = self._aside[0] if self._seconds - self._aside[1] < STYLE.message_seconds else None
-        notices = masthead.notices(canvas, status, aside, Box(left, top, max(200, right.left - 10 - left), 0))
+        notices = masthead.notices(canvas, self.notices, Box(left, top, max(200, right.left - 10 - left), 0))
         card, age = self._card[0], self._seconds - self._card[1]
         if (
             card
@@ -174,6 +213,7 @@ class Television:
     def _draw_bottom(self, frame: Frame, thinking: list[str]) -> list[Box]:
         canvas, pictures = self._canvas, self.pictures
         ticker = footer.ticker(canvas, frame, self._seconds)
+        self.links.append((ticker, Link("paper", self.studio.playhead.frame.tick)))
         row = Box(MARGIN, 0, ticker.width - 2 * MARGIN, ticker.top - 10)
         seating = Box(row.left + row.width * 0.6, 0, row.width * 0.4, row.height)
         strip, self.seats = footer.cast_strip(canvas, pictures, frame, thinking, self.inspector.resident, seating)
@@ -185,6 +225,14 @@ class Television:
                 ticker,
                 strip,
                 footer.lower_third(canvas, clip.heading, "Esc for live", clip.item.text, portrait, room),
+            ]
+        if theirs := self.instant.actors.get(self.inspector.resident or ""):
+            name, portrait = theirs.figure.name, pictures.portrait(theirs.figure.id)
+            caption = frame.narration.text if frame.narration else f"{name} is {theirs.figure.doing}."
+            return [
+                ticker,
+                strip,
+                footer.lower_third(canvas, f"Following {name}", "Esc leaves", caption, portrait, room),
             ]
         if not frame.narration:
             return [ticker, strip]

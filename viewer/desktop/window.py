@@ -6,8 +6,10 @@ from collections.abc import Callable
 import arcade
 from arcade import key
 
+from engine.state.show import Item
 from viewer.desktop.boxes import Box
 from viewer.desktop.display import NoWindow
+from viewer.desktop.pages import Link
 from viewer.desktop.pixels import Decoding
 from viewer.desktop.television import Television
 from viewer.stage.house_style import STYLE
@@ -16,6 +18,7 @@ from viewer.stage.studio import Command, Studio
 USUAL_SIZE, SMALLEST_SIZE, ROOM_NEEDED = (1280, 720), (480, 320), (720, 460)
 FRAME_SECONDS, FRAME_SECONDS_IN_SOFTWARE, LONGEST_STEP = 1 / 60, 1 / 30, 0.5
 SCROLL_STEP = 54
+SCROLLS = {key.UP: -1, key.DOWN: 1, key.PAGEUP: -5, key.PAGEDOWN: 5}
 COMMANDS = {
     key.SPACE: Command("pause"),
     key.RIGHT: Command("faster"),
@@ -72,8 +75,8 @@ class TownWindow(arcade.Window):
         television = self.television
         screen = Box(0, 0, max(1, self.width) / self.unit, max(1, self.height) / self.unit)
         television.advance(screen, min(delta_time, LONGEST_STEP))
-        dossier = television.inspector.dossier
-        title = f"Mohalla: {television.instant.frame.town}" + (f", {dossier.name}" if dossier else "")
+        page = television.inspector.page
+        title = f"Mohalla: {television.instant.frame.town}" + (f", {page.title}" if page else "")
         if title != self.caption:
             self.set_caption(title)
 
@@ -88,15 +91,17 @@ class TownWindow(arcade.Window):
 
     def on_show(self) -> None:
         hidden_at, self._hidden_at = self._hidden_at, None
-        tick, away = self.studio.playhead.frame.tick, self.studio.room.clock.ticks(STYLE.minutes_away_for_a_recap)
+        tick, away = self.studio.playhead.told_tick, self.studio.room.clock.ticks(STYLE.minutes_away_for_a_recap)
         if hidden_at is not None and tick - hidden_at >= away:
             self.television.reel.show_recap(hidden_at, tick, asked=False)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        television, tick = self.television, self.studio.playhead.frame.tick
+        television, tick = self.television, self.studio.playhead.told_tick
         if modifiers & (key.MOD_CTRL | key.MOD_COMMAND):
             if symbol in (key.Q, key.W):
                 self.on_close()
+        elif self._is_taken_by_what_is_open(symbol):
+            return
         elif symbol in COMMANDS:
             self.studio.send(COMMANDS[symbol])
         elif symbol == key.Y and self.studio.status.offer:
@@ -123,12 +128,29 @@ class TownWindow(arcade.Window):
             television.say("Sound off." if television.speaker.muted else "Sound on.")
         elif symbol == key.TAB:
             self._choose_next(-1 if modifiers & key.MOD_SHIFT else 1)
-        elif symbol in (key.PAGEUP, key.PAGEDOWN):
-            television.inspector.scrolled += SCROLL_STEP * (5 if symbol == key.PAGEDOWN else -5)
+        elif symbol == key.BACKSPACE:
+            television.inspector.go_back()
         elif symbol == key.F11:
             self._fullscreen_wanted = not self.fullscreen
         elif symbol == key.ESCAPE:
             self._back_out()
+
+    def _is_taken_by_what_is_open(self, symbol: int) -> bool:
+        """A sheet, a replay or the inspector comes before the town, whose pace is everyone's."""
+        television, reel = self.television, self.television.reel
+        if television.is_on_lives:
+            television.lives.scrolled += SCROLL_STEP * SCROLLS.get(symbol, 0)
+        if television.sheet or television.is_on_lives:
+            return symbol in COMMANDS or symbol in SCROLLS
+        if television.inspector.is_open and symbol in SCROLLS:
+            television.inspector.scroll(SCROLL_STEP * SCROLLS[symbol])
+        elif reel.clips and symbol == key.SPACE:
+            reel.held = not reel.held
+        elif reel.clips and symbol == key.RIGHT:
+            reel.skip()
+        else:
+            return bool(reel.clips or reel.recap) and symbol in (key.LEFT, key.RIGHT, key.UP, key.DOWN)
+        return True
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         """On X, a change of screen makes a new window. Made with the key still down, it would miss the release."""
@@ -151,7 +173,7 @@ class TownWindow(arcade.Window):
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         self._dragged += math.hypot(dx, dy)
         if self._is_over_inspector(x, y):
-            self.television.inspector.scrolled += dy / self.unit
+            self.television.inspector.scroll(dy / self.unit)
         elif self._dragged > STYLE.drag_pixels:
             self.television.lens.drag(dx / self.unit, -dy / self.unit)
 
@@ -159,20 +181,29 @@ class TownWindow(arcade.Window):
         television, point = self.television, self._in_units(x, y)
         if self._dragged > STYLE.drag_pixels or button != arcade.MOUSE_BUTTON_LEFT:
             return
-        if television.lives.shown:
+        inspector, outside = television.inspector, next((to for box, to in television.links if box.holds(*point)), None)
+        if television.is_on_lives:
             television.lives.click(*point)
-        elif television.sheet or television.reel.recap or television.inspector.close_button.holds(*point):
+        elif television.sheet or (television.reel.recap and not outside):
             self._back_out()
+        elif outside and (television.reel.recap or not inspector.box.holds(*point)):
+            self._go_to(outside, inspector.open)
+        elif inspector.close_button.holds(*point):
+            inspector.open(None)
+        elif inspector.back_button.holds(*point):
+            inspector.go_back()
+        elif inside := inspector.link_at(*point):
+            self._go_to(inside, inspector.follow)
         elif seated := next((who for who, seat in television.seats.items() if seat.holds(*point)), None):
             self._choose(seated)
         elif not any(panel.holds(*point) for panel in television.panels):
             self._choose(television.overheads.resident_at(*point))
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
-        if self.television.lives.shown:
+        if self.television.is_on_lives:
             self.television.lives.scrolled -= scroll_y * SCROLL_STEP
         elif self._is_over_inspector(x, y):
-            self.television.inspector.scrolled -= scroll_y * SCROLL_STEP
+            self.television.inspector.scroll(-scroll_y * SCROLL_STEP)
         else:
             self.television.lens.magnify(STYLE.zoom_step**scroll_y, self._in_units(x, y))
 
@@ -181,6 +212,12 @@ class TownWindow(arcade.Window):
 
     def _is_over_inspector(self, x: float, y: float) -> bool:
         return self.television.inspector.box.holds(*self._in_units(x, y))
+
+    def _go_to(self, link: Link, turn_to: Callable[[Link], None]) -> None:
+        if isinstance(link.to, Item):
+            self.television.reel.play_story(link.to)
+        else:
+            turn_to(link)
 
     def _choose(self, resident: str | None) -> None:
         self.television.inspector.choose(resident)
@@ -195,13 +232,15 @@ class TownWindow(arcade.Window):
 
     def _back_out(self) -> None:
         television = self.television
-        if television.lives.shown:
+        if television.is_on_lives:
             television.lives.back_out()
         elif television.sheet:
             television.sheet = None
         elif television.reel.clips or television.reel.recap:
             television.reel.stop()
-        elif television.inspector.resident:
+        elif television.inspector.is_open:
             self._choose(None)
+        elif television.notices:
+            television.dismiss_notices()
         elif self.fullscreen:
             self._fullscreen_wanted = False

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from engine.rules.society.facts import FactArose
+from engine.rules.society.facts import FactArose, Learned
 from engine.state.events import Logged
 from engine.store.archive import Archive
 
@@ -11,6 +11,10 @@ _THREADS_WITH_A_BEAT = """
     SELECT id, json_extract(json, '$.question') FROM threads
     WHERE json_extract(json, '$.opened') <= ?2 AND coalesce(json_extract(json, '$.ended') >= ?3, 1)
     AND ?1 IN (SELECT value FROM json_each(json, '$.beats')) ORDER BY id DESC LIMIT ?4
+"""
+_FACT_BEHIND_A_CLAIM = """
+    SELECT json_extract(json, '$.fact') FROM events
+    WHERE type = ? AND id < ? AND json_extract(json, '$.claim') = ? ORDER BY id DESC LIMIT 1
 """
 
 
@@ -38,4 +42,7 @@ def rumours_in(archive: Archive, event: Logged) -> list[Mention]:
     related = [e for e in near if (event.turn and e.turn == event.turn) or event.id in e.causes]
     named = (e.id if e.type == FactArose.type else e.get("fact") for e in (event, *related))
     facts = list(dict.fromkeys(filter(None, named)))[:MOST_OF_A_KIND]
+    if not facts and event.get("detail"):
+        # Telling someone what they know already leaves no receipt.
+        facts = [fact for (fact,) in archive.rows(_FACT_BEHIND_A_CLAIM, Learned.type, event.id, event.get("detail"))]
     return [Mention(id=fact, text=archive.event(fact).get("claim")) for fact in facts]

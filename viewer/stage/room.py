@@ -87,22 +87,20 @@ class ReadingRoom:
             # A meeting adds to a tick that has already been read.
             return self._world_after(tick, self._archive.last_event(tick))
 
-    def frame(self, tick: int, about: int | None = None) -> Frame:
-        """Any past tick: as it was shown, or else shot on the people of the event that it is `about`."""
+    def frame(self, tick: int, *about: int) -> Frame:
+        """Any past tick: as it was shown, or else shot on the people of the first of its events in `about`."""
         with self._lock:
             self._archive.require_kept(tick, f"Tick {tick}")
             earlier = self._take(max(self._archive.first_tick, tick - 1))
             before, records = block(earlier.world, earlier.town, earlier.events), DirectorStore(self._archive)
             take = self._take(tick)
             # A meeting's messages come after their tick's picture.
-            if event := next((event for event in take.events if event.id == about), None):
+            if event := next((event for wanted in about for event in take.events if event.id == wanted), None):
                 return opened_on(compose(reshot(take, event), before, records)[0], event, take.events)
             return compose(take, before, records)[0]
 
     def story_frame(self, story: Item) -> Frame:
-        with self._lock:
-            of_its_tick = {event.id for event in self._archive.as_shown(story.tick)}
-            return self.frame(story.tick, next((event for event in story.events if event in of_its_tick), None))
+        return self.frame(story.tick, *story.events)
 
     def atlas(self) -> Atlas:
         """With every sign that has been put up. Drawing it may take seconds."""

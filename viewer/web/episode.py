@@ -34,8 +34,8 @@ def episode(folder: Path, day: int | None) -> tuple[str, str]:
         (day, ticks), clock, last = day_ticks(room, day), archive.clock, last_directed(room)
         frames = _without_the_small_hours([room.frame(tick) for tick in ticks])
         paper = next(iter(room.editions(last, day=day)), None)
-        told = filter(None, (*paper.stories, paper.summary, paper.cliffhanger)) if paper else ()
-        scenes = {f"{s.tick} {s.events}": room.story_frame(s) for s in told if s.tick >= archive.first_tick}
+        told = filter(None, (*paper.stories, *paper.reel, paper.summary, paper.cliffhanger)) if paper else ()
+        scenes = {",".join(map(str, s.events)): room.story_frame(s) for s in told if s.tick >= archive.first_tick}
         data = {"frames": frames, "clock": clock, "edition": paper, "scenes": scenes, "day": day}
         return _page(room, f"day {day}", "episode.js", data)
 

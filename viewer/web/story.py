@@ -15,9 +15,7 @@ from viewer.stage.room import Plot
 from viewer.stage.studio import DeviceScreen, Studio
 from viewer.web.reading import AtTick, Before, Id, Limit, shown
 
-ShotOn = Annotated[
-    int | None, Query(ge=0, le=2**62, description="An event of that tick, whose people are then in shot.")
-]
+ShotOn = Annotated[list[int], Query(default_factory=list, max_length=20, description="The events of a story.")]
 Day = Annotated[int | None, Query(ge=1, le=10**9)]
 
 
@@ -25,6 +23,7 @@ class About(BaseModel):
     name: str
     clock: Clock
     chats: dict[str, list[str]]
+    places: list[str]
     first_tick: int
     """The first that has not been pruned."""
 
@@ -34,17 +33,23 @@ def routes(studio: Studio) -> APIRouter:
 
     @router.get("/town")
     def about() -> About:
-        """The town's name, its clock, and its group chats with their members."""
+        """The town's name, its clock, its places' names, and its group chats with their members."""
         with room.archive() as archive:
             town = room.town
-            return About(name=town.config.name, clock=archive.clock, chats=town.chats, first_tick=archive.first_tick)
+            return About(
+                name=town.config.name,
+                clock=archive.clock,
+                chats=town.chats,
+                places=[place.name for place in town.map.locations],
+                first_tick=archive.first_tick,
+            )
 
     @router.get("/frame/{tick}")
-    def frame(tick: Id, about: ShotOn = None) -> Frame:
+    def frame(tick: Id, about: ShotOn) -> Frame:
         """A past tick as it was shown, with its shot, cue and narration. The town is not disturbed."""
         if tick > shown(studio, None):
             raise TownError(f"Tick {tick} has not been shown yet.")
-        return room.frame(tick, about)
+        return room.frame(tick, *about)
 
     @router.get("/device")
     def device(tick: AtTick = None) -> DeviceScreen:

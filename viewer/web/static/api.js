@@ -1,8 +1,8 @@
 // The server: its routes, and the socket that reconnects by itself.
 
-const LONGEST_WAIT_MS = 5000;
+const LONGEST_WAIT_MS = 2000;
 
-// The token is kept for this tab and taken out of the address, so that a link to a moment does not carry it.
+// The token is kept for this tab and taken out of the address, so that a link to a tick does not carry it.
 const offered = new URLSearchParams(location.search).get("token");
 if (offered) {
   sessionStorage.setItem("token", offered);
@@ -10,15 +10,16 @@ if (offered) {
 }
 const token = sessionStorage.getItem("token");
 
+/** @typedef {Record<string, string | number | boolean | number[] | undefined>} Query */
+
 /**
  * @param {string} path
- * @param {Record<string, string | number | undefined>} query
+ * @param {Query} query
  * @returns {Promise<any>}
  */
 export function get(path, query = {}) {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
-  return answerOf(fetch(`/api/${path}?${search}`));
+  const pairs = Object.entries(query).flatMap(([name, values]) => [values ?? []].flat().map((one) => [name, `${one}`]));
+  return answerOf(fetch(`/api/${path}?${new URLSearchParams(pairs)}`));
 }
 
 /**
@@ -37,7 +38,8 @@ export function post(path, body = {}) {
 async function answerOf(request) {
   const response = await request.catch(() => Promise.reject(new Error("The town cannot be reached.")));
   const answer = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(answer.message ?? answer.detail ?? `HTTP ${response.status}`);
+  if (!response.ok)
+    throw new Error(answer.message ?? answer.detail ?? `The town could not answer (HTTP ${response.status}).`);
   return answer;
 }
 

@@ -1,33 +1,43 @@
 // The buttons and keys. Those that steer the town are shown only to a viewer who may use them.
 
 import { get, post } from "./api.js";
-import { button, closeSheet, el, isTyping, openSheet, show } from "./dom.js";
-import { STYLE } from "./house-style.js";
+import { button, closeSheet, el, openSheet, show } from "./dom.js";
 import { openDownloads } from "./downloads.js";
+import { STYLE } from "./house-style.js";
+import { onKeys } from "./keys.js";
 import { openRecap } from "./room/recap.js";
 
 /** @import {Status} from "./types.js" */
 
 const BACKENDS = ["ollama", "embedded", "gemini", "openrouter", "openai", "azure", "offline"];
-const KEYS = [
+/** @type {[string, string, ((status: Status) => unknown)?][]} Each is listed only while its test passes. */
+const OWNERS_KEYS = [
   ["Space", "Pause or play"],
-  ["Arrows", "Slower or faster; 0 hands the pace back"],
+  ["Arrows", "Slower or faster; 0 hands the pace back. In a replay, a tick back or on"],
   ["L", "The next usable model"],
+  ["P", "Spread today's allowance until midnight", (status) => status.allowance],
+  ["Y", "Accept the download that is on offer", (status) => status.offer],
+];
+const GUESTS_KEYS = [
+  ["Space", "Hold the picture or play it, for you alone"],
+  ["Arrows", "In a replay, a tick back or on"],
+];
+const KEYS = [
   ["D", "The director's camera, on or off"],
   ["+ −", "Zoom; Shift with an arrow pans"],
-  ["H", "The latest highlight reel; Esc leaves it"],
+  ["H", "The latest highlight reel"],
   ["R", "Recap the story so far"],
   ["T", "Open questions, on or off"],
   ["B", "A game's leaderboard and charts, on or off"],
   ["M", "Sound, on or off"],
   ["F or F11", "Fullscreen"],
-  ["P", "Spread today's allowance until midnight"],
-  ["Y", "Accept a download that is on offer"],
+  ["Esc", "Close or leave whatever is open"],
   ["?", "This help"],
 ];
 
-/** @param {import("./room/room.js").Show} show */
-export function createControls({ player, television, about }) {
+/** @param {import("./room/room.js").Show} screen */
+export function createControls(screen) {
+  const { player, television } = screen;
   /** @type {Status | null} */
   let status = null;
   let allowed = false;
@@ -35,8 +45,7 @@ export function createControls({ player, television, about }) {
 
   /** @param {string} path @param {object} [body] */
   function send(path, body) {
-    if (!allowed) return television.say("Only this town's own machine, or a link with its token, can do that.");
-    post(path, body).catch((error) => television.say(error.message));
+    if (allowed) post(path, body).catch((error) => television.say(error.message));
   }
   /** @param {number} factor */
   const scale = (factor) =>
@@ -47,7 +56,7 @@ export function createControls({ player, television, about }) {
   async function highlights() {
     closeSheet();
     /** @type {import("./types.js").Edition[]} */
-    const editions = await get("chronicle").catch(() => []);
+    const editions = await get("chronicle", { tick: player.lastPassed(player.live, "told_at") }).catch(() => []);
     const paper = editions.find(({ reel }) => reel.length);
     if (paper) player.playReel(paper.reel);
     else television.say("The first highlight reel comes out at midnight.");
@@ -55,11 +64,12 @@ export function createControls({ player, television, about }) {
 
   async function recap() {
     closeSheet();
-    if (!(await openRecap(player, about, 0))) television.say("Nothing to recap yet.");
+    if (!(await openRecap(screen, 0))) television.say("Nothing to recap yet.");
   }
 
   function help() {
-    const rows = KEYS.map(([key, does]) => el("tr", {}, el("th", {}, key), el("td", {}, does)));
+    const own = allowed ? OWNERS_KEYS.filter(([, , applies]) => !applies || (status && applies(status))) : GUESTS_KEYS;
+    const rows = [...own, ...KEYS].map(([key, does]) => el("tr", {}, el("th", {}, key), el("td", {}, does)));
     const code = el("img", { src: "/qr.svg", alt: "A QR code of this page's address", width: "170", height: "170" });
     const legend =
       "Bubbles marked “instinct” were not written by a language model. Press a resident to follow them and read their mind, or a bubble to see why it was said.";
@@ -74,32 +84,25 @@ export function createControls({ player, television, about }) {
     openSheet("Help", el("p", {}, legend), actions, el("div", { class: "help" }, el("table", {}, ...rows), phone));
   }
 
+  /** @param {1 | -1} way */
+  const arrow = (way) => () => (player.past ? player.step(way) : scale(2 ** way));
   /** @type {Record<string, () => unknown>} */
   const keys = {
-    " ": () => (player.past ? player.togglePast() : send("pause")),
-    arrowleft: () => scale(0.5),
-    arrowright: () => scale(2),
-    arrowdown: () => scale(0.5),
-    arrowup: () => scale(2),
+    " ": () => (player.past || !allowed ? player.togglePast() : send("pause")),
+    arrowleft: arrow(-1),
+    arrowright: arrow(1),
+    arrowdown: arrow(-1),
+    arrowup: arrow(1),
     0: () => send("speed"),
     l: () => send("llm/next"),
-    p: () => send("spread"),
+    p: () => status?.allowance && send("spread"),
     y: () => status?.offer && send("download"),
     h: highlights,
     r: recap,
     q: help,
     "?": help,
   };
-  addEventListener("keydown", (event) => {
-    const target = event.target instanceof Element ? event.target : document.body;
-    const key = event.key.toLowerCase();
-    // Space presses a focused button, and arrows scroll the reading room.
-    const taken = key === " " ? "button, summary, #room" : key.startsWith("arrow") ? "#room" : "";
-    const inUse = isTyping(event) || (taken && target.closest(taken));
-    if (inUse || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || !keys[key]) return;
-    event.preventDefault();
-    keys[key]();
-  });
+  onKeys(keys);
 
   const pause = button("", () => send("pause"), { id: "pause" });
   const speed = button("", keys[0], { id: "speed", title: "Hand the pace back to the director" });
@@ -114,8 +117,8 @@ export function createControls({ player, television, about }) {
   });
   const download = button("", keys.y, { id: "download", class: "accent" });
   const spread = button("", keys.p, { id: "spread" });
-  const slower = button("−", keys.arrowleft, { "aria-label": "Slower" });
-  const faster = button("+", keys.arrowright, { "aria-label": "Faster" });
+  const slower = button("−", () => scale(0.5), { "aria-label": "Slower" });
+  const faster = button("+", () => scale(2), { "aria-label": "Faster" });
   const share = button("Share", () => openDownloads(player), { id: "share", class: "roomy" });
   const steering = el("div", { id: "steering", hidden: "" }, pause, slower, speed, faster, backend, download, spread);
   steering.append(share);

@@ -13,10 +13,11 @@ const UNLIT = "#4a4852";
 
 /**
  * @param {HTMLElement} container
- * @returns {{ feed(line: string): void, setVisible(visible: boolean): void }}
  */
 export function createDevice(container) {
-  const board = new Board();
+  const live = new Board();
+  /** The one on show, which is another while the viewer is in the past. */
+  let board = live;
   const speaker = new Speaker();
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");
   const { canvas, leds, buttons, announcer } = buildCase(container);
@@ -71,15 +72,26 @@ export function createDevice(container) {
   document.addEventListener("visibilitychange", followVisibility);
 
   return {
-    feed(line) {
-      const [verb, ...fields] = parse(line);
+    /** @param {string} message */
+    feed(message) {
+      const [verb, ...fields] = parse(message);
+      const isSeen = isWatched() && board === live;
       if (verb === "tune") {
-        if (isWatched() && !board.muted) speaker.play(fields);
-      } else if (verb !== "open" || isWatched()) {
+        if (isSeen && !board.muted) speaker.play(fields);
+      } else if (verb !== "open" || isSeen) {
         // A newspaper that came out while nobody looked must not be in the way when they do.
-        board.obey(verb, fields);
+        live.obey(verb, fields);
       }
     },
+    /** @param {{face: string, tune: string | null, paper: string[]} | null} screen None goes back to the live one. */
+    showPast(screen) {
+      const [muted, page] = [board.muted, board === live ? 0 : board.page];
+      board = Object.assign(screen ? new Board() : live, { muted });
+      for (const [verb, ...fields] of screen ? [...screen.paper, screen.face].map(parse) : []) board.obey(verb, fields);
+      if (screen && page) board.obey("page", [`${page}`]);
+      if (screen?.tune && isWatched() && !muted) speaker.play(parse(screen.tune).slice(1));
+    },
+    /** @param {boolean} visible */
     setVisible(visible) {
       isVisible = visible;
       if (visible) speaker.wake();
@@ -124,7 +136,7 @@ function buildCase(container) {
   const announcer = add(glass, "div", { width: "1px", height: "1px", overflow: "hidden", clipPath: "inset(50%)" });
   announcer.setAttribute("aria-live", "polite");
   const note = add(container, "p", { margin: "24px auto 0", maxWidth: "400px", textAlign: "center", opacity: "0.8" });
-  note.textContent = "A and C turn the Chronicle's pages, and B mutes. For a real M5GO, start with --serial PORT.";
+  note.textContent = "A and C turn the Chronicle's pages, and B mutes.";
   return { canvas, buttons, announcer, leds: leftBar.flatMap((led, at) => [led, rightBar[at]]) };
 }
 

@@ -54,30 +54,55 @@ export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
+/** @typedef {{title: string, body: HTMLElement, scrolled: number, focused: Element | null}} Leaf */
+
 /** @type {HTMLDialogElement | null} */
 let sheet = null;
+/** @type {Leaf[]} Each was opened from the one before it, and the last is showing. */
+let leaves = [];
 
 /**
- * Opens the page's one modal sheet.
+ * Opens the page's one modal sheet. If it is open already, what it shows can be gone back to.
  * @param {string} title
  * @param {Child[]} children
  */
 export function openSheet(title, ...children) {
-  const dialog = (sheet ??= document.body.appendChild(el("dialog", { id: "sheet", "aria-labelledby": "sheet-title" })));
-  dialog.onclick = (event) => void (event.target === dialog && dialog.close());
-  const header = el("header", {}, el("h2", { id: "sheet-title" }, title), button("Close", closeSheet));
-  fill(dialog, header, el("div", { class: "sheet-body", tabindex: "0" }, ...children));
-  if (!dialog.open) dialog.showModal();
+  const body = el("div", { class: "sheet-body scrolls", tabindex: "0" }, ...children);
+  showLeaves([...openLeaves(), { title, body, scrolled: 0, focused: null }]);
 }
 
 export function closeSheet() {
   sheet?.close();
 }
 
-/** Whether a key belongs to a field or a sheet. A slider takes only arrows. @param {KeyboardEvent} event */
-export function isTyping({ target, key }) {
-  const fields = key.startsWith("Arrow") ? "input" : 'input:not([type="range"])';
-  return target instanceof Element && target.closest(`${fields}, select, textarea, dialog[open]`) !== null;
+export function isSheetOpen() {
+  return !!sheet?.open;
+}
+
+/** Closes it, and returns the way to open it again as it was. */
+export function setSheetAside() {
+  const kept = openLeaves();
+  closeSheet();
+  return kept.length ? { title: kept[kept.length - 1].title, reopen: () => showLeaves(kept) } : null;
+}
+
+function openLeaves() {
+  const top = leaves[leaves.length - 1];
+  if (!isSheetOpen()) return [];
+  return [...leaves.slice(0, -1), { ...top, scrolled: top.body.scrollTop, focused: document.activeElement }];
+}
+
+/** @param {Leaf[]} wanted */
+function showLeaves(wanted) {
+  const dialog = (sheet ??= document.body.appendChild(el("dialog", { id: "sheet", "aria-labelledby": "sheet-title" })));
+  dialog.onclick = (event) => void (event.target === dialog && dialog.close());
+  const { title, body, scrolled, focused } = (leaves = wanted)[wanted.length - 1];
+  const back = wanted.length > 1 && button("← Back", () => showLeaves(wanted.slice(0, -1)));
+  const header = el("header", {}, back, el("h2", { id: "sheet-title" }, title), button("Close", closeSheet));
+  dialog.replaceChildren(header, body);
+  if (!dialog.open) dialog.showModal();
+  body.scrollTop = scrolled;
+  (focused instanceof HTMLElement && body.contains(focused) ? focused : body).focus({ preventScroll: true });
 }
 
 export const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");

@@ -1,5 +1,6 @@
 // The live page: connects the socket to the television, the remote and the reading room.
 
+import { followTheAddress } from "./address.js";
 import { get, listen } from "./api.js";
 import { createControls } from "./controls.js";
 import { byId, fill } from "./dom.js";
@@ -11,36 +12,40 @@ import { loadAtlas } from "./tv/atlas.js";
 import { createTelevision } from "./tv/television.js";
 
 /** @type {Player} */
-export const player = new Player((tick) =>
-  get(`frame/${tick}`).catch((error) => {
+export const player = new Player((tick, story) =>
+  get(`frame/${tick}`, { about: story && [...story.events.slice(0, 1), ...story.events.slice(-1)] }).catch((error) => {
     television.say(error.message);
     throw error;
   }),
 );
 export const television = createTelevision(byId("tv"), player, {
-  onResident: (id) => room.openResident(id),
-  onThread: (id) => room.openThread(id),
-  onLine: (event) => room.why(event),
+  onResident: (id) => room.showResident(id),
+  onThread: (id) => room.show.open.thread(id),
+  onLine: (event) => room.show.open.why(event),
+  onTicker: (isNews) => room.turnTo(isNews ? "Chronicle" : "Story"),
 });
 const about = await get("town");
 player.firstTick = about.first_tick;
-const controls = createControls({ player, television, about });
 const timeline = createTimeline(player, about.clock);
 export const room = createRoom(byId("room"), { player, television, about });
-const noteSeen = watchForAbsence(player, about);
+const controls = createControls(room.show);
+const address = followTheAddress(player);
+const noteSeen = watchForAbsence(room.show);
 fill(byId("remote"), timeline.element, controls.element);
 document.title = `${about.name} · Mohalla`;
 
 player.onChange = () => {
   timeline.update();
+  address.update();
   room.refresh();
   noteSeen();
 };
 
+let hasControls = false;
 /** @type {Record<string, (message: any) => unknown>} */
 const handlers = {
   hello: (hello) => {
-    television.setConnected(true);
+    hasControls = hello.controls;
     controls.greet(hello);
     room.allowControls(hello.controls);
   },
@@ -54,11 +59,11 @@ const handlers = {
   frame: (message) => {
     const isFirst = !player.live;
     player.receive(message);
-    if (isFirst) timeline.followAddress();
+    if (isFirst) address.follow();
   },
   playhead: (message) => player.receive(message),
   status: ({ status }) => {
-    television.setStatus(status);
+    television.setStatus(status, hasControls);
     controls.update(status);
   },
   chronicle: ({ edition }) => television.announce(edition),
@@ -66,5 +71,9 @@ const handlers = {
 };
 listen(
   (message) => handlers[message.type]?.(message),
-  () => television.setConnected(false),
+  () => {
+    player.freezeLive();
+    television.setStatus(null, false);
+    controls.greet({ controls: false, page_url: "" });
+  },
 );

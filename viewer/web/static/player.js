@@ -2,7 +2,8 @@
 
 import { STYLE } from "./house-style.js";
 
-/** @import {Frame, Item, Instant} from "./types.js" */
+/** @import {Frame, Instant, Item} from "./types.js" */
+/** @typedef {{tick: number, events: number[]}} Story Its frame is shot on the people of its events. */
 
 /** A frame playing against this page's own clock. */
 class Playhead {
@@ -23,6 +24,11 @@ class Playhead {
   get tempo() {
     return this.paused ? 0 : Math.max(STYLE.slowest_tempo, Math.min(1, this.frame.seconds / this.seconds));
   }
+
+  /** @param {boolean} paused */
+  held(paused) {
+    return new Playhead(this.frame, this.progress, this.seconds, paused);
+  }
 }
 
 /** A held frame shows its longest line on camera, if it has one. @param {Frame} frame */
@@ -37,11 +43,14 @@ export class Player {
   /** @type {Item[]} The stories of a reel that are left, the one on screen first. */ reel = [];
   /** The newest tick that can be shown. */ lastTick = 0;
   /** The oldest. */ firstTick = 0;
+  /** Counts the times that the viewer has moved to another time, and not merely played on. */ jumps = 0;
+  /** An episode has played to its end. */ hasRunOut = false;
   onChange = () => {};
+  /** Called as a story is put on screen. */ onStory = () => {};
   #request = 0;
   #loading = false;
 
-  /** @param {(tick: number) => Promise<Frame>} fetchFrame */
+  /** @param {(tick: number, story?: Story) => Promise<Frame>} fetchFrame */
   constructor(fetchFrame) {
     this.fetchFrame = fetchFrame;
   }
@@ -55,6 +64,11 @@ export class Player {
     if (isNew) this.onChange();
   }
 
+  /** The town has gone off the air. */
+  freezeLive() {
+    this.live &&= this.live.held(true);
+  }
+
   /** @returns {Instant | null} */
   now() {
     if (this.past && !this.past.paused && this.past.progress >= 1 && !this.#loading) this.#playOn(this.past.frame.tick);
@@ -66,51 +80,84 @@ export class Player {
     return (this.past ?? this.live)?.frame;
   }
 
+  /** Where the viewer is in the story. A reel only looks back from there. */
+  get place() {
+    return (this.reel.length ? this.live : this.past) ?? this.live ?? this.past;
+  }
+
+  /** The last tick whose story has been told. Every tab reads as of this one. */
+  get toldTick() {
+    return this.lastPassed(this.place, "told_at");
+  }
+
+  /** The last tick to have come as far as its cue, or its outcome. @param {Playhead | null} playhead @param {"cue_at" | "told_at"} point */
+  lastPassed(playhead, point) {
+    if (!playhead) return this.firstTick;
+    return Math.max(this.firstTick, playhead.frame.tick - Number(playhead.progress < playhead.frame[point]));
+  }
+
   /** The events of the lines and deeds that are still to come in this frame. */
   get unspoken() {
-    const playhead = this.past ?? this.live;
-    if (!playhead) return [];
-    const { frame, progress } = playhead;
+    if (!this.place) return [];
+    const { frame, progress } = this.place;
     const deeds = frame.bulletins.filter(({ at, event }) => at > progress && event.turn).map(({ event }) => event.id);
     return [...frame.bubbles.filter(({ start }) => start > progress).map(({ event }) => event), ...deeds];
   }
 
-  /** @param {number} tick @param {Item[]} reel */
-  async goTo(tick, paused = false, reel = []) {
-    const request = ++this.#request;
-    this.#loading = true;
-    const frame = await this.fetchFrame(Math.min(tick, this.lastTick)).catch(() => null);
-    // A later jump wins, whichever answer comes first.
-    if (request !== this.#request) return;
-    this.#loading = false;
-    if (!frame) return this.goLive();
-    this.reel = reel;
-    const seconds = reel.length ? Math.max(frame.seconds, STYLE.least_clip_seconds) : frame.seconds;
-    this.past = new Playhead(frame, paused ? bestStill(frame) : 0, seconds, paused);
-    this.onChange();
+  /** @param {number} tick */
+  goTo(tick, paused = false) {
+    return this.#show(tick, { paused, isJump: true });
   }
 
-  /** @param {Item[]} items */
-  playReel(items) {
-    if (items.length) this.goTo(items[0].tick, false, items);
+  /** @param {Story} story */
+  watch(story) {
+    return this.#show(story.tick, { story, isJump: true });
+  }
+
+  /** @param {Item[]} reel */
+  playReel(reel) {
+    if (reel.length) this.#show(reel[0].tick, { story: reel[0], reel, isJump: !!this.past && !this.reel.length });
+  }
+
+  /** @param {1 | -1} ticks */
+  step(ticks) {
+    if (!this.past) return;
+    const { frame, paused } = this.past;
+    if (!this.reel.length) this.goTo(Math.max(this.firstTick, frame.tick + ticks), paused);
+    else if (ticks > 0) this.#playOn(frame.tick);
   }
 
   goLive() {
     this.#request++;
     this.#loading = false;
+    if (this.past && !this.reel.length) this.jumps++;
     this.reel = [];
     if (this.live) this.past = null;
-    else if (this.past) this.past = new Playhead(this.past.frame, 1, this.past.seconds, true);
+    else if (this.past) [this.past, this.hasRunOut] = [this.past.held(true), true];
     this.onChange();
   }
 
+  /** Holds the picture or lets it play, for this viewer alone. */
   togglePast() {
-    if (!this.past) return;
-    // An episode that has run out starts again.
-    if (!this.live && this.past.progress >= 1 && this.past.frame.tick >= this.lastTick) {
-      return void this.goTo(this.firstTick);
-    }
-    this.past = new Playhead(this.past.frame, this.past.progress, this.past.seconds, !this.past.paused);
+    if (this.hasRunOut) return void this.goTo(this.firstTick);
+    if (this.past) this.past = this.past.held(!this.past.paused);
+    else if (this.live) this.past = new Playhead(this.live.frame, this.live.progress, this.live.frame.seconds, true);
+    this.onChange();
+  }
+
+  /** @param {number} tick @param {{paused?: boolean, story?: Story, reel?: Item[], isJump?: boolean}} how */
+  async #show(tick, { paused = false, story, reel = [], isJump = false }) {
+    const request = ++this.#request;
+    this.#loading = true;
+    const frame = await this.fetchFrame(Math.min(tick, this.lastTick), story).catch(() => null);
+    // A later jump wins, whichever answer comes first.
+    if (request !== this.#request) return;
+    this.#loading = false;
+    if (!frame) return this.goLive();
+    const seconds = story ? Math.max(frame.seconds, STYLE.least_clip_seconds) : frame.seconds;
+    this.past = new Playhead(frame, paused ? bestStill(frame) : frame.opens_at, seconds, paused);
+    [this.reel, this.hasRunOut, this.jumps] = [reel, false, this.jumps + Number(isJump)];
+    if (story) this.onStory();
     this.onChange();
   }
 
@@ -118,6 +165,6 @@ export class Player {
   #playOn(tick) {
     if (this.reel.length > 1) this.playReel(this.reel.slice(1));
     else if (this.reel.length || tick >= this.lastTick) this.goLive();
-    else this.goTo(tick + 1);
+    else this.#show(tick + 1, {});
   }
 }

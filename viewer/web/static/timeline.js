@@ -20,7 +20,7 @@ export function createTimeline(player, clock) {
   });
   const play = button("", () => player.togglePast(), { id: "play-past" });
   const live = button("Live", () => player.goLive(), { id: "live" });
-  const link = el("a", { id: "permalink", title: "A link to this moment" });
+  const link = el("a", { id: "permalink", title: "A link to this tick" });
   const days = el("div", { class: "days", "aria-hidden": "true" });
   let [held, seeking] = [false, false];
 
@@ -56,11 +56,6 @@ export function createTimeline(player, clock) {
   });
   slider.addEventListener("change", () => player.goTo(slider.valueAsNumber));
 
-  function followAddress() {
-    const wanted = /^#tick=(\d{1,12})$/.exec(location.hash);
-    if (wanted) player.goTo(Math.max(firstTick, Number(wanted[1])), true);
-  }
-  addEventListener("hashchange", followAddress);
   link.addEventListener("click", () => navigator.clipboard?.writeText(link.href).catch(() => {}));
 
   function update() {
@@ -79,5 +74,5 @@ export function createTimeline(player, clock) {
   }
 
   const track = el("div", { class: "track" }, slider, days);
-  return { element: el("div", { class: "timeline" }, link, track, play, live), update, followAddress };
+  return { element: el("div", { class: "timeline" }, link, track, play, live), update };
 }

@@ -20,6 +20,7 @@
  * @property {number} seconds
  * @property {Figure[]} figures
  * @property {Bubble[]} bubbles
+ * @property {Bubble[]} asides
  * @property {Flourish[]} flourishes
  * @property {Sky} sky
  * @property {Framing} camera
@@ -27,6 +28,8 @@
  * @property {{title: string, subtitle: string} | null} card
  * @property {{text: string, by: string} | null} narration
  * @property {number} cue_at
+ * @property {number} opens_at
+ * @property {number} told_at
  * @property {[number, number][]} notes
  * @property {{id: number, title: string, question: string, cast: string[]}[]} threads
  * @property {string[]} headlines
@@ -49,6 +52,7 @@
  * @property {string} label
  * @property {string | null} banner
  * @property {string | null} hint
+ * @property {string | null} for_guests
  * @property {string | null} offer
  * @property {string | null} download
  * @property {string | null} message
@@ -66,6 +70,7 @@
 /** @typedef {{headline: string, text: string, events: number[], tick: number, residents: string[], by: string}} Item */
 /** @typedef {{day: number, edition: string, tick: number, title: string, stories: Item[], summary: Item | null, reel: Item[], cliffhanger: Item | null}} Edition */
 /** @typedef {{resident: string, toward: string, name: string, trust: number, warmth: number, observed: string[]}} Tie */
+/** @typedef {Record<"rumours" | "threads", {id: number, text: string}[]>} Mentions */
 /** @typedef {{first_minute: number, tick_minutes: number}} Clock */
 /** @typedef {{left: number, top: number, width: number, height: number}} Box */
 /** @typedef {{frame: string, lit: string | null, glow: string | null, x: number, y: number, sort_y: number, layer: string, room?: string | null}} Piece */

@@ -3,49 +3,43 @@
 import { timeOf } from "../clock.js";
 import { button, el, fill } from "../dom.js";
 import { portrait } from "../tv/atlas.js";
-import { authorTag, changeDetector, empty, feedSoFar, nameOf } from "./parts.js";
-import { whyButton } from "./why.js";
+import { watchButton, whyButton, withNames } from "./links.js";
+import { authorTag, empty, feedList, nameOf } from "./parts.js";
+
+const MOST_MEMBERS_NAMED = 20;
 
 /** @param {import("./room.js").Show} show */
 export function chatsPanel(show) {
   const names = Object.keys(show.about.chats);
-  const [picker, members, thread] = [
-    el("div", { class: "picker" }),
-    el("p", { class: "meta" }),
-    el("ol", { class: "chat" }),
-  ];
-  const changed = changeDetector();
+  if (!names.length) return { element: el("div", {}, empty("This town has no group chats.")), refresh: async () => {} };
   let chat = names[0];
 
   /** @param {import("../types.js").TownEvent} message */
-  function bubble({ id, actor, words, by, tick }) {
-    const meta = el("div", { class: "meta" }, timeOf(show.about.clock, tick), authorTag(by), whyButton(show, id));
-    const body = el("div", {}, el("b", {}, nameOf(show, actor ?? "")), el("p", {}, words), meta);
+  function bubble(message) {
+    const { id, actor, words, by, tick } = message;
+    const when = watchButton(show, message, timeOf(show.about.clock, tick));
+    const meta = el("div", { class: "meta" }, when, authorTag(by), whyButton(show, id));
+    const author = el("b", {}, ...withNames(show, nameOf(show, actor ?? "")));
+    const body = el("div", {}, author, el("p", {}, ...withNames(show, words)), meta);
     return el("li", {}, portrait(show.television.atlas, actor ?? ""), body);
   }
 
-  /** @param {boolean} redraw */
-  async function refresh(redraw) {
-    if (!chat) return fill(thread, empty("This town has no group chats."));
-    const asked = chat;
-    const messages = await feedSoFar(show, { chat, limit: 100 });
-    if (asked !== chat || !changed([chat, messages], redraw)) return;
-    const choose = (/** @type {string} */ name) => () => ((chat = name), refresh(true));
-    fill(
-      picker,
-      ...names.map((name) => button(name, choose(name), { "aria-pressed": String(name === chat), "data-key": name })),
-    );
-    fill(
-      members,
-      show.about.chats[chat]
-        .slice(0, 20)
-        .map((id) => nameOf(show, id))
-        .join(", "),
-    );
-    const atEnd = redraw || thread.scrollHeight - thread.scrollTop - thread.clientHeight < 60;
-    fill(thread, ...(messages.length ? messages.map(bubble) : [empty("Nobody has posted yet.")]));
-    if (atEnd) thread.scrollTop = thread.scrollHeight;
+  const how = { none: () => "Nobody has posted yet.", row: bubble, downwards: true };
+  const messages = feedList(show, el("ol"), () => ({ chat }), how);
+  const choose = (/** @type {string} */ name) => () => (
+    (chat = name),
+    messages.clear(),
+    refresh().catch(messages.fail)
+  );
+  const [tabs, members] = [names.map((name) => button(name, choose(name))), el("p", { class: "meta" })];
+
+  function refresh() {
+    tabs.forEach((tab, at) => tab.setAttribute("aria-pressed", String(names[at] === chat)));
+    const named = show.about.chats[chat].slice(0, MOST_MEMBERS_NAMED).map((id) => nameOf(show, id));
+    fill(members, el("span", {}, ...withNames(show, named.join(", "))));
+    return messages.refresh();
   }
 
-  return { element: el("div", { class: "column" }, picker, members, thread), refresh };
+  const thread = el("div", { class: "chat scrolls", tabindex: "0" }, messages.element);
+  return { element: el("div", { class: "column" }, el("div", { class: "picker" }, ...tabs), members, thread), refresh };
 }

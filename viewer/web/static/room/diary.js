@@ -1,63 +1,49 @@
-// A whole diary: paged, searchable, and live on its first page.
+// A whole diary: live, searchable, and paged back to its start.
 
-import { get } from "../api.js";
-import { button, el, fill } from "../dom.js";
-import { changeDetector, empty } from "./parts.js";
+import { el } from "../dom.js";
+import { withNames } from "./links.js";
+import { pagedList } from "./lists.js";
+import { getTold } from "./parts.js";
+
+/** @typedef {{heading: string, text: string, number: number}} Entry */
 
 const PAGE = 12;
 
-export function diaryReader() {
+/** @param {import("./room.js").Show} show */
+export function diaryReader(show) {
   const search = el("input", {
     id: "diary-search",
     type: "search",
     maxlength: "200",
-    placeholder: "Search the diary",
+    placeholder: 'Search: words, "a phrase" or Day 3',
     "aria-label": "Search the diary",
   });
-  const [entries, pages, changed] = [
-    el("div", { id: "diary", class: "prose" }),
-    el("div", { class: "picker" }),
-    changeDetector(),
-  ];
-  let [resident, offset, total, request] = ["", 0, 0, 0];
+  let resident = "";
 
-  async function load() {
-    const mine = ++request;
-    const page = await get(`agent/${encodeURIComponent(resident)}/diary`, { q: search.value, offset, limit: PAGE });
-    if (mine !== request || !changed([resident, offset, page])) return;
-    total = page.total;
-    const entry = (/** @type {{heading: string, text: string}} */ { heading, text }) =>
-      el("article", {}, el("h4", {}, heading), ...text.split(/\n{2,}/).map((paragraph) => el("p", {}, paragraph)));
-    fill(
-      entries,
-      ...(total
-        ? page.entries.map(entry)
-        : [empty(search.value ? "No entry has those words." : "Nothing is written yet.")]),
-    );
-    /** @param {string} label @param {number} to */
-    const turn = (label, to) =>
-      button(label, () => goTo(to), { "data-key": label, ...((to < 0 || to >= total) && { disabled: "" }) });
-    const position = el("span", { class: "meta" }, `${offset + 1} to ${offset + page.entries.length} of ${total}`);
-    fill(pages, ...(total > PAGE ? [turn("Newer", offset - PAGE), position, turn("Older", offset + PAGE)] : []));
+  /** @param {Entry} entry */
+  function row({ heading, text }) {
+    const paragraphs = text.split(/\n{2,}/).map((paragraph) => el("p", {}, ...withNames(show, paragraph)));
+    return el("article", {}, heading && el("h4", {}, heading), ...paragraphs);
   }
-
-  /** @param {number} to */
-  function goTo(to) {
-    offset = to;
-    load().catch((error) => {
-      changed(null);
-      fill(entries, el("p", { class: "fault" }, error.message));
-    });
-  }
-  search.addEventListener("input", () => goTo(0));
+  const entries = pagedList(show, el("div", { class: "prose" }), {
+    fetch: async (page) =>
+      (await getTold(show, `agent/${encodeURIComponent(resident)}/diary`, { q: search.value, ...page })).entries,
+    keyOf: (/** @type {Entry} */ entry) => entry.number,
+    none: () => (search.value ? "No entry has those words." : "Nothing is written yet."),
+    size: PAGE,
+    mayChange: true,
+    row,
+  });
+  entries.element.id = "diary";
+  search.addEventListener("input", () => (entries.clear(), entries.refresh().catch(entries.fail)));
 
   return {
-    element: el("section", {}, el("h3", {}, "Diary"), search, pages, entries),
-    // Older pages hold still while they are read.
-    refresh: async () => (offset ? undefined : load()),
+    element: el("section", {}, el("h3", {}, "Diary"), search, entries.element),
+    refresh: () => entries.refresh().catch(entries.fail),
     /** @param {string} id */
     choose(id) {
-      [resident, offset, search.value] = [id, 0, ""];
+      [resident, search.value] = [id, ""];
+      entries.clear();
     },
   };
 }

@@ -24,9 +24,9 @@ export function interviewBox(show) {
     const asked = resident;
     submit.disabled = true;
     fill(answer, el("p", { class: "meta" }, "Thinking…"));
-    const reply = await post(`agent/${encodeURIComponent(asked)}/ask`, { question: question.value }).catch(
-      (error) => error,
-    );
+    const reply = await post(`agent/${encodeURIComponent(asked)}/ask?tick=${show.player.toldTick}`, {
+      question: question.value,
+    }).catch((error) => error);
     submit.disabled = false;
     if (asked !== resident) return;
     if (reply instanceof Error) return fill(answer, el("p", { class: "fault" }, reply.message));

@@ -1,11 +1,10 @@
 // Lives, in the reading room: how one stands now, its whole story, and the season.
 
-import { get } from "../api.js";
-import { button, closeSheet, el, fill, openSheet } from "../dom.js";
+import { button, el, fill } from "../dom.js";
 import { portrait } from "../tv/atlas.js";
 import { asStory, biography } from "./biography.js";
-import { changeDetector, viewedTick } from "./parts.js";
-import { whyButton } from "./why.js";
+import { whyButton } from "./links.js";
+import { changeDetector, getTold, openWhenLoaded } from "./parts.js";
 
 /** @import {Show} from "./room.js" */
 /** @import {Beat} from "./biography.js" */
@@ -55,7 +54,7 @@ export function castExtras(show) {
   /** @param {boolean} redraw */
   async function refresh(redraw) {
     /** @type {[string, string][]} */
-    const departed = Object.entries(await get("departed", { tick: viewedTick(show) }));
+    const departed = Object.entries(await getTold(show, "departed"));
     if (!changed(departed, redraw)) return;
     const cards = departed.map(([id, name]) =>
       button([portrait(show.television.atlas, id), el("b", {}, name)], () => openBiography(show, id)),
@@ -67,24 +66,27 @@ export function castExtras(show) {
 }
 
 /** @param {Show} show @param {string} id */
-export async function openBiography(show, id) {
-  const life = await ask(show, `agent/${encodeURIComponent(id)}/story`);
-  if (!life) return;
+export function openBiography(show, id) {
   const links = (/** @type {Beat} */ beat) => [
     beat.tick >= Math.max(1, show.player.firstTick) && button("Watch", () => watch(show, beat, id), { class: "link" }),
     whyButton(show, beat.events[0]),
   ];
-  openSheet(`${life.name}'s story`, biography(life, show.about.clock, show.television.atlas, links));
+  return openWhenLoaded(getTold(show, `agent/${encodeURIComponent(id)}/story`), (life) => [
+    `${life.name}'s story`,
+    biography(life, show.about.clock, show.television.atlas, links),
+  ]);
 }
 
 /** @param {Show} show */
-export async function openSeason(show) {
-  /** @type {{tick: number, days: number, cast: CastMember[]} | undefined} */
-  const season = await ask(show, "season");
-  if (!season) return;
+export function openSeason(show) {
+  return openWhenLoaded(getTold(show, "season"), (season) => ["The season so far", seasonChart(show, season)]);
+}
+
+/** @param {Show} show @param {{tick: number, days: number, cast: CastMember[]}} season */
+function seasonChart(show, season) {
   /** @param {HTMLElement} element @param {number} from @param {number} [to] */
   function spanning(element, from, to) {
-    const share = (/** @type {number} */ ticks) => `${(100 * ticks) / Math.max(1, season?.tick ?? 1)}%`;
+    const share = (/** @type {number} */ ticks) => `${(100 * ticks) / Math.max(1, season.tick)}%`;
     Object.assign(element.style, { left: share(from), width: to === undefined ? "" : share(to - from) });
     return element;
   }
@@ -129,16 +131,10 @@ export async function openSeason(show) {
     el("small", {}, "◆ a life changes · press a mark to watch"),
     el("span", {}, `Day ${season.days}`),
   );
-  openSheet("The season so far", el("div", { id: "season" }, scale, ...season.cast.map(member)));
-}
-
-/** @param {Show} show @param {string} path */
-function ask(show, path) {
-  return get(path, { tick: viewedTick(show) }).catch((error) => show.television.say(error.message));
+  return el("div", { id: "season" }, scale, ...season.cast.map(member));
 }
 
 /** @param {Show} show @param {Beat} beat @param {string} resident */
 function watch(show, beat, resident) {
-  closeSheet();
-  show.player.playReel([asStory(beat, resident)]);
+  show.open.story(asStory(beat, resident));
 }

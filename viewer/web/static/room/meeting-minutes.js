@@ -2,7 +2,7 @@
 
 import { button, el } from "../dom.js";
 import { authorTag } from "./parts.js";
-import { whyButton } from "./why.js";
+import { whyButton } from "./links.js";
 
 /** @typedef {{text: string, cites: number[]}} Point */
 /**

@@ -7,11 +7,13 @@ import { saveAs, speakerOf, summaryOf, transcriptRows } from "./meeting-minutes.
 import { meetingSetup } from "./meeting-setup.js";
 import { changeDetector } from "./parts.js";
 
-/** @typedef {{busy: boolean, meeting: string | null, progress: number, note: string, thinking: string[], previews: Record<string, string>}} Sitting */
+/** @typedef {{busy: boolean, meeting: string | null, progress: number, note: string, failed: boolean, thinking: string[], previews: Record<string, string>}} Sitting */
 
 const BUSY_MS = 200;
 const IDLE_MS = 1000;
 const GRAPH_ZOOM = 0.8;
+const FAULT_MS = 20_000;
+const MEETINGS_A_PAGE = 20;
 
 /** @param {import("./room.js").Show} show */
 export function meetingsPanel(show) {
@@ -21,11 +23,14 @@ export function meetingsPanel(show) {
     meeting: null,
     progress: 0,
     note: "",
+    failed: false,
     thinking: [],
     previews: {},
   };
   /** @type {string | null} */ let chosen = null;
-  let [allowed, fault] = [false, ""];
+  let [allowed, most] = [false, MEETINGS_A_PAGE];
+  /** A refusal of this viewer's, and the town's last note once they have moved on from it. */
+  let [fault, faultAt, seenNote] = ["", 0, ""];
   const changed = changeDetector();
   const isLive = () => sitting.busy && minutes?.id === sitting.meeting;
 
@@ -54,23 +59,30 @@ export function meetingsPanel(show) {
   const actions = el("div", { class: "picker actions" }, stop, cancel, resume, ...files);
   const shown = el("article", {}, title, terms, graph.element, transcript, previews, summary);
   const calling = el("details", { open: "" }, el("summary", {}, "Call a meeting"), setup.element);
-  const element = el("div", { class: "meetings" }, calling, note, shown, actions, saved);
+  const older = button("Older", () => (most += MEETINGS_A_PAGE), { class: "older", hidden: "" });
+  const element = el("div", { class: "meetings" }, calling, note, shown, actions, saved, older);
+  const moveOn = () => void ([fault, seenNote] = ["", sitting.busy ? "" : sitting.note]);
+  for (const action of ["input", "click"])
+    element.addEventListener(action, (event) => event.target !== note && moveOn(), true);
 
   /** @param {Promise<unknown>} request */
   function steer(request) {
     request.then(
-      () => ([fault, chosen, calling.open] = ["", null, false]),
-      (error) => (fault = error.message),
+      () => ([fault, seenNote, chosen, calling.open] = ["", "", null, false]),
+      (error) => ([fault, faultAt] = [error.message, performance.now()]),
     );
   }
 
   async function look() {
+    const wasBusy = sitting.busy;
     sitting = await get("meetings/now");
+    if (sitting.busy !== wasBusy || performance.now() - faultAt > FAULT_MS) fault = "";
     const wanted = chosen ?? sitting.meeting;
-    if (changed([wanted, sitting.meeting, sitting.busy, sitting.busy && sitting.progress])) await load(wanted);
+    if (changed([wanted, most, sitting.meeting, sitting.busy, sitting.busy && sitting.progress])) await load(wanted);
     setup.offer(show.player.live?.frame.figures ?? []);
-    showText(note, fault || sitting.note || (sitting.busy && !sitting.meeting && "Waiting for the tick in hand."));
-    note.className = sitting.busy && !fault ? "meta" : "fault";
+    const news = allowed && sitting.note !== seenNote && sitting.note;
+    showText(note, fault || news || (sitting.busy && !sitting.meeting && "A meeting is about to begin."));
+    note.className = fault || (news && sitting.failed) ? "fault" : "meta";
     calling.hidden = !allowed || sitting.busy;
     stop.hidden = !allowed || !sitting.busy;
     cancel.hidden = !allowed || !isLive() || !sitting.thinking.length;
@@ -84,7 +96,9 @@ export function meetingsPanel(show) {
   /** @param {string | null} id */
   async function load(id) {
     /** @type {{id: string, time: string, goal: string, messages: number, ended: boolean}[]} */
-    const listed = await get("meetings");
+    const listed = await get("meetings", { limit: most });
+    const inTown = listed.filter((one) => one.id.startsWith("town-")).length;
+    older.hidden = Math.max(inTown, listed.length - inTown) < most;
     const rows = listed.toReversed().map((one) => {
       const about = `${one.id} · ${one.messages} message${one.messages === 1 ? "" : "s"}${one.ended ? "" : " · open"}`;
       return button([el("b", {}, one.goal), el("small", {}, about)], () => (chosen = one.id), { "data-key": one.id });
@@ -96,8 +110,10 @@ export function meetingsPanel(show) {
     if (!(minutes = found)) return void (id && changed(null));
     title.textContent = minutes.settings.goal;
     terms.textContent = `${minutes.settings.pattern} · ${minutes.history.length} of ${minutes.settings.max_turns} turns`;
+    const [scrolled, toGo] = [transcript.scrollTop, transcript.scrollHeight - transcript.clientHeight];
+    const follows = before?.id !== minutes.id || toGo - scrolled < 40;
     fill(transcript, ...transcriptRows(show, minutes));
-    transcript.scrollTop = transcript.scrollHeight;
+    transcript.scrollTop = follows ? transcript.scrollHeight : scrolled;
     fill(summary, ...summaryOf(minutes));
     if (before?.id === minutes.id) return;
     graph.setTies(minutes.plan.links.map(({ member, ...link }) => ({ resident: member, trust: link.warmth, ...link })));
@@ -113,7 +129,7 @@ export function meetingsPanel(show) {
   return {
     element,
     graph,
-    refresh: async (/** @type {boolean} */ redraw) => redraw && look(),
+    refresh: async (/** @type {boolean} */ redraw) => redraw && ((fault = ""), look()),
     allow: (/** @type {boolean} */ may) => (allowed = may),
   };
 }

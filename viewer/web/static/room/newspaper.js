@@ -5,23 +5,29 @@ import { masthead, portrait } from "../tv/atlas.js";
 
 /** @import {Edition, Item} from "../types.js" */
 
+/** The event that an item tells of. A cliffhanger's is its latest beat. @param {Item} item @param {Edition} edition */
+export function citedBy(item, edition) {
+  return item.events[item === edition.cliffhanger ? item.events.length - 1 : 0];
+}
+
 /**
  * @param {Edition} edition
  * @param {import("../player.js").Player} player
  * @param {import("../tv/atlas.js").Atlas | null} atlas
- * @param {(event: number) => Node} [cite] Makes the link to an item's receipt.
+ * @param {{watch: (item: Item) => void, text: (text: string) => (Node | string)[], cite: (event: number) => Node[]}} [links]
  */
-export function newspaper(edition, player, atlas, cite) {
+export function newspaper(edition, player, atlas, links) {
   /** @param {string} label @param {() => unknown} play */
   const watch = (label, play) => button(label, () => (closeSheet(), play()), { class: "link" });
+  const linked = (/** @type {string} */ text) => links?.text(text) ?? [text];
   /** @param {Item} item @param {string} kind @param {string} [kicker] */
   function article(item, kind, kicker) {
     const wording = item.by === "model" ? "worded by the model" : "from a template";
     const footer = el(
       "div",
       { class: "meta" },
-      watch("Watch", () => player.goTo(item.tick)),
-      cite?.(item.events[0]),
+      watch("Watch", () => (links ? links.watch(item) : player.watch(item))),
+      ...(links?.cite(citedBy(item, edition)) ?? []),
       wording,
     );
     const pictured = item.residents.slice(0, { "top-story": 3, "": 1 }[kind] ?? 0);
@@ -30,8 +36,8 @@ export function newspaper(edition, player, atlas, cite) {
       { class: kind },
       pictured.length > 0 && el("figure", {}, ...pictured.map((id) => portrait(atlas, id))),
       kicker && el("small", {}, kicker),
-      el("h3", {}, item.headline),
-      el("p", {}, item.text),
+      el("h3", {}, ...linked(item.headline)),
+      el("p", {}, ...linked(item.text)),
       footer,
     );
   }

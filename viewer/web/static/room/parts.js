@@ -2,9 +2,10 @@
 
 import { get } from "../api.js";
 import { timeOf } from "../clock.js";
-import { el } from "../dom.js";
+import { el, openSheet } from "../dom.js";
 import { portrait } from "../tv/atlas.js";
-import { watchButton, whyButton } from "./why.js";
+import { rumourButton, watchButton, whyButton, withNames } from "./links.js";
+import { pagedList } from "./lists.js";
 
 /** @import {TownEvent} from "../types.js" */
 /** @import {Show} from "./room.js" */
@@ -15,21 +16,51 @@ export function changeDetector() {
   return (/** @type {unknown} */ data, redraw = false) => last !== (last = JSON.stringify(data)) || redraw;
 }
 
-/** The tick to ask about: none while live, when the server knows best. @param {Show} show */
-export function viewedTick({ player }) {
-  return player.past?.frame.tick;
+/** As of what the picture has told. @param {Show} show @param {string} path @param {import("../api.js").Query} query */
+export function getTold({ player }, path, query = {}) {
+  return get(path, { tick: player.toldTick, ...query });
+}
+
+let lastAsked = 0;
+
+/**
+ * Opens a sheet once its answer has come, unless another has been asked for since.
+ * @param {Promise<any>} request @param {(answer: any) => [string, ...import("../dom.js").Child[]]} content With its title first.
+ */
+export async function openWhenLoaded(request, content) {
+  const asked = ++lastAsked;
+  /** @type {ReturnType<typeof content>} */
+  const sheet = await request.then(content, (error) => [
+    "It cannot be opened",
+    el("p", { class: "fault" }, error.message),
+  ]);
+  if (asked === lastAsked) openSheet(...sheet);
 }
 
 /**
- * The story as far as the picture has told it.
- * @param {Show} show @param {Record<string, string | number>} query @returns {Promise<TownEvent[]>}
+ * The feed, line by line as the picture tells it.
+ * @param {Show} show @param {HTMLElement} list @param {() => import("../api.js").Query} whose
+ * @param {{none: () => string, row?: (event: TownEvent) => HTMLElement, size?: number, downwards?: boolean}} how
  */
-export async function feedSoFar(show, query = {}) {
-  /** @type {TownEvent[]} */
-  const events = await get("feed", { ...query, tick: viewedTick(show) });
-  const { unspoken } = show.player;
-  const turnsToCome = events.filter(({ id }) => unspoken.includes(id)).map(({ turn }) => turn);
-  return events.filter(({ turn }) => !turnsToCome.includes(turn));
+export function feedList(show, list, whose, how) {
+  const { player } = show;
+  /** @param {TownEvent[]} events */
+  function told(events) {
+    const [unspoken, untold] = [player.unspoken, events.filter(({ tick }) => tick > player.toldTick)];
+    const turnsToCome = untold.filter(({ id }) => unspoken.includes(id)).map(({ turn }) => turn);
+    // What the rules make of the turns waits for all of them.
+    const firstTurn = Math.min(...untold.filter(({ turn }) => turn).map(({ id }) => id));
+    const isLast = !!player.place?.frame.closing;
+    const hidden = untold.filter(({ id, turn }) => (turn ? turnsToCome.includes(turn) : id > firstTurn || isLast));
+    return events.filter((event) => !hidden.includes(event));
+  }
+  return pagedList(show, list, {
+    fetch: async (page) => (await get("feed", { ...whose(), ...page, tick: player.place?.frame.tick })).reverse(),
+    keyOf: (/** @type {TownEvent} */ event) => event.id,
+    row: (event) => eventRow(show, event),
+    told,
+    ...how,
+  });
 }
 
 /** @param {Show} show @param {string} id */
@@ -44,7 +75,9 @@ export function authorTag(by) {
 
 /** @param {Show} show @param {TownEvent} event @param {string} [note] */
 export function eventRow(show, event, note) {
-  const when = watchButton(show, event.tick, timeOf(show.about.clock, event.tick), `watch ${event.id}`);
+  const when = watchButton(show, event, timeOf(show.about.clock, event.tick));
+  const rumour = !!event.fact && rumourButton(show, event.fact);
+  const thought = event.thought && el("i", {}, ` “${event.thought}”`);
   return el(
     "li",
     { class: `event ${event.type === "said" || event.type === "decided" ? "" : "turning-point"}` },
@@ -52,8 +85,8 @@ export function eventRow(show, event, note) {
     el(
       "div",
       {},
-      el("p", {}, event.text, event.thought && el("i", {}, ` “${event.thought}”`), note && el("b", {}, ` ${note}`)),
-      el("div", { class: "meta" }, when, authorTag(event.by), whyButton(show, event.id)),
+      el("p", {}, ...withNames(show, event.text), thought, note && el("b", {}, ` ${note}`)),
+      el("div", { class: "meta" }, when, authorTag(event.by), whyButton(show, event.id), rumour),
     ),
   );
 }

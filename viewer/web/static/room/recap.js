@@ -4,13 +4,11 @@ import { get } from "../api.js";
 import { timeOf } from "../clock.js";
 import { button, closeSheet, el, openSheet } from "../dom.js";
 import { STYLE } from "../house-style.js";
+import { mentionButtons, mentionsOf, withNames } from "./links.js";
 
-/**
- * Returns what to call whenever the picture moves on.
- * @param {import("../player.js").Player} player
- * @param {import("./room.js").Show["about"]} about
- */
-export function watchForAbsence(player, about) {
+/** Returns what to call whenever the picture moves on. @param {import("./room.js").Show} show */
+export function watchForAbsence(show) {
+  const { player, about } = show;
   const key = `last seen in ${about.name}`;
 
   async function noteSeen() {
@@ -23,7 +21,7 @@ export function watchForAbsence(player, about) {
       (now - Number(since)) * about.clock.tick_minutes < STYLE.minutes_away_for_a_recap
     )
       return;
-    await openRecap(player, about, Number(since));
+    await openRecap(show, Number(since));
   }
 
   document.addEventListener("visibilitychange", noteSeen);
@@ -32,22 +30,27 @@ export function watchForAbsence(player, about) {
 
 /**
  * Returns whether there was anything to tell.
- * @param {import("../player.js").Player} player
- * @param {import("./room.js").Show["about"]} about
+ * @param {import("./room.js").Show} show
  * @param {number} since
  */
-export async function openRecap(player, about, since) {
+export async function openRecap(show, since) {
+  const { player, about } = show;
   /** @type {import("../types.js").Item[]} */
-  const items = await get("recap", { since }).catch(() => []);
-  const story = (/** @type {typeof items[0]} */ { tick, headline, text }) =>
+  const items = await get("recap", { since, tick: player.lastPassed(player.live, "told_at") }).catch(() => []);
+  const mentions = await mentionsOf(items.flatMap(({ events }) => events.slice(0, 1)));
+  const story = (/** @type {typeof items[0]} */ { tick, headline, text, events }) =>
     el(
       "div",
       { class: "recap" },
-      el("small", {}, timeOf(about.clock, tick)),
-      el("h3", {}, headline),
-      el("p", {}, text),
+      button(timeOf(about.clock, tick), () => show.open.story({ tick, events }), {
+        class: "link",
+        title: "Watch this",
+      }),
+      el("h3", {}, ...withNames(show, headline)),
+      el("p", {}, ...withNames(show, text)),
+      el("div", { class: "meta" }, ...mentionButtons(show, mentions[events[0]])),
     );
-  const watch = button("▶ Watch these moments", () => (closeSheet(), player.playReel(items)), { class: "accent" });
+  const watch = button("▶ Watch these stories", () => (closeSheet(), player.playReel(items)), { class: "accent" });
   if (items.length) openSheet(`Previously on ${about.name}`, ...items.map(story), watch);
   return items.length > 0;
 }

@@ -1,33 +1,56 @@
-// The reading room: a row of tabs, each of which fetches its own news when the picture moves on.
+// The reading room: a row of tabs, each of which reads as of what the picture has told.
 
-import { createDevice } from "../device.js";
-import { button, el, fill } from "../dom.js";
+import { button, el, fill, setSheetAside, show as showText } from "../dom.js";
 import { chatsPanel } from "./chats.js";
 import { chroniclePanel } from "./chronicle.js";
+import { devicePanel } from "./device.js";
 import { meetingsPanel } from "./meetings.js";
+import { nameOf } from "./parts.js";
 import { residentsPanel } from "./residents.js";
-import { rumoursPanel } from "./rumours.js";
+import { openRumour, rumoursPanel } from "./rumours.js";
 import { openThread, storyPanel } from "./story.js";
 import { tiesPanel } from "./ties.js";
 import { openWhy } from "./why.js";
 
+/** @import {Story} from "../player.js" */
 /**
- * @typedef {object} Show
+ * @typedef {object} Screen
  * @property {import("../player.js").Player} player
  * @property {ReturnType<typeof import("../tv/television.js").createTelevision>} television
- * @property {{name: string, clock: import("../types.js").Clock, chats: Record<string, string[]>}} about
+ * @property {{name: string, clock: import("../types.js").Clock, chats: Record<string, string[]>, places: string[]}} about
  */
-/** @typedef {{element: HTMLElement, refresh: (redraw: boolean) => Promise<unknown>}} Panel */
+/**
+ * @typedef {object} Room
+ * @property {Record<"why" | "rumour" | "thread", (id: number) => unknown> & {resident: (id: string) => void, story: (story: Story) => void}} open
+ * @property {() => void} reload Loads the open tab afresh.
+ * @property {(error: Error) => void} fail Says that it could not be loaded.
+ */
+/** @typedef {Screen & Room} Show */
+/** @typedef {{element: HTMLElement, refresh: (redraw: boolean) => Promise<unknown>, isPolled?: () => boolean}} Panel */
 
 const REFRESH_MS = 900;
-const LINE_WATCH_MS = 300;
+const POLL_MS = 1500;
+const LINE_WATCH_MS = 250;
 
-/** @param {HTMLElement} container @param {Show} show */
-export function createRoom(container, show) {
-  const residents = residentsPanel(show);
-  const ties = tiesPanel(show);
-  const meetings = meetingsPanel(show);
-  const deviceElement = el("div");
+/** @param {HTMLElement} container @param {Screen} screen */
+export function createRoom(container, screen) {
+  const { player, television } = screen;
+  const fault = el("p", { id: "room-fault", class: "fault", role: "alert", hidden: "" });
+  /** @type {Show} */
+  const show = {
+    ...screen,
+    open: {
+      why: (event) => openWhy(show, event),
+      rumour: (fact) => openRumour(show, fact),
+      thread: (id) => openThread(show, id),
+      resident: (id) => (leaveAWayBack(), residents.choose(id), select("People")),
+      story: (story) => (leaveAWayBack(), player.watch(story)),
+    },
+    reload: () => load(true),
+    fail: (error) => showText(fault, error.message),
+  };
+  const [residents, ties] = [residentsPanel(show), tiesPanel(show)];
+  const [meetings, device] = [meetingsPanel(show), devicePanel(show)];
   /** @type {Record<string, Panel>} */
   const panels = {
     Story: storyPanel(show),
@@ -37,31 +60,64 @@ export function createRoom(container, show) {
     Ties: ties,
     Rumours: rumoursPanel(show),
     Meet: meetings,
-    Device: { element: deviceElement, refresh: async () => {} },
+    Device: device,
   };
   const names = Object.keys(panels);
-  const device = createDevice(deviceElement);
-  let [current, waiting, stale] = [names[0], false, false];
+  /** @type {{label: string, restore: () => void}[]} Where each link was followed from, the latest last. */
+  let trail = [];
+  let [current, waiting, stale, loads, loading] = [names[0], false, false, 0, 0];
 
   const tabs = names.map((name) => {
     const id = name.toLowerCase();
     const attributes = { id: `panel-${id}`, role: "tabpanel", "aria-labelledby": `tab-${id}`, tabindex: "0" };
     for (const [key, value] of Object.entries(attributes)) panels[name].element.setAttribute(key, value);
-    return button(name, () => select(name), { id: `tab-${id}`, role: "tab", "aria-controls": `panel-${id}` });
+    panels[name].element.classList.add("scrolls");
+    return button(name, () => turnTo(name), { id: `tab-${id}`, role: "tab", "aria-controls": `panel-${id}` });
   });
   const row = el("div", { role: "tablist", "aria-label": "Reading room" }, ...tabs);
   row.addEventListener("keydown", (event) => {
     const step = { ArrowLeft: names.length - 1, ArrowRight: 1 }[event.key];
     if (!step) return;
     const next = (names.indexOf(current) + step) % names.length;
-    select(names[next]);
+    turnTo(names[next]);
     tabs[next].focus();
   });
-  fill(container, row, ...names.map((name) => panels[name].element));
+  const wayBack = button("", () => (trail.pop()?.restore(), showTheWayBack()), { id: "way-back", class: "link" });
+  fill(container, row, wayBack, fault, ...names.map((name) => panels[name].element));
+
+  function showTheWayBack() {
+    showText(wayBack, trail.length > 0 && `← Back to ${trail[trail.length - 1].label}`);
+  }
+
+  /** Notes the sheet, the tab, the resident and the time that a link is about to leave. */
+  function leaveAWayBack() {
+    const [sheet, tab, chosen, following] = [setSheetAside(), current, residents.chosen, television.camera.chosen];
+    const [past, jumps, scrolled] = [player.past?.frame.tick, player.jumps, panels[tab].element.scrollTop];
+    function restore() {
+      if (player.jumps !== jumps) void (past === undefined ? player.goLive() : player.goTo(past, true));
+      residents.choose(chosen);
+      television.follow(following);
+      select(tab);
+      panels[tab].element.scrollTop = scrolled;
+      sheet?.reopen();
+    }
+    trail.push({
+      label: sheet ? `“${sheet.title}”` : tab === "People" && chosen ? nameOf(show, chosen) : tab,
+      restore,
+    });
+    showTheWayBack();
+  }
+
+  /** @param {string} name */
+  function turnTo(name) {
+    trail = [];
+    showTheWayBack();
+    select(name);
+  }
 
   /** @param {string} name */
   function select(name) {
-    current = name;
+    [current, fault.hidden] = [name, true];
     for (const [index, other] of names.entries()) {
       tabs[index].setAttribute("aria-selected", String(other === name));
       tabs[index].tabIndex = other === name ? 0 : -1;
@@ -71,43 +127,54 @@ export function createRoom(container, show) {
     load(true);
   }
 
-  /** While the town cannot be reached, the television says so and a panel keeps what it has. @param {boolean} redraw */
-  function load(redraw) {
-    if (show.player.frame) panels[current].refresh(redraw).catch(() => {});
+  /** A panel that fails keeps what it has, and is tried again. @param {boolean} redraw */
+  async function load(redraw) {
+    if (!player.frame) return;
+    const mine = ++loads;
+    loading++;
+    const failure = await panels[current].refresh(redraw).then(
+      () => "",
+      (error) => error.message,
+    );
+    loading--;
+    if (mine === loads) showText(fault, failure);
   }
 
-  /** At most about once a second, however fast the town runs. */
+  /** At most about once a second, however fast the town runs, and never over a load that is under way. */
   function refresh(redraw = false) {
-    if (redraw) return load(true);
-    stale = waiting;
+    if (redraw) return void load(true);
+    stale = waiting || loading > 0;
     if (waiting || document.hidden) return;
     waiting = true;
-    load(false);
+    if (!stale) load(false);
     setTimeout(() => {
       waiting = false;
       if (stale) refresh();
     }, REFRESH_MS);
   }
 
-  let unspoken = "";
-  setInterval(() => unspoken !== (unspoken = show.player.unspoken.join()) && refresh(), LINE_WATCH_MS);
+  let told = "";
+  const tell = () => [player.unspoken, player.toldTick, player.lastPassed(player.past, "cue_at")].join();
+  setInterval(() => told !== (told = tell()) && refresh(), LINE_WATCH_MS);
+  setInterval(() => (!fault.hidden || panels[current].isPolled?.()) && refresh(), POLL_MS);
   document.addEventListener("visibilitychange", () => refresh());
-  select(current);
+  turnTo(current);
   return {
+    show,
     device,
     graph: ties.graph,
     refresh,
+    turnTo,
     /** @param {boolean} allowed */
     allowControls(allowed) {
       residents.allowInterviews(allowed);
       meetings.allow(allowed);
+      device.allow(allowed);
     },
-    why: (/** @type {number} */ event) => openWhy(show, event),
-    openThread: (/** @type {number} */ id) => openThread(show, id),
-    /** @param {string} id */
-    openResident(id) {
+    /** From the picture, which needs no way back. @param {string} id */
+    showResident(id) {
       residents.choose(id);
-      select("People");
+      turnTo("People");
     },
   };
 }

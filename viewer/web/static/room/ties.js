@@ -1,14 +1,12 @@
 // Who stands how with whom, and the events behind each score.
 
-import { get } from "../api.js";
-import { button, el, fill, openSheet } from "../dom.js";
+import { button, el } from "../dom.js";
 import { createGraph } from "./graph.js";
-import { changeDetector, empty, eventRow, nameOf, signed, viewedTick } from "./parts.js";
+import { pagedList, rankedList } from "./lists.js";
+import { changeDetector, eventRow, getTold, nameOf, openWhenLoaded, signed } from "./parts.js";
 
 /** @import {Tie, TownEvent} from "../types.js" */
 /** @import {Show} from "./room.js" */
-
-const MOST_LISTED = 90;
 
 /** @param {Show} show */
 export function tiesPanel(show) {
@@ -21,31 +19,30 @@ export function tiesPanel(show) {
   }
   const company = { people: () => show.player.frame?.figures ?? [], speaking, atlas: () => show.television.atlas };
   const graph = createGraph("graph", company, (resident, toward) => openTie(show, resident, toward));
-  const [list, changed] = [el("div", { class: "rows" }), changeDetector()];
+  const keyOf = (/** @type {Tie} */ tie) => `${tie.resident}/${tie.toward}`;
+  const row = (/** @type {Tie} */ tie) =>
+    button(
+      [el("b", {}, `${nameOf(show, tie.resident)} → ${tie.name}`), el("small", {}, inWords(tie))],
+      () => openTie(show, tie.resident, tie.toward),
+      { "data-key": keyOf(tie) },
+    );
+  const [list, changed] = [rankedList(show, el("div", { class: "rows" }), keyOf, row), changeDetector()];
   const legend = el(
     "p",
     { class: "meta" },
-    "Each half of a line is how the nearer one feels. Press it for the receipts.",
+    "Each half of an edge is how the nearer one feels. Press it for the receipts.",
   );
   return {
-    element: el("div", {}, graph.element, legend, list),
+    element: el("div", {}, graph.element, legend, list.element),
     graph,
     /** @param {boolean} redraw */
     async refresh(redraw) {
       /** @type {Tie[]} */
-      const ties = await get("ties", { tick: viewedTick(show) });
+      const ties = await getTold(show, "ties");
       if (!changed(ties, redraw)) return;
       ties.sort((a, b) => Math.abs(b.trust) + Math.abs(b.warmth) - Math.abs(a.trust) - Math.abs(a.warmth));
       graph.setTies(ties);
-      const row = (/** @type {Tie} */ tie) =>
-        button(
-          [el("b", {}, `${nameOf(show, tie.resident)} → ${tie.name}`), el("small", {}, inWords(tie))],
-          () => openTie(show, tie.resident, tie.toward),
-          {
-            "data-key": `${tie.resident}/${tie.toward}`,
-          },
-        );
-      fill(list, ...ties.slice(0, MOST_LISTED).map(row));
+      list.set(ties);
     },
   };
 }
@@ -55,22 +52,20 @@ export function inWords(tie) {
   return [`trust ${signed(tie.trust)}`, `warmth ${signed(tie.warmth)}`, ...tie.observed].join(" · ");
 }
 
-/** @param {Show} show @param {string} resident @param {string} toward */
-export async function openTie(show, resident, toward) {
+/** @param {Show} show @param {string} resident @param {string} toward @returns {Promise<void>} */
+export function openTie(show, resident, toward) {
   const path = `ties/${encodeURIComponent(resident)}/${encodeURIComponent(toward)}`;
-  const events = await get(path, { tick: viewedTick(show) }).catch((error) => show.television.say(error.message));
-  if (!events) return;
-  const row = (/** @type {TownEvent} */ event) =>
-    eventRow(
-      show,
-      event,
-      ["trust", "warmth"].flatMap((score) => (event[score] ? [`${score} ${signed(event[score])}`] : [])).join(", "),
-    );
-  openSheet(
+  const shifts = (/** @type {TownEvent} */ event) =>
+    ["trust", "warmth"].flatMap((score) => (event[score] ? [`${score} ${signed(event[score])}`] : [])).join(", ");
+  const receipts = pagedList(show, el("ul", { class: "events" }), {
+    fetch: async (page) => (await getTold(show, path, page)).reverse(),
+    keyOf: (/** @type {TownEvent} */ event) => event.id,
+    row: (event) => eventRow(show, event, shifts(event)),
+    none: () => "Nothing has passed between them.",
+  });
+  return openWhenLoaded(receipts.refresh(), () => [
     `${nameOf(show, resident)} towards ${nameOf(show, toward)}`,
     button("See it from the other side", () => openTie(show, toward, resident), { class: "link" }),
-    events.length
-      ? el("ul", { class: "events" }, ...events.toReversed().map(row))
-      : empty("Nothing has passed between them."),
-  );
+    receipts.element,
+  ]);
 }

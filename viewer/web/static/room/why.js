@@ -1,58 +1,45 @@
 // "Why?": the receipt for any line or action.
 
 import { get } from "../api.js";
-import { button, closeSheet, el, openSheet } from "../dom.js";
+import { el } from "../dom.js";
+import { mentionButtons, mentionsOf, watchButton, whyButton, withNames } from "./links.js";
+import { nameOf, openWhenLoaded } from "./parts.js";
 
 /** @import {TownEvent} from "../types.js" */
 /** @import {Show} from "./room.js" */
 
-/** @param {Show} show @param {number} event */
-export function whyButton(show, event) {
-  return button("Why?", () => openWhy(show, event), { class: "link why", "data-key": `why ${event}` });
-}
-
-/** @param {Show} show @param {number} tick @param {string} label @param {string} key */
-export function watchButton({ player }, tick, label, key) {
-  const watch = () => {
-    closeSheet();
-    player.goTo(tick);
-  };
-  return button(label, watch, { class: "link", title: "Watch this moment", "data-key": key });
-}
-
 const PRUNED = "The rest of this receipt has been pruned, by keep_days in world/town.toml.";
 
 /** @param {Show} show @param {number} id */
-export async function openWhy(show, id) {
-  const receipt = await get(`why/${id}`).catch((error) => show.television.say(error.message));
-  if (!receipt) return;
-  const { event, time, causes, turn, askings, pruned, ruling } = receipt;
-  const cause = (/** @type {TownEvent} */ one) => el("li", {}, `${one.text} `, whyButton(show, one.id));
-  openSheet(
-    "Why?",
-    el("p", { class: "lead" }, event.text),
-    el(
-      "p",
-      { class: "meta" },
-      watchButton(show, event.tick, time, "watch"),
-      `Event ${event.id} · known to ${event.witnesses.join(", ") || "nobody"}`,
-    ),
-    ...(turn
-      ? turnSections(turn, askings, turn.id === event.turn)
-      : [el("p", {}, pruned ? PRUNED : "Nobody decided this: the rules brought it about.")]),
-    ...(ruling
-      ? [
-          el("h3", {}, "Proposal"),
-          el("p", {}, ruling.proposal),
-          el("h3", {}, `Verdict: it ${ruling.happened ? "happened" : "failed"}`),
-          el("p", {}, ruling.verdict),
-          el("h3", {}, "Effects"),
-          ruling.effects.length ? el("ul", {}, ...ruling.effects.map(cause)) : el("p", {}, "None."),
-        ]
-      : []),
-    causes.length > 0 && el("h3", {}, "Causes"),
-    el("ul", {}, ...causes.map(cause)),
-  );
+export function openWhy(show, id) {
+  const cause = (/** @type {TownEvent} */ one) =>
+    el("li", {}, ...withNames(show, `${one.text} `), whyButton(show, one.id));
+  return openWhenLoaded(Promise.all([get(`why/${id}`), mentionsOf([id])]), ([receipt, mentions]) => {
+    const { event, time, causes, turn, askings, pruned, ruling } = receipt;
+    const witnesses = event.witnesses.map((/** @type {string} */ who) => nameOf(show, who)).join(", ") || "nobody";
+    const known = el("span", {}, `Event ${event.id} · known to `, ...withNames(show, witnesses));
+    return [
+      "Why?",
+      el("p", { class: "lead" }, ...withNames(show, event.text)),
+      el("p", { class: "meta" }, watchButton(show, event, time), known),
+      el("p", { class: "mentions" }, ...mentionButtons(show, mentions[id], true)),
+      ...(turn
+        ? turnSections(turn, askings, turn.id === event.turn)
+        : [el("p", {}, pruned ? PRUNED : "Nobody decided this: the rules brought it about.")]),
+      ...(ruling
+        ? [
+            el("h3", {}, "Proposal"),
+            el("p", {}, ruling.proposal),
+            el("h3", {}, `Verdict: it ${ruling.happened ? "happened" : "failed"}`),
+            el("p", {}, ruling.verdict),
+            el("h3", {}, "Effects"),
+            ruling.effects.length ? el("ul", {}, ...ruling.effects.map(cause)) : el("p", {}, "None."),
+          ]
+        : []),
+      causes.length > 0 && el("h3", {}, "Causes"),
+      el("ul", {}, ...causes.map(cause)),
+    ];
+  });
 }
 
 /** @param {any} turn @param {any[]} askings @param {boolean} isOwn */

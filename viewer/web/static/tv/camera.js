@@ -9,14 +9,6 @@ import { STYLE } from "../house-style.js";
 const LEAST_TILE_PIXELS = 42;
 /** A close shot is never drawn narrower than this. A phone sees the middle of it. */
 const LEAST_SHOT_PIXELS = 780;
-/** @type {Framing} For a resident whom the viewer has chosen. */
-const FOLLOWING = {
-  centre: [0, 0],
-  width: STYLE.following_tiles[0],
-  height: STYLE.following_tiles[1],
-  span: [0, 0],
-  follow: null,
-};
 
 export class Camera {
   x = 0;
@@ -38,8 +30,7 @@ export class Camera {
     const { bounds } = manifest;
     const widest = Math.max(this.width / bounds.width, this.height / bounds.height);
     if (this.directed || !this.zoom) {
-      const present = figures.some(({ figure }) => figure.id === this.chosen);
-      const [x, y, zoom] = this.#aim(manifest, present ? { ...FOLLOWING, follow: this.chosen } : framing, figures);
+      const [x, y, zoom] = this.#aim(manifest, framing, figures);
       const share = !this.zoom || prefersStillness.matches ? 1 : 1 - Math.exp(-elapsed / STYLE.camera_easing_seconds);
       this.x += (x - this.x) * share;
       this.y += (y - this.y) * share;

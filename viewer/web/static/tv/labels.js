@@ -37,8 +37,7 @@ export class Labels {
       return visible ? [{ figure, x, feet, head, body }] : [];
     });
     const byId = new Map(this.people.map((person) => [person.figure.id, person]));
-    const inShot = (/** @type {OnScreen} */ person) =>
-      person.figure.id === camera.chosen || frame.shot.subjects.includes(person.figure.id);
+    const inShot = (/** @type {OnScreen} */ person) => frame.shot.subjects.includes(person.figure.id);
     const faceOf = (/** @type {OnScreen} */ { body }) => ({ ...body, height: body.height * 0.75 });
     const ranked = this.people.toSorted((a, b) => Number(inShot(b)) - Number(inShot(a))).slice(0, STYLE.most_names);
     const [faces, stars, far] = [ranked.map(faceOf), ranked.filter(inShot).map(faceOf), tall < TOO_SMALL_TO_NAME];
@@ -47,20 +46,23 @@ export class Labels {
     this.#layout.begin(camera.width, camera.height, keptClear);
     pen.textBaseline = "middle";
 
-    // Names go first: they stay for good, and should not shift each time that somebody speaks.
-    const unnamed = far || this.people.length > STYLE.most_names;
-    const names = ranked
-      .filter((person) => inShot(person) || !(unnamed || person.figure.alert === "sleep" || isCovered(person)))
-      .flatMap((person) => this.#name(pen, person, faces));
+    const [unnamed, isNarrow] = [far || this.people.length > STYLE.most_names, camera.width < 600];
+    const placeNames = () =>
+      ranked
+        .filter((person) => inShot(person) || !(unnamed || person.figure.alert === "sleep" || isCovered(person)))
+        .flatMap((person) => this.#name(pen, person, faces));
+    // Names go first: they stay for good, and should not shift each time that somebody speaks. A phone lacks the room.
+    const namedFirst = isNarrow ? null : placeNames();
     const balloons = linesAt(frame, progress)
       .sort((a, b) => Number(b.featured) - Number(a.featured))
       .filter(({ who }) => byId.has(who))
       .filter(({ featured }, rank) => featured || rank < STYLE.most_bubbles)
       .flatMap((bubble) => {
         const person = byId.get(bubble.who);
-        const isShown = person && (bubble.featured || !(far || camera.width < 600 || isCovered(person)));
+        const isShown = person && (bubble.featured || !(far || isNarrow || isCovered(person)));
         return isShown ? this.#balloon(pen, bubble, person, camera.width, [faces, stars]) : [];
       });
+    const names = namedFirst ?? placeNames();
 
     for (const balloon of balloons) balloon.drawTail(pen);
     for (const balloon of balloons) balloon.draw(pen);

@@ -3,19 +3,18 @@
 import { button, el, fill, show } from "../dom.js";
 import { STYLE } from "../house-style.js";
 import { portrait } from "./atlas.js";
+import { createNotices } from "./notices.js";
 import { createScoreboard } from "./scoreboard.js";
 import { createStoryLayer } from "./story.js";
 
 /** @import {Frame, Item, Status} from "../types.js" */
-/** @typedef {{onResident?: (id: string) => void, onThread?: (id: number) => void, onLine?: (event: number) => void}} Links */
+/** @typedef {{onResident?: (id: string) => void, onThread?: (id: number) => void, onLine?: (event: number) => void, onTicker?: (isNews: boolean) => void, onLeave?: () => void}} Links */
 
-const MESSAGE_MS = 1000 * STYLE.message_seconds;
 const CAST_SHOWN = 14;
 
 /** @param {Links} links */
 export function createOverlay(links) {
   const [time, day, label, spending] = [el("b", { id: "clock" }), el("span"), el("b", { id: "model" }), el("span")];
-  const notes = { lost: note("lost"), banner: note("banner"), offer: note("offer"), message: note("message") };
   const [caption, byline, card] = [
     el("p", { id: "caption" }),
     el("span", { class: "byline" }),
@@ -25,8 +24,15 @@ export function createOverlay(links) {
   const [air, tickerLabel, starFace] = [el("i", { id: "air" }), el("b"), el("div", { class: "face" })];
   const clockBox = el("div", { class: "plate clock" }, el("div", {}, air, time), day);
   const backendBox = el("div", { class: "plate backend", hidden: "" }, label, spending);
-  const notices = el("div", { id: "notices", role: "status" }, ...Object.values(notes));
-  const lowerThird = el("div", { id: "lower-third", "aria-live": "polite" }, starFace, el("div", {}, byline, caption));
+  const notices = createNotices();
+  const leave = button("Stop following", () => links.onLeave?.(), { id: "leave", title: "Esc", hidden: "" });
+  const lowerThird = el(
+    "div",
+    { id: "lower-third", "aria-live": "polite" },
+    starFace,
+    el("div", {}, byline, caption),
+    leave,
+  );
   const tickerBox = el("div", { id: "ticker" }, tickerLabel, el("div", {}, ticker));
   const game = createScoreboard((id) => links.onResident?.(id));
   const story = createStoryLayer();
@@ -34,17 +40,11 @@ export function createOverlay(links) {
     "div",
     { class: "top" },
     el("div", {}, clockBox, game.board, story.stakes, card),
-    notices,
+    notices.element,
     el("div", { class: "right" }, backendBox, game.charts, threads),
   );
   const shown = { cast: "", threads: "", card: "", star: "" };
-  let ownMessageUntil = 0;
-  /** @type {Status | null} */
-  let status = null;
-
-  function showMessage() {
-    if (performance.now() >= ownMessageUntil) show(notes.message, status?.message ?? status?.hint);
-  }
+  tickerBox.classList.toggle("leads-on", !!links.onTicker);
 
   return {
     element: el(
@@ -61,7 +61,7 @@ export function createOverlay(links) {
     solid: [
       clockBox,
       backendBox,
-      notices,
+      notices.element,
       threads,
       lowerThird,
       cast,
@@ -75,17 +75,27 @@ export function createOverlay(links) {
     ],
     showStory: story.update,
     showGame: game.update,
+    notices,
 
-    /** @param {Frame} frame @param {import("./atlas.js").Atlas | null} atlas @param {Item[]} reel */
-    setFrame(frame, atlas, [highlight, ...later]) {
+    /** @param {Frame} frame @param {import("./atlas.js").Atlas | null} atlas @param {Item[]} reel @param {boolean} isFollowing */
+    setFrame(frame, atlas, [highlight, ...later], isFollowing) {
       const [dayNumber, clock] = frame.time.split(", ");
       show(time, clock);
       show(day, `${frame.weekday.slice(0, 3)} · ${dayNumber}`);
       const star = frame.figures.find((figure) => figure.id === frame.shot.subjects[0]);
       const author = frame.narration?.by === "model" ? " · narrated by the model" : "";
       const heading = `${star ? `${star.name}, ${star.doing}` : frame.town}${author}`;
-      show(byline, highlight ? `Highlights · ${later.length ? `${later.length} more` : "the last"}` : heading);
-      show(caption, highlight?.headline ?? frame.narration?.text);
+      const isTheirs = isFollowing && star;
+      leave.hidden = !isTheirs;
+      show(
+        byline,
+        isTheirs
+          ? `Following ${star.name}`
+          : highlight
+            ? `Highlights · ${later.length ? `${later.length} more` : "the last"}`
+            : heading,
+      );
+      show(caption, highlight?.headline ?? frame.narration?.text ?? (isTheirs && `${star.name} is ${star.doing}.`));
       const pictured = (atlas && (highlight ? highlight.residents[0] : frame.shot.subjects[0])) || "";
       if (shown.star !== (shown.star = pictured)) fill(starFace, pictured && portrait(atlas, pictured));
       lowerThird.title = frame.shot.reasons.length ? `Why them: ${frame.shot.reasons.join(" ")}` : "";
@@ -93,9 +103,10 @@ export function createOverlay(links) {
       const news = frame.headlines.length ? frame.headlines : frame.threads.map(({ question }) => question);
       show(tickerLabel, frame.headlines.length ? "Chronicle" : "Coming up");
       show(ticker, news.join("   ◆   "));
+      tickerBox.onclick = () => links.onTicker?.(frame.headlines.length > 0);
       tickerBox.hidden = !news.length;
 
-      if (shown.card !== (shown.card = `${frame.tick}`)) {
+      if (shown.card !== (shown.card = `${frame.tick} ${frame.card?.title}`)) {
         fill(card, frame.card && el("div", {}, el("b", {}, frame.card.title), el("span", {}, frame.card.subtitle)));
       }
       // Those about someone in the shot come first. A wide shot has less room to spare, and gets fewer.
@@ -134,42 +145,25 @@ export function createOverlay(links) {
     /** @param {string} state Such as "Live". */
     setAir(state) {
       if (air.textContent === state) return;
-      [air.textContent, air.className] = [state, state.toLowerCase()];
+      [air.textContent, air.className] = [state, state.toLowerCase().replace(" ", "-")];
     },
 
-    /** @param {Status} latest */
-    setStatus(latest) {
-      status = latest;
-      backendBox.hidden = false;
-      backendBox.classList.toggle("offline", latest.backend === "offline");
-      show(label, latest.label);
-      const thinkers = latest.model ? latest.thinking : [];
+    /** @param {Status | null} status @param {boolean} hasControls */
+    setStatus(status, hasControls) {
+      notices.setStatus(status, hasControls);
+      const thinkers = status?.model ? status.thinking : [];
       for (const seat of cast.children) {
         seat.classList.toggle("thinking", thinkers.includes(seat.getAttribute("data-key") ?? ""));
       }
+      backendBox.hidden = !status;
+      if (!status) return;
+      backendBox.classList.toggle("offline", status.backend === "offline");
+      show(label, status.label);
       const usage =
-        latest.calls &&
-        `${latest.calls} calls · ${Math.round(latest.tokens / 1000)}k tokens · $${latest.cost.toFixed(2)}`;
-      const thinking = thinkers.length && `${thinkers.length} thinking`;
-      show(spending, [thinking, usage, latest.allowance, latest.device].filter(Boolean).join("\n"));
-      show(notes.banner, latest.banner);
-      show(notes.offer, latest.download ?? (latest.offer && `Press Y to download ${latest.offer}.`));
-      showMessage();
-    },
-
-    /** @param {boolean} connected */
-    setConnected: (connected) => show(notes.lost, !connected && "The town cannot be reached. Reconnecting…"),
-
-    /** @param {string} message */
-    say(message) {
-      show(notes.message, message);
-      ownMessageUntil = performance.now() + MESSAGE_MS;
-      setTimeout(showMessage, MESSAGE_MS + 10);
+        status.calls &&
+        `${status.calls} calls · ${Math.round(status.tokens / 1000)}k tokens · $${status.cost.toFixed(2)}`;
+      const owners = hasControls ? [usage, status.allowance, status.device] : [];
+      show(spending, [thinkers.length && `${thinkers.length} thinking`, ...owners].filter(Boolean).join("\n"));
     },
   };
-}
-
-/** @param {string} id */
-function note(id) {
-  return el("p", { id, hidden: "" });
 }

@@ -1,9 +1,11 @@
 // The television: a canvas that draws whatever the player shows, and the overlay on top of it.
 
-import { button, el, fill, isTyping, prefersStillness } from "../dom.js";
+import { button, el, fill, prefersStillness } from "../dom.js";
 import { STYLE } from "../house-style.js";
+import { onKeys } from "../keys.js";
 import { Camera, steerByHand } from "./camera.js";
 import { place } from "./figures.js";
+import { followed } from "./following.js";
 import { Labels } from "./labels.js";
 import { createOverlay } from "./overlay.js";
 import { drawTown } from "./picture.js";
@@ -29,12 +31,13 @@ export function createTelevision(container, player, links) {
   });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
   const [camera, labels, sky, sound] = [new Camera(), new Labels(), new Sky(), new Sound()];
-  const overlay = createOverlay({ ...links, onResident: choose });
+  const overlay = createOverlay({ ...links, onResident: choose, onLeave: () => follow(null) });
   fill(container, canvas, overlay.element);
   for (const weight of [400, 600]) document.fonts.load(`${weight} 12px Hind`).then(() => (drawn = ""));
 
   /** @type {import("./atlas.js").Atlas | null} */ let atlas = null;
-  /** @type {Frame | null} */ let onScreen = null;
+  /** @type {{source: Frame, chosen: string | null, frame: Frame} | null} */ let onScreen = null;
+  let isOnAir = true;
   /** @type {string[]} */ let thinking = [];
   /** @type {Box[]} */ let keptClear = [];
   let [lastTime, measuredAt, soundedTick, seconds, strides] = [0, -Infinity, -1, 0, 0];
@@ -56,18 +59,20 @@ export function createTelevision(container, player, links) {
   /** @param {number} time */
   function draw(time) {
     requestAnimationFrame(draw);
-    const [instant, elapsed] = [player.now(), Math.max(0, Math.min(0.5, (time - lastTime) / 1000))];
+    const [playing, elapsed] = [player.now(), Math.max(0, Math.min(0.5, (time - lastTime) / 1000))];
     lastTime = time;
-    if (!instant) return;
-    const { frame, progress } = instant;
-    if (frame !== onScreen) {
-      if (onScreen && Math.abs(frame.tick - onScreen.tick) > STYLE.longest_fade_ticks) sky.levels = [];
-      overlay.setFrame((onScreen = frame), atlas, player.reel);
+    if (!playing) return;
+    if (playing.frame !== onScreen?.source || camera.chosen !== onScreen.chosen) {
+      if (onScreen && Math.abs(playing.frame.tick - onScreen.frame.tick) > STYLE.longest_fade_ticks) sky.levels = [];
+      onScreen = { source: playing.frame, chosen: camera.chosen, frame: followed(playing.frame, camera.chosen) };
+      overlay.setFrame(onScreen.frame, atlas, player.reel, onScreen.frame !== playing.frame);
       [drawn, measuredAt] = ["", -Infinity];
     }
+    const instant = { ...playing, frame: onScreen.frame };
+    const { frame, progress } = instant;
     overlay.showGame(frame, progress, atlas);
     overlay.showStory(frame, progress, atlas);
-    overlay.setAir(player.past ? (player.live ? "Replay" : "Episode") : instant.tempo ? "Live" : "Paused");
+    overlay.setAir(airState(instant));
     if (frame.tick !== soundedTick && progress >= frame.cue_at && progress < 1) {
       soundedTick = frame.tick;
       sound.play(frame.notes);
@@ -79,12 +84,25 @@ export function createTelevision(container, player, links) {
     const figures = place(instant, atlas.manifest);
     const hasArrived = progress >= (frame.camera.follow_until ?? Infinity);
     camera.update(atlas.manifest, hasArrived ? { ...frame.camera, follow: null } : frame.camera, figures, elapsed);
-    sky.ease(frame, frame.shot.kind === "staged" && camera.directed && !camera.chosen, still ? Infinity : elapsed);
+    sky.ease(frame, frame.shot.kind === "staged" && camera.directed, still ? Infinity : elapsed);
     const extras = { thinking: player.past ? [] : thinking, keptClear, seconds };
     const view = [camera.x, camera.y, camera.zoom * 1000, canvas.width, canvas.height].map((value) => value.toFixed(1));
     if (drawn === (drawn = JSON.stringify([progress, view, camera.chosen, sky.levels, extras]))) return;
     drawTown(pen, atlas, camera, sky, { frame, figures, seconds, strides }, density);
     labels.draw(pen, atlas, camera, instant, figures, extras);
+  }
+
+  /** @param {import("../types.js").Instant} instant */
+  function airState({ frame, progress, tempo }) {
+    if (player.past) return player.live ? "Replay" : "Episode";
+    if (!isOnAir) return "Off air";
+    return progress >= (frame.closing?.at ?? Infinity) ? "Ended" : tempo ? "Live" : "Paused";
+  }
+
+  function backOut() {
+    if (player.reel.length) player.goLive();
+    else if (camera.chosen) follow(null);
+    else if (!overlay.notices.dismiss() && player.live && player.past) player.goLive();
   }
 
   /** @param {number} time */
@@ -123,7 +141,7 @@ export function createTelevision(container, player, links) {
   /** @type {Record<string, () => unknown>} */
   const keys = {
     d: () => (camera.chosen ? follow(null) : (camera.directed = !camera.directed)),
-    escape: () => (player.reel.length ? player.goLive() : camera.chosen && follow(null)),
+    escape: backOut,
     t: () => container.classList.toggle("no-threads"),
     b: () => container.classList.toggle("no-board"),
     m: () => sound.toggle(),
@@ -150,12 +168,8 @@ export function createTelevision(container, player, links) {
     soundButton.setAttribute("aria-pressed", String(sound.on));
   }
   camera.onTakeOver = showToggles;
-  addEventListener("keydown", (event) => {
-    const key = (event.shiftKey && event.key.startsWith("Arrow") ? "shift " : "") + event.key.toLowerCase();
-    if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey || !keys[key]) return;
-    event.preventDefault();
-    press(key);
-  });
+  player.onStory = () => follow(null);
+  onKeys(Object.fromEntries(Object.keys(keys).map((key) => [key, () => press(key)])));
   showToggles();
   requestAnimationFrame(draw);
 
@@ -164,8 +178,7 @@ export function createTelevision(container, player, links) {
     labels,
     follow,
     buttons: [directorButton, soundButton],
-    say: overlay.say,
-    setConnected: overlay.setConnected,
+    say: overlay.notices.say,
     get atlas() {
       return atlas;
     },
@@ -174,16 +187,16 @@ export function createTelevision(container, player, links) {
       [atlas, onScreen] = [latest, null];
       overlay.forgetPortraits();
     },
-    /** @param {Status} status */
-    setStatus(status) {
-      thinking = status.model ? status.thinking : [];
-      overlay.setStatus(status);
+    /** @param {Status | null} status None while the town cannot be reached. @param {boolean} hasControls */
+    setStatus(status, hasControls) {
+      [isOnAir, thinking] = [!!status, status?.model ? status.thinking : []];
+      overlay.setStatus(status, hasControls);
     },
     /** The town sleeps after midnight, so that is when the day's highlights play. @param {Edition} edition */
     announce(edition) {
-      // The final edition's headline would give the ending away.
+      // The closing screen has the final edition's news.
       if (edition.edition === "final") return;
-      overlay.say(
+      overlay.notices.say(
         `The ${edition.edition} Chronicle is out${edition.stories[0] ? `: ${edition.stories[0].headline}` : ""}.`,
       );
       const unhurried = (player.live?.seconds ?? 0) >= (player.live?.frame.seconds ?? 0);
