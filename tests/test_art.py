@@ -22,16 +22,7 @@ from viewer.art.looks import MOST_LOOKS
 from viewer.art.manifest import EMOTES, FACINGS, POSES, Manifest
 from viewer.art.sketch import Sketch
 
-KINDS = [
-    *(kind for kind in buildings.INDIAN if kind != "cottage"),
-    "gurdwara",
-    "park",
-    "harbour",
-    "beach",
-    "pond",
-    "square",
-    "observatory",
-]
+KINDS = [*buildings.KINDS, "park", "harbour", "beach", "pond", "square", "observatory"]
 
 
 def drawn(folder):

@@ -59,6 +59,7 @@ def test_a_theme_is_named_in_everyday_words_or_follows_the_map(tmp_path):
     ):
         town = write_town(tmp_path / str(number), locations, config, **more)
         assert (town.theme.name, town.is_themed) == (theme, is_themed)
+        assert ("₹" in town.money(5)) == town.theme.is_indian
     with pytest.raises(TownError, match=r'line 1: theme: "mediteranean" is not a theme\. Did you mean "mediterranean"'):
         write_town(tmp_path / "wrong", placed, 'theme = "mediteranean"')
 

@@ -26,6 +26,8 @@ class Theme:
     paper: str
     """The newspaper's title, with {town} for the town's name."""
     other_names: tuple[str, ...] = ()
+    currency: str = "₹"
+    """For a town that states no symbol."""
     is_indian: bool = False
     is_coastal: bool = False
     showers: tuple[Shower, ...] = ()
@@ -39,6 +41,7 @@ _THEMES = (
         "a northern fishing village",
         "The {town} Herald",
         ("northern coast", "north coast", "north", "northern", "coastal", "nordic", "scottish", "fishing village"),
+        currency="£",
         is_coastal=True,
         showers=(
             Shower("A squall", "Rain is driving in off the sea.", 2, 5, ("14:00", "17:00")),
@@ -50,6 +53,7 @@ _THEMES = (
         "a Mediterranean or Latin quarter",
         "The {town} Gazette",
         ("latin", "latin quarter", "latin american", "southern", "spanish", "italian", "greek"),
+        currency="€",
         showers=(
             Shower("A thunderstorm", "The heat has broken, and the gutters are running.", 6, 13, ("16:00", "18:00")),
         ),
@@ -59,6 +63,7 @@ _THEMES = (
         "a plain modern town",
         "The {town} Post",
         ("plain", "neutral", "modern town", "suburb", "town"),
+        currency="$",
         showers=(Shower("Showers", "It has come on to rain.", 4, 6, ("15:00", "18:00")),),
     ),
 )

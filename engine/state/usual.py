@@ -1,4 +1,4 @@
-"""What a town gets without asking: something to do at each place that was laid out for it, and its theme's weather."""
+"""What a town gets without asking: something to do at each laid-out place, and its theme's weather and currency."""
 
 from typing import Any, NamedTuple
 
@@ -48,6 +48,12 @@ def furnished(town_map: TownMap, config: TownConfig) -> TownMap:
     return town_map.with_places(
         tuple(_furnished(place, config) if place.id in town_map.laid_out else place for place in town_map.locations)
     )
+
+
+def with_currency(config: TownConfig, theme: Theme) -> TownConfig:
+    if "symbol" in config.money.model_fields_set or theme.is_indian:
+        return config
+    return config.model_copy(update={"money": config.money.model_copy(update={"symbol": theme.currency})})
 
 
 def with_weather(calendar: Calendar, theme: Theme) -> Calendar:

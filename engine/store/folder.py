@@ -15,7 +15,7 @@ from engine.state.map import TownMap
 from engine.state.repertoire import Repertoire, RepertoireFile
 from engine.state.soul import Soul
 from engine.state.theme import theme_of
-from engine.state.usual import furnished, with_weather
+from engine.state.usual import furnished, with_currency, with_weather
 from engine.store import parsing, paths, resources, textfile
 from engine.store.decoding import ENCODINGS
 from engine.store.misnamed import overlooked
@@ -111,6 +111,7 @@ class TownFolder:
             remarks = tuple(remark for remarks in self._remarks.values() for remark in remarks)
             tables, texts = (*_built_in(), own), dict(self._texts)
             theme = theme_of(config.theme, town_map.scenery, is_bare=town_map.is_all_laid_out)
+            config = with_currency(config, theme)
             town_map, calendar = furnished(town_map, config), with_weather(calendar, theme)
             last = Blueprint(config, town_map, calendar, souls, remarks=remarks, repertoire=tables, texts=texts)
         if not faults:

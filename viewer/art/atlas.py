@@ -57,7 +57,7 @@ def _key(town: Blueprint, root: Path, signs: Signs) -> str:
         town.map.water,
         town.calendar.has_snow,
         town.map.scenery,
-        town.is_themed and [town.theme.name, town.config.money.model_dump(include={"symbol"}, exclude_unset=True)],
+        town.is_themed and [town.theme.name, town.config.money.symbol],
         {place: sorted(names) for place, names in sorted(signs.items()) if names},
         [soul.name for soul in town.souls.values()],
         [(who, astuple(look), _portrait_stamps(root, who)) for who, look in cast_looks(town).items()],

@@ -113,9 +113,7 @@ def _sites(land: Land) -> list[Site]:
 def _currency(town: Blueprint) -> str:
     """What is stamped on a coin."""
     symbol = town.config.money.symbol if town.is_themed else "₹"
-    return (
-        symbol if len(symbol) <= 2 and (town.theme.is_indian or "symbol" in town.config.money.model_fields_set) else ""
-    )
+    return symbol if len(symbol) <= 2 else ""
 
 
 def _building(name: str, site: Site, scale: float, gallery: Gallery) -> list[Piece]:
