@@ -5,8 +5,8 @@ from functools import cached_property
 from math import ceil
 from random import Random
 
-from engine.state.blueprint import Living
 from engine.state.events import Event
+from engine.state.living import Living
 from engine.state.map import Place
 from engine.state.resident import Tie
 from engine.state.tick import AnyEvent, Tick
@@ -97,7 +97,7 @@ class View:
 
     @property
     def short(self) -> bool:
-        return self.me.coins - self.me.arrears < self.config.money.short_below
+        return self.me.coins - self.me.arrears < self.config.money.short_below and not self.soul.is_child
 
     def chance(self, *purpose: object) -> Random:
         return self.tick.chance(self.id, *purpose)

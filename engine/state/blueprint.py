@@ -8,24 +8,16 @@ from functools import cached_property
 from engine.errors import TownError, nearest, suggestion
 from engine.state import retelling, sums
 from engine.state.calendar import Calendar
-from engine.state.config import Pair, Routine, TownConfig
-from engine.state.family import KEYS, Family, Kinship, kinship, stated
+from engine.state.config import Pair, TownConfig
+from engine.state.family import KEYS, Family, Kinship, Relation, kinship, objection, stated
 from engine.state.fields import Section, folded
+from engine.state.living import Living, livings, stated_job
 from engine.state.map import Place, TownMap
 from engine.state.repertoire import RepertoireFile
 from engine.state.resident import Resident
+from engine.state.routines import BUILT_IN
 from engine.state.soul import NO_JOB, FrontMatter, Soul
 from engine.state.theme import Theme, theme_of
-
-
-@dataclass(frozen=True)
-class Living:
-    """Where and how a resident lives, with the town's defaults filled in."""
-
-    home: Place
-    job: Place | None
-    wage: float
-    routine: Routine
 
 
 @dataclass(frozen=True)
@@ -94,10 +86,15 @@ class Blueprint:
         declared, places = self.livings[resident], self.map.places
         if not state.home:
             return declared
-        return Living(places.get(state.home, declared.home), places.get(state.job or ""), state.wage, declared.routine)
+        home, job = places.get(state.home, declared.home), places.get(state.job or "")
+        return Living(home, job, state.wage, declared.routine, declared.school, declared.income)
 
     def owner(self, place: Place) -> str | None:
-        return self.find(place.owner or place.landlord)
+        return self.find(place.owner or place.landlord or self._run_by.get(place.id))
+
+    @cached_property
+    def _run_by(self) -> dict[str, str]:
+        return {living.job.id: who for who, living in self.livings.items() if living.job and living.runs_it}
 
     def beds(self, place: Place) -> int:
         """With none stated, a home has one more than the files fill."""
@@ -153,22 +150,14 @@ class Blueprint:
 
     @cached_property
     def _kinship(self) -> Kinship:
-        return kinship(self.souls, lambda name: self.find(name) or self.find(name.partition("(")[0]))
+        opening = self.config.opening
+        couples: dict[Relation, tuple[Pair, ...]] = {"spouse": opening.marriages, "partner": opening.couples}
+        further = [(pair.by, relation, pair.to) for relation, pairs in couples.items() for pair in pairs]
+        return kinship(self.souls, lambda name: self.find(name) or self.find(name.partition("(")[0]), further)
 
     @cached_property
     def livings(self) -> dict[str, Living]:
-        places, routines = self.map.locations, self.config.routines
-        usual_home = next((place for place in places if place.purpose == "home"), places[0])
-        by_name = {name.casefold(): routine for name, routine in routines.items()}
-        return {
-            soul.id: Living(
-                home=self.map.find(soul.front.home or "") or usual_home,
-                job=self.map.find(soul.front.job or ""),
-                wage=self.config.money.usual_wage if soul.front.wage is None else soul.front.wage,
-                routine=by_name.get((soul.front.routine or "").casefold()) or next(iter(routines.values())),
-            )
-            for soul in self.souls.values()
-        }
+        return livings(self.config, self.map, self.souls, self.family, reads_prose=self.is_themed)
 
     @cached_property
     def chats(self) -> dict[str, list[str]]:
@@ -186,13 +175,14 @@ class Blueprint:
             for relation, name in stated(soul):
                 yield from self._residents(file, KEYS[relation], [name.partition("(")[0].strip()])
             yield from self._places(file, "home", [front.home])
-            yield from self._places(file, "job", [front.job] * ((front.job or "").casefold() not in NO_JOB))
+            if not (stated_job(soul, self.map) or _needs_no_place(soul)):
+                yield from self._places(file, "job", [front.job])
             yield from _unknown(file, "owns", "listed under [goods]", list(front.owns), list(config.goods))
             for aim in front.ambitions:
                 yield from self._residents(file, "an ambition", [aim.other, aim.third, aim.secret_of])
                 yield from self._places(file, "an ambition", [aim.place])
                 yield from _unknown(file, "an ambition", "an office", [aim.office], [o.id for o in config.offices])
-            routines = [name.casefold() for name in config.routines]
+            routines = list(dict.fromkeys(name.casefold() for name in (*config.routines, *BUILT_IN)))
             yield from _unknown(file, "routine", "a routine", [front.routine and front.routine.casefold()], routines)
         for place in self.map.locations:
             yield from _unknown("world/map.json", "sells", "listed under [goods]", [*place.sells], list(config.goods))
@@ -204,6 +194,10 @@ class Blueprint:
         for chat in config.chats:
             yield from self._residents("world/town.toml", f'the chat "{chat.name}"', list(chat.members))
         pairs: tuple[Pair, ...] = (*opening.debts, *opening.plans, *opening.grudges, *opening.friendships)
+        pairs += (*opening.marriages, *opening.couples, *opening.crushes)
+        for one, other in ((self.find(crush.by), self.find(crush.to)) for crush in opening.crushes):
+            if one and other and (why := objection(self.souls[one], "partner", self.souls[other], self.family)):
+                yield Dangling(f"world/town.toml: [opening] crushes names {self.souls[other].name}, {why}.", False)
         named: list[str | None] = [name for pair in pairs for name in (pair.by, pair.to)]
         named += [name for known in opening.knows for name in (known.by, *known.about)]
         yield from self._residents("world/town.toml", "[opening]", named)
@@ -227,6 +221,11 @@ class Blueprint:
             else:
                 mend = f'Did you mean "{meant}"?' if (meant := nearest(name, self.souls)) else "Correct or remove it."
                 yield Dangling(f'{file}: {field} names "{name}", who does not live here. {mend}', True)
+
+
+def _needs_no_place(soul: Soul) -> bool:
+    job = (soul.front.job or "").casefold()
+    return job in NO_JOB or (soul.is_child and job == "school")
 
 
 def _has_fraction(part: object) -> bool:

@@ -1,41 +1,16 @@
 """world/town.toml: every number that a user might tune, with its unit."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from engine.state.clock import MINUTES_A_DAY, DayAndTime, GameTime, TimeOfDay, Weekday
+from engine.state.clock import MINUTES_A_DAY, DayAndTime, TimeOfDay, Weekday
 from engine.state.fields import Chance, Coins, Level, Name, Names, Price, Section, ShortText
+from engine.state.routines import BUILT_IN, Routine
 from engine.state.theme import ThemeName
 
-Intent = Literal["sleep", "eat", "work", "out", "home"]
 Count = Annotated[int, Field(ge=1, le=10_000)]
 Shift = Annotated[float, Field(ge=-1, le=1)]
-
-
-class Routine(Section):
-    """An archetype's day: what they usually do from each time on."""
-
-    day: Annotated[dict[TimeOfDay, Intent], Field(min_length=1)]
-    days_off: tuple[Weekday, ...] = ()
-
-    def intent(self, time: GameTime) -> Intent:
-        intent = self.day[max((start for start in self.day if start <= time.minute), default=max(self.day))]
-        return "out" if intent == "work" and time.weekday in self.days_off else intent
-
-    def minutes_left(self, time: GameTime) -> int:
-        """Until the next block of the day begins."""
-        return min((start - time.minute - 1) % MINUTES_A_DAY + 1 for start in self.day)
-
-
-PLAIN_ROUTINE = Routine.model_validate(
-    {
-        "day": {
-            **{"07:00": "eat", "09:00": "work", "13:00": "eat", "14:00": "work"},
-            **{"18:00": "out", "20:00": "eat", "21:00": "home", "22:30": "sleep"},
-        }
-    }
-)
 
 
 class Needs(Section):
@@ -74,6 +49,12 @@ class Money(Section):
     starting_coins: Coins = 1500
     usual_wage: Coins = 80
     odd_job_wage: Coins = 50
+    usual_pension: Coins = 0
+    """A week's, for one who is retired and states no income."""
+    payday: Weekday = "Friday"
+    """Of pensions and other incomes."""
+    pocket_money: Coins = 30
+    """A day's, for each child."""
     daily_bills: Coins = 150
     bills_at: TimeOfDay = 20 * 60
     short_below: Price = 400
@@ -152,6 +133,8 @@ class Storyteller(Section):
     lull_hours: Annotated[float, Field(gt=0, le=1000)] = 4
     """Daytime hours with nothing eventful, after which it draws an incident."""
     rest_hours: Annotated[float, Field(ge=0, le=10_000)] = 30
+    stock: bool | None = None
+    """Whether the incidents that ship join the deck. Unless it says, they do in a town that has none of its own."""
 
 
 class Chronicle(Section):
@@ -185,6 +168,10 @@ class Feeling(Pair):
     over: ShortText
 
 
+class Crush(Pair):
+    over: ShortText = "one look too many"
+
+
 class Knowledge(Section):
     """`by` starts out knowing the secrets of `about`."""
 
@@ -197,6 +184,9 @@ class Opening(Section):
     plans: tuple[Plan, ...] = ()
     grudges: tuple[Feeling, ...] = ()
     friendships: tuple[Feeling, ...] = ()
+    marriages: tuple[Pair, ...] = ()
+    couples: tuple[Pair, ...] = ()
+    crushes: tuple[Crush, ...] = ()
     knows: tuple[Knowledge, ...] = ()
 
 
@@ -224,7 +214,7 @@ class TownConfig(Section):
     starts_at: TimeOfDay = 8 * 60
     tick_minutes: Annotated[int, Field(ge=5, le=720)] = 15
     tiles_a_tick: Count = 22
-    routines: Annotated[dict[Name, Routine], Field(min_length=1, default_factory=lambda: {"plain": PLAIN_ROUTINE})]
+    routines: Annotated[dict[Name, Routine], Field(min_length=1, default_factory=lambda: {"plain": BUILT_IN["plain"]})]
     goods: Annotated[dict[Name, Price], Field(default_factory=lambda: {"groceries": 40})]
     needs: Needs = Needs()
     money: Money = Money()

@@ -1,6 +1,6 @@
 """Who is whose family, from what either side's soul states."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Literal
@@ -35,17 +35,23 @@ def stated(soul: Soul) -> Iterator[tuple[Relation, str]]:
     return ((relation, name) for relation, key in KEYS.items() for name in getattr(soul.front, key))
 
 
-def kinship(souls: Mapping[str, Soul], find: Callable[[str], str | None]) -> Kinship:
+def kinship(
+    souls: Mapping[str, Soul], find: Callable[[str], str | None], opening: Iterable[tuple[str, Relation, str]] = ()
+) -> Kinship:
+    """`opening` has the couples that town.toml states."""
     found = Kinship({resident: {} for resident in souls})
-    bonds = [(soul, relation, find(name)) for soul in souls.values() for relation, name in stated(soul)]
+    bonds = [
+        (f"agents/{soul.id}/soul.md: {KEYS[relation]}", soul, relation, find(name))
+        for soul in souls.values()
+        for relation, name in stated(soul)
+    ]
+    bonds += [("world/town.toml: [opening]", souls[one], it, find(to)) for by, it, to in opening if (one := find(by))]
     couples = ("spouse", "partner")
     for are_couples in (False, True):
-        for soul, relation, other in bonds:
+        for where, soul, relation, other in bonds:
             if other and (relation in couples) == are_couples:
-                if objection := _objection(soul, relation, souls[other], found.family[soul.id].get(other)):
-                    found.faults.append(
-                        f"agents/{soul.id}/soul.md: {KEYS[relation]} names {souls[other].name}, {objection}."
-                    )
+                if why := objection(soul, relation, souls[other], found.family):
+                    found.faults.append(f"{where} names {souls[other].name}, {why}.")
                 else:
                     found.join(soul.id, relation, other)
         if not are_couples:
@@ -59,8 +65,9 @@ def _join_siblings(found: Kinship) -> None:
             found.join(one, "sibling", other)
 
 
-def _objection(soul: Soul, relation: Relation, other: Soul, already: Relation | None) -> str:
-    romantic = {"spouse", "partner"}
+def objection(soul: Soul, relation: Relation, other: Soul, family: Family) -> str:
+    """Why the `other` cannot be that to the `soul`, if they cannot."""
+    romantic, already = {"spouse", "partner"}, family[soul.id].get(other.id)
     if other is soul:
         return "who is this very resident. Name somebody else"
     if relation in romantic and (child := next((one for one in (soul, other) if one.is_child), None)):

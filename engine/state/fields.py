@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -23,6 +23,18 @@ class Section(BaseModel):
 def folded(name: str) -> str:
     """The same for two ways of typing one name."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
+
+
+Part = TypeVar("Part", bound=Section)
+
+
+def changed(part: Part, **values: Any) -> Part:
+    """A copy with other values, which does not count them as stated in the file."""
+    return part.model_construct(set(part.model_fields_set), **(dict(part) | values)) if values else part
+
+
+def defaulted(part: Part, **defaults: Any) -> Part:
+    return changed(part, **{key: value for key, value in defaults.items() if key not in part.model_fields_set})
 
 
 def words_in(text: str) -> list[str]:

@@ -111,6 +111,8 @@ class Resident(BaseModel):
     wage: Sum = 0
     household: str = ""
     """The same for all who share a roof and its costs. Empty for someone on their own."""
+    kin: list[str] = []
+    """The relatives for whom they have been given a relative's feelings."""
     declared: dict[str, str] = {}
     """Their circumstances as the files last gave them, by which a person's edit is noticed."""
     disgraced: int | None = None

@@ -77,6 +77,8 @@ class Soul:
     is_pupil: bool = False
     is_retired: bool = False
     pronouns: Pronouns = THEY
+    callings: tuple[str, ...] = ()
+    """The phrases of the prose that may say what they do: "a nurse", "run the corner cafe"."""
     notes: tuple[str, ...] = ()
     """A message for each thing in the file that was not taken as it was typed."""
 

@@ -2,10 +2,12 @@
 
 from typing import Any, NamedTuple
 
+from engine.state.blueprint import Blueprint
 from engine.state.calendar import Calendar, Occasion
-from engine.state.config import TownConfig
+from engine.state.fields import defaulted
 from engine.state.map import Meal, Place, TownMap
 from engine.state.place_kinds import kind_called
+from engine.state.prices import at_scale
 from engine.state.theme import Theme
 
 
@@ -18,6 +20,8 @@ class Offer(NamedTuple):
     fills: int = 60
 
 
+USUAL_RENT = 800
+"""A week's, at a scale of 1."""
 _QUIET = Offer("sit quietly")
 OFFERS = {
     "shop": Offer(odd_job="stacking shelves"),
@@ -42,11 +46,11 @@ OFFERS = {
 }
 
 
-def furnished(town_map: TownMap, config: TownConfig) -> TownMap:
-    if not town_map.laid_out:
+def furnished(town: Blueprint) -> TownMap:
+    if not (town_map := town.map).laid_out:
         return town_map
     return town_map.with_places(
-        tuple(_furnished(place, config) if place.id in town_map.laid_out else place for place in town_map.locations)
+        tuple(_furnished(place, town) if place.id in town_map.laid_out else place for place in town_map.locations)
     )
 
 
@@ -68,15 +72,17 @@ def with_weather(calendar: Calendar, theme: Theme) -> Calendar:
     return calendar.model_copy(update={"calendar": (*calendar.calendar, *showers)})
 
 
-def _furnished(place: Place, config: TownConfig) -> Place:
+def _furnished(place: Place, town: Blueprint) -> Place:
     kind = kind_called(place.kind if "kind" in place.model_fields_set else "home" if place.rent else place.name)
     if kind is None:
         return place
-    offer, money = OFFERS.get(kind.name, Offer()), config.money
+    offer, money = OFFERS.get(kind.name, Offer()), town.config.money
     usual: dict[str, Any] = {"kind": kind.name, "pastime": offer.pastime, "odd_job": offer.odd_job}
     if offer.dishes:
-        price = round(money.usual_wage * offer.hours_of_pay) or money.usual_wage
+        price = town.rounded(money.usual_wage * offer.hours_of_pay)
         usual["meal"] = Meal(dishes=offer.dishes, price=price, fills=offer.fills)
-    if kind.name == "shop" and money.groceries in config.goods:
+    if kind.name == "shop" and money.groceries in town.config.goods:
         usual["sells"] = (money.groceries,)
-    return place.model_copy(update={key: value for key, value in usual.items() if key not in place.model_fields_set})
+    if kind.purpose == "home" and town.is_themed:
+        usual["rent"] = at_scale(town, USUAL_RENT)
+    return defaulted(place, **usual)

@@ -14,8 +14,7 @@ from engine.state.config import TownConfig
 from engine.state.map import TownMap
 from engine.state.repertoire import Repertoire, RepertoireFile
 from engine.state.soul import Soul
-from engine.state.theme import theme_of
-from engine.state.usual import furnished, with_currency, with_weather
+from engine.state.stock import Stock, completed
 from engine.store import parsing, paths, resources, textfile
 from engine.store.decoding import ENCODINGS
 from engine.store.misnamed import overlooked
@@ -110,10 +109,8 @@ class TownFolder:
         if not (last and all(map(operator.is_, files, self._last_files)) and last.souls == souls):
             remarks = tuple(remark for remarks in self._remarks.values() for remark in remarks)
             tables, texts = (*_built_in(), own), dict(self._texts)
-            theme = theme_of(config.theme, town_map.scenery, is_bare=town_map.is_all_laid_out)
-            config = with_currency(config, theme)
-            town_map, calendar = furnished(town_map, config), with_weather(calendar, theme)
-            last = Blueprint(config, town_map, calendar, souls, remarks=remarks, repertoire=tables, texts=texts)
+            stated = Blueprint(config, town_map, calendar, souls, remarks=remarks, repertoire=tables, texts=texts)
+            last = completed(stated, _stocks())
         if not faults:
             self._last, self._last_files = last, files
         return Survey(last, faults, frozenset(lost), frozenset(unread))
@@ -173,6 +170,11 @@ def _built_in() -> tuple[RepertoireFile, ...]:
     """Those that ship, and any plugin's."""
     files = (found for pattern in ("tables/*.toml", "lives.toml") for found in resources.tables(pattern, Repertoire))
     return tuple(RepertoireFile(str(file), file.read_text("utf-8", "replace"), tables, True) for file, tables in files)
+
+
+@resources.cached
+def _stocks() -> dict[str, Stock]:
+    return {stock.ruleset: stock for _, stock in resources.tables("stock.toml", Stock)}
 
 
 def _namesakes(souls: list[Soul]) -> list[str]:

@@ -5,6 +5,7 @@ from engine.rules.society.facts import arise, conclude, know
 from engine.rules.society.ledger import payment
 from engine.rules.society.ties import offend
 from engine.rules.view import View
+from engine.rulesets.neighbourhood import household
 from engine.state import retelling
 from engine.state.events import Act, Event
 from engine.state.sums import Sum
@@ -58,22 +59,27 @@ def fall_due(tick: Tick) -> None:
     world, money = tick.world, tick.town.config.money
     if (world.now.minute - money.bills_at) % (24 * 60) < world.clock.tick_minutes:
         for resident in tick.everyone():
-            _pay_bills(View(tick, resident))
+            household.even_out(View(tick, resident))
+            if not tick.town.souls[resident].is_child:
+                _pay_bills(View(tick, resident))
         for premises in world.places.values():
             premises.takings = 0
     if world.now.minute % 60 < world.clock.tick_minutes and world.now.minute // 60 in MISHAP_HOURS and money.mishaps:
-        for resident in tick.everyone():
-            if tick.chance(resident, "mishap").random() < money.mishap_chance / len(MISHAP_HOURS):
-                _suffer_mishap(View(tick, resident))
+        for view in (View(tick, who) for who in tick.everyone() if not tick.town.souls[who].is_child):
+            if view.chance("mishap").random() < money.mishap_chance * view.living.thrift(view.config) / len(
+                MISHAP_HOURS
+            ):
+                _suffer_mishap(view)
 
 
 def collect_rent(tick: Tick, cause: Event) -> None:
     for view in (View(tick, resident) for resident in tick.everyone()):
-        household, landlord = standing.household(tick.world, view.id), _landlord(view)
-        adults = [who for who in household if not tick.town.souls[who].is_child]
-        if view.id not in adults or landlord in household:
+        members, landlord = standing.household(tick.world, view.id), _landlord(view)
+        adults = [who for who in members if not tick.town.souls[who].is_child]
+        if view.id not in adults or landlord in members:
             continue
         rent = view.town.payable(view.living.home.rent / len(adults)) + view.me.extra_rent
+        household.cover(view, rent, cause)
         if paid := min(rent, view.me.coins):
             tick.record(payment(view.id, landlord, paid, "the rent", noted=True), cause)
         if paid < rent:
@@ -85,6 +91,7 @@ def collect_rent(tick: Tick, cause: Event) -> None:
 
 def spend(view: View, coins: float, what: str, cause: Event | None = None, *, noted: bool = False) -> Event:
     """Pays what they can of an expense that cannot be put off."""
+    household.cover(view, coins, cause)
     paid = min(coins, view.me.coins)
     event: Event | None = view.tick.record(payment(view.id, None, paid, what, noted=noted), cause) if paid else None
     return event if event and paid == coins else view.tick.record(WentWithout(actor=view.id, what=what), event or cause)
@@ -96,8 +103,8 @@ def _landlord(view: View) -> str | None:
 
 def _pay_bills(view: View) -> None:
     me, money, tick = view.me, view.config.money, view.tick
-    if money.daily_bills:
-        spend(view, money.daily_bills, "the day's bills")
+    if bills := view.town.payable(money.daily_bills * view.living.thrift(view.config)):
+        spend(view, bills, "the day's bills")
     if me.arrears:
         # They keep back enough to eat.
         if (paid := min(me.arrears, me.coins - view.town.payable(money.short_below / 2))) > 0:
@@ -114,7 +121,8 @@ def _pay_bills(view: View) -> None:
         not saving_up
         and (spare := view.town.payable((me.coins - money.comfortable) * money.spent_above_comfortable)) > 0
     ):
-        tick.record(payment(view.id, None, spare, "family and comforts"))
+        relative = household.in_need(view)
+        tick.record(payment(view.id, relative, spare, "a little help" if relative else "family and comforts"))
 
 
 def _suffer_mishap(view: View) -> None:

@@ -8,6 +8,7 @@ from engine.rules.tool import Option, Tool
 from engine.rules.view import Turn, View
 from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
 from engine.state.events import Act
+from engine.state.routines import DUTIES
 from engine.state.world import Channel
 
 LONGEST_OUTING_MINUTES = 105
@@ -42,6 +43,8 @@ class Go(Errand, frozen=True):
         parties = view.gatherings
         for place in view.town.map.locations:
             pastime = f"join in {parties[place.id]}" if place.id in parties else place.pastime
+            if view.soul.is_child and place.known_kind == "pub" and place.id not in parties:
+                continue
             if not pastime and place.kind == "hangout":
                 pastime = "pass the time"
             if not pastime or not view.is_open(place, view.ticks_to(place)) or (place.outdoors and view.world.raining):
@@ -105,7 +108,7 @@ class Seek(Errand, frozen=True):
                 continue
             place = view.town.map.places[them.journey.destination if them.journey else them.place]
             pressing = intention.urgent or view.hours_since(intention.after) >= HOURS_BEFORE_LEAVING_WORK
-            free = usual(view, place)[0] != "work" or (pressing and intention.ambition is not None)
+            free = usual(view, place)[0] not in DUTIES or (pressing and intention.ambition is not None)
             if free and place.id != view.me.place and view.is_open(place, view.ticks_to(place)):
                 slots = {"other": them.name, "place": place.name, "thought": intention.reason}
                 appeal = 1.2 + 0.2 * pressing - effort(view, place) - 0.5 * (view.me.last_tool == cls.name)

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+from engine.rules.lives import standing
 from engine.rules.tool import Option
 from engine.rules.view import View
-from engine.rulesets.neighbourhood import takings
+from engine.rulesets.neighbourhood import household, takings
 from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
 from engine.state.events import Act
 from engine.state.map import Place
 from engine.state.sums import Sum
 from engine.state.world import WorldState
+from engine.text import listed
 
 MEAL_MINUTES = 45
 HOME_MEAL_FILLS = 60
@@ -28,14 +30,20 @@ class Ate(Act):
 
 
 class Cooked(Act):
-    sentence = "{actor:who} cooked and ate at home"
     diary = False
 
     item: str
+    bought_by: str | None = None
+    """If it was another of the household."""
+    table: str = ""
+    """Those of the household who were at home too."""
+
+    def template(self) -> str:
+        return "{actor:who} ate at home with {table}" if self.table else "{actor:who} cooked and ate at home"
 
     def apply(self, world: WorldState) -> None:
-        world.residents[self.actor].add_goods(self.item, -1)
-        world.residents[self.actor].change(hunger=-HOME_MEAL_FILLS, energy=2, mood=2)
+        world.residents[self.bought_by or self.actor].add_goods(self.item, -1)
+        world.residents[self.actor].change(hunger=-HOME_MEAL_FILLS, energy=2, mood=4 if self.table else 2)
 
 
 class Bought(Act):
@@ -66,13 +74,14 @@ class Eat(Errand, frozen=True):
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
+        purse = household.purse(view)
         for place in view.town.map.locations:
             meal = place.meal
             price = takings.price_to(view, place.id, meal.price) if meal else 0
-            if not meal or price > view.me.coins or not view.is_open(place, view.ticks_to(place)):
+            if not meal or price > purse or not view.is_open(place, view.ticks_to(place)):
                 continue
             if (appeal := _appetite(view, place)) is not None:
-                expense = price / (view.me.coins or 1) * (0.5 + view.soul.trait("thrifty"))
+                expense = price / (purse or 1) * (0.5 + view.soul.trait("thrifty"))
                 charity = 0 if meal.price else 0.05 + 0.2 * view.soul.trait("proud")
                 appeal += 0.15 * view.soul.trait("sociable") - min(0.5, expense) - charity
                 label = at(view, place, f"eat for {view.town.money(price)}" if price else "eat for free")
@@ -81,7 +90,7 @@ class Eat(Errand, frozen=True):
 
     def hindrance(self, view: View) -> str | None:
         meal = view.here.meal
-        affordable = meal and takings.price_to(view, self.place, meal.price) <= view.me.coins
+        affordable = meal and takings.price_to(view, self.place, meal.price) <= household.purse(view)
         return None if affordable else "there was nothing affordable"
 
     def begin(self, view: View, cause: int) -> None:
@@ -89,7 +98,9 @@ class Eat(Errand, frozen=True):
         assert meal
         dish = view.chance("dish").choice(meal.dishes)
         ate = view.tick.record(Ate(actor=view.id, dish=dish, fills=meal.fills), cause)
-        takings.charge(view, takings.price_to(view, self.place, meal.price), dish, ate)
+        price = takings.price_to(view, self.place, meal.price)
+        household.cover(view, price, ate)
+        takings.charge(view, price, dish, ate)
 
 
 @tool
@@ -100,15 +111,23 @@ class Cook(Errand, frozen=True):
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
         home = view.living.home
-        if view.config.money.groceries in view.me.goods and view.is_open(home) and (appeal := _appetite(view, home)):
-            action = cls(place=home.id, minutes=MEAL_MINUTES)
-            yield Option(at(view, home, "cook a meal"), action, appeal + 0.1 * view.soul.trait("thrifty") - 0.05)
+        if household.larder(view) and view.is_open(home) and (appeal := _appetite(view, home)):
+            is_shared = len(standing.household(view.world, view.id)) > 1
+            appeal += 0.1 * view.soul.trait("thrifty") - 0.05
+            appeal += 0.15 * (is_shared or view.living.thrift(view.config) < 1)
+            deed = "have a meal" if view.soul.is_child else "cook a meal"
+            yield Option(at(view, home, deed), cls(place=home.id, minutes=MEAL_MINUTES), appeal)
 
     def hindrance(self, view: View) -> str | None:
-        return None if view.config.money.groceries in view.me.goods else "there was nothing to cook"
+        return None if household.larder(view) else "there was nothing to cook"
 
     def begin(self, view: View, cause: int) -> None:
-        view.tick.record(Cooked(actor=view.id, item=view.config.money.groceries), cause)
+        world, buyer = view.world, next(iter(household.larder(view)))
+        table = listed([world.name(who) for who in standing.household(world, view.id) if who in view.company])
+        bought_by = None if buyer == view.id else buyer
+        view.tick.record(
+            Cooked(actor=view.id, item=view.config.money.groceries, bought_by=bought_by, table=table), cause
+        )
 
 
 @tool
@@ -122,13 +141,15 @@ class Buy(Errand, frozen=True):
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
-        money = view.config.money
+        money, mouths = view.config.money, len(standing.household(view.world, view.id))
+        is_stocked = view.soul.is_child or sum(household.larder(view).values()) > 2 * (mouths - 1)
         for place in view.town.map.locations:
             for item in place.sells:
                 price, staple = view.config.goods.get(item), item == money.groceries
-                if not price or item in view.me.goods or not view.is_open(place, view.ticks_to(place)):
+                has_enough = is_stocked if staple else item in view.me.goods
+                if not price or has_enough or not view.is_open(place, view.ticks_to(place)):
                     continue
-                if count := min(money.groceries_a_trip if staple else 1, int(view.me.coins // price)):
+                if count := min(money.groceries_a_trip * mouths if staple else 1, int(view.me.coins // price)):
                     spare_time = 0.35 if usual(view, place)[0] in ("out", "home") else 0
                     want = (
                         0.25 + 0.3 * view.soul.trait("thrifty")
@@ -144,7 +165,10 @@ class Buy(Errand, frozen=True):
                     )
                     label = at(view, place, f"buy {item} for {view.town.money(action.coins)}")
                     yield Option(
-                        label, action, min(want, 0.55) + spare_time - effort(view, place), {"place": place.name}
+                        label,
+                        action,
+                        min(want, 0.55) + spare_time + 0.2 * (staple and mouths > 1) - effort(view, place),
+                        {"place": place.name},
                     )
 
     def hindrance(self, view: View) -> str | None:

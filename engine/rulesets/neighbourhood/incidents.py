@@ -111,7 +111,9 @@ def _could_befall(view: View, other: View | None, incident: Incident) -> bool:
     scope = Scope(view, _cast(view, other))
     if not all(repertoire_of(view.town).loose(source)(scope) for source in incident.when):
         return False
-    return not view.short if incident.coins < 0 else True
+    # A pension cannot be stretched by working harder.
+    lost = -incident.coins if view.living.thrift(view.config) < 1 else 0
+    return incident.coins >= 0 or view.me.coins - view.me.arrears - lost >= view.config.money.short_below
 
 
 def _move_money(view: View, other: View | None, incident: Incident, cause: IncidentStruck) -> None:

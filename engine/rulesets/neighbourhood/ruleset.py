@@ -24,7 +24,7 @@ from engine.rules.society.opening import set_the_scene
 from engine.rules.society.speech import speak, speech
 from engine.rules.tool import Decided, Option, Thwarted
 from engine.rules.view import Summons, Turn, View
-from engine.rulesets.neighbourhood import bills, incidents, needs
+from engine.rulesets.neighbourhood import bills, household, incidents, needs
 from engine.rulesets.neighbourhood.errand import CarryOn, move_on, tool
 from engine.rulesets.neighbourhood.occasions import turn_the_calendar
 from engine.rulesets.neighbourhood.rest import Sleep
@@ -47,7 +47,9 @@ class Neighbourhood(Ruleset):
     def found(self, tick: Tick) -> None:
         take_census(tick)
         circumstances.follow_the_files(tick)
+        household.acquaint(tick)
         set_the_scene(tick)
+        household.kindle(tick)
         _adopt_ambitions(tick)
         tick.world.talk_credit = encounters.most_saved(tick)
 
@@ -56,12 +58,14 @@ class Neighbourhood(Ruleset):
         take_census(tick)
         circumstances.follow_the_files(tick)
         newcomers.welcome(tick)
+        household.acquaint(tick)
         _adopt_ambitions(tick)
         turn_the_calendar(tick)
         for resident in tick.everyone():
             needs.wear(tick, resident)
             move_on(tick, resident)
         incidents.end_layoffs(tick)
+        household.pay_incomes(tick)
         bills.fall_due(tick)
         promises.come_due(tick)
         encounters.earn_lines(tick)

@@ -108,6 +108,19 @@ class Person:
         return any(re.match(pattern, phrase, re.IGNORECASE) for phrase in self._descriptions)
 
     @property
+    def callings(self) -> tuple[str, ...]:
+        names = "|".join(map(re.escape, (self._name, *self._name.split())))
+        who = rf"(?:^|[,;] |\band )(?:(?:you|i|she|he|{names}) )?(?:(?:now|also|still) )?"
+        does = r"(?:(?:work|teach|cook|serve)(?:e?s)? (?:\w+ )?(?:at|in|as|for|behind)|(?:run|own|keep|manage)s? (?:the|an?))"
+        ends = r"(?=[,;:]| (?:and|but|with|that|which|where|near|opposite|next|beside|by|on|across|since|for)\b|$)"
+        own = [it for it in self._sentences if re.match(rf"(?:You|I|She|He|{names})\b(?!['’]s)", it)]
+        deeds = [found[1] for it in own if (found := re.search(rf"{who}({does} .+?){ends}", it, re.IGNORECASE))]
+        others = rf"['’]s (?:\w+ )?(?:{_SOMEBODY})|\b(?:former|ex|once|would|not|never|(?:{_SOMEBODY}) of)\b"
+        titles = [re.split(r" (?:who|with|from|that)\b", phrase)[0] for phrase in self._descriptions]
+        titles = [it for it in titles if re.match(r"(?:an?|the) ", it, re.IGNORECASE) and not re.search(others, it)]
+        return (*deeds, *titles)
+
+    @property
     def pronouns(self) -> Pronouns | None:
         stated = (
             r"\b((?:he|she|they)/(?:him|her|them|he|she|they))\b|^\W{0,8}(?:gender|sex|pronouns)[*_ ]*[:=(](.{1,30})"

@@ -46,6 +46,7 @@ def soul_from(resident: str, text: str, file: str) -> Soul:
         is_pupil=at_school or any(calling in _PUPILS for calling in callings) or person.is_pupil,
         is_retired=bool(front.pension) or "retired" in callings or (not front.job and person.is_retired),
         pronouns=pronouns_in(front.pronouns or "") or person.pronouns or THEY,
+        callings=person.callings,
         notes=tuple(f"{file}: {note}" for note in typed.notes),
     )
     if not prose:

@@ -52,7 +52,8 @@ def age_gap(scope: Scope, person: Person) -> int:
 
 @term
 def retired(scope: Scope) -> bool:
-    return (scope.view.soul.age or 0) >= standing.RETIRING_AGE
+    view = scope.view
+    return (view.soul.is_retired and bool(view.living.income)) or (view.soul.age or 0) >= standing.RETIRING_AGE
 
 
 @term
@@ -280,7 +281,7 @@ def free_time(scope: Scope, place: Spot) -> int | None:
 
 @term
 def free_at(scope: Scope, time: int) -> bool:
-    return scope.view.living.routine.intent(scope.view.world.clock.at(int(time))) not in ("work", "sleep")
+    return scope.view.living.routine.intent(scope.view.world.clock.at(int(time))) not in ("work", "school", "sleep")
 
 
 @term

@@ -1,0 +1,109 @@
+"""Family life: what relatives feel for each other, the purse and the larder that they share, and pensions."""
+
+from math import inf
+
+from engine.rules.lives import standing
+from engine.rules.lives.effect import Warrant, enact
+from engine.rules.lives.effects.public import Want
+from engine.rules.society.ledger import payment
+from engine.rules.society.ties import shift
+from engine.rules.view import View
+from engine.state.events import Event
+from engine.state.family import Relation
+from engine.state.tick import Tick
+
+AFFECTION: dict[Relation | None, float] = {
+    **{"spouse": 0.6, "partner": 0.55, "parent": 0.5, "child": 0.65, "sibling": 0.4},
+    None: 0.4,
+}
+"""The warmth that a resident starts with towards one who is that to them. None is any other adult or child at home."""
+TOPPED_UP_TO = 2.5
+"""Times `short_below`."""
+PAID_AT = 9 * 60
+
+
+def acquaint(tick: Tick) -> None:
+    """Once for each relative, whenever the two are first both in town."""
+    world, town = tick.world, tick.town
+    for resident in tick.everyone():
+        me, kin = world.residents[resident], town.family[resident]
+        at_home = standing.household(world, resident) if town.souls[resident].is_child else []
+        for other in (*kin, *at_home):
+            if other != resident and other in world.residents and other not in me.kin:
+                for one, another in ((resident, other), (other, resident)):
+                    warmth = AFFECTION[town.family[one].get(another)]
+                    world.residents[one].kin.append(another)
+                    shift(tick, one, another, "their years together", None, trust=warmth - 0.1, warmth=warmth)
+
+
+def kindle(tick: Tick) -> None:
+    """The crushes that a town opens with."""
+    for crush in tick.town.config.opening.crushes:
+        one, other = tick.town.find(crush.by), tick.town.find(crush.to)
+        if one and other and standing.may_love(tick.town, one, other):
+            shift(tick, one, other, crush.over, None, trust=0.2, warmth=0.5)
+            enact(Warrant(tick), [Want(who=one, kind="win_heart", other=other)])
+
+
+def providers(view: View) -> list[str]:
+    """Adults under the same roof whose money is theirs too, the best off first. A lodger has none."""
+    world, souls = view.world, view.town.souls
+    adults = [who for who in standing.household(world, view.id) if who != view.id and not souls[who].is_child]
+    if adults and not view.soul.is_child:
+        partner, kin = standing.partner(world, view.id), view.town.family[view.id]
+        adults = [who for who in adults if who == partner or kin.get(who) in ("parent", "child", "sibling")]
+    return sorted(adults, key=lambda who: -world.residents[who].coins)
+
+
+def purse(view: View) -> float:
+    """What there is for necessities. A child with no adult at home is kept by somebody outside the town."""
+    adults = providers(view)
+    if view.soul.is_child and not adults:
+        return inf
+    return sum((view.world.residents[who].coins for who in adults), view.me.coins)
+
+
+def cover(view: View, coins: float, cause: Event | None = None) -> None:
+    """The household hands over what they lack for a necessity. A child's own money is spared."""
+    lack, adults = coins if view.soul.is_child else coins - view.me.coins, providers(view)
+    if view.soul.is_child and not adults and lack > 0:
+        view.tick.record(payment(None, view.id, lack, "their keep"), cause)
+    for adult in adults:
+        if (given := min(lack, view.world.residents[adult].coins)) > 0:
+            view.tick.record(payment(adult, view.id, given, "housekeeping"), cause)
+            lack -= given
+
+
+def even_out(view: View) -> None:
+    """Each evening a child gets pocket money, and an adult who is running low gets some of the housekeeping."""
+    money, giver = view.config.money, next(iter(providers(view)), None)
+    theirs = view.world.residents[giver].coins if giver else inf
+    if view.soul.is_child:
+        if money.pocket_money and theirs - money.pocket_money >= money.short_below:
+            view.tick.record(payment(giver, view.id, money.pocket_money, "pocket money"))
+    elif giver:
+        mine = view.me.coins - view.me.arrears
+        if (given := view.town.payable(min(TOPPED_UP_TO * money.short_below - mine, (theirs - mine) / 2, theirs))) > 0:
+            view.tick.record(payment(giver, view.id, min(given, theirs), "housekeeping"))
+
+
+def in_need(view: View) -> str | None:
+    """A relative who is short of money."""
+    kin = (who for who in view.town.family[view.id] if who in view.world.residents)
+    return next((who for who in kin if not view.me.tie(who).grudge and View(view.tick, who).short), None)
+
+
+def larder(view: View) -> dict[str, int]:
+    """The groceries in the house, by whose they are, their own first."""
+    groceries, residents = view.config.money.groceries, view.world.residents
+    members = (view.id, *standing.household(view.world, view.id))
+    return {who: residents[who].goods[groceries] for who in members if groceries in residents[who].goods}
+
+
+def pay_incomes(tick: Tick) -> None:
+    now, tick_minutes = tick.world.now, tick.world.clock.tick_minutes
+    if now.weekday == tick.town.config.money.payday and (now.minute - PAID_AT) % (24 * 60) < tick_minutes:
+        for resident in tick.everyone():
+            if income := tick.town.livings[resident].income:
+                what = "the week's pension" if tick.town.souls[resident].is_retired else "the week's income"
+                tick.record(payment(None, resident, income, what, noted=True))
