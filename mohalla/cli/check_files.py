@@ -18,6 +18,7 @@ from engine.text import estimate_tokens, listed
 from mohalla.cli.check_art import art_notes
 from mohalla.cli.check_backend import Finding
 from mohalla.cli.check_lives import bindings
+from mohalla.cli.check_money import money_findings
 from mohalla.settings import load_settings
 
 MOST_SPELT_OUT = 40
@@ -42,6 +43,8 @@ def file_findings(root: Path) -> Iterator[Finding]:
     for soul in souls:
         yield from _understood(survey, soul, folder.saved_as[f"agents/{soul.id}/soul.md"])
         yield from (("", f"  {binding}") for binding in bound.get(soul.id, ()))
+    if souls and not survey.unread:
+        yield from money_findings(town)
     notes = [
         *(name.message for name in dangling if name.harmless),
         *folder.skipped,
@@ -68,10 +71,11 @@ def _understood(survey: Survey, soul: Soul, encoding: str) -> Iterator[Finding]:
     town, living = survey.town, survey.town.livings[soul.id]
     stage = "a child" if soul.is_child else "retired" if soul.is_retired else "adult"
     who = [soul.name, *([] if soul.age is None else [str(soul.age)]), stage, str(soul.pronouns)]
-    job = living.job.name if living.job else "none"
+    job = living.job.name + " (owner)" * (town.owner(living.job) == soul.id) if living.job else "none"
+    job += f"; school {living.school.name if living.school else 'at home'}" * ("school" in living.routine.day.values())
     parts = [
         *([] if "world/map.json" in survey.unread else [f"home {living.home.name}", f"job {job}"]),
-        *([f"income {town.money(soul.weekly_income)} a week"] if soul.weekly_income else []),
+        *([f"income {town.money(living.income)} a week"] if living.income else []),
         *(f"{relation} {town.souls[other].name}" for other, relation in town.family[soul.id].items()),
         f"{_counted(len(soul.goals), 'goal')}, {_counted(len(soul.secrets), 'secret')}",
         f"model {soul.front.model}" if soul.front.model else "the town's model",

@@ -81,7 +81,7 @@ def _warning(town: Blueprint, week: budget.Week) -> str:
         return listed([f"{town.money(town.rounded(abs(coins)))} {what}" for what, coins in part.items()])
 
     earns = {what: coins for what, coins in week.income.items() if coins > 0}
-    losses = {f"lost by {what}": coins for what, coins in week.income.items() if coins < 0}
+    losses = {f"{what} losses": coins for what, coins in week.income.items() if coins < 0}
     adult = max((who for who in week.members if not town.souls[who].is_child), key=lambda who: _hours(town, who))
     return (
         f"agents/{adult}/soul.md: {_names(town, week)} will be broke by about day {week.broke_on}. A week brings in "

@@ -15,7 +15,13 @@ from viewer.art.manifest import Facing, Pose
 from viewer.art.plots import plots
 from viewer.stage.frame import cut_path, facing_from, hurried
 
-_POSES: dict[str, Pose] = {"eating": "eat", "cooking": "work", "working": "work", "sleeping": "sleep"}
+_POSES: dict[str, Pose] = {
+    "eating": "eat",
+    "cooking": "work",
+    "working": "work",
+    "studying": "work",
+    "sleeping": "sleep",
+}
 BEST_STANDS = 10
 HIDING_WIDTH = 0.7
 MOST_HASTE = 0.6

@@ -8,6 +8,13 @@ from engine.text import as_sentence, listed
 
 _BONDS = {"spouse": "Married to", "couple": "Together with", "friend": "Friends with", "feud": "At feud with"}
 
+_KIN = {
+    "child": {"he": "Father", "she": "Mother", "they": "Parent"},
+    "parent": {"he": "Son", "she": "Daughter", "they": "Child"},
+    "sibling": {"he": "Brother", "she": "Sister", "they": "Sibling"},
+}
+"""What a resident is to one who is that to them."""
+
 
 def circumstances(world: WorldState, town: Blueprint, resident: str) -> list[str]:
     """Such as "Works at the mill for 8 coins an hour". Empty in a kind of town where they never change."""
@@ -33,14 +40,27 @@ def circumstances(world: WorldState, town: Blueprint, resident: str) -> list[str
         lines.append(
             f"Works at {say(me.job, 'place')}" + f" for {bosses}" * bool(bosses) + f", at {town.money(me.wage)} an hour"
         )
-    elif not me.job and not town.souls[resident].is_child:
-        lines.append("Has no job")
+    elif not me.job:
+        lines += _without_work(town, resident)
+    lines += [
+        f"{_KIN[relation].get(town.souls[resident].pronouns.subject, _KIN[relation]['they'])} of {listed(kin)}"
+        for relation in _KIN
+        if (kin := [world.name(who) for who, it in town.family[resident].items() if it == relation])
+    ]
     lines += [as_sentence(say(name, "office"))[:-1] for name, it in world.offices.items() if it.holder == resident]
     bonds = world.bonds_of(resident)
     for kind, lead in _BONDS.items():
         if people := sorted(world.name(who) for who in bonds if bonds[who] == kind):
             lines.append(f"{lead} {listed(people)}")
     return lines
+
+
+def _without_work(town: Blueprint, resident: str) -> list[str]:
+    soul, living = town.souls[resident], town.livings[resident]
+    if soul.is_child:
+        return [f"At {living.school.name}"] if living.school and "school" in living.routine.day.values() else []
+    income = f", with {town.money(living.income)} a week to live on" if living.income else ""
+    return [("Retired" if soul.is_retired else "Has no job") + income]
 
 
 def progress(world: WorldState, ambition: Ambition) -> str:

@@ -1,6 +1,6 @@
 """An estimate of each household's week, from the town's files alone."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from statistics import mean
 
@@ -39,11 +39,11 @@ class Week:
 def weeks(town: Blueprint) -> list[Week]:
     """For each household that has an adult in it."""
     homes = [members for members in _households(town) if _adults(town, members)]
-    income: dict[str, Counter[str]] = {who: Counter() for who in town.souls}
+    income: dict[str, defaultdict[str, float]] = {who: defaultdict(float) for who in town.souls}
     rents = [_rent(town, members) for members in homes]
     for members, rent in zip(homes, rents, strict=True):
         if landlord := town.owner(town.livings[members[0]].home):
-            income[landlord].update({"rents": rent})
+            income[landlord]["rents"] += rent
         for adult in _adults(town, members):
             _add_earnings(town, adult, income)
     return [_week(town, members, rent, income) for members, rent in zip(homes, rents, strict=True)]
@@ -79,20 +79,20 @@ def _rent(town: Blueprint, members: list[str]) -> float:
     return 0 if town.owner(home) in members else home.rent * rent_days / 12
 
 
-def _add_earnings(town: Blueprint, resident: str, income: dict[str, Counter[str]]) -> None:
+def _add_earnings(town: Blueprint, resident: str, income: dict[str, defaultdict[str, float]]) -> None:
     living = town.livings[resident]
-    income[resident].update({"pension" if town.souls[resident].is_retired else "income": living.income})
+    income[resident]["pension" if town.souls[resident].is_retired else "income"] += living.income
     if living.job is None:
         hours = hours_of(town, resident, "work", [place for place in town.map.locations if place.odd_job])
-        income[resident].update({"odd jobs": HOURS_KEPT * hours * town.config.money.odd_job_wage})
+        income[resident]["odd jobs"] += HOURS_KEPT * hours * town.config.money.odd_job_wage
         return
     wages = HOURS_KEPT * hours_of(town, resident, "work", [living.job]) * living.wage
-    income[resident].update({"wages": wages})
+    income[resident]["wages"] += wages
     if (boss := town.owner(living.job)) and boss != resident:
-        income[boss].update({"the business": wages * (living.job.earns - 1)})
+        income[boss]["business"] += wages * (living.job.earns - 1)
 
 
-def _week(town: Blueprint, members: list[str], rent: float, incomes: dict[str, Counter[str]]) -> Week:
+def _week(town: Blueprint, members: list[str], rent: float, incomes: dict[str, defaultdict[str, float]]) -> Week:
     money, adults = town.config.money, _adults(town, members)
     thrift = sum(town.livings[who].thrift(town.config) for who in adults)
     mishap = mean(mishap.cost for mishap in money.mishaps) * money.mishap_chance if money.mishaps else 0
@@ -105,9 +105,8 @@ def _week(town: Blueprint, members: list[str], rent: float, incomes: dict[str, C
         "bad luck": (7 * mishap + INCIDENTS_A_WEEK * incident) * thrift,
         "pocket money": 7 * money.pocket_money * (len(members) - len(adults)),
     }
-    income: Counter[str] = Counter()
-    for adult in adults:
-        income.update(incomes[adult])
+    sources = dict.fromkeys(source for adult in adults for source in incomes[adult])
+    income = {source: sum(incomes[adult][source] for adult in adults) for source in sources}
     purses = (town.souls[who].front.coins for who in adults)
     return Week(
         members,

@@ -33,7 +33,7 @@ def acquaint(tick: Tick) -> None:
                 for one, another in ((resident, other), (other, resident)):
                     warmth = AFFECTION[town.family[one].get(another)]
                     world.residents[one].kin.append(another)
-                    shift(tick, one, another, "their years together", None, trust=warmth - 0.1, warmth=warmth)
+                    shift(tick, one, another, "all the years together", None, trust=warmth - 0.1, warmth=warmth)
 
 
 def kindle(tick: Tick) -> None:
@@ -67,7 +67,7 @@ def cover(view: View, coins: float, cause: Event | None = None) -> None:
     """The household hands over what they lack for a necessity. A child's own money is spared."""
     lack, adults = coins if view.soul.is_child else coins - view.me.coins, providers(view)
     if view.soul.is_child and not adults and lack > 0:
-        view.tick.record(payment(None, view.id, lack, "their keep"), cause)
+        view.tick.record(payment(None, view.id, lack, "board and keep"), cause)
     for adult in adults:
         if (given := min(lack, view.world.residents[adult].coins)) > 0:
             view.tick.record(payment(adult, view.id, given, "housekeeping"), cause)

@@ -111,7 +111,8 @@ class Person:
     def callings(self) -> tuple[str, ...]:
         names = "|".join(map(re.escape, (self._name, *self._name.split())))
         who = rf"(?:^|[,;] |\band )(?:(?:you|i|she|he|{names}) )?(?:(?:now|also|still) )?"
-        does = r"(?:(?:work|teach|cook|serve)(?:e?s)? (?:\w+ )?(?:at|in|as|for|behind)|(?:run|own|keep|manage)s? (?:the|an?))"
+        employed = r"(?:work|teach|cook|serve)(?:e?s)? (?:\w+ )?(?:at|in|as|for|behind)"
+        does = rf"(?:{employed}|(?:run|own|keep|manage)s? (?:the|an?))"
         ends = r"(?=[,;:]| (?:and|but|with|that|which|where|near|opposite|next|beside|by|on|across|since|for)\b|$)"
         own = [it for it in self._sentences if re.match(rf"(?:You|I|She|He|{names})\b(?!['’]s)", it)]
         deeds = [found[1] for it in own if (found := re.search(rf"{who}({does} .+?){ends}", it, re.IGNORECASE))]
