@@ -7,11 +7,9 @@ from engine.state import prices
 from engine.state.blueprint import Blueprint
 from engine.state.calendar import Calendar, Incident, Occasion
 from engine.state.config import Money, Talk, TownConfig
-from engine.state.fields import Name, Section, ShortText, changed, defaulted
+from engine.state.fields import Name, Price, Section, ShortText, changed, defaulted
 from engine.state.routines import Routine
 from engine.state.usual import furnished, with_weather
-
-_PLAIN = TownConfig()
 
 
 class Stock(Section):
@@ -21,6 +19,7 @@ class Stock(Section):
     name: Name
     symbols: dict[Name, ShortText]
     """By theme."""
+    groceries: Price
     money: Money
     talk: Talk
     routines: dict[Name, Routine]
@@ -33,7 +32,7 @@ class Stock(Section):
 def completed(town: Blueprint, stocks: dict[str, Stock]) -> Blueprint:
     """With all that it left to defaults filled in. `model_fields_set` still tells what it stated."""
     stock = stocks.get(town.config.ruleset) if town.is_themed else None
-    town = _priced(_with_settings(town, stock) if stock else town)
+    town = _priced(_with_settings(town, stock) if stock else town, stock)
     town = replace(town, map=furnished(town))
     calendar = _calendar(town, stock) if stock else town.calendar
     incidents = tuple(_with_its_sum(town, incident) for incident in calendar.incidents)
@@ -49,14 +48,15 @@ def _with_settings(town: Blueprint, stock: Stock) -> Blueprint:
     return replace(town, config=defaulted(config, name=stock.name, setting=theme.about, routines=stock.routines))
 
 
-def _priced(town: Blueprint) -> Blueprint:
+def _priced(town: Blueprint, stock: Stock | None) -> Blueprint:
     config, money = town.config, town.config.money
     mishaps = tuple(changed(mishap, cost=prices.at_scale(town, mishap.cost)) for mishap in money.mishaps)
     sums = {key: prices.at_scale(town, getattr(money, key)) for key in prices.SCALED}
-    usual_goods = {item: prices.at_scale(town, price) for item, price in _PLAIN.goods.items()}
+    usual_goods = {item: prices.at_scale(town, price) for item, price in TownConfig().goods.items()}
     config = defaulted(changed(config, money=defaulted(money, **sums, mishaps=mishaps)), goods=usual_goods)
-    if town.is_themed and config.ruleset == _PLAIN.ruleset:
-        config = changed(config, goods={money.groceries: usual_goods[Money().groceries]} | config.goods)
+    if stock:
+        stated = config.goods if "goods" in config.model_fields_set else {}
+        config = changed(config, goods={money.groceries: prices.at_scale(town, stock.groceries)} | stated)
     return replace(town, config=config)
 
 

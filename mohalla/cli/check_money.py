@@ -28,7 +28,8 @@ def money_findings(town: Blueprint) -> Iterator[Finding]:
     weeks = budget.weeks(town)
     for week in weeks if len(weeks) <= MOST_HOUSEHOLDS else ():
         income, costs = (town.money(town.rounded(sum(part.values()))) for part in (week.income, week.costs))
-        yield "ok", f"{_names(town, week)}: about {income} in and {costs} out a week."
+        strain = ", so there will be overtime" * (week.balance < 0 and not week.broke_on)
+        yield "ok", f"{_names(town, week)}: about {income} in and {costs} out a week{strain}."
     troubled = [week for week in weeks if week.broke_on and week.broke_on <= DAYS_FORESEEN]
     yield from (("note", _warning(town, week)) for week in troubled[:MOST_HOUSEHOLDS])
     if more := len(troubled[MOST_HOUSEHOLDS:]):
@@ -67,7 +68,7 @@ def _deck(town: Blueprint) -> Iterator[str]:
     storyteller, cards = town.config.storyteller, len(town.calendar.incidents)
     if town.is_themed and storyteller.enabled and storyteller.stock is None and 0 < cards < FEW_INCIDENTS:
         yield (
-            f"world/events.json: with only {cards} in the deck, the same incidents will keep coming. "
+            f"world/events.json: with only {cards} in the deck, little will happen by chance. "
             "Write more, or for those that ship, under [storyteller] in world/town.toml set stock = true"
         )
 

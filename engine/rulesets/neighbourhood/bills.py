@@ -121,8 +121,7 @@ def _pay_bills(view: View) -> None:
         not saving_up
         and (spare := view.town.payable((me.coins - money.comfortable) * money.spent_above_comfortable)) > 0
     ):
-        relative = household.in_need(view)
-        tick.record(payment(view.id, relative, spare, "a little help" if relative else "family and comforts"))
+        tick.record(payment(view.id, None, spare, "family and comforts"))
 
 
 def _suffer_mishap(view: View) -> None:

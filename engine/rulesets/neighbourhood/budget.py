@@ -15,7 +15,9 @@ HOURS_KEPT = 0.9
 """The share of the hours in a routine that is left after walks, meals and talk."""
 COOKED = {"alone": 0.5, "together": 0.75}
 """The share of meals that are cooked, where there is a choice."""
-INCIDENTS_A_WEEK = 2.5
+INCIDENTS_A_WEEK = 3
+OVERTIME_HOURS = 10
+"""What somebody who is short of money adds to their week."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Week:
     income: dict[str, float]
     costs: dict[str, float]
     """The largest first."""
+    overtime: float
+    """What more they could earn once they are short."""
 
     @property
     def balance(self) -> float:
@@ -32,8 +36,8 @@ class Week:
 
     @property
     def broke_on(self) -> int | None:
-        """The day on which the savings are gone, if nothing is done about it."""
-        return 1 + int(7 * self.savings / -self.balance) if self.balance < 0 else None
+        """The day on which the savings are gone, if working harder cannot save them."""
+        return 1 + int(7 * self.savings / -self.balance) if self.balance + self.overtime < 0 else None
 
 
 def weeks(town: Blueprint) -> list[Week]:
@@ -102,7 +106,7 @@ def _week(town: Blueprint, members: list[str], rent: float, incomes: dict[str, d
         "rent": rent,
         "bills": 7 * money.daily_bills * thrift,
         "food": sum(_food(town, who, members) for who in members),
-        "bad luck": (7 * mishap + INCIDENTS_A_WEEK * incident) * thrift,
+        "bad luck": (7 * mishap + min(INCIDENTS_A_WEEK, len(deck)) * incident) * thrift,
         "pocket money": 7 * money.pocket_money * (len(members) - len(adults)),
     }
     sources = dict.fromkeys(source for adult in adults for source in incomes[adult])
@@ -113,7 +117,15 @@ def _week(town: Blueprint, members: list[str], rent: float, incomes: dict[str, d
         sum(money.starting_coins if coins is None else coins for coins in purses),
         {source: coins for source, coins in income.items() if coins},
         {what: coins for what, coins in sorted(costs.items(), key=lambda cost: -cost[1]) if coins},
+        sum(_overtime(town, who) for who in adults),
     )
+
+
+def _overtime(town: Blueprint, resident: str) -> float:
+    living, has_odd_jobs = town.livings[resident], any(place.odd_job for place in town.map.locations)
+    if living.job:
+        return OVERTIME_HOURS * living.wage
+    return OVERTIME_HOURS * town.config.money.odd_job_wage * (has_odd_jobs and not town.souls[resident].is_retired)
 
 
 def _food(town: Blueprint, resident: str, members: list[str]) -> float:

@@ -83,14 +83,21 @@ def even_out(view: View) -> None:
             view.tick.record(payment(giver, view.id, money.pocket_money, "pocket money"))
     elif giver:
         mine = view.me.coins - view.me.arrears
-        if (given := view.town.payable(min(TOPPED_UP_TO * money.short_below - mine, (theirs - mine) / 2, theirs))) > 0:
-            view.tick.record(payment(giver, view.id, min(given, theirs), "housekeeping"))
+        wanted = view.town.payable(min(TOPPED_UP_TO * money.short_below - mine, (theirs - mine) / 2))
+        if (given := min(wanted, theirs)) > 0:
+            view.tick.record(payment(giver, view.id, given, "housekeeping"))
+    elif view.short and view.living.thrift(view.config) < 1:
+        _help_out(view)
 
 
-def in_need(view: View) -> str | None:
-    """A relative who is short of money."""
-    kin = (who for who in view.town.family[view.id] if who in view.world.residents)
-    return next((who for who in kin if not view.me.tie(who).grudge and View(view.tick, who).short), None)
+def _help_out(view: View) -> None:
+    """A relative under another roof will not see a pensioner go short, if they are on terms and can spare it."""
+    residents, coins = view.world.residents, view.config.money.short_below
+    kin = [who for who in view.town.family[view.id] if who in residents and not view.town.souls[who].is_child]
+    willing = [who for who in kin if not residents[who].tie(view.id).grudge]
+    giver = max(willing, key=lambda who: residents[who].coins, default=None)
+    if giver and residents[giver].coins - coins >= TOPPED_UP_TO * coins:
+        view.tick.record(payment(giver, view.id, coins, "a little help with the bills", noted=True))
 
 
 def larder(view: View) -> dict[str, int]:
