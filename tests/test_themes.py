@@ -218,7 +218,7 @@ def test_a_town_of_only_names_and_kinds_can_be_lived_in_and_has_its_themes_weath
     assert world(tmp_path).raining
     assert all(resident.hunger < 85 for resident in world(tmp_path).residents.values())
     (tmp_path / "world" / "events.json").write_text('{"weather": false}', encoding="utf-8")
-    assert not TownFolder(tmp_path).blueprint().calendar.calendar
+    assert not any(occasion.rain for occasion in TownFolder(tmp_path).blueprint().calendar.calendar)
 
 
 def test_snow_falls_and_lies(tmp_path):

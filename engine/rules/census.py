@@ -14,7 +14,7 @@ from engine.talk import tasks
 
 
 class MovedIn(Act):
-    sentence = "{actor:who} moved into {place:place}"
+    sentence = "{actor:stranger} moved into {place:place}"
     diary = False
 
 

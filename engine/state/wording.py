@@ -15,8 +15,9 @@ _I = Pronouns("I", "me", "my", "mine", "myself")
 
 
 class Wording(Formatter):
-    """Formats: `who`, `whom`, `whose` for a resident, and `he`, `him`, `his`, `hers`, `himself` for their own
-    pronouns; `place`; `office`; `money`; `time`, `weekday`, `day` (the weekday, if it is near), `when` for a tick.
+    """Formats: `who`, `whom`, `whose` for a resident, and `he`, `him`, `his`, `hers`, `himself` for their own pronouns,
+    and `stranger` for the full name; `place`; `office`; `money`; `time`, `weekday`, `day` (the weekday, if it is near),
+    `when` for a tick.
     """
 
     def __init__(self, world: WorldState, town: Blueprint, speaker: str | None = None) -> None:
@@ -29,6 +30,9 @@ class Wording(Formatter):
         match format_spec:
             case "who" | "whom" | "whose" if value == self._speaker:
                 return _FIRST_PERSON[format_spec]
+            case "stranger":
+                soul = self._town.souls.get(value)
+                return "I" if value == self._speaker else soul.name if soul else self._world.name(value)
             case "who" | "whom":
                 return self._world.name(value)
             case "whose":

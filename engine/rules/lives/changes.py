@@ -184,7 +184,7 @@ class OfficeChanged(LifeChanged):
 
 
 class CameToTown(LifeChanged):
-    sentence = "{actor:who} came to live at {at:place}"
+    sentence = "{actor:stranger} came to live at {at:place}"
     kind: Literal["arrival"] = "arrival"
     change: str = "arrived"
 
