@@ -7,7 +7,7 @@ from engine.state import prices
 from engine.state.blueprint import Blueprint
 from engine.state.calendar import Calendar, Incident, Occasion
 from engine.state.config import Money, Talk, TownConfig
-from engine.state.fields import Name, Price, Section, ShortText, changed, defaulted
+from engine.state.fields import Name, Price, Section, changed, defaulted
 from engine.state.routines import Routine
 from engine.state.usual import furnished, with_weather
 
@@ -17,8 +17,6 @@ class Stock(Section):
 
     ruleset: Name
     name: Name
-    symbols: dict[Name, ShortText]
-    """By theme."""
     groceries: Price
     money: Money
     talk: Talk
@@ -31,6 +29,8 @@ class Stock(Section):
 
 def completed(town: Blueprint, stocks: dict[str, Stock]) -> Blueprint:
     """With all that it left to defaults filled in. `model_fields_set` still tells what it stated."""
+    money = defaulted(town.config.money, symbol=town.theme.currency)
+    town = replace(town, config=changed(town.config, money=money))
     stock = stocks.get(town.config.ruleset) if town.is_themed else None
     town = _priced(_with_settings(town, stock) if stock else town, stock)
     town = replace(town, map=furnished(town))
@@ -41,9 +41,9 @@ def completed(town: Blueprint, stocks: dict[str, Stock]) -> Blueprint:
 
 def _with_settings(town: Blueprint, stock: Stock) -> Blueprint:
     config, theme = town.config, town.theme
-    money = defaulted(config.money, **_stated(stock.money), symbol=stock.symbols.get(theme.name, Money().symbol))
+    money = defaulted(config.money, **_stated(stock.money))
     if not theme.is_indian:
-        money = defaulted(money, scale=prices.reckoned(replace(town, config=changed(config, money=money))).scale)
+        money = defaulted(money, scale=prices.reckoned(town).scale)
     config = changed(config, money=money, talk=defaulted(config.talk, **_stated(stock.talk)))
     return replace(town, config=defaulted(config, name=stock.name, setting=theme.about, routines=stock.routines))
 

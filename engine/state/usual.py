@@ -1,4 +1,4 @@
-"""What a town gets without asking: something to do at each laid-out place, and its theme's weather and currency."""
+"""What a town gets without asking: something to do at each laid-out place, and its theme's weather."""
 
 from typing import Any, NamedTuple
 
@@ -52,12 +52,6 @@ def furnished(town: Blueprint) -> TownMap:
     return town_map.with_places(
         tuple(_furnished(place, town) if place.id in town_map.laid_out else place for place in town_map.locations)
     )
-
-
-def with_currency(config: TownConfig, theme: Theme) -> TownConfig:
-    if "symbol" in config.money.model_fields_set or theme.is_indian:
-        return config
-    return config.model_copy(update={"money": config.money.model_copy(update={"symbol": theme.currency})})
 
 
 def with_weather(calendar: Calendar, theme: Theme) -> Calendar:
