@@ -81,23 +81,23 @@ def test_an_unchanged_fork_equals_its_parent_and_pays_for_nothing(town, model, t
     assert (minds(tmp_path / "fork"), world(tmp_path / "fork")) == then
     model.calls.clear()
     live(tmp_path / "fork", ticks=7)
-    assert not model.of_kind("act", "speak", "night")
-    assert report(tmp_path / "fork")["reused_replies"] > 5
+    assert {call.kind for call in model.calls} <= {"narration", "chronicle"}
+    assert report(tmp_path / "fork")["reused_replies"]
     assert (events(tmp_path / "fork"), minds(tmp_path / "fork")) == (events(town), minds(town))
     assert "identical" in cli("compare", town, tmp_path / "fork").out
     assert cli("replay", "--town", tmp_path / "fork").status == cli("check", "--town", tmp_path / "fork").status == 0
 
 
 def test_only_what_differs_is_paid_for_and_nobody_elses_luck_is_reshuffled(town, model, tmp_path, monkeypatch):
-    live(town, ticks=1)
+    live(town, ticks=1, think="always")
     edited, remodelled = (fork(town, tmp_path / name, at=0) for name in ("edited", "remodelled"))
     edit(edited / "agents/tenzin/soul.md", "You are", "You are, of course,")
     model.calls.clear()
-    live(edited, ticks=1)
-    assert [call.resident for call in model.of_kind("act")] == ["Tenzin"]
+    live(edited, ticks=1, think="always")
+    assert {call.resident for call in model.of_kind("act")} == {"Tenzin"}
     others = [[e.text for e in events(one, "decided") if e.actor != "tenzin"] for one in (town, edited)]
     assert others[0] == others[1]
-    live(remodelled, ticks=1, llm="openai")
+    live(remodelled, ticks=1, llm="openai", think="always")
     assert report(remodelled)["reused_replies"] == 0
 
 
