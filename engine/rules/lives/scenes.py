@@ -143,7 +143,11 @@ class AnswerMove(Speech, frozen=True):
         last_word = step.table.drama >= WEIGHTY and step.table.leaves != "settled"
         more = (option.appeal >= WORTH_GOING_ON_FOR for option in openings(_facing(turn, said.to), step.mark))
         gist = said.text.partition(": “")[0]
-        return Matter(kind=step.table.leaves, subject=gist, move=step.mark) if last_word or any(more) else None
+        return (
+            Matter(kind=step.table.leaves, subject=gist, move=step.mark, cast=scope.cast)
+            if last_word or any(more)
+            else None
+        )
 
 
 def lower_the_sum(turn: Turn, answer: str, coins: int) -> None:

@@ -132,12 +132,21 @@ class Leave(Speech, frozen=True):
         if matter.kind == "move":
             yield Option(f"walk away from {name} without answering", cls(), 0.05, topic="walk_away")
         elif matter.kind == "helped":
-            yield Option(f"thank {name} and say goodbye", cls(), 1.1, topic="thanks")
+            yield Option(f"thank {name} and say goodbye", cls(), 1.1, _what_it_was(view), "thanks")
         elif matter.kind == "rebuffed":
-            yield Option(f"let it drop and leave {name}", cls(), 1.0, topic="rebuffed")
+            yield Option(f"let it drop and leave {name}", cls(), 1.0, _what_it_was(view), "rebuffed")
         elif view.depth:
             appeal = 0.85 if matter.kind == "settled" else 0.15 + 0.17 * view.depth
-            yield Option(f"say goodbye to {name}", cls(), appeal, topic="sign_off" if view.in_chat else "leave")
+            yield Option(
+                f"say goodbye to {name}", cls(), appeal, _what_it_was(view), "sign_off" if view.in_chat else "leave"
+            )
 
     def follow(self, turn: Turn, said: Said) -> None:
         """Nothing comes of it."""
+
+
+def _what_it_was(view: View) -> dict[str, str]:
+    """What a last word can mention: the sum and the place of the matter that has just been answered."""
+    cast, forms = view.matter.cast, {"coins": "money", "place": "place"}
+    slots = {role: view.tick.wording.format_field(cast[role], form) for role, form in forms.items() if role in cast}
+    return slots | {"weekday": view.now.weekday}
