@@ -15,6 +15,7 @@ from viewer.desktop.pages import Link, Page, Paragraph
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Colour, Style
 from viewer.stage.dossier import Dossier
+from viewer.stage.frame import Frame
 from viewer.stage.room import ReadingRoom
 
 WIDTH, HEAD_HEIGHT, TITLE_HEIGHT, BACK_HEIGHT, PADDING = 350, 142, 46, 28, 16
@@ -116,7 +117,7 @@ class Inspector:
                 self._asked = asked
                 self._reading = visit, self._reader.submit(pages.read, self._room, visit.link, tick, visit.diary_pages)
 
-    def draw(self, canvas: Canvas, pictures: Pictures, top: float, bottom: float) -> Box:
+    def draw(self, canvas: Canvas, pictures: Pictures, frame: Frame, top: float, bottom: float) -> Box:
         box = self.box = Box(canvas.screen.right - MARGIN - WIDTH, top, WIDTH, bottom - top)
         canvas.panel(box, theme.SOLID)
         self.close_button, self.back_button = around(box.right - 22, top + 22, 24, 24), NOWHERE
@@ -128,8 +129,10 @@ class Inspector:
                 fit(f"Back to {before.title}", SMALL, WIDTH - 60), box.left + PADDING, top - 8, SMALL, theme.AQUA
             )
         page = self.page
-        if page and page.dossier:
-            _head(canvas, page.dossier, box._replace(top=top))
+        if page and (dossier := page.dossier):
+            # Where they are is on screen already, though what comes of the tick is not.
+            seen = (one.doing for one in frame.figures if one.id == self.resident and frame.tick > dossier.tick)
+            _head(canvas, dossier, next(seen, dossier.doing), box._replace(top=top))
             canvas.picture(pictures.portrait(self.resident), Box(box.left + PADDING, top + PADDING, 68, 68), 10)
         elif page:
             canvas.text(fit(page.title, TITLE, WIDTH - 60), box.left + PADDING, top + 24, TITLE, theme.WHITE)
@@ -166,10 +169,10 @@ def _turn_to(visit: _Visit, page: Page) -> None:
     visit.scrolled += next((bottoms[row[:2]] - row.bottom for row in in_view if row[:2] in bottoms), 0)
 
 
-def _head(canvas: Canvas, dossier: Dossier, box: Box) -> None:
+def _head(canvas: Canvas, dossier: Dossier, doing: str, box: Box) -> None:
     left, room = box.left + PADDING + 80, WIDTH - 2 * PADDING - 80
     canvas.text(fit(dossier.name, theme.TITLE, room - 26), left, box.top + 28, theme.TITLE, theme.WHITE)
-    canvas.text(fit(dossier.doing, SMALL, room), left, box.top + 54, SMALL, theme.MUTED)
+    canvas.text(fit(doing, SMALL, room), left, box.top + 54, SMALL, theme.MUTED)
     canvas.text(fit(dossier.money, theme.BODY, room), left, box.top + 75, theme.BODY, theme.MARIGOLD)
     width = (WIDTH - 2 * PADDING - 24) / 3
     gauges: list[tuple[str, float, int, float]] = [

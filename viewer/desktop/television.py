@@ -186,7 +186,11 @@ class Television:
             beneath = boxes[-1].bottom
         if self.inspector.is_open:
             bottom = screen.bottom - footer.TICKER_HEIGHT - footer.STRIP_HEIGHT - 18
-            boxes.append(right := self.inspector.draw(canvas, self.pictures, right.bottom + 6, bottom))
+            boxes.append(
+                right := self.inspector.draw(
+                    canvas, self.pictures, self.studio.playhead.frame, right.bottom + 6, bottom
+                )
+            )
         elif frame.threads and self.shows_threads and is_wide:
             box, questions = masthead.threads(canvas, frame, beneath + 6)
             boxes.append(box)

@@ -71,6 +71,9 @@ export function createDossier(show) {
       doings.refresh(),
       diary.refresh(),
     ]);
+    // Where they are is on screen already, though what comes of the tick is not.
+    const { frame } = show.player.place ?? {};
+    if (frame?.tick !== person.tick) person.doing = frame?.figures.find((one) => one.id === id)?.doing ?? person.doing;
     if (id !== resident || !changed(person, redraw || body.hidden)) return;
     body.hidden = false;
     const needs = person.gauges.length

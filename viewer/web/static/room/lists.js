@@ -34,7 +34,8 @@ export function pagedList(show, list, { fetch, keyOf, row, none, told, size = 60
     ...(downwards ? parts.reverse() : parts),
   );
   /** @type {Item[]} */ let items = [];
-  let [hasOlder, unseen, era, jumps] = [false, 0, 0, show.player.jumps];
+  let [hasOlder, unseen, era, clearings, jumps] = [false, 0, 0, 0, show.player.jumps];
+  let refreshing = Promise.resolve();
 
   const newestRow = () => (downwards ? list.lastElementChild : list.firstElementChild);
 
@@ -75,16 +76,18 @@ export function pagedList(show, list, { fetch, keyOf, row, none, told, size = 60
   }
 
   async function loadOlder() {
-    const [asked, before] = [era, keyOf(items[items.length - 1])];
+    await refreshing.catch(() => {});
+    const oldest = () => items.slice(-1).map(keyOf)[0];
+    const [listed, before] = [clearings, oldest()];
     const page = await fetch({ limit: size, before });
-    if (asked !== era || keyOf(items[items.length - 1]) !== before) return;
+    if (listed !== clearings || oldest() !== before) return;
     [items, hasOlder] = [[...items, ...page], page.length === size && keyOf(page[size - 1]) >= 0];
     render();
   }
 
   /** Forgets all that is listed, and any answer that is still on its way. */
   function clear() {
-    [items, hasOlder, era] = [[], false, era + 1];
+    [items, hasOlder, era, clearings] = [[], false, era + 1, clearings + 1];
     setRows([]);
     note.hidden = older.hidden = true;
     countUnseen(0);
@@ -112,7 +115,7 @@ export function pagedList(show, list, { fetch, keyOf, row, none, told, size = 60
     else countUnseen(unseen + fresh);
   }
 
-  return { element, refresh, clear, fail };
+  return { element, refresh: () => (refreshing = refresh()), clear, fail };
 }
 
 /**

@@ -65,7 +65,6 @@ export class Labels {
     const names = namedFirst ?? placeNames();
 
     for (const balloon of balloons) balloon.drawTail(pen);
-    for (const balloon of balloons) balloon.draw(pen);
     for (const { figure, x, head } of this.people) {
       const badge = thinking.includes(figure.id) ? "thinking" : figure.alert;
       const [bob, size] = [Math.sin(seconds * 3 + x) * 2, Math.min(1.1, tall / 55) * (badge === "sleep" ? 0.8 : 1)];
@@ -81,6 +80,7 @@ export class Labels {
       if (label && !far) floatingSum(pen, label, person.x + tall * 0.3, y + tall * 0.45);
       pen.globalAlpha = 1;
     }
+    for (const balloon of balloons) balloon.draw(pen);
     pen.font = NAME_FONT;
     for (const name of names) drawName(pen, name, inShot(name.person));
   }
