@@ -54,14 +54,21 @@ def figures(archive: Archive, day: int) -> Iterator[str]:
     faults = Counter(turn.attempts[0].fault for turn in asked)
     yield _share("usable first replies", faults.pop(None, 0), len(asked), 0.98)
     yield from (f"  {count} times: {fault}" for fault, count in faults.most_common())
-    whole = sum("subtitle" not in turn.outcome for turn in spoken)
-    yield _share("lines that leave out no sum, name or secret", whole, len(spoken), 0.85)
+    particular = {line.turn for line in lines if _has_particulars(line)}
+    carried = ["subtitle" not in it.outcome for it in spoken if it.id in particular or "subtitle" in it.outcome]
+    yield _share("lines with a sum, name or secret whose words hold it", sum(carried), len(carried), 0.85)
     struck = sum("the record contradicts" in turn.outcome for turn in turns)
     yield f"bedtimes at which the record struck out a note: {struck}"
     yield f"prompt tokens: {prompt:,}" + verdict(prompt <= 400_000)
     yield f"of those, not reported as cached: {evaluated:,}" + verdict(evaluated <= 55_000)
     written, seconds = sum(it.completion_tokens for it in replies), sum(it.seconds for it in replies)
     yield f"completion tokens: {written:,}; seconds in calls: {seconds:,.0f}; ${sum(it.cost for it in replies):.4f}"
+
+
+def _has_particulars(line: Logged) -> bool:
+    """An answer need not repeat what was put to it."""
+    detail, is_an_answer = line.get("detail"), "." in (line.get("move") or "")
+    return bool(detail) and not is_an_answer and (line.get("act") in ("tell", "lie") or any(map(str.isdigit, detail)))
 
 
 def _at_bedtime(lines: Sequence[Logged], turns: Sequence[TurnRecord]) -> tuple[int, int]:

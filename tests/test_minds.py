@@ -13,7 +13,7 @@ from tests.support import HOSTILE, cli, edit, events, live, minds, report
 
 @pytest.fixture
 def asha(tmp_path):
-    return hamlet(tmp_path / "town", {"asha": "Asha mends clocks.\n\n## Goals\n- Mend the tower clock.\n"})
+    return hamlet(tmp_path / "town", {"asha": "Asha mends clocks.\n"})
 
 
 @pytest.fixture
@@ -24,25 +24,37 @@ def bedtime(tmp_path, model):
     return town
 
 
+def acts(model):
+    """The calls that only `--think always` makes."""
+    return [call for call in model.of_kind("act") if "Your usual day:" in call.user]
+
+
+def act_in(town):
+    (decided,) = [event for event in events(town, "decided") if event.get("tool") not in ("plan", "aim")]
+    return decided
+
+
 def at_night(reply):
     by_day = preferring()
     return lambda call: reply(call) if call.kind == "night" else by_day(call)
 
 
 def test_the_whole_soul_is_in_every_decision(town, model):
-    live(town, ticks=3)
-    assert {call.kind for call in model.calls} >= {"act", "speak"}
-    for call in model.of_kind("act", "speak"):
+    live(town, ticks=1)
+    decisions = [call for call in model.calls if call.resident]
+    assert {call.kind for call in decisions} >= {"planning", "speak"}
+    for call in decisions:
         soul = (town / "agents" / call.resident.lower() / "soul.md").read_text(encoding="utf-8")
         assert soul.split("---", 2)[2].strip() in call.system
 
 
 def test_the_models_choice_and_thought_are_what_happens(asha, model):
-    model.answer = lambda call: valid(call, choice=call.menu[-1], thought="The pendulum can wait.")
-    live(asha, ticks=1)
-    (decided,) = events(asha, "decided")
-    assert (decided.get("choice"), decided.get("by")) == (model.calls[0].menu[-1], "model")
-    assert minds(asha)["agents/asha/diary.md"].startswith("## Day 1, 08:00\n\nThe pendulum can wait. I ")
+    model.answer = lambda call: valid(
+        call, **{"choice": call.menu[-1], "thought": "Tick."} if call in acts(model) else {}
+    )
+    live(asha, ticks=1, think="always")
+    assert (act_in(asha).get("choice"), act_in(asha).get("by")) == (acts(model)[0].menu[-1], "model")
+    assert " Tick." in minds(asha)["agents/asha/diary.md"]
 
 
 @pytest.mark.parametrize("file", ["soul.md", "memory.md", "goals.md", "diary.md"])
@@ -53,7 +65,7 @@ def test_a_persons_edit_counts_from_the_next_turn_and_is_journalled(asha, model,
             mind.write("\nThe pigeons are spies.\n")
         town.run(1)
         journal = town.history.archive.journal()
-    first, second = model.of_kind("act")
+    first, second = acts(model)
     assert "pigeons" not in first.prompt
     assert "The pigeons are spies." in second.prompt
     assert any(row["tick"] == 2 and row.get("path") == f"agents/asha/{file}" for row in journal)
@@ -75,51 +87,55 @@ BAD_REPLIES = {
 
 @pytest.mark.parametrize("bad", BAD_REPLIES)
 def test_a_bad_reply_is_never_applied_but_retried_once_then_instinct_chooses(asha, model, bad):
-    model.answer = BAD_REPLIES[bad]
-    live(asha, ticks=1, llm="openai")
-    first, second = model.of_kind("act")
+    model.answer = lambda call: BAD_REPLIES[bad](call) if call in acts(model) else valid(call)
+    live(asha, ticks=1, llm="openai", think="always")
+    first, second = acts(model)
     assert "could not be used" in second.user.removeprefix(first.user)
-    assert events(asha, "decided")[0].get("by") == "instinct"
-    assert report(asha)["decisions"] == {"model": 0, "instinct": 1}
-    assert report(asha)["replies"]["invalid"] == 2
+    assert act_in(asha).get("by") == "instinct"
+    assert (report(asha)["decisions"]["instinct"], report(asha)["replies"]["invalid"]) == (1, 2)
 
 
 def test_a_good_second_try_and_fenced_json_are_used(asha, model):
     model.answer = lambda call: Answer(f"```json\n{valid(call).content}\n```" if len(model.calls) > 1 else "Hm.")
     live(asha, ticks=1)
-    assert report(asha)["decisions"] == {"model": 1, "instinct": 0}
+    assert (report(asha)["decisions"]["instinct"], report(asha)["replies"]["invalid"]) == (0, 1)
 
 
 def test_a_line_that_parrots_the_last_is_asked_for_again(tmp_path, model):
     lines = iter(
         ["The rains are very late this year.", "Yes the rains are very late this year!", "[sighs] I' m losing beans."]
     )
-    quiet = preferring()
-    model.answer = lambda call: valid(call, words=next(lines, "Bye.")) if call.kind == "speak" else quiet(call)
-    live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}), ticks=2)
+    debt = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 300, due = "Day 1, 21:00" }]'
+
+    def answer(call):
+        planning = "first" in call.schema["properties"]
+        first = next((it for it in call.labels("first") if "Bela back" in it), "nothing more") if planning else ""
+        return valid(call, words=next(lines, "Bye.")) if call.kind == "speak" else valid(call, first=first)
+
+    model.answer = answer
+    live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, debt), ticks=2)
     assert events(town, "said")[1].get("words") == "I'm losing beans."
 
 
-def test_memory_and_goals_are_rewritten_at_bedtime_and_a_persons_lines_stay(bedtime, model):
+def test_memory_is_revised_at_bedtime_and_a_persons_lines_stay(bedtime, model):
     (bedtime / "agents/asha/memory.md").write_text("Never trust Bela.\n")
-    model.answer = at_night(lambda call: valid(call, diary="A long day.", memory="It rained. And th", goals="Buy oil."))
+    model.answer = at_night(lambda call: valid(call, diary="A long day.", memory="It rained. And th"))
     live(bedtime, ticks=8)
     written = minds(bedtime)
     assert len(model.of_kind("night")) == 1
     assert written["agents/asha/memory.md"] == "# Memory\n\nNever trust Bela.\n\n- It rained.\n"
-    assert written["agents/asha/goals.md"] == "# Goals\n\n- Buy oil.\n"
     assert "A long day.\n" in written["agents/asha/diary.md"]
 
 
 def test_an_edit_made_while_the_rewrite_is_under_way_wins(bedtime, model):
     def reply(call):
         (bedtime / "agents/asha/memory.md").write_text("Mine alone.\n")
-        return valid(call, goals="Buy oil.")
+        return valid(call, diary="I must buy oil.")
 
     model.answer = at_night(reply)
     live(bedtime, ticks=2)
     assert minds(bedtime)["agents/asha/memory.md"] == "Mine alone.\n"
-    assert "Buy oil." in minds(bedtime)["agents/asha/goals.md"]
+    assert "I must buy oil." in minds(bedtime)["agents/asha/diary.md"]
 
 
 @pytest.mark.parametrize(
@@ -133,13 +149,12 @@ def test_an_edit_made_while_the_rewrite_is_under_way_wins(bedtime, model):
     ],
     ids=["empty", "cut off", "a refusal", "one word repeated", "no reply"],
 )
-def test_a_bad_rewrite_leaves_the_old_memory_and_goals(bedtime, model, reply):
-    before = minds(bedtime)
+def test_a_bad_rewrite_leaves_the_old_memory(bedtime, model, reply):
+    before = minds(bedtime)["agents/asha/memory.md"]
     model.answer = at_night(reply)
     live(bedtime, ticks=2)
-    assert model.of_kind("night")
-    assert "Be on time." in before["agents/asha/goals.md"]
-    assert before.items() <= minds(bedtime).items()
+    assert model.of_kind("night") and not events(bedtime, "reflected")[0].get("rewrote")
+    assert minds(bedtime)["agents/asha/memory.md"] == before
 
 
 def test_a_huge_memory_is_budgeted_the_soul_and_menu_stay_whole_and_the_user_is_told_once(town, model):
@@ -158,13 +173,13 @@ def test_a_soul_too_long_for_the_context_is_never_sent_cut(asha, model):
     edit(asha / "agents/asha/soul.md", "clocks", "clocks and watches, " * 900)
     (notice,) = live(asha, ticks=1)
     assert "raise LLM_CONTEXT_TOKENS" in notice
-    assert not model.of_kind("act")
+    assert not any(call.resident for call in model.calls)
 
 
 def test_model_text_stays_text_in_the_diary_and_the_terminal(asha, model):
     model.answer = lambda call: valid(call, thought=HOSTILE)
-    live(asha, ticks=1)
-    diary, decided = minds(asha)["agents/asha/diary.md"], events(asha, "decided")[0]
+    live(asha, ticks=1, think="always")
+    diary, decided = minds(asha)["agents/asha/diary.md"], act_in(asha)
     assert [line for line in diary.splitlines() if line.startswith("#")] == ["## Day 1, 08:00"]
     assert "\\<img" in diary
     assert "\\[link]" in diary
@@ -176,8 +191,8 @@ def test_model_text_stays_text_in_the_diary_and_the_terminal(asha, model):
 def test_what_a_person_deletes_from_a_diary_stays_deleted(town):
     live(town, ticks=6)
     (town / "agents/neha/diary.md").unlink()
-    live(town, ticks=12)
-    assert "08:00" not in minds(town)["agents/neha/diary.md"]
+    live(town, ticks=60)
+    assert "Day 1, 08:00" not in minds(town)["agents/neha/diary.md"]
 
 
 def test_day_30_has_the_prompt_size_and_state_size_of_the_first_week(tmp_path):
@@ -187,8 +202,8 @@ def test_day_30_has_the_prompt_size_and_state_size_of_the_first_week(tmp_path):
     for days in (6, 24):
         live(town, days=days)
         with History(town) as history:
-            turns = [history.why(event.id).turn for event in history.events(types=["decided", "said"], last=150)]
-            prompt = sum(len("".join(turn.context.values())) for turn in turns)
+            turns = [history.why(event.id).turn for event in history.events(types=["planned", "said"], last=60)]
+            prompt = sum(len("".join(turn.context.values())) for turn in turns) / len(turns)
             sizes.append((prompt, len(json.dumps(history.state()))))
             now = history.world()
     assert min(fact.born for fact in now.facts.values()) > now.tick - 8 * now.clock.ticks_a_day

@@ -61,7 +61,9 @@ def test_ollama_gets_a_short_day_until_bedtime_and_then_all_of_it(tmp_path, mode
 
 def test_what_a_person_changes_in_the_diary_replaces_what_was_lived(tmp_path, model):
     folder = hamlet(tmp_path / "town", {"asha": {}})
-    model.answer = lambda call: valid(call, thought="The pigeons are harmless.")
+    model.answer = lambda call: valid(
+        call, **{"thought": "The pigeons are harmless."} if "usual day" in call.user else {}
+    )
     with Town(folder, think="always") as town:
         town.run(1)
         assert "harmless" in prompt_of(town)["day"]

@@ -148,7 +148,9 @@ class Archive:
 
     def turn(self, turn: int) -> TurnRecord:
         record = json.loads(unpack(self.rows("SELECT body FROM turns WHERE id = ?", turn)[0][0]))
-        record["context"] = {section: self.text(text) for section, text in record["context"].items()}
+        # Format 1 stored each section as one text.
+        blocks = {section: ids if isinstance(ids, list) else [ids] for section, ids in record["context"].items()}
+        record["context"] = {section: "\n".join(map(self.text, ids)) for section, ids in blocks.items()}
         return TurnRecord.model_validate(record)
 
     def text(self, text: int) -> str:

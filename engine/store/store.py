@@ -22,6 +22,8 @@ from engine.store.lock import lock_town
 from engine.store.minds import COMMITTING, MindFiles, Write, pending_in
 from engine.store.packing import pack, to_json
 
+LINES_A_BLOCK = 12
+
 
 @dataclass
 class Usage:
@@ -162,7 +164,7 @@ class Store:
         self._database.execute("INSERT OR REPLACE INTO states VALUES (?, ?, ?)", (world.tick, before is None, body))
 
     def _put_turn(self, turn: TurnRecord) -> None:
-        context = {section: self._put_text(text) for section, text in turn.context.items()}
+        context = {section: list(map(self._put_text, _blocks(text))) for section, text in turn.context.items()}
         body = pack(to_json({**turn.model_dump(mode="json", exclude={"context"}), "context": context}))
         row = (turn.id, turn.tick, turn.resident, turn.kind, turn.by, body)
         self._database.execute("INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?)", row)
@@ -186,3 +188,9 @@ class Store:
         if row[1] < self._day:
             self._database.execute("UPDATE texts SET last_day = ? WHERE id = ?", (self._day, row[0]))
         return int(row[0])
+
+
+def _blocks(text: str) -> list[str]:
+    """A day's transcript grows at its end, so each of its full blocks is stored only once."""
+    lines = text.split("\n")
+    return ["\n".join(lines[at : at + LINES_A_BLOCK]) for at in range(0, len(lines), LINES_A_BLOCK)]

@@ -1,0 +1,99 @@
+"""Guided mode: whole moves, words that carry them, and prompts that give nothing away."""
+
+import json
+
+import pytest
+
+from benchmarks import situations
+from engine.mind.particulars import Particulars
+from engine.rules.lives import newcomers
+from engine.state.lives import EmptyRoom
+from mohalla import Town
+from tests.hamlet import hamlet
+from tests.model_server import valid
+from tests.support import events, live, world
+
+DEBT = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 300, due = "Day 1, 21:00" }]\n'
+
+
+def repaying(tmp_path, model, *lines):
+    town, script = hamlet(tmp_path / "town", {"asha": {"coins": 5000}, "bela": {}}, DEBT), iter(lines)
+
+    def answer(call):
+        if "first" in call.schema["properties"]:
+            first = next((label for label in call.labels("first") if "pay Bela back" in label), "nothing more")
+            why = "I hate owing." if call.resident == "Asha" else "No reason."
+            return valid(call, first=first, why_first=why, second="nothing more", third="nothing more")
+        return valid(call, words=next(script, "So be it.")) if call.kind == "speak" else valid(call)
+
+    model.answer = answer
+    live(town, ticks=1)
+    return events(town, "said")[0]
+
+
+def test_a_scene_opens_on_its_purpose_and_the_other_is_given_every_answer(tmp_path, model):
+    said = repaying(tmp_path, model, "Your 300, with thanks.")
+    opening, answer, *_ = model.of_kind("speak")
+    assert opening.menu == ["pay Bela back the ₹300"] and "because: I hate owing." in opening.user
+    assert (said.get("words"), said.get("move")) == ("Your 300, with thanks.", "repay")
+    assert "Asha paid me back ₹300: “Your 300, with thanks.”" in answer.user and "hate owing" not in answer.prompt
+    assert sum("the ₹300" in label for label in answer.menu) == 2
+
+
+def test_a_wrong_sum_is_asked_for_again_and_one_left_out_is_subtitled(tmp_path, model):
+    said = repaying(tmp_path, model, "Here is your ₹500.", "I have something for you.")
+    assert "wrong sum: it is ₹300" in model.of_kind("speak")[1].user
+    assert (said.get("words"), said.get("by")) == ("I have something for you. (₹300)", "model")
+
+
+@pytest.mark.parametrize(
+    ("words", "missing"),
+    [
+        ("I am selling the shop, Bela. Chand offered 1,200.", []),
+        ("I have got something big.", ["Chand Lal", "₹1200", "Asha has agreed to sell the shop"]),
+    ],
+)
+def test_words_carry_a_secret_in_any_form_of_its_words(words, missing):
+    particulars = Particulars("₹1200", "Asha has agreed to sell the shop", ("Chand Lal",), frozenset({"asha", "bela"}))
+    assert particulars.missing_from(words) == missing
+
+
+def test_a_model_may_read_a_plain_goal_as_any_ambition(tmp_path, model):
+    town = hamlet(tmp_path / "town", {"asha": "Asha.\n\n## Goals\n- Get a job, far from here.\n", "bela": {}})
+
+    def answer(call):
+        if "One of your goals is" in call.user:
+            return valid(
+                call, choice=next(label for label in call.menu if "leav" in label.casefold() or "away" in label)
+            )
+        return valid(call)
+
+    model.answer = answer
+    live(town, ticks=1)
+    assert ("leave_town", "Get a job, far from here.") in [
+        (it.kind, it.want) for it in world(town).ambitions_of("asha")
+    ]
+
+
+@pytest.mark.parametrize("llm", ["ollama", "offline"])
+def test_a_newcomers_soul_is_the_models_if_there_is_one_and_its_prompt_holds_no_secret(tmp_path, model, llm):
+    town = hamlet(tmp_path / "town", {"asha": "Asha.\n\n## Secrets\n- Asha poisoned the well.\n"})
+    written = {"life": "You ran a ferry.\n## Secrets", "voice": "You talk softly.", "secret": "I sank the ferry."}
+    model.answer = lambda call: valid(call, **written)
+    with Town(town, llm=llm) as running:
+        with (now := running.engine.world).lock:
+            now.empty_rooms.append(EmptyRoom(home="house", job=None, cause=1, due=1))
+        running.run(2)
+        (soul,) = [soul for who, soul in running.engine.town.souls.items() if who != "asha"]
+        assert soul.id in running.engine.world.residents and not newcomers.rooms_due(running.engine.world)
+    assert ("You talk softly." in soul.prose) == ("sank the ferry" in " ".join(soul.secrets)) == (llm == "ollama")
+    assert len(soul.secrets) == 1
+    assert not any("poisoned" in call.prompt for call in model.calls if "life" in call.schema["properties"])
+
+
+def test_every_dilemma_of_the_benchmark_fits_its_menu_and_no_prompt_holds_an_example(model):
+    figures = list(situations.run())
+    assert len(model.calls) == 40 and any(line.startswith("held-out, of 15:") for line in figures)
+    for call in model.calls:
+        assert "{" not in call.prompt and "It is time to" not in call.prompt
+        assert sorted(call.menu) == sorted(set(call.menu)) and "anyOf" not in json.dumps(call.schema)

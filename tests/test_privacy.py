@@ -1,0 +1,67 @@
+"""No prompt holds what has not reached its resident, whatever a model chooses and in either mode."""
+
+import json
+import re
+from random import Random
+
+import pytest
+
+from mohalla import History
+from tests.hamlet import hamlet
+from tests.model_server import Answer, valid
+from tests.support import live
+
+SECRETS = {
+    "asha": "Asha forged the harbour master's signature",
+    "bela": "Bela buried stolen silver under the orchard wall",
+    "chand": "Chand burnt down the old mill for the insurance",
+    "dev": "Dev keeps a second family across the river",
+}
+SETTINGS = 'tick_minutes = 60\n[talk]\nlines_a_day = 10\n[opening]\nknows = [{ by = "dev", about = ["asha", "bela"] }]'
+
+
+def at_random(call):
+    """Every piece of prose is a word that no other reply has, so that it can be traced."""
+    luck, fields = Random(call.number), json.loads(valid(call).content)
+    for name, shape in call.schema["properties"].items():
+        if "enum" in shape:
+            telling = [label for label in shape["enum"] if label.startswith(("tell", "confess", "ask"))]
+            fields[name] = luck.choice(shape["enum"] + 3 * telling)
+        elif shape["type"] == "string":
+            fields[name] = f"Mark {name}{call.number}x here."
+        elif shape["type"] == "integer":
+            fields[name] = luck.choice([0, 0, 20])
+    if call.kind == "referee":
+        fields["account"] = f"{re.search(r'(.+) proposes', call.user)[1]} did account{call.number}x."
+    return Answer(json.dumps(fields))
+
+
+@pytest.mark.parametrize("llm", ["ollama", "openai"], ids=["guided", "free"])
+def test_a_prompt_holds_only_the_facts_words_and_thoughts_that_have_reached_its_resident(tmp_path, model, llm):
+    souls = {
+        who: f"---\ntraits: [nosy, sociable]\n---\nYou are {who.title()}.\n\n## Secrets\n- {secret}.\n"
+        for who, secret in SECRETS.items()
+    }
+    town, model.answer = hamlet(tmp_path / "town", souls, SETTINGS), at_random
+    live(town, ticks=26, llm=llm)
+    with History(town) as history:
+        log, archive = list(history.events()), history.archive
+        turns = [archive.turn(turn) for (turn,) in archive.rows("SELECT id FROM turns WHERE decider != 'habit'")]
+        replies = {turn.id: " ".join(archive.reply(it.key).text for it in turn.attempts if it.key) for turn in turns}
+        assert history.replay().difference is None
+    checked = 0
+    for turn in turns:
+        earlier = [it for it in log if it.tick < turn.tick or (it.tick == turn.tick and (it.turn or 0) < turn.id)]
+        own = [replies[it.id] for it in turns if it.resident == turn.resident and it.id < turn.id]
+        reached = " ".join([*own, *(it.text for it in earlier if turn.resident in it.witnesses)])
+        held = " ".join(it.get("claim") for it in earlier if it.type == "learned" and it.actor == turn.resident)
+        sections = dict(turn.context)
+        referees = sections.pop("referee", "")
+        assert not any(secret in referees for secret in SECRETS.values())
+        prompt = "\n".join(sections.values())
+        for mark in re.findall(r"\w+\dx\b", prompt):
+            assert mark in reached, f"{mark} is in the prompt of {turn.resident}'s turn {turn.id}"
+            checked += 1
+        for who, secret in SECRETS.items():
+            assert secret not in prompt or secret in held, f"{who}'s secret is in {turn.resident}'s turn {turn.id}"
+    assert checked > 100 and any(it.type == "learned" and it.get("source") for it in log)
