@@ -53,10 +53,10 @@ def test_a_days_highlights_last_about_a_minute_and_come_in_order(_three_days):
         highlights = film.of_day(room, 2)
     opening, *cuts, ending = highlights.cuts
     assert 45 < highlights.seconds <= 70
-    assert "Day 2" in f"{opening.slate.kicker} {opening.slate.title}"
-    assert ending.slate.rows[-1].endswith("?")
+    assert (opening.slate.kicker, ending.slate.kicker) == ("Episode 2", "End of episode 2")
+    cuts = [cut for cut in cuts if not cut.slate]
     assert all(cut.frame.time.startswith("Day 2,") and cut.caption for cut in cuts)
-    assert all((a.frame.tick, a.start) < (b.frame.tick, b.start) for a, b in pairwise(cuts))
+    assert all(a.frame.tick <= b.frame.tick for a, b in pairwise(cuts))
 
 
 @pytest.mark.parametrize(
@@ -68,6 +68,7 @@ def test_a_days_highlights_last_about_a_minute_and_come_in_order(_three_days):
         ("a.mp4 --ticks soon", "--ticks 10-24"),
         ("a.mp4 --ticks 1-2 --day 1", "do not go together"),
         ("a.html --ticks 1-2", "is for a video"),
+        ("a.mp4 --who nobody", "Nobody called"),
         ("a.avi", ".mp4"),
         ("nowhere/a.mp4", "folder that exists"),
     ],

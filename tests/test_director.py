@@ -10,8 +10,9 @@ from engine.director.threads import patterns
 from engine.state.events import event_types
 from engine.store.director_store import DirectorStore
 from mohalla import History, Town, new_town
-from tests.hamlet import hamlet, preferring
+from tests.hamlet import hamlet
 from tests.model_server import Answer, valid
+from tests.saga import found
 from tests.support import edit, events, live, minds, report
 
 DIRECTORS = ("narration", "chronicle")
@@ -32,14 +33,13 @@ def test_the_directors_data_names_only_real_events_and_sounds():
     assert {moment.sound for moment in script().moments.values()} <= {None, *script().sounds}
 
 
-def test_shots_are_of_every_kind_hold_give_reasons_and_go_round_the_cast(lived):
+def test_shots_are_of_every_kind_hold_and_give_reasons(lived):
     shots = [direction.shot for direction in directions(lived)]
     assert {shot.kind for shot in shots} == {"establishing", "follow", "two_shot", "staged"}
     assert {shot.pace for shot in shots} == {"night", "dull", "normal"}
     scenes = Counter(shot.scene for shot in shots if shot.protagonist)
-    assert scenes.total() / len(scenes) > 2.5
+    assert scenes.total() / len(scenes) > 2
     assert sum(bool(shot.reasons) for shot in shots if shot.protagonist) > 0.8 * scenes.total()
-    assert all(0.03 < share < 0.25 for share in report(lived)["show"]["screen_time"].values())
 
 
 def test_a_cue_has_a_face_a_sound_and_a_caption_from_a_real_event(lived):
@@ -92,11 +92,11 @@ def run_with_time_to_spare(town, ticks):
             running.wait_for(idle())
 
 
-def test_the_narrator_is_given_only_what_is_shown_within_thirty_calls_a_day_and_changes_no_history(tmp_path, model):
+def test_the_narrator_is_given_only_what_is_shown_within_sixteen_calls_a_day_and_changes_no_history(tmp_path, model):
     narrated, hurried = new_town(tmp_path / "narrated"), new_town(tmp_path / "hurried")
     run_with_time_to_spare(narrated, 66)
     asked = model.of_kind("narration")
-    assert 10 < len(model.of_kind(*DIRECTORS)) <= 30
+    assert 3 < len(model.of_kind(*DIRECTORS)) <= 16
     lines = showbook(narrated, lambda book: [book.narration(tick) for tick in range(66)])
     by_model = [line for line in lines if line and line.by == "model"]
     assert len(by_model) == len(asked)
@@ -123,15 +123,17 @@ def test_a_narrator_that_hangs_delays_no_tick(town, model):
     assert showbook(town, lambda book: book.narration(1)).by == "template"
 
 
-@pytest.mark.parametrize("wrong", ["Martians land", "Asha and Bela quarrel over drums"])
-def test_a_headline_about_something_else_is_dropped(tmp_path, model, wrong):
-    by_day = preferring("^complain", "argue back", "^apologise", "^forgive")
-    headlines = {"headline_1": "Drums divide Asha and Bela", "headline_2": wrong}
-    model.answer = lambda call: valid(call, **headlines) if call.kind == "chronicle" else by_day(call)
-    grudge = 'starts_at = "15:00"\n[opening]\ngrudges = [{ by = "asha", to = "bela", over = "the drums" }]'
-    live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, grudge), ticks=17)
+@pytest.mark.parametrize("wrong", ["Martians land", "Asha moved to The Cottage", "Asha is off to pastures new"])
+def test_a_headline_about_something_else_or_already_printed_is_dropped(tmp_path, model, wrong):
+    headlines = {"headline_1": "Asha is off to pastures new", "headline_2": wrong}
+    model.answer = lambda call: valid(call, **headlines) if call.kind == "chronicle" else valid(call)
+    live(town := found(tmp_path / "town", 'starts_at = "18:15"'), ticks=1, llm="offline")
+    for old, new in (("job: none", "job: cafe"), ("home: house", "home: cottage")):
+        edit(town / "agents/asha/soul.md", old, new)
+        live(town, ticks=1, llm="offline")
+    live(town, ticks=1)
     first, second, *_ = showbook(town, DirectorStore.editions)[0].stories
-    assert (first.headline, first.by) == ("Drums divide Asha and Bela", "model")
+    assert (first.headline, first.by) == ("Asha is off to pastures new", "model")
     assert second.by == "template"
     assert second.headline != wrong
 

@@ -1,0 +1,183 @@
+"""A day as an episode, and a life as a story."""
+
+import json
+import re
+from collections import Counter
+from string import Formatter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.director import episodes, irony, particulars
+from engine.director.freshness import Freshness
+from engine.director.introductions import description
+from engine.director.script import script
+from engine.state.clock import Clock
+from engine.state.events import Event
+from engine.state.resident import Belief
+from engine.state.show import Notebook
+from engine.state.wording import Wording
+from engine.store.director_store import DirectorStore
+from engine.store.folder import TownFolder
+from hardware.cues import for_device
+from mohalla import History
+from tests.hamlet import hamlet
+from tests.saga import HIRED_AT, LAST_TICK, LEFT_AT, QUESTION, STAKE, WANT, saga  # noqa: F401 (a fixture)
+from tests.stills import frames, reading_room
+from tests.support import cli, events, live, world
+from viewer.stage import film
+from viewer.stage.stories import season_of
+
+# ruff: noqa: F811
+
+
+def test_an_episode_opens_on_its_question_introduces_people_once_and_ends_on_what_changed(saga):
+    day = frames(saga, range(1, 65))
+    inserts = [insert for frame in day for insert in frame.inserts]
+    title, ending = inserts[0], inserts[-1]
+    assert (title.kind, title.kicker, title.start) == ("title", "Episode 1", 0)
+    assert {title.text, title.rows[-1][1]} == {QUESTION, "Can Bela save?"}
+    assert all(bubble.start >= title.end for bubble in day[0].bubbles if bubble.featured)
+    introduced = [insert for insert in inserts if insert.kind == "introduction"]
+    assert max(Counter(card.title for card in introduced).values()) == 1
+    asha = next(card for card in introduced if card.title == "Asha")
+    assert (asha.text.split(". ")[0], asha.rows) == ("Asha Rao, 30, a piano tuner", [("Wants", WANT)])
+    line = next(frame.stakes for frame in day if frame.shot.protagonist == "asha")
+    assert (line.want, line.stake.lower(), line.left) == (WANT, f"{STAKE}.", "2 days left")
+    assert (ending.kind, ending.title) == ("ending", title.title)
+    assert "Asha started work at The Cafe" in " ".join(text for _, text in ending.rows)
+
+
+def test_a_change_of_life_is_staged_and_has_a_front_page_and_a_newsflash(saga):
+    for frame, who in zip(frames(saga, [HIRED_AT, LEFT_AT]), ("asha", "chand"), strict=True):
+        page = frame.inserts[-1]
+        assert (frame.shot.kind, frame.shot.protagonist, page.kind) == ("staged", who, "front_page")
+        assert who.title() in page.title
+        assert all(bubble.end <= page.start + 0.001 for bubble in frame.bubbles if bubble.featured)
+        cue = for_device(frame.cue)
+        assert cue.tune and cue.drama >= 9 and who.title() in cue.face
+
+
+def test_the_first_morning_has_at_most_four_leads_and_hurries_when_nothing_happens_to_them(_three_days):
+    morning = frames(_three_days, range(1, 32))
+    assert morning[-1].time == "Day 1, 15:30"
+    leads = Counter(frame.shot.protagonist for frame in morning)
+    assert len(leads) <= 4
+    assert sum(leads[who] for who in morning[0].inserts[0].residents) > 0.8 * len(morning)
+    assert min(frame.seconds for frame in morning) < 1.5
+    assert all(frame.stakes for frame in morning if frame.shot.protagonist in morning[0].inserts[0].residents[:1])
+
+
+def test_everyone_with_an_ambition_gets_a_turn_to_lead(_three_days):
+    still, town, notebook = world(_three_days, 1), TownFolder(_three_days).blueprint(), Notebook()
+    freshness, shown = Freshness(still.clock), []
+    for _ in range(10):
+        shown.append(episodes.open_episode(still, Wording(still, town), notebook, freshness))
+        still.tick += still.clock.ticks_a_day
+        for ambition in still.ambitions.values():
+            ambition.deadline += still.clock.ticks_a_day
+    assert {lead for episode in shown for lead in episode.leads} == {it.owner for it in still.ambitions.values()}
+    assert len({episode.title for episode in shown[:7]}) == 7
+
+
+def test_the_narrator_tells_only_what_the_lead_really_does_not_know(saga):
+    now = world(saga, 0)
+    (secret,) = (fact for fact in now.facts.values() if fact.about == "asha")
+
+    def unknown(lead, other):
+        return [it.kind for it in irony.unknown_to(now, lead, [other], is_with=True) if it.event == secret.id]
+
+    assert (unknown("bela", "asha"), unknown("asha", "bela")) == (["hidden"], [])
+    for source, expected in (("chand", ["known"]), ("asha", [])):
+        now.residents["bela"].beliefs[secret.id] = Belief(claim=secret.text, source=source, hops=1, receipt=1)
+        assert (unknown("bela", "asha"), unknown("asha", "bela")) == ([], expected)
+
+
+def test_no_headline_or_narration_recurs_in_a_week_of_a_dull_town_that_is_often_restarted(tmp_path):
+    town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}})
+    for _ in range(3):
+        live(town, days=1)
+    with History(town) as history:
+        records = DirectorStore(history.archive)
+        told = [line.text for tick in range(300) if (line := records.narration(tick))]
+        told += [item.headline for it in records.editions() for item in (*it.stories, it.cliffhanger) if item]
+    assert len(told) > 20
+    assert max(Counter(told).values()) == 1
+
+
+@given(st.lists(st.tuples(st.integers(1, 300), st.lists(st.sampled_from("abc"), min_size=1)), max_size=40))
+def test_words_come_round_again_only_after_a_week(wishes):
+    freshness, tick, last_at = Freshness(Clock(first_minute=0, tick_minutes=15)), 0, {}
+    for wait, wordings in wishes:
+        tick += wait
+        chosen, is_spent = freshness.choose(wordings, tick), lambda text, now=tick: now - last_at.get(text, -999) <= 672
+        assert not is_spent(chosen)
+        assert chosen in wordings or all(map(is_spent, wordings))
+        last_at[chosen] = tick
+
+
+def test_every_template_names_only_what_it_can_be_given(saga):
+    def kinds(base):
+        return [kind for one in base.__subclasses__() for kind in (one, *kinds(one))]
+
+    now = world(saga, 1)
+    of_the_lead = particulars.of_resident(now, "asha", now.ambitions_of("asha")[0]).keys()
+    for name, moment in script().moments.items():
+        own = {field for kind in kinds(Event) if kind.type == name.partition(".")[0] for field in kind.model_fields}
+        for templates, given_fields in ((moment.headlines, own), (moment.narration, own | of_the_lead)):
+            named = {
+                re.split(r"\W", field)[0] for text in templates for _, field, *_ in Formatter().parse(text) if field
+            }
+            assert named <= given_fields, name
+
+
+@pytest.mark.parametrize(
+    ("prose", "expected"),
+    [
+        (
+            "You are Dr. Asha Rao, 41, and you are the only vet for miles around here. You smoke.",
+            "Dr. Asha Rao, 41, the only vet for miles around here.",
+        ),
+        (
+            "# Asha\n\nAsha keeps the lighthouse and will not be talked to about it. She smokes.",
+            "Asha keeps the lighthouse and will not be talked to about it.",
+        ),
+        ("I fish, and my boat leaks.", "Lives at The House."),
+    ],
+)
+def test_an_introduction_never_speaks_as_a_soul_does(tmp_path, prose, expected):
+    live(town := hamlet(tmp_path / "town", {"asha": prose}), ticks=1)
+    assert description(world(town), TownFolder(town).blueprint(), "asha") == expected
+
+
+def test_a_life_is_told_in_chapters_whose_sentences_cite_their_events(saga):
+    life, happened = json.loads(cli("story", "ASHA", "--json", "--town", saga).out), {e.id: e for e in events(saga)}
+    first = life["chapters"][0]
+    assert WANT in first["sentences"][0]["text"] and STAKE in first["sentences"][0]["text"]
+    turns = [happened[beat["events"][0]].type for beat in first["sentences"] if beat["is_turning_point"]]
+    assert turns[:2] == ["life_changed", "ambition_ended"]
+    for beat in (beat for chapter in life["chapters"] for beat in chapter["sentences"]):
+        assert beat["text"].startswith(happened[beat["events"][0]].text)
+    assert [beat["text"] for beat in life["lost"]] == ["Chand, left town."]
+    gone = cli("story", "chand", "--town", saga).out
+    assert "No longer in town" in gone and "Chand left town for good" in gone
+    assert "Nobody called" in cli("story", "zed", "--town", saga).err
+
+
+def test_the_season_and_the_recap_tell_arcs_and_give_nothing_away(saga):
+    with reading_room(saga) as room:
+        early, late = ({it.id: it for it in season_of(room, tick).cast} for tick in (HIRED_AT - 1, LAST_TICK))
+        recap, since_then = room.recap(0, LAST_TICK), room.recap(LEFT_AT, LAST_TICK)
+        life = film.of_life(room, "Asha")
+    assert [cast["asha"].arcs[0].outcome for cast in (early, late)] == ["open", "achieved"]
+    assert late["bela"].arcs[0].outcome == "failed"
+    assert "Has no job" in late["asha"].then and any("Works at The Cafe" in line for line in late["asha"].now)
+    assert (early["chand"].has_left, late["chand"].now) == (False, ["Left town on day 1"])
+    told = {item.headline: item.text for item in recap}
+    assert WANT in told[QUESTION] and "started work" in told[QUESTION]
+    assert told["Can Bela save?"].endswith("Bela failed.")
+    assert any("Chand" in text for text in told.values())
+    assert QUESTION not in [item.headline for item in since_then]
+    assert life.cuts[0].slate.title == "Asha's story"
+    assert [cut.frame.tick for cut in life.cuts if cut.slate and cut.slate.kind == "front_page"] == [HIRED_AT]
