@@ -24,8 +24,15 @@ You are Asha Rao, 30, a piano tuner, and you are in a town with no pianos. You h
 
 - Asha cannot read music.
 """
-BELA = {"home": "house", "ambitions": [{"kind": "save_up", "coins": 90_000, "question": "Can Bela save?", "days": 0}]}
-SETTINGS = 'starts_at = "08:00"\n[storyteller]\nenabled = false\n[opening]\nfriendships = [{ by = "asha", to = "chand", over = "chess" }]'
+BELA = {
+    "home": "house",
+    "ambitions": [
+        {"kind": "save_up", "coins": 90_000, "question": "Can Bela save?", "days": 1, "failed": "urgency > 0.3"}
+    ],
+}
+SETTINGS = """starts_at = "08:00"
+storyteller.enabled = false
+opening.friendships = [{ by = "asha", to = "chand", over = "chess" }]"""
 
 
 def found(folder, settings=SETTINGS):

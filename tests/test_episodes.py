@@ -42,7 +42,7 @@ def test_an_episode_opens_on_its_question_introduces_people_once_and_ends_on_wha
     introduced = [insert for insert in inserts if insert.kind == "introduction"]
     assert max(Counter(card.title for card in introduced).values()) == 1
     asha = next(card for card in introduced if card.title == "Asha")
-    assert (asha.text.split(". ")[0], asha.rows) == ("Asha Rao, 30, a piano tuner", [("Wants", WANT)])
+    assert (asha.text, asha.rows) == ("Asha Rao, 30, a piano tuner, in a town with no pianos.", [("Wants", WANT)])
     line = next(frame.stakes for frame in day if frame.shot.protagonist == "asha")
     assert (line.want, line.stake.lower(), line.left) == (WANT, f"{STAKE}.", "2 days left")
     assert (ending.kind, ending.title) == ("ending", title.title)
@@ -90,7 +90,9 @@ def test_the_narrator_tells_only_what_the_lead_really_does_not_know(saga):
 
     assert (unknown("bela", "asha"), unknown("asha", "bela")) == (["hidden"], [])
     for source, expected in (("chand", ["known"]), ("asha", [])):
-        now.residents["bela"].beliefs[secret.id] = Belief(claim=secret.text, source=source, hops=1, receipt=1)
+        now.residents["bela"].beliefs[secret.id] = Belief(
+            claim=secret.text, source=source, hops=1, receipt=1, words="", tick=0
+        )
         assert (unknown("bela", "asha"), unknown("asha", "bela")) == ([], expected)
 
 

@@ -34,7 +34,8 @@ def wait(monkeypatch):
 
 
 def first(shown, pace):
-    return next(f for f in shown[1:] if f.shot.pace == pace and not any(bubble.featured for bubble in f.bubbles))
+    """With nothing in it to be read."""
+    return min((frame for frame in shown[1:] if frame.shot.pace == pace), key=lambda frame: frame.seconds)
 
 
 def playing(frame, speed=None, thinking=()):
