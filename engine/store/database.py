@@ -8,9 +8,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from engine.errors import TownError
-from engine.store.paths import inside
 from engine.store import backup, connections, migrations
 from engine.store.packing import FILE, damaged
+from engine.store.paths import inside
 
 FORMAT = len(migrations.STEPS) + 1
 # A process shares one index of a database's log. A writer that opened during a look would find it read-only.
@@ -100,7 +100,7 @@ def explained() -> Iterator[None]:
 def _located(root: Path) -> Path:
     for side in ("wal", "shm", "journal"):
         inside(root, f"{FILE}-{side}")
-    return inside(root, FILE)
+    return inside(root, FILE).resolve()
 
 
 def _is_old(path: Path) -> bool:

@@ -84,7 +84,7 @@ class Diary:
         self.reload()
 
     def _write(self, data: bytes) -> None:
-        with textfile.patiently(inside(self._root, self.file).open)("ab") as file:
+        with textfile.patiently(lambda: inside(self._root, self.file).open("ab")) as file:
             file.write(data)
 
 

@@ -109,8 +109,7 @@ def _copy(model: Path, draft: Path, residents: list[str]) -> None:
 
 
 def write_soul(root: Path, resident: str, text: str) -> Path:
-    path = root / (file := f"agents/{resident}/soul.md")
-    inside(root, file)
+    path = inside(root, f"agents/{resident}/soul.md")
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("x", encoding="utf-8") as file:
         file.write(text)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Self
 
 from engine.errors import TownError
-from engine.store.paths import inside, is_inside
 from engine.store import textfile
+from engine.store.paths import inside, is_inside
 
 MAX_BYTES = 1_000_000
 ABANDONED_SECONDS = 20

@@ -5,8 +5,8 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from engine.errors import TownError
-from engine.store.paths import inside
 from engine.store.folder import TownFolder
+from engine.store.paths import inside
 
 
 class AlreadyRunning(TownError):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -25,9 +26,11 @@ def inside(root: Path, file: str) -> Path:
     """Where `file`, such as "agents/asha/diary.md", really is. It need not exist yet."""
     if _LEAVES.search(file) or file.partition("/")[0] not in _PARTS:
         raise Outside(f'"{file}" is no part of a town, so it is left alone.')
-    home = os.path.realpath(root)
-    real = Path(os.path.realpath(os.path.join(home, file)))
-    if real != Path(home, file) and not _is_a_town_s_file(real, Path(home), file) and not _follows_links():
+    if _is_plain(root, file):
+        return root / file
+    home = root.resolve()
+    real = Path(os.path.realpath(home / file))
+    if real != home / file and not _is_a_town_s_file(real, home, file) and not _follows_links():
         raise Outside(
             f"{file}: it is a link to {real}, which is not one of this town's files, so it is not followed. "
             f"Put a copy in its place. If you made the link yourself, set {FOLLOW_LINKS}=1 in the environment."
@@ -58,9 +61,24 @@ def stray_links(root: Path, folder: str = "") -> Iterator[str]:
                 yield from stray_links(root, file)
 
 
+def _is_plain(root: Path, file: str) -> bool:
+    """Only folders and an ordinary file, with no link or Windows junction on the way. It is asked at every turn."""
+    way = os.fspath(root)
+    for name in file.split("/"):
+        try:
+            status = os.lstat(way := f"{way}/{name}")
+        except OSError:
+            break
+        if not (stat.S_ISDIR(status.st_mode) or stat.S_ISREG(status.st_mode)) or getattr(
+            status, "st_reparse_tag", None
+        ):
+            return False
+    return True
+
+
 def _names(folder: Path) -> list[str]:
     try:
-        return sorted(os.listdir(folder))
+        return sorted(path.name for path in folder.iterdir())
     except OSError:
         return []
 

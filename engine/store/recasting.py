@@ -49,7 +49,9 @@ def _recast_settings(root: Path, absent: _Absent) -> None:
     for entries in (config.get("chats", []), *config.get("opening", {}).values()):
         needless = []
         for entry in (entry for entry in entries if isinstance(entry, dict)):
-            listed = next((entry[key] for key in ("members", "about") if isinstance(entry.get(key), list)), [])
+            listed: list[Any] = next(
+                (entry[key] for key in ("members", "about") if isinstance(entry.get(key), list)), []
+            )
             had_members = "members" in entry and bool(listed)
             _remove(listed, absent)
             needless += [entry] * (absent.is_needed_by(entry) or (had_members and len(listed) < 2))

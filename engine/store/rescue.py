@@ -12,7 +12,7 @@ from engine.store.paths import inside
 
 class Watch:
     def __init__(self, root: Path, database: sqlite3.Connection) -> None:
-        self._root, self._database, self._path = root, database, inside(root, FILE)
+        self._root, self._database, self._path = root, database, inside(root, FILE).resolve()
         database.execute("SELECT 1 FROM states LIMIT 1").fetchall()  # A first read makes the log.
         self._opened = self._identities()
         self.loss = ""
@@ -34,7 +34,7 @@ class Watch:
             target.parent.mkdir(parents=True, exist_ok=True)
             part.unlink(missing_ok=True)
             with explained():
-                connections.save_copy(self._database, part)
+                connections.save_copy(self._database, part.resolve())
             # They belong to the open database, and would damage any other.
             for side in ("wal", "shm"):
                 connections.beside(self._path, side).unlink(missing_ok=True)

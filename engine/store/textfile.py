@@ -1,10 +1,13 @@
 """Reads and replaces text files. Those of a town go through `read_in` and `replace_in`, which stay inside it."""
 
 import hashlib
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace as changed
 from pathlib import Path
+from typing import TypeVar
 
-from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_exponential
+from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from engine.errors import TownError
 from engine.store.decoding import Style, Text, decode
@@ -14,20 +17,22 @@ __all__ = ["Style", "Text", "decode"]
 Signature = tuple[int, int, int] | None
 CUT = "<!-- The middle of this file was too long to read. It is not rewritten while this line is here. -->"
 _END_BYTES = 20_000
-# Windows refuses a file for as long as a virus scanner or an indexer has it open.
-patiently = retry(
-    retry=retry_if_exception_type(PermissionError),
-    wait=wait_exponential(0.02),
-    stop=stop_after_attempt(6),
-    reraise=True,
-)
+Result = TypeVar("Result")
+
+
+def patiently(action: Callable[[], Result]) -> Result:
+    """Windows refuses a file for as long as a virus scanner or an indexer has it open."""
+    with suppress(PermissionError):
+        return action()  # Setting up the retries costs more than most reads do.
+    when_refused = retry_if_exception_type(PermissionError)
+    return Retrying(retry=when_refused, wait=wait_exponential(0.02), stop=stop_after_attempt(6), reraise=True)(action)
 
 
 def read(path: Path, shown_as: str, limit: int, *, or_its_ends: bool = False) -> Text:
     """A missing file reads as empty. One past the limit is refused, or else has CUT in place of its middle."""
     try:
         if (size := path.stat().st_size) <= limit:
-            return decode(patiently(path.read_bytes)())
+            return decode(patiently(path.read_bytes))
         if or_its_ends:
             return _ends(path, size)
         raise TownError(f"{too_long(shown_as, size, limit)} Shorten it.")
@@ -69,7 +74,10 @@ def replace(path: Path, text: str, style: Style | None = None, *, waits: bool = 
         finally:
             part.unlink(missing_ok=True)
 
-    (patiently(attempt) if waits else attempt)()
+    if waits:
+        patiently(attempt)
+    else:
+        attempt()
 
 
 def replace_in(root: Path, file: str, text: str, style: Style | None = None, *, waits: bool = True) -> None:

@@ -17,7 +17,7 @@ from engine.text import listed
 from mohalla import backend_trial
 from mohalla.settings import Settings, load_settings, towns_file, users_file
 
-Finding = tuple[Literal["ok", "note", "FAULT"], str]
+Finding = tuple[Literal["ok", "note", "FAULT", ""], str]
 WATCHABLE_SECONDS_A_DAY = 1800
 """Thinking that takes longer than this holds the picture up for most of the day."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from PIL import Image, PngImagePlugin
+from PIL import Image, PngImagePlugin, UnidentifiedImageError
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from engine.errors import TownError
@@ -113,7 +113,7 @@ def _from_png(data: bytes, path: Path) -> tuple[bytes, bytes]:
         if text := texts.get("ccv3") or texts.get("chara"):
             return portrait, base64.b64decode(text + "==")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        cause = "it is not a whole PNG" if isinstance(error, Image.UnidentifiedImageError) else error
+        cause = "it is not a whole PNG" if isinstance(error, UnidentifiedImageError) else error
         raise TownError(f"{path}: the card is damaged or too large ({cause}). {_AGAIN}") from error
     raise TownError(
         f"{path}: it is a picture with no card in it. Chat programs and picture editors strip cards out, so get the "

@@ -103,7 +103,7 @@ def _pairs(block: str, fence: str, file: str) -> list[tuple[str, Any]]:
         if node is None:
             return []
         if isinstance(node, yaml.MappingNode):
-            pairs = loader.construct_pairs(node, deep=True)  # type: ignore[no-untyped-call]
+            pairs = loader.construct_pairs(node, deep=True)
             return [(str(key), value) for key, value in pairs if value not in ("", "~", "null")]
         line, cause = node.start_mark.line + 1, "it has no keys"
     except tomllib.TOMLDecodeError as error:
