@@ -29,7 +29,7 @@ def reckoned(town: Blueprint) -> Reckoning:
     """The scale that would suit the sums which the files do state."""
     money, usual_wage, places = town.config.money, Money().usual_wage, town.map.locations
     wages = [soul.front.wage for soul in town.souls.values() if not soul.front.arrived]
-    evidence = {
+    evidence: dict[str, tuple[list[float | None], float]] = {
         "usual_wage": ([money.usual_wage] * ("usual_wage" in money.model_fields_set), usual_wage),
         "the wages": ([*wages, *(place.wage for place in places)], usual_wage),
         "the meals": ([it.meal.price for it in places if it.meal and "meal" in it.model_fields_set], USUAL_MEAL),

@@ -52,7 +52,7 @@ def _priced(town: Blueprint, stock: Stock | None) -> Blueprint:
     config, money = town.config, town.config.money
     mishaps = tuple(changed(mishap, cost=prices.at_scale(town, mishap.cost)) for mishap in money.mishaps)
     sums = {key: prices.at_scale(town, getattr(money, key)) for key in prices.SCALED}
-    usual_goods = {item: prices.at_scale(town, price) for item, price in TownConfig().goods.items()}
+    usual_goods = {item: prices.at_scale(town, price) for item, price in TownConfig.model_validate({}).goods.items()}
     config = defaulted(changed(config, money=defaulted(money, **sums, mishaps=mishaps)), goods=usual_goods)
     if stock:
         stated = config.goods if "goods" in config.model_fields_set else {}

@@ -37,12 +37,13 @@ def acquaint(tick: Tick) -> None:
 
 
 def kindle(tick: Tick) -> None:
-    """The crushes that a town opens with."""
+    """The crushes that a town opens with. Each is an ambition, unless the soul has its own about that person."""
     for crush in tick.town.config.opening.crushes:
         one, other = tick.town.find(crush.by), tick.town.find(crush.to)
         if one and other and standing.may_love(tick.town, one, other):
             shift(tick, one, other, crush.over, None, trust=0.2, warmth=0.5)
-            enact(Warrant(tick), [Want(who=one, kind="win_heart", other=other)])
+            if not any(tick.town.find(aim.other) == other for aim in tick.town.souls[one].front.ambitions):
+                enact(Warrant(tick), [Want(who=one, kind="win_heart", other=other)])
 
 
 def providers(view: View) -> list[str]:

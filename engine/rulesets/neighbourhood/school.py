@@ -1,4 +1,4 @@
-"""Lessons, at school or, in a town that has none, at the kitchen table."""
+"""Lessons, at school or, where there is none, at the kitchen table."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,8 @@ class Study(Errand, frozen=True):
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
-        needs, place = view.config.needs, view.living.school or view.living.home
+        needs, school = view.config.needs, view.living.school
+        place = school if school and not view.world.places[school.id].closed else view.living.home
         intent, left = usual(view, place)
         is_fit = view.me.energy > needs.exhausted and view.me.hunger < needs.starving
         if intent == "school" and is_fit and view.is_open(place, view.ticks_to(place)):

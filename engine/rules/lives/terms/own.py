@@ -81,6 +81,12 @@ def spare(scope: Scope) -> float:
 
 
 @term
+def income(scope: Scope) -> float:
+    """A week's, that I have without work."""
+    return scope.view.living.income
+
+
+@term
 def short(scope: Scope) -> bool:
     return scope.view.short
 
