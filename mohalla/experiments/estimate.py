@@ -33,7 +33,8 @@ class Estimate:
     def __str__(self) -> str:
         said = (
             f"Expect about {self.calls:,.0f} calls and {self.tokens:,.0f} tokens in {self.runs} "
-            f"run{'s' * (self.runs != 1)}, costing about ${self.cost:,.{2 if self.cost >= 0.1 else 4}f}."
+            f"run{'s' * (self.runs != 1)}, costing about ${self.cost:,.{2 if self.cost >= 0.1 else 4}f}. "
+            "That is judged from instinct, and a talkative model can take twice as much."
         )
         spending = Spending(load_settings())
         left = max(0, spending.cap.dollars - spending.today().dollars)
