@@ -122,7 +122,7 @@ def _promises(archive: Archive, world: WorldState) -> dict[str, str]:
 
 
 def _lives(archive: Archive, world: WorldState) -> dict[str, str]:
-    lives = {}
+    lives: dict[str, str] = {}
     for who, state in world.residents.items():
         held = {
             "home": [state.home],
