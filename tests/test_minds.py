@@ -188,23 +188,21 @@ def test_model_text_stays_text_in_the_diary_and_the_terminal(asha, model):
     assert not {"\x1b", "\x07"} & set(diary + shown)
 
 
-def test_what_a_person_deletes_from_a_diary_stays_deleted(town):
-    live(town, ticks=6)
-    (town / "agents/neha/diary.md").unlink()
-    live(town, ticks=60)
-    assert "Day 1, 08:00" not in minds(town)["agents/neha/diary.md"]
+def test_what_a_person_deletes_from_a_diary_stays_deleted(asha):
+    live(asha, ticks=1, think="always")
+    (asha / "agents/asha/diary.md").unlink()
+    live(asha, ticks=2, think="always")
+    assert "08:00" not in minds(asha)["agents/asha/diary.md"]
 
 
-def test_day_30_has_the_prompt_size_and_state_size_of_the_first_week(tmp_path):
-    friends = 'tick_minutes = 60\n[opening]\nfriendships = [{ by = "asha", to = "bela", over = "tea" }]'
-    town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}, "chand": {}}, friends)
-    sizes = []
-    for days in (6, 24):
-        live(town, days=days)
-        with History(town) as history:
-            turns = [history.why(event.id).turn for event in history.events(types=["planned", "said"], last=60)]
-            prompt = sum(len("".join(turn.context.values())) for turn in turns) / len(turns)
-            sizes.append((prompt, len(json.dumps(history.state()))))
-            now = history.world()
-    assert min(fact.born for fact in now.facts.values()) > now.tick - 8 * now.clock.ticks_a_day
-    assert all(late < 1.2 * early for early, late in zip(*sizes, strict=True)), sizes
+def test_nothing_in_a_prompt_or_in_the_state_piles_up_as_the_town_ages(tmp_path):
+    friends = '[opening]\nfriendships = [{ by = "asha", to = "bela", over = "tea" }]'
+    settings = f"tick_minutes = 120\n[mind]\nmemory_tokens = 60\nrecall_tokens = 40\n{friends}"
+    town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}, "chand": {}}, settings)
+    live(town, days=16)
+    with History(town) as history:
+        plans = [history.why(event.id).turn.context for event in history.events(types=["planned"], last=12)]
+        assert len(json.dumps(history.state())) < 1.2 * len(json.dumps(history.state(12)))
+    for section, budget in {"notes": 60, "past": 40, "day": 100}.items():
+        assert max(estimate_tokens(plan.get(section, "")) for plan in plans) < budget + 20
+    assert any("notes" in plan and "past" in plan for plan in plans)

@@ -8,12 +8,16 @@ from engine.llm.request import Backend
 from engine.llm.settings import ModelSettings
 
 Freedom = Literal["guided", "free"]
+HOSTED_CONTEXT_TOKENS = 8192
+"""Unless the user has set one. The usual context is sized for a laptop's memory, and would fold a busy day."""
 
 
 class Prompting(BaseModel, frozen=True):
     freedom: Freedom = "guided"
     one_prompt_warm: bool = False
     """Only the last prompt stays in the cache, so one resident's is read afresh after another's."""
+    context_tokens: int | None = None
+    """In place of LLM_CONTEXT_TOKENS."""
 
     @classmethod
     def of(cls, backend: Backend | None, settings: ModelSettings) -> Self:
@@ -22,6 +26,9 @@ class Prompting(BaseModel, frozen=True):
             return cls()
         usual: Freedom = "free" if backend.hosted else "guided"
         keeps_many = backend.hosted or (backend.provider == "embedded" and settings.embedded_cache_mib > 0)
+        roomy = backend.hosted and "llm_context_tokens" not in settings.model_fields_set
         return cls(
-            freedom=usual if settings.llm_freedom == "auto" else settings.llm_freedom, one_prompt_warm=not keeps_many
+            freedom=usual if settings.llm_freedom == "auto" else settings.llm_freedom,
+            one_prompt_warm=not keeps_many,
+            context_tokens=HOSTED_CONTEXT_TOKENS if roomy else None,
         )

@@ -147,6 +147,9 @@ class Switchboard:
     def keeps_one_prompt_warm(self, own: str | None) -> bool:
         return self._prompting_for(own).one_prompt_warm
 
+    def context_tokens(self, own: str | None) -> int:
+        return self._prompting_for(own).context_tokens or self.settings.llm_context_tokens
+
     def _prompting_for(self, own: str | None) -> Prompting:
         """An interview may come with no tick at all."""
         return self.prompting.get(own or "") or Prompting.of(self.client and self.client.backend, self.settings)

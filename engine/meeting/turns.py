@@ -33,7 +33,7 @@ class AtTheMeeting(TurnKind):
 
     def gather(self, view: View, summons: Summons) -> Question:
         meeting, menu, gatherer = meeting_of(view.tick), proceedings.menu(view), self.means.gatherer
-        shown = _transcript(view, TRANSCRIPT_SHARE * gatherer.context_tokens)
+        shown = _transcript(view, TRANSCRIPT_SHARE * gatherer.context_tokens(view))
         values = {"menu": [option.label for option in menu], "successors": list(_successors(view))}
         asking = render(f"{self.name}.j2", view=view, meeting=meeting, shown=shown, **values)
         form, fallback = self.form(view, menu, shown)

@@ -67,9 +67,8 @@ class Gatherer:
     tell: Callable[[str], None]
     days: transcript.Days = field(default_factory=transcript.Days)
 
-    @property
-    def context_tokens(self) -> int:
-        return self.models.settings.llm_context_tokens
+    def context_tokens(self, view: View) -> int:
+        return self.models.context_tokens(view.soul.front.model)
 
     def is_free(self, view: View) -> bool:
         """Only where lives can change. A game with rules of its own keeps to its menus."""
@@ -94,14 +93,11 @@ class Gatherer:
             "question": question,
         }
         end: float = reply_tokens + estimate_tokens(sections["moment"]) + estimate_tokens(question)
-        room = (
-            self.context_tokens
-            - TEMPLATE_TOKENS
-            - estimate_tokens(sections["rules"] + sections["soul"] + sections["life"])
-        )
+        limit = self.context_tokens(view)
+        room = limit - TEMPLATE_TOKENS - estimate_tokens(sections["rules"] + sections["soul"] + sections["life"])
         if not (fits := room >= end):
             self.tell(
-                f"agents/{view.id}/soul.md: it is too long for a context of {self.context_tokens} tokens, so "
+                f"agents/{view.id}/soul.md: it is too long for a context of {limit} tokens, so "
                 f"{soul.name} acts on instinct. Shorten it, or raise LLM_CONTEXT_TOKENS."
             )
         # In a small context every part gives way alike.

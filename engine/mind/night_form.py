@@ -23,7 +23,7 @@ class NightForm:
 
     @property
     def max_tokens(self) -> int:
-        return 330 + 90 * len(self.people)
+        return 260 + 80 * len(self.people)
 
     def schema(self) -> dict[str, Any]:
         """Sentences, and not lists: a small model fills a list with scraps."""

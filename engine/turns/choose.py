@@ -8,6 +8,7 @@ from engine.mind.kinds import Decision, Question, turn_kind
 from engine.rules.lives import ballots, dilemmas, wishes
 from engine.rules.lives.deeds import SomethingElse
 from engine.rules.outcome import APPLIED, Outcome
+from engine.rules.society import encounters
 from engine.rules.tool import Decided, Option
 from engine.rules.view import Summons, Turn, View
 from engine.turns.act import Acting
@@ -88,6 +89,8 @@ class FacingADilemma(Refereed, Choosing):
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         turn.me.dilemma = None
+        if self.is_free(turn):
+            encounters.charge_a_call(turn.tick)
         return with_the_deed(turn, decision, super().apply(turn, decision))
 
 

@@ -10,7 +10,7 @@ from engine.mind.contradictions import Record
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
 from engine.mind.night_form import MOST_GOALS, NightForm, fields_for
 from engine.mind.phrasebook import phrasebook
-from engine.mind.stance import stance, stances
+from engine.mind.stance import stance, stances, up_to_date
 from engine.mind.templates import render
 from engine.rules.lives.ambitions import AmbitionBegan
 from engine.rules.outcome import APPLIED, Outcome
@@ -59,7 +59,7 @@ class Bedtime(TurnKind):
 
         old = notes.by_subject(notes.lines_of(context.memory, own_only=True), turn.world)
         fresh = {None: answer.memory} | {who: note.splitlines() for who, note in answer.details.items()}
-        old = {who: sound(lines, who) for who, lines in old.items()}
+        old = {who: sound(up_to_date(turn, who, lines) if who else lines, who) for who, lines in old.items()}
         memory = notes.revised(old, {who: sound(lines, who) for who, lines in fresh.items()}, turn.world)
         if memory or context.memory.own:
             rewrites.append(Rewrite(turn.id, "memory.md", context.memory.digest, memory))
@@ -95,7 +95,9 @@ def _look_back(
     entry += [luck.choice(view.soul.front.sayings)] if view.soul.front.sayings else []
 
     def dated(about: str | None) -> list[str]:
-        return [f"Day {view.now.waking_day}: {one.words}" for one in deeds if one.other == about][:1]
+        name = view.world.name(about) if about else ""
+        told = [one.words for one in deeds if one.other == about and name in one.words]
+        return [f"Day {view.now.waking_day}: {words}" for words in told[:1]]
 
     def note(who: str) -> str:
         earlier = [line for line in old.get(who, ()) if line not in stances(view.world.name(who))]

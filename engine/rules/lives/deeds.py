@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine.rules.lives.effect import Effect, Warrant, enact, first_obstacle
 from engine.rules.lives.effects import feelings, fortunes, knowledge, money, public
 from engine.rules.lives.in_passing import handing_over
+from engine.rules.society import encounters
 from engine.rules.tool import Tool
 from engine.rules.view import Turn, View
 from engine.state.events import Act
@@ -68,6 +69,7 @@ class DeedFailed(Ruled):
 def carry_out(turn: Turn, ruling: Ruling) -> str | None:
     """All of it happens, or none. Returns why not."""
     world, whom = turn.world, ruling.whom if ruling.whom in turn.world.residents else ""
+    encounters.charge_a_call(turn.tick)
     seeing = {turn.id, turn.other, *(turn.company if ruling.in_public else ())} - {""}
     seeing |= {whom} if whom and set(ruling.consequences) & set(ON_ANOTHER) else set()
     if ruling.secret is not None and "make known" not in ruling.consequences:

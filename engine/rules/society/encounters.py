@@ -46,6 +46,11 @@ def earn_lines(tick: Tick) -> None:
     world.talk_credit = round(min(world.talk_credit + earned, most_saved(tick)), 2)
 
 
+def charge_a_call(tick: Tick) -> None:
+    """Free mode's further calls come out of the day's lines, so that a day costs no more than its budget."""
+    tick.world.talk_credit = round(tick.world.talk_credit - 1, 2)
+
+
 def most_saved(tick: Tick) -> float:
     return SAVED_LINES_EACH * len(tick.world.residents) if tick.town.config.talk.lines_a_day else 0
 

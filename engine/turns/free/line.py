@@ -46,7 +46,13 @@ def menu_for(view: View, usual: list[Option]) -> list[Option]:
     kept = [it for it in kept if not (isinstance(it.action, scenes.MakeMove) and it.action.family in replaced)]
     kept = [it for it in kept if not (talk and scenes.repays_an_unnamed_sum(view, it))]
     if talk and not view.matter.binding:
-        kept.append(Option(f"lie to {view.other_name} about <person>: <about>", MadeUp(victim="", claim=""), 0))
+        kept.append(
+            Option(
+                f"lie to {view.other_name} that <about> (a whole false statement, about <person>)",
+                MadeUp(victim="", claim=""),
+                0,
+            )
+        )
     menu = [*talk, *kept, *open_terms, *[Option(SOMETHING_ELSE, SomethingElse(), 0)] * bool(talk)]
     # A double quote cannot stand in a strict schema's enum.
     by_label = {(label := it.label.replace('"', "'")): replace(it, label=label) for it in menu}
@@ -162,7 +168,9 @@ class FreeLineForm:
             raise Invalid('"about" did not give the lie')
         if bounds.forbids_romance(claim, whom=self.people[name]):
             raise Invalid("no story of romance may involve a child")
-        return MadeUp(victim=self.people[name], claim=claim if name in claim else f"{name} {claim}")
+        return MadeUp(
+            victim=self.people[name], claim=claim if name in claim else f"there is a story about {name}: {claim}"
+        )
 
     def _blanks(self, move: PutAtWill, fields: Mapping[str, Any], words: str, about: str) -> Cast:
         cast: Cast = {}
