@@ -8,25 +8,38 @@ from typing import Any
 from engine.errors import TownError
 from engine.llm.request import Failure, Request
 from engine.llm.switchboard import Switchboard
+from engine.mind import parts
 from engine.mind.answers import Invalid, fields_of, object_schema, one_of, pick, prose, text_schema
 from engine.mind.templates import render
 from engine.state.draft import Bond, Character, Connection, Draft, Purpose, Venue
 from engine.state.soul import TRAITS
+from engine.state.theme import THEMES
 from engine.text import one_line, shorten
 
 MAX_PREMISE_CHARACTERS, MAX_CAST = 400, 20
 MOST_TRIES = 4
 NAME, PHRASE, SENTENCE, PARAGRAPH = 28, 44, 140, 320
 """Lengths in characters. A name or a phrase is not made into a sentence."""
-VENUES: tuple[Purpose, ...] = ("home", "work", "eatery", "hangout", "shop")
-SYMBOLS = {"rupee": "₹", "dollar": "$", "euro": "€", "pound": "£", "yen": "¥"}
+VENUES: dict[Purpose, tuple[int, str]] = {
+    "home": (0, "home cottage"),
+    "work": (0, "workshop pub bakery cafe farm office salon library"),
+    "eatery": (0, "cafe eatery pub stall"),
+    "hangout": (0, "park square harbour beach pond hall"),
+    "shop": (0, "shop"),
+    "house": (4, "cottage home"),
+    "school": (5, "school"),
+    "landmark": (6, "library clinic church mosque synagogue mandir gurdwara temple lighthouse station ruin"),
+}
+"""The size of cast from which a town has each, and the kinds that it may be."""
+CURRENCIES = {"rupee": "₹", "dollar": "$", "euro": "€", "pound": "£", "yen": "¥", "krone": "kr", "rouble": "₽"}
+PRONOUNS = ("she", "he", "they")
 
 Fields = Mapping[str, int | Sequence[str]]
 """For each, its length, or else the values that it may take."""
 
 
 class Planner:
-    def __init__(self, models: Switchboard, premise: str, size: int, on_step: Callable[[str], None]) -> None:
+    def __init__(self, models: Switchboard | None, premise: str, size: int, on_step: Callable[[str], None]) -> None:
         self._models, self._size, self._on_step = models, size, on_step
         self._premise, self._step, self._steps = one_line(premise), 0, 0
         if not 0 < len(self._premise) <= MAX_PREMISE_CHARACTERS:
@@ -35,19 +48,25 @@ class Planner:
             raise TownError(f"A model can plan from 2 to {MAX_CAST} people, and not {size}.")
 
     async def town(self) -> Draft:
-        self._steps = 2 + len(VENUES) + 3 * self._size
-        reply = await self._ask("town", "naming the town", {"title": NAME, "currency": list(SYMBOLS)}, None)
-        draft = Draft(reply["title"], self._premise, SYMBOLS[reply["currency"]])
-        for _ in range(self._size):
-            await self._cast(draft, "resident", {})
+        venues = {purpose: kinds.split() for purpose, (least, kinds) in VENUES.items() if self._size >= least}
+        self._steps, cast = 2 + len(venues) + 3 * self._size, parts.parts_for(self._size)
+        looks = {theme.about: theme.name for theme in THEMES.values()}
+        fields: Fields = {"title": NAME, "look": list(looks), "currency": list(CURRENCIES)}
+        reply = await self._ask("town", "naming the town", fields, None, looks=list(looks))
+        draft = Draft(reply["title"], self._premise, CURRENCIES[reply["currency"]], looks[reply["look"]])
+        for purpose, kinds in venues.items():
+            fields = {"kind": kinds, "name": NAME, **({"dish": PHRASE} if purpose == "eatery" else {})}
+            taken = [*VENUES, *(venue.name for venue in draft.venues)]
+            reply = await self._ask("venue", f"a place: {purpose}", fields, draft, taken, purpose=purpose, kinds=kinds)
+            draft.venues.append(Venue(reply["name"], purpose, reply["kind"], reply.get("dish", "")))
+        for position, part in enumerate(cast):
+            about, kin = parts.described(part, position, draft), parts.relative(part, position, draft)
+            reply = await self._cast(draft, "resident", {"pronouns": PRONOUNS}, part=part, about=about, kin=kin)
+            draft.characters[-1].circumstances["pronouns"] = reply["pronouns"]
+        parts.assign(cast, draft)
         await self._link(draft, ("friendship", "grudge", "debt"))
-        for purpose in VENUES:
-            fields = {"name": NAME} | ({"dish": PHRASE} if purpose == "eatery" else {})
-            taken = [venue.name for venue in draft.venues] + [character.name for character in draft.characters]
-            reply = await self._ask("venue", f"a place: {purpose}", fields, draft, taken, purpose=purpose)
-            draft.venues.append(Venue(reply["name"], purpose, reply.get("dish", "")))
-        for character in draft.characters:
-            await self._write_soul(draft, character)
+        for position, (character, part) in enumerate(zip(draft.characters, cast, strict=True)):
+            await self._write_soul(draft, character, part, parts.described(part, position, draft))
         reply = await self._ask("expenses", "bad luck", {f"item_{number}": PHRASE for number in (1, 2, 3)}, draft)
         draft.expenses = list(dict.fromkeys(reply.values()))
         return draft
@@ -63,9 +82,9 @@ class Planner:
         await self._link(draft, ("friendship", "grudge"))
         return draft
 
-    async def _cast(self, draft: Draft, step: str, more: Fields) -> dict[str, str]:
-        taken = [character.name for character in draft.characters]
-        reply = await self._ask(step, f"a {step}", {"role": PHRASE, "name": NAME, **more}, draft, taken)
+    async def _cast(self, draft: Draft, step: str, more: Fields, **values: Any) -> dict[str, str]:
+        taken = [*(character.name for character in draft.characters), *(venue.name for venue in draft.venues)]
+        reply = await self._ask(step, f"a {step}", {"role": PHRASE, "name": NAME, **more}, draft, taken, **values)
         draft.characters.append(Character(reply["name"], reply["role"]))
         return reply
 
@@ -73,25 +92,29 @@ class Planner:
         """The kinds are dealt out in turn, since a model left to itself makes everyone friends."""
         for position, character in enumerate(draft.characters):
             tied = {end for c in draft.connections if character.name in (c.by, c.to) for end in (c.by, c.to)}
-            others = [other.name for other in draft.characters if other is not character]
-            kind, others = kinds[position % len(kinds)], [name for name in others if name not in tied] or others
+            kind = "friendship" if character.is_child else kinds[position % len(kinds)]
+            others = [other.name for other in draft.characters if other is not character and not other.is_child]
+            others = [name for name in others if name not in tied | {character.circumstances.get("spouse")}] or others
             fields: Fields = {"other": others, "over": PHRASE}
             reply = await self._ask("link", f"a link for {character.name}", fields, draft, who=character, kind=kind)
             draft.connections.append(Connection(character.name, reply["other"], kind, reply["over"]))
 
-    async def _write_soul(self, draft: Draft, character: Character) -> None:
-        jobs = [venue.name for venue in draft.venues if venue.purpose != "home"]
+    async def _write_soul(self, draft: Draft, character: Character, part: parts.Part, about: str) -> None:
+        jobs = {venue.name: venue.purpose for venue in draft.venues if venue.purpose not in ("home", "house")}
         fields: Fields = {
             **{"life": PARAGRAPH, "voice": SENTENCE, "dislikes": SENTENCE, "goal": SENTENCE, "secret": SENTENCE},
-            **{"trait": TRAITS, "workplace": jobs},
+            **{"trait": TRAITS, **({} if part.job else {"workplace": list(jobs)})},
         }
-        reply = await self._ask("soul", f"{character.name}'s soul", fields, draft, who=character)
-        character.prose = render("plan_resident_soul.j2", who=character, draft=draft, **reply)
-        character.job, character.traits = reply["workplace"], [reply["trait"]]
+        reply = await self._ask(
+            "soul", f"{character.name}'s soul", fields, draft, who=character, part=part, about=about
+        )
+        character.prose = render("plan_resident_soul.j2", who=character, draft=draft, part=part, about=about, **reply)
+        character.job, character.traits = part.job or jobs[reply["workplace"]], [reply["trait"]]
 
     async def _ask(
         self, step: str, doing: str, fields: Fields, draft: Draft | None, taken: Collection[str] = (), **values: Any
     ) -> dict[str, str]:
+        assert self._models, "a planner with no model has its own answers"
         self._step += 1
         self._on_step(f"Step {self._step} of {self._steps}: {doing}")
         schema = {name: text_schema(spec) if isinstance(spec, int) else one_of(spec) for name, spec in fields.items()}
@@ -104,7 +127,8 @@ class Planner:
                 reply = await self._models.ask(Request(render("planner.j2"), user, object_schema(schema), room, seed))
                 if reply is None:
                     mend = self._models.why_offline or "Choose a backend with --llm, or set LLM_PRIMARY."
-                    raise TownError(f"Planning needs a language model, and none is in use. {mend}")
+                    stock = " Or add --from blank, for stock parts that suit the premise." if step == "town" else ""
+                    raise TownError(f"Planning needs a language model, and none is in use. {mend}{stock}")
                 return _read(fields_of(reply), fields, taken)
             except Invalid as invalid:
                 fault = str(invalid)

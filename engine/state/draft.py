@@ -1,10 +1,13 @@
 """A town that has been thought up but not yet written to a folder."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
-Purpose = Literal["home", "eatery", "shop", "work", "hangout"]
+from engine.state.soul import ADULT_AGE
+
+Purpose = Literal["home", "work", "eatery", "hangout", "shop", "house", "school", "landmark"]
 Bond = Literal["friendship", "grudge", "debt"]
+OFFICE = "chair"
 
 
 @dataclass
@@ -15,6 +18,12 @@ class Character:
     job: str | None = None
     traits: list[str] = field(default_factory=list)
     pretend_tools: list[str] = field(default_factory=list)
+    circumstances: dict[str, Any] = field(default_factory=dict)
+    """Further front matter."""
+
+    @property
+    def is_child(self) -> bool:
+        return bool(self.circumstances.get("age", ADULT_AGE) < ADULT_AGE)
 
 
 @dataclass(frozen=True)
@@ -25,12 +34,15 @@ class Connection:
     over: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Venue:
     name: str
     purpose: Purpose
+    """Also its id."""
+    kind: str
     dish: str = ""
     """The dish at an eatery."""
+    owner: str | None = None
 
 
 @dataclass
@@ -38,7 +50,11 @@ class Draft:
     name: str
     setting: str
     symbol: str = "$"
+    theme: str | None = None
+    """A team has none."""
     characters: list[Character] = field(default_factory=list)
     connections: list[Connection] = field(default_factory=list)
     venues: list[Venue] = field(default_factory=list)
     expenses: list[str] = field(default_factory=list)
+    chair: str | None = None
+    """Who holds the town's office."""

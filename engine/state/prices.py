@@ -36,9 +36,12 @@ def reckoned(town: Blueprint) -> Reckoning:
     }
     for source, (sums, usual) in evidence.items():
         if stated := [coins for coins in sums if coins]:
-            return Reckoning(max(0.0001, _two_figures(median(stated) / usual)), source)
-    symbol = "" if money.unit else money.symbol.strip(" .").casefold()
-    return Reckoning(SCALES.get(symbol, SCALE_OF_A_STRONG_CURRENCY), "the currency")
+            return Reckoning(max(0.0001, two_figures(median(stated) / usual)), source)
+    return Reckoning(scale_of("" if money.unit else money.symbol), "the currency")
+
+
+def scale_of(symbol: str) -> float:
+    return SCALES.get(symbol.strip(" .").casefold(), SCALE_OF_A_STRONG_CURRENCY)
 
 
 def at_scale(town: Blueprint, coins: float) -> float:
@@ -46,9 +49,9 @@ def at_scale(town: Blueprint, coins: float) -> float:
     scale = town.config.money.scale
     if scale == 1 or not coins:
         return coins
-    size = max(town.payable(_two_figures(abs(coins) * scale)), exact(0.01) if town.has_small_change else 1)
+    size = max(town.payable(two_figures(abs(coins) * scale)), exact(0.01) if town.has_small_change else 1)
     return size if coins > 0 else -size
 
 
-def _two_figures(number: float) -> float:
+def two_figures(number: float) -> float:
     return float(f"{number:.2g}")

@@ -20,8 +20,8 @@ class Offer(NamedTuple):
     fills: int = 60
 
 
-USUAL_RENT = 800
-"""A week's, at a scale of 1."""
+USUAL_RENT, USUAL_PRICE = 800, 7000
+"""A week of a home, and the whole of a business, at a scale of 1."""
 _QUIET = Offer("sit quietly")
 OFFERS = {
     "shop": Offer(odd_job="stacking shelves"),
@@ -77,6 +77,8 @@ def _furnished(place: Place, town: Blueprint) -> Place:
         usual["meal"] = Meal(dishes=offer.dishes, price=price, fills=offer.fills)
     if kind.name == "shop" and money.groceries in town.config.goods:
         usual["sells"] = (money.groceries,)
+    if kind.purpose in ("food", "shop") or kind.name in ("workshop", "salon"):
+        usual["price"] = at_scale(town, USUAL_PRICE) if town.is_themed else None
     if kind.purpose == "home" and town.is_themed:
         usual["rent"] = at_scale(town, USUAL_RENT)
     return defaulted(place, **usual)

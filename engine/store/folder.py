@@ -65,14 +65,14 @@ class TownFolder:
         self._last: Blueprint | None = None
         self._last_files: tuple[object, ...] = ()
 
-    def blueprint(self) -> Blueprint:
+    def blueprint(self, *, may_be_empty: bool = False) -> Blueprint:
         """The town as its files now stand. Raises one error that lists every fault."""
-        survey = self.survey()
+        survey = self.survey(may_be_empty=may_be_empty)
         if survey.faults:
             raise TownError("\n".join(survey.faults))
         return survey.town
 
-    def survey(self) -> Survey:
+    def survey(self, *, may_be_empty: bool = False) -> Survey:
         self.require_town()
         # Later on, each path is checked as it is used.
         faults = [] if self._last else list(paths.stray_links(self.root))
@@ -103,7 +103,7 @@ class TownFolder:
             for resident in self._residents()
         }
         faults += _namesakes(list(souls.values()))
-        if not souls:
+        if not (souls or may_be_empty):
             faults += ["agents/: nobody lives here. Add a resident with: mohalla add NAME", *self.skipped]
         last, files = self._last, (config, town_map, calendar, own)
         if not (last and all(map(operator.is_, files, self._last_files)) and last.souls == souls):

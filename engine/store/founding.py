@@ -18,7 +18,7 @@ from jinja2 import Template
 
 from engine.errors import TownError
 from engine.state.blueprint import Blueprint
-from engine.state.soul import TRAITS
+from engine.state.soul import TRAITS, FrontMatter
 from engine.store import textfile
 from engine.store.folder import MAX_RESIDENTS, TownFolder
 from engine.store.paths import inside
@@ -34,7 +34,7 @@ def new_town(target: Path, model: Path, residents: int | None = None) -> None:
     """Copies what people wrote in `model`, and none of its history. A failure leaves no half-made folder."""
     if residents is not None and not 1 <= residents <= MAX_RESIDENTS:
         raise TownError(f"--residents is {residents}. Choose from 1 to {MAX_RESIDENTS}.")
-    town = TownFolder(model).blueprint()
+    town = TownFolder(model).blueprint(may_be_empty=True)
     town = replace(town, souls={who: soul for who, soul in town.souls.items() if not soul.front.arrived})
     wanted = residents or len(town.souls)
     with made_whole(target) as draft:
@@ -100,6 +100,7 @@ def require_newcomer(root: Path, resident: str, name: str) -> None:
 
 
 def _copy(model: Path, draft: Path, residents: list[str]) -> None:
+    (draft / "agents").mkdir(parents=True)
     wanted = [f"world/{file}" for file in WORLD_FILES]
     wanted += [f"agents/{resident}{part}" for resident in residents for part in ("/soul.md", *PORTRAITS)]
     for file in wanted:
@@ -129,10 +130,12 @@ def _extras(town: Blueprint) -> Iterator[tuple[str, str]]:
     extras, luck, blank = town.config.extras, Random(town.config.seed), template("extra_soul.md.j2")
     names = [f"{name} {surname}" for name in extras.names for surname in extras.surnames] or ["Neighbour"]
     luck.shuffle(names)
+    earners = [soul.front for soul in town.souls.values() if not (soul.is_child or town.livings[soul.id].income)]
+    jobs = [FrontMatter(job=place.id) for place in town.map.locations if place.purpose not in ("home", "leisure")]
     for number in count():
         lap, position = divmod(number, len(names))
         name = names[position] + (f" {lap + 1}" if lap else "")
-        front = luck.choice(list(town.souls.values())).front.model_dump(
+        front = luck.choice(earners or jobs or [FrontMatter()]).model_dump(
             mode="json", include={"routine", "home", "job", "wage"}
         )
         front |= {"name": name, "traits": {trait: luck.randint(1, 9) / 10 for trait in TRAITS}}

@@ -15,10 +15,13 @@ from engine.store.validating import MOST_FAULTS, Model, validate
 
 
 def from_json(model: type[Model], text: str, file: str, remark: Callable[[str], None] | None = None) -> Model:
-    """A key that stands twice is refused, unless there is a `remark` to hear of it."""
+    """A key that stands twice is refused, unless there is a `remark` to hear of it. Then one that starts with //
+    is a comment.
+    """
     text, repeated = plain(text), list[str]()
 
     def noting_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        pairs = [(key, value) for key, value in pairs if not (remark and key.startswith("//"))]
         if len(table := dict(pairs)) < len(pairs):
             repeated.extend(key for key, times in Counter(key for key, _ in pairs).items() if times > 1)
         return table

@@ -65,7 +65,7 @@ def _recast_settings(root: Path, absent: _Absent) -> None:
 def _recast_events(root: Path, absent: _Absent) -> None:
     text = _text(root, "world/events.json").strip() or "{}"
     events = json.loads(text)
-    for entries in (entries for entries in events.values() if isinstance(entries, list)):
+    for entries in (it for key, it in events.items() if isinstance(it, list) and not key.startswith("//")):
         _remove(entries, [one for one in entries if absent.is_needed_by(one.get("plant") or one)])
     if events != json.loads(text):
         textfile.replace_in(root, "world/events.json", json.dumps(events, indent=2, ensure_ascii=False) + "\n")

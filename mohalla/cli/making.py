@@ -15,20 +15,28 @@ from mohalla.making.ready_made import new_town
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that is new or empty.")],
     source: Annotated[
-        str, typer.Option("--from", metavar="NAME", help="A ready-made town, or a folder, to copy.")
+        str, typer.Option("--from", metavar="NAME", help="gurgaon, marea, blank, village, workshop, or a folder.")
     ] = "gurgaon",
     residents: Annotated[int | None, typer.Option(metavar="N", help="How many live there.")] = None,
-    premise: Annotated[str | None, typer.Option(metavar="TEXT", help="Have a model think the town up.")] = None,
+    premise: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Have a model think the town up; with --from blank, no model.")
+    ] = None,
     llm: LlmOption = None,
 ) -> None:
     """Make a fresh town."""
     if premise is None:
         new_town(folder.expanduser(), source, residents)
-    elif source != "gurgaon":
-        raise TownError("--premise and --from do not go together. Give one of them.")
+    elif source.casefold() not in ("gurgaon", "blank"):
+        raise TownError("--premise and --from do not go together, but for --from blank. Give one of them.")
     else:
-        imagine_town(folder.expanduser(), premise, 6 if residents is None else residents, llm=llm, on_step=complain)
-    say(f"Made a town in {folder}. Watch it with: mohalla --town {folder}")
+        size, from_stock = 6 if residents is None else residents, source.casefold() == "blank"
+        imagine_town(folder.expanduser(), premise, size, llm=llm, on_step=complain, from_stock=from_stock)
+        if from_stock:
+            say("No model was asked, so its people are stock parts. Make them your own in agents/.")
+    if any(folder.expanduser().glob("agents/*/soul.md")):
+        say(f"Made a town in {folder}. Watch it with: mohalla --town {folder}")
+    else:
+        say(f"Made a town in {folder}. Nobody lives there yet. Add somebody with: mohalla add NAME --town {folder}")
 
 
 def add(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from engine.mind.planner import Planner
+from engine.mind.stock_planner import StockPlanner
 from engine.state.draft import Draft
 from engine.store.drafting import write_town
 from engine.store.founding import require_vacant
@@ -20,10 +21,17 @@ def imagine_town(
     *,
     llm: str | None = None,
     on_step: Callable[[str], None] = lambda step: None,
+    from_stock: bool = False,
 ) -> Path:
-    """Has a model think up a town, and writes it to `folder`. A failure leaves nothing behind."""
+    """Has a model think up a town, and writes it to `folder`. A failure leaves nothing behind.
+
+    With `from_stock` no model is asked: the words of the `premise` choose among stock parts.
+    """
     require_vacant(Path(folder))
-    write_town(Path(folder), plan("town", premise, residents, llm, on_step))
+    if from_stock:
+        write_town(Path(folder), asyncio.run(StockPlanner(premise, residents, on_step).town()))
+    else:
+        write_town(Path(folder), plan("town", premise, residents, llm, on_step))
     return Path(folder)
 
 
