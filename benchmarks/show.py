@@ -10,7 +10,7 @@ from engine.store.director_store import DirectorStore
 from mohalla import History, Town, new_town
 
 AFTERNOON, MOST_LEADS = 15 * 60 + 30, 4
-FIRST_DAYS, SEASONS, SEASON_DAYS = range(11, 31), (11, 12), 30
+FIRST_DAYS, SEASONS, SEASON_DAYS = range(11, 21), (11, 12), 30
 _DATED = re.compile(r"\w+day(, \d\d:\d\d)?: ")
 
 

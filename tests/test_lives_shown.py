@@ -64,7 +64,8 @@ def test_a_phone_shows_the_episode_the_inspector_a_life_and_the_season(page, sag
         page.locator("#departed button").click()
         expect(page.locator(".biography")).to_contain_text("Chand left town for good")
 
-    assert cli("export", file := tmp_path / "asha.html", "--who", "asha", "--town", saga).status == 0
+    file = tmp_path / "asha.html"
+    assert cli("export", file, "--who", "asha", "--town", saga).status == 0
     page.context.set_offline(True)
     page.goto(file.as_uri())
     expect(page.locator("#life")).to_contain_text(WANT)

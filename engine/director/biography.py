@@ -6,7 +6,7 @@ from random import Random
 from pydantic import BaseModel
 
 from engine.director.arcs import Beat
-from engine.director.introductions import description
+from engine.director.introductions import description, in_the_past
 from engine.director.particulars import filled
 from engine.director.script import moment_of, people_in, types_of
 from engine.state.blueprint import Blueprint
@@ -50,11 +50,14 @@ def biography(archive: Archive, world: WorldState, town: Blueprint, resident: st
     found = archive.events(key=f"who:{resident}", types=types, ticks=(0, world.tick), last=MOST_EVENTS)
     events = [event for event in found if _belongs(event, resident)]
     gained, lost = _people(archive, world, resident, events)
+    is_here = resident in world.residents
     return Biography(
         id=resident,
         name=world.name(resident),
-        description=description(world, town, resident),
-        has_left=resident not in world.residents,
+        description=description(world, town, resident)
+        if is_here
+        else in_the_past(description(archive.world(0), town, resident)),
+        has_left=not is_here,
         chapters=[_chapter(world, Wording(world, town), part, is_last) for part, is_last in _parts(world, events)],
         gained=gained,
         lost=lost,

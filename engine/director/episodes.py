@@ -84,7 +84,7 @@ def _worth(world: WorldState, ambition: Ambition, contested: Counter[str], noteb
     meant = [intention for intention in owner.intentions if intention.ambition == ambition.id]
     # Two lead each day, so a fair turn comes round in half as many days as there are people.
     waited = (world.now.day - notebook.starred.get(ambition.owner, -2)) / max(1, len(world.residents) / 2)
-    return (
+    return float(
         script().storylines.get(ambition.kind, Storyline()).stakes
         + DEADLINE * 0.5 ** (max(0, days_left - 0.6) / 2)
         + COLLISION * min(MOST_COLLISIONS, collisions)

@@ -41,6 +41,11 @@ def description(world: WorldState, town: Blueprint, resident: str) -> str:
     return f"{opening} {as_sentence(living.partition(', at ')[0])}".strip()
 
 
+def in_the_past(words: str) -> str:
+    """A description of someone who has left."""
+    return re.sub(r"(?<=\. )(Own|Work|Live)s\b", lambda verb: f"{verb[1].removesuffix('e')}ed", words)
+
+
 def _opening(prose: str) -> str:
     """The first sentence, as far as it reads as a caption: a soul speaks to its resident, and a card does not."""
     paragraph = next((part for part in prose.split("\n\n") if part.strip()[:1].isalpha()), "")

@@ -33,6 +33,7 @@ def reshot(take: Take, event: Logged) -> Take:
     )
     front_page = [it for it in take.direction.inserts if it.kind == "front_page" and event.id in it.events]
     shot = shot.model_copy(update={"conversation": talk[0].get("conversation") if talk else None})
+    shot = take.direction.shot if front_page and event.actor not in here else shot
     ambition = pursuit(take.world, lead, [event], None)
     stakes = stakes_of(take.world, ambition, None) if ambition and ambition.id == event.get("ambition") else None
     changes = {"shot": shot, "inserts": front_page, "stakes": stakes, "least_seconds": 0}
@@ -68,7 +69,8 @@ def followed(frame: Frame, resident: str | None) -> Frame:
 
 
 def line_behind(event: Logged, events: list[Logged]) -> Logged | None:
+    """The line of the same tick that brought it about, however many steps lie between."""
     lines = [line for line in events if line.type == "said"]
-    return next((e for e in lines if e.id == event.id or (event.turn and e.turn == event.turn)), None) or next(
-        (line for line in lines if line.id in event.causes), None
-    )
+    own = next((e for e in lines if e.id == event.id or (event.turn and e.turn == event.turn)), None)
+    causes = (line_behind(cause, events) for cause in reversed(events) if cause.id in event.causes)
+    return own or next(filter(None, causes), None)
