@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from benchmarks.bench import PROGRAM, scratch, verdict
@@ -57,6 +58,8 @@ def on_air(program: str, settings: dict[str, str], speed: float | None) -> Itera
                 if not found:
                     raise SystemExit("The town did not start.")
                 yield f"ws{found[1]}ws"
+            except ConnectionClosed:
+                raise SystemExit(f"The town stopped by itself, with status {process.wait(30)}.") from None
             finally:
                 process.kill()
 

@@ -1,12 +1,16 @@
-"""Runs the real program again and again, and kills it outright each time: dying.py SEED KILLS ARGUMENTS
+"""Puts a town on the air again and again, and kills it outright each time: dying.py SEED KILLS TOWN
 
-Each kill comes at a seeded passage through one of SITES. It prints where.
+Each kill comes at a seeded passage through one of SITES. It prints where, and each tick that is played, with the lead.
 """
 
 import os
 import random
+import shutil
 import signal
 import sys
+import tempfile
+import time
+from functools import cache
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -17,10 +21,14 @@ import engine.loop  # noqa: F401
 from engine.director.director import Director
 from engine.mind import templates
 from engine.state.tick import Tick
-from engine.store import diary, textfile
+from engine.store import bookmark, diary, folder, textfile
 from engine.store.director_store import DirectorStore
 from engine.store.store import Store
-from mohalla.cli import main
+from mohalla import Town
+from mohalla.live import lookahead
+from mohalla.live.broadcast import Broadcast
+from viewer.stage import room
+from viewer.stage.playout import Playout
 
 # Each with the most passages to let by. A call is two: going in, and coming out.
 SITES = {
@@ -33,6 +41,7 @@ SITES = {
     "before a rename": (Path, "replace", 8),
     "directing": (Director, "direct", 4),
     "committing the show": (DirectorStore, "_put", 8),
+    "keeping the picture's place": (bookmark, "write", 6),
     "half way through a diary entry": (diary.Diary, "_write", 6),
 }
 
@@ -61,14 +70,33 @@ def doom(site, passages):
     setattr(owner, name, torn if owner is diary.Diary else watched)
 
 
+def go_on_air(town):
+    broadcast, play = Broadcast(Town(town), speed=64, ahead=4), Playout.play
+
+    def playing(playout, frame, **options):
+        play(playout, frame, **options)
+        print(f"Played {frame.tick} with {broadcast.ticks_ahead} ahead", flush=True)
+
+    Playout.play = playing
+    broadcast.start()
+    while not broadcast.stopped:
+        time.sleep(0.05)
+    broadcast.finish()
+
+
+# These would otherwise be read again at each start, and nobody is looking at the art.
+folder.soul_from = cache(folder.soul_from)
+room.atlas_for = lookahead.atlas_for = lambda *arguments: None
 for template in templates.environment().list_templates():
     templates.environment().get_template(template)
+with tempfile.TemporaryDirectory() as scratch, Town(shutil.copytree(sys.argv[3], f"{scratch}/town")) as rehearsal:
+    rehearsal.run(2)
 luck = random.Random(sys.argv[1])
 for _ in range(int(sys.argv[2])):
     site = luck.choice(list(SITES))
     passages = luck.randint(1, SITES[site][2])
     if not (child := os.fork()):
         doom(site, passages)
-        main(sys.argv[3:])
+        go_on_air(sys.argv[3])
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
     print(f"Killed {site}", flush=True)

@@ -55,7 +55,7 @@ class Broadcast:
         self._playout = Playout(frame, speed or left.speed, paused=left.paused, played=not (self.resumed and left.tick))
         self._lookahead = Lookahead(town, self._playout, Ready(frame, self._blueprint, self.atlas), ahead)
         self._backend_status = BackendStatus(town)
-        self._commands, self._obeying = Commands(town.models, self._playout, self._when_it_shows), asyncio.Lock()
+        self._commands, self._obeying = Commands(town, self._playout, self._when_it_shows), asyncio.Lock()
         self._message, self._message_until, self._notices_shown = "", 0.0, len(town.notices)
         self._running: Future[None] = Future()
         self.status = self._status()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from engine.llm.request import Failure
 from engine.llm.settings import PROVIDERS
-from engine.llm.switchboard import Switchboard
+from mohalla.town import Town
 from viewer.stage.playout import Playout
 from viewer.stage.studio import Command
 
@@ -12,9 +12,9 @@ from viewer.stage.studio import Command
 class Commands:
     """`when_it_shows` gives the words that follow "It shows", or none if that is at once."""
 
-    def __init__(self, models: Switchboard, playout: Playout, when_it_shows: Callable[[], str | None]) -> None:
-        self.spread = models.settings.spread_allowance
-        self._models, self._playout, self._when_it_shows = models, playout, when_it_shows
+    def __init__(self, town: Town, playout: Playout, when_it_shows: Callable[[], str | None]) -> None:
+        self.spread = town.settings.spread_allowance
+        self._models, self._playout, self._when_it_shows = town.models, playout, when_it_shows
 
     async def carry_out(self, command: Command, *, is_metered: bool) -> str:
         """Raises a Failure that says why not."""

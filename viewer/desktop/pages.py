@@ -108,11 +108,11 @@ def _rumour(room: ReadingRoom, fact: int, tick: int) -> Page:
 
 
 def _paper(room: ReadingRoom, until: int, tick: int) -> Page:
-    issue, *earlier = room.editions(until, last=2) or [None]
-    if issue is None:
+    if not (issues := room.editions(until, last=2)):
         return Page("The Chronicle", [Paragraph("The first edition is not out yet.", "aside")])
+    issue, *earlier = issues
     paragraphs = [Paragraph(f"Day {issue.day}, {issue.edition} edition", "aside")]
-    paragraphs += [Paragraph("The issue before", link=Link("paper", older.tick)) for older in earlier if older]
+    paragraphs += [Paragraph("The issue before", link=Link("paper", older.tick)) for older in earlier]
     for story in filter(None, (*issue.stories, issue.cliffhanger)):
         paragraphs += [Paragraph(story.headline, "label"), Paragraph(story.text)]
         with room.archive() as archive:
