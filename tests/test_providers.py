@@ -125,6 +125,14 @@ def test_a_fault_of_one_prompt_costs_one_turn_even_in_a_town_that_waits(tmp_path
     assert named in "".join(town.notices) and "API key" not in "".join(town.notices)
 
 
+@pytest.mark.parametrize("status", [403, 500])
+def test_a_server_that_was_answering_and_fails_on_one_prompt_stays_up(model, monkeypatch, status):
+    monkeypatch.setenv("LLM_RETRY_SECONDS", "0.01")
+    model.answer = lambda call: Answer(status=status) if "bela" in call.system else valid(call)
+    _, failure, models = ask("ollama", "asha", "bela")
+    assert (failure.kind, models.client.down) == ("prompt", None)
+
+
 def test_a_server_that_rejects_everybody_is_down(hosted):
     hosted.answer = lambda call: Answer("no thanks", status=400)
     *failures, models = ask("ollama", "asha", "bela", "chand")

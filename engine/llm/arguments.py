@@ -17,7 +17,7 @@ AGAINST_PARROTING = {"repeat_penalty": 1.15, "repeat_last_n": 320}
 """Without it, a small model drawn that coolly says the last speaker's line back."""
 NO_KEY = "none"
 _NOT_IN_STRICT_MODE = ("minLength", "maxLength")
-_SCHEMA_NOTE = Path(__file__).with_name("schema_note.txt").read_text(encoding="utf-8")
+SCHEMA_NOTE = Path(__file__).with_name("schema_note.txt").read_text(encoding="utf-8")
 
 
 def arguments_for(
@@ -70,7 +70,7 @@ def _prompt(request: Request, backend: Backend, dialect: Dialect) -> dict[str, A
     wanted, user = next(iter(dialect.formats), None), request.user
     # Ollama's cloud takes a schema, and does not hold a model to it.
     if wanted != "json_schema" or (backend.provider == "ollama" and backend.hosted):
-        user += f"\n\n{_SCHEMA_NOTE}{json.dumps(request.schema, ensure_ascii=False)}"
+        user += f"\n\n{SCHEMA_NOTE}{json.dumps(request.schema, ensure_ascii=False)}"
     system: dict[str, Any] = {"role": "system", "content": request.system}
     # Other makers cache a prompt's start unasked.
     if dialect.extras and backend.route.startswith("openrouter/anthropic/"):

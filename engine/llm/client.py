@@ -13,6 +13,7 @@ from engine.llm.prompting import Prompting
 from engine.llm.rate_limit import RateLimit
 from engine.llm.request import Ask, Backend, Failure, Priority, Request
 from engine.llm.retry import Retry
+from engine.llm.second_opinion import SecondOpinion
 from engine.llm.servers import Failover, Servers
 from engine.llm.settings import ModelSettings
 from engine.llm.spending import Cap, Charge, FirstAlone, Spending
@@ -27,7 +28,9 @@ IDLE_SECONDS = 0.05
 
 
 class BackendClient:
-    """A request passes the queue, fitness, the breaker, the retries, the rate limit, failover, hold and the cap."""
+    """A request passes through these, in order: the queue, fitness, the breaker, the second opinion, the retries, the
+    rate limit, the failover, the hold and the cap.
+    """
 
     def __init__(self, backend: Backend, settings: ModelSettings, tell: Callable[[str], None]) -> None:
         self.backend = backend
@@ -36,7 +39,7 @@ class BackendClient:
         slots = settings.llm_parallel or (HOSTED_SLOTS if backend.hosted else 1)
         self._servers = Servers(backend.addresses, slots, Prompting.of(backend, settings).one_prompt_warm)
         retry = Retry(self._ask_once_loaded, settings.llm_retry_seconds, is_down=lambda: self.down is not None)
-        self._breaker = Breaker(retry.ask, settings.llm_retry_seconds)
+        self._breaker = Breaker(SecondOpinion(retry.ask, self._ask_once_loaded).ask, settings.llm_retry_seconds)
         self.fitness = Fitness(self._breaker.ask, backend, settings.llm_retry_seconds)
         self._cap: Cap | None = None
         self._price = Price("local")

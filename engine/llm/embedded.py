@@ -14,7 +14,9 @@ from litellm.llms.custom_llm import CustomLLM, CustomLLMError
 from engine.llm.request import Failure
 from engine.llm.settings import ModelSettings
 
-_PASSED_ON = ("max_tokens", "temperature", "seed", "response_format", "repeat_penalty", "repeat_last_n")
+_PASSED_ON = ("max_tokens", "temperature", "seed", "repeat_penalty", "repeat_last_n")
+_ON_ONE_LINE = {"x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}}
+"""A model that may indent its JSON spends a third of a short reply on that, and sometimes cannot stop."""
 _ERROR_LOGS_ONLY = 0
 LONGEST_WAIT_AT_EXIT_SECONDS = 20
 
@@ -82,7 +84,10 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
 
     async def _generate(self, path: str, messages: Any, options: dict[str, Any]) -> AsyncIterator[dict[str, Any]]:
         """Always streams, because only a stream can be told to stop."""
+        from xllamacpp import json_schema_to_grammar
+
         request = {name: options[name] for name in _PASSED_ON if name in options}
+        request["grammar"] = json_schema_to_grammar(options["response_format"]["json_schema"]["schema"] | _ON_ONE_LINE)
         request |= {"messages": messages, "stream": True, "stream_options": {"include_usage": True}}
         request["chat_template_kwargs"] = {"enable_thinking": False}
         request["cache_prompt"] = path not in self._uncached

@@ -14,7 +14,7 @@ REASON_CHARACTERS = 300
 DAILY_QUOTA_REST_SECONDS, NO_CREDIT_REST_SECONDS = 3600, 900
 """A provider may name a wait of seconds for a quota that comes back tomorrow."""
 _FILTER = re.compile(
-    r"content_filter|content[_ ](?:management )?policy|ResponsibleAI|requires moderation|was flagged|invalid_prompt"
+    r"content_filter|content[_ ](?:management )?policy|ResponsibleAI|moderation|flagged|request blocked|invalid_prompt"
     r"|PROHIBITED_CONTENT|data_inspection_failed|Content Exists Risk",
     re.IGNORECASE,
 )
@@ -92,7 +92,7 @@ def from_status(
             return Failure("key", f"{name} refused the user and password (HTTP {status}). Check {address}.")
         return Failure("key", f"{name} refused the API key (HTTP {status}). {'Check' if backend.key else 'Set'} {key}.")
     if status == 403:
-        return Failure("key", f"{name} refused access {quoted} Check what {key} may use, and from where.")
+        return Failure("request", f"{name} refused access {quoted} If it always does, check what the account may use.")
     if status == 404 and NO_ROUTE not in reason:
         return Failure("model", _not_found(backend, reason, quoted, f"Check {model} and {address}."))
     if status == 429:

@@ -22,7 +22,7 @@ _MENDS = {
     "content filter": "Soften the souls, relax the filter, or choose another provider.",
     "refusal": "The model will not play a part. Choose another.",
     "LLM_CONTEXT_TOKENS": "",
-    "rejected the request": "",
+    "(HTTP ": "",
 }
 
 

@@ -152,7 +152,9 @@ class Switchboard:
 
     def _prompting_for(self, own: str | None) -> Prompting:
         """An interview may come with no tick at all."""
-        return self.prompting.get(own or "") or Prompting.of(self.client and self.client.backend, self.settings)
+        return self.prompting.get(own or "") or Prompting.of(
+            self.client.backend if self.client else None, self.settings
+        )
 
     async def ask(self, request: Request) -> Reply | None:
         """None means that no model is in use. A switch moves a request that is under way to the new backend."""
