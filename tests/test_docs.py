@@ -50,9 +50,13 @@ def test_the_python_runs(page, capsys):
 
 def test_the_files_make_a_town(tmp_path):
     town_map, calendar = blocks("making-a-town.md", "json")
-    gurgaon = new_town(tmp_path / "gurgaon", residents=1)
-    (gurgaon / "agents/arjun/soul.md").write_text(blocks("making-a-town.md", "markdown")[0], encoding="utf-8")
-    assert cli("check", "--town", gurgaon).status == 0
+    blank = new_town(tmp_path / "blank", "blank")
+    for name, soul in zip(("ann", "ben"), blocks("making-a-town.md", "markdown"), strict=True):
+        (blank / "agents" / name).mkdir()
+        (blank / "agents" / name / "soul.md").write_text(soul, encoding="utf-8")
+    (blank / "world/town.toml").write_text(blocks("making-a-town.md", "toml")[0], encoding="utf-8")
+    checked = cli("check", "--town", blank)
+    assert (checked.status, "agents/" in checked.out) == (0, False), checked.out
     for file, text in {"world/map.json": town_map, "world/events.json": calendar, "agents/a/soul.md": "A."}.items():
         (tmp_path / "own" / file).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "own" / file).write_text(text, encoding="utf-8")

@@ -87,7 +87,7 @@ def _warning(town: Blueprint, week: budget.Week) -> str:
     return (
         f"agents/{adult}/soul.md: {_names(town, week)} will be broke by about day {week.broke_on}. A week brings in "
         f"{itemised(earns) or 'nothing'}, against {itemised(week.costs | losses)}. "
-        f"Unless that is the story, {_mend(town, adult, -week.balance * MARGIN)}"
+        f"Unless that is the story, {_mend(town, adult, week)}"
     )
 
 
@@ -96,8 +96,13 @@ def _hours(town: Blueprint, resident: str) -> float:
     return budget.HOURS_KEPT * budget.hours_of(town, resident, "work", [job]) if job else 0
 
 
-def _mend(town: Blueprint, resident: str, gap: float) -> str:
-    living, soul = town.livings[resident], town.souls[resident]
+def _mend(town: Blueprint, resident: str, week: budget.Week) -> str:
+    living, soul, gap = town.livings[resident], town.souls[resident], -week.balance * MARGIN
+    if (thrift := living.thrift(town.config)) < 1:
+        # With more to live on, they live a little better.
+        elastic = week.costs.get("bills", 0) + week.costs.get("bad luck", 0)
+        at_most, kept = gap + elastic * (1 / thrift - 1), 1 - elastic / living.income
+        gap = min(at_most, gap / kept) if kept > 0 else at_most
 
     def at_least(coins: float) -> str:
         return sums.figure(max(town.rounded(coins), town.rounded(coins * 1.06)))
