@@ -40,7 +40,10 @@ def save_clip(studio: Held, file: Path) -> None:
     whole = film.of_ticks(studio.room, 1, last)
     drawn = pictures_of(whole, studio.atlas, CLIP_SIZE, CLIP_RATE)
     first, *rest = [Image.frombytes("RGB", CLIP_SIZE, picture, "raw", "RGBX", 0, -1) for picture in drawn]
-    first.save(file, save_all=True, append_images=rest, duration=1000 // CLIP_RATE, loop=0, quality=QUALITY)
+    # With no key frames, only what moves is stored.
+    first.save(
+        file, save_all=True, append_images=rest, duration=1000 // CLIP_RATE, quality=QUALITY, kmin=999, kmax=1000
+    )
     print(f"{file}: {whole.seconds:.0f} s, {file.stat().st_size // 1000} kB")
     if file.stat().st_size > MOST_BYTES:
         raise SystemExit(f"That is over {MOST_BYTES // 1000} kB. Lower CLIP_SECONDS or QUALITY.")

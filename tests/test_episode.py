@@ -10,7 +10,7 @@ MODULE = "(await import('mohalla/episode.js'))"
 
 
 def test_an_episode_plays_from_one_file_with_the_network_off(page, town, tmp_path):
-    hostile = "</script><img src=x onerror=alert(1)>"
+    hostile = "</script><img/src=x/onerror=alert(1)>"
     edit(town / "agents/arjun/soul.md", "routine:", f'name: "{hostile}"\nroutine:')
     live(town, ticks=70)
     file = tmp_path / "day one.html"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.director import chronicle
 from engine.director.pacing import CAMERA_SECONDS, insert_seconds, reading_seconds
+from engine.director.script import people_in, types_of
 from engine.errors import TownError
 from engine.state.show import Insert, Item
 from engine.state.wording import Wording
@@ -16,7 +17,7 @@ from viewer.stage.stories import biography_of, main_scenes
 
 HIGHLIGHTS_SECONDS, LONGEST_RANGE_SECONDS = 54, 600
 SHORTEST_CUT, LONGEST_CUT, FRONT_PAGE_SECONDS, LONGEST_SLATE = 4.0, 11.0, 3.0, 6.5
-MOST_HIGHLIGHTS, LONGEST_CAPTION, STORY_BONUS = 14, 150, 4
+MOST_HIGHLIGHTS, LONGEST_CAPTION, STORY_BONUS = 24, 150, 4
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,13 @@ def of_day(room: ReadingRoom, day: int | None) -> Film:
     with room.archive() as archive:
         wording = Wording(room.world(ticks[-1]), room.town)
         best = chronicle.stories(archive, wording, (ticks[0], ticks[-1]), MOST_HIGHLIGHTS)
+        # A move that made no headline may still be a scene of the episode.
+        moves = archive.events(types=types_of(lambda moment: moment.own), ticks=(ticks[0], ticks[-1]))
+        best += [
+            Item(headline=e.text, text=e.text, events=[e.id], tick=e.tick, residents=people_in(e), drama=e.get("drama"))
+            for e in moves
+            if not chronicle.is_news(e)
+        ]
     inserts = {insert.kind: insert for tick in ticks for insert in room.direction(tick).inserts}
     stories = inserts["title"].events if "title" in inserts else []
     # The episode's own stories first, and then whatever else was big.
@@ -103,6 +111,8 @@ def excerpts(room: ReadingRoom, best: list[Item]) -> list[Cut]:
     """As many as fit a minute, taken from the front of `best` and put in the order of time."""
     cuts, heard = list[Cut](), set[int]()
     for item in best:
+        if sum(cut.seconds for cut in cuts) + SHORTEST_CUT > HIGHLIGHTS_SECONDS:
+            break
         more = _excerpt(room.story_frame(item), item, room)
         lines = {b.event for b in more[0].frame.bubbles if more[0].start <= b.start < more[0].end}
         if lines.isdisjoint(heard) and sum(cut.seconds for cut in (*cuts, *more)) <= HIGHLIGHTS_SECONDS:
