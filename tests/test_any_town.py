@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.mind.particulars import Particulars
 from engine.state.sums import exact
 from engine.store.folder import TownFolder
 from mohalla import History, Town, new_town
@@ -19,7 +20,7 @@ INDIAN = (
     r"₹|\b(rupees?|lakhs?|chai|dhaba|kirana|yaar|ji|arre|beta|india\w*|gurgaon|hindi|hinglish|cricket|monsoon|dal)\b"
 )
 SOULS = {
-    "odd": "---\nname: Odd Berg\ngender: male\nwife: Liv\nchildren: tuva\nhome: house\njob: quay\n---\nYou are Odd, 49.",
+    "odd": "---\nname: Odd Berg\ngender: male\nwife: Liv\nchildren: tuva\nhome: house\njob: quay\n---\nYou are Odd.",
     "liv": "---\nname: Liv Berg\ngender: f\ndaughter: tuva\njob: none\ncoins: 0\nroutine: idle\n---\nYou are Liv.",
     "tuva": "---\nname: Tuva Berg\ncoins: 3.20\n---\nYou are Tuva, a girl of 14.",
     "arne": "---\nname: Arne Moe\nhome: rooms\njob: retired\npension: 310.40\n---\nYou are Arne, 80, a widower.",
@@ -81,6 +82,12 @@ def test_pence_are_conserved_and_shown_in_the_towns_own_unit(lived):
     assert {who: resident["coins"] for who, resident in state["residents"].items()} == {w: purses[w] for w in SOULS}
     assert Decimal(str(world(lived).outside)) == purses[None]
     assert "Tuva got £3.20 for a start in town." in [paid.text for paid in events(lived, "paid")]
+
+
+def test_a_model_that_names_a_sum_with_pence_is_not_taken_to_misquote_it():
+    owed = Particulars("£9.50")
+    assert [owed.is_misquoted_in(f"You owe me {coins}.") for coins in ("£9.50", "£9.5", "£950")] == [False, False, True]
+    assert not owed.missing_from("You owe me £9.50.")
 
 
 def test_a_town_with_no_fraction_in_its_files_has_none_anywhere(tmp_path):

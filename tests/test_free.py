@@ -80,6 +80,11 @@ def test_here_is_200_moves_200(play, model, line):
     assert "Asha gave me ₹200." in second.user and "fence" not in second.user
 
 
+@pytest.mark.parametrize(("wage", "after"), [(11.5, [990.25, 1009.75]), (11, [991, 1009])])
+def test_pence_change_hands_only_in_a_town_that_has_them(play, wage, after):
+    assert purses(play({"words": "Here is 9.75."}, settings=f"[money]\nusual_wage = {wage}")) == after
+
+
 def test_coins_go_to_a_debt_first_and_promising_what_is_owed_does_not_double_it(play):
     debt = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 500, due = "Day 5, 18:00" }]'
     town = play({"words": "Some now, the rest soon.", "pays": 200, "promises": 300}, settings=debt)

@@ -55,7 +55,7 @@ def test_it_makes_a_town_says_where_and_serves_it_with_no_arcade(command, shared
 
 @pytest.mark.parametrize("source", [path.name for path in ROOT.glob("towns/*")])
 def test_every_ready_made_town_is_in_it(command, source):
-    run(command, "new", "town", "--from", source)
+    run(command, "new", "town", "--from", source, *["--residents", 2] * (source == "blank"))
     assert "(tick 2)" in run(command, "--town", "town", "--headless", "--ticks", 2)
 
 
@@ -65,4 +65,4 @@ def test_it_holds_every_file_of_the_program_and_no_history(command):
     missing = [path for path in wanted if path.suffix != ".pyc" and not (installed / path.relative_to(ROOT)).exists()]
     assert missing == []
     carried = {path.name for path in (installed / "mohalla/towns").rglob("*.*")}
-    assert carried == {"soul.md", "town.toml", "map.json", "events.json"}
+    assert carried == {"soul.md", "town.toml", "map.json", "events.json", "lives.toml"}

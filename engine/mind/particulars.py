@@ -5,17 +5,19 @@ from dataclasses import dataclass
 
 from engine.rules.tool import Option
 from engine.rules.view import View
+from engine.state.sums import exact
 from engine.store.search_terms import terms_found, terms_of, words_of
 
 CLAIM_SHARE = 0.4
+_FIGURE = r"(\d{1,9}(?:\.\d\d?)?)"
 _SUM = re.compile(
-    r"(?:[₹$£€¥]|\bRs\.? ?)(\d{1,9})\b|\b(\d{1,9}) (?:rupees|coins|pounds|dollars|euros)\b", re.IGNORECASE
+    rf"(?:[₹$£€¥₽]|\bRs\.? ?|\bkr ?){_FIGURE}\b|\b{_FIGURE} (?:rupees|coins|pounds|dollars|euros)\b", re.IGNORECASE
 )
 
 
-def sums_in(words: str) -> list[int]:
+def sums_in(words: str) -> list[float]:
     """Only figures that are marked as money."""
-    return [int(one or other) for one, other in _SUM.findall(re.sub(r"(?<=\d),(?=\d)", "", words))]
+    return [exact(float(one or other)) for one, other in _SUM.findall(re.sub(r"(?<=\d),(?=\d)", "", words))]
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Particulars:
     def missing_from(self, words: str) -> list[str]:
         said = set(words_of(words))
         missing = [name for name in self.names if not said & set(terms_of(name))]
-        if self.coins and str(self._sum) not in said:
+        if self.coins and str(int(self._sum)) not in said:
             missing.append(self.coins)
         terms = [term for term in terms_of(self.claim) if term not in self.present]
         if terms and len(terms_found(terms, [words])[0]) < CLAIM_SHARE * len(terms):
@@ -52,5 +54,5 @@ class Particulars:
         return bool(self.coins and sums) and self._sum not in sums and not set(sums) <= set(sums_in(self.claim))
 
     @property
-    def _sum(self) -> int:
-        return int(re.sub(r"\D", "", self.coins) or 0)
+    def _sum(self) -> float:
+        return exact(float(found[1])) if (found := re.search(_FIGURE, self.coins)) else 0

@@ -79,7 +79,7 @@ class StockPlanner(Planner):
 
     def _venue(self, purpose: Purpose, kinds: int | Sequence[str]) -> dict[str, str]:
         assert not isinstance(kinds, int)
-        named = ((word, kind.name) for word in self._words if word not in self._used and (kind := kind_called(word)))
+        named = ((word, it.name) for word in self._words if word not in self._used and (it := kind_called(word)))
         usual = self._setting.kinds.get(purpose, kinds[0])
         word, kind = next((entry for entry in named if entry[1] in kinds), ("", usual))
         self._used.add(word)

@@ -20,7 +20,7 @@ class Offer(NamedTuple):
     fills: int = 60
 
 
-USUAL_RENT, USUAL_PRICE = 800, 7000
+USUAL_RENT, USUAL_PRICE = 650, 7000
 """A week of a home, and the whole of a business, at a scale of 1."""
 _QUIET = Offer("sit quietly")
 OFFERS = {

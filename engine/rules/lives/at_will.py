@@ -12,6 +12,7 @@ from engine.rules.society import trade
 from engine.rules.society.speech import SETTLED, Speech
 from engine.rules.tool import Option
 from engine.rules.view import FREE_TO_SPEAK, Turn, View
+from engine.state.sums import Sum
 from engine.state.world import Matter
 from engine.talk.messages import Said
 
@@ -33,7 +34,7 @@ class PutAtWill(scenes.MakeMove, frozen=True):
         cast, world = self.cast, view.world
         if "third" in cast and (cast["third"] not in world.residents or cast["third"] in (view.id, view.other)):
             return "there is no such third person"
-        if self.spends and int(cast["coins"]) > view.me.coins:
+        if self.spends and float(cast["coins"]) > view.me.coins:
             return "they have not got that much"
         if "time" in cast and "place" in self.blanks:
             place = view.town.map.places[str(cast["place"])]
@@ -144,7 +145,7 @@ class InOwnWords(Speech, frozen=True):
 
 
 class _OwnPrice(Speech, frozen=True):
-    coins: int
+    coins: Sum
 
     def buys(self, view: View) -> bool:
         return getattr(self, "seller", view.matter.seller) != view.id

@@ -40,7 +40,7 @@ class Ruling:
     account: str
     consequences: tuple[str, ...] = ()
     whom: str = ""
-    coins: int = 0
+    coins: float = 0
     in_public: bool = False
     secret: int | None = None
 

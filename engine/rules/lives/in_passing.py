@@ -15,8 +15,8 @@ from engine.talk.messages import Said
 class InPassing:
     """`promises` falls due in `days`, or at the town's usual term."""
 
-    pays: int = 0
-    promises: int = 0
+    pays: float = 0
+    promises: float = 0
     days: int = 0
     tells: int | None = None
 
@@ -25,7 +25,7 @@ class InPassing:
             return f"{turn.me.name} has not got {turn.town.money(self.pays)}"
         return "they do not know that" if self.tells is not None and self.tells not in turn.me.beliefs else None
 
-    def apply(self, turn: Turn, said: Said, spent: int) -> list[str]:
+    def apply(self, turn: Turn, said: Said, spent: float) -> list[str]:
         """`spent` is what the line's own move has just paid. Returns why anything could not happen."""
         warrant, world = Warrant(turn.tick, said, {turn.id}, said.witnesses), turn.world
         if self.tells is not None:
@@ -34,14 +34,14 @@ class InPassing:
         return obstacles + promise(warrant, turn.id, said.to, self.promises, self.days)
 
 
-def handing_over(world: WorldState, payer: str, payee: str, coins: int) -> list[Effect]:
+def handing_over(world: WorldState, payer: str, payee: str, coins: float) -> list[Effect]:
     """It goes towards any debt first. The rest is a gift."""
     repaid = min(coins, debts.owed(world, payer, payee))
     effects: list[Effect] = [Repay(debtor=payer, creditor=payee, coins=repaid)] if repaid > 0 else []
     return effects + ([Pay(payer=payer, payee=payee, coins=coins - repaid)] if coins > max(0, repaid) else [])
 
 
-def promise(warrant: Warrant, by: str, to: str, coins: int, days: int) -> list[str]:
+def promise(warrant: Warrant, by: str, to: str, coins: float, days: int) -> list[str]:
     """To promise what is already owed is to name a day for it, and not to owe it twice."""
     world = warrant.tick.world
     coins -= sum(loan.coins for loan in debts.loans(world, by, to))

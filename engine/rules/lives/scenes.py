@@ -150,9 +150,9 @@ class AnswerMove(Speech, frozen=True):
         )
 
 
-def lower_the_sum(turn: Turn, answer: str, coins: int) -> None:
+def lower_the_sum(turn: Turn, answer: str, coins: float) -> None:
     """Before an answer that may be given for less than was asked."""
-    put, asked = _put_to(turn), int(turn.matter.cast.get("coins", 0))
+    put, asked = _put_to(turn), float(turn.matter.cast.get("coins", 0))
     step = put[0].answers.get(answer) if put else None
     if step and isinstance(step.table, AnswerTable) and step.table.or_less and 0 < coins < asked:
         turn.matter = turn.matter.model_copy(update={"cast": turn.matter.cast | {"coins": coins}})

@@ -38,12 +38,13 @@ class Bounds:
 
     speaker: str
     listener: str
-    coins: int
+    coins: float
     names: Mapping[str, str]
     off_limits: frozenset[str]
     is_child: bool
     held: tuple[Claim, ...]
     hidden: tuple[Claim, ...]
+    has_small_change: bool = False
 
     @classmethod
     def of(cls, view: View) -> "Bounds":
@@ -61,6 +62,7 @@ class Bounds:
             tuple(
                 Claim(it.id, it.about or "", it.text) for it in secrets if it.id not in beliefs and it.kind == "secret"
             ),
+            view.town.has_small_change,
         )
 
     def check_words(self, text: str, prompt: str) -> None:

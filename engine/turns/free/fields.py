@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.mind.answers import Invalid, pick
+from engine.state.sums import exact
 from engine.text import one_line, shorten
 
 NONE = "none"
@@ -13,14 +14,14 @@ LARGEST_SUM = 10**9
 DEED_CHARACTERS = 200
 
 
-def amount(fields: Mapping[str, Any], name: str) -> int:
+def amount(fields: Mapping[str, Any], name: str, *, fractions: bool = False) -> float:
     """Some servers ignore the schema, and send "₹1,200" or "none"."""
     found = re.fullmatch(
-        r"[^\w-]*(?:rs\.? ?)?(-?\d+)(?:\.0+)?(?: [^\W\d]+)?", str(fields.get(name)).replace(",", "").casefold()
+        r"[^\w-]*(?:rs\.? ?)?(-?\d+)(\.\d+)?(?: [^\W\d]+)?", str(fields.get(name)).replace(",", "").casefold()
     )
     if found and not (len(found[1]) < 11 and 0 <= int(found[1]) <= LARGEST_SUM):
         raise Invalid(f'"{name}" was not a sum from 0 to {LARGEST_SUM}')
-    return int(found[1]) if found else 0
+    return exact(float(found[1] + (found[2] or "") * fractions)) if found else 0
 
 
 def phrase(fields: Mapping[str, Any], name: str, characters: int) -> str:

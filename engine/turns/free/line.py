@@ -26,7 +26,7 @@ HOURS = [f"{half // 2:02}:{half % 2 * 30:02}" for half in range(12, 47)]
 # Own words do all that these do.
 _SAID_ANYWAY = (gossip.Tell, gossip.Slander, smalltalk.Chat, smalltalk.Answer, smalltalk.AskForNews, scenes.AskWhy)
 _HANDING_OVER = re.compile(
-    r"(?:^|[.!,] )(?:here(?: is|['’]s| are)|take th(?:is|ese)),? (?:your |the )?\W?(\d[\d,]*)"
+    r"(?:^|[.!,] )(?:here(?: is|['’]s| are)|take th(?:is|ese)),? (?:your |the )?\W?(\d[\d,]*(?:\.\d\d)?)"
     r"(?:[.!,]|$| (?:rupees|coins|pounds|dollars|euros|for|towards|now|back)\b)"
 )
 
@@ -71,7 +71,7 @@ class FreeLineForm:
     places: Mapping[str, str]
     clock: Clock
     now: GameTime
-    usual_sum: int
+    usual_sum: float
     prompt: str = ""
     max_tokens = 400
 
@@ -103,9 +103,10 @@ class FreeLineForm:
         numbers = [str(number) for number in range(1, len(self.facts) + 1)]
         lists = {"person": self.people, "place": self.places, "day": self.days, "hour": HOURS}
         return object_schema(
-            {"words": text_schema(LINE_CHARACTERS), "choice": one_of(self.line.labels), "about": TEXT, "sum": NUMBER}
+            {"words": text_schema(LINE_CHARACTERS), "choice": one_of(self.line.labels)}
+            | {"about": TEXT, "sum": self._sum_schema}
             | {name: one_of([NONE, *(label.replace('"', "'") for label in labels)]) for name, labels in lists.items()}
-            | {"tells": one_of([NONE, *numbers]), "pays": NUMBER, "promises": NUMBER, "deed": TEXT}
+            | {"tells": one_of([NONE, *numbers]), "pays": self._sum_schema, "promises": self._sum_schema, "deed": TEXT}
         )
 
     def read(self, reply: Reply) -> Answer:
@@ -124,7 +125,7 @@ class FreeLineForm:
             action = action.model_copy(update={"cast": action.cast | self._blanks(action, fields, words, about)})
         elif isinstance(action, MadeUp):
             action = self._lie(fields, about)
-        elif isinstance(action, trade.Offer | trade.Counter) and (price := amount(fields, "sum")):
+        elif isinstance(action, trade.Offer | trade.Counter) and (price := self._sum(fields, "sum")):
             shape = at_will.OfferAtWill if isinstance(action, trade.Offer) else at_will.CounterAtWill
             action = shape.model_validate(action.model_dump() | {"coins": price})
         if isinstance(action, scenes.MakeMove) and (put := action.cast.get("coins")):
@@ -132,20 +133,20 @@ class FreeLineForm:
             pays, promises = (0 if coins == put else coins for coins in (passing.pays, passing.promises))
             passing = replace(passing, pays=pays, promises=promises)
         if isinstance(action, scenes.AnswerMove):
-            details["sum"] = amount(fields, "sum") or passing.pays
+            details["sum"] = self._sum(fields, "sum") or passing.pays
         return replace(spoken, details={"line": action, "in_passing": passing, **details})
 
     def _in_passing(self, fields: Mapping[str, Any], words: str, about: str) -> InPassing:
         """What the words plainly do counts, even if the reply forgot to declare it."""
         bounds, handed = self.hearing.bounds, _HANDING_OVER.search(words.casefold())
-        pays = amount(fields, "pays") or (amount({"pays": handed[1]}, "pays") if handed else 0)
+        pays = self._sum(fields, "pays") or (self._sum({"pays": handed[1]}, "pays") if handed else 0)
         if pays > bounds.coins:
             raise Invalid(f"it handed over {pays}, and you have only {bounds.coins}")
         told = optional(fields, "tells", [str(number) for number in range(1, len(self.facts) + 1)])
         slipped = bounds.tells(f"{words} {about}")
         tells = list(self.facts)[told] if told is not None else slipped if slipped in self.facts else None
         day = optional(fields, "day", self.days)
-        return InPassing(pays, amount(fields, "promises"), 0 if day is None else max(1, day), tells)
+        return InPassing(pays, self._sum(fields, "promises"), 0 if day is None else max(1, day), tells)
 
     def _talk(self, talk: InOwnWords, about: str, passing: InPassing) -> Tool:
         """To tell one's own secret is to confess it, whatever the reply calls it."""
@@ -162,6 +163,17 @@ class FreeLineForm:
         telling = self.facts[passing.tells] if passing.tells is not None else ""
         return talk.model_copy(update={"about": about, "settles": passing.pays > 0, "telling": telling})
 
+    @property
+    def _sum_schema(self) -> dict[str, Any]:
+        return {**NUMBER, "type": "number"} if self.hearing.bounds.has_small_change else dict(NUMBER)
+
+    def _sum(self, fields: Mapping[str, Any], name: str) -> float:
+        return amount(fields, name, fractions=self.hearing.bounds.has_small_change)
+
+    def _named_in(self, words: str) -> float:
+        named = next(iter(sums_in(words)), self.usual_sum)
+        return named if self.hearing.bounds.has_small_change else round(named)
+
     def _lie(self, fields: Mapping[str, Any], claim: str) -> MadeUp:
         bounds, name = self.hearing.bounds, self._required(fields, "person", list(self.people))
         if not claim:
@@ -175,7 +187,7 @@ class FreeLineForm:
     def _blanks(self, move: PutAtWill, fields: Mapping[str, Any], words: str, about: str) -> Cast:
         cast: Cast = {}
         if "coins" in move.blanks:
-            coins = cast["coins"] = amount(fields, "sum") or next(iter(sums_in(words)), self.usual_sum)
+            coins = cast["coins"] = self._sum(fields, "sum") or self._named_in(words)
             if move.spends and coins > self.hearing.bounds.coins:
                 raise Invalid(f"it offered {coins}, and you have only {self.hearing.bounds.coins}")
         if "terms" in move.blanks:
