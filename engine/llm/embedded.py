@@ -17,6 +17,9 @@ from engine.llm.settings import ModelSettings
 _PASSED_ON = ("max_tokens", "temperature", "seed", "repeat_penalty", "repeat_last_n")
 _ON_ONE_LINE = {"x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}}
 """A model that may indent its JSON spends a third of a short reply on that, and sometimes cannot stop."""
+SAME_RESIDENT_SHARE = 0.6
+"""A slot is reused if it holds this much of a prompt, which the shared rules alone do not come to. Otherwise the
+prompt in it is swapped out to the RAM cache, and the resident's own is swapped in."""
 _ERROR_LOGS_ONLY = 0
 LONGEST_WAIT_AT_EXIT_SECONDS = 20
 
@@ -47,9 +50,7 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
             params = xllamacpp.CommonParams()
             params.model.path = path
             params.n_parallel, params.n_ctx = slots, slots * settings.llm_context_tokens
-            # No slot is matched by similarity: each resident's prompt is then swapped out to the RAM cache and back,
-            # where a match on the shared rules would overwrite it.
-            params.slot_prompt_similarity = 0.0
+            params.slot_prompt_similarity = SAME_RESIDENT_SHARE
             # A model with a sliding window, such as Gemma, could otherwise not go back to where two prompts part.
             params.swa_full = True
             params.cache_ram_mib = settings.embedded_cache_mib
