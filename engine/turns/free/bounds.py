@@ -41,7 +41,7 @@ class Bounds:
     coins: float
     names: Mapping[str, str]
     off_limits: frozenset[str]
-    is_child: bool
+    children: frozenset[str]
     held: tuple[Claim, ...]
     hidden: tuple[Claim, ...]
     has_small_change: bool = False
@@ -57,7 +57,7 @@ class Bounds:
             view.me.coins,
             {who: world.name(who).split()[0].casefold() for who in others},
             frozenset(who for who in others if not may_love(view.town, view.id, who)),
-            view.soul.is_child,
+            frozenset(who for who in world.residents if view.town.souls[who].is_child),
             tuple(Claim(it.id, it.about or "", beliefs[it.id].claim) for it in secrets if it.id in beliefs),
             tuple(
                 Claim(it.id, it.about or "", it.text) for it in secrets if it.id not in beliefs and it.kind == "secret"
@@ -91,7 +91,14 @@ class Bounds:
 
     def forbids_romance(self, text: str, *, known_to_be: bool = False, whom: str = "") -> bool:
         involved = {self.listener, whom, *self.named_in(text)}
-        return (known_to_be or is_romantic(text)) and (self.is_child or bool(involved & self.off_limits))
+        return (known_to_be or is_romantic(text)) and (
+            self.speaker in self.children or bool(involved & self.off_limits)
+        )
+
+    def check_subject(self, text: str, whom: str = "") -> None:
+        """Of a move's terms or a lie. Kin may speak of each other's love affairs."""
+        if is_romantic(text) and self.children & {self.speaker, self.listener, whom, *self.named_in(text)}:
+            raise Invalid("nothing romantic may involve a child")
 
     def named_in(self, text: str) -> list[str]:
         words = words_of(text)

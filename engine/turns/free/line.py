@@ -178,8 +178,7 @@ class FreeLineForm:
         bounds, name = self.hearing.bounds, self._required(fields, "person", list(self.people))
         if not claim:
             raise Invalid('"about" did not give the lie')
-        if bounds.forbids_romance(claim, whom=self.people[name]):
-            raise Invalid("no story of romance may involve a child")
+        bounds.check_subject(claim, self.people[name])
         return MadeUp(
             victim=self.people[name], claim=claim if name in claim else f"there is a story about {name}: {claim}"
         )
@@ -193,6 +192,7 @@ class FreeLineForm:
         if "terms" in move.blanks:
             if not about:
                 raise Invalid('"about" was empty, and that choice needs it')
+            self.hearing.bounds.check_subject(about)
             cast["terms"] = about
         if "third" in move.blanks:
             cast["third"] = self.people[self._required(fields, "person", list(self.people))]
