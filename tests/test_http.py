@@ -20,6 +20,7 @@ from viewer.web.access import MAX_BODY_BYTES, may_control
 FOREIGN, LAN_HOST = {"Origin": "http://elsewhere.test"}, {"Host": "laptop.test:8000"}
 CONTROLS = ("/api/llm/offline", "/api/pause", "/api/speed", "/api/spread", "/api/download", "/api/agent/neha/ask")
 CONTROLS += tuple(f"/api/meetings{rest}" for rest in ("", "/import", "/now/stop", "/town-1/resume"))
+CONTROLS += ("/api/exports",)
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +52,8 @@ def test_every_route_in_the_schema_answers_and_is_documented(served):
         for method, operation in methods.items():
             assert f"`{method.upper()} {path}`" in manual
             assert operation["description"]
-            if method == "get":
+            # Making an export is slow, and has tests of its own.
+            if method == "get" and "{export}" not in path:
                 response = served.get(path.format(**values))
                 assert response.status_code == 200, path
                 assert response.content not in (b"", b"[]"), path

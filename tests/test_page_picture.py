@@ -116,7 +116,7 @@ def lists_hold_still_and_page_back_to_the_start(page, show):
 def people_shows_edits_while_paused_and_says_when_it_fails(page, show):
     people = open_tab(page, "People")
     people.get_by_role("button", name="Everyone").click()
-    people.locator("[data-key=neha]").click()
+    people.locator(".cast [data-key=neha]").click()
     expect(page.locator("#diary article").first).to_be_visible()
     for file, words in (("memory.md", "# Trust nobody"), ("diary.md", "I saw a zebra."), ("soul.md", "You keep bees.")):
         with (show.folder / "agents/neha" / file).open("a", encoding="utf-8") as edited:

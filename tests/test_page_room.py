@@ -1,6 +1,7 @@
 """The reading room, in real Chromium against a town that is three days old."""
 
 import re
+from itertools import cycle
 
 import pytest
 from playwright.sync_api import expect
@@ -64,7 +65,16 @@ def test_every_tab_tells_its_part_of_the_story_with_receipts(page, on_air, lived
     graph = page.locator("#graph").bounding_box()
     edges = until(page, f"{GRAPH}.isSettled() && {GRAPH}.edgesOnScreen()")
     edge = edges[0]
-    page.mouse.click(graph["x"] + edge["x"], graph["y"] + edge["y"])
+    # A face may lie over an edge, or the canvas end before it.
+    points = cycle(point for point in edges if 0 < point["x"] < graph["width"] and 0 < point["y"] < graph["height"])
+
+    def press_the_next():
+        point = next(points)
+        page.mouse.click(graph["x"] + point["x"], graph["y"] + point["y"])
+        page.wait_for_timeout(500)
+        return sheet.is_visible()
+
+    wait_until(press_the_next)
     expect(page.locator("#sheet-title")).to_contain_text(" towards ")
     expect(sheet.locator(".event").first).to_contain_text(re.compile(r"(trust|warmth) [+−]\d"))
     page.keyboard.press("Escape")
@@ -96,7 +106,7 @@ def test_a_resident_can_be_read_and_interviewed_by_keyboard_alone(page, on_air, 
     page.keyboard.press("Enter")
     dossier, diary = page.locator("#dossier"), page.locator("#diary")
     person = on_air.get("/api/agent/rohan").json()
-    for part in (person["money"], person["goals"][0], person["memory"][0]):
+    for part in (person["money"], person["life"]["circumstances"][0], person["memory"][0]):
         expect(dossier).to_contain_text(part)
     assert page.evaluate("document.activeElement.closest('#dossier') !== null")
 

@@ -190,6 +190,7 @@ FIELDS = {
     "/api/pause": '{"on": %s}',
     "/api/spread": '{"on": %s}',
     "/api/download": "%s",
+    "/api/exports": '{"format": "html", "day": %s}',
     "/api/llm/offline": "%s",
     "/api/agent/asha/ask": '{"question": %s}',
     "/api/meetings": '{"agenda": {"goal": "Any", "members": ["asha", %s]}}',
