@@ -15,7 +15,7 @@ from engine.store import textfile
 MAX_ENV_BYTES = 100_000
 CAPS = ("daily_cap_usd", "daily_cap_tokens")
 _NAME = re.compile(r"\s*(?:export\s+|set\s+|\$env:)?([\w-]*)")
-_LIKE_A_CAP = re.compile(r"(?:^|_)(?:cap|budget|spend\w*|usd)(?:_|$)|daily_?(?:cap|limit)")
+_LIKE_A_CAP = re.compile(r"(?:^|_)(?:cap|budget|spend\w*)(?:_|$)|daily_?(?:cap|limit|usd)")
 # Other programs' names for what is set here.
 _ALSO_KNOWN_AS = {"google_api_key": "gemini_api_key", "openai_api_base": "openai_base_url", "llm": "llm_primary"}
 

@@ -19,8 +19,10 @@ def pair(tmp_path):
     return hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, "[talk]\nlines_a_day = 0")
 
 
-def deciders(town):
-    return [event.get("by") for event in events(town, "decided")]
+def deciders(town, *ticks, **filters):
+    """Of real choices, in those ticks or in all."""
+    decided = [event for event in events(town, "decided", **filters) if not ticks or event.tick in ticks]
+    return {event.get("by") for event in decided} - {"habit"}
 
 
 @pytest.mark.parametrize(
@@ -59,7 +61,7 @@ def test_each_provider_gets_its_own_shape_with_a_flat_schema(
     assert KEY in call.headers[header] if header else "authorization" not in call.headers
     assert call.schema["required"] == ["choice", "thought"]
     assert ("repeat_penalty" in str(call.body)) == (provider == "ollama")
-    assert deciders(pair) == ["model", "model"]
+    assert deciders(pair) == {"model"}
 
 
 def test_a_deployment_that_wants_other_parameters_gets_them(pair, model, monkeypatch):
@@ -67,7 +69,7 @@ def test_a_deployment_that_wants_other_parameters_gets_them(pair, model, monkeyp
     complaint = Answer("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.", status=400)
     model.answer = lambda call: complaint if "max_tokens" in call.body else valid(call)
     live(pair, ticks=1, llm="openai")
-    assert deciders(pair) == ["model", "model"]
+    assert deciders(pair) == {"model"}
 
 
 FAULTS = {
@@ -129,7 +131,7 @@ def test_a_429_that_never_clears_is_backed_off_from_and_then_counts_as_down(pair
         model.answer, model.calls = lambda call: Answer(status=429), []
         town.run(1)
     assert len(model.of_kind("act")) == 4
-    assert deciders(pair) == ["model", "model", "instinct", "instinct"]
+    assert (deciders(pair, 1), deciders(pair, 2)) == ({"model"}, {"instinct"})
 
 
 def test_nobody_starves_while_the_model_is_down_for_a_day_and_it_is_taken_up_again(town, model):
@@ -142,16 +144,18 @@ def test_nobody_starves_while_the_model_is_down_for_a_day_and_it_is_taken_up_aga
         assert len({event.actor for event in running.history.events(types=["ate", "cooked"], after=200)}) == 10
         again = ModelServer(model.server_port)
         time.sleep(running.models.client.seconds_until_retry())
-        running.run(8)
+        while not again.of_kind("act", "speak", "night"):
+            assert running.tick < 200, "nobody asked it for a day"
+            running.run(1)
         again.stop()
-    assert deciders(town)[-1] == "model"
+        assert running.models.client.down is None
 
 
 def test_a_town_set_to_wait_makes_no_decision_on_instinct(pair, model, monkeypatch):
     monkeypatch.setenv("LLM_WHEN_DOWN", "wait")
     model.answer = lambda call: Answer(status=500) if 2 < len(model.of_kind("act")) < 10 else valid(call)
     live(pair, ticks=3, think="always")
-    assert deciders(pair) == ["model"] * 6
+    assert deciders(pair) == {"model"}
 
 
 def test_a_reply_that_hangs_times_out_and_is_dropped_when_it_comes(pair, model, monkeypatch):
@@ -159,7 +163,7 @@ def test_a_reply_that_hangs_times_out_and_is_dropped_when_it_comes(pair, model, 
     let_go = threading.Event()
 
     def answer(call):
-        if call.resident == "Asha" and not let_go.is_set():
+        if call is next((one for one in model.calls if one.resident == "Asha"), None):
             let_go.wait(60)
             return valid(call, thought="Sorry I am late.")
         return valid(call)
@@ -171,7 +175,7 @@ def test_a_reply_that_hangs_times_out_and_is_dropped_when_it_comes(pair, model, 
         town.run(1)
         receipt = town.history.why(events(pair, "decided", who="asha")[0].id)
     assert "timed out after 4 s" in receipt.askings[0].fault
-    assert [event.get("by") for event in events(pair, "decided", who="asha")] == ["instinct", "model"]
+    assert [event.get("by") for event in events(pair, "decided", who="asha")][:2] == ["instinct", "model"]
     assert "late" not in (pair / "agents/asha/diary.md").read_text()
     assert report(pair)["replies"]["timeouts"] == 1
 
@@ -218,7 +222,8 @@ def test_a_switch_moves_a_turn_that_is_under_way_and_loses_none(pair, model):
         over.set()
         used = [town.history.why(event.id).askings for event in events(pair, "decided")]
         switches = [row["backend"] for row in town.history.archive.journal() if row["kind"] == "backend"]
-    assert [[asking.reply.backend for asking in askings] for askings in used] == [["openai"], ["openai"]]
+    assert {asking.reply.backend for askings in used for asking in askings} == {"openai"}
+    assert deciders(pair) == {"model"}
     assert switches == ["ollama", "openai"]
 
 

@@ -16,14 +16,14 @@ USERS_KEY = "sk-the-users-own"
 
 @pytest.mark.parametrize("line", ["DAILY_CAP=0.10", "DAILY_CAP_USD:0.10", "daily-cap-usd=0.1", "DAILY_BUDGET=0.10"])
 def test_a_misspelt_cap_is_named_and_nothing_is_spent_until_it_is_mended(tmp_path, model, line):
-    (tmp_path / ".env").write_text(f"DATABASE_URL=elsewhere\n\n{line}\n")
+    (tmp_path / ".env").write_text(f"USD_RATE=83\n\n{line}\n")
     run = ("--town", hamlet(tmp_path / "town", {"asha": {}}), "--headless", "--ticks", 1)
     paid = cli(*run, "--llm", "openai")
     assert (paid.status, model.calls) == (1, [])
     free = cli(*run)
     assert free.status == 0
     for said in (paid.err, free.err, cli("check", *run[:2]).out):
-        assert ".env, line 3" in said and "DAILY_CAP_USD=" in said and "DATABASE_URL" not in said
+        assert ".env, line 3" in said and "DAILY_CAP_USD=" in said and "USD_RATE" not in said
 
 
 def test_a_line_is_named_without_its_value(tmp_path):

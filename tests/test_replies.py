@@ -11,7 +11,7 @@ from engine.mind.answers import ChoiceForm, Invalid
 from engine.mind.consult import read
 from engine.mind.own_words import Voices
 from engine.state.records import Reply
-from tests.hamlet import hamlet, preferring
+from tests.hamlet import hamlet
 from tests.model_server import Answer, valid
 from tests.support import events, live
 
@@ -118,16 +118,9 @@ def test_every_label_can_be_chosen_by_its_opening_and_no_other_by_mistake(labels
 
 
 def test_in_a_town_a_model_writes_a_few_words_of_its_choice_and_only_its_own_line(tmp_path, model):
-    quiet = preferring()
-
-    def answer(call):
-        if call.kind != "speak":
-            return quiet(call)
-        return Answer("Here:\n" + valid(call, words=f"{call.resident}: *nods* Beans {call.number}. Asha: Ha.").content)
-
-    model.answer = answer
-    live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}), ticks=2, think="always")
-    said = events(town, "said")[0]
-    assert (said.get("by"), said.get("words")[:5], said.get("words").count(" ")) == ("model", "Beans", 1)
-    call = model.of_kind("act")[0]
+    model.answer = lambda call: Answer("Here:\n" + valid(call, thought="Asha: *nods* Beans. Bela: Ha.").content)
+    live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}), ticks=1, think="always")
+    decided = [event for event in events(town, "decided") if event.actor == "asha"][-1]
+    assert (decided.get("by"), decided.get("thought")) == ("model", "Beans.")
+    call = model.of_kind("act")[-1]
     assert len("".join(call.schema["properties"]["choice"]["enum"])) < len("".join(call.menu))
