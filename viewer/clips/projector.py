@@ -71,8 +71,9 @@ class _Projector:
         if insert and insert.kind != "introduction":
             story.card(canvas, pictures, insert)
         else:
-            panels = self._captions(cut)
-            panels += [story.introduction(canvas, pictures, insert, panels[-1].top - 8)] if insert else []
+            # There is no room for an introduction and the captions both.
+            bottom = SCREEN.bottom - theme.MARGIN
+            panels = [story.introduction(canvas, pictures, insert, bottom)] if insert else self._captions(cut)
             self._overheads.arrange(instant, lens, panels)
             self._overheads.draw(canvas, pictures, instant, [], seconds)
         canvas.end()
