@@ -95,7 +95,7 @@ def _pairs(block: str, fence: str, file: str) -> list[tuple[str, Any]]:
     try:
         if fence == "+++":
             block = json.dumps(tomllib.loads(block), default=str, ensure_ascii=False)
-        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(block, yaml.BaseLoader)):
+        if "*" in block and any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(block, yaml.BaseLoader)):
             raise yaml.YAMLError
         # Every value is read as text, and typed by the model: YAML's own guesses turn "no" into false.
         loader = yaml.BaseLoader(block)

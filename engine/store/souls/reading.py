@@ -1,6 +1,7 @@
 """Puts a soul's front matter and prose together."""
 
 import re
+from functools import lru_cache
 
 from engine.state.pronouns import THEY, pronouns_in
 from engine.state.soul import ADULT_AGE, FrontMatter, Soul
@@ -16,6 +17,7 @@ _COMMENT = re.compile(r"<!--.*?(?:(-->)|\Z)", re.DOTALL)
 _PUPILS = ("pupil", "schoolgirl", "schoolboy", "schoolchild", "child", "kid")
 
 
+@lru_cache(maxsize=256)
 def soul_from(resident: str, text: str, file: str) -> Soul:
     typed, faults = front_of(parsing.plain(text), file), []
     try:

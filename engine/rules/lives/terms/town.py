@@ -141,9 +141,14 @@ def vacancy(scope: Scope, place: Spot) -> bool:
 
 
 @term
+def vacancies(scope: Scope) -> list[Spot]:
+    return [place for place in scope.view.world.places if vacancy(scope, place)]
+
+
+@term
 def outside_vacancies(scope: Scope) -> list[Spot]:
     """Places with work to give that no resident owns."""
-    return [place for place, it in scope.view.world.places.items() if not it.owners and vacancy(scope, place)]
+    return [place for place in vacancies(scope) if not owner(scope, place)]
 
 
 @term
