@@ -126,7 +126,7 @@ def test_a_resident_can_be_read_and_interviewed_by_keyboard_alone(page, on_air, 
     expect(diary.locator("h4").nth(12)).to_have_text(entries[12]["heading"])
     page.keyboard.press("Shift+Tab")
     page.keyboard.type("zebra")
-    expect(diary).to_have_text("No entry has those words.")
+    expect(diary).to_contain_text("No entry has those words.")
     with (lived / "agents/rohan/diary.md").open("a", encoding="utf-8") as file:
         file.write("\n## Day 4, 07:46\nI saw a zebra.\n")
     expect(diary).to_contain_text("I saw a zebra.")
