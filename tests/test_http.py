@@ -188,7 +188,7 @@ def test_a_portrait_added_to_a_running_town_reaches_its_viewers(tmp_path):
 def test_a_rumour_that_has_faded_is_still_listed_and_linked(tmp_path):
     news = {"name": "News", "text": "News.", "day": 1, "plant": {"resident": "asha", "text": "The well is dry"}}
     settings = "tick_minutes = 60\n[society]\nnews_days = 1"
-    live(town := hamlet(tmp_path / "town", {"asha": {}, "bala": {}}, settings, calendar={"calendar": [news]}), ticks=30)
+    live(town := hamlet(tmp_path / "town", {"asha": {}, "bala": {}}, settings, calendar={"calendar": [news]}), ticks=42)
     fact = next(fact for fact in events(town, "fact_arose") if fact.get("claim") == "The well is dry")
     with aired(town, speed=0.25) as show:
         assert fact.id in [rumour["id"] for rumour in show.json("rumours", tick=fact.tick)]
