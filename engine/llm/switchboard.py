@@ -8,15 +8,15 @@ from functools import partial
 from engine.errors import TownError
 from engine.llm import catalogue, failures, souls_models, weights
 from engine.llm.client import BackendClient
+from engine.llm.patience import Patience, cost_one_turn
 from engine.llm.prompting import Freedom, Prompting
-from engine.llm.request import Backend, Failure, Priority, Request
+from engine.llm.request import Backend, Failure, Request
 from engine.llm.settings import PROVIDERS, ModelSettings, Provider
 from engine.llm.threads import in_background
 from engine.llm.weights import Download
 from engine.state.records import Reply
 
 PROGRESS_SECONDS = 5
-_ONE_TURN = "{} Instinct takes such a turn, and the others go on."
 
 
 class Switchboard:
@@ -178,7 +178,7 @@ class Switchboard:
         if client and client.backend.model == reply.model:
             client.fitness.judge(fault, of_the_prompt=reply.filtered)
         if reply.filtered:
-            self._tell(_ONE_TURN.format(failures.filtered(reply.backend)))
+            self._tell(cost_one_turn(failures.filtered(reply.backend)))
 
     async def backend_for(self, own: str | None) -> Backend | None:
         if not (self.client and self.uses_model(own)):
@@ -187,23 +187,8 @@ class Switchboard:
 
     async def _ask_patiently(self, town_client: BackendClient, request: Request) -> Reply:
         client = await self._client_for(request.backend, town_client) if request.backend else town_client
-        while True:
-            try:
-                return await client.ask(request)
-            except Failure as failure:
-                if request.priority != Priority.RESIDENT:
-                    raise
-                if failure.kind == "prompt":
-                    client.fitness.judge(str(failure), of_the_prompt=True)
-                    self._tell(_ONE_TURN.format(failure))
-                    raise
-                if client is not town_client and client.down:
-                    self._tell(f'A resident\'s own model, "{request.backend}", is down. {failure}')
-                if self.settings.llm_when_down != "wait" or (
-                    self.fail_fast and client.down and not client.has_answered
-                ):
-                    raise
-                await asyncio.sleep(client.seconds_until_retry())
+        patience = Patience(self.settings.llm_when_down == "wait", self.fail_fast, self._tell)
+        return await patience.ask(client, request, is_the_towns=client is town_client)
 
     async def _client_for(self, own: str, town_client: BackendClient) -> BackendClient:
         if own not in self._own_clients:
