@@ -55,8 +55,8 @@ def test_each_provider_gets_its_own_shape_with_a_flat_schema(
 ):
     for name, value in settings.items():
         monkeypatch.setenv(name, value.format(model.url))
-    live(pair, ticks=1, llm=provider)
-    call = model.of_kind("act")[0]
+    live(pair, ticks=1, llm=provider, think="always")
+    call = model.of_kind("act")[-1]
     assert path in call.path
     assert KEY in call.headers[header] if header else "authorization" not in call.headers
     assert call.schema["required"] == ["choice", "thought"]
@@ -237,7 +237,7 @@ def test_next_goes_round_the_usable_backends_and_says_why_one_is_not(pair, model
 def test_a_soul_can_have_a_model_of_its_own(pair, model, monkeypatch):
     monkeypatch.setenv("SOULS_MAY_USE", "OpenAI, gemini")
     edit(pair / "agents/asha/soul.md", "{}", "model: openai/wise")
-    live(pair, ticks=1)
+    live(pair, ticks=1, think="always")
     assert {call.resident: call.body["model"] for call in model.of_kind("act")} == {"Asha": "wise", "Bela": "tiny:1b"}
 
 
