@@ -36,6 +36,7 @@ class Decision:
     """A turn's `question`, its `answer`, and whether a model or instinct gave that (`by`).
 
     `attempts` lists every asking of a model in the turn. `receipts` is what the tick will commit besides its events.
+    `further` holds the prompts that its nodes put.
     """
 
     question: Question
