@@ -195,7 +195,7 @@ def test_only_an_edit_that_shows_is_drawn_again(hamlet):
     first, soul = drawn(hamlet), next(hamlet.glob("agents/*/soul.md"))
     edit(soul, "You are", "Truly, you are")
     assert drawn(hamlet).key == first.key
-    edit(soul, re.search(r'clothes: "#\w+"', soul.read_text(encoding="utf-8"))[0], 'clothes: "#00ff00"')
+    edit(soul, re.search(r"clothes: .#\w+.", soul.read_text(encoding="utf-8"))[0], 'clothes: "#00ff00"')
     atlas = drawn(hamlet)
     figure = cut(atlas, atlas.manifest.figures[soul.parent.name]["stand"]["back"][0])
     assert (0, 255, 0, 255) in {colour for _, colour in figure.getcolors(1 << 20)}

@@ -96,23 +96,25 @@ def test_log_follows_a_town_as_it_lives(town):
 def test_why_shows_the_trigger_the_exact_context_the_menu_and_the_raw_reply(town, model):
     live(town, ticks=1)
     decided = events(town, "decided", who="rohan")[0]
-    call = next(call for call in model.of_kind("act") if call.resident == "Rohan")
+    call = next(call for call in model.calls if call.resident == "Rohan")
     receipt = json.loads(cli("why", decided.id, "--town", town, "--json").out)
     assert "\n\n".join(receipt["turn"]["context"].values()) == call.prompt
-    assert [label for label, _ in receipt["turn"]["menu"]] == call.menu
+    assert {label for label, _ in receipt["turn"]["menu"]} == set(call.labels("first")) - {"nothing more"}
     assert receipt["askings"][0]["reply"]["text"] == model.answer(call).content
     shown = cli("why", decided.id, "--town", town).out
-    assert all(part in shown for part in ("Decided by model", "The day is starting.", "Raw reply from ollama"))
+    assert all(part in shown for part in ("Decided by model", "The day is ahead of you.", "Raw reply from ollama"))
+    routine = next(event for event in events(town, "decided") if event.get("by") == "habit")
+    assert "Decided by habit" in cli("why", routine.id, "--town", town).out
 
 
 def test_report_counts_calls_tokens_and_who_decided(town, model):
     live(town, ticks=2)
     live(town, ticks=4, llm="offline")
     figures = json.loads(cli("report", "--town", town, "--json").out)
-    asked = model.of_kind("act", "speak")
+    asked = [call for call in model.calls if call.resident]
     assert figures["tick"] == 6
     assert figures["decisions"]["model"] == len(asked)
-    assert figures["decisions"]["instinct"] > 0
+    assert figures["decisions"]["instinct"] > 0 < figures["decisions"]["habit"]
     assert figures["prompt_tokens"] >= sum(len(call.prompt) // 4 for call in asked) > figures["completion_tokens"] > 0
     assert figures["cost"] == 0
     assert "screen time" in cli("report", "--town", town).out
