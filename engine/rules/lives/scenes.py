@@ -68,7 +68,6 @@ def openings(view: View, answered: str) -> Iterator[Option]:
 @speech
 class MakeMove(moves.OnAMove, Speech, frozen=True):
     opens = True
-    pressing = True
     lines_needed = 2
 
     @classmethod

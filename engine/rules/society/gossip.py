@@ -34,7 +34,6 @@ class Tell(Speech, frozen=True):
     verb = "told {to:whom}"
     answers = ("question",)
     opens = True
-    pressing = True
     lines_needed = 2
     weight = 2
 
@@ -90,7 +89,6 @@ class Slander(Speech, frozen=True):
     verb = "told {to:whom}"  # Listeners recall this sentence, so it must not give the lie away.
     answers = ("question",)
     opens = True
-    pressing = True
     in_chats = False
     lines_needed = 2
     weight = 2

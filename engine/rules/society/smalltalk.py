@@ -17,6 +17,7 @@ class Chat(Speech, frozen=True):
     act = "chat"
     verb = "said to {to:whom}"
     opens = True
+    pressing = False
     lines_needed = 2
 
     subject: str
@@ -90,6 +91,7 @@ class AskForNews(Speech, frozen=True):
     act = "ask"
     verb = "asked {to:whom}"
     opens = True
+    pressing = False
     lines_needed = 3
 
     @classmethod
@@ -124,6 +126,7 @@ class Leave(Speech, frozen=True):
     verb = "said to {to:whom}, in parting"
     answers = ("move",)
     opens = True
+    pressing = False
     weight = 0
 
     @classmethod

@@ -31,8 +31,8 @@ class Speech(Tool, frozen=True):
     """The matters that it replies to."""
     opens: ClassVar[bool] = False
     """It may also be said whenever no answer is owed."""
-    pressing: ClassVar[bool] = False
-    """It is reason enough to stop someone for a word."""
+    pressing: ClassVar[bool] = True
+    """If it `opens`, it is also reason enough to stop someone for a word."""
     in_chats: ClassVar[bool] = True
     lines_needed: ClassVar[int] = 1
     """The room that it takes to see it through, this line included."""
@@ -125,5 +125,6 @@ def business(view: View, other: str) -> Option | None:
     """The most pressing thing that a resident has to say to another."""
     facing = View(view.tick, view.id, facing=other)
     tools = (speech[name] for name in sorted(speech))
-    options = [o for tool in tools if issubclass(tool, Speech) and tool.pressing for o in tool.offers(facing)]
+    openers = (tool for tool in tools if issubclass(tool, Speech) and tool.opens and tool.pressing)
+    options = [option for tool in openers for option in tool.offers(facing)]
     return max(options, key=lambda option: option.appeal, default=None)

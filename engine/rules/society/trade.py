@@ -112,7 +112,6 @@ class Offer(Speech, frozen=True):
     act = "offer"
     verb = "made {to:whom} an offer of {detail}"
     opens = True
-    pressing = True
     in_chats = False
     lines_needed = ROUNDS + 1
     weight = 2
