@@ -5,7 +5,9 @@ export function followTheAddress(player) {
   const linkedTick = () => /^#tick=(\d{1,12})$/.exec(location.hash)?.[1];
   /** @type {number | null} The tick that the link has put on screen. */
   let linked = null;
-  let [wasPast, isFollowing] = [false, false];
+  let wasPast = false;
+  /** The link that the page was opened with must outlast the first live frame, after which it is followed. */
+  let isFollowing = true;
 
   async function follow() {
     const wanted = linkedTick();
