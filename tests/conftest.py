@@ -120,7 +120,7 @@ def writes_need_the_lock(monkeypatch):
     run_wave = Minds.run_wave
 
     async def audited(minds, called, tick, *rest):
-        if not called or len(tick.world.residents) > AUDITED_UP_TO:
+        if all(summons.by_habit for summons in called) or len(tick.world.residents) > AUDITED_UP_TO:
             await run_wave(minds, called, tick, *rest)
             return
         with pytest.MonkeyPatch.context() as patch:

@@ -127,7 +127,9 @@ def test_a_persons_edit_is_an_event_and_wins_and_the_founding_is_none(tmp_path):
     edit(town / "agents/asha/soul.md", "{}", '{"home": "cafe", "spouse": "chand"}')
     edit(town / "world/map.json", '"owner": "bela"', '"owner": "chand"')
     live(town, ticks=1)
-    assert sorted(changes(town)) == [("asha", "bond"), ("asha", "home"), ("asha", "job"), ("chand", "business")]
+    # Chand names no home, and so follows a spouse.
+    theirs = [("asha", "bond"), ("asha", "home"), ("asha", "job"), ("chand", "business"), ("chand", "home")]
+    assert sorted(changes(town)) == theirs
     now, edits = world(town), {event.id for event in events(town, "file_edited")}
     assert (now.residents["asha"].home, now.residents["asha"].job, now.owners("cafe")) == ("cafe", "cafe", ["chand"])
     assert all(edits & set(event.causes) for event in events(town, "life_changed")[1:])
