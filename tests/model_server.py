@@ -88,6 +88,17 @@ def valid(call, **fields):
     return Answer(json.dumps(reply | {name: value for name, value in fields.items() if name in reply}))
 
 
+def all_in(words):
+    """Answers with these words in every free field, after a few of its own, since a parrot is refused."""
+
+    def answer(call):
+        fields = call.schema["properties"].items()
+        free = [name for name, spec in fields if spec["type"].lower() == "string" and "enum" not in spec]
+        return valid(call, **dict.fromkeys(free, f"No {call.number % 10_000}. {words}"))
+
+    return answer
+
+
 class ModelServer(ThreadingHTTPServer):
     daemon_threads = True
     request_queue_size = 64

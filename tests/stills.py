@@ -22,7 +22,10 @@ def frames(folder, ticks):
 
 
 def crowd_the_dhaba(folder):
-    """Gives everyone the day off and nowhere else to go. Returns the chattiest frame that has all ten there."""
+    """Gives everyone the day off and nowhere else to go.
+
+    Of the frames that have all ten there, a line on camera and no card over them, returns the chattiest.
+    """
     path = folder / "world" / "map.json"
     town_map = json.loads(path.read_text(encoding="utf-8"))
     for place in town_map["locations"]:
@@ -40,5 +43,6 @@ def crowd_the_dhaba(folder):
         for tick in range(21)
         if all(state.place == "dhaba" and not state.journey for state in world(folder, tick).residents.values())
     ]
-    assert full, "they never all came"
-    return max(frames(folder, full), key=lambda frame: len(frame.bubbles))
+    talking = [it for it in frames(folder, full) if not it.inserts and any(line.featured for line in it.bubbles)]
+    assert talking, "they never all came and talked"
+    return max(talking, key=lambda frame: len(frame.bubbles))

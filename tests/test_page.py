@@ -1,4 +1,4 @@
-"""The page's television and controls, in real Chromium against the real program."""
+"""The page's television and controls, in real Chromium."""
 
 import re
 import threading
@@ -8,8 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import LAN_NAME, ask, at_rest, on_screen, page, until, where_is  # noqa: F401 (a fixture)
-from tests.model_server import valid
+from tests.model_server import all_in, valid
 from tests.stills import crowd_the_dhaba
+from tests.studio import aired
 from tests.support import HOSTILE, OnAir, edit, unused_port, wait_until
 
 # ruff: noqa: F811
@@ -84,14 +85,14 @@ def test_the_keys_and_a_click_work_a_live_town(page, town, model):
         page.keyboard.press("l")
         expect(page.locator("#model")).to_have_text("ollama: tiny:1b")
         page.locator("#pause").click()
-        on_air.post("/api/speed", json={"speed": 16})
+        on_air.post("/api/speed", json={"speed": 64})
         expect(page.locator("#cast .thinking").first).to_be_visible()
         reply.set()
         until(page, "player.live.frame.bubbles.some(({ by }) => by === 'model')")
 
 
 def test_scrubbing_disturbs_nobody_and_any_moment_has_a_link(page, lived):
-    with OnAir(lived, "--llm", "offline", "--no-window") as on_air:
+    with aired(lived) as on_air:
         other = page.context.new_page()
         other.set_viewport_size({"width": 390, "height": 500})
         other.goto(on_air.url)
@@ -155,7 +156,7 @@ def test_a_lan_name_shows_the_same_town_needs_the_token_and_outlasts_a_restart(p
         assert on_air.interrupt() == 0
     expect(page.locator("#lost")).to_be_visible()
     expect(page.locator("#air")).to_have_text("Off air")
-    with OnAir(town, "--llm", "offline", "--no-window", "--speed", 4, port=port) as again:
+    with OnAir(town, "--llm", "offline", "--no-window", "--speed", 32, port=port) as again:
         expect(page.locator("#lost")).to_be_hidden()
         expect(page.locator("#air")).to_have_text("Paused")
         assert ask(page, "player.frame.tick") == stopped_at
@@ -168,15 +169,15 @@ def test_a_lan_name_shows_the_same_town_needs_the_token_and_outlasts_a_restart(p
 
 def test_hostile_text_stays_text_everywhere(page, town, model):
     words = f"{HOSTILE} </script> 🙏🏽 नमस्ते {'w' * 90}"
-    model.answer = lambda call: valid(call, thought=words, words=words, line=words, answer=words)
+    model.answer = all_in(words)
     edit(town / "agents/arjun/soul.md", "routine:", 'name: "<img src=x>"\nroutine:')
     edit(town / "agents/arjun/soul.md", "You are", "<script>alert(1)</script> You are")
     alerts = []
     page.on("dialog", lambda dialog: alerts.append(dialog) or dialog.dismiss())
     markup = re.compile(re.escape("<img src=x onerror=alert(1)>"))
-    with OnAir(town, "--no-window", "--speed", 8) as on_air:
-        on_air.reaches(2)
-        on_air.post("/api/pause")
+    with aired(town, speed=64, ahead=1) as on_air:
+        wait_until(lambda: on_air.tick >= 2)
+        on_air.hold()
         page.goto(f"{on_air.url}/#tick=1")
         for label in until(
             page, "television.labels.drawn.filter(({ event }) => event).length && television.labels.drawn"
@@ -201,13 +202,13 @@ def test_hostile_text_stays_text_everywhere(page, town, model):
         assert page.locator("body img, body script, body a[href='x']").count() == 0
         assert "\x1b" not in page.locator("#room").inner_text()
         assert not alerts
-        assert on_air.get("/api/health").json()["status"] == "ok"
+        assert on_air.json("health")["problem"] is None
 
 
 @pytest.mark.parametrize("page", [PHONE | {"reduced_motion": "reduce"}], indirect=True)
 def test_a_crowd_is_legible_on_a_phone_and_a_desk_with_touch_and_no_needless_motion(page, town):
     crowd = crowd_the_dhaba(town)
-    with OnAir(town, "--llm", "offline", "--no-window", "--speed", 0.25) as on_air:
+    with aired(town, speed=0.25) as on_air:
         page.goto(f"{on_air.url}/#tick={crowd.tick}")
         until(page, "player.past && television.labels.drawn.length")
         assert len(assert_legible(page, crowd)) >= 6
@@ -240,7 +241,7 @@ def test_a_crowd_is_legible_on_a_phone_and_a_desk_with_touch_and_no_needless_mot
 
         page.set_viewport_size({"width": 1366, "height": 768})
         page.locator("#director").tap()
-        page.keyboard.press("Escape")
+        until(page, "television.camera.directed && !television.camera.chosen")
         for line in crowd.bubbles[::2]:
             ask(page, "void (player.past.mark = argument)", (line.start + line.end) / 2)
             assert len(assert_legible(page, crowd)) == 10

@@ -23,8 +23,8 @@ from viewer.desktop.boxes import Box
 
 # ruff: noqa: F811 (pytest hands over the imported fixture by its name)
 
-SEED = 16
-"""A short game with a theft, a petition and a death in it."""
+SEED = 22
+"""A short game with a theft, a petition and a death in it. A severe sickness kills overnight."""
 
 
 def socket_of(air):
@@ -44,6 +44,8 @@ def aired(tmp_path_factory):
     folder = new_town(tmp_path_factory.mktemp("aired") / "village", "village")
     edit(folder / "world/town.toml", "goal = 100", "goal = 45")
     edit(folder / "world/town.toml", "sickness_chance = 0.1", "sickness_chance = 0.2")
+    for damage in (25, 35):
+        edit(folder / "world/town.toml", f"damage = {damage}, severe", "damage = 100, severe")
     (client,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/village.md").read_text(encoding="utf-8"), re.DOTALL)
     assert len(client.splitlines()) <= 10
     printed = []

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from PIL import ImageGrab
 
 from engine.store.folder import TownFolder
-from tests.model_server import valid
+from tests.model_server import all_in
 from tests.stills import frames
 from tests.support import HOSTILE, OnAir, cli, edit, need, wait_until
 from viewer.art.atlas import atlas_for
@@ -235,7 +235,7 @@ def test_a_click_on_a_resident_opens_an_inspector_that_scrolls_and_links_lead_on
 
 def test_hostile_text_and_odd_sizes_break_nothing(town, display, model):
     words = f"{HOSTILE} 🙏🏽 नमस्ते \u202e {'w' * 120}"
-    model.answer = lambda call: valid(call, thought=words, words=words, line=words)
+    model.answer = all_in(words)
     edit(town / "agents" / "arjun" / "soul.md", "routine:", 'name: "<b>{color (1,2)}&amp;"\nroutine:')
     with Watching(town, display, "--speed", 2) as watching:
         watching.reaches(2)

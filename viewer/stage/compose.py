@@ -150,7 +150,8 @@ def _bubbles(take: Take, timing: Timing) -> Iterator[Bubble]:
     talkers = {event.actor for event in take.events if event.type == "said"}
     for event in take.events:
         featured = event.actor in subjects
-        if event.actor is None or event.type not in ("said", "decided"):
+        has_words = event.type == "said" or (event.type == "decided" and event.get("thought"))
+        if event.actor is None or not has_words:
             continue
         if event.id not in timing.lines:
             off_camera += 1
