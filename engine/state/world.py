@@ -33,6 +33,8 @@ class Fact(BaseModel):
     matter: str = ""
     """What it is part of, such as a debt, by which it learns how that ended."""
     ending: str = ""
+    topic: str = ""
+    """What a quarrel over its telling is about: "the lucky ring"."""
 
 
 class Promise(BaseModel):

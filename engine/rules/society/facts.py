@@ -23,6 +23,7 @@ class FactArose(Event):
     claim: str
     fades: int | None
     matter: str = ""
+    topic: str = ""
 
     def template(self) -> str:
         lead = {"secret": "A secret", "lie": "A story that {actor:who} made up"}.get(
@@ -44,6 +45,7 @@ class FactArose(Event):
             fades=self.fades,
             liar=liar,
             matter=self.matter,
+            topic=self.topic,
         )
 
 
@@ -128,11 +130,13 @@ def arise(
     *,
     lasting: bool = False,
     matter: str = "",
+    topic: str = "",
 ) -> Fact:
     """Makes a fact in this `tick` that `knowers` have at first hand. For a lie, the one knower is the liar.
 
     `kind` is "secret", "incident", "lie" or "news". `claim` is a sentence `about` a resident, or nobody. `cause` is
     the event behind it. A `lasting` fact never goes stale. By its `matter` it later learns how it ended.
+    Its `topic` is a few words for it, such as "the loan".
     """
     world, knowers, claim = tick.world, list(dict.fromkeys(knowers)), claim.rstrip(". ")
     same = (fact for fact in world.facts.values() if (fact.kind, fact.about, fact.text) == (kind, about, claim))
@@ -144,7 +148,7 @@ def arise(
         return known
     fades = None if lasting else world.tick + tick.town.config.society.news_days * world.clock.ticks_a_day
     actor = knowers[0] if kind == "lie" else None
-    root = FactArose(actor=actor, kind=kind, about=about, claim=claim, fades=fades, matter=matter)
+    root = FactArose(actor=actor, kind=kind, about=about, claim=claim, fades=fades, matter=matter, topic=topic)
     fact = world.facts[tick.record(root, cause, witnesses=knowers).id]
     for knower in knowers:
         know(tick, knower, fact)

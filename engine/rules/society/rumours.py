@@ -177,4 +177,5 @@ def _get_back(turn: Turn, fact: Fact, claim: str, blamed: str | None) -> None:
         return
     news = turn.record(GotBack(actor=owner, fact=fact.id, blamed=blamed, claim=claim, true=fact.kind != "lie"))
     grave = "the story that was made up" if fact.kind == "lie" else "a secret given away" * (fact.fades is None)
-    offend(turn.tick, owner, blamed, grave or "the loose talk", news, hurt=0.3 if grave else 0.12)
+    slight = f"the talk about {fact.topic}" if fact.topic else "the loose talk"
+    offend(turn.tick, owner, blamed, grave or slight, news, hurt=0.3 if grave else 0.12)

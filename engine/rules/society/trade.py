@@ -221,7 +221,7 @@ class AcceptTrade(Speech, frozen=True):
             claim = (
                 f"{name(seller)} had to sell the {matter.subject} to {name(buyer)} for {turn.town.money(matter.coins)}"
             )
-            arise(turn.tick, "secret", seller, claim, said.witnesses, deal)
+            arise(turn.tick, "secret", seller, claim, said.witnesses, deal, topic=f"the {matter.subject}")
         return SETTLED
 
 

@@ -84,7 +84,16 @@ def collect_rent(tick: Tick, cause: Event) -> None:
             tick.record(payment(view.id, landlord, paid, "the rent", noted=True), cause)
         if paid < rent:
             missed = tick.record(MissedRent(actor=view.id, coins=rent - paid, landlord=landlord), cause)
-            arise(tick, "secret", view.id, missed.text, missed.witnesses, missed, matter=f"rent:{view.id}")
+            arise(
+                tick,
+                "secret",
+                view.id,
+                missed.text,
+                missed.witnesses,
+                missed,
+                matter=f"rent:{view.id}",
+                topic="the rent",
+            )
             if landlord:
                 offend(tick, landlord, view.id, "the late rent", missed, hurt=0.15)
 
@@ -133,6 +142,6 @@ def _suffer_mishap(view: View) -> None:
     view.me.change(mood=-8)
     claim = retelling.filled(mishap.secret or "", {"name": view.town.somebody(view.id)})
     if claim and not any(fact.text == claim.rstrip(". ") for fact in view.world.facts.values()):
-        secret = arise(view.tick, "secret", view.id, claim, [view.id], blow)
+        secret = arise(view.tick, "secret", view.id, claim, [view.id], blow, topic=mishap.what)
         if view.company:
             know(view.tick, luck.choice(view.company), secret, discovered=True)

@@ -76,7 +76,7 @@ def bring_about(tick: Tick, incident: Incident, luck: Random) -> bool:
     impose(tick, incident.effects, struck, _cast(view, other))
     if incident.secret:
         owner = other if other and incident.secret.startswith("{other}") else view
-        secret = arise(tick, "secret", owner.id, filled(incident.secret), [owner.id], struck)
+        secret = arise(tick, "secret", owner.id, filled(incident.secret), [owner.id], struck, topic=incident.name)
         # Somebody always notices.
         if onlookers := [one.id for one in awake if one is not view and secret.id not in one.me.beliefs]:
             know(tick, luck.choice(onlookers), secret, discovered=True)

@@ -36,10 +36,20 @@ class MakeFact(Effect, frozen=True):
     text: str
     kind: Literal["secret", "incident", "news"] = "incident"
     lasting: bool = False
+    topic: str = ""
 
     def apply(self, warrant: Warrant) -> None:
         knowers = [self.about, *warrant.present]
-        facts.arise(warrant.tick, self.kind, self.about, self.text, knowers, warrant.cause, lasting=self.lasting)
+        facts.arise(
+            warrant.tick,
+            self.kind,
+            self.about,
+            self.text,
+            knowers,
+            warrant.cause,
+            lasting=self.lasting,
+            topic=self.topic,
+        )
 
 
 class Learn(Effect, frozen=True):
