@@ -36,16 +36,16 @@ def play(town: Blueprint, seed: int, choose: Chooser = on_instinct, turns: int =
     config, ruleset = town.config, RULESETS[town.config.ruleset]()
     clock = Clock(first_minute=config.starts_at - config.tick_minutes, tick_minutes=config.tick_minutes)
     world = WorldState(seed=seed, clock=clock)
-    ruleset.found(tick := Tick(world, town))
+    with world.lock:
+        ruleset.found(tick := Tick(world, town))
     yield tick
     while not world.ending and world.tick < turns * clock.ticks_a_day:
-        world.tick += 1
-        ruleset.advance(tick := Tick(world, town))
-        for wave in ruleset.waves(tick):
-            for summons in wave:
-                if summons.kind != "night":
-                    turn = Turn(tick, summons, "", "instinct")
-                    ruleset.resolve(turn, choose(turn, ruleset.menu(turn)))
+        with world.lock:
+            world.tick += 1
+            ruleset.advance(tick := Tick(world, town))
+            for summons in (summons for wave in ruleset.waves(tick) for summons in wave if summons.kind != "night"):
+                turn = Turn(tick, summons, "", "instinct")
+                ruleset.resolve(turn, choose(turn, ruleset.menu(turn)))
         yield tick
 
 

@@ -81,17 +81,21 @@ def test_two_hundred_kills_while_thinking_ahead_change_nothing_and_skip_no_tick(
 def test_ctrl_c_while_the_model_thinks_changes_nothing_and_no_reply_is_paid_for_twice(tmp_path, model):
     calm, stopped = evening_town(tmp_path / "calm"), evening_town(tmp_path / "stopped")
     live(calm, ticks=8)
-    needed, model.calls = len(model.of_kind("act", "speak", "night")), []
-    model.answer = lambda call: Answer(delay=60) if len(model.of_kind("act")) == 7 else valid(call)
+
+    def thought():
+        return [call for call in model.calls if call.resident]
+
+    needed, model.calls = len(thought()), []
+    model.answer = lambda call: Answer(delay=60) if len(thought()) == 7 else valid(call)
     with Program("--town", stopped, "--headless", "--ticks", 8) as run:
-        wait_until(lambda: len(model.of_kind("act")) == 7)
+        wait_until(lambda: len(thought()) == 7)
         assert run.interrupt() == 130
         assert "Stopped. The town is saved at tick 0." in run.output
         assert "Traceback" not in run.output
     model.answer = valid
     live(stopped, ticks=8)
     assert record(stopped) == record(calm)
-    assert len(model.of_kind("act", "speak", "night")) == needed + 1
+    assert len(thought()) == needed + 1
 
 
 def test_a_full_disk_stops_the_town_plainly_and_loses_nothing(tmp_path):
