@@ -24,6 +24,8 @@ from mohalla.cli import main
 
 ROOT = Path(__file__).resolve().parent.parent
 HOSTILE = "<img src=x onerror=alert(1)> \x1b[31mred\x1b]0;title\x07\n## Day 9, 09:00\n[link](x) {b} {color (1,2)}"
+_TLS = httpx.create_ssl_context()
+"""Otherwise each request loads every certificate again, and a test that polls takes a whole core."""
 
 
 @dataclass
@@ -158,10 +160,10 @@ class OnAir(Program):
             raise
 
     def get(self, path, **options):
-        return httpx.get(self.url + path, timeout=60, **options)
+        return httpx.get(self.url + path, timeout=60, verify=_TLS, **options)
 
     def post(self, path, **options):
-        return httpx.post(self.url + path, timeout=60, **options)
+        return httpx.post(self.url + path, timeout=60, verify=_TLS, **options)
 
     def state(self):
         return self.get("/api/state").json()

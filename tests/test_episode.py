@@ -24,6 +24,8 @@ def test_an_episode_plays_from_one_file_with_the_network_off(page, town, tmp_pat
     page.context.set_offline(True)
     page.goto(file.as_uri())
     expect(page).to_have_title("Gurgaon, day 1")
+    # The opening titles are long.
+    until("player.past && (player.past.frame.tick > 1 || !(player.past.mark = 1))")
     until("player.frame.tick > 1 && television.labels.drawn.length")
     expect(page.locator("#caption")).not_to_be_empty()
     assert page.locator("#cast button").first.get_attribute("aria-label") == hostile

@@ -53,6 +53,11 @@ def test_the_lead_is_one_tick_on_instinct_and_grows_to_its_bound_for_a_slow_mode
         answer = show.post("/api/llm/ollama").json()["message"]
         assert re.search(r"It shows from Day 1, 0\d:\d\d, in about \d+ s\.$", answer)
         ahead = show.broadcast._lookahead
+        # The model's first tick is not timed, so the lead grows from its second.
+        for tick in (3, 4):
+            wait_until(lambda: ahead.ready)
+            show.broadcast._playout.skip_to_the_end()
+            wait_until(lambda tick=tick: show.tick >= tick)
         wait_until(lambda: ahead.seconds >= 40 and not ahead.is_thinking)
         time.sleep(0.3)
         assert ahead.seconds - show.broadcast._playout.own_seconds(ahead.ready[-1].frame) < 40

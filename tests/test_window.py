@@ -17,7 +17,8 @@ from PIL import ImageGrab
 from engine.store.folder import TownFolder
 from tests.model_server import all_in
 from tests.stills import frames
-from tests.support import HOSTILE, OnAir, cli, edit, need, wait_until
+from tests.studio import leave_the_picture_at
+from tests.support import HOSTILE, OnAir, cli, edit, live, need, wait_until
 from viewer.art.atlas import atlas_for
 from viewer.art.floorplan import floorplan
 from viewer.desktop import theme
@@ -125,7 +126,7 @@ class Watching(OnAir):
 
 
 def test_keys_work_the_town_and_closing_the_window_stops_it_cleanly(town, display, model):
-    with Watching(town, display, "--llm", "offline", "--speed", 8) as watching:
+    with Watching(town, display, "--llm", "offline", "--speed", 16) as watching:
         # By then a cue has been sounded, with no device to sound it on.
         wait_until(
             lambda: any(watching.get(f"/api/frame/{t}").json()["notes"] for t in range(watching.state()["tick"]))
@@ -154,6 +155,7 @@ def test_keys_work_the_town_and_closing_the_window_stops_it_cleanly(town, displa
 
         watching.press("l")
         wait_until(lambda: watching.state()["backend"] != "offline")
+        watching.post("/api/speed", json={"speed": 64})
         watching.press("space")
         wait_until(lambda: model.of_kind("act", "speak"))
         watching.close()
@@ -237,8 +239,11 @@ def test_hostile_text_and_odd_sizes_break_nothing(town, display, model):
     words = f"{HOSTILE} 🙏🏽 नमस्ते \u202e {'w' * 120}"
     model.answer = all_in(words)
     edit(town / "agents" / "arjun" / "soul.md", "routine:", 'name: "<b>{color (1,2)}&amp;"\nroutine:')
-    with Watching(town, display, "--speed", 2) as watching:
-        watching.reaches(2)
+    live(town, ticks=1)
+    assert any(line.featured and "<img" in line.text for line in frames(town, [1])[0].bubbles)
+    leave_the_picture_at(town, 1, paused=True)
+    with Watching(town, display, "--llm", "offline", "--speed", 1) as watching:
+        watching.post("/api/pause", json={"on": False})
         wait_until(lambda: watching.shows(theme.PAPERS["thought"]) + watching.shows(theme.PAPERS["speech"]) > 12_000)
         watching.press("Tab")
         wait_until(lambda: watching.title() == "Mohalla: Gurgaon, <b>{color (1,2)}&amp;")
