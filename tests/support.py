@@ -173,6 +173,8 @@ class OnAir(Program):
 
 
 def watch(on_air, query="", **options):
+    # With messages left unread, a client never gets to the server's goodbye, and would wait ten seconds for it.
+    options = {"close_timeout": 0.5} | options
     return connect(f"{on_air.url.replace('http', 'ws')}/ws{query}", proxy=None, open_timeout=60, **options)
 
 

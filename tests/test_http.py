@@ -126,7 +126,9 @@ def test_anyone_may_watch_and_a_control_needs_this_machine_or_the_token(served):
         watch(served, origin=FOREIGN["Origin"])
     address = ("127.0.0.1", httpx.URL(served.url).port)
     for query, controls in (("", False), (f"?token={served.token}", True)):
-        with connect(f"ws://laptop.test/ws{query}", sock=socket.create_connection(address)) as connection:
+        with connect(
+            f"ws://laptop.test/ws{query}", sock=socket.create_connection(address), max_queue=None
+        ) as connection:
             hello = next_of("hello", connection)
         assert hello["controls"] is controls
         assert served.token not in hello["page_url"]

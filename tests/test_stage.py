@@ -8,8 +8,9 @@ import pytest
 
 from engine.director.pacing import CAMERA_SECONDS, reading_seconds
 from engine.store.folder import TownFolder
+from tests.hamlet import hamlet
 from tests.stills import crowd_the_dhaba, frames, reading_room
-from tests.support import events, world
+from tests.support import events, live, world
 from viewer.stage import playout as playout_module
 from viewer.stage.playout import FASTEST, Playout
 from viewer.stage.scenes import followed
@@ -179,3 +180,9 @@ def test_following_someone_shows_all_their_words_and_nobody_elses_caption(shown)
     assert (theirs.camera.follow, theirs.narration, theirs.shot.protagonist) == (thought.who, None, thought.who)
     assert thought.event in {bubble.event for bubble in theirs.bubbles if bubble.featured}
     assert all(thought.who in (bubble.who, bubble.to) for bubble in theirs.bubbles if bubble.featured)
+
+
+def test_a_name_tag_is_short_unless_two_would_be_the_same(tmp_path):
+    names = {"asha": "Asha Rao", "sam": "Sam Ash", "samuel": "Sam Birch"}
+    live(town := hamlet(tmp_path / "town", {who: {"name": name} for who, name in names.items()}), ticks=1)
+    assert {figure.id: figure.name for figure in frames(town, [1])[0].figures} == names | {"asha": "Asha"}

@@ -106,7 +106,7 @@ def _figure(take: Take, who: str, move: Move, before: Move | None, timing: Timin
     path = [_rounded(point) for point in (move.way if dist(start, move.way[0]) < 0.01 else [start, *move.way])]
     return Figure(
         id=who,
-        name=state.short_name or state.name,
+        name=take.world.name(who),
         path=_corners(path),
         arrives=_arrives(take, move, timing),
         haste=move.haste,
