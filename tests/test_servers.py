@@ -25,7 +25,7 @@ def checked(town):
 
 
 def residents_of(server):
-    return {call.resident for call in server.of_kind("act", "speak")}
+    return {call.resident for call in server.calls if call.resident}
 
 
 @pytest.mark.parametrize("provider", ["ollama", "openai"])
