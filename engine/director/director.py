@@ -48,6 +48,12 @@ def _masthead(town: Blueprint) -> str:
     return town.config.chronicle.title or town.theme.paper.format(town=town.config.name)
 
 
+def _pressing(urgent: list[tuple[Thread, float]], episode: Episode | None) -> list[Thread]:
+    """The episode's own stories first."""
+    billing = {story.id: place for place, story in enumerate(episode.stories if episode else ())}
+    return [it for it, _ in sorted(urgent, key=lambda one: (billing.get(one[0].beats[0], len(billing)), -one[1]))]
+
+
 class Director:
     def __init__(self, store: Store, models: Switchboard) -> None:
         self.on_words: Callable[[], None] = lambda: None
@@ -82,7 +88,8 @@ class Director:
             notebook.episode = episodes.open_episode(world, wording, notebook, freshness)
         episode = episodes.on_air(world, notebook)
         changed = threads.follow(self._threads, events, world, wording, notebook)
-        scores = drama.score(world, events, self._threads, notebook)
+        urgent = [(thread, threads.urgency(thread, world)) for thread in self._threads]
+        scores = drama.score(world, events, urgent, notebook)
         shot = shots.choose(world, events, scores, notebook.shot, episode)
         laid_over = self._inserts(world, town, shot, events, freshness)
         shot = notebook.shot = shot.model_copy(update={"pace": "normal"}) if laid_over else shot
@@ -91,7 +98,7 @@ class Director:
         line = None
         if self._narration is None or shot.scene == world.tick:
             line = self._narration = Narrator(world, wording, notebook, freshness).narrate(shot, seen, ambition)
-        pressing = self._pressing(world, episode)
+        pressing = _pressing(urgent, episode)
         direction = Direction(
             tick=world.tick,
             shot=shot,
@@ -129,13 +136,6 @@ class Director:
         notebook.billed = [*week, *((world.tick, insert.title) for insert in (title, front_page) if insert)]
         introductions = inserts.introductions(world, town, shot, events, notebook)
         return [insert for insert in (title, *introductions, front_page, ending) if insert]
-
-    def _pressing(self, world: WorldState, episode: Episode | None) -> list[Thread]:
-        """The episode's own stories first."""
-        billing = {story.id: place for place, story in enumerate(episode.stories if episode else ())}
-        return sorted(
-            self._threads, key=lambda it: (billing.get(it.beats[0], len(billing)), -threads.urgency(it, world))
-        )
 
     def _go_to_press(
         self, world: WorldState, town: Blueprint, pressing: list[Thread], freshness: Freshness

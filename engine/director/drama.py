@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from engine.director.script import moment_of, people_in
-from engine.director.threads import urgency
 from engine.state.events import Logged
 from engine.state.show import Notebook, Thread
 from engine.state.world import WorldState
@@ -26,17 +25,19 @@ class Drama:
     reasons: list[str]
 
 
-def score(world: WorldState, events: list[Logged], threads: list[Thread], notebook: Notebook) -> dict[str, Drama]:
-    """For those who are awake. It also moves the notebook's heat on."""
+def score(
+    world: WorldState, events: list[Logged], threads: list[tuple[Thread, float]], notebook: Notebook
+) -> dict[str, Drama]:
+    """For those who are awake, from the `threads` with their urgency. It also moves the notebook's heat on."""
     parts: dict[str, list[tuple[float, str]]] = defaultdict(list)
     for event in events:
         if drama := moment_of(event).drama:
             for position, resident in enumerate(people_in(event)):
                 parts[resident].append((drama * (SUPPORTING_ROLE if position else 1), event.text))
     now = {resident: sum(drama for drama, _ in moments) for resident, moments in parts.items()}
-    for thread in threads:
+    for thread, urgency in threads:
         for resident in thread.cast:
-            parts[resident].append((0.3 * urgency(thread, world), thread.question))
+            parts[resident].append((0.3 * urgency, thread.question))
     fair_share = sum(notebook.exposure.values()) / max(1, len(world.residents))
     scores = {}
     for resident, state in sorted(world.residents.items()):

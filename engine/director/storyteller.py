@@ -2,6 +2,7 @@
 
 from engine.director.script import moment_for
 from engine.rules.ruleset import Ruleset
+from engine.state.events import Event
 from engine.state.tick import Tick
 
 EVENTFUL = 6.0
@@ -36,9 +37,13 @@ def intervene(tick: Tick, ruleset: Ruleset) -> None:
 
 def listen(tick: Tick) -> None:
     """At the end of a tick: counts the waking ticks since anything eventful."""
-    varieties = ((event.type, getattr(event, "act", None) or getattr(event, "kind", None)) for event in tick.events)
-    own = (getattr(event, "drama", 0) for event in tick.events if moment_for(event.type, None).own)
-    if max((*own, *(moment_for(*variety).drama for variety in varieties)), default=0) >= EVENTFUL:
+    if any(_drama(event) >= EVENTFUL for event in tick.events):
         tick.world.story.lull = 0
     elif tick.world.now.minute // 60 in HOURS:
         tick.world.story.lull += 1
+
+
+def _drama(event: Event) -> float:
+    fields = vars(event)
+    usual = moment_for(event.type, fields.get("act") or fields.get("kind")).drama
+    return max(usual, fields.get("drama", 0)) if moment_for(event.type, None).own else usual

@@ -1,5 +1,6 @@
 """Matches every threads.toml against events. A partial match is an open thread; a full one closes it."""
 
+from functools import cached_property
 from typing import Any, Self
 
 from pydantic import BaseModel, RootModel, model_validator
@@ -43,6 +44,11 @@ class Pattern(BaseModel, frozen=True, extra="forbid"):
                 raise ValueError(f'"{name}" is never given a value. Put "${name}" in "opens"')
         return self
 
+    @cached_property
+    def moved_by(self) -> frozenset[str]:
+        """The types of event that can be a beat or an ending."""
+        return frozenset(shape["type"] for shape in (*self.beats, *(end.when for end in self.ends)))
+
     def identity(self, bindings: dict[str, Any]) -> list[str]:
         values = [str(bindings[name]) for name in self.one_per or self.cast]
         return sorted(values) if self.either_way else values
@@ -50,9 +56,10 @@ class Pattern(BaseModel, frozen=True, extra="forbid"):
     def fits(self, shape: Shape, event: Logged, bindings: dict[str, Any]) -> bool:
         if shape["type"] != event.type:
             return False
+        if (fits := _match(shape, event, bindings) is not None) or not self.either_way:
+            return fits
         swapped = dict(zip(self.cast, [bindings[name] for name in reversed(self.cast)], strict=True))
-        readings = [bindings, bindings | swapped] if self.either_way else [bindings]
-        return any(_match(shape, event, reading) is not None for reading in readings)
+        return _match(shape, event, bindings | swapped) is not None
 
 
 @resources.cached
@@ -63,8 +70,7 @@ def patterns() -> dict[str, Pattern]:
 
 @resources.cached
 def _types_that_matter() -> frozenset[str]:
-    shapes = [(p.opens, *p.beats, *(end.when for end in p.ends)) for p in patterns().values()]
-    return frozenset(shape["type"] for of_one_pattern in shapes for shape in of_one_pattern)
+    return frozenset(name for pattern in patterns().values() for name in (pattern.opens["type"], *pattern.moved_by))
 
 
 def follow(
@@ -72,11 +78,13 @@ def follow(
 ) -> list[Thread]:
     """Moves `open_threads` on by one tick's events, in place. Returns those that opened, moved or ended."""
     changed: dict[int, Thread] = {}
-    for event in (event for event in events if event.type in _types_that_matter()):
+    known, matter = patterns(), _types_that_matter()
+    for event in (event for event in events if event.type in matter):
+        moved = {kind for kind, pattern in known.items() if event.type in pattern.moved_by}
         for thread in open_threads:
-            if thread.status == "open" and thread.kind in patterns() and _advance(thread, event, wording):
+            if thread.kind in moved and thread.status == "open" and _advance(thread, event, wording):
                 changed[thread.id] = thread
-        for kind, pattern in patterns().items():
+        for kind, pattern in known.items():
             bindings = _match(pattern.opens, event, {}) if pattern.opens["type"] == event.type else None
             if bindings and not any(_is_same(thread, kind, bindings) for thread in open_threads):
                 notebook.last_thread += 1
@@ -122,8 +130,10 @@ def _advance(thread: Thread, event: Logged, wording: Wording) -> bool:
 
 
 def _is_same(thread: Thread, kind: str, bindings: dict[str, Any]) -> bool:
+    if thread.kind != kind or thread.status != "open":
+        return False
     identity = patterns()[kind].identity
-    return thread.status == "open" and thread.kind == kind and identity(thread.bindings) == identity(bindings)
+    return identity(thread.bindings) == identity(bindings)
 
 
 def _has_faded(thread: Thread, world: WorldState) -> bool:

@@ -5,6 +5,7 @@ It knows English phrasing only, and lets pass what it cannot read.
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.rules.view import View
 from engine.store.search_terms import words_of
@@ -38,6 +39,15 @@ class Record:
     given: str
     """What a person wrote for them, which may tell of debts and meetings from before the record."""
 
+    @cached_property
+    def _told(self) -> set[str]:
+        return set(words_of(self.prompt))
+
+    @cached_property
+    def _first_names(self) -> dict[str, str]:
+        others = self.view.world.residents.items()
+        return {who: state.name.casefold().split()[0] for who, state in others if who != self.view.id}
+
     def sift(self, note: str, about: str | None) -> tuple[str, list[str]]:
         """The sentences that stand, and each of the rest with what is wrong."""
         faults = {sentence: self.fault(sentence, about) for sentence in _SENTENCE_BREAK.split(note)}
@@ -45,12 +55,11 @@ class Record:
         return sound, [f"“{sentence}” ({fault})" for sentence, fault in faults.items() if fault]
 
     def fault(self, sentence: str, about: str | None) -> str | None:
-        text, told = sentence.casefold().replace("’", "'"), set(words_of(self.prompt))
+        text, told = sentence.casefold().replace("’", "'"), self._told
         words = words_of(text)
         if invented := [word for word in words if _NUMBER.fullmatch(word) and word not in told]:
             return f"nothing in the record comes to {invented[0]}"
-        world = self.view.world
-        names = {who: state.name.casefold().split()[0] for who, state in world.residents.items() if who != self.view.id}
+        names = self._first_names
         named = [who for who, name in names.items() if name in words]
         for who in named:
             if fault := self._acquaintance(text, who, names[who], names[who] in told):

@@ -52,7 +52,8 @@ class Minds:
         self.previews: dict[str, str] = {}
         """The words of each previewed reply, as they stream in. They count for nothing until they are committed."""
         self.means, self._models, self._store = means, models, store
-        self._cycles: dict[str, tuple[TurnKind, Any]] = {}
+        self._kinds: dict[str, TurnKind] = {}
+        self._cycles: dict[str, Any] = {}
 
     async def run_wave(self, called: list[Summons], tick: Tick, receipts: Receipts, diary: DiaryDraft) -> None:
         ordered = sorted(called, key=lambda summons: tick.chance(summons.resident, "order").random())
@@ -61,14 +62,14 @@ class Minds:
         if not (ordered := [summons for summons in ordered if not summons.by_habit]):
             return
         wave = Wave(len(ordered))
-        cycles = [self._cycle_for(summons.kind) for summons in ordered]
+        kinds = [self._kind(summons.kind) for summons in ordered]
         with tick.world.lock:
             first = tick.world.last_turn + 1
             tick.world.last_turn += len(ordered)
         turns = []
-        for at, (summons, (kind, cycle)) in enumerate(zip(ordered, cycles, strict=True)):
+        for at, (summons, kind) in enumerate(zip(ordered, kinds, strict=True)):
             seat = Seat(first + at, at, summons, kind, wave, tick, receipts, diary)
-            turns.append(asyncio.create_task(cycle.ainvoke({"seat": seat}, stream_mode=[])))
+            turns.append(asyncio.create_task(self._take_turn({"seat": seat})))
         try:
             await asyncio.gather(*turns)
         finally:
@@ -76,15 +77,29 @@ class Minds:
                 turn.cancel()
             await asyncio.gather(*turns, return_exceptions=True)
 
-    def _cycle_for(self, name: str) -> tuple[TurnKind, Any]:
-        if name not in self._cycles:
+    def _kind(self, name: str) -> TurnKind:
+        if name not in self._kinds:
             if name not in KINDS:
                 raise TownError(
                     f'The rules call for a turn of the kind "{name}", and there is none. {suggestion(name, KINDS)}'
                 )
-            kind = KINDS[name](self.means)
-            self._cycles[name] = kind, self._compile(kind)
-        return self._cycles[name]
+            self._kinds[name] = KINDS[name](self.means)
+        return self._kinds[name]
+
+    async def _take_turn(self, state: TurnState) -> None:
+        kind = state["seat"].kind
+        if self._models.uses_model(None):
+            if kind.name not in self._cycles:
+                self._cycles[kind.name] = self._compile(kind)
+            await self._cycles[kind.name].ainvoke(state, stream_mode=[])
+            return
+        # A town with no model has nobody to ask, and a run of the graph would cost a sixth of its tick.
+        state |= await self._gather(state)
+        if kind.needs_nodes(state["decision"]):
+            for name, node in kind.nodes().items():
+                await self._own_node(name, node, state)
+        state |= await self._tool(state)
+        await self._reflect(state)
 
     def _compile(self, kind: TurnKind) -> Any:
         # LangGraph takes a second to import, which the first frame need not wait for.

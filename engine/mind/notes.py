@@ -1,6 +1,7 @@
 """Standing notes: the lines of memory.md that a resident keeps, most of them on one person each."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from engine.state.world import WorldState
 from engine.store.minds import Notes
@@ -11,7 +12,12 @@ MOST_PEOPLE, MOST_GENERAL = 12, 3
 
 def lines_of(notes: Notes, *, own_only: bool = False) -> list[str]:
     lines = notes.own if own_only else (*notes.persons, *notes.own)
-    return [text for line in lines if (text := one_line(from_markdown_literal(without_list_mark(line))))]
+    return list(filter(None, map(_plain, lines)))
+
+
+@lru_cache(maxsize=4096)
+def _plain(line: str) -> str:
+    return one_line(from_markdown_literal(without_list_mark(line)))
 
 
 def subject_of(note: str, world: WorldState) -> str | None:

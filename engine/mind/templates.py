@@ -31,4 +31,4 @@ def render(template: str, **values: Any) -> str:
         text = environment().get_template(template).render(values)
     except TemplateNotFound as error:
         raise TownError(f'There is no prompt "{error.name}". Put it in a prompts/ folder beside the plugin.') from error
-    return re.sub(r"\n{3,}", "\n\n", text).strip()
+    return (re.sub(r"\n{3,}", "\n\n", text) if "\n\n\n" in text else text).strip()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator
@@ -72,6 +73,9 @@ class GameTime:
         return f"Day {self.day}, {self.time}"
 
 
+_game_time = lru_cache(maxsize=1024)(GameTime)
+
+
 class Clock(BaseModel, frozen=True):
     """Fixed when a town is founded, so that a tick means the same time for ever."""
 
@@ -84,7 +88,7 @@ class Clock(BaseModel, frozen=True):
         return cls(first_minute=starts_at - tick_minutes, tick_minutes=tick_minutes)
 
     def at(self, tick: int) -> GameTime:
-        return GameTime(self.first_minute + tick * self.tick_minutes)
+        return _game_time(self.first_minute + tick * self.tick_minutes)
 
     def tick_of(self, minutes: int) -> int:
         """The first tick at or after a minute of the story."""

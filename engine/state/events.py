@@ -108,7 +108,7 @@ class Logged(BaseModel):
     turn: int | None = None
 
     def get(self, field: str) -> Any:
-        return self.__dict__[field] if field in self.__dict__ else (self.model_extra or {}).get(field)
+        return self.__dict__[field] if field in self.__dict__ else (self.__pydantic_extra__ or {}).get(field)
 
 
 def event_types(base: type[Event] = Event) -> set[str]:

@@ -18,12 +18,14 @@ class Routine(Section):
     days_off: tuple[Weekday, ...] = ()
 
     def intent(self, time: GameTime) -> Intent:
-        intent = self.day[max((start for start in self.day if start <= time.minute), default=max(self.day))]
+        minute = time.minute
+        intent = self.day[max([start for start in self.day if start <= minute] or self.day)]
         return "out" if intent in DUTIES and time.weekday in self.days_off else intent
 
     def minutes_left(self, time: GameTime) -> int:
         """Until the next block of the day begins."""
-        return min((start - time.minute - 1) % MINUTES_A_DAY + 1 for start in self.day)
+        minute = time.minute
+        return min([(start - minute - 1) % MINUTES_A_DAY + 1 for start in self.day])
 
     def with_duty(self, duty: Intent) -> Self:
         """The same hours, for one who spends them at work, at school or at home."""

@@ -1,6 +1,7 @@
 """The files that people write: town.toml, map.json, events.json, lives.toml and the souls."""
 
 import operator
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -127,7 +128,7 @@ class TownFolder:
             raise TownError(f"{self.root} is not a town: it has no world/map.json. Make one with: mohalla new DIR")
 
     def _parse(self, file: str, parse: Callable[[str, str], Parsed], limit: int) -> Parsed:
-        signature = textfile.signature(self.root / file)
+        signature = textfile.signature(f"{self.root}/{file}")
         known = self._parsed.get(file)
         # Some editors remove a file for a moment while they save it.
         if known is None or (signature is not None and signature != known[0]):
@@ -144,7 +145,7 @@ class TownFolder:
 
     def _residents(self) -> list[str]:
         agents = self.root / "agents"
-        folders = sorted(path.name for path in agents.iterdir() if path.is_dir()) if agents.is_dir() else []
+        folders = sorted(entry.name for entry in os.scandir(agents) if entry.is_dir()) if agents.is_dir() else []
         folders = [name for name in folders if not name.startswith((".", "__"))]
         if len(folders) > MAX_RESIDENTS:
             raise TownError(f"agents/: {len(folders)} residents, and the limit is {MAX_RESIDENTS}. Remove some.")

@@ -20,7 +20,7 @@ class GoalFiles:
         """The lines that a person has put in each. A file is read only when it has changed."""
         goals = {}
         for resident in residents:
-            signature = textfile.signature(Path(f"{self._agents}/{resident}/goals.md"))
+            signature = textfile.signature(f"{self._agents}/{resident}/goals.md")
             if resident not in self._read or self._read[resident][0] != signature:
                 lines = (
                     line

@@ -96,6 +96,7 @@ class MindFiles:
         self.tell: Callable[[str], None] = lambda notice: None
         self._root = root
         self._diaries: dict[str, Diary] = {}
+        self._notes: dict[str, tuple[textfile.Signature, Notes]] = {}
         rows = database.execute("SELECT path, digest, own_lines FROM files").fetchall()
         self._digests: dict[str, str] = {path: digest for path, digest, _ in rows}
         self._own_lines: dict[str, list[str]] = own_lines or {path: json.loads(lines) for path, _, lines in rows}
@@ -133,7 +134,14 @@ class MindFiles:
         return edits
 
     def notes(self, resident: str, name: str) -> Notes:
+        """The file is read again only when it has changed."""
         file = f"agents/{resident}/{name}"
+        signature, known = textfile.signature(f"{self._root}/{file}"), self._notes.get(file)
+        if known is None or known[0] != signature:
+            known = self._notes[file] = signature, self._read_notes(file, name)
+        return known[1]
+
+    def _read_notes(self, file: str, name: str) -> Notes:
         text = (found := read_notes(self._root, file)).text
         self.saw(file, text)
         for trouble in troubles(file, found):
@@ -190,6 +198,7 @@ class MindFiles:
             file, digest = diary.file, diary.digest
         else:
             file = f"agents/{resident}/{write['file']}"
+            self._notes.pop(file, None)
             found = read_notes(self._root, file)
             if textfile.digest(found.text) == write["base"]:
                 textfile.replace_in(self._root, file, write["text"], found.style)

@@ -9,8 +9,11 @@ from engine.errors import TownError
 
 FILE = "world/history.db"
 MAX_ENTRY_BYTES = 500_000_000
+_SMALL_TABLES = 5
+"""Clearing zlib's usual tables takes longer than packing a short entry."""
 # Most entries are too short to compress by themselves. This is part of the format: changing it loses every town.
 _COMMON_TEXT = b" ".join(files(__package__).joinpath("common_text.txt").read_bytes().split())
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
 def damaged(cause: object) -> TownError:
@@ -19,11 +22,11 @@ def damaged(cause: object) -> TownError:
 
 
 def to_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return _ENCODER.encode(value)
 
 
 def pack(text: str) -> bytes:
-    packer = zlib.compressobj(zdict=_COMMON_TEXT)
+    packer = zlib.compressobj(memLevel=_SMALL_TABLES, zdict=_COMMON_TEXT)
     return packer.compress(text.encode(errors="replace")) + packer.flush()
 
 

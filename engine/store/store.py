@@ -13,7 +13,7 @@ from engine.errors import TownError
 from engine.state.records import Input, Receipts, Reply, TurnRecord
 from engine.state.tick import Tick
 from engine.state.world import WorldState
-from engine.store import changes, pruning, recall, rescue, summary, witnessed
+from engine.store import changes, pruning, recall, rescue, snapshot, summary, witnessed
 from engine.store.archive import Archive
 from engine.store.backup import move_to_backup
 from engine.store.database import open_for_writing, transaction
@@ -88,7 +88,7 @@ class Store:
             *map(self.minds.plan_entry, receipts.entries),
             *filter(None, map(self.minds.plan_rewrite, receipts.rewrites)),
         ]
-        state, a_day = tick.world.model_dump(mode="json"), tick.world.clock.ticks_a_day
+        state, a_day = snapshot.take(tick.world, self._committed or {}), tick.world.clock.ticks_a_day
         self._day = tick.world.tick // a_day
         with transaction(self._database):
             self._put_events(tick)

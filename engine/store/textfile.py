@@ -1,6 +1,7 @@
 """Reads and replaces text files. Those of a town go through `read_in` and `replace_in`, which stay inside it."""
 
 import hashlib
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace as changed
@@ -84,10 +85,10 @@ def replace_in(root: Path, file: str, text: str, style: Style | None = None, *, 
     replace(inside(root, file), text, style, waits=waits)
 
 
-def signature(path: Path) -> Signature:
+def signature(path: Path | str) -> Signature:
     """Changes whenever the file does, and costs no read."""
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116 (making a Path costs more than the call)
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino

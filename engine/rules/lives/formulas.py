@@ -198,6 +198,10 @@ class Reader:
         if not runs:
             return Formula(signature.gives, function)
 
+        if len(runs) == 1:
+            only = runs[0]
+            return Formula(signature.gives, lambda scope: None if (it := only(scope)) is None else function(scope, it))
+
         def call(scope: Scope) -> Any:
             values = [run(scope) for run in runs]
             return None if None in values else function(scope, *values)

@@ -79,14 +79,15 @@ def conceivable(view: View) -> list[Option]:
 
 def _as_intention(way: moves.Prospect) -> Option:
     """Instinct's words for it are a thought. Those of a move made alone are its own lines."""
-    option, view, aim = way.option(Intend(**way.fields)), way.scope.view, way.scope.aim
+    action, view, aim = Intend(**way.fields), way.scope.view, way.scope.aim
     if way.move.alone:
-        return option
-    slots = {"other": view.other_name, "deed": option.label} | ({"stake": aim.stake} if aim else {})
+        return way.option(action)
+    label = way.scope.fill(way.move.table.phrase)
+    slots = {"other": view.other_name, "deed": label} | ({"stake": aim.stake} if aim else {})
     topic = (
         "plan.aim" if aim else "plan.grudge" if view.tie.grudge else "plan.friend" if view.tie.warmth > 0.3 else "plan"
     )
-    return Option(option.label, option.action, option.appeal, slots, topic)
+    return Option(label, action, way.appeal, slots, topic)
 
 
 def plan(turn: Turn, chosen: Sequence[tuple[Intend, str]], *, afresh: bool) -> None:

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from engine.rules.lives import standing
 from engine.rules.lives.effect import Warrant, enact, first_obstacle
+from engine.rules.lives.formulas import Run
 from engine.rules.lives.repertoire import Move, Roles, Step, repertoire_of
 from engine.rules.lives.scope import Scope, template
 from engine.rules.tool import Option, Tool
@@ -104,17 +105,28 @@ def prospects(
     """Each way to make one of `moves` towards the `other`, or alone, that serves one of `aims` or none."""
     aims = view.world.ambitions_of(view.id) if aims is None else aims
     people: Cast = {"actor": view.id, "other": other} if other else {"actor": view.id}
+    on_hold, all_are_adults = view.me.on_hold, not _has_a_child(view, other)
     for move in moves:
-        if move.alone == bool(other) or f"{move.name}/{other}" in view.me.on_hold or not suits(view, move, other):
+        table = move.table
+        if (table.toward == "nobody") == bool(other) or f"{move.name}/{other}" in on_hold:
             continue
+        if (table.romantic or not all_are_adults) and not suits(view, move, other):
+            continue
+        served = [aim for aim in aims if _serves(move, aim, other)] if table.serves else ()
         seen = []
-        for aim in (*(aim for aim in aims if _serves(move, aim, other)), None):
-            scope = Scope(view, people, aim, move.name)
-            if all(holds(scope) for holds in move.at_a_glance):
+        for aim in (*served, None):
+            if _all_hold(move.at_a_glance, scope := Scope(view, people, aim, move.name)):
                 for way in filled(scope, move.roles):
                     if way.cast not in seen and (found := _weighed(move, way)):
                         seen.append(way.cast)
                         yield found
+
+
+def _all_hold(conditions: Sequence[Run], scope: Scope) -> bool:
+    for holds in conditions:  # noqa: SIM110 (a tick asks this a thousand times, and a generator doubles the cost)
+        if not holds(scope):
+            return False
+    return True
 
 
 def still_possible(view: View, name: str, cast: Cast, ambition: int | None) -> Prospect | None:
@@ -154,7 +166,7 @@ def _named_sum(scope: Scope, coins: float) -> float:
 
 def is_open_to(step: Step, scope: Scope) -> bool:
     """Its conditions hold, the speaker knows what it tells, and its effects could all happen."""
-    if not all(holds(scope) for holds in step.when):
+    if not _all_hold(step.when, scope):
         return False
     if step.tells_fact and scope.cast["fact"] not in scope.view.me.beliefs:
         return False
@@ -216,10 +228,13 @@ def _warrant(scope: Scope, cause: Event | int | None, present: Sequence[str]) ->
 
 
 def suits(view: View, move: Move, other: str) -> bool:
-    souls = view.town.souls
     if move.table.romantic:
         return standing.may_love(view.town, view.id, other) if other else not view.soul.is_child
-    return move.table.children or not (view.soul.is_child or (other and souls[other].is_child))
+    return move.table.children or not _has_a_child(view, other)
+
+
+def _has_a_child(view: View, other: str) -> bool:
+    return view.soul.is_child or (bool(other) and view.town.souls[other].is_child)
 
 
 def _serves(move: Move, aim: Ambition, other: str) -> bool:

@@ -27,6 +27,7 @@ ROLES = {
 PERSON_FORMATS = ("who", "whom", "whose", *PRONOUN_FORMATS)
 SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}(['’]s\b)?")
 _FORMATS = {"place": "place", "office": "office", "coins": "money", "time": "when", "deadline": "day"}
+_SAID_AS = _FORMATS | {role: "who" for role, kind in ROLES.items() if kind == "person"}
 
 
 @dataclass(slots=True)
@@ -53,8 +54,8 @@ class Scope:
 
     def slots(self) -> dict[str, str]:
         """For instinct's lines, in which `other` is always the listener."""
-        view = self.view
-        slots = {role: self.fill(f"{{{role}}}") for role in self.cast if role != "other"}
+        view, say = self.view, self.view.tick.wording.format_field
+        slots = {role: say(value, _SAID_AS.get(role, "")) for role, value in self.roles().items() if role != "other"}
         if "time" in self.cast:
             slots["time"] = view.when(int(self.cast["time"]))
         return slots

@@ -8,10 +8,10 @@ from engine.state.lives import pair
 from engine.state.world import Fact
 
 
-def _held(scope: Scope) -> list[Fact]:
+def _held(scope: Scope, about: str | None = None) -> list[Fact]:
     """Those that I believe, the weightiest and then the newest first."""
-    facts = scope.view.world.facts
-    held = [facts[known] for known, belief in scope.view.me.beliefs.items() if not belief.doubted]
+    facts, beliefs = scope.view.world.facts, scope.view.me.beliefs
+    held = [facts[it] for it in beliefs if (about is None or facts[it].about == about) and not beliefs[it].doubted]
     return sorted(held, key=lambda fact: (fact.fades is not None, -fact.id))
 
 
@@ -20,8 +20,8 @@ def secrets_of(scope: Scope, person: Person) -> list[FactId]:
     """Those that I know and that are still secrets. To me, a lie that I was told is one."""
     return [
         fact.id
-        for fact in _held(scope)
-        if fact.about == person and not (fact.common or fact.ending)
+        for fact in _held(scope, person)
+        if not (fact.common or fact.ending)
         if fact.kind == "secret" or (fact.kind == "lie" and scope.view.id not in (person, fact.liar))
     ]
 
@@ -37,7 +37,7 @@ def dirt(scope: Scope) -> list[FactId]:
 @term
 def troubles_of(scope: Scope, person: Person) -> list[FactId]:
     """What has lately befallen them, as far as I know."""
-    return [f.id for f in _held(scope) if f.about == person and not f.ending and (f.kind == "incident" or f.common)]
+    return [f.id for f in _held(scope, person) if not f.ending and (f.kind == "incident" or f.common)]
 
 
 @term

@@ -1,0 +1,34 @@
+"""The world as JSON, once a tick. Most of it is ties, beliefs and facts, and few of those change in a tick."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from engine.state.world import WorldState
+from engine.store.changes import Json
+
+
+def take(world: WorldState, last: Json) -> Json:
+    """What has not changed since the `last` one is shared with it, so neither may be written to."""
+    state, before = _with_tables(world, last, {"facts", "ambitions"}, besides="residents"), last.get("residents", {})
+    state["residents"] = {
+        who: _with_tables(resident, before.get(who, {}), {"ties", "beliefs"})
+        for who, resident in world.residents.items()
+    }
+    return state
+
+
+def _with_tables(model: BaseModel, last: Json, tables: set[str], besides: str = "") -> Json:
+    state = model.model_dump(mode="json", exclude=tables | {besides})
+    return state | {name: _rows(getattr(model, name), last.get(name, {})) for name in sorted(tables)}
+
+
+def _rows(rows: Mapping[Any, BaseModel], last: Json) -> Json:
+    keys = list(map(str, rows))
+    if keys == list(last) and list(map(vars, rows.values())) == list(last.values()):
+        return last
+    return {
+        key: old if (old := last.get(key)) == vars(row) else row.model_dump(mode="json")
+        for key, row in zip(keys, rows.values(), strict=True)
+    }
