@@ -59,6 +59,14 @@ def test_a_job_is_the_owners_to_give_and_ends_the_ambition(staged, answer, job):
     assert town.tick.in_own_words("asha", scene).startswith("I asked Bela for a job at Bela Stores. Bela t")
 
 
+def test_whoever_has_won_a_yes_does_not_go_on_asking_for_it(staged):
+    town = staged(asha=wanting("get_agreement", other="bela", terms="a bench", days=4))
+    town.skip(3)
+    assert {"persuade", "bribe"} <= town.openings("asha", "bela").keys()
+    town.scene("asha", "bela", "persuade", "agree")
+    assert "bribe" not in town.openings("asha", "bela")
+
+
 def test_wages_pass_from_the_owner_and_what_cannot_be_paid_is_owed(staged):
     losing = [*PLACES[:2], PLACES[2] | {"earns": 0}]
     working = '[routines.shift]\nday = { "07:00" = "work", "18:00" = "home", "22:00" = "sleep" }\n'

@@ -239,7 +239,8 @@ def _has_a_child(view: View, other: str) -> bool:
 
 def _serves(move: Move, aim: Ambition, other: str) -> bool:
     theirs = move.table.toward != "their person" or aim.cast.get("other", other) == other
-    return aim.kind in move.table.serves and theirs
+    # One that has been won ends only with the tick, and the scene may go on until then.
+    return aim.kind in move.table.serves and theirs and WON not in aim.marks
 
 
 def _weighed(move: Move, scope: Scope) -> Prospect | None:
