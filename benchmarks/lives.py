@@ -1,6 +1,6 @@
 """Whether lives change: a town on instinct for a season on several seeds, and once for a hundred days.
 
-python -m benchmarks.lives [--town gurgaon] [--seeds 401 402 403 404 405] [--long 100] [--keep DIR]
+python -m benchmarks.lives [--town gurgaon] [--seeds 501 502 503 504 505] [--long 100] [--keep DIR]
 """
 
 import argparse
@@ -109,9 +109,9 @@ def lasting(season: Season, days: int) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--town", default="gurgaon")
-    parser.add_argument("--seeds", type=int, nargs="*", default=[401, 402, 403, 404, 405])
+    parser.add_argument("--seeds", type=int, nargs="*", default=[501, 502, 503, 504, 505])
     parser.add_argument("--long", type=int, default=100, help="days of the long run; 0 for none")
-    parser.add_argument("--long-seed", type=int, default=406)
+    parser.add_argument("--long-seed", type=int, default=506)
     parser.add_argument("--keep", type=Path, help="leave the towns in this folder")
     options, endings = parser.parse_args(), []
     with scratch() as temporary:

@@ -94,6 +94,7 @@ def run(program: str = PROGRAM[1], speed: float | None = None, ticks: int = TICK
         + verdict(minutes <= LONGEST_DAY_MINUTES * ticks / TICKS)
     )
     yield f"their own length: {own:.1f} min; the model's time: {totals.seconds / 60:.1f} min in {totals.calls} calls"
+    yield f"tokens read: {totals.evaluated_tokens:,} of {totals.prompt_tokens:,}; written: {totals.written_tokens:,}"
     if end > start:
         share = waited_after(shown, start) / (end - start)
         yield f"waiting, after the first minute: {share:.1%}" + verdict(share < TARGET_SHARE)

@@ -55,6 +55,7 @@ def test_add_makes_a_soul_and_they_move_in(town):
         (["rumour", "1", "--town", "{town}"], "is not a rumour"),
         (["ask", "rohan", " ", "--town", "{town}"], "Ask a question"),
         (["--town", "{town}", "--headless"], "go together"),
+        (["meeting", "Shut it", "--cast", "new", "--motion", "close(cafe)", "--town", "{town}"], "has no lives"),
         (["--town", "{town}", "log"], "Options go after"),
         (["--town", "{town}", "--headless", "--ticks", "1", "--llm", "gpt"], "The backend is 'gpt'"),
     ],
@@ -66,6 +67,12 @@ def test_a_users_error_is_one_plain_message_and_changes_nothing(lived, arguments
     assert message in result.err
     assert result.err.count("\n") == 1
     assert files(lived.parent) == before
+
+
+def test_a_flag_that_does_nothing_where_it_stands_is_named(lived):
+    assert not cli("report", "--town", lived).err
+    result = cli("--reset", "report", "--town", lived)
+    assert (result.status, result.err.count("\n")) == (0, 1) and "--reset before a command's name" in result.err
 
 
 def test_reading_a_town_that_has_not_begun_says_how_to_begin(town):

@@ -174,6 +174,13 @@ def test_whoever_leaves_stays_gone_and_a_newcomer_takes_the_room(tmp_path):
     assert world(town).residents.keys() == {"asha", "bela", "chand"}
 
 
+def test_a_towns_own_strangers_take_what_they_leave_out_from_the_stock(tmp_path):
+    town = town_with(tmp_path, FLIT + '\n[strangers]\nnames = ["Zeno"]\nties = { debt = [] }\n')
+    for _ in range(4):
+        live(town, days=1)
+    assert "zeno" in world(town).residents
+
+
 def test_an_incident_has_effects_and_never_lays_off_an_owner(tmp_path):
     deck = [
         {"name": "a layoff", "text": "{name} was laid off.", "days_off_work": 2},

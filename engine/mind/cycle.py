@@ -56,7 +56,9 @@ class Minds:
         self._cycles: dict[str, Any] = {}
 
     async def run_wave(self, called: list[Summons], tick: Tick, receipts: Receipts, diary: DiaryDraft) -> None:
-        ordered = sorted(called, key=lambda summons: tick.chance(summons.resident, "order").random())
+        ordered = list(called)
+        if ordered[1:]:
+            ordered.sort(key=lambda summons: tick.chance(summons.resident, "order").random())
         with tick.world.lock:
             receipts.turns += [habit.follow(self.means.ruleset, tick, one) for one in ordered if one.by_habit]
         if not (ordered := [summons for summons in ordered if not summons.by_habit]):

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from engine.errors import TownError
@@ -94,8 +94,10 @@ class Store:
             self._put_events(tick)
             self._put_tasks(tick)
             self._put_state(tick.world, state)
+            # The lines of one scene share most of their prompts.
+            put_text = cache(self._put_text)
             for turn in receipts.turns:
-                self._put_turn(turn)
+                self._put_turn(turn, put_text)
             for outside in (*receipts.inputs, *self.minds.take_edits()):
                 self._put_input(tick.world.tick, outside)
             if (days := tick.town.config.record.keep_days) and not tick.world.tick % a_day:
@@ -163,8 +165,8 @@ class Store:
         body = pack(to_json(state if before is None else changes.between(before, state)))
         self._database.execute("INSERT OR REPLACE INTO states VALUES (?, ?, ?)", (world.tick, before is None, body))
 
-    def _put_turn(self, turn: TurnRecord) -> None:
-        context = {section: list(map(self._put_text, _blocks(text))) for section, text in turn.context.items()}
+    def _put_turn(self, turn: TurnRecord, put_text: Callable[[str], int | None]) -> None:
+        context = {section: list(map(put_text, _blocks(text))) for section, text in turn.context.items()}
         body = pack(to_json({**turn.model_dump(mode="json", exclude={"context"}), "context": context}))
         row = (turn.id, turn.tick, turn.resident, turn.kind, turn.by, body)
         self._database.execute("INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?)", row)

@@ -23,6 +23,8 @@ def experiment(
     town: Annotated[Path | None, typer.Option("--town", hidden=True)] = None,
 ) -> None:
     """Run a grid of conditions and seeds. Run it again to go on where it stopped."""
+    if town:
+        complain(f'--town is ignored: an experiment names its own. Put town = "{town.as_posix()}" in {file}.')
     if estimate:
         expected = estimate_experiment(file, out, complain)
         say(str(expected) if expected.runs else "The file is sound, and no run that remains calls a model.")

@@ -72,6 +72,10 @@ def meeting(
         minutes = MeetingProgress(book, *book.reopening(resume, max_turns), resume).see_out(llm)
     else:
         venue, fresh = OWN, cast.casefold() == "new"
+        if fresh and motion:
+            raise TownError(
+                "A fresh team has no lives for a --motion to change. Leave it out, or name residents in --cast."
+            )
         terms = {"pattern": pattern, "max_turns": max_turns, "fast": fast, "motion": motion or ()}
         agenda = agenda_from(goal=goal, members=() if fresh else cast, **terms)
         if fresh:

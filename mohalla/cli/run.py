@@ -46,6 +46,9 @@ def run(
     if command := context.invoked_subcommand:
         if town or llm:
             raise TownError(f"Options go after the command's name, as in: mohalla {command} --town DIR")
+        flags = {"seed": seed, "speed": speed, "ticks": ticks, "days": days, "reset": reset, "headless": headless}
+        for name in (name for name, value in flags.items() if value):
+            complain(f"--{name} before a command's name does nothing, so it is ignored.")
         return
     if headless != (ticks is not None or days is not None):
         raise TownError("--headless and a length of time go together, as in: mohalla --headless --days 1")

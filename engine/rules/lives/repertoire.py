@@ -186,7 +186,9 @@ def _assemble(town: Blueprint) -> Repertoire:
         moves, ambitions, found = _built_in(file, kinds) if file.built_in else _read_file(file, names)
         whole.moves |= moves
         whole.kinds |= ambitions
-        whole.strangers = file.tables.strangers or whole.strangers
+        if strangers := file.tables.strangers:
+            stated = dict(strangers) | {"ties": {tie: causes for tie, causes in strangers.ties.items() if causes}}
+            whole.strangers = whole.strangers.model_copy(update={key: it for key, it in stated.items() if it})
         faults += found
     marks = [step.mark for move in whole.moves.values() for step in move.answers.values()]
     for file in town.repertoire:

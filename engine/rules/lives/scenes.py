@@ -40,24 +40,28 @@ def _let_slip(turn: Turn, said: Said, step: Step, scope: Scope) -> None:
         spread(turn, said, turn.world.facts[int(scope.cast["fact"])], str(scope.roles()["fact"]))
 
 
-def _fits_the_setting(view: View, move: Move) -> bool:
-    conversation, setting = view.conversation, move.table.setting
+def _settings_that_fit(view: View) -> set[str]:
+    conversation = view.conversation
     if conversation is None:
-        return setting != "private"
-    if setting == "private" and (conversation.listeners or conversation.members[2:]):
-        return False
-    return setting == "chats too" if view.in_chat else conversation.channel.kind != "call" or setting == "anywhere"
+        return {"chats too", "anywhere", "in person"}
+    if view.in_chat:
+        return {"chats too"}
+    if conversation.channel.kind == "call":
+        return {"anywhere"}
+    is_overheard = conversation.listeners or conversation.members[2:]
+    return {"chats too", "anywhere", "in person", *([] if is_overheard else ["private"])}
 
 
 def openings(view: View, answered: str) -> Iterator[Option]:
     """`answered` is the "move.answer" that the other has just given, if any."""
     made = {message.move for message in view.conversation.messages} if view.conversation else set()
     meant = {it.move for it in view.me.intentions if it.other == view.other and not it.result}
+    settings = _settings_that_fit(view)
     fitting = [
         move
         for move in repertoire_of(view.town).moves.values()
-        if answered in move.table.replies_to or not move.table.only_in_reply
-        if move.name not in made and _fits_the_setting(view, move)
+        if (table := move.table).setting in settings and move.name not in made
+        if answered in table.replies_to or not table.only_in_reply
     ]
     for way in moves.prospects(view, fitting, view.other):
         name = way.move.name
