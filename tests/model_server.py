@@ -25,7 +25,7 @@ class Call:
     @property
     def kind(self):
         fields = self.schema["properties"]
-        kinds = {"thought": "act", "words": "speak", "diary": "night", "answer": "interview", "line": "narration"}
+        kinds = {"words": "speak", "thought": "act", "diary": "night", "answer": "interview", "line": "narration"}
         kinds |= {"speaker": "chair", "decision": "summary", "headline_1": "chronicle", "verdict": "referee"}
         return next((kind for name, kind in kinds.items() if name in fields), "planning")
 

@@ -11,7 +11,7 @@ from engine.state.lives import EmptyRoom
 from mohalla import Town
 from tests.hamlet import hamlet
 from tests.model_server import valid
-from tests.support import events, live, world
+from tests.support import cli, events, live, world
 
 DEBT = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 300, due = "Day 1, 21:00" }]\n'
 
@@ -38,6 +38,27 @@ def test_a_scene_opens_on_its_purpose_and_the_other_is_given_every_answer(tmp_pa
     assert (said.get("words"), said.get("move")) == ("Your 300, with thanks.", "repay")
     assert "Asha paid me back ₹300: “Your 300, with thanks.”" in answer.user and "hate owing" not in answer.prompt
     assert sum("the ₹300" in label for label in answer.menu) == 2
+
+
+def test_an_answer_is_thought_over_first_and_nobody_hears_the_thought(tmp_path, model):
+    town = hamlet(tmp_path / "town", {"asha": {"coins": 5000}, "bela": {}}, DEBT)
+
+    def answer(call):
+        if "first" in call.schema["properties"]:
+            first = next((label for label in call.labels("first") if "pay Bela back" in label), "nothing more")
+            return valid(call, first=first, second="nothing more", third="nothing more")
+        return valid(call, **{"thought": "Zebras never pay."} if "thought" in call.schema["properties"] else {})
+
+    model.answer = answer
+    live(town, ticks=2)
+    opening, reply, *later = model.of_kind("speak")
+    assert [list(call.schema["properties"]) for call in (opening, reply)] == [
+        ["choice", "words"],
+        ["thought", "choice", "words"],
+    ]
+    assert "of what you have" not in reply.user, "it is not Bela who would pay"
+    assert not any("Zebras" in text for text in (*(it.prompt for it in later), *(it.text for it in events(town))))
+    assert "Zebras never pay." in cli("why", events(town, "said")[1].id, "--town", town).out
 
 
 def test_a_wrong_sum_is_asked_for_again_and_one_left_out_is_subtitled(tmp_path, model):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.mind import instinct
-from engine.mind.answers import LINE_CHARACTERS, Answer, ChoiceForm, Form, Invalid
+from engine.mind.answers import LINE_CHARACTERS, Answer, ChoiceForm, Form, Invalid, object_schema, text_schema
 from engine.mind.decency import is_an_advance
 from engine.mind.kinds import Decision, Question, turn_kind
 from engine.mind.particulars import Particulars
@@ -21,6 +21,8 @@ from engine.talk.messages import Said
 from engine.turns.free import line as free
 from engine.turns.free.referee import Refereed, with_the_deed
 
+REASON_CHARACTERS = 90
+
 
 @dataclass(frozen=True)
 class GuidedLineForm:
@@ -28,13 +30,16 @@ class GuidedLineForm:
 
     line: ChoiceForm
     offered: Sequence[tuple[int, Particulars]]
+    thinks_first: bool = False
+    """A small model that must choose with its first word often picks the opposite of what it goes on to say."""
 
     @property
     def max_tokens(self) -> int:
-        return self.line.max_tokens
+        return self.line.max_tokens + self.thinks_first * REASON_CHARACTERS // 2
 
     def schema(self) -> dict[str, Any]:
-        return self.line.schema()
+        thought = {"thought": text_schema(REASON_CHARACTERS)} if self.thinks_first else {}
+        return object_schema(thought | self.line.schema()["properties"])
 
     def read(self, reply: Reply) -> Answer:
         answer = self.line.read(reply)
@@ -84,10 +89,13 @@ class Speaking(Refereed):
         purpose = [at for at, option in enumerate(menu) if not view.depth and _is_the_purpose(view, option)]
         offered = purpose[:1] or range(len(menu))
         line = ChoiceForm([menu[at].label for at in offered], "words", characters=LINE_CHARACTERS)
-        asking = render("speak.j2", view=view, menu=line.labels, purpose=intentions.purpose_of(view), free=False)
-        context = self.means.gatherer.gather(view, asking, _asked(view), line.max_tokens)
+        particulars = [(at, Particulars.of(view, menu[at])) for at in offered]
+        form = GuidedLineForm(line, particulars, _is_a_turning(view, [menu[at] for at in offered]))
+        values = {"menu": line.labels, "purpose": intentions.purpose_of(view), "thinks_first": form.thinks_first}
+        asking = render("speak.j2", view=view, free=False, would_pay=scenes.would_pay(view), **values)
+        context = self.means.gatherer.gather(view, asking, _asked(view), form.max_tokens)
         line = replace(line, already_said=context.lately, just_heard=_heard(view))
-        form = GuidedLineForm(line, [(at, Particulars.of(view, menu[at])) for at in offered])
+        form = replace(form, line=line)
         return Question(context, menu, form, instinct.choose(view, menu, f"{context.lately} {line.just_heard}"))
 
     def _free(self, view: View, shortlist: list[Option], legal: list[Option]) -> Question:
@@ -132,6 +140,12 @@ class Speaking(Refereed):
         if said and (obstacles := passing.apply(turn, said, max(0, coins - turn.me.coins))):
             return Outcome(True, f"but not all of it: {'; '.join(obstacles)}")
         return outcome
+
+
+def _is_a_turning(view: View, offered: list[Option]) -> bool:
+    """Where a scene is decided: the move that opens it, and each answer to one."""
+    deciding = scenes.AnswerMove if view.depth else scenes.MakeMove
+    return len(offered) > 1 and any(isinstance(option.action, deciding) for option in offered)
 
 
 def _is_the_purpose(view: View, option: Option) -> bool:

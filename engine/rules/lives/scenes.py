@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.rules.lives import moves
-from engine.rules.lives.effects.money import Repay
+from engine.rules.lives.effects.money import Pay, Repay
 from engine.rules.lives.repertoire import Move, Step, repertoire_of
 from engine.rules.lives.scope import Scope, template
 from engine.rules.society.rumours import spread
@@ -167,6 +167,15 @@ def repays_an_unnamed_sum(view: View, option: Option) -> bool:
         return False
     effects = (make(put[1]) for make in put[0].answers[option.action.answer].effects)
     return any(isinstance(it, Repay) and view.town.money(it.coins) not in option.label for it in effects)
+
+
+def would_pay(view: View) -> float:
+    """The sum of a move that is put to them, if an answer could take it from their own purse."""
+    if view.matter.kind != "move" or not (put := _put_to(view)):
+        return 0
+    effects = (make(put[1]) for step in put[0].answers.values() for make in step.effects)
+    payers = (it.payer if isinstance(it, Pay) else it.debtor for it in effects if isinstance(it, Pay | Repay))
+    return float(view.matter.cast.get("coins", 0)) if view.id in payers else 0
 
 
 def _facing(turn: Turn, speaker: str) -> View:
