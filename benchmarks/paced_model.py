@@ -40,7 +40,7 @@ class PacedModel(ThreadingHTTPServer):
     def __init__(self, port: int = 0, *, reads: float = 300, writes: float = 25, warm: int = 1) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.settings = {"LLM_PRIMARY": "ollama", "OLLAMA_BASE_URL": f"http://127.0.0.1:{self.server_port}"}
-        self.settings["OLLAMA_MODEL"] = "paced"
+        self.settings |= {"OLLAMA_MODEL": "paced", "LLM_KEEPS_PROMPTS": str(warm > 1)}
         self.totals, self.busy = Totals(), threading.Lock()
         self._reads, self._writes, self._warm = reads, writes, warm
         self._cached: list[str] = []

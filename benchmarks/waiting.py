@@ -1,6 +1,6 @@
 """The share of a game day's viewing time that is spent waiting for a laptop's model, after the first minute.
 
-python -m benchmarks.waiting [--program MAIN.PY] [--speed X] [--ticks 96] [--warm N]
+python -m benchmarks.waiting [--program MAIN.PY] [--speed X] [--ticks 96] [--warm 16]
 
 It watches the real program's WebSocket, so it can measure any release. The model reads 300 and writes 25 tokens a
 second, one request at a time. Whatever time a frame takes beyond its own length counts as waiting.
@@ -26,7 +26,7 @@ from benchmarks.bench import PROGRAM, scratch, verdict
 from benchmarks.paced_model import PacedModel
 from engine.director.pacing import TICK_SECONDS
 
-TICKS, SETTLING_SECONDS = 96, 60
+TICKS, SETTLING_SECONDS, WARM = 96, 60, 16
 TARGET_SHARE, LONGEST_DAY_MINUTES = 0.05, 12
 
 
@@ -83,7 +83,7 @@ def waited_after(shown: list[Shown], start: float) -> float:
     return sum(max(0, after.began - max(start, one.began + one.own_seconds)) for one, after in pairwise(shown))
 
 
-def run(program: str = PROGRAM[1], speed: float | None = None, ticks: int = TICKS, warm: int = 1) -> Iterator[str]:
+def run(program: str = PROGRAM[1], speed: float | None = None, ticks: int = TICKS, warm: int = WARM) -> Iterator[str]:
     with PacedModel(warm=warm) as model, on_air(program, model.settings, speed) as address:
         opened = time.monotonic()
         shown, totals = watch(address, ticks, speed), model.totals
@@ -105,6 +105,6 @@ if __name__ == "__main__":
     parser.add_argument("--program", type=Path, default=PROGRAM[1], help="the main.py of another checkout")
     parser.add_argument("--speed", type=float)
     parser.add_argument("--ticks", type=int, default=TICKS)
-    parser.add_argument("--warm", type=int, default=1, help="prompts that the model's cache keeps")
+    parser.add_argument("--warm", type=int, default=WARM, help="prompts that the cache keeps. Ollama keeps 1")
     options = parser.parse_args()
     print(*run(str(Path(options.program).resolve()), options.speed, options.ticks, options.warm), sep="\n")

@@ -12,6 +12,7 @@ from mohalla.env_file import CAPS, EnvFile
 _HARMLESS = {
     *("llm_freedom", "llm_when_down", "llm_timeout_seconds", "llm_retry_seconds", "llm_context_tokens", "llm_parallel"),
     *("llm_calls_per_minute", "llm_threads", "llm_temperature", "embedded_cache_mib", "spread_allowance"),
+    "llm_keeps_prompts",
 }
 _PAID = ("gemini", "openrouter", "openai", "azure")
 _OF_ONE_PROVIDER = {"openai": ("openai_is_local",), "azure": ("azure_openai_api_version",)}

@@ -59,6 +59,13 @@ def test_ollama_gets_a_short_day_until_bedtime_and_then_all_of_it(tmp_path, mode
     assert "remark" not in nights["Chand"]
 
 
+def test_a_local_server_that_keeps_every_prompt_gets_the_whole_day(tmp_path, model, monkeypatch):
+    monkeypatch.setenv("LLM_KEEPS_PROMPTS", "true")
+    with Town(three(tmp_path, ALONE)) as town:
+        talk(town, "asha", "bela", chatter(40))
+        assert all(line in prompt_of(town)["day"] for line in chatter(40))
+
+
 def test_what_a_person_changes_in_the_diary_replaces_what_was_lived(tmp_path, model):
     folder = hamlet(tmp_path / "town", {"asha": {}})
     model.answer = lambda call: valid(

@@ -19,6 +19,8 @@ AWAKE_TO_OPEN = 0.6
 LATEST_OPENING = 10 * 60
 DEADLINE, COLLISION, PLANNED, TURN, ASLEEP = 2.5, 0.4, 2.0, 3.0, -3.0
 """What each is worth to a story, beside its kind's stakes, which are about 1."""
+OPENS_THE_SEASON = 1.5
+"""A town's first tick has only one scene for every ten residents, which should be the lead's."""
 MOST_COLLISIONS = 3
 BILLINGS = ("A story", "B story")
 
@@ -90,6 +92,7 @@ def _worth(world: WorldState, ambition: Ambition, contested: Counter[str], noteb
         + COLLISION * min(MOST_COLLISIONS, collisions)
         + PLANNED * max((1 if intention.other else 0.5 for intention in meant), default=0)
         + TURN * waited
+        + OPENS_THE_SEASON * (world.tick == 1 and bool(ambition.marks))
         + ASLEEP * owner.asleep
     )
 

@@ -29,6 +29,6 @@ class Prompting(BaseModel, frozen=True):
         roomy = backend.hosted and "llm_context_tokens" not in settings.model_fields_set
         return cls(
             freedom=usual if settings.llm_freedom == "auto" else settings.llm_freedom,
-            one_prompt_warm=not keeps_many,
+            one_prompt_warm=not (keeps_many if settings.llm_keeps_prompts is None else settings.llm_keeps_prompts),
             context_tokens=HOSTED_CONTEXT_TOKENS if roomy else None,
         )

@@ -41,6 +41,7 @@ class ModelSettings(BaseModel):
     llm_context_tokens: Annotated[int, Field(ge=1024, le=1_000_000)] = 4096
     llm_parallel: Annotated[int, Field(ge=1, le=256)] | None = None
     llm_calls_per_minute: Annotated[float, Field(gt=0, le=1_000_000)] | None = None
+    llm_keeps_prompts: bool | None = None
     llm_threads: Annotated[int, Field(ge=1, le=256)] | None = None
     llm_temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     daily_cap_usd: Annotated[float, Field(ge=0, le=1_000_000)] = 1

@@ -17,7 +17,7 @@ from engine.store import parsing, textfile
 from engine.store.reply_book import ReplyBook
 from mohalla.settings import Settings, load_settings
 
-_HOW_IT_THINKS = ("llm_freedom", "llm_temperature", "llm_context_tokens")
+_HOW_IT_THINKS = ("llm_freedom", "llm_temperature", "llm_context_tokens", "llm_keeps_prompts")
 _MODELS = [names_of(provider).model for provider in PROVIDERS if provider != "offline"]
 SETTINGS = [name.upper() for name in (*_HOW_IT_THINKS, *_MODELS)]
 """No address, key or cap: the file may be a stranger's."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.rules.lives import moves
+from engine.rules.lives import ambitions, moves
 from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.society import encounters
 from engine.rules.tool import Option
@@ -120,7 +120,7 @@ def pursue(tick: Tick) -> None:
     """Opens a scene for each intention whose person is at hand, or can be rung."""
     world, busy = tick.world, encounters.talking(tick)
     waiting = [
-        (intention.ambition is None, intention.after, resident, position)
+        (-_stakes(tick, intention), intention.after, resident, position)
         for resident, me in world.residents.items()
         if not (me.asleep or me.journey)
         for position, intention in enumerate(me.intentions)
@@ -132,6 +132,13 @@ def pursue(tick: Tick) -> None:
             View(tick, resident, facing=intention.other), intention
         ):
             busy |= {resident, intention.other}
+
+
+def _stakes(tick: Tick, intention: Intention) -> int:
+    """What serves an ambition goes first, and before that what serves one with a rival."""
+    aim = tick.world.ambitions.get(intention.ambition or 0)
+    kind = aim and repertoire_of(tick.town).kinds.get(aim.kind)
+    return 1 + bool(ambitions.rivals(tick.world, aim.owner, kind, aim.cast)) if aim and kind else 0
 
 
 def _take_the_moment(view: View, intention: Intention) -> bool:

@@ -23,6 +23,7 @@ ACQUAINTED = 0.3
 """Small talk alone makes nobody warmer than this."""
 ALWAYS_ROOM_FOR = 12
 """Conversations at once."""
+RESIDENTS_TO_AN_OPENING_SCENE = 10
 
 
 class PassedAWord(Between):
@@ -113,7 +114,11 @@ def _room_for_more(tick: Tick) -> bool:
 
 def floor_is_free(tick: Tick) -> bool:
     """In a large town, more conversations than this would only wait until their moment had passed."""
-    return len(tick.world.conversations) < max(ALWAYS_ROOM_FOR, tick.town.config.talk.messages_a_tick)
+    world = tick.world
+    if world.tick == 1 and world.ambitions:
+        # Everybody has just had to plan, and nothing is on screen until this tick has been thought out.
+        return len(world.conversations) * RESIDENTS_TO_AN_OPENING_SCENE < len(world.residents)
+    return len(world.conversations) < max(ALWAYS_ROOM_FOR, tick.town.config.talk.messages_a_tick)
 
 
 def reply_waves(tick: Tick, servable: Callable[[Tick, Task], bool] = tasks.can_be_served) -> Iterator[list[Summons]]:
