@@ -55,9 +55,12 @@ def test_a_cue_has_a_face_a_sound_and_a_caption_from_a_real_event(lived):
 def test_a_debt_opens_a_thread_with_a_question_and_its_ending_closes_it(lived):
     happened = {event.id: event for event in events(lived)}
     threads = showbook(lived, DirectorStore.threads)
-    debt = next(thread for thread in threads if thread.question == "Will Rohan repay Deepa ₹800 by Tuesday?")
-    assert (debt.status, happened[debt.beats[0]].type) == ("closed", "promised")
-    assert happened[debt.beats[-1]].get("promise") == debt.beats[0]
+    debts = [thread for thread in threads if thread.kind == "debt"]
+    assert "Will Rohan repay Deepa ₹800 by Tuesday?" in [debt.question for debt in debts]
+    assert {happened[debt.beats[0]].type for debt in debts} == {"promised"}
+    ended = {it.get("promise"): it.id for it in events(lived, "promise_kept", "promise_broken", "promise_released")}
+    closed = {debt.beats[0]: debt.beats[-1] for debt in debts if debt.status == "closed"}
+    assert closed and closed == {debt.beats[0]: ended[debt.beats[0]] for debt in debts if debt.beats[0] in ended}
     assert all(
         set(thread.beats) <= happened.keys() and bool(thread.answer) == (thread.status == "closed")
         for thread in threads

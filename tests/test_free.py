@@ -85,10 +85,11 @@ def test_pence_change_hands_only_in_a_town_that_has_them(play, wage, after):
     assert purses(play({"words": "Here is 9.75."}, settings=f"[money]\nusual_wage = {wage}")) == after
 
 
-def test_coins_go_to_a_debt_first_and_promising_what_is_owed_does_not_double_it(play):
+def test_coins_go_to_a_debt_first_and_promising_what_is_owed_does_not_double_it(play, model):
     debt = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 500, due = "Day 5, 18:00" }]'
     town = play({"words": "Some now, the rest soon.", "pays": 200, "promises": 300}, settings=debt)
     assert [promise.coins for promise in world(town).promises.values()] == [300]
+    assert "Asha paid me ₹200 towards the debt." in model.of_kind("speak")[1].user
 
 
 def test_a_promise_made_in_passing_binds(play):
@@ -217,3 +218,50 @@ def test_every_schema_is_one_flat_object_with_all_fields_required(play, model):
         fields = call.schema["properties"]
         assert call.schema["required"] == list(fields) and "anyOf" not in json.dumps(call.schema)
         assert {field["type"] for field in fields.values()} <= {"string", "integer", "boolean"}
+
+
+def test_either_side_may_leave_a_move_open(play):
+    town = play(
+        {"words": "Lend me 700?", "choice": "for a loan", "sum": 700},
+        {"words": "Ask me on Friday.", "choice": "leave it open"},
+    )
+    assert purses(town) == [1000, 1000] and not world(town).residents["asha"].tie("bela").grudge
+    assert events(town, "said")[-1].text.startswith("Bela left it open with Asha")
+
+
+def test_a_move_may_be_met_with_another(play):
+    town = play(
+        {"words": "Come and eat tonight.", "choice": "home for a meal", "day": "today", "hour": "20:00"},
+        {"words": "No, you come to me, tomorrow.", "choice": "home for a meal", "day": "tomorrow", "hour": "13:00"},
+        {"words": "Gladly.", "choice": "^accept"},
+    )
+    (plan,) = (now := world(town)).promises.values()
+    assert (plan.by, plan.to, str(now.clock.at(plan.due))) == ("asha", "bela", "Day 2, 13:00")
+
+
+def test_those_who_meet_at_home_eat_there(play):
+    town = play(
+        {"words": "Come and eat.", "choice": "home for a meal", "day": "today", "hour": "11:00"},
+        {"words": "Gladly.", "choice": "^accept"},
+        ticks=20,
+    )
+    assert {it.actor for it in events(town, "ate") if "a meal with" in it.text} == {"asha", "bela"}
+
+
+def test_a_belonging_is_sold_to_a_neighbour_at_any_price_or_to_a_dealer_at_his(play):
+    town = play(
+        {"words": "Hello."},
+        {"words": "Buy my watch?", "choice": "sell Asha your watch", "sum": 123},
+        {"words": "Done.", "choice": "^accept|^agree|^buy|^take"},
+        {"words": "And now the rest.", "choice": "something else", "deed": "I pawn my guitar."},
+        verdict={"account": "Bela pawned her guitar.", "effect": "sell", "coins": 99999},
+        bela="owns: [watch, guitar]",
+        settings="[goods]\nwatch = 200\nguitar = 500",
+    )
+    assert purses(town) == [877, 1523]
+    assert [set(state.goods) - {"groceries"} for state in world(town).residents.values()] == [{"watch"}, set()]
+
+
+def test_a_long_line_keeps_its_point(play):
+    words = "Oh. Well... I see. Has there been any... news? Come to tea."
+    assert events(play({"words": words}), "said")[0].get("words") == words

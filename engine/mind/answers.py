@@ -16,7 +16,7 @@ THOUGHT_CHARACTERS, LINE_CHARACTERS, ENTRY_CHARACTERS = 110, 170, 420
 MOST_SENTENCES = 3
 RUNS_IN_A_LONG_SENTENCE, ECHO_SHARE = 5, 0.6
 _WORD = re.compile(r"[^\W\d_]+")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\.\.) ")
 _SPLIT_CONTRACTION = re.compile(r"(?<=\w)' (?=(?:m|t|s|d|ll|ve|re)\b)")
 _CANNOT = r"\bi(?: cannot| can ?not| can't| won't| will not|(?:'m| am) (?:unable|not able) to)"
 _A_MODEL = r"an? (?:ai(?: language)?(?: model| assistant)?|(?:large )?language model|virtual assistant)"
@@ -81,6 +81,7 @@ class ChoiceForm:
     """The talk so far, which they like to say back with a word or two changed."""
     examples: str = ""
     characters: int = LINE_CHARACTERS
+    sentences: int = MOST_SENTENCES
 
     @property
     def max_tokens(self) -> int:
@@ -98,7 +99,7 @@ class ChoiceForm:
             raise Invalid(f'"{self.field}" only repeated an example or what had just been said')
         fresh = [sentence for sentence in sentences if not _echoes(sentence, self.already_said)]
         # A reply that is nothing but an old line is dull, not wrong: people do say the same thing twice.
-        words = " ".join((fresh or sentences)[:MOST_SENTENCES])
+        words = " ".join((fresh or sentences)[: self.sentences])
         return Answer(words, choice)
 
 

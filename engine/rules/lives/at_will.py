@@ -23,11 +23,22 @@ BLANKS = {"coins": "<sum>", "terms": "<about>", "place": "<place>", "time": "<da
 LINES_TO_GET_AN_ANSWER = 3
 
 
+def _step_aside(turn: Turn) -> None:
+    assert turn.conversation
+    turn.conversation.listeners = []
+
+
 class PutAtWill(scenes.MakeMove, frozen=True):
     """A move whose `blanks` the speaker fills. If it `spends`, they must have the sum."""
 
     blanks: tuple[str, ...] = ()
     spends: bool = False
+    aside: bool = False
+
+    def utter(self, turn: Turn) -> Said:
+        if self.aside:
+            _step_aside(turn)
+        return super().utter(turn)
 
     def obstacle(self, view: View) -> str | None:
         move, scope = self._way(view)
@@ -45,20 +56,33 @@ class PutAtWill(scenes.MakeMove, frozen=True):
 
 
 def openings(view: View, usual: list[Option]) -> Iterator[Option]:
-    """Each move that may be made at will. It serves the ambition that the same move among the `usual` would."""
+    """Each move that may be made at will, also in place of an answer to one."""
     matter, conversation = view.matter, view.conversation
     assert conversation
-    again, made = matter.move.partition(".")[0], {message.move for message in conversation.messages}
-    if (matter.binding and matter.kind != "why") or view.depth + 2 > view.config.talk.max_depth:
+    if not has_the_floor(view) or view.depth + 2 > view.config.talk.max_depth:
         return
+    made = {message.move for message in conversation.messages if message.author == view.id}
+    # The move that was just questioned or answered may be put again, on other terms.
+    again = matter.move.partition(".")[0]
     serving = {it.action.move: it.action.ambition for it in usual if isinstance(it.action, scenes.MakeMove)}
+    serving |= {again: matter.ambition} if again in made and matter.ambition else {}
     for move in repertoire_of(view.town).moves.values():
-        # The move that was just questioned or answered may be put again, on other terms.
-        repeated = move.name == again and move.name in made
-        rested = not (move.name in made or f"{move.name}/{view.other}" in view.me.on_hold or matter.kind == "why")
-        if move.at_will and (repeated or rested) and _may_be_put(view, move):
-            ambition = matter.ambition if repeated else serving.get(move.name)
-            yield from (option for option in _ways(view, move, ambition) if not repeated or "<" in option.label)
+        if move.at_will and (move.name not in made or move.name == again) and _may_be_put(view, move):
+            ways = _ways(view, move, serving.get(move.name))
+            yield from (option for option in ways if move.name not in made or "<" in option.label)
+
+
+def has_the_floor(view: View) -> bool:
+    """They may bring up something else. A move that is put to them can wait, and a price or a question cannot."""
+    return view.matter.kind in ("move", "why") or not view.matter.binding
+
+
+def sales(view: View) -> Iterator[Option]:
+    """Anything of their own, at their own price."""
+    if not (view.matter.binding or view.in_chat) and view.depth + trade.ROUNDS < view.config.talk.max_depth:
+        for item in sorted(view.me.goods):
+            offer = OfferAtWill(item=item, coins=view.config.goods.get(item, 1), seller=view.id)
+            yield Option(f"offer to sell {view.other_name} your {item} for <sum>", offer, 0)
 
 
 def _may_be_put(view: View, move: Move) -> bool:
@@ -74,7 +98,7 @@ def _ways(view: View, move: Move, ambition: int | None) -> Iterator[Option]:
             blanks = tuple(role for role, _ in move.roles if role not in scope.cast)
             label = scope.fill(_blanked(move.table.phrase, blanks))
             # On terms of their own, it is not what the ambition was after.
-            serves = None if "terms" in blanks else ambition
+            serves = None if "terms" in blanks else ambition or moves.served_by(move, scope)
             spends = "coins" in blanks and _spends(move, scope)
             yield Option(
                 label, PutAtWill(move=move.name, cast=scope.cast, ambition=serves, blanks=blanks, spends=spends), 0
@@ -127,8 +151,8 @@ class InOwnWords(Speech, frozen=True):
         return super().particulars(view)
 
     def utter(self, turn: Turn) -> Said:
-        if self.aside and turn.conversation:
-            turn.conversation.listeners = []
+        if self.aside:
+            _step_aside(turn)
         return super().utter(turn)
 
     def follow(self, turn: Turn, said: Said) -> Matter:
@@ -142,6 +166,24 @@ class InOwnWords(Speech, frozen=True):
             moves.note_result(turn.world, said.to, matter.move, turn.id, f"{turn.me.name} paid me something.")
             return SETTLED
         return matter.model_copy(update={"kind": "why" if matter.kind == "move" else "move", "round": 1})
+
+
+class LeaveItOpen(Speech, frozen=True):
+    """Either side ends the talk with a move neither taken nor refused."""
+
+    act = "leave"
+    verb = "left it open with {to:whom}, and parted"
+    answers = ("move", "why")
+    weight = 3
+
+    @classmethod
+    def offers(cls, view: View) -> Iterator[Option]:
+        yield Option(f"leave it open for now, and say goodbye to {view.other_name}", cls(), 0)
+
+    def follow(self, turn: Turn, said: Said) -> None:
+        actor, other = (str(turn.matter.cast[role]) for role in ("actor", "other"))
+        moves.note_result(turn.world, actor, turn.matter.move, other, "We left it open.")
+        turn.world.residents[actor].on_hold.pop(f"{turn.matter.move}/{other}", None)
 
 
 class _OwnPrice(Speech, frozen=True):

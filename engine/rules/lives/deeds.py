@@ -1,5 +1,6 @@
 """A deed beyond the list, as a referee has ruled on it. Its effects are few and small, and bind only the doer."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,10 +13,13 @@ from engine.rules.view import Turn, View
 from engine.state.events import Act
 
 ON_ANOTHER = ("give", "promise", "hand over", "forgive debt", "give time", "break off", "please", "offend")
-ON_ONESELF = ("spend", "cheer", "sadden", "quit job", "shut business", "open business", "quit office", "leave town")
+ON_ONESELF = ("spend", "sell", "cheer", "sadden")
+ON_ONES_LIFE = ("quit job", "shut business", "open business", "quit office", "leave town")
 ON_THE_TOWN = ("be talked about", "make known")
-CONSEQUENCES = (*ON_ANOTHER, *ON_ONESELF, *ON_THE_TOWN)
+CONSEQUENCES = (*ON_ANOTHER, *ON_ONESELF, *ON_ONES_LIFE, *ON_THE_TOWN)
 WARMTH, HURT, MOOD = 0.1, 0.15, 6
+A_DEALER_PAYS = 0.8
+_THEIRS = re.compile(r"\b(?:he|she|they|his|her|their|himself|herself)\b")
 
 
 class SomethingElse(Tool, frozen=True):
@@ -60,6 +64,10 @@ class DeedDone(Ruled):
     def parties(self) -> list[str]:
         return [who for who in (self.actor, self.to) if who in self.witnesses]
 
+    def own_words(self, resident: str) -> str | None:
+        """The verdict is in the third person, and its "his" may be anybody's. The proposal is the doer's own."""
+        return f"I did this: “{self.proposal}”" if resident == self.actor and _THEIRS.search(self.verdict) else None
+
 
 class DeedFailed(Ruled):
     sentence = "{actor:who} meant to do this: “{proposal}” It came to nothing: {verdict}"
@@ -101,14 +109,18 @@ def _effects(turn: Turn, ruling: Ruling, name: str, whom: str, seeing: set[str])
     deed = f"what {turn.me.name} did"
     owned = [place for place in world.places if me in world.owners(place)]
     owned.sort(key=lambda place: place != turn.me.place)
+    named = [item for item in sorted(turn.me.goods) if item.casefold().split()[-1] in ruling.proposal.casefold()]
     match name:
         case "give" if whom:
             return handing_over(world, me, whom, coins)
         case "promise" if whom:
             return [money.PromiseToPay(by=me, to=whom, coins=coins)]
         case "hand over" if whom:
-            items = [item for item in sorted(turn.me.goods) if item.casefold() in ruling.proposal.casefold()]
-            return [money.HandOver(giver=me, receiver=whom, item=item) for item in items[:1]]
+            return [money.HandOver(giver=me, receiver=whom, item=item) for item in named[:1]]
+        case "sell" if named and "hand over" not in ruling.consequences:
+            price = turn.town.rounded(A_DEALER_PAYS * turn.config.goods.get(named[0], 0))
+            paid = money.Pay(payer="", payee=me, coins=price, reason=f"the {named[0]}")
+            return [money.HandOver(giver=me, receiver="", item=named[0]), paid]
         case "forgive debt" if whom:
             return [money.ReleaseDebt(debtor=whom, creditor=me)]
         case "give time" if whom:

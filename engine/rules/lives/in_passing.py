@@ -7,8 +7,20 @@ from engine.rules.lives.effects.money import Pay, PromiseToPay, Repay
 from engine.rules.society import debts
 from engine.rules.society.rumours import spread
 from engine.rules.view import Turn
+from engine.state.events import Between
+from engine.state.sums import Sum
 from engine.state.world import WorldState
 from engine.talk.messages import Said
+
+
+class PaidTowards(Between):
+    """The ledger's own entry is in nobody's day, and the line need not have named the sum."""
+
+    sentence = "{actor:who} paid {to:whom} {coins:money} towards the debt"
+    weight = 5
+    diary = False
+
+    coins: Sum
 
 
 @dataclass(frozen=True)
@@ -30,7 +42,10 @@ class InPassing:
         warrant, world = Warrant(turn.tick, said, {turn.id}, said.witnesses), turn.world
         if self.tells is not None:
             spread(turn, said, world.facts[self.tells], turn.me.beliefs[self.tells].claim)
+        owed = debts.owed(world, turn.id, said.to)
         obstacles = enact(warrant, handing_over(world, turn.id, said.to, self.pays - spent))
+        if repaid := owed - debts.owed(world, turn.id, said.to):
+            turn.record(PaidTowards(actor=turn.id, to=said.to, coins=repaid))
         return obstacles + promise(warrant, turn.id, said.to, self.promises, self.days)
 
 

@@ -163,8 +163,8 @@ def _take_the_moment(view: View, intention: Intention) -> bool:
     if (way := moves.still_possible(view, intention.move, intention.cast, intention.ambition)) is None:
         intention.result = "It was no longer called for."
         return False
-    intention.result = SECOND_THOUGHTS
-    purpose = Matter(kind="open", subject=way.scope.fill(move.table.phrase), **way.fields)
+    intention.result, intention.phrase = SECOND_THOUGHTS, way.scope.fill(move.table.phrase)
+    purpose = Matter(kind="open", subject=intention.phrase, **way.fields)
     channel = Channel(kind="place", name=me.place) if together else Channel(kind="call")
     private = move.table.setting == "private" or (move.step.tells_fact and move.table.setting != "in person")
     encounters.start(view.tick, view.id, other, channel, "came for this", intention.cause, purpose, private=private)

@@ -237,6 +237,13 @@ def _has_a_child(view: View, other: str) -> bool:
     return view.soul.is_child or (bool(other) and view.town.souls[other].is_child)
 
 
+def served_by(move: Move, scope: Scope) -> int | None:
+    """An ambition of the speaker's that this move, with these roles, would serve."""
+    view, things = scope.view, {role: scope.cast[role] for role in ("fact", "place") if role in scope.cast}
+    aims = (aim for aim in view.world.ambitions_of(view.id) if _serves(move, aim, view.other))
+    return next((aim.id for aim in aims if all(aim.cast.get(role, it) == it for role, it in things.items())), None)
+
+
 def _serves(move: Move, aim: Ambition, other: str) -> bool:
     theirs = move.table.toward != "their person" or aim.cast.get("other", other) == other
     # One that has been won ends only with the tick, and the scene may go on until then.

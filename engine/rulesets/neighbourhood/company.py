@@ -7,12 +7,17 @@ from engine.rules.society import encounters
 from engine.rules.tool import Option, Tool
 from engine.rules.view import Turn, View
 from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
+from engine.rulesets.neighbourhood.food import Ate
 from engine.state.events import Act
+from engine.state.resident import Activity
 from engine.state.routines import DUTIES
 from engine.state.world import Channel
 
 LONGEST_OUTING_MINUTES = 105
 HOURS_BEFORE_LEAVING_WORK = 4
+WITH_THE_ONE_WHO_MATTERS = 0.6
+"""Even the unreliable keep an appointment that an ambition hangs on."""
+A_MEAL_AT_HOME_FILLS = 55
 
 tool(intentions.ActAlone)
 
@@ -76,6 +81,7 @@ class Meet(Errand, frozen=True):
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
         clock, wait = view.world.clock, view.config.society.wait_minutes
+        aims = view.world.ambitions_of(view.id) if view.promises else []
         for plan in view.promises:
             if place := view.town.map.places.get(plan.place or ""):
                 early = plan.due - view.world.tick - view.ticks_to(place)
@@ -84,6 +90,7 @@ class Meet(Errand, frozen=True):
                     name, keen = view.world.name(friend), view.me.tie(friend).warmth
                     action = cls(place=place.id, minutes=early * clock.tick_minutes + wait + 15, friend=friend)
                     appeal = 0.5 + 1.2 * view.soul.trait("reliable") + 0.3 * keen - effort(view, place)
+                    appeal += WITH_THE_ONE_WHO_MATTERS * any(aim.cast.get("other") == friend for aim in aims)
                     label = at(view, place, f"meet {name} as promised")
                     yield Option(label, action, appeal, {"place": place.name, "other": name})
 
@@ -91,6 +98,14 @@ class Meet(Errand, frozen=True):
         if self.friend in view.tick.present(self.place) and not {view.id, self.friend} & encounters.talking(view.tick):
             channel = Channel(kind="place", name=self.place)
             encounters.start(view.tick, view.id, self.friend, channel, "came to meet", cause, private=True)
+
+    def finish(self, view: View, activity: Activity) -> None:
+        """To meet at the home of either is to eat there."""
+        friend, met = view.world.residents.get(self.friend), view.me.tie(self.friend).last_talked
+        at_home = friend is not None and self.place in (view.me.home, friend.home)
+        if at_home and met is not None and met >= (activity.began or 0):
+            dish = f"a meal with {view.world.name(self.friend)}"
+            view.tick.record(Ate(actor=view.id, dish=dish, fills=A_MEAL_AT_HOME_FILLS), activity.cause)
 
 
 @tool

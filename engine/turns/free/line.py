@@ -20,7 +20,7 @@ from engine.state.records import Reply
 from engine.turns.free.fields import NONE, NUMBER, TEXT, amount, deed_in, optional, phrase
 from engine.turns.free.referee import SOMETHING_ELSE, Hearing, Proposal
 
-LINE_CHARACTERS, ABOUT_CHARACTERS = 240, 90
+LINE_CHARACTERS, ABOUT_CHARACTERS, MOST_SENTENCES = 300, 90, 8
 MOST_FACTS, MOST_PEOPLE, MOST_PLACES = 12, 24, 30
 HOURS = [f"{half // 2:02}:{half % 2 * 30:02}" for half in range(12, 47)]
 # Own words do all that these do.
@@ -45,7 +45,8 @@ def menu_for(view: View, usual: list[Option]) -> list[Option]:
     kept = [it for it in usual if not (talk and isinstance(it.action, _SAID_ANYWAY))]
     kept = [it for it in kept if not (isinstance(it.action, scenes.MakeMove) and it.action.family in replaced)]
     kept = [it for it in kept if not (talk and scenes.repays_an_unnamed_sum(view, it))]
-    if talk and not view.matter.binding:
+    kept = [it for it in kept if not (isinstance(it.action, trade.Offer) and it.action.seller == view.id)]
+    if talk and at_will.has_the_floor(view):
         kept.append(
             Option(
                 f"lie to {view.other_name} that <about> (a whole false statement, about <person>)",
@@ -53,7 +54,14 @@ def menu_for(view: View, usual: list[Option]) -> list[Option]:
                 0,
             )
         )
-    menu = [*talk, *kept, *open_terms, *[Option(SOMETHING_ELSE, SomethingElse(), 0)] * bool(talk)]
+    menu = [
+        *talk,
+        *kept,
+        *at_will.LeaveItOpen.options(view),
+        *open_terms,
+        *at_will.sales(view),
+        *[Option(SOMETHING_ELSE, SomethingElse(), 0)] * bool(talk),
+    ]
     # A double quote cannot stand in a strict schema's enum.
     by_label = {(label := it.label.replace('"', "'")): replace(it, label=label) for it in menu}
     return list(by_label.values())
@@ -79,13 +87,21 @@ class FreeLineForm:
     def of(cls, view: View, menu: Sequence[Option]) -> "FreeLineForm":
         world, beliefs = view.world, view.me.beliefs
         news = [it for it in beliefs if not world.facts[it].common and view.other not in beliefs[it].shared_with]
+        # Nobody passes on as true what they disbelieve, or a lie about themselves.
+        news = [
+            it
+            for it in news
+            if not beliefs[it].doubted and (world.facts[it].kind, world.facts[it].about) != ("lie", view.id)
+        ]
         news.sort(key=lambda fact: (world.facts[fact].kind != "secret", -beliefs[fact].tick))
         known = [
             who for who in dict.fromkeys([*view.company, *view.me.ties, *world.residents]) if who in world.residents
         ]
         return cls(
             menu,
-            ChoiceForm([option.label for option in menu], "words", characters=LINE_CHARACTERS),
+            ChoiceForm(
+                [option.label for option in menu], "words", characters=LINE_CHARACTERS, sentences=MOST_SENTENCES
+            ),
             Hearing.of(view),
             {fact: beliefs[fact].claim for fact in news[:MOST_FACTS]},
             {world.name(who): who for who in known[:MOST_PEOPLE] if who not in (view.id, view.other)},
@@ -153,13 +169,13 @@ class FreeLineForm:
         own = any(
             it.fact == passing.tells and it.subject == self.hearing.bounds.speaker for it in self.hearing.bounds.held
         )
-        for option in self.menu if own and not talk.aside else ():
+        for option in self.menu if own else ():
             if (
                 isinstance(move := option.action, PutAtWill)
                 and move.cast.get("fact") == passing.tells
                 and not move.blanks
             ):
-                return move
+                return move.model_copy(update={"aside": talk.aside})
         telling = self.facts[passing.tells] if passing.tells is not None else ""
         return talk.model_copy(update={"about": about, "settles": passing.pays > 0, "telling": telling})
 
