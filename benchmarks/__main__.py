@@ -3,7 +3,10 @@
 import argparse
 from importlib import import_module
 
-WITHOUT_A_MODEL = ("aging", "chain", "crowd", "audience", "readers", "launch", "recall", "servers", "show", "tables")
+WITHOUT_A_MODEL = (
+    *("tick", "aging", "chain", "crowd", "audience", "readers", "launch"),
+    *("recall", "servers", "show", "tables"),
+)
 WITH_A_MODEL = ("situations", "day", "speedup")
 
 if __name__ == "__main__":

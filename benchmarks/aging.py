@@ -40,14 +40,13 @@ def side_by_side(folders: list[Path]) -> dict[str, list[float]]:
                 town.run(1)
                 spent[side] += 1000 * (time.process_time() - began) / (SPAN * A_DAY)
                 states[side] += (town.folder / "world/state.json").stat().st_size / (SPAN * A_DAY)
-        prompts = [
-            fmean(
-                estimate_tokens("".join(town.history.archive.turn(turn).context.values()))
-                for turn in range(first, town.engine.world.last_turn + 1)
-            )
-            for town, first in zip((young, old), first_turns, strict=True)
-        ]
+        prompts = [_mean_prompt(town, first) for town, first in zip((young, old), first_turns, strict=True)]
     return {"CPU a tick, ms": spent, "prompt, estimated tokens": prompts, "state.json, bytes": states}
+
+
+def _mean_prompt(town: Town, first_turn: int) -> float:
+    turns = map(town.history.archive.turn, range(first_turn, town.engine.world.last_turn + 1))
+    return fmean(estimate_tokens("".join(turn.context.values())) for turn in turns if turn.context)
 
 
 def start_up(folder: Path) -> float:

@@ -20,5 +20,5 @@ def measure(folder: Path, residents: int) -> tuple[float, float]:
 def run() -> Iterator[str]:
     with scratch() as folder:
         small, large = (apart(measure, folder / str(residents), residents) for residents in (100, 1000))
-    for name, few, many in zip(("CPU a tick, ms", "memory, MB"), small, large, strict=True):
-        yield f"{name}: {few:.0f} for 100, {many:.0f} for 1000: {many / few:.1f} times" + verdict(many <= 12 * few)
+    for (name, most), few, many in zip({"CPU a tick, ms": 10, "memory, MB": 2}.items(), small, large, strict=True):
+        yield f"{name}: {few:.0f} for 100, {many:.0f} for 1000: {many / few:.1f} times" + verdict(many <= most * few)
