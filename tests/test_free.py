@@ -220,6 +220,16 @@ def test_every_schema_is_one_flat_object_with_all_fields_required(play, model):
         assert {field["type"] for field in fields.values()} <= {"string", "integer", "boolean"}
 
 
+@pytest.mark.parametrize(("asked", "granted"), [("Saturday", "none"), ("tomorrow", "Saturday")])
+def test_a_loan_falls_due_on_the_day_that_was_named_last(play, asked, granted):
+    town = play(
+        {"words": "Lend me 700?", "choice": "for a loan", "sum": 700, "day": asked},
+        {"words": "Very well.", "choice": "^lend", "day": granted},
+    )
+    (loan,) = (now := world(town)).promises.values()
+    assert now.clock.at(loan.due).weekday == "Saturday"
+
+
 def test_either_side_may_leave_a_move_open(play):
     town = play(
         {"words": "Lend me 700?", "choice": "for a loan", "sum": 700},

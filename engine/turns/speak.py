@@ -10,7 +10,7 @@ from engine.mind.decency import is_an_advance
 from engine.mind.kinds import Decision, Question, turn_kind
 from engine.mind.particulars import Particulars
 from engine.mind.templates import render
-from engine.rules.lives import intentions, scenes
+from engine.rules.lives import at_will, intentions, scenes
 from engine.rules.lives.in_passing import InPassing
 from engine.rules.outcome import Outcome
 from engine.rules.tool import Option
@@ -101,7 +101,7 @@ class Speaking(Refereed):
     def _free(self, view: View, shortlist: list[Option], legal: list[Option]) -> Question:
         menu = free.menu_for(view, legal)
         form = free.FreeLineForm.of(view, menu)
-        values = {"menu": form.line.labels, "facts": form.facts.values(), "purpose": intentions.purpose_of(view)}
+        values = {"menu": form.line.labels, "facts": form.facts, "purpose": intentions.purpose_of(view)}
         asking = render("free_speak.j2", view=view, free=True, **values)
         context = self.means.gatherer.gather(view, asking, _asked(view), form.max_tokens)
         fallback = instinct.choose(view, shortlist, f"{context.lately} {_heard(view)}")
@@ -134,6 +134,8 @@ class Speaking(Refereed):
             return Outcome.dropped(obstacle)
         if isinstance(option.action, scenes.AnswerMove):
             scenes.lower_the_sum(turn, option.action.answer, decision.answer.details["sum"])
+        if passing.days:
+            option = replace(option, action=at_will.with_the_day(turn, option.action, passing.days))
         coins, first = turn.me.coins, len(turn.tick.events)
         outcome = Outcome.of(self.means.ruleset.resolve(turn, option))
         said = next((event for event in turn.tick.events[first:] if isinstance(event, Said)), None)

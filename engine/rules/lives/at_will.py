@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from engine.rules.lives import moves, scenes
+from engine.rules.lives.effect import in_days
 from engine.rules.lives.effects.money import Pay
 from engine.rules.lives.repertoire import Move, repertoire_of
 from engine.rules.lives.scope import SLOT, Scope
 from engine.rules.society import trade
 from engine.rules.society.speech import SETTLED, Speech
-from engine.rules.tool import Option
+from engine.rules.tool import Option, Tool
 from engine.rules.view import FREE_TO_SPEAK, Turn, View
 from engine.state.sums import Sum
 from engine.state.world import Matter
@@ -21,6 +22,16 @@ HAVE_A_WORD = "have_a_word"
 BLANKS = {"coins": "<sum>", "terms": "<about>", "place": "<place>", "time": "<day, hour>", "third": "<person>"}
 """The roles that a speaker may fill, as a label shows them."""
 LINES_TO_GET_AN_ANSWER = 3
+
+
+def with_the_day(turn: Turn, line: Tool, days: int) -> Tool:
+    """A day that either side names for a sum is the day that it falls due."""
+    due = in_days(turn.tick, days, turn.config.society.loan_due_at)
+    if isinstance(line, PutAtWill) and "coins" in line.blanks and "time" not in line.cast:
+        return line.model_copy(update={"cast": line.cast | {"time": due}})
+    if isinstance(line, scenes.AnswerMove) and "coins" in turn.matter.cast and "place" not in turn.matter.cast:
+        turn.matter = turn.matter.model_copy(update={"cast": turn.matter.cast | {"time": due}})
+    return line
 
 
 def _step_aside(turn: Turn) -> None:

@@ -20,13 +20,14 @@ class Warrant:
     """On whose word effects happen in a `tick`, with an event as their `cause`.
 
     `consenting` are those whose own turns asked for it, or None under a stated rule such as an incident or a vote.
-    `present` are those who see it done.
+    `present` are those who see it done. `due` is a tick that they have named.
     """
 
     tick: Tick
     cause: Event | int | None = None
     consenting: Collection[str] | None = None
     present: Sequence[str] = ()
+    due: int = 0
 
 
 class Effect(BaseModel, frozen=True, extra="forbid"):

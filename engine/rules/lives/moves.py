@@ -224,7 +224,8 @@ def note_result(world: WorldState, actor: str, move: str, other: str, result: st
 
 
 def _warrant(scope: Scope, cause: Event | int | None, present: Sequence[str]) -> Warrant:
-    return Warrant(scope.view.tick, cause, {str(scope.cast["actor"]), scope.view.id}, present)
+    consenting = {str(scope.cast["actor"]), scope.view.id}
+    return Warrant(scope.view.tick, cause, consenting, present, int(scope.cast.get("time", 0)))
 
 
 def suits(view: View, move: Move, other: str) -> bool:

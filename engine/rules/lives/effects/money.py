@@ -102,7 +102,7 @@ class HandOver(Effect, frozen=True):
 
 
 class PromiseToPay(Effect, frozen=True):
-    """With no `days`, the town's usual term."""
+    """With no `days`, it is due at the move's `time`, or else after the town's usual term."""
 
     binds = ("by",)
 
@@ -116,7 +116,8 @@ class PromiseToPay(Effect, frozen=True):
 
     def apply(self, warrant: Warrant) -> None:
         society = warrant.tick.town.config.society
-        due = in_days(warrant.tick, self.days or society.loan_days, society.loan_due_at)
+        named = 0 if self.days else warrant.due
+        due = named or in_days(warrant.tick, self.days or society.loan_days, society.loan_due_at)
         warrant.tick.record(Promised(actor=self.by, to=self.to, kind="loan", due=due, coins=self.coins), warrant.cause)
 
 
