@@ -36,7 +36,6 @@ from engine.talk import tasks
 from engine.turns.speak import Speaking
 from mohalla import Town, new_town
 
-HELD_OUT = 15
 PLACE, ELEVEN_ON_DAY_3 = "chai", 205
 
 
@@ -60,6 +59,12 @@ class Dilemma(BaseModel, extra="forbid"):
     fact: dict[str, str] = {}
     owes: dict[str, Any] = {}
     grudge: str = ""
+    held_out: bool = False
+    """Do not look at these while changing a prompt: use --only tuning."""
+
+    @property
+    def part(self) -> str:
+        return "held-out" if self.held_out else "tuning"
 
 
 class Dilemmas(BaseModel):
@@ -69,10 +74,6 @@ class Dilemmas(BaseModel):
     @classmethod
     def read(cls) -> "Dilemmas":
         return cls.model_validate(tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")))
-
-    def part(self, name: str) -> str:
-        """Drawn by lot. Do not look at those held out while changing a prompt: use --only tuning."""
-        return "held-out" if name in Random(0).sample(sorted(self.dilemmas), HELD_OUT) else "tuning"
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,8 @@ def put(town: Town, name: str, written: Dilemmas) -> tuple[Mark, str]:
     by_instinct = _name(max(instinct.shortlist(view, menu), key=lambda option: option.appeal)) in dilemma.sensible
     if outcome is None or (answer := outcome.answer) is None:
         fault = outcome.attempt.fault if outcome else "no model is in use"
-        return Mark(False, False, False, by_instinct, sum(right) / len(menu)), str(fault)
+        reply = town.store.archive.reply(request.key)
+        return Mark(False, False, False, by_instinct, sum(right) / len(menu)), f"{fault}: {reply and reply.text}"
     chosen = menu[answer.choice or 0]
     cue = written.carries.get(dilemma.sensible.get(_name(chosen), ""))
     carried = bool(cue and re.search(cue, answer.words.casefold().replace("’", "'"))) and not answer.details["unsaid"]
@@ -179,7 +181,7 @@ def run(only: str | None = None, names: Collection[str] = ()) -> Iterator[str]:
         town.models.prompting = {"": Prompting(freedom="guided")}
         # One resident's together, for the prompt cache.
         for name in sorted(names or written.dilemmas, key=lambda name: written.dilemmas[name].who):
-            if (part := written.part(name)) == (only or part):
+            if (part := written.dilemmas[name].part) == (only or part):
                 mark, reply = put(town, name, written)
                 marks.setdefault(part, []).append(mark)
                 yield f"  {'right' if mark.carried else 'UNSAID' if mark.sensible else 'WRONG'} {name}: {reply}"

@@ -10,7 +10,7 @@ from engine.rules.lives import newcomers
 from engine.state.lives import EmptyRoom
 from mohalla import Town
 from tests.hamlet import hamlet
-from tests.model_server import valid
+from tests.model_server import preferring, valid
 from tests.support import cli, events, live, world
 
 DEBT = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 300, due = "Day 1, 21:00" }]\n'
@@ -59,6 +59,15 @@ def test_an_answer_is_thought_over_first_and_nobody_hears_the_thought(tmp_path, 
     assert "of what you have" not in reply.user, "it is not Bela who would pay"
     assert not any("Zebras" in text for text in (*(it.prompt for it in later), *(it.text for it in events(town))))
     assert "Zebras never pay." in cli("why", events(town, "said")[1].id, "--town", town).out
+
+
+def test_what_the_soul_says_of_the_other_is_repeated_beside_a_choice(tmp_path, model):
+    bela = "You keep bees. Asha once saved your hives.\n\n## Secrets\n- Bela reads Asha's post.\n"
+    town = hamlet(tmp_path / "town", {"asha": {"coins": 5000}, "bela": bela}, DEBT)
+    model.answer = preferring("pay Bela back")
+    live(town, ticks=1)
+    answer = next(call for call in model.of_kind("speak") if call.resident == "Bela")
+    assert "Bear in mind: Asha once saved your hives.\nYou can:" in answer.user
 
 
 def test_a_wrong_sum_is_asked_for_again_and_one_left_out_is_subtitled(tmp_path, model):

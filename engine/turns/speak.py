@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.mind import instinct
+from engine.mind import instinct, reminders
 from engine.mind.answers import LINE_CHARACTERS, Answer, ChoiceForm, Form, Invalid, object_schema, text_schema
 from engine.mind.decency import is_an_advance
 from engine.mind.kinds import Decision, Question, turn_kind
@@ -92,6 +92,8 @@ class Speaking(Refereed):
         particulars = [(at, Particulars.of(view, menu[at])) for at in offered]
         form = GuidedLineForm(line, particulars, _is_a_turning(view, [menu[at] for at in offered]))
         values = {"menu": line.labels, "purpose": intentions.purpose_of(view), "thinks_first": form.thinks_first}
+        memory = self.means.gatherer.files.notes(view.id, "memory.md")
+        values["in_mind"] = reminders.of_the_other(view, memory) if form.thinks_first else []
         asking = render("speak.j2", view=view, free=False, would_pay=scenes.would_pay(view), **values)
         context = self.means.gatherer.gather(view, asking, _asked(view), form.max_tokens)
         line = replace(line, already_said=context.lately, just_heard=_heard(view))
