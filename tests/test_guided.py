@@ -9,8 +9,8 @@ from engine.mind.particulars import Particulars
 from engine.rules.lives import newcomers
 from engine.state.lives import EmptyRoom
 from mohalla import Town
-from tests.hamlet import hamlet
-from tests.model_server import preferring, valid
+from tests.hamlet import hamlet, preferring
+from tests.model_server import valid
 from tests.support import cli, events, live, world
 
 DEBT = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 300, due = "Day 1, 21:00" }]\n'
