@@ -38,7 +38,7 @@ class Call:
         return self.labels("choice")
 
     def labels(self, field):
-        """In full, as the prompt lists them. The schema holds only their first words."""
+        """In full, as the prompt lists them. The schema holds only the first words of a long one."""
         listed, openings = (
             re.findall(r"^- (.*)", self.user, re.MULTILINE)[::-1],
             self.schema["properties"][field]["enum"],

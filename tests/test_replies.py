@@ -108,7 +108,7 @@ def test_a_reply_with_none_of_the_speakers_words_is_not_used(words):
         spoken(words)
 
 
-@given(st.lists(st.lists(st.sampled_from(["go", "to", "Das"]), min_size=1, max_size=8).map(" ".join), unique=True))
+@given(st.lists(st.lists(st.sampled_from(["go", "to", "Das"]), min_size=1, max_size=16).map(" ".join), unique=True))
 def test_every_label_can_be_chosen_by_its_opening_and_no_other_by_mistake(labels):
     abridgement = Abridgement({"properties": {"choice": {"enum": labels}}}, "\n".join(labels[1:]))
     openings = abridgement.schema["properties"]["choice"]["enum"]
@@ -117,10 +117,14 @@ def test_every_label_can_be_chosen_by_its_opening_and_no_other_by_mistake(labels
         assert [abridgement.restore({"choice": choice})["choice"] for choice in chosen] == labels
 
 
-def test_in_a_town_a_model_writes_a_few_words_of_its_choice_and_only_its_own_line(tmp_path, model):
+def test_only_a_long_label_is_cut():
+    labels = ["pay Bela a compliment on her roses", "confess to Bela that " + "it was all a very long story, " * 3]
+    shown = Abridgement({"properties": {"choice": {"enum": labels}}}, "\n".join(labels)).schema
+    assert shown["properties"]["choice"]["enum"] == [labels[0], "confess to Bela that it was all a"]
+
+
+def test_in_a_town_a_model_speaks_only_its_own_line(tmp_path, model):
     model.answer = lambda call: Answer("Here:\n" + valid(call, thought="Asha: *nods* Beans. Bela: Ha.").content)
     live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}), ticks=1, think="always")
     decided = [event for event in events(town, "decided") if event.actor == "asha"][-1]
     assert (decided.get("by"), decided.get("thought")) == ("model", "Beans.")
-    call = model.of_kind("act")[-1]
-    assert len("".join(call.schema["properties"]["choice"]["enum"])) < len("".join(call.menu))

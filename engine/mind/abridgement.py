@@ -1,19 +1,17 @@
-"""A model writes slowly, so it answers with only the first words of a choice that its prompt lists in full."""
+"""A model writes slowly, so it answers with only the first words of a long choice that its prompt lists in full."""
 
 from collections import Counter
 from typing import Any
 
-FEWEST_WORDS = 3
-FEWEST_WORDS_BEFORE_A_LINE = 6
-"""The words that follow carry the act better when the model has just written whom and what it concerns."""
+LONG_LABEL_WORDS, FEWEST_WORDS = 12, 8
+"""A shorter label stays whole. Cut off before its object, a small model finishes it in the next field."""
 
 
 class Abridgement:
     def __init__(self, schema: dict[str, Any], prompt: str) -> None:
         fields = schema.get("properties", {})
-        fewest = FEWEST_WORDS_BEFORE_A_LINE if "words" in fields else FEWEST_WORDS
         self._whole = {
-            name: _by_opening(field["enum"], prompt, fewest)
+            name: _by_opening(field["enum"], prompt)
             for name, field in fields.items()
             if "enum" in field and all(isinstance(label, str) for label in field["enum"])
         }
@@ -30,14 +28,14 @@ class Abridgement:
         return restored
 
 
-def _by_opening(labels: list[str], prompt: str, fewest: int) -> dict[str, str]:
-    """Each label under the fewest first words that no other begins with."""
+def _by_opening(labels: list[str], prompt: str) -> dict[str, str]:
+    """Each long label under the fewest first words that no other begins with."""
     openings = {label: _openings(label) for label in labels}
     sharing = Counter(opening.casefold() for own in openings.values() for opening in own)
     found = {}
     for label, own in openings.items():
-        unique = (opening for opening in own[fewest - 1 :] if sharing[opening.casefold()] == 1)
-        found[next(unique, label) if label in prompt else label] = label
+        unique = (opening for opening in own[FEWEST_WORDS - 1 :] if sharing[opening.casefold()] == 1)
+        found[next(unique, label) if len(own) > LONG_LABEL_WORDS and label in prompt else label] = label
     return found
 
 

@@ -20,7 +20,7 @@ from engine.state.records import Reply
 from engine.turns.free.fields import NONE, NUMBER, TEXT, amount, deed_in, optional, phrase
 from engine.turns.free.referee import SOMETHING_ELSE, Hearing, Proposal
 
-LINE_CHARACTERS, ABOUT_CHARACTERS, MOST_SENTENCES = 300, 90, 8
+LINE_CHARACTERS, ABOUT_CHARACTERS, MOST_SENTENCES = 300, 90, 20
 MOST_FACTS, MOST_PEOPLE, MOST_PLACES = 12, 24, 30
 HOURS = [f"{half // 2:02}:{half % 2 * 30:02}" for half in range(12, 47)]
 # Own words do all that these do.
