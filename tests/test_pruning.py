@@ -45,7 +45,7 @@ def test_the_story_and_the_bill_stay_and_the_routine_goes(twins):
     assert report(pruned)["weeks"] == report(whole)["weeks"]
     with History(pruned) as history:
         assert history.archive.rows("SELECT key FROM replies") == []
-    assert report(pruned)["calls"] > 20
+    assert report(pruned)["calls"] == report(whole)["calls"] > 10
     assert report(pruned)["prompt_tokens"] > 10_000
 
 

@@ -23,8 +23,8 @@ def every_world(town, until):
         return [history.world(tick) for tick in range(until + 1)]
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT))
-def test_a_town_of_each_earlier_format_opens_whole_and_lives_on(tmp_path, version):
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_a_town_of_each_format_opens_whole_and_lives_on(tmp_path, version):
     town, logged = unpacked(f"format-{version}", tmp_path)
     diaries, tick = minds(town), json.loads((town / "world/state.json").read_text(encoding="utf-8"))["tick"]
     assert cli("check", "--town", town).status == 0
@@ -37,6 +37,16 @@ def test_a_town_of_each_earlier_format_opens_whole_and_lives_on(tmp_path, versio
     live(town, ticks=4)
     assert report(town)["tick"] == tick + 4
     assert all(minds(town)[path].startswith(text) for path, text in diaries.items() if path.endswith("diary.md"))
+
+
+def test_format_2_keeps_its_lives_and_its_deeds(tmp_path):
+    town, logged = unpacked("format-2", tmp_path)
+    live(town, ticks=1)
+    with History(town) as history:
+        now, deed = history.world(), next(event["id"] for event in logged if event["type"] == "deed_done")
+    assert (now.places["salon"].closed, now.bond("tenzin", "meenu"), list(now.left)) == (True, "couple", ["goldy"])
+    assert "Keep the stall until the exam." in [ambition.want for ambition in now.ambitions_of("meenu")]
+    assert "referee" in cli("why", deed, "--town", town).out
 
 
 @pytest.mark.parametrize("name", ["gurgaon", "village", "meeting"])

@@ -10,10 +10,12 @@ LONG_LABEL_WORDS, FEWEST_WORDS = 12, 8
 class Abridgement:
     def __init__(self, schema: dict[str, Any], prompt: str) -> None:
         fields = schema.get("properties", {})
+        # A line carries its sum or its secret far better when the model has just written that out.
+        leads_to_a_line = "words" in list(fields)[1:]
         self._whole = {
             name: _by_opening(field["enum"], prompt)
             for name, field in fields.items()
-            if "enum" in field and all(isinstance(label, str) for label in field["enum"])
+            if "enum" in field and not leads_to_a_line and all(isinstance(label, str) for label in field["enum"])
         }
         shorter = {name: {**fields[name], "enum": list(whole)} for name, whole in self._whole.items()}
         self.schema = {**schema, "properties": fields | shorter} if shorter else schema

@@ -68,7 +68,7 @@ class Form(Protocol):
 
 @dataclass(frozen=True)
 class ChoiceForm:
-    """Asks for a choice among `labels`, and for words of at most `characters` in `field`.
+    """Asks for a choice among `labels`, and words in `field`, of at most so many `characters` and `sentences`.
 
     A sentence that only copies `already_said`, `just_heard` or `examples` is left out.
     """
