@@ -8,6 +8,8 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from engine.mind.answers import plain_name
+
 
 @dataclass
 class Call:
@@ -24,7 +26,7 @@ class Call:
 
     @property
     def kind(self):
-        fields = self.schema["properties"]
+        fields = set(map(plain_name, self.schema["properties"]))
         kinds = {"words": "speak", "thought": "act", "diary": "night", "answer": "interview", "line": "narration"}
         kinds |= {"speaker": "chair", "decision": "summary", "headline_1": "chronicle", "verdict": "referee"}
         return next((kind for name, kind in kinds.items() if name in fields), "planning")
@@ -78,14 +80,16 @@ def valid(call, **fields):
     """A reply that fits the schema and depends on the prompt alone."""
     reply = {}
     for name, spec in call.schema["properties"].items():
-        words = f"This is my {name} number {call.number}."
+        words = f"This is my {plain_name(name)} number {call.number}."
         if "enum" in spec:
             reply[name] = spec["enum"][call.number % len(spec["enum"])]
         elif spec["type"].lower() == "boolean":
             reply[name] = False
         else:
             reply[name] = words
-    return Answer(json.dumps(reply | {name: value for name, value in fields.items() if name in reply}))
+    return Answer(
+        json.dumps(reply | {name: fields[it] for name in reply for it in (plain_name(name), name) if it in fields})
+    )
 
 
 def all_in(words):

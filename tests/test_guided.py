@@ -53,8 +53,8 @@ def test_an_answer_is_thought_over_first_and_nobody_hears_the_thought(tmp_path, 
     live(town, ticks=2)
     opening, reply, *later = model.of_kind("speak")
     assert [list(call.schema["properties"]) for call in (opening, reply)] == [
-        ["choice", "words"],
-        ["thought", "choice", "words"],
+        ["choice", "Asha_tells_Bela"],
+        ["thought", "choice", "Bela_tells_Asha"],
     ]
     assert "of what you have" not in reply.user, "it is not Bela who would pay"
     assert not any("Zebras" in text for text in (*(it.prompt for it in later), *(it.text for it in events(town))))

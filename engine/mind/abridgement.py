@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Any
 
+from engine.mind.answers import plain_name
+
 LONG_LABEL_WORDS, FEWEST_WORDS = 12, 8
 """A shorter label stays whole. Cut off before its object, a small model finishes it in the next field."""
 
@@ -11,7 +13,7 @@ class Abridgement:
     def __init__(self, schema: dict[str, Any], prompt: str) -> None:
         fields = schema.get("properties", {})
         # A line carries its sum or its secret far better when the model has just written that out.
-        leads_to_a_line = "words" in list(fields)[1:]
+        leads_to_a_line = "words" in list(map(plain_name, fields))[1:]
         self._whole = {
             name: _by_opening(field["enum"], prompt)
             for name, field in fields.items()

@@ -15,6 +15,7 @@ from engine.text import as_sentence, one_line, shorten
 THOUGHT_CHARACTERS, LINE_CHARACTERS, ENTRY_CHARACTERS = 110, 170, 420
 MOST_SENTENCES = 3
 RUNS_IN_A_LONG_SENTENCE, ECHO_SHARE = 5, 0.6
+_TELLS = "_tells_"
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\.\.) ")
 _SPLIT_CONTRACTION = re.compile(r"(?<=\w)' (?=(?:m|t|s|d|ll|ve|re)\b)")
@@ -103,6 +104,17 @@ class ChoiceForm:
         return Answer(words, choice)
 
 
+def line_field(speaker: str, listener: str) -> str:
+    """A name for "words". Having just written who speaks to whom, a small model seldom takes the other's part."""
+    # Some providers take only plain letters and digits in a field's name.
+    one, other = (re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")[:24] for name in (speaker, listener))
+    return f"{one or 'I'}{_TELLS}{other or 'them'}"
+
+
+def plain_name(field: str) -> str:
+    return "words" if _TELLS in field and not field.startswith("about_") else field
+
+
 def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
@@ -122,7 +134,8 @@ def pick(fields: Mapping[str, Any], name: str, labels: Sequence[str]) -> int:
 def words_so_far(partial_reply: str) -> str:
     """For a preview of a reply that is still coming."""
     try:
-        return one_line(str(from_json(partial_reply, allow_partial="trailing-strings").get("words", "")))
+        fields = from_json(partial_reply, allow_partial="trailing-strings")
+        return one_line(next((str(value) for name, value in fields.items() if plain_name(name) == "words"), ""))
     except (ValueError, AttributeError):
         return ""
 
@@ -137,7 +150,7 @@ def fields_of(reply: Reply) -> dict[str, Any]:
         raise Invalid("the provider's content filter stopped it")
     text = (reply.text or "").strip()
     if fields := object_in(text, cut_off=reply.cut_off):
-        return fields
+        return {plain_name(name): value for name, value in fields.items()}
     if reply.cut_off:
         raise Invalid("it was cut off; keep it shorter")
     raise Invalid("it was not a JSON object" if text else "it was empty")

@@ -5,7 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.mind import instinct, reminders
-from engine.mind.answers import LINE_CHARACTERS, Answer, ChoiceForm, Form, Invalid, object_schema, text_schema
+from engine.mind.answers import (
+    LINE_CHARACTERS,
+    Answer,
+    ChoiceForm,
+    Form,
+    Invalid,
+    line_field,
+    object_schema,
+    text_schema,
+)
 from engine.mind.decency import is_an_advance
 from engine.mind.kinds import Decision, Question, turn_kind
 from engine.mind.particulars import Particulars
@@ -30,16 +39,18 @@ class GuidedLineForm:
 
     line: ChoiceForm
     offered: Sequence[tuple[int, Particulars]]
+    field: str = "words"
     thinks_first: bool = False
     """A small model that must choose with its first word often picks the opposite of what it goes on to say."""
 
     @property
     def max_tokens(self) -> int:
-        return self.line.max_tokens + self.thinks_first * REASON_CHARACTERS // 2
+        return self.line.max_tokens + len(self.field) // 2 + self.thinks_first * REASON_CHARACTERS // 2
 
     def schema(self) -> dict[str, Any]:
         thought = {"thought": text_schema(REASON_CHARACTERS)} if self.thinks_first else {}
-        return object_schema(thought | self.line.schema()["properties"])
+        choice, words = self.line.schema()["properties"].values()
+        return object_schema(thought | {"choice": choice, self.field: words})
 
     def read(self, reply: Reply) -> Answer:
         answer = self.line.read(reply)
@@ -90,11 +101,12 @@ class Speaking(Refereed):
         offered = purpose[:1] or range(len(menu))
         line = ChoiceForm([menu[at].label for at in offered], "words", characters=LINE_CHARACTERS)
         particulars = [(at, Particulars.of(view, menu[at])) for at in offered]
-        form = GuidedLineForm(line, particulars, _is_a_turning(view, [menu[at] for at in offered]))
+        field = line_field(view.world.name(view.id), view.other_name)
+        form = GuidedLineForm(line, particulars, field, _is_a_turning(view, [menu[at] for at in offered]))
         values = {"menu": line.labels, "purpose": intentions.purpose_of(view), "thinks_first": form.thinks_first}
         memory = self.means.gatherer.files.notes(view.id, "memory.md")
         values["in_mind"] = reminders.of_the_other(view, memory) if form.thinks_first else []
-        asking = render("speak.j2", view=view, free=False, would_pay=scenes.would_pay(view), **values)
+        asking = render("speak.j2", view=view, field=field, free=False, would_pay=scenes.would_pay(view), **values)
         context = self.means.gatherer.gather(view, asking, _asked(view), form.max_tokens)
         line = replace(line, already_said=context.lately, just_heard=_heard(view))
         form = replace(form, line=line)
