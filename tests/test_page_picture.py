@@ -88,7 +88,9 @@ def watch_plays_that_story_and_the_issue_stays(page, show):
     ask(page, "player.goTo(argument, true).then(() => void (player.past.mark = 1))", issue["stories"][0]["tick"])
     cue = show.json(f"frame/{issue['stories'][0]['tick']}")["cue"]
     expect(page.locator("#panel-device canvas")).to_have_attribute("aria-label", re.compile(f"{cue['face']}: "))
-    expect(page.locator("#panel-device canvas")).to_have_attribute("aria-label", re.compile(cue["caption"][:12]))
+    # The device has no ₹, nor curly quotes.
+    opening = re.match(r"[\w ]+", cue["caption"], re.ASCII)[0]
+    expect(page.locator("#panel-device canvas")).to_have_attribute("aria-label", re.compile(f": {opening}"))
     page.get_by_role("button", name="Back to live").click()
 
 
