@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser import LAN_NAME, ask, at_rest, page, until  # noqa: F401 (a fixture)
 from tests.stills import reading_room
 from tests.studio import aired, leave_the_picture_at
+from tests.support import events
 
 # ruff: noqa: F811
 STILL = {"reduced_motion": "reduce"}
@@ -108,7 +109,9 @@ def lists_hold_still_and_page_back_to_the_start(page, show):
     story.get_by_role("button", name=re.compile(r"↑ \d+ new")).click()
     expect(rows.first).to_be_in_viewport()
 
-    for path, query in (("feed", {}), ("ties/rohan/deepa", {}), ("rumours", {}), ("threads", {"status": "closed"})):
+    first = events(show.folder, "tie_shifted")[0]
+    tie = f"ties/{first.actor}/{first.get('toward')}"
+    for path, query in (("feed", {}), (tie, {}), ("rumours", {}), ("threads", {"status": "closed"})):
         whole, paged = [one["id"] for one in show.json(path, tick=60, limit=300, **query)], []
         while found := show.json(path, tick=60, limit=7, **query, **({"before": min(paged)} if paged else {})):
             paged += [one["id"] for one in found]
