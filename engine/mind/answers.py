@@ -106,9 +106,12 @@ class ChoiceForm:
 
 def line_field(speaker: str, listener: str) -> str:
     """A name for "words". Having just written who speaks to whom, a small model seldom takes the other's part."""
-    # Some providers take only plain letters and digits in a field's name.
-    one, other = (re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")[:24] for name in (speaker, listener))
-    return f"{one or 'I'}{_TELLS}{other or 'them'}"
+    return f"{in_a_field_name(speaker)[:24] or 'I'}{_TELLS}{in_a_field_name(listener)[:24] or 'them'}"
+
+
+def in_a_field_name(name: str) -> str:
+    """Some providers take only plain letters and digits there."""
+    return re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")
 
 
 def plain_name(field: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from engine.mind.answers import Answer, Invalid, fields_of, object_schema, prose, text_schema
+from engine.mind.answers import Answer, Invalid, fields_of, in_a_field_name, object_schema, prose, text_schema
 from engine.state.records import Reply
 from engine.text import without_list_mark
 
@@ -42,10 +42,10 @@ class NightForm:
 
 
 def fields_for(names: Mapping[str, str]) -> dict[str, str]:
-    """From names by id. Some providers take only plain letters and digits in a field's name."""
+    """From names by id."""
     fields: dict[str, str] = {}
     for position, (who, name) in enumerate(names.items(), 1):
-        field = "about_" + re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")[:40]
+        field = "about_" + in_a_field_name(name)[:40]
         fields[f"{field}{position}" if field in fields or field == "about_" else field] = who
     return fields
 
