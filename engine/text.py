@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
 # Control characters, direction overrides, and lone surrogates (which no file can hold).
@@ -33,6 +34,12 @@ def from_markdown_literal(text: str) -> str:
 
 def without_list_mark(line: str) -> str:
     return _LIST_MARK.sub("", line).strip()
+
+
+@lru_cache(maxsize=4096)
+def list_item_text(line: str) -> str:
+    """What a line of a Markdown list says."""
+    return one_line(from_markdown_literal(without_list_mark(line)))
 
 
 def shorten(text: str, limit: int) -> str:

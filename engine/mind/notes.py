@@ -1,23 +1,17 @@
 """Standing notes: the lines of memory.md that a resident keeps, most of them on one person each."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 
 from engine.state.world import WorldState
 from engine.store.minds import Notes
-from engine.text import from_markdown_literal, one_line, without_list_mark
+from engine.text import list_item_text
 
 MOST_PEOPLE, MOST_GENERAL = 12, 3
 
 
 def lines_of(notes: Notes, *, own_only: bool = False) -> list[str]:
     lines = notes.own if own_only else (*notes.persons, *notes.own)
-    return list(filter(None, map(_plain, lines)))
-
-
-@lru_cache(maxsize=4096)
-def _plain(line: str) -> str:
-    return one_line(from_markdown_literal(without_list_mark(line)))
+    return list(filter(None, map(list_item_text, lines)))
 
 
 def subject_of(note: str, world: WorldState) -> str | None:

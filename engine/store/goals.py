@@ -6,7 +6,7 @@ from pathlib import Path
 from engine.state.records import Rewrite
 from engine.store import textfile
 from engine.store.minds import MindFiles
-from engine.text import from_markdown_literal, markdown_literal, one_line, without_list_mark
+from engine.text import list_item_text, markdown_literal
 
 MOST_WRITTEN_GOALS = 20
 
@@ -27,7 +27,7 @@ class GoalFiles:
                     for line in self._files.notes(resident, "goals.md").persons
                     if not line.startswith(("#", "<!--"))
                 )
-                plain = (one_line(from_markdown_literal(without_list_mark(line))) for line in lines)
+                plain = map(list_item_text, lines)
                 self._read[resident] = signature, tuple(line for line in plain if any(map(str.isalpha, line)))
             goals[resident] = self._read[resident][1][-MOST_WRITTEN_GOALS:]
         return goals

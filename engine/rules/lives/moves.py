@@ -108,7 +108,7 @@ def prospects(
     on_hold, all_are_adults = view.me.on_hold, not _has_a_child(view, other)
     for move in moves:
         table = move.table
-        if (table.toward == "nobody") == bool(other) or f"{move.name}/{other}" in on_hold:
+        if move.alone == bool(other) or f"{move.name}/{other}" in on_hold:
             continue
         if (table.romantic or not all_are_adults) and not suits(view, move, other):
             continue
