@@ -272,6 +272,18 @@ def test_a_belonging_is_sold_to_a_neighbour_at_any_price_or_to_a_dealer_at_his(p
     assert [set(state.goods) - {"groceries"} for state in world(town).residents.values()] == [{"watch"}, set()]
 
 
+@pytest.mark.parametrize(("deed", "sold"), [("I pawn my bat.", True), ("I pawn the bathtub.", False)])
+def test_a_deed_names_a_belonging_by_a_whole_word(play, deed, sold):
+    town = play(
+        {"words": "Hello."},
+        {"words": "It must go.", "choice": "something else", "deed": deed},
+        verdict={"account": "Bela went to the pawnshop.", "effect": "sell"},
+        bela="owns: [cricket bat]",
+        settings='[goods]\n"cricket bat" = 500',
+    )
+    assert ("cricket bat" not in world(town).residents["bela"].goods) == sold
+
+
 def test_a_long_line_keeps_its_point(play):
     words = "Oh. Well... I see. Has there been any... news? Come to tea."
     assert events(play({"words": words}), "said")[0].get("words") == words

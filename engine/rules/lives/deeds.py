@@ -109,7 +109,7 @@ def _effects(turn: Turn, ruling: Ruling, name: str, whom: str, seeing: set[str])
     deed = f"what {turn.me.name} did"
     owned = [place for place in world.places if me in world.owners(place)]
     owned.sort(key=lambda place: place != turn.me.place)
-    named = [item for item in sorted(turn.me.goods) if item.casefold().split()[-1] in ruling.proposal.casefold()]
+    named = [item for item in sorted(turn.me.goods) if _mentions(ruling.proposal, item)]
     match name:
         case "give" if whom:
             return handing_over(world, me, whom, coins)
@@ -150,3 +150,9 @@ def _effects(turn: Turn, ruling: Ruling, name: str, whom: str, seeing: set[str])
         case "make known" if ruling.secret is not None:
             return [knowledge.Publish(fact=ruling.secret)]
     return []
+
+
+def _mentions(deed: str, item: str) -> bool:
+    """By its whole name, or by its last word alone: "my watch" is the wrist watch."""
+    deed, item = deed.casefold(), item.casefold()
+    return item in deed or bool(re.search(rf"\b{re.escape(item.rpartition(' ')[2])}\b", deed))
