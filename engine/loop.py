@@ -27,9 +27,8 @@ from engine.state.meeting import Motion
 from engine.state.records import Input, InputKind, Receipts, Rewrite
 from engine.state.tick import Tick
 from engine.state.world import WorldState
-from engine.store import textfile
+from engine.store import goal_lines, textfile
 from engine.store.founding import write_newcomer
-from engine.store.goals import GoalFiles
 from engine.store.minds import COMMITTING
 from engine.store.store import Store
 
@@ -49,7 +48,6 @@ class Engine:
         self._store, self._models, self._tell = store, models, tell
         self._inputs: list[Input] = []
         self._prompting: object = None
-        self._goals = GoalFiles(store.root, store.minds)
         self.commits = 0
         self.file_fault = ""
         """Why the town runs on its files as they last were, if it does."""
@@ -142,7 +140,9 @@ class Engine:
         meetings = self._store.archive.events(types=[MeetingEnded.type], ticks=(self.world.tick, self.world.tick))
         tick, receipts = Tick(self.world, self.town), Receipts()
         diary, before = DiaryDraft(tick), set(self.world.residents)
-        tick.written_goals = self._goals.written(sorted(before & self.town.souls.keys()))
+        tick.written_goals = {
+            who: goal_lines.written(self._store.minds, who) for who in sorted(before & self.town.souls.keys())
+        }
         with self.world.lock:
             self.world.tick += 1
             self.world.seed = self._seed
@@ -162,9 +162,9 @@ class Engine:
             storyteller.listen(tick)
             proceedings.follow_the_calendar(tick)
         receipts.entries = [entry for entry in diary.entries() if entry.resident in self.town.souls]
-        self._commit(tick, receipts, self.world.residents.keys() - before)
+        events = self._commit(tick, receipts, self.world.residents.keys() - before)
         self._unfinished = False
-        return self.director.direct(self.world, self.town, [Logged(**event.as_json()) for event in tick.events])
+        return self.director.direct(self.world, self.town, events)
 
     async def _think(self, waves: Waves, tick: Tick, receipts: Receipts, diary: DiaryDraft) -> None:
         """The rules may change the world between one wave and the next."""
@@ -193,7 +193,7 @@ class Engine:
         self._commit(tick, Receipts(), set(tick.world.residents))
         return tick.world
 
-    def _commit(self, tick: Tick, receipts: Receipts, newcomers: set[str]) -> None:
+    def _commit(self, tick: Tick, receipts: Receipts, newcomers: set[str]) -> list[Logged]:
         world = tick.world
         self._store.minds.enter(COMMITTING)
         stirred = {who for event in tick.events if event.type in STIR_GOALS for who in event.parties()}
@@ -203,14 +203,15 @@ class Engine:
                 blank, goals = textfile.digest(""), self.town.souls[resident].goals
                 receipts.rewrites.append(Rewrite(resident, "memory.md", blank, ()))
                 receipts.rewrites.append(Rewrite(resident, "goals.md", blank, lines or goals))
-            elif lines is not None and (rewrite := self._goals.rewrite(resident, lines)):
+            elif lines is not None and (rewrite := goal_lines.rewrite(self._store.minds, resident, lines)):
                 receipts.rewrites.append(rewrite)
         # Turns finish in the order that replies came, which the record must not depend on.
         receipts.turns.sort(key=lambda turn: turn.id)
         receipts.inputs = self._inputs + sorted(receipts.inputs, key=lambda outside: outside.turn or 0)
-        self._store.commit(tick, receipts)
+        events = self._store.commit(tick, receipts)
         self._inputs = []
         self.commits += 1
+        return events
 
     def _reread_town(self) -> None:
         try:

@@ -11,6 +11,8 @@ _INLINE_MARKUP = re.compile(r"[\\<`\[]|(?<=\s)#|^#")
 _BLOCK_MARKUP = re.compile(r"^(?:[>+*=|~_-]|\d+(?=[.)]\s))")
 _LIST_MARK = re.compile(r"^\s*(?:[-*+•]|\d+[.)])\s+")
 _SENTENCE_END = re.compile(r"[.!?…।][\"'”’]?(?=\s|$)")
+# Not after an ellipsis, an initial, or a title such as "Dr.", and not before a small letter.
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?।])(?<!\.\.)(?<!\b[A-HJ-Z]\.)(?<!\b[DMRS][rst]\.)(?<!\bMrs\.) (?=[^a-z])")
 
 
 def printable(text: str) -> str:
@@ -50,6 +52,10 @@ def shorten(text: str, limit: int) -> str:
     if ends and ends[-1] > limit // 4:
         return text[: ends[-1]]
     return text[: limit - 1].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+
+
+def sentences_of(line: str) -> list[str]:
+    return _SENTENCE_BREAK.split(line)
 
 
 def as_sentence(text: str) -> str:

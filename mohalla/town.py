@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
@@ -88,19 +88,28 @@ class Town:
         """The last that was committed."""
         return self.history.archive.tick or 0
 
-    def run(self, ticks: int = 0, *, days: int = 0, on_tick: Callable[[int], None] = lambda tick: None) -> None:
-        """Lives that much more time flat out, or until its story ends. `on_tick` is called on the town's own thread."""
+    def run(
+        self, ticks: int = 0, *, days: int = 0, on_tick: Callable[[int], None] | None = None, mirrored: bool = True
+    ) -> None:
+        """Lives that much more time flat out, or until its story ends.
+
+        `on_tick` is called on the town's own thread, and finds state.json up to date unless `mirrored` is off.
+        """
 
         async def live() -> None:
             if ticks or days:
                 # What is lived flat out counts as shown.
                 bookmark.write(self.store.archive, None)
-            for _ in range(ticks + days * self.engine.world.clock.ticks_a_day):
-                if self.engine.world.ending:
-                    break
-                on_tick((await self.engine.step()).world.tick)
-                # A tick in which everyone sleeps awaits nothing, and could not otherwise be cancelled.
-                await asyncio.sleep(0)
+            is_exact = (on_tick and mirrored) or self.models.uses_model(None)
+            with nullcontext() if is_exact else self.store.mirror.trailing():
+                for _ in range(ticks + days * self.engine.world.clock.ticks_a_day):
+                    if self.engine.world.ending:
+                        break
+                    take = await self.engine.step()
+                    if on_tick:
+                        on_tick(take.world.tick)
+                    # A tick in which everyone sleeps awaits nothing, and could not otherwise be cancelled.
+                    await asyncio.sleep(0)
             await self.engine.director.finish()
 
         self.wait_for(live())

@@ -7,10 +7,9 @@ from engine.state.blueprint import Blueprint
 from engine.state.lives import Ambition
 from engine.state.show import Insert
 from engine.state.world import WorldState
-from engine.text import as_sentence, one_line, shorten
+from engine.text import as_sentence, one_line, sentences_of, shorten
 
 LONGEST_DESCRIPTION, ROOM_FOR_THEIR_WORK = 130, 42
-_SENTENCE_BREAK = re.compile(r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!\bMrs)[.!?](?:\s|$)")
 _SELF = re.compile(r"\b(?:you|your|yours|yourself|I|me|my)\b", re.IGNORECASE)
 
 
@@ -49,7 +48,7 @@ def in_the_past(words: str) -> str:
 def _opening(prose: str) -> str:
     """The first sentence, as far as it reads as a caption: a soul speaks to its resident, and a card does not."""
     paragraph = next((part for part in prose.split("\n\n") if part.strip()[:1].isalpha()), "")
-    sentence = _SENTENCE_BREAK.split(one_line(paragraph))[0]
+    sentence = sentences_of(one_line(paragraph))[0].rstrip(".!?।")
     sentence = re.sub(r"^(?:You are|You're|I am|I'm) ", "", re.sub(r",? and (?:you are|I am) ", ", ", sentence))
     clauses: list[str] = []
     for clause in sentence.split(", "):

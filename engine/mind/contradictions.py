@@ -9,8 +9,8 @@ from functools import cached_property
 
 from engine.rules.view import View
 from engine.store.search_terms import words_of
+from engine.text import sentences_of
 
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?।]) (?=[^a-z])")
 _NOT = r"(?:not|never|n't|yet to)(?: yet| even| still| been)*"
 _REPAY = r"(?:re)?pa(?:y|id)|return(?:ed)? (?:my|the|his|her|their) (?:money|loan)|settled?"
 _UNPAID = re.compile(
@@ -50,29 +50,29 @@ class Record:
 
     def sift(self, note: str, about: str | None) -> tuple[str, list[str]]:
         """The sentences that stand, and each of the rest with what is wrong."""
-        faults = {sentence: self.fault(sentence, about) for sentence in _SENTENCE_BREAK.split(note)}
+        faults = {sentence: self.fault(sentence, about) for sentence in sentences_of(note)}
         sound = " ".join(sentence for sentence, fault in faults.items() if not fault)
         return sound, [f"“{sentence}” ({fault})" for sentence, fault in faults.items() if fault]
 
     def fault(self, sentence: str, about: str | None) -> str | None:
-        text, told = sentence.casefold().replace("’", "'"), self._told
+        text = sentence.casefold().replace("’", "'")
         words = words_of(text)
-        if invented := [word for word in words if _NUMBER.fullmatch(word) and word not in told]:
+        if invented := [word for word in words if _NUMBER.fullmatch(word) and word not in self._told]:
             return f"nothing in the record comes to {invented[0]}"
         names = self._first_names
         named = [who for who, name in names.items() if name in words]
         for who in named:
-            if fault := self._acquaintance(text, who, names[who], names[who] in told):
+            if fault := self._acquaintance(text, who, names[who]):
                 return fault
         people = {*named, *([about] if about in names else [])}
         # With two people in it, the debt may be between those two.
         return self._debt(text, people.pop(), about) if len(people) == 1 else None
 
-    def _acquaintance(self, text: str, who: str, name: str, heard_of: bool) -> str | None:
+    def _acquaintance(self, text: str, who: str, name: str) -> str | None:
         me, full_name = self.view.me, self.view.world.name(who)
-        met, name = me.tie(who).last_talked is not None, re.escape(name)
-        if not (heard_of or who in me.ties):
+        if not (who in me.ties or name in self._told):
             return f"they have neither met {full_name} nor heard of them"
+        met, name = me.tie(who).last_talked is not None, re.escape(name)
         if met and re.search(rf"\b(?:never|not yet) (?:met|spoken to|talked to) {name}\b", text):
             return f"they have talked with {full_name}"
         claimed = re.search(rf"\bi {_MET} {name}\b|\b{name} (?:told|asked|said to|spoke to|talked to) me\b", text)

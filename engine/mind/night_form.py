@@ -1,17 +1,15 @@
 """The bedtime reply: the diary's entry, a note on each person who mattered, and what to carry forward."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from engine.mind.answers import Answer, Invalid, fields_of, in_a_field_name, object_schema, prose, text_schema
 from engine.state.records import Reply
-from engine.text import without_list_mark
+from engine.text import sentences_of, without_list_mark
 
 DIARY_CHARACTERS, NOTE_CHARACTERS, GOAL_CHARACTERS = 320, 200, 140
 MOST_GOALS = 3
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ def fields_for(names: Mapping[str, str]) -> dict[str, str]:
 
 def _sentences(value: object, field: str) -> tuple[str, ...]:
     lines = value.splitlines() if isinstance(value, str) else value if isinstance(value, list) else []
-    parts = [part for line in lines if isinstance(line, str) for part in _SENTENCE_BREAK.split(without_list_mark(line))]
+    parts = [part for line in lines if isinstance(line, str) for part in sentences_of(without_list_mark(line))]
     # The schema's limit may have cut the last one short.
     cut = isinstance(value, str) and parts[1:] and not parts[-1].endswith(tuple(".!?।\"'”’"))
     whole = [part for part in (parts[:-1] if cut else parts) if any(map(str.isalpha, part))]

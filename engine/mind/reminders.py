@@ -1,23 +1,21 @@
 """What a resident's soul and notes say of one person. A small model heeds little that stands far from the question."""
 
-import re
-
 from engine.mind.notes import lines_of
 from engine.rules.view import View
 from engine.store.minds import Notes
 from engine.store.search_terms import words_of
-from engine.text import estimate_tokens
+from engine.text import estimate_tokens, sentences_of
 
 MOST_TOKENS = 70
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?।]) |\n")
 
 
 def of_the_other(view: View, memory: Notes) -> list[str]:
     """The newest notes first, then the soul's sentences."""
     name, story = words_of(view.other_name)[:1], view.soul.prose.partition("\n#")[0]
+    lines = (*reversed(lines_of(memory)), *(one for line in story.splitlines() for one in sentences_of(line)))
     kept, room = list[str](), MOST_TOKENS
-    for line in (*reversed(lines_of(memory)), *_SENTENCE_BREAK.split(story)):
-        if set(name) & set(words_of(line)) and (cost := estimate_tokens(line)) <= room:
+    for line in lines:
+        if any(it in line.casefold() and it in words_of(line) for it in name) and estimate_tokens(line) <= room:
             kept.append(line)
-            room -= cost
+            room -= estimate_tokens(line)
     return kept

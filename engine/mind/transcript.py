@@ -18,26 +18,29 @@ TIME_TOKENS = 2
 
 
 class Days:
-    """Reads days from the history, and from the tick in hand, whose events are gone through only once."""
+    """Reads days from the history and from the tick in hand, each of them only once a tick."""
 
     def __init__(self) -> None:
         self._tick: Tick | None = None
         self._read = 0
+        self._stored: dict[str, list[Experience]] = {}
         self._fresh: dict[str, list[Experience]] = {}
 
     def of(self, view: View, archive: Archive) -> list[Experience]:
         """All since the resident's last bedtime."""
-        world = view.world
-        # A whole day back at the least, and the same all day, or the transcript would lose its start at each tick.
-        first_tick = (world.tick // world.clock.ticks_a_day - 1) * world.clock.ticks_a_day
-        day = witnessed.since_bedtime(archive, view.id, first_tick, world.last_event)
-        for experience in self._in_hand(view.tick).get(view.id, ()):
+        world, fresh = view.world, self._in_hand(view.tick).get(view.id, ())
+        if view.id not in self._stored:
+            # A whole day back at the least, and the same all day, or the transcript would lose its start at each tick.
+            first_tick = (world.tick // world.clock.ticks_a_day - 1) * world.clock.ticks_a_day
+            self._stored[view.id] = witnessed.since_bedtime(archive, view.id, first_tick, world.last_event)
+        day = self._stored[view.id]
+        for experience in fresh:
             day = [] if experience.type == Reflected.type else [*day, experience]
         return sorted([*day, *_only_in_the_talk(view, {experience.event for experience in day})])
 
     def _in_hand(self, tick: Tick) -> dict[str, list[Experience]]:
         if tick is not self._tick:
-            self._tick, self._read, self._fresh = tick, 0, {}
+            self._tick, self._read, self._stored, self._fresh = tick, 0, {}, {}
         for event in tick.events[self._read :]:
             for resident, experience in witnessed.experiences(tick, event):
                 self._fresh.setdefault(resident, []).append(experience)

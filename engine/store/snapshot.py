@@ -1,6 +1,6 @@
 """The world as JSON, once a tick. Most of it is ties, beliefs and facts, and few of those change in a tick."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pydantic import BaseModel
@@ -11,17 +11,18 @@ from engine.store.changes import Json
 
 def take(world: WorldState, last: Json) -> Json:
     """What has not changed since the `last` one is shared with it, so neither may be written to."""
-    state, before = _with_tables(world, last, {"facts", "ambitions"}, besides="residents"), last.get("residents", {})
-    state["residents"] = {
-        who: _with_tables(resident, before.get(who, {}), {"ties", "beliefs"})
-        for who, resident in world.residents.items()
-    }
+    state = _with_tables(world, last, {"facts", "ambitions"}, {"residents", "away"})
+    for group, people in (("residents", world.residents), ("away", world.away)):
+        before = last.get(group, {})
+        state[group] = {who: _with_tables(it, before.get(who, {}), {"ties", "beliefs"}) for who, it in people.items()}
     return state
 
 
-def _with_tables(model: BaseModel, last: Json, tables: set[str], besides: str = "") -> Json:
-    state = model.model_dump(mode="json", exclude=tables | {besides})
-    return state | {name: _rows(getattr(model, name), last.get(name, {})) for name in sorted(tables)}
+def _with_tables(model: BaseModel, last: Json, tables: set[str], besides: Iterable[str] = ()) -> Json:
+    state = model.model_dump(mode="json", exclude=tables.union(besides))
+    for name in sorted(tables):
+        state[name] = _rows(getattr(model, name), last.get(name, {}))
+    return state
 
 
 def _rows(rows: Mapping[Any, BaseModel], last: Json) -> Json:

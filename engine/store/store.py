@@ -1,6 +1,5 @@
 """The one writer. A tick is committed in one transaction, with its file writes pending; then the files follow."""
 
-import errno
 import hashlib
 import json
 from collections.abc import Callable
@@ -10,10 +9,11 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from engine.errors import TownError
+from engine.state.events import Logged
 from engine.state.records import Input, Receipts, Reply, TurnRecord
 from engine.state.tick import Tick
 from engine.state.world import WorldState
-from engine.store import changes, pruning, recall, rescue, snapshot, summary, witnessed
+from engine.store import changes, pruning, recall, rescue, snapshot, summary, textfile, witnessed
 from engine.store.archive import Archive
 from engine.store.backup import move_to_backup
 from engine.store.database import open_for_writing, transaction
@@ -45,7 +45,7 @@ class Store:
             self.minds = MindFiles(root, self._database)
             self.minds.tell = tell
             self.folder = TownFolder(root, self.minds.saw)
-            self._tell, self._is_mirrored = tell, True
+            self._tell, self.mirror = tell, summary.Mirror(root, tell)
             self._watch = rescue.Watch(root, self._database)
             undo.callback(self._save_if_lost)
             self._committed: changes.Json | None = None
@@ -79,8 +79,8 @@ class Store:
             row = (key, tick, json.dumps(reply.model_dump(), separators=(",", ":")))
             self._database.execute("INSERT OR IGNORE INTO replies VALUES (?, ?, ?)", row)
 
-    def commit(self, tick: Tick, receipts: Receipts) -> None:
-        """A meeting holds the clock, so each of its steps adds to the last tick."""
+    def commit(self, tick: Tick, receipts: Receipts) -> list[Logged]:
+        """Returns its events as stored. A meeting holds the clock, so each of its steps adds to the last tick."""
         if self._watch.loss:
             raise TownError(self._watch.loss)
         self.minds.enter(COMMITTING)
@@ -89,9 +89,9 @@ class Store:
             *filter(None, map(self.minds.plan_rewrite, receipts.rewrites)),
         ]
         state, a_day = snapshot.take(tick.world, self._committed or {}), tick.world.clock.ticks_a_day
-        self._day = tick.world.tick // a_day
+        self._day, events = tick.world.tick // a_day, [event.as_json() for event in tick.events]
         with transaction(self._database):
-            self._put_events(tick)
+            self._put_events(tick, events)
             self._put_tasks(tick)
             self._put_state(tick.world, state)
             # The lines of one scene share most of their prompts.
@@ -112,6 +112,7 @@ class Store:
         self._write_files(tick.world, writes, recovering=False)
         if loss := self._watch.look():
             raise TownError(loss)
+        return list(map(Logged.model_validate, events))
 
     def _write_files(self, world: WorldState, writes: list[Write], *, recovering: bool) -> None:
         try:
@@ -121,29 +122,18 @@ class Store:
                     self._database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", filter(None, rows))
                     self._database.execute("DELETE FROM pending")
         except OSError as error:
+            fault = textfile.unwritable(error, error.filename2 or error.filename or self.root)
             raise TownError(
-                f"{self._unwritable(error)}, and start again. "
-                "The tick is committed, and its files will be completed then."
+                f"{fault}, and start again. The tick is committed, and its files will be completed then."
             ) from error
-        try:
-            summary.write(self.root, world, waits=self._is_mirrored)
-            self._is_mirrored = True
-        except (OSError, TownError) as error:
-            self._is_mirrored = False
-            cause = f"{self._unwritable(error, summary.FILE)}." if isinstance(error, OSError) else error
-            self._tell(f"{cause} It is only a mirror, so the town goes on.")
-
-    def _unwritable(self, error: OSError, file: str = "") -> str:
-        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        mend = "Free some disk space" if is_full else "Close any program that has it open, check that it is writable"
-        return f"{file or error.filename2 or error.filename or self.root}: cannot be written ({error.strerror}). {mend}"
+        self.mirror.follow(world)
 
     def _save_if_lost(self) -> None:
         if not self._watch.loss and (loss := self._watch.look()):
             self._tell(loss)
 
-    def _put_events(self, tick: Tick) -> None:
-        rows = [(e.id, e.tick, e.type, e.importance(), to_json(e.as_json())) for e in tick.events]
+    def _put_events(self, tick: Tick, events: list[changes.Json]) -> None:
+        rows = [(e.id, e.tick, e.type, e.importance(), to_json(it)) for e, it in zip(tick.events, events, strict=True)]
         self._database.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?)", rows)
         marks = {(key, e.id) for e in tick.events for key in (*e.keys(), *(f"who:{who}" for who in e.parties()))}
         self._database.executemany("INSERT INTO marks VALUES (?, ?)", sorted(marks))

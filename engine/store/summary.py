@@ -1,6 +1,9 @@
 """world/state.json: a small mirror of the world for people and scripts. The engine never resumes from it."""
 
 import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +14,7 @@ from engine.state.world import WorldState
 from engine.store import database, packing, textfile
 
 FILE = "world/state.json"
+SECONDS_BEHIND = 0.5
 
 
 def of(world: WorldState) -> dict[str, Any]:
@@ -43,8 +47,49 @@ def _in_the_game(world: WorldState, resident: str) -> dict[str, Any]:
     return {"role": standing.role, **gauges, "conditions": standing.conditions, "goods": standing.goods}
 
 
-def write(root: Path, world: WorldState, *, waits: bool = True) -> None:
-    textfile.replace_in(root, FILE, to_json(of(world), indent=1).decode() + "\n", waits=waits)
+def write(root: Path, world: WorldState) -> None:
+    _write(root, of(world), waits=True)
+
+
+def _write(root: Path, state: dict[str, Any], *, waits: bool) -> None:
+    textfile.replace_in(root, FILE, to_json(state, indent=1).decode() + "\n", waits=waits)
+
+
+class Mirror:
+    """Keeps the file up to date. Trouble with it is told, and stops nothing."""
+
+    def __init__(self, root: Path, tell: Callable[[str], None]) -> None:
+        self._root, self._tell = root, tell
+        self._unwritten: dict[str, Any] | None = None
+        self._written_at, self._seconds_between, self._was_written = 0.0, 0.0, True
+
+    def follow(self, world: WorldState) -> None:
+        self._unwritten = of(world)
+        if time.monotonic() >= self._written_at + self._seconds_between:
+            self._catch_up()
+
+    @contextmanager
+    def trailing(self) -> Iterator[None]:
+        """For ticks that fly by: replacing a file costs a tenth of one. It is exact again at the end."""
+        self._seconds_between = SECONDS_BEHIND
+        try:
+            yield
+        finally:
+            self._seconds_between = 0
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        state, self._unwritten = self._unwritten, None
+        if state is None:
+            return
+        self._written_at = time.monotonic()
+        try:
+            _write(self._root, state, waits=self._was_written)
+            self._was_written = True
+        except (OSError, TownError) as error:
+            self._was_written = False
+            cause = f"{textfile.unwritable(error, FILE)}." if isinstance(error, OSError) else error
+            self._tell(f"{cause} It is only a mirror, so the town goes on.")
 
 
 def refuse_if_not_ours(root: Path) -> None:

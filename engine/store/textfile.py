@@ -1,5 +1,6 @@
 """Reads and replaces text files. Those of a town go through `read_in` and `replace_in`, which stay inside it."""
 
+import errno
 import hashlib
 import os
 from collections.abc import Callable
@@ -83,6 +84,12 @@ def replace(path: Path, text: str, style: Style | None = None, *, waits: bool = 
 
 def replace_in(root: Path, file: str, text: str, style: Style | None = None, *, waits: bool = True) -> None:
     replace(inside(root, file), text, style, waits=waits)
+
+
+def unwritable(error: OSError, file: object) -> str:
+    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    mend = "Free some disk space" if is_full else "Close any program that has it open, check that it is writable"
+    return f"{file}: cannot be written ({error.strerror}). {mend}"
 
 
 def signature(path: Path | str) -> Signature:

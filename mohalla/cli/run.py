@@ -100,7 +100,7 @@ def _flat_out(town: Town, ticks: int) -> None:
                 town.tell(models.health_warning)
 
         try:
-            town.run(ticks, on_tick=advance)
+            town.run(ticks, on_tick=advance, mirrored=False)
         except KeyboardInterrupt:
             say(f"Stopped. The town is saved at tick {town.tick}.")
             raise typer.Exit(130) from None

@@ -102,8 +102,9 @@ class Lookahead:
         engine, archive = self._engine, self._town.store.archive
         MAY_ASK.set(self._may_ask)
         moves = block(engine.world, engine.town, archive.as_shown(engine.world.tick))
-        # Off this thread, so that the status and the controls stay lively meanwhile.
-        await in_background(partial(import_module, "langgraph.graph"))
+        if self._town.models.uses_model(None):
+            # Off this thread, so that the status and the controls stay lively meanwhile.
+            await in_background(partial(import_module, "langgraph.graph"))
         while True:
             await self._until_another_is_wanted()
             began, self.is_thinking, self._was_held = time.monotonic(), True, bool(engine.world.meeting)

@@ -106,13 +106,14 @@ def prospects(
     aims = view.world.ambitions_of(view.id) if aims is None else aims
     people: Cast = {"actor": view.id, "other": other} if other else {"actor": view.id}
     on_hold, all_are_adults = view.me.on_hold, not _has_a_child(view, other)
+    kinds, alone = {aim.kind for aim in aims}, not other
     for move in moves:
         table = move.table
-        if move.alone == bool(other) or f"{move.name}/{other}" in on_hold:
+        if move.alone != alone or f"{move.name}/{other}" in on_hold:
             continue
         if (table.romantic or not all_are_adults) and not suits(view, move, other):
             continue
-        served = [aim for aim in aims if _serves(move, aim, other)] if table.serves else ()
+        served = () if kinds.isdisjoint(table.serves) else [aim for aim in aims if _serves(move, aim, other)]
         seen = []
         for aim in (*served, None):
             if _all_hold(move.at_a_glance, scope := Scope(view, people, aim, move.name)):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
 from engine.errors import TownError, suggestion
@@ -51,7 +51,7 @@ class Move:
     answers: dict[str, Step]
     at_will: AtWill | None
 
-    @property
+    @cached_property
     def alone(self) -> bool:
         return self.table.toward == "nobody"
 
@@ -80,6 +80,18 @@ class Repertoire:
     kinds: dict[str, Kind] = field(default_factory=dict)
     strangers: tables.Strangers = field(default_factory=tables.Strangers)
     _read: dict[tuple[str, bool], Run] = field(default_factory=dict)
+    _openers: dict[tuple[frozenset[str], str], list[Move]] = field(default_factory=dict)
+
+    def openers(self, settings: frozenset[str], answered: str) -> list[Move]:
+        """The moves towards somebody that suit one of `settings`, after the "move.answer" just given, if any."""
+        if (settings, answered) not in self._openers:
+            self._openers[settings, answered] = [
+                move
+                for move in self.moves.values()
+                if (table := move.table).setting in settings and not move.alone
+                if answered in table.replies_to or not table.only_in_reply
+            ]
+        return self._openers[settings, answered]
 
     def loose(self, source: str, *, effect: bool = False) -> Run:
         """A formula from outside any table. It was checked when it was given, and is void if its names have gone."""

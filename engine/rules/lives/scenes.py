@@ -56,13 +56,8 @@ def openings(view: View, answered: str) -> Iterator[Option]:
     """`answered` is the "move.answer" that the other has just given, if any."""
     made = {message.move for message in view.conversation.messages} if view.conversation else set()
     meant = {it.move for it in view.me.intentions if it.other == view.other and not it.result}
-    settings = _settings_that_fit(view)
-    fitting = [
-        move
-        for move in repertoire_of(view.town).moves.values()
-        if (table := move.table).setting in settings and move.name not in made
-        if answered in table.replies_to or not table.only_in_reply
-    ]
+    openers = repertoire_of(view.town).openers(frozenset(_settings_that_fit(view)), answered)
+    fitting = [move for move in openers if move.name not in made] if made else openers
     for way in moves.prospects(view, fitting, view.other):
         name = way.move.name
         bonus = CAME_FOR_IT if name == view.matter.move else MEANT_TO_ANYWAY if name in meant else 0

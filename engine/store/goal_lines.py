@@ -1,0 +1,20 @@
+"""goals.md in a town whose rules keep it: their lines go in, and a person's lines come out."""
+
+from engine.state.records import Rewrite
+from engine.store.minds import MindFiles
+from engine.text import list_item_text, markdown_literal
+
+MOST_WRITTEN_GOALS = 20
+
+
+def written(files: MindFiles, resident: str) -> tuple[str, ...]:
+    """The lines that a person has put there."""
+    lines = (line for line in files.notes(resident, "goals.md").persons if not line.startswith(("#", "<!--")))
+    return tuple(line for line in map(list_item_text, lines) if any(map(str.isalpha, line)))[-MOST_WRITTEN_GOALS:]
+
+
+def rewrite(files: MindFiles, resident: str, lines: tuple[str, ...]) -> Rewrite | None:
+    """None if the file says so already."""
+    notes = files.notes(resident, "goals.md")
+    same = notes.own == tuple(f"- {markdown_literal(line)}" for line in lines)
+    return None if same else Rewrite(resident, "goals.md", notes.digest, lines)
