@@ -4,6 +4,9 @@ import json
 import re
 from collections import Counter
 
+import pytest
+
+from engine.mind.first_person import as_told_by
 from engine.rules.tool import Option, Tool
 from engine.rulesets.neighbourhood.errand import tool
 from mohalla import Town, new_town
@@ -18,6 +21,31 @@ def test_a_new_town_starts_on_a_busy_morning_with_nobody_watching(town):
     assert len(state["residents"]) == 10
     assert all({"place", "hunger", "energy", "mood", "coins"} <= one.keys() for one in state["residents"].values())
     assert {event.actor for event in events(town, "decided")} == state["residents"].keys()
+
+
+def test_the_mirror_is_exact_for_whoever_is_told_of_a_tick_and_at_the_end_of_any_run(town):
+    def mirrored_tick():
+        return json.loads((town / "world/state.json").read_text())["tick"]
+
+    seen = []
+    with Town(town, llm="offline") as running:
+        running.run(5, on_tick=lambda tick: seen.append(mirrored_tick()))
+        running.run(5)
+        assert (seen, mirrored_tick()) == ([1, 2, 3, 4, 5], 10)
+
+
+@pytest.mark.parametrize(
+    ("claim", "told"),
+    [
+        ("Rohan had a quarrel with Vikram over the rent", "Rohan had a quarrel with me over the rent"),
+        ("Vikram lost the lift fund", "I lost the lift fund"),
+        ("Rohan broke Vikram's window", "Rohan broke my window"),
+        ("Vikram lost his temper", "Vikram lost his temper"),
+        ("Rohan works at Vikram Stores", "Rohan works at Vikram Stores"),
+    ],
+)
+def test_instinct_speaks_of_itself_in_the_first_person_where_the_grammar_is_safe(claim, told):
+    assert as_told_by("Vikram", claim) == told
 
 
 def test_gurgaon_has_ten_souls_with_goals_and_a_secret():

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from engine.mind.answers import Answer
+from engine.mind.first_person import as_told_by
 from engine.mind.phrasebook import phrasebook
 from engine.rules.tool import Option
 from engine.rules.view import View
@@ -54,7 +55,9 @@ def choose(view: View, menu: list[Option], lately: str) -> Answer:
 
 def words_for(view: View, option: Option, lately: str) -> str:
     """What goes with an option, composed from its particulars and unlike what the resident has said of late."""
-    slots = {"other": view.other_name, **option.slots} if view.other else option.slots
+    slots = {"other": view.other_name, **option.slots} if view.other else {**option.slots}
+    for slot in slots.keys() & {"claim", "fact"}:
+        slots[slot] = as_told_by(view.world.name(view.id), slots[slot])
     if view.other and view.tie.favour:
         slots = {"past": view.tie.favour, **slots}
     luck, said = view.chance("line", view.other, view.depth, option.label), set(view.me.said_lately)
