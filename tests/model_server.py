@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from engine.mind.answers import plain_name
+from engine.mind.answers import RESOLVE, plain_name
 
 
 @dataclass
@@ -41,10 +41,8 @@ class Call:
 
     def labels(self, field):
         """In full, as the prompt lists them. The schema holds only the first words of a long one."""
-        listed, openings = (
-            re.findall(r"^- (.*)", self.user, re.MULTILINE)[::-1],
-            self.schema["properties"][field]["enum"],
-        )
+        listed = re.findall(r"^- (.*)", self.user, re.MULTILINE)[::-1]
+        openings = [label.removeprefix(RESOLVE) for label in self.schema["properties"][field]["enum"]]
         return [
             opening if opening in listed else next((one for one in listed if one.startswith(f"{opening} ")), opening)
             for opening in openings

@@ -11,7 +11,7 @@ from engine.state.lives import EmptyRoom
 from mohalla import Town
 from tests.hamlet import hamlet, preferring
 from tests.model_server import valid
-from tests.support import cli, events, live, world
+from tests.support import events, live, world
 
 DEBT = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 300, due = "Day 1, 21:00" }]\n'
 
@@ -34,31 +34,23 @@ def repaying(tmp_path, model, *lines):
 def test_a_scene_opens_on_its_purpose_and_the_other_is_given_every_answer(tmp_path, model):
     said = repaying(tmp_path, model, "Your 300, with thanks.")
     opening, answer, *_ = model.of_kind("speak")
-    assert opening.menu == ["pay Bela back the ₹300"] and "because: I hate owing." in opening.user
+    assert opening.menu == ["pay Bela back the ₹300"] and "You have come to do this:" in opening.user
     assert (said.get("words"), said.get("move")) == ("Your 300, with thanks.", "repay")
     assert "Asha paid me back ₹300: “Your 300, with thanks.”" in answer.user and "hate owing" not in answer.prompt
     assert sum("the ₹300" in label for label in answer.menu) == 2
 
 
-def test_an_answer_is_thought_over_first_and_nobody_hears_the_thought(tmp_path, model):
-    town = hamlet(tmp_path / "town", {"asha": {"coins": 5000}, "bela": {}}, DEBT)
-
-    def answer(call):
-        if "first" in call.schema["properties"]:
-            first = next((label for label in call.labels("first") if "pay Bela back" in label), "nothing more")
-            return valid(call, first=first, second="nothing more", third="nothing more")
-        return valid(call, **{"thought": "Zebras never pay."} if "thought" in call.schema["properties"] else {})
-
-    model.answer = answer
-    live(town, ticks=2)
-    opening, reply, *later = model.of_kind("speak")
+def test_an_answer_is_chosen_as_a_resolve_and_a_line_is_named_after_both_people(tmp_path, model):
+    repaying(tmp_path, model, "Your 300, with thanks.")
+    opening, reply, *_ = model.of_kind("speak")
     assert [list(call.schema["properties"]) for call in (opening, reply)] == [
         ["choice", "Asha_tells_Bela"],
-        ["thought", "choice", "Bela_tells_Asha"],
+        ["choice", "Bela_tells_Asha"],
     ]
+    assert reply.schema["properties"]["choice"]["enum"] == [f"I should {label}" for label in reply.menu]
     assert "of what you have" not in reply.user, "it is not Bela who would pay"
-    assert not any("Zebras" in text for text in (*(it.prompt for it in later), *(it.text for it in events(town))))
-    assert "Zebras never pay." in cli("why", events(town, "said")[1].id, "--town", town).out
+    answer = events(tmp_path / "town", "said")[1]
+    assert answer.get("by") == "model" and "I should" not in answer.text
 
 
 def test_what_the_soul_says_of_the_other_is_repeated_beside_a_choice(tmp_path, model):

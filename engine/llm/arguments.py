@@ -13,8 +13,8 @@ from engine.llm.settings import ModelSettings
 
 LOCAL_TEMPERATURE, HOSTED_TEMPERATURE = 0.3, 0.7
 """A small model is seldom sure of the obvious choice, and a warm draw would often pass it over."""
-AGAINST_PARROTING = {"repeat_penalty": 1.05, "repeat_last_n": 64}
-"""Mild, since a line must repeat the sums and names of its move. One that only parrots is asked for again."""
+AGAINST_PARROTING = {"repeat_penalty": 1.05, "repeat_last_n": 16}
+"""Mild and short, since a line must repeat the sums and names of its move. One that only parrots is asked for again."""
 NO_KEY = "none"
 _NOT_IN_STRICT_MODE = ("minLength", "maxLength")
 SCHEMA_NOTE = Path(__file__).with_name("schema_note.txt").read_text(encoding="utf-8")

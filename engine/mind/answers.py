@@ -10,14 +10,15 @@ from pydantic_core import from_json
 from engine.mind.own_words import before_control_tokens
 from engine.mind.reply_json import object_in
 from engine.state.records import Reply
-from engine.text import as_sentence, one_line, shorten
+from engine.text import as_sentence, one_line, sentences_of, shorten
 
 THOUGHT_CHARACTERS, LINE_CHARACTERS, ENTRY_CHARACTERS = 110, 170, 420
 MOST_SENTENCES = 3
 RUNS_IN_A_LONG_SENTENCE, ECHO_SHARE = 5, 0.6
+RESOLVE = "I should "
+"""Before a bare label, a small model picks by how its first word sounds. After this, it weighs what to do."""
 _TELLS = "_tells_"
 _WORD = re.compile(r"[^\W\d_]+")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\.\.) ")
 _SPLIT_CONTRACTION = re.compile(r"(?<=\w)' (?=(?:m|t|s|d|ll|ve|re)\b)")
 _CANNOT = r"\bi(?: cannot| can ?not| can't| won't| will not|(?:'m| am) (?:unable|not able) to)"
 _A_MODEL = r"an? (?:ai(?: language)?(?: model| assistant)?|(?:large )?language model|virtual assistant)"
@@ -94,7 +95,7 @@ class ChoiceForm:
     def read(self, reply: Reply) -> Answer:
         fields = fields_of(reply)
         choice = pick(fields, "choice", self.labels)
-        sentences = _SENTENCE_BREAK.split(prose(fields.get(self.field), self.field, self.characters))
+        sentences = sentences_of(prose(fields.get(self.field), self.field, self.characters))
         sentences = [one for one in sentences if one not in self.examples and not _echoes(one, self.just_heard)]
         if not sentences:
             raise Invalid(f'"{self.field}" only repeated an example or what had just been said')
@@ -171,12 +172,12 @@ def prose(value: object, field: str, limit: int) -> str:
     if _REFUSAL.search(text.replace("’", "'")):
         raise Invalid(f'"{field}" was a refusal, and not the character speaking')
     # Small models often say a sentence twice.
-    sentences = dict.fromkeys(_SENTENCE_BREAK.split(shorten(text, limit)))
+    sentences = dict.fromkeys(sentences_of(shorten(text, limit)))
     return as_sentence(" ".join(sentences))
 
 
 def _bare(label: str) -> str:
-    return label.strip().removeprefix("- ").removesuffix(".").casefold()
+    return label.strip().removeprefix("- ").removeprefix(RESOLVE).removesuffix(".").casefold()
 
 
 def _echoes(sentence: str, earlier: str) -> bool:

@@ -7,12 +7,14 @@ from typing import Any
 from engine.mind import instinct, reminders
 from engine.mind.answers import (
     LINE_CHARACTERS,
+    RESOLVE,
     Answer,
     ChoiceForm,
     Form,
     Invalid,
     line_field,
     object_schema,
+    one_of,
     text_schema,
 )
 from engine.mind.decency import is_an_advance
@@ -30,8 +32,6 @@ from engine.talk.messages import Said
 from engine.turns.free import line as free
 from engine.turns.free.referee import Refereed, with_the_deed
 
-REASON_CHARACTERS = 90
-
 
 @dataclass(frozen=True)
 class GuidedLineForm:
@@ -40,17 +40,15 @@ class GuidedLineForm:
     line: ChoiceForm
     offered: Sequence[tuple[int, Particulars]]
     field: str = "words"
-    thinks_first: bool = False
-    """A small model that must choose with its first word often picks the opposite of what it goes on to say."""
+    is_a_turning: bool = False
 
     @property
     def max_tokens(self) -> int:
-        return self.line.max_tokens + len(self.field) // 2 + self.thinks_first * REASON_CHARACTERS // 2
+        return self.line.max_tokens + len(self.field) // 2
 
     def schema(self) -> dict[str, Any]:
-        thought = {"thought": text_schema(REASON_CHARACTERS)} if self.thinks_first else {}
-        choice, words = self.line.schema()["properties"].values()
-        return object_schema(thought | {"choice": choice, self.field: words})
+        labels = [RESOLVE * self.is_a_turning + label for label in self.line.labels]
+        return object_schema({"choice": one_of(labels), self.field: text_schema(self.line.characters)})
 
     def read(self, reply: Reply) -> Answer:
         answer = self.line.read(reply)
@@ -103,9 +101,9 @@ class Speaking(Refereed):
         particulars = [(at, Particulars.of(view, menu[at])) for at in offered]
         field = line_field(view.world.name(view.id), view.other_name)
         form = GuidedLineForm(line, particulars, field, _is_a_turning(view, [menu[at] for at in offered]))
-        values = {"menu": line.labels, "purpose": intentions.purpose_of(view), "thinks_first": form.thinks_first}
+        values = {"menu": line.labels, "purpose": intentions.purpose_of(view), "is_a_turning": form.is_a_turning}
         memory = self.means.gatherer.files.notes(view.id, "memory.md")
-        values["in_mind"] = reminders.of_the_other(view, memory) if form.thinks_first else []
+        values["in_mind"] = reminders.of_the_other(view, memory) if form.is_a_turning else []
         asking = render("speak.j2", view=view, field=field, free=False, would_pay=scenes.would_pay(view), **values)
         context = self.means.gatherer.gather(view, asking, _asked(view), form.max_tokens)
         line = replace(line, already_said=context.lately, just_heard=_heard(view))

@@ -96,7 +96,11 @@ class OnAMove(Tool, frozen=True):
 
 def option_for(move: Move, step: Step, scope: Scope, action: Tool, appeal: float) -> Option:
     topic = step.mark.replace(".", "/") if move.built_in else "own"
-    return Option(scope.fill(step.table.phrase), action, appeal, scope.slots(), topic, step.table.lines)
+    label, slots = scope.fill(step.table.phrase), scope.slots()
+    if "time" in scope.cast:
+        # Given "Monday 19:00" on a Monday, a small model says "tomorrow".
+        label = label.replace(scope.fill("{time}"), slots["time"])
+    return Option(label, action, appeal, slots, topic, step.table.lines)
 
 
 def prospects(

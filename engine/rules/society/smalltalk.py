@@ -48,7 +48,7 @@ class Answer(Speech, frozen=True):
         name, matter = view.other_name, view.matter
         label, topic, appeal = {
             "chat": (f"answer {name} about {matter.subject}", f"answer.{matter.subject}", 0.8),
-            "news": (f"react to what {name} has just told you", "react", 0.85),
+            "news": (f"tell {name} what you think of that news", "react", 0.85),
             "question": (f"tell {name} that there is no news", "no_news", 0.45),
         }[matter.kind]
         slots = {"subject": matter.subject}
