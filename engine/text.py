@@ -24,6 +24,7 @@ def one_line(text: str) -> str:
     return " ".join(printable(text.replace("\r", " ")).split())
 
 
+@lru_cache(maxsize=1024)
 def markdown_literal(text: str) -> str:
     """One line that a Markdown reader shows as typed: no heading, list, link or HTML."""
     escaped = _INLINE_MARKUP.sub(r"\\\g<0>", one_line(text))

@@ -69,8 +69,14 @@ def patterns() -> dict[str, Pattern]:
 
 
 @resources.cached
-def _types_that_matter() -> frozenset[str]:
-    return frozenset(name for pattern in patterns().values() for name in (pattern.opens["type"], *pattern.moved_by))
+def _patterns_by_event_type() -> dict[str, tuple[set[str], dict[str, Pattern]]]:
+    """The kinds of thread that such an event may move on, and the patterns that it may open."""
+    found: dict[str, tuple[set[str], dict[str, Pattern]]] = {}
+    for kind, pattern in patterns().items():
+        found.setdefault(pattern.opens["type"], (set(), {}))[1][kind] = pattern
+        for name in pattern.moved_by:
+            found.setdefault(name, (set(), {}))[0].add(kind)
+    return found
 
 
 def follow(
@@ -78,14 +84,14 @@ def follow(
 ) -> list[Thread]:
     """Moves `open_threads` on by one tick's events, in place. Returns those that opened, moved or ended."""
     changed: dict[int, Thread] = {}
-    known, matter = patterns(), _types_that_matter()
-    for event in (event for event in events if event.type in matter):
-        moved = {kind for kind, pattern in known.items() if event.type in pattern.moved_by}
+    concerned = _patterns_by_event_type()
+    for event in (event for event in events if event.type in concerned):
+        moved, opened = concerned[event.type]
         for thread in open_threads:
             if thread.kind in moved and thread.status == "open" and _advance(thread, event, wording):
                 changed[thread.id] = thread
-        for kind, pattern in known.items():
-            bindings = _match(pattern.opens, event, {}) if pattern.opens["type"] == event.type else None
+        for kind, pattern in opened.items():
+            bindings = _match(pattern.opens, event, {})
             if bindings and not any(_is_same(thread, kind, bindings) for thread in open_threads):
                 notebook.last_thread += 1
                 thread = changed[notebook.last_thread] = Thread(
@@ -100,8 +106,9 @@ def follow(
                     last_beat=event.tick,
                 )
                 open_threads.append(thread)
+    residents, a_day = set(world.residents), world.clock.ticks_a_day
     for thread in open_threads:
-        if thread.status == "open" and _has_faded(thread, world):
+        if thread.status == "open" and not (residents.issuperset(thread.cast) and _is_alive(thread, world.tick, a_day)):
             thread.status, thread.ended = "faded", world.tick
             changed[thread.id] = thread
     open_threads[:] = [thread for thread in open_threads if thread.status == "open"]
@@ -136,12 +143,11 @@ def _is_same(thread: Thread, kind: str, bindings: dict[str, Any]) -> bool:
     return identity(thread.bindings) == identity(bindings)
 
 
-def _has_faded(thread: Thread, world: WorldState) -> bool:
-    pattern = patterns().get(thread.kind)
-    if pattern is None or not set(thread.cast) <= world.residents.keys():
-        return True
+def _is_alive(thread: Thread, tick: int, a_day: int) -> bool:
+    if (pattern := patterns().get(thread.kind)) is None:
+        return False
     last_expected = max(thread.last_beat, thread.bindings[pattern.deadline] if pattern.deadline else 0)
-    return bool(world.tick - last_expected > pattern.fades_days * world.clock.ticks_a_day)
+    return bool(tick - last_expected <= pattern.fades_days * a_day)
 
 
 def _match(shape: Shape, event: Logged, known: dict[str, Any]) -> dict[str, Any] | None:

@@ -20,6 +20,7 @@ _PAID = re.compile(
     r"\brepaid\b|\bpaid (?:\w+ )?(?:back|up|off|in full)\b|\bsettled (?:up|the|his|her|my)\b|\bare square\b"
 )
 _NO_DEBT = re.compile(rf"(?:{_NOT}|no longer) owes?\b|\bowes? (?:\w+ )?nothing\b")
+_MAY_BE_MONEY = re.compile("ow[ei]|pa[iy]|overdue|debt|return|settle|square")
 _HEDGED = re.compile(r"\b(?:if|until|once|when|whether|hope|part|partly|half|some|rest|in time|on time|late|before)\b")
 _NOT_MONEY = re.compile(
     r"\bowes? (?:\w+ )?(?:an? |one\b|the truth|so much|my life|everything|thanks|it to)|attention|heed"
@@ -27,6 +28,7 @@ _NOT_MONEY = re.compile(
 _MINE = re.compile(rf"\bi (?:\w+ ){{0,2}}?(?:\w*{_NOT} )?(?:owe|{_REPAY})\b|\bmy debt\b")
 _TO_ME = re.compile(r"\b(?:me|my)\b")
 _MET = r"(?:met|spoke (?:to|with)|talked (?:to|with)|chatted with|told|asked|quarrelled with|argued with)"
+_MAY_BE_A_MEETING = re.compile("met|spoke|talked|chatted|told|asked|quarrelled|argued|said")
 _NUMBER = re.compile(r"\d{3,}")
 
 
@@ -72,6 +74,8 @@ class Record:
         me, full_name = self.view.me, self.view.world.name(who)
         if not (who in me.ties or name in self._told):
             return f"they have neither met {full_name} nor heard of them"
+        if not _MAY_BE_A_MEETING.search(text):
+            return None
         met, name = me.tie(who).last_talked is not None, re.escape(name)
         if met and re.search(rf"\b(?:never|not yet) (?:met|spoken to|talked to) {name}\b", text):
             return f"they have talked with {full_name}"
@@ -80,6 +84,8 @@ class Record:
         return f"they have never talked with {full_name}" if claimed and not (met or heard) else None
 
     def _debt(self, text: str, who: str, about: str | None) -> str | None:
+        if not _MAY_BE_MONEY.search(text):
+            return None
         mine = bool(_MINE.search(text))
         if _NOT_MONEY.search(text) or _HEDGED.search(text) or not (mine or _TO_ME.search(text) or about):
             return None

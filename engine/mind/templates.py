@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, TemplateNotFound
 
 from engine.errors import TownError
 from engine.store import resources
@@ -25,10 +25,18 @@ def environment() -> Environment:
     return templates
 
 
+@resources.cached
+def _template(name: str) -> Template:
+    template = environment().get_template(name)
+    # Jinja would walk a chain of mappings at each render.
+    template.globals = dict(template.globals)
+    return template
+
+
 def render(template: str, **values: Any) -> str:
     """Fills a Jinja template. `template` is a file's name in any prompts/ folder, and `values` are its variables."""
     try:
-        text = environment().get_template(template).render(values)
+        text = _template(template).render(values)
     except TemplateNotFound as error:
         raise TownError(f'There is no prompt "{error.name}". Put it in a prompts/ folder beside the plugin.') from error
     return (re.sub(r"\n{3,}", "\n\n", text) if "\n\n\n" in text else text).strip()

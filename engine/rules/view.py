@@ -112,10 +112,12 @@ class View:
 
     def is_open(self, place: Place, in_ticks: int = 0) -> bool:
         premises = self.world.places.get(place.id)
-        shut = (premises and premises.closed) or any(
-            place.id in happening.closes for happening in self.world.happenings.values()
-        )
-        return not shut and place.open_at(self.world.clock.at(self.world.tick + in_ticks).minute)
+        if premises and premises.closed:
+            return False
+        for happening in self.world.happenings.values():
+            if place.id in happening.closes:
+                return False
+        return place.open_at(self.world.clock.at(self.world.tick + in_ticks).minute)
 
     def when(self, tick: int) -> str:
         then = self.world.clock.at(tick)

@@ -1,6 +1,8 @@
 """Turns an event's template into a sentence, in the third person or in one resident's own."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from string import Formatter
 from typing import Any
 
@@ -12,6 +14,7 @@ from engine.text import as_sentence
 _FIRST_PERSON = {"who": "I", "whom": "me", "whose": "my"}
 PRONOUN_FORMATS = {"he": "subject", "him": "object", "his": "possessive", "hers": "independent", "himself": "reflexive"}
 _I = Pronouns("I", "me", "my", "mine", "myself")
+_PLAIN_FIELD = re.compile(r"([a-z]\w*)(?:\[([a-z]\w*)\])?")
 
 
 class Wording(Formatter):
@@ -25,6 +28,17 @@ class Wording(Formatter):
 
     def sentence(self, template: str, fields: Mapping[str, Any]) -> str:
         return as_sentence(self.vformat(template, (), fields))
+
+    def vformat(self, format_string: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> str:
+        """A tick fills hundreds of templates, so the plain ones are parsed only once."""
+        if (parts := _plain_parts(format_string)) is None:
+            return super().vformat(format_string, args, kwargs)
+        words = []
+        for literal, name, key, form in parts:
+            words.append(literal)
+            if name:
+                words.append(self.format_field(kwargs[name][key] if key else kwargs[name], form))
+        return "".join(words)
 
     def format_field(self, value: Any, format_spec: str) -> str:
         match format_spec:
@@ -59,3 +73,16 @@ class Wording(Formatter):
                 then = self._world.clock.at(value)
                 return f"{then.weekday} {then.time}"
         return format(value, format_spec)
+
+
+@lru_cache(maxsize=4096)
+def _plain_parts(template: str) -> list[tuple[str, str, str, str]] | None:
+    """Each literal, with the name, key and format of the field after it. None if a field is more than that."""
+    parts = []
+    for literal, field, form, conversion in Formatter().parse(template):
+        found = _PLAIN_FIELD.fullmatch(field or "")
+        if field is not None and (not found or conversion or "{" in (form or "")):
+            return None
+        name, key = found.groups("") if found else ("", "")
+        parts.append((literal, name, key, form or ""))
+    return parts

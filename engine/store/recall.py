@@ -3,6 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from engine.state.events import Event, Logged
 from engine.store.archive import Archive
@@ -129,6 +130,7 @@ def seen_by(resident: str) -> str:
     return f"seen: {_token(resident)}"
 
 
+@lru_cache(maxsize=4096)
 def _token(resident: str) -> str:
     """A folder's name may be anything; the index needs one plain word. The digit keeps the stemmer off it."""
     return f"r{hashlib.sha256(resident.encode(errors='replace')).hexdigest()[:10]}0"

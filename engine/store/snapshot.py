@@ -1,6 +1,7 @@
 """The world as JSON, once a tick. Most of it is ties, beliefs and facts, and few of those change in a tick."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel
@@ -26,10 +27,15 @@ def _with_tables(model: BaseModel, last: Json, tables: set[str], besides: Iterab
 
 
 def _rows(rows: Mapping[Any, BaseModel], last: Json) -> Json:
-    keys = list(map(str, rows))
-    if keys == list(last) and list(map(vars, rows.values())) == list(last.values()):
+    keys = _as_keys(tuple(rows))
+    if keys == tuple(last) and [row.__dict__ for row in rows.values()] == list(last.values()):
         return last
     return {
-        key: old if (old := last.get(key)) == vars(row) else row.model_dump(mode="json")
+        key: old if (old := last.get(key)) == row.__dict__ else row.model_dump(mode="json")
         for key, row in zip(keys, rows.values(), strict=True)
     }
+
+
+@lru_cache(maxsize=256)
+def _as_keys(ids: tuple[object, ...]) -> tuple[str, ...]:
+    return tuple(map(str, ids))

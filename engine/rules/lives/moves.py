@@ -109,11 +109,12 @@ def prospects(
     """Each way to make one of `moves` towards the `other`, or alone, that serves one of `aims` or none."""
     aims = view.world.ambitions_of(view.id) if aims is None else aims
     people: Cast = {"actor": view.id, "other": other} if other else {"actor": view.id}
-    on_hold, all_are_adults = view.me.on_hold, not _has_a_child(view, other)
+    towards, all_are_adults = f"/{other}", not _has_a_child(view, other)
+    on_hold = {key.removesuffix(towards) for key in view.me.on_hold if key.endswith(towards)}
     kinds, alone = {aim.kind for aim in aims}, not other
     for move in moves:
         table = move.table
-        if move.alone != alone or f"{move.name}/{other}" in on_hold:
+        if move.alone != alone or move.name in on_hold:
             continue
         if (table.romantic or not all_are_adults) and not suits(view, move, other):
             continue

@@ -111,12 +111,13 @@ def _pass_the_floor(turn: Turn, said: Said, matter: Matter) -> None:
     """The one addressed answers. On light matters someone listening may come in first."""
     conversation = turn.world.conversations[said.conversation]
     waiting = {task.resident for task in tasks.of_conversation(turn.tick, conversation.id)}
-    luck = turn.chance("chime in", turn.depth)
     others = [
         who for who in said.witnesses if who not in (said.actor, said.to) and not turn.world.residents[who].asleep
     ]
-    if others and not waiting and matter.kind in ("chat", "news") and luck.random() < turn.config.talk.chime_in_chance:
-        tasks.queue(turn.tick, conversation, luck.choice(others), said.actor, matter, "was listening, and came in")
+    if others and not waiting and matter.kind in ("chat", "news"):
+        luck = turn.chance("chime in", turn.depth)
+        if luck.random() < turn.config.talk.chime_in_chance:
+            tasks.queue(turn.tick, conversation, luck.choice(others), said.actor, matter, "was listening, and came in")
     if said.to not in waiting:
         tasks.queue(turn.tick, conversation, said.to, said.actor, matter, "was addressed")
 
