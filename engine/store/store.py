@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from engine.errors import TownError
@@ -22,6 +22,7 @@ from engine.store.lock import lock_town
 from engine.store.minds import COMMITTING, MindFiles, Write, pending_in
 from engine.store.packing import pack, to_json
 
+MOST_TEXTS_IN_MIND = 2000
 LINES_A_BLOCK = 12
 
 
@@ -50,6 +51,8 @@ class Store:
             undo.callback(self._save_if_lost)
             self._committed: changes.Json | None = None
             self._day = 0
+            self._texts_today: dict[str, int | None] = {}
+            """Ids that a commit has made sure of. A day's prompts share most of their text."""
             self.close = undo.pop_all().close
 
     @cached_property
@@ -89,15 +92,15 @@ class Store:
             *filter(None, map(self.minds.plan_rewrite, receipts.rewrites)),
         ]
         state, a_day = snapshot.take(tick.world, self._committed or {}), tick.world.clock.ticks_a_day
-        self._day, events = tick.world.tick // a_day, [event.as_json() for event in tick.events]
+        day, events = tick.world.tick // a_day, [event.as_json() for event in tick.events]
+        is_good = day == self._day and len(self._texts_today) < MOST_TEXTS_IN_MIND
+        texts, self._texts_today, self._day = self._texts_today if is_good else {}, {}, day
         with transaction(self._database):
             self._put_events(tick, events)
             self._put_tasks(tick)
             self._put_state(tick.world, state)
-            # The lines of one scene share most of their prompts.
-            put_text = cache(self._put_text)
             for turn in receipts.turns:
-                self._put_turn(turn, put_text)
+                self._put_turn(turn, texts)
             for outside in (*receipts.inputs, *self.minds.take_edits()):
                 self._put_input(tick.world.tick, outside)
             if (days := tick.town.config.record.keep_days) and not tick.world.tick % a_day:
@@ -108,7 +111,7 @@ class Store:
             if writes:
                 self._database.execute("INSERT INTO writes VALUES (?, ?)", (tick.world.tick, pack(to_json(writes))))
         self.minds.enter(None)
-        self._committed = state
+        self._committed, self._texts_today = state, texts
         self._write_files(tick.world, writes, recovering=False)
         if loss := self._watch.look():
             raise TownError(loss)
@@ -155,8 +158,11 @@ class Store:
         body = pack(to_json(state if before is None else changes.between(before, state)))
         self._database.execute("INSERT OR REPLACE INTO states VALUES (?, ?, ?)", (world.tick, before is None, body))
 
-    def _put_turn(self, turn: TurnRecord, put_text: Callable[[str], int | None]) -> None:
-        context = {section: list(map(put_text, _blocks(text))) for section, text in turn.context.items()}
+    def _put_turn(self, turn: TurnRecord, texts: dict[str, int | None]) -> None:
+        context = {
+            section: [texts.get(block) or texts.setdefault(block, self._put_text(block)) for block in _blocks(text)]
+            for section, text in turn.context.items()
+        }
         body = pack(to_json({**turn.model_dump(mode="json", exclude={"context"}), "context": context}))
         row = (turn.id, turn.tick, turn.resident, turn.kind, turn.by, body)
         self._database.execute("INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?)", row)
@@ -184,5 +190,7 @@ class Store:
 
 def _blocks(text: str) -> list[str]:
     """A day's transcript grows at its end, so each of its full blocks is stored only once."""
+    if text.count("\n") < LINES_A_BLOCK:
+        return [text]
     lines = text.split("\n")
     return ["\n".join(lines[at : at + LINES_A_BLOCK]) for at in range(0, len(lines), LINES_A_BLOCK)]

@@ -54,6 +54,11 @@ def _settings_that_fit(view: View) -> set[str]:
 
 def openings(view: View, answered: str) -> Iterator[Option]:
     """`answered` is the "move.answer" that the other has just given, if any."""
+    return (way.option(MakeMove(**way.fields), bonus) for way, bonus in _ways_to_open(view, answered))
+
+
+def _ways_to_open(view: View, answered: str) -> Iterator[tuple[moves.Prospect, float]]:
+    """Each with what this talk adds to its appeal."""
     made = {message.move for message in view.conversation.messages} if view.conversation else set()
     meant = {it.move for it in view.me.intentions if it.other == view.other and not it.result}
     openers = repertoire_of(view.town).openers(frozenset(_settings_that_fit(view)), answered)
@@ -61,7 +66,7 @@ def openings(view: View, answered: str) -> Iterator[Option]:
     for way in moves.prospects(view, fitting, view.other):
         name = way.move.name
         bonus = CAME_FOR_IT if name == view.matter.move else MEANT_TO_ANYWAY if name in meant else 0
-        yield way.option(MakeMove(**way.fields), bonus + FOLLOWS_ON * (answered in way.move.table.replies_to))
+        yield way, bonus + FOLLOWS_ON * (answered in way.move.table.replies_to)
 
 
 @speech
@@ -72,6 +77,13 @@ class MakeMove(moves.OnAMove, Speech, frozen=True):
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
         return openings(view, view.matter.move)
+
+    @classmethod
+    def best_offer(cls, view: View) -> Option | None:
+        """Only that one is put into words."""
+        ways = _ways_to_open(view, view.matter.move)
+        way, bonus = max(ways, key=lambda entry: entry[0].appeal + entry[1], default=(None, 0))
+        return way.option(cls(**way.fields), bonus) if way else None
 
     def obstacle(self, view: View) -> str | None:
         way = self.prospect(view)
@@ -139,7 +151,8 @@ class AnswerMove(Speech, frozen=True):
         if step.table.leaves == "over" or said.to in turn.world.leaving:
             return None
         last_word = step.table.drama >= WEIGHTY and step.table.leaves != "settled"
-        more = (option.appeal >= WORTH_GOING_ON_FOR for option in openings(_facing(turn, said.to), step.mark))
+        ways = _ways_to_open(_facing(turn, said.to), step.mark)
+        more = (way.appeal + bonus >= WORTH_GOING_ON_FOR for way, bonus in ways)
         gist = said.text.partition(": “")[0]
         return (
             Matter(kind=step.table.leaves, subject=gist, move=step.mark, cast=scope.cast)

@@ -47,6 +47,7 @@ class TakeUp(Tool, frozen=True):
 
 
 @lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _mark(text: str) -> str:
     return sha256(text.casefold().encode(errors="replace")).hexdigest()[:8]
 

@@ -56,6 +56,10 @@ class Speech(Tool, frozen=True):
         raise NotImplementedError
 
     @classmethod
+    def best_offer(cls, view: View) -> Option | None:
+        return max(cls.offers(view), key=lambda option: option.appeal, default=None)
+
+    @classmethod
     def options(cls, view: View) -> Iterator[Option]:
         if view.matter.kind in cls.answers or (
             cls.opens
@@ -127,5 +131,5 @@ def business(view: View, other: str) -> Option | None:
     facing = View(view.tick, view.id, facing=other)
     tools = (speech[name] for name in sorted(speech))
     openers = (tool for tool in tools if issubclass(tool, Speech) and tool.opens and tool.pressing)
-    options = [option for tool in openers for option in tool.offers(facing)]
+    options = filter(None, (tool.best_offer(facing) for tool in openers))
     return max(options, key=lambda option: option.appeal, default=None)
