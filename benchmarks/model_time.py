@@ -1,0 +1,80 @@
+"""CPU seconds for a new town's first day on a local model with one thread, beside those of another checkout.
+
+python -m benchmarks.model_time [--against CHECKOUT]
+
+It counts the town's process, which holds an `embedded` model, and the runners of the Ollama whose process is
+OLLAMA_PID. Linux only.
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.bench import scratch, verdict
+from mohalla.locations import CHECKOUT
+
+A_DAY = """
+import asyncio, sys
+from mohalla import History, Town, new_town
+
+async def live(engine):
+    while engine.world.tick < engine.world.clock.ticks_a_day:
+        await engine.step()
+        while engine.director.is_writing:
+            await asyncio.sleep(0.05)
+
+with Town(new_town(sys.argv[1])) as town:
+    if town.models.client is None:
+        sys.exit("This benchmark needs a model. Set LLM_PRIMARY, or run: make bench-model")
+    town.wait_for(live(town.engine))
+with History(sys.argv[1]) as history:
+    print("{calls} calls, {prompt_tokens:,} tokens read and {completion_tokens:,} written".format(**history.report()))
+"""
+TARGETS = {"embedded": 0.55, "ollama": 0.8}
+_PARENT, _OWN_AND_CHILDRENS_TICKS = 1, slice(11, 15)
+
+
+def _ollama_seconds() -> float:
+    """A runner that has ended is counted in the server's own figure."""
+    server, ticks = os.environ.get("OLLAMA_PID"), 0
+    for status in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            fields = status.read_text().rpartition(")")[2].split()
+        except OSError:
+            continue
+        if server in (status.parent.name, fields[_PARENT]):
+            ticks += sum(map(int, fields[_OWN_AND_CHILDRENS_TICKS]))
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def _seconds_so_far() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime + _ollama_seconds()
+
+
+def a_day_in(checkout: Path) -> tuple[float, str]:
+    began, settings = _seconds_so_far(), {"LLM_THREADS": "1", "LLM_TIMEOUT_SECONDS": "1200"}
+    with scratch() as folder:
+        command = [sys.executable, "-c", A_DAY, str(folder / "town")]
+        told = subprocess.check_output(command, cwd=checkout, env=os.environ | settings, text=True)
+    return _seconds_so_far() - began, told.strip()
+
+
+def run(against: Path | None = None) -> Iterator[str]:
+    own, told = a_day_in(CHECKOUT)
+    yield f"CPU seconds: {own:,.0f}, for {told}"
+    if against:
+        other, told = a_day_in(against)
+        target = TARGETS.get(os.environ.get("LLM_PRIMARY", ""), 1)
+        yield f"in {against}: {other:,.0f}, for {told}. So {own / other:.2f} times" + verdict(own <= target * other)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", type=Path)
+    for line in run(parser.parse_args().against):
+        print(line, flush=True)
