@@ -86,7 +86,8 @@ def waited_after(shown: list[Shown], start: float) -> float:
 def run(program: str = PROGRAM[1], speed: float | None = None, ticks: int = TICKS, warm: int = WARM) -> Iterator[str]:
     with PacedModel(warm=warm) as model, on_air(program, model.settings, speed) as address:
         opened = time.monotonic()
-        shown, totals = watch(address, ticks, speed), model.totals
+        # The wait for the first tick counts too.
+        shown, totals = [Shown(0, opened, 0), *watch(address, ticks, speed)], model.totals
     start, end = opened + SETTLING_SECONDS, shown[-1].began
     minutes, own = (end - opened) / 60, sum(one.own_seconds for one in shown[:-1]) / 60
     yield (

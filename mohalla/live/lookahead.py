@@ -23,7 +23,8 @@ from viewer.stage.playout import MOST_TICKS_AHEAD, Playout
 from viewer.stage.room import ReadingRoom
 from viewer.stage.signs import signs_put_up
 
-MOST_SECONDS_AHEAD = 120
+MOST_SECONDS_AHEAD = 180
+"""A night is on screen for half a minute, and costs a laptop's model three: ten diaries, and then ten plans."""
 SLOW_TICKS_COVERED = 8
 """The lead, in seconds of viewing, is this many times the slowest of the latest ticks' thinking."""
 TICKS_REMEMBERED = 96
