@@ -50,6 +50,17 @@ def test_coins_are_conserved(lives):
         assert all(tie.overdue >= 0 for state in night.residents.values() for tie in state.ties.values())
 
 
+def test_ambitions_and_facts_are_found_as_they_come_and_go(lives):
+    assert len(lives.events("ambition_ended")) > 2 * len(lives.world.ambitions)
+    for night in lives.nights:
+        aims, facts = night.ambitions.values(), night.facts.values()
+        for who in night.residents:
+            assert night.ambitions_of(who) == [aim for aim in aims if aim.owner == who]
+            assert night.facts_about(who) == [fact for fact in facts if fact.about == who]
+        for kind in repertoire_of(lives.tick.town).kinds:
+            assert night.ambitions_like(kind) == [aim for aim in aims if aim.kind == kind]
+
+
 def test_everyone_has_one_home_and_at_most_one_partner(lives):
     for night in lives.nights:
         for who, state in night.residents.items():

@@ -44,10 +44,18 @@ class Pattern(BaseModel, frozen=True, extra="forbid"):
                 raise ValueError(f'"{name}" is never given a value. Put "${name}" in "opens"')
         return self
 
+    def clues(self, event: Logged) -> list[Any]:
+        """A thread that the event moves has one of these among its bindings. None stands for any thread."""
+        return [field and event.get(field) for field in self.moved_by[event.type]]
+
     @cached_property
-    def moved_by(self) -> frozenset[str]:
-        """The types of event that can be a beat or an ending."""
-        return frozenset(shape["type"] for shape in (*self.beats, *(end.when for end in self.ends)))
+    def moved_by(self) -> dict[str, set[str | None]]:
+        """The types of event that can be a beat or an ending, each with the fields that tie it to a thread."""
+        bound = [value for value in self.opens.values() if isinstance(value, str) and value.startswith("$")]
+        fields: dict[str, set[str | None]] = {}
+        for shape in (*self.beats, *(end.when for end in self.ends)):
+            fields.setdefault(shape["type"], set()).add(next((key for key in shape if shape[key] in bound), None))
+        return fields
 
     def identity(self, bindings: dict[str, Any]) -> list[str]:
         values = [str(bindings[name]) for name in self.one_per or self.cast]
@@ -79,20 +87,40 @@ def _patterns_by_event_type() -> dict[str, tuple[set[str], dict[str, Pattern]]]:
     return found
 
 
+class _Shelf:
+    """Threads by kind and by each of their bindings, so that an event in a crowd is not tried on all of them."""
+
+    def __init__(self, threads: list[Thread]) -> None:
+        self._threads: dict[tuple[str, Any], list[Thread]] = {}
+        for thread in threads:
+            self.add(thread)
+
+    def add(self, thread: Thread) -> None:
+        for value in {None, *(value for value in thread.bindings.values() if isinstance(value, str | int | float))}:
+            self._threads.setdefault((thread.kind, value), []).append(thread)
+
+    def open_with(self, kind: str, value: object) -> list[Thread]:
+        found = self._threads.get((kind, value if isinstance(value, str | int | float) else None), ())
+        return [thread for thread in found if thread.status == "open"]
+
+
 def follow(
     open_threads: list[Thread], events: list[Logged], world: WorldState, wording: Wording, notebook: Notebook
 ) -> list[Thread]:
     """Moves `open_threads` on by one tick's events, in place. Returns those that opened, moved or ended."""
     changed: dict[int, Thread] = {}
     concerned = _patterns_by_event_type()
-    for event in (event for event in events if event.type in concerned):
+    events = [event for event in events if event.type in concerned]
+    shelf = _Shelf(open_threads if events else [])
+    for event in events:
         moved, opened = concerned[event.type]
-        for thread in open_threads:
-            if thread.kind in moved and thread.status == "open" and _advance(thread, event, wording):
+        clues = ((kind, clue) for kind in moved for clue in patterns()[kind].clues(event))
+        for _, thread in sorted({it.id: it for clue in clues for it in shelf.open_with(*clue)}.items()):
+            if _advance(thread, event, wording):
                 changed[thread.id] = thread
         for kind, pattern in opened.items():
             bindings = _match(pattern.opens, event, {})
-            if bindings and not any(_is_same(thread, kind, bindings) for thread in open_threads):
+            if bindings and not _is_open(shelf, kind, bindings):
                 notebook.last_thread += 1
                 thread = changed[notebook.last_thread] = Thread(
                     id=notebook.last_thread,
@@ -106,6 +134,7 @@ def follow(
                     last_beat=event.tick,
                 )
                 open_threads.append(thread)
+                shelf.add(thread)
     residents, a_day = set(world.residents), world.clock.ticks_a_day
     for thread in open_threads:
         if thread.status == "open" and not (residents.issuperset(thread.cast) and _is_alive(thread, world.tick, a_day)):
@@ -136,11 +165,10 @@ def _advance(thread: Thread, event: Logged, wording: Wording) -> bool:
     return True
 
 
-def _is_same(thread: Thread, kind: str, bindings: dict[str, Any]) -> bool:
-    if thread.kind != kind or thread.status != "open":
-        return False
-    identity = patterns()[kind].identity
-    return identity(thread.bindings) == identity(bindings)
+def _is_open(shelf: _Shelf, kind: str, bindings: dict[str, Any]) -> bool:
+    pattern = patterns()[kind]
+    alike = shelf.open_with(kind, next((bindings[name] for name in pattern.one_per or pattern.cast), None))
+    return any(pattern.identity(thread.bindings) == pattern.identity(bindings) for thread in alike)
 
 
 def _is_alive(thread: Thread, tick: int, a_day: int) -> bool:

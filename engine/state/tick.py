@@ -1,6 +1,7 @@
 """One tick in the making: the only way that rules put anything on the record."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from random import Random
 from typing import Literal, TypeVar
 
@@ -71,6 +72,14 @@ class Tick:
         if len(present) <= MOST_ONLOOKERS:
             return present
         return sorted(self.chance(resident, "onlookers").sample(present, MOST_ONLOOKERS))
+
+    @cached_property
+    def by_first_name(self) -> dict[str, list[str]]:
+        """The names are casefolded."""
+        called: dict[str, list[str]] = {}
+        for resident in self.world.residents:
+            called.setdefault(self.world.name(resident).split()[0].casefold(), []).append(resident)
+        return called
 
     def everyone(self) -> list[str]:
         return sorted(self.world.residents)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, SerializeAsAny
 
 from engine.state.board import Board
 from engine.state.clock import Clock, GameTime
+from engine.state.grouping import Grouping
 from engine.state.lives import Ambition, Ballot, BondKind, Cast, EmptyRoom, Newcomer, Office, Premises, pair
 from engine.state.lock import WorldLock
 from engine.state.meeting import Meeting
@@ -232,4 +233,22 @@ class WorldState(BaseModel):
         return self.places[place].owners if place in self.places else []
 
     def ambitions_of(self, resident: str) -> list[Ambition]:
-        return [ambition for ambition in self.ambitions.values() if ambition.owner == resident]
+        return self._ambitions_by_owner.rows(self.ambitions, resident)
+
+    def ambitions_like(self, kind: str) -> list[Ambition]:
+        return self._ambitions_by_kind.rows(self.ambitions, kind)
+
+    def facts_about(self, resident: str) -> list[Fact]:
+        return self._facts_by_subject.rows(self.facts, resident)
+
+    @cached_property
+    def _ambitions_by_owner(self) -> Grouping[Ambition]:
+        return Grouping(lambda ambition: ambition.owner)
+
+    @cached_property
+    def _ambitions_by_kind(self) -> Grouping[Ambition]:
+        return Grouping(lambda ambition: ambition.kind)
+
+    @cached_property
+    def _facts_by_subject(self) -> Grouping[Fact]:
+        return Grouping(lambda fact: fact.about)

@@ -217,5 +217,5 @@ def end(tick: Tick, ambition: Ambition, outcome: Ending, cause: Event | int | No
 def rivals(world: WorldState, owner: str, kind: Kind, cast: Cast) -> list[Ambition]:
     """Those of other people that want the same one thing."""
     role = kind.table.rivals_over or ""
-    same = (it for it in world.ambitions.values() if it.kind == kind.name and it.owner != owner)
-    return [it for it in same if it.cast.get(role) == cast[role]] if role in cast else []
+    same = world.ambitions_like(kind.name) if role in cast else []
+    return [it for it in same if it.owner != owner and it.cast.get(role) == cast[role]]

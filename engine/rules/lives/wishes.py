@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from functools import lru_cache
 from hashlib import sha256
+from itertools import islice
 from typing import Any
 
 from engine.rules.lives import ambitions
@@ -47,7 +48,6 @@ class TakeUp(Tool, frozen=True):
 
 
 @lru_cache(maxsize=8192)
-@lru_cache(maxsize=4096)
 def _mark(text: str) -> str:
     return sha256(text.casefold().encode(errors="replace")).hexdigest()[:8]
 
@@ -69,7 +69,7 @@ def _declared(view: View, aim: Aim, goal: str) -> Wish | None:
     """None if it names somebody or something that is not there."""
     town, world = view.town, view.world
     place, keeper = town.map.find(aim.place or ""), town.find(aim.secret_of)
-    secrets = (fact.id for fact in world.facts.values() if fact.about == keeper and fact.fades is None)
+    secrets = (fact.id for fact in world.facts_about(keeper or "") if fact.fades is None)
     found = {
         "other": (aim.other, town.find(aim.other)),
         "third": (aim.third, town.find(aim.third)),
@@ -124,8 +124,9 @@ def _literal(goal: str) -> str:
 
 def _named(view: View, goal: str) -> Cast:
     words = _WORD.findall(goal.casefold())
-    first_names = {view.world.name(who).split()[0].casefold(): who for who in view.world.residents if who != view.id}
-    people = list(dict.fromkeys(first_names[word] for word in words if word in first_names))
+    called = view.tick.by_first_name
+    first_names = {word: who for word in words for who in called.get(word, ()) if who != view.id}
+    people = first_names.values()
     named: Cast = dict(zip(("other", "third"), people, strict=False))
     telling = {word for word in words if len(word) > 3} - first_names.keys()
     for place in view.town.map.locations:
@@ -155,13 +156,20 @@ def _completed(view: View, kind: Kind, cast: Cast, goal: str) -> Cast:
 
 def _mystery(view: View, suspect: str, goal: str) -> Cast:
     """The secret that would answer a question. Its seeker is not told which it is."""
-    telling = {word for word in _WORD.findall(goal.casefold()) if len(word) > 3}
-    unknown = [it for it in view.world.facts.values() if it.fades is None and it.id not in view.me.beliefs]
+    telling, facts = _telling_words(goal), view.world.facts.values()
+    candidates = facts if telling else view.world.facts_about(suspect) if suspect else reversed(facts)
+    unknown = (it for it in candidates if it.fades is None and it.id not in view.me.beliefs)
     scored = [
-        (2 * (it.about == suspect) + len(telling & {*_WORD.findall(it.text.casefold())}), it.id) for it in unknown
+        (2 * (it.about == suspect) + len(telling & _telling_words(it.text)), it.id)
+        for it in (unknown if telling or suspect else islice(unknown, 1))
     ]
     fitting = [entry for entry in scored if entry[0] or not suspect]
     return {"fact": max(fitting)[1]} if fitting else {}
+
+
+@lru_cache(maxsize=8192)
+def _telling_words(text: str) -> frozenset[str]:
+    return frozenset(word for word in _WORD.findall(text.casefold()) if len(word) > 3)
 
 
 def arising(view: View) -> list[Option]:

@@ -1,0 +1,31 @@
+"""An index over one of the world's tables, so that a crowd's lookups do not each read all of it."""
+
+from collections.abc import Callable, Hashable
+from itertools import takewhile
+from typing import Generic, TypeVar
+
+Row = TypeVar("Row")
+
+
+class Grouping(Generic[Row]):
+    """For a table whose ids only rise. `group` names a row's group, from a field that never changes."""
+
+    def __init__(self, group: Callable[[Row], Hashable]) -> None:
+        self._group = group
+        self._ids: dict[Hashable, list[int]] = {}
+        self._newest, self._filed = -1, 0
+
+    def rows(self, table: dict[int, Row], group: Hashable) -> list[Row]:
+        """In the table's order."""
+        if next(reversed(table), -1) > self._newest:
+            self._file_new(table)
+        return [table[row] for row in self._ids.get(group, ()) if row in table]
+
+    def _file_new(self, table: dict[int, Row]) -> None:
+        # Starting again drops the ids of rows that have gone.
+        if self._filed > 2 * len(table):
+            self._ids, self._newest, self._filed = {}, -1, 0
+        new = list(takewhile(lambda row: row > self._newest, reversed(table)))
+        for row in reversed(new):
+            self._ids.setdefault(self._group(table[row]), []).append(row)
+        self._newest, self._filed = max(new), self._filed + len(new)
