@@ -28,11 +28,12 @@ async def live(engine):
             await asyncio.sleep(0.05)
 
 with Town(new_town(sys.argv[1])) as town:
-    if town.models.client is None:
-        sys.exit("This benchmark needs a model. Set LLM_PRIMARY, or run: make bench-model")
     town.wait_for(live(town.engine))
 with History(sys.argv[1]) as history:
-    print("{calls} calls, {prompt_tokens:,} tokens read and {completion_tokens:,} written".format(**history.report()))
+    report = history.report()
+if not report["calls"]:
+    sys.exit("This benchmark needs a model. Set LLM_PRIMARY, or run: make bench-model")
+print("{calls} calls, {prompt_tokens:,} tokens read and {completion_tokens:,} written".format(**report))
 """
 TARGETS = {"embedded": 0.55, "ollama": 0.8}
 _PARENT, _OWN_AND_CHILDRENS_TICKS = 1, slice(11, 15)
