@@ -5,9 +5,11 @@ import json
 import pytest
 
 from benchmarks import situations
+from engine.mind.answers import ChoiceForm
 from engine.mind.particulars import Particulars
 from engine.rules.lives import newcomers
 from engine.state.lives import EmptyRoom
+from engine.state.records import Reply
 from mohalla import Town
 from tests.hamlet import hamlet, preferring
 from tests.model_server import valid
@@ -60,6 +62,25 @@ def test_what_the_soul_says_of_the_other_is_repeated_beside_a_choice(tmp_path, m
     live(town, ticks=1)
     answer = next(call for call in model.of_kind("speak") if call.resident == "Bela")
     assert "Bear in mind: Asha once saved your hives.\nYou can:" in answer.user
+
+
+def test_a_reply_is_not_cut_down_to_a_greeting(tmp_path, model):
+    opening = "Look here. I could not sleep for owing you the 300."
+    repaying(tmp_path, model, opening, opening, "That is a weight off my mind.")
+    assert events(tmp_path / "town", "said")[1].get("words") == "That is a weight off my mind."
+
+
+def test_naming_what_was_proposed_is_not_taken_for_an_echo():
+    form = ChoiceForm(
+        ["agree to meet Asha at the Old Mill, tomorrow at 19:00"],
+        "words",
+        just_heard="I was thinking we could meet tomorrow at the Old Mill. It is a quiet place.",
+    )
+    words = "How kind. Let's meet tomorrow at the Old Mill."
+    reply = Reply(
+        text=json.dumps({"choice": form.labels[0], "words": f"{words} It is a quiet place."}), backend="", model=""
+    )
+    assert form.read(reply).words == words
 
 
 def test_a_wrong_sum_is_asked_for_again_and_one_left_out_is_subtitled(tmp_path, model):

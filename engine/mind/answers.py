@@ -95,11 +95,12 @@ class ChoiceForm:
     def read(self, reply: Reply) -> Answer:
         fields = fields_of(reply)
         choice = pick(fields, "choice", self.labels)
-        sentences = sentences_of(prose(fields.get(self.field), self.field, self.characters))
-        sentences = [one for one in sentences if one not in self.examples and not _echoes(one, self.just_heard)]
-        if not sentences:
+        label, written = self.labels[choice], sentences_of(prose(fields.get(self.field), self.field, self.characters))
+        sentences = [one for one in written if one not in self.examples and not _echoes(one, self.just_heard, label)]
+        # "Listen, Goldy." is too short to be an echo, but it may be all that is left of one.
+        if sentences != written and all(one in self.just_heard for one in sentences):
             raise Invalid(f'"{self.field}" only repeated an example or what had just been said')
-        fresh = [sentence for sentence in sentences if not _echoes(sentence, self.already_said)]
+        fresh = [sentence for sentence in sentences if not _echoes(sentence, self.already_said, label)]
         # A reply that is nothing but an old line is dull, not wrong: people do say the same thing twice.
         words = " ".join((fresh or sentences)[: self.sentences])
         return Answer(words, choice)
@@ -180,9 +181,10 @@ def _bare(label: str) -> str:
     return label.strip().removeprefix("- ").removeprefix(RESOLVE).removesuffix(".").casefold()
 
 
-def _echoes(sentence: str, earlier: str) -> bool:
-    """All of its runs of three words were said before, or most of them if it is long."""
-    own, theirs = (_word_runs(text) for text in (sentence, earlier))
+def _echoes(sentence: str, earlier: str, label: str) -> bool:
+    """All of its runs of three words were said before, or most if it is long. Naming the move's matter is no echo."""
+    matter, theirs = set(re.findall(r"\w+", label.casefold())), _word_runs(earlier)
+    own = {run for run in _word_runs(sentence) if not matter.issuperset(run)}
     return bool(own) and len(own & theirs) >= len(own) * (ECHO_SHARE if len(own) >= RUNS_IN_A_LONG_SENTENCE else 1)
 
 
