@@ -85,6 +85,19 @@ def test_instinct_answers_from_ties_debts_and_notes_or_says_why_not(three):
     assert (blank.answered, blank.recalled) == (False, []) and "without a language model" in blank.answer
 
 
+def test_instinct_says_who_can_be_trusted(three):
+    answers = [ask(three, f"Can {name} be trusted?", choices=["Yes", "No"]).choice for name in ("Bela", "Chand")]
+    assert answers == ["Yes", "No"]
+
+
+def test_instinct_tells_each_want_once_and_without_its_deadline(three):
+    (three / "agents/asha/goals.md").write_text("Learn to swim.\n")
+    live(three, 2, llm="offline")
+    assert "Learn to swim. (At stake" in (three / "agents/asha/goals.md").read_text()
+    answer = ask(three, "What do you want?").answer
+    assert answer.count("Learn to swim.") == 1 and "At stake" not in answer
+
+
 def test_instinct_gives_a_rating_or_a_choice_only_where_the_record_has_one(three):
     ratings = [ask(three, f"How much do you trust {name}?", scale=(0, 10)).rating for name in ("Bela", "Chand")]
     assert ratings[0] > 5 > ratings[1]

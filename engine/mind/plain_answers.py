@@ -15,6 +15,7 @@ from engine.state.events import Logged
 from engine.state.world import WorldState
 from engine.store import witnessed
 from engine.store.archive import Archive
+from engine.store.minds import STANDING_LINE
 from engine.store.search_terms import terms_found, terms_of, words_of
 from engine.text import as_sentence, one_line
 
@@ -162,8 +163,9 @@ def _mood(asked: Asked) -> Plain:
 
 
 def _wants(asked: Asked) -> Plain | None:
-    goals = lines_of(asked.context.goals)[:MOST_TOLD]
-    return Plain(" ".join(map(as_sentence, goals))) if goals else None
+    wants = (as_sentence(STANDING_LINE.sub("", line)) for line in lines_of(asked.context.goals))
+    told = list(dict.fromkeys(wants))[:MOST_TOLD]
+    return Plain(" ".join(told)) if told else None
 
 
 def _today(asked: Asked) -> Plain | None:
@@ -209,7 +211,8 @@ _FEELINGS = (
 _READINGS: tuple[tuple[str, Callable[[Asked], Plain | None]], ...] = (
     (rf"\b(?:whom?|which \w+)\b.*(?:\byou (?:\w+ ){{0,2}}{_FEELINGS}|your (?:\w+ )?(?:friend|enem)|grudge)", _whom),
     (
-        rf"\byou (?:\w+ )?{_FEELINGS}|you (?:think|make) (?:of|about)|feel (?:about|towards?)|opinion of|your friend",
+        rf"\byou (?:\w+ )?{_FEELINGS}|you (?:think|make) (?:of|about)|feel (?:about|towards?)|opinion of|your friend"
+        r"|\bbe trusted\b|trustworthy\W*$",
         _opinion,
     ),
     (r"\bowes?\b|\bdebts?\b|\brepa(?:y|id)\b|\bpa(?:y|id) (?:\w+ )?back\b", _debts),
