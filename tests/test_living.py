@@ -142,6 +142,11 @@ def test_instinct_has_varied_lines(lived):
     assert len(lines) > 0.8 * lines.total()
 
 
+def test_a_matter_that_opens_a_sentence_of_instincts_gets_its_capital(lived):
+    lines = [event.get("words") for event in events(lived, "said")]
+    assert lines and not [line for line in lines if re.search(r"(?<!\.)[.!?] (?:the|an?|being) ", line)]
+
+
 def test_the_language_is_a_setting(tmp_path, model):
     live(hamlet(tmp_path / "town", {"asha": {}}, 'language = "tamil"'), ticks=1)
     assert "in Tamil" in model.calls[0].system

@@ -136,4 +136,9 @@ def _settle(line: str, luck: Random) -> str:
 
 
 def _fill(line: str, slots: Mapping[str, str]) -> str:
-    return as_sentence(_SLOT.sub(lambda slot: slots.get(slot[1], ""), line))
+    def filled(slot: re.Match[str]) -> str:
+        text = slots.get(slot[1], "")
+        opens_sentence = line.endswith((". ", "! ", "? "), 0, slot.start())
+        return text[:1].upper() + text[1:] if opens_sentence else text
+
+    return as_sentence(_SLOT.sub(filled, line))
