@@ -2,7 +2,8 @@
 
 xvfb-run -a -s "-screen 0 1600x1000x24" python -m scripts.screenshot [--town DIR] [--out DIR]
 
-With no --town, a fresh Gurgaon lives six days on instinct. A town that is given is copied, and not changed.
+With no --town, a fresh Gurgaon lives six days on instinct, and a village fourteen.
+A town that is given is copied, and not changed.
 """
 
 import argparse
@@ -28,7 +29,7 @@ from viewer.web.server import serve
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 HELD_SECONDS, STEP_SECONDS = 1e9, 0.25
 """A still plays too slowly to move, while the traffic runs on."""
-DAYS, SEED, WINDOW, MOST_BYTES = 6, 1, (1600, 900), 700_000
+DAYS, VILLAGE_DAYS, SEED, WINDOW, MOST_BYTES = 6, 14, 1, (1600, 900), 700_000
 
 
 class Held(Broadcast):
@@ -121,6 +122,19 @@ def from_the_page(studio: Held, meetings: Meetings, still: Playhead, out: Path) 
         browser.close()
 
 
+def from_the_village(folder: Path, path: Path) -> None:
+    """Its longest haggle, at the last bid."""
+    with Town(new_town(folder, "village"), llm="offline", seed=SEED) as town:
+        town.run(days=VILLAGE_DAYS)
+        studio = Held(town)
+        frames = (studio.room.frame(tick) for tick in range(town.tick, 0, -1))
+        haggles = ((frame, frame.haggle.bids) for frame in frames if frame.haggle)
+        frame, bids = max(haggles, key=lambda haggle: len(haggle[1]))
+        still = Playhead(frame, HELD_SECONDS, mark=(bids[-1].at + 1) / 2)
+        from_the_window(studio, {path: (still, 18, frame.camera.centre[1])})
+        studio.room.close()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--town", type=Path, help="a town that has lived, and is not running")
@@ -147,6 +161,8 @@ def main() -> None:
                 options.out,
             )
             studio.room.close()
+        if not options.town:
+            from_the_village(Path(scratch) / "village", options.out / "village.png")
 
 
 if __name__ == "__main__":

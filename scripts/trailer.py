@@ -21,7 +21,7 @@ from viewer.stage import film
 from viewer.stage.frame import Frame
 from viewer.stage.playout import Playhead
 
-CLIP_SECONDS, CLIP_SIZE, CLIP_RATE, QUALITY, MOST_BYTES = 32, (880, 495), 8, 62, 3_000_000
+CLIP_SECONDS, CLIP_SIZE, CLIP_RATE, QUALITY, MOST_BYTES = 20, (880, 495), 8, 62, 3_000_000
 VIEWING_SECONDS, STILL_EVERY_SECONDS, STEP_SECONDS = 180, 6, 0.25
 
 
