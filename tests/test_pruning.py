@@ -13,7 +13,13 @@ FIRST_KEPT = 48
 
 
 @pytest.fixture(scope="module")
-def twins(tmp_path_factory):
+def bills():
+    """Each twin's calls before any pruning. They may differ, as the director writes only when the model is idle."""
+    return {}
+
+
+@pytest.fixture(scope="module")
+def twins(tmp_path_factory, bills):
     """Four days and a bit, the first hours on a model. Hour-long ticks make the days cheap."""
     server, towns = ModelServer(), [new_town(tmp_path_factory.mktemp("twin") / "town") for _ in range(2)]
     edit(towns[1] / "world/town.toml", "# keep_days = 30", "keep_days = 2")
@@ -24,6 +30,7 @@ def twins(tmp_path_factory):
             for backend, ticks in (("ollama", 3), ("offline", 97)):
                 with Town(town, llm=backend) as running:
                     running.run(ticks)
+                bills.setdefault(town, report(town)["calls"])
     server.stop()
     return towns
 
@@ -38,14 +45,14 @@ def test_the_town_lives_and_remembers_as_it_would_have(twins):
     assert cli("check", "--town", pruned).status == 0
 
 
-def test_the_story_and_the_bill_stay_and_the_routine_goes(twins):
+def test_the_story_and_the_bill_stay_and_the_routine_goes(twins, bills):
     whole, pruned = twins
     assert events(pruned, "said", "promised", "learned") == events(whole, "said", "promised", "learned")
     assert min(event.tick for event in events(pruned, "set_off")) >= FIRST_KEPT
     assert report(pruned)["weeks"] == report(whole)["weeks"]
     with History(pruned) as history:
         assert history.archive.rows("SELECT key FROM replies") == []
-    assert report(pruned)["calls"] == report(whole)["calls"] > 10
+    assert report(pruned)["calls"] == bills[pruned] > 10
     assert report(pruned)["prompt_tokens"] > 10_000
 
 
