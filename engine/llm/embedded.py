@@ -31,6 +31,7 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
         super().__init__()
         self._servers: dict[str, Any] = {}
         self._slots: dict[str, int] = {}
+        self._contexts: dict[str, int] = {}
         self._uncached: set[str] = set()
         self._loading = threading.Lock()
         self._generating: WeakSet[threading.Thread] = WeakSet()
@@ -41,18 +42,19 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
             thread.join(LONGEST_WAIT_AT_EXIT_SECONDS)
 
     def load(self, path: str, settings: ModelSettings, slots: int) -> int:
-        """Blocks. Returns how many replies it decodes together, which a file's first loading settles."""
+        """Blocks. Returns how many replies it decodes together, which only a larger context can change."""
         import xllamacpp
 
         with self._loading:
-            if path in self._servers:
+            if self._contexts.get(path, 0) >= settings.llm_context_tokens:
                 return self._slots[path]
             params = xllamacpp.CommonParams()
             params.model.path = path
             params.n_parallel, params.n_ctx = slots, slots * settings.llm_context_tokens
             params.slot_prompt_similarity = SAME_RESIDENT_SHARE
-            # A model with a sliding window, such as Gemma, could otherwise not go back to where two prompts part.
-            params.swa_full = True
+            # A saved prompt keeps only a sliding window's last cells. With `swa_full`, llama.cpp would rewind it past
+            # them and read on with holes. Without, it goes back to a checkpoint, or to the start.
+            params.swa_full = False
             params.cache_ram_mib = settings.embedded_cache_mib
             if not settings.embedded_cache_mib:
                 self._uncached.add(path)
@@ -68,7 +70,7 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
                     f"llama.cpp cannot load {path} ({error}). Check EMBEDDED_MODEL, and that there is memory for it."
                 )
                 raise Failure("setup", message) from error
-            self._slots[path] = slots
+            self._slots[path], self._contexts[path] = slots, settings.llm_context_tokens
             return slots
 
     async def acompletion(self, *, api_base: str, messages: Any, optional_params: Any, **unused: Any) -> Any:
