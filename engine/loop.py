@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -86,14 +87,19 @@ class Engine:
         opening: Motion | None,
         on_open: Callable[[int], None] = lambda meeting: None,
         still_wanted: Callable[[], bool] = lambda: True,
+        within: AbstractAsyncContextManager[None] | None = None,
     ) -> None:
-        """Holds the clock for any meeting that is still open, and then for a new one."""
+        """Holds the clock for any meeting that is still open, and then for a new one. The last is held `within`."""
         async with self._clock:
-            await self._see_the_meeting_out()
-            if opening and still_wanted():
-                first_event = self.world.last_event + 1
-                await self.sit(opening)
-                on_open(first_event)
+            if opening:
+                await self._see_the_meeting_out()
+            if not still_wanted():
+                return
+            async with within or nullcontext():
+                if opening:
+                    first_event = self.world.last_event + 1
+                    await self.sit(opening)
+                    on_open(opening.reopens or first_event)
                 await self._see_the_meeting_out()
 
     def interrupt_meeting(self, action: Literal["stop", "cancel"]) -> bool:

@@ -276,3 +276,113 @@ def test_openai_and_azure_get_a_strict_schema_and_a_stream(flats, model, monkeyp
     assert call.body["stream"] is call.body["response_format"]["json_schema"]["strict"] is True
     assert call.schema["required"] == ["choice", "words", "next", "goal_complete"]
     assert minutes.history[0].by == "model"
+
+
+@pytest.fixture
+def society(tmp_path):
+    settings = """[[offices]]
+id = "president"
+title = "president"
+holder = "asha"
+"""
+    return hamlet(tmp_path / "society", {"asha": {"age": 50}, "bela": {}, "chand": {"age": 12}}, settings)
+
+
+@pytest.mark.parametrize("ticks_between", [0, 3])
+def test_a_motion_is_voted_on_once_however_often_its_meeting_goes_on(society, ticks_between):
+    with Town(society) as town:
+        first = town.meetings.call(Agenda(goal=GOAL, max_turns=2, motion=["leave_office(president)"])).result(90)
+        town.run(ticks_between)
+        town.meetings.resume(first.id, 2).result(90)
+        town.run(3)
+        (minutes,) = town.meetings.all()
+        (result,) = events(society, "vote_ended")
+        assert town.meetings.read(first.id, until=result.tick - 1).vote is None
+    assert (minutes.id, minutes.history[:2], len(minutes.history)) == (first.id, first.history, 4)
+    assert dict(minutes.vote) == {name: result.get(name) for name in ("ayes", "noes", "carried")}
+    assert f"{result.get('ayes')} for and {result.get('noes')} against." in minutes.markdown
+    assert cli("replay", "--town", society).status == 0
+
+
+def test_an_import_has_the_motion_the_vote_the_ages_and_the_links_of_its_export(society, tmp_path):
+    file = tmp_path / "minutes.json"
+    cli("meeting", "Warm up", "--town", society)
+    cli("meeting", GOAL, "--town", society, "--max-turns", 2, "--motion", "leave_office(president)")
+    live(society, ticks=3)
+    exported = MeetingBook(society).all()[1]
+    cli("meeting", "--show", exported.id, "--town", society, "--export", file)
+    assert cli("meeting", "--import", file, "--town", society).status == 0
+    imported = MeetingBook(society).all()[2]
+    assert (imported.settings, imported.plan) == (exported.settings, exported.plan)
+    assert imported.vote == exported.vote is not None
+    assert [member.age for member in imported.plan.members] == [50, None, 12]
+    team = world(society / "meetings/team1").residents
+    assert 0 < min(abs(link.warmth) for link in exported.plan.links if link.warmth) < 0.5
+    assert all(team[link.member].tie(link.toward).warmth == link.warmth for link in exported.plan.links)
+    assert cli("meeting", "--resume", imported.id, "--max-turns", 1, "--town", society).status == 0
+
+
+def test_an_import_that_cannot_be_held_leaves_no_folder(flats, tmp_path):
+    file = tmp_path / "minutes.json"
+    cli("meeting", GOAL, "--town", flats, "--max-turns", 2, "--export", file)
+    assert cli("meeting", "--import", file, "--town", flats, "--llm", "openai").status == 1
+    assert not (flats / "meetings").exists()
+
+
+def test_going_on_uses_the_provider_that_was_chosen_and_no_other(flats, model, tmp_path):
+    with Town(flats, llm="offline") as town:
+        paid = town.meetings.call(Agenda(goal=GOAL, max_turns=1), provider="openai").result(90)
+        again = town.meetings.resume(paid.id, 1).result(90)
+        assert (again.id, [line.by for line in again.history]) == (paid.id, ["model", "model"])
+        model.calls.clear()
+        # A file cannot choose a provider.
+        town.meetings.bring_in(again.model_copy(update={"summary": None}).model_dump_json(), "file").result(90)
+    assert "--llm openai" in cli("meeting", "--resume", paid.id, "--town", flats).err
+    with Town(flats, llm="openai") as town:
+        free = town.meetings.call(Agenda(goal=GOAL, max_turns=1), provider="offline").result(90)
+        town.meetings.resume(free.id, 1).result(90)
+        assert cli("meeting", GOAL, "--town", flats, "--llm", "offline").status == 0
+        assert town.models.provider == "openai"
+    assert cli("meeting", "--resume", free.id, "--town", flats).status == 0
+    assert not model.calls
+
+
+def test_a_teams_provider_is_not_the_towns_and_a_backend_picked_during_a_meeting_stays(flats, model):
+    go_on = threading.Event()
+    model.answer = lambda call: go_on.wait(60) and valid(call)
+    with Town(flats, llm="ollama") as town:
+        town.meetings.call(Agenda(goal=GOAL), team_size=2, provider="openai")
+        wait_until(lambda: model.calls)
+        assert town.models.provider == "ollama"
+        town.meetings.interrupt("stop").result()
+        model.calls.clear()
+        holding = town.meetings.call(Agenda(goal=GOAL, max_turns=1), provider="openai")
+        wait_until(lambda: model.calls)
+        town.wait_for(town.models.switch("offline"))
+        holding.result(90)
+        go_on.set()
+        assert town.models.provider == "offline"
+
+
+def test_a_second_stop_keeps_the_summary_and_the_markdown_has_the_transcript_throughout(flats, model):
+    summed_up = threading.Event()
+
+    def answer(call):
+        if call.kind == "summary":
+            summed_up.wait(60)
+        return Answer(delay=90) if call.resident == "Chand" else valid(call)
+
+    model.answer = answer
+    with Town(flats) as town:
+        holding = town.meetings.call(Agenda(goal=GOAL, pattern="sequential"))
+        wait_until(lambda: len(model.of_kind("speak")) == 3)
+        so_far = town.meetings.read(town.meetings.sitting.meeting)
+        town.meetings.interrupt("stop").result()
+        wait_until(lambda: model.of_kind("summary"))
+        assert town.meetings.interrupt("stop").result()
+        summed_up.set()
+        ended = holding.result(90)
+    assert (ended.summary.by, len(model.of_kind("summary"))) == ("model", 1)
+    for minutes in (so_far, ended):
+        first, second = minutes.history
+        assert f"\n1. Asha: {first.words}\n2. Bela: {second.words}\n" in minutes.markdown

@@ -1,11 +1,14 @@
 import json
+import re
 import threading
 
 from playwright.sync_api import expect
 
 from tests.browser import LAN_NAME, page  # noqa: F401
+from tests.hamlet import hamlet
 from tests.model_server import Answer, valid
-from tests.support import HOSTILE, OnAir
+from tests.studio import aired
+from tests.support import HOSTILE, OnAir, events
 
 
 def test_a_meeting_from_set_up_to_export_and_back(town, model, page, tmp_path):  # noqa: F811
@@ -37,7 +40,8 @@ def test_a_meeting_from_set_up_to_export_and_back(town, model, page, tmp_path): 
         expect(page.locator("#meeting-graph")).to_be_visible()
         page.get_by_role("button", name="Cancel this reply").click()
         expect(preview).to_contain_text("Farida says")
-        page.get_by_role("button", name="Stop and sum up").click()
+        page.get_by_role("button", name="Stop and sum up").dblclick(delay=120)
+        expect(page.locator("#summary .meta")).to_contain_text("model")
         expect(page.locator("#summary")).to_contain_text("stopped early")
         halfway.set()
         assert not page.locator(".meetings img").count()
@@ -59,3 +63,24 @@ def test_a_meeting_from_set_up_to_export_and_back(town, model, page, tmp_path): 
         expect(page.locator("#summary")).to_contain_text("stopped early")
         expect(page.get_by_text("Call a meeting")).to_be_hidden()
         expect(page.get_by_role("button", name="Go on with it")).to_be_hidden()
+
+
+def test_the_meet_tab_shows_a_motion_and_its_result_and_goes_on_in_the_same_row(tmp_path, page):  # noqa: F811
+    office = '[[offices]]\nid = "president"\ntitle = "president"\nholder = "asha"'
+    town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}, "chand": {}}, office)
+    agenda = {"goal": "Remove the president", "max_turns": 2, "motion": ["leave_office(president)"]}
+    with aired(town, speed=0.25) as show:
+        show.hold()
+        show.post("/api/meetings", json={"agenda": agenda, "provider": "offline"})
+        page.goto(show.url)
+        page.get_by_role("tab", name="Meet").click()
+        expect(page.locator("#motion")).to_contain_text("leave_office(president)The members vote as the town goes on.")
+        show.play_on(3)
+        (vote,) = events(town, "vote_ended")
+        result = (
+            f"{'Carried' if vote.get('carried') else 'Lost'}, {vote.get('ayes')} for and {vote.get('noes')} against."
+        )
+        expect(page.locator("#motion")).to_contain_text(result)
+        page.get_by_role("button", name="Go on with it (offline)").click()
+        expect(page.locator(".meetings .rows button")).to_have_text([re.compile("8 messages$")])
+        expect(page.locator("#motion")).to_contain_text(result)

@@ -175,14 +175,14 @@ def test_the_calendars_meeting_waits_for_the_picture(tmp_path):
         assert show.json("meetings")[0]["ended"]
 
 
-def test_stop_ends_a_hung_summary_and_a_plan_and_a_long_last_message_is_summed_up(trio, model):
+def test_cancel_ends_a_hung_summary_stop_ends_a_plan_and_a_long_last_message_is_summed_up(trio, model):
     model.answer = lambda call: Answer(delay=60) if call.kind in ("summary", "planning") else valid(call)
     live(trio, ticks=1, llm="offline")
     leave_the_picture_at(trio, 1, paused=True)
     with aired(trio) as show:
         show.post("/api/meetings", json={"agenda": {"goal": "Pick a colour", "max_turns": 2, "pattern": "sequential"}})
         wait_until(lambda: model.of_kind("summary"))
-        assert show.post("/api/meetings/now/stop").status_code == 200
+        assert show.post("/api/meetings/now/cancel").status_code == 200
         now = wait_until(lambda: not (now := show.json("meetings/now"))["busy"] and now)
         minutes = show.json(f"meetings/{now['meeting']}")
         assert minutes["summary"]["by"] == "instinct"

@@ -1,8 +1,15 @@
 """What a meeting leaves in the history, besides its messages."""
 
+from typing import Annotated
+
+from pydantic import Field
+
 from engine.state.events import Act, Event
-from engine.state.meeting import Contribution, Meeting, Pattern, Summary
+from engine.state.meeting import Contribution, Imported, Meeting, Pattern, Summary
 from engine.state.world import Channel, Conversation, Message, WorldState
+
+_IF_SET = Field(exclude_if=lambda value: value is None)
+"""Keeps a stored meeting's replay the same as its record."""
 
 
 class AtMeeting(Event):
@@ -25,19 +32,26 @@ class MeetingOpened(AtMeeting):
     links: list[tuple[str, str, float]]
     """Who felt how warmly towards whom, as it began."""
     earlier: list[Contribution]
+    imported: Annotated[Imported | None, _IF_SET] = None
+    reopens: Annotated[int | None, _IF_SET] = None
+    provider: Annotated[str | None, _IF_SET] = None
 
     def keys(self) -> list[str]:
-        return [f"conversation:{self.id}"]
+        return [f"conversation:{self.reopens or self.id}"]
 
     def apply(self, world: WorldState) -> None:
         last = self.earlier[-1].speaker if self.earlier else None
-        world.meeting = Meeting(**self.model_dump(), turns=len(self.earlier), last_speaker=last)
+        # A motion is put to the vote once: after the meeting's first ending, in the town that held it.
+        terms = {"id": self.reopens or self.id, "motion": [] if self.reopens or self.imported else self.motion}
+        meeting = world.meeting = Meeting(**self.model_dump() | terms, turns=len(self.earlier), last_speaker=last)
+        for member, toward, warmth in self.links if self.imported else ():
+            world.residents[member].own_tie(toward).warmth = warmth
         heard = [
             Message(id=self.id, author=line.speaker, act="chat", words=line.words, heard_by=self.members)
             for line in self.earlier
         ]
-        world.conversations[self.id] = Conversation(
-            id=self.id, channel=Channel(kind="meeting"), members=list(self.members), messages=heard
+        world.conversations[meeting.id] = Conversation(
+            id=meeting.id, channel=Channel(kind="meeting"), members=list(self.members), messages=heard
         )
 
 

@@ -14,7 +14,7 @@ from engine.rules.tool import Option
 from engine.rules.view import FREE_TO_SPEAK, Summons, Turn, View
 from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
-from engine.state.meeting import MAX_MEMBERS, MOST_POINTS, Agenda, Contribution, Motion, Point, Summary
+from engine.state.meeting import MAX_MEMBERS, MOST_POINTS, Agenda, Motion, Point, Summary
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.talk import tasks
@@ -40,7 +40,7 @@ def members_of(agenda: Agenda, town: Blueprint, world: WorldState) -> list[str]:
 
 def move(tick: Tick, motion: Motion) -> Iterator[list[Summons]]:
     if motion.agenda:
-        _open(tick, motion.agenda, motion.earlier)
+        _open(tick, motion)
         if motion.summary:
             adjourn(tick, motion.summary)
         return
@@ -125,7 +125,8 @@ def follow_the_calendar(tick: Tick) -> None:
             named = occasion.meeting.members
             here = tuple(name for name in named or tick.town.souls if tick.town.find(name) in world.residents)
             if len(set(map(tick.town.find, here))) > 1:
-                _open(tick, occasion.meeting.model_copy(update={"members": here[:MAX_MEMBERS]}))
+                agenda = occasion.meeting.model_copy(update={"members": here[:MAX_MEMBERS]})
+                _open(tick, Motion(action="open", agenda=agenda))
 
 
 def write_up(tick: Tick, endings: Iterable[Logged]) -> None:
@@ -137,12 +138,16 @@ def write_up(tick: Tick, endings: Iterable[Logged]) -> None:
             ballots.put(tick, ended.get("goal").rstrip(".?!"), ended.get("motion"), members, ended.id)
 
 
-def _open(tick: Tick, agenda: Agenda, earlier: tuple[Contribution, ...] = ()) -> None:
-    members, residents = members_of(agenda, tick.town, tick.world), tick.world.residents
+def _open(tick: Tick, opening: Motion) -> None:
+    assert opening.agenda
+    agenda, residents = opening.agenda, tick.world.residents
+    is_settled = opening.reopens or opening.imported
+    members = members_of(agenda.model_copy(update={"motion": ()}) if is_settled else agenda, tick.town, tick.world)
     links = [(a, b, residents[a].ties[b].warmth) for a in members for b in members if b in residents[a].ties]
-    tick.record(
-        MeetingOpened(**agenda.model_dump(exclude={"members"}), members=members, links=links, earlier=list(earlier))
-    )
+    if opening.imported:
+        links = [(link.member, link.toward, link.warmth) for link in opening.imported.links]
+    past = opening.model_dump(include={"earlier", "imported", "reopens", "provider"})
+    tick.record(MeetingOpened(**agenda.model_dump(exclude={"members"}), **past, members=members, links=links))
 
 
 def _call_on_someone(tick: Tick) -> Iterator[list[Summons]]:

@@ -38,7 +38,7 @@ class Agenda(Section):
 
 class Meeting(BaseModel):
     id: int
-    """That of the event that opened it, and of its conversation."""
+    """The id of the event that first opened the meeting, which is also its conversation's."""
     goal: str
     members: list[str]
     pattern: Pattern
@@ -82,6 +82,27 @@ class Summary(Section):
     """Why the meeting ended."""
 
 
+class Link(Section):
+    member: Name
+    toward: Name
+    warmth: Annotated[float, Field(ge=-1, le=1)]
+
+
+class Tally(Section):
+    """The result of the vote on a meeting's motion."""
+
+    ayes: Annotated[int, Field(ge=0, le=MAX_MEMBERS)]
+    noes: Annotated[int, Field(ge=0, le=MAX_MEMBERS)]
+    carried: bool
+
+
+class Imported(Section):
+    """What an imported meeting brings from the town that held it. Its motion is not put to the vote here."""
+
+    links: tuple[Link, ...] = ()
+    vote: Tally | None = None
+
+
 class Motion(BaseModel, frozen=True):
     """One step of a meeting. Each is journalled and committed by itself."""
 
@@ -91,3 +112,8 @@ class Motion(BaseModel, frozen=True):
     """What was said before, in a meeting that is taken up again or imported."""
     summary: Summary | None = None
     """That of an imported meeting that had ended."""
+    imported: Imported | None = None
+    reopens: int | None = None
+    """The id of the ended meeting that goes on."""
+    provider: str | None = None
+    """The provider that was chosen for this meeting, in place of the town's."""

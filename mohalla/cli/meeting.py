@@ -1,15 +1,17 @@
 """meeting: call, follow, list, resume, export and import."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from engine.errors import TownError
+from engine.meeting.minutes import Minutes, outcome
 from engine.state.meeting import MAX_TURNS, Motion, Pattern
 from engine.store import textfile
 from engine.store.folder import TownFolder
-from mohalla.cli.meeting_progress import MeetingProgress, say_messages
+from mohalla.cli.meeting_progress import MeetingProgress
 from mohalla.cli.terminal import (
     LlmOption,
     TownOption,
@@ -21,7 +23,8 @@ from mohalla.cli.terminal import (
     town_folder,
 )
 from mohalla.making.premise import plan
-from mohalla.meetings.book import MAX_IMPORT_BYTES, OWN, MeetingBook, agenda_from
+from mohalla.meetings.book import MAX_IMPORT_BYTES, OWN, MeetingBook, agenda_from, refuse_a_teams_motion, reopening
+from mohalla.settings import load_settings
 
 
 def meeting(
@@ -62,26 +65,38 @@ def meeting(
         say_table(["id", "when", "messages", "state", "goal"], rows)
         return
     if show:
-        say_messages(minutes := book.read(show))
+        minutes = book.read(show)
     elif bring_in:
         if not bring_in.is_file():
             raise TownError(f"{bring_in}: there is no such file.")
         text = textfile.read(bring_in, str(bring_in), MAX_IMPORT_BYTES).text
-        minutes = MeetingProgress(book, *book.house_import(text, str(bring_in))).see_out(llm)
+        venue, opening = book.house_import(text, str(bring_in))
+        with book.tidied(venue):
+            minutes = MeetingProgress(book, venue, opening).see_out(llm)
+        show = minutes.id if opening.summary else None
     elif resume:
-        minutes = MeetingProgress(book, *book.reopening(resume, max_turns), resume).see_out(llm)
+        minutes = book.read(resume)
+        minutes = MeetingProgress(book, *reopening(minutes, max_turns), resume).see_out(llm or _own_provider(minutes))
     else:
         venue, fresh = OWN, cast.casefold() == "new"
-        if fresh and motion:
-            raise TownError(
-                "A fresh team has no lives for a --motion to change. Leave it out, or name residents in --cast."
-            )
         terms = {"pattern": pattern, "max_turns": max_turns, "fast": fast, "motion": motion or ()}
         agenda = agenda_from(goal=goal, members=() if fresh else cast, **terms)
         if fresh:
+            refuse_a_teams_motion(agenda)
             venue, members = book.house(plan("team", agenda.goal, size, llm, complain))
             agenda = agenda.model_copy(update={"members": tuple(members)})
-        minutes = MeetingProgress(book, venue, Motion(action="open", agenda=agenda)).see_out(llm)
-    say(f"\n{minutes.markdown}\nSaved as {minutes.id}.")
+        with book.tidied(venue) if fresh else nullcontext():
+            minutes = MeetingProgress(book, venue, Motion(action="open", agenda=agenda)).see_out(llm)
+    say(f"{minutes.markdown}\nSaved as {minutes.id}." if show else f"\n{outcome(minutes)}\nSaved as {minutes.id}.")
     if export:
         save(export, minutes.model_dump_json(indent=1))
+
+
+def _own_provider(minutes: Minutes) -> str | None:
+    """The town may be a stranger's, so its history alone must not start a bill or a download."""
+    if minutes.provider not in (None, "offline", "ollama", load_settings().llm_primary):
+        raise TownError(
+            f"The meeting {minutes.id} was held on {minutes.provider}. To go on with that, add: "
+            f"--llm {minutes.provider}. Or name another backend."
+        )
+    return minutes.provider

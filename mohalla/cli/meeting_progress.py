@@ -6,18 +6,20 @@ from collections.abc import Callable
 import typer
 
 from engine.errors import TownError
+from engine.llm.settings import PROVIDERS
 from engine.meeting.minutes import Minutes
 from engine.state.meeting import Motion
 from engine.store.inbox import Letter
 from engine.store.lock import is_running
 from mohalla.cli.terminal import complain, say
 from mohalla.meetings.book import MeetingBook
+from mohalla.settings import load_settings
 from mohalla.town import Town
 
 LOOK_SECONDS = 0.2
 
 
-def say_messages(minutes: Minutes, after: int = 0) -> None:
+def _say_messages(minutes: Minutes, after: int) -> None:
     names = {member.id: member.name for member in minutes.plan.members}
     for number, line in enumerate(minutes.history[after:], after + 1):
         say(f"{number:>3}  {names[line.speaker]}{' [instinct]' if line.by == 'instinct' else ''}: {line.words}")
@@ -28,9 +30,12 @@ class MeetingProgress:
         """With no `opening`, `meeting` is one that is still open."""
         self._book, self._venue, self._root = book, venue, book.root(venue)
         self._opening, self._meeting = opening, "" if opening else meeting
-        self._printed, self._stopping = 0, False
+        # An import that has ended is printed whole, afterwards.
+        self._printed, self._stopping = len(opening.earlier) if opening and opening.summary else 0, False
 
     def see_out(self, llm: str | None) -> Minutes:
+        if llm and self._opening and (provider := load_settings(llm_primary=llm).llm_primary) in PROVIDERS:
+            self._opening = self._opening.model_copy(update={"provider": provider})
         try:
             return (self._as_a_guest() if is_running(self._root) else None) or self._as_the_host(llm)
         except KeyboardInterrupt:
@@ -41,7 +46,8 @@ class MeetingProgress:
 
     def _as_a_guest(self) -> Minutes | None:
         """None if the town stops first."""
-        complain("The town is running, so the meeting is held there, on its backend, once its picture has caught up.")
+        backend = (self._opening and self._opening.provider) or "its backend"
+        complain(f"The town is running, so the meeting is held there, on {backend}, once its picture has caught up.")
         if self._opening:
             letter = Letter.post(self._root, self._opening.model_dump_json())
             try:
@@ -77,7 +83,7 @@ class MeetingProgress:
                 over = is_over()
                 if self._meeting:
                     minutes = self._book.read(self._meeting)
-                    say_messages(minutes, self._printed)
+                    _say_messages(minutes, self._printed)
                     self._printed = len(minutes.history)
                     if minutes.summary:
                         return minutes

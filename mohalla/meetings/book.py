@@ -1,16 +1,18 @@
 """Finds a town's meetings. Its residents' are in its own history; each fresh team is a small town under meetings/."""
 
 import re
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from engine.errors import TownError
 from engine.meeting.minutes import Minutes, meetings_in, minutes_of
-from engine.state.draft import Character, Connection, Draft
-from engine.state.meeting import MAX_TURNS, Agenda, Motion
+from engine.state.draft import Character, Draft
+from engine.state.meeting import MAX_TURNS, Agenda, Imported, Link, Motion
 from engine.store import parsing
-from engine.store.archive import Archive
+from engine.store.archive import LARGEST_ID, Archive
 from engine.store.database import open_for_reading
 from engine.store.drafting import write_town
 from engine.store.folder import TownFolder
@@ -45,17 +47,35 @@ class MeetingBook:
                 on_fault(f"The meetings in {folder} cannot be listed. In that folder, {error}")
         return found
 
-    def read(self, meeting: str) -> Minutes:
+    def read(self, meeting: str, until: int = LARGEST_ID) -> Minutes:
+        """A vote that ended after the tick `until` is left out."""
         parts = re.fullmatch(rf"({OWN}|team\d+)-(\d{{1,15}})", meeting)
         if not parts or not (database := open_for_reading(self.root(parts[1]))):
             raise TownError(f'There is no meeting "{meeting}". List them with: mohalla meeting --list')
         with Archive(database) as archive:
-            return minutes_of(archive, TownFolder(self.root(parts[1])).blueprint(), int(parts[2]), meeting)
+            return minutes_of(archive, TownFolder(self.root(parts[1])).blueprint(), int(parts[2]), meeting, until)
 
     def house(self, team: Draft) -> tuple[str, list[str]]:
         """The new venue, and its members' ids."""
         venue = next(f"team{number}" for number in count(1) if not self.root(f"team{number}").exists())
         return venue, write_town(self.root(venue), team)
+
+    @contextmanager
+    def tidied(self, venue: str) -> Iterator[None]:
+        """Removes a new team's folder afterwards, if its meeting never opened."""
+        try:
+            yield
+        finally:
+            if not self._has_met(venue):
+                shutil.rmtree(self.root(venue))
+                with suppress(OSError):
+                    self.root(venue).parent.rmdir()
+
+    def _has_met(self, venue: str) -> bool:
+        if not (database := open_for_reading(self.root(venue))):
+            return False
+        with Archive(database) as archive:
+            return bool(meetings_in(archive))
 
     def house_import(self, text: str, file: str) -> tuple[str, Motion]:
         """As a team of its own, so that nothing is slipped into the residents' history."""
@@ -63,29 +83,35 @@ class MeetingBook:
         members = minutes.plan.members
         names = {member.id: member.name for member in members}
         draft = Draft("The Team", "a team that has been brought together for one goal")
-        draft.characters = [Character(m.name, m.role, m.about, pretend_tools=list(m.pretend_tools)) for m in members]
-        draft.connections = [
-            Connection(
-                names[link.member], names[link.toward], "friendship" if link.warmth > 0 else "grudge", "the past"
-            )
-            for link in minutes.plan.links
-            if link.warmth
+        draft.characters = [
+            Character(m.name, m.role, m.about, pretend_tools=list(m.pretend_tools), circumstances={"age": m.age})
+            for m in members
         ]
         venue, ids = self.house(draft)
         renamed = dict(zip(names, ids, strict=True))
         order = tuple(renamed[member] for member in minutes.settings.members or names)
         earlier = tuple(m.model_copy(update={"speaker": renamed[m.speaker], "event": None}) for m in minutes.history)
         agenda = minutes.settings.model_copy(update={"members": (*order, *(one for one in ids if one not in order))})
-        return venue, Motion(action="open", agenda=agenda, earlier=earlier, summary=minutes.summary)
+        links = (
+            Link(member=renamed[it.member], toward=renamed[it.toward], warmth=it.warmth) for it in minutes.plan.links
+        )
+        imported = Imported(links=tuple(links), vote=minutes.vote)
+        return venue, Motion(action="open", agenda=agenda, earlier=earlier, summary=minutes.summary, imported=imported)
 
-    def reopening(self, meeting: str, more_turns: int) -> tuple[str, Motion | None]:
-        """One that was cut off simply goes on. One that has ended is opened again with all that was said."""
-        minutes, venue = self.read(meeting), meeting.partition("-")[0]
-        if minutes.summary is None:
-            return venue, None
-        agenda = minutes.settings.model_copy(update={"max_turns": min(len(minutes.history) + more_turns, MAX_TURNS)})
-        return venue, Motion(action="open", agenda=agenda, earlier=minutes.history)
+
+def reopening(minutes: Minutes, more_turns: int) -> tuple[str, Motion | None]:
+    """The venue, and the step that opens an ended meeting again. A meeting that was cut off needs no such step."""
+    venue, _, meeting = minutes.id.partition("-")
+    if minutes.summary is None:
+        return venue, None
+    agenda = minutes.settings.model_copy(update={"max_turns": min(len(minutes.history) + more_turns, MAX_TURNS)})
+    return venue, Motion(action="open", agenda=agenda, earlier=minutes.history, reopens=int(meeting))
 
 
 def agenda_from(**terms: object) -> Agenda:
     return parsing.from_values(Agenda, terms, "The meeting's")
+
+
+def refuse_a_teams_motion(agenda: Agenda) -> None:
+    if agenda.motion:
+        raise TownError("A fresh team has no lives for a motion to change. Leave the motion out, or call residents.")

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import Future
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, nullcontext
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
@@ -12,16 +12,17 @@ from pydantic import ValidationError
 
 from engine.errors import TownError
 from engine.llm.request import Failure
-from engine.llm.settings import Provider
+from engine.llm.settings import PROVIDERS, Provider
 from engine.llm.switchboard import Switchboard
 from engine.loop import Engine, RunOptions
 from engine.meeting.minutes import Minutes, Sitting
 from engine.meeting.proceedings import members_of
 from engine.mind.planner import Planner
 from engine.state.meeting import Agenda, Motion
+from engine.store.archive import LARGEST_ID
 from engine.store.inbox import Letter, letters
 from engine.store.store import Store
-from mohalla.meetings.book import MOST_LISTED, OWN, MeetingBook
+from mohalla.meetings.book import MOST_LISTED, OWN, MeetingBook, refuse_a_teams_motion, reopening
 
 Result = TypeVar("Result")
 INBOX_SECONDS = 0.3
@@ -57,38 +58,53 @@ class Meetings:
     def all(self, most: int = MOST_LISTED) -> list[Minutes]:
         return self.book.all(most=most)
 
-    def read(self, meeting: str) -> Minutes:
-        return self.book.read(meeting)
+    def read(self, meeting: str, until: int = LARGEST_ID) -> Minutes:
+        return self.book.read(meeting, until)
 
     def call(self, agenda: Agenda, team_size: int | None = None, provider: Provider | None = None) -> Future[Minutes]:
-        """With `team_size`, a fresh team is planned for the goal. `provider` is used until the meeting ends."""
-        planner = Planner(self._town.models, agenda.goal, team_size, self._say) if team_size is not None else None
-        if planner is None:
+        """With `team_size`, a fresh team is planned for the goal. `provider` serves this meeting alone."""
+        opening = Motion(action="open", agenda=agenda, provider=provider)
+        if team_size is None:
             members_of(agenda, self._town.engine.town, self._town.engine.world)
+            return self._start(lambda: self._hold(OWN, opening, provider))
+        refuse_a_teams_motion(agenda)
+        Planner(self._town.models, agenda.goal, team_size, self._say)  # It refuses a bad size at once.
 
         async def plan_and_hold() -> Minutes:
-            async with self._using(provider):
-                venue, members = self.book.house(await planner.team()) if planner else (OWN, agenda.members)
-                opening = Motion(action="open", agenda=agenda.model_copy(update={"members": tuple(members)}))
-                return await self._hold(venue, opening)
+            models = await self._models_for_a_team(provider)
+            venue, members = self.book.house(await Planner(models, agenda.goal, team_size, self._say).team())
+            cast = agenda.model_copy(update={"members": tuple(members)})
+            with self.book.tidied(venue):
+                return await self._hold_a_teams(venue, opening.model_copy(update={"agenda": cast}), models)
 
         return self._start(plan_and_hold)
 
-    def resume(self, meeting: str, more_turns: int) -> Future[Minutes]:
-        venue, opening = self.book.reopening(meeting, more_turns)
-        return self._start(lambda: self._hold(venue, opening, meeting))
+    def resume(self, meeting: str, more_turns: int, provider: Provider | None = None) -> Future[Minutes]:
+        """Goes on with `provider`, or else with the one that was chosen for the meeting, or else the town's."""
+        minutes = self.book.read(meeting)
+        (venue, opening), provider = reopening(minutes, more_turns), provider or minutes.provider
+        opening = opening and opening.model_copy(update={"provider": provider})
+        return self._start(lambda: self._hold(venue, opening, provider, meeting))
 
     def bring_in(self, text: str, file: str) -> Future[Minutes]:
-        """Imports a meeting. One that had not ended goes on."""
+        """Imports a meeting. One that had not ended goes on, on the town's backend."""
         self._refuse_if_busy()
         venue, opening = self.book.house_import(text, file)
-        return self._start(lambda: self._hold(venue, opening))
+
+        async def hold() -> Minutes:
+            with self.book.tidied(venue):
+                return await self._hold(venue, opening, None)
+
+        return self._start(hold)
 
     def interrupt(self, action: Literal["stop", "cancel"]) -> Future[bool]:
-        """`stop` sums up at once, and `cancel` drops the reply in hand. False if there was nothing to interrupt."""
+        """`stop` sums up at once, and `cancel` drops the reply in hand. False if there was nothing to interrupt.
+
+        While the summary is being written, `stop` changes nothing and `cancel` ends the meeting with quotations.
+        """
 
         async def interrupt() -> bool:
-            if self._engine.interrupt_meeting(action):
+            if _interrupt(self._engine, action):
                 return True
             called_off = action == "stop" and self._holding is not None and not self._holding.done()
             if called_off and self._holding and self._holding.cancel():
@@ -109,6 +125,7 @@ class Meetings:
             note="" if meeting else note,
             failed=self._failed and bool(note) and not meeting,
             thinking=sorted(engine.minds.thinking) if meeting else [],
+            summing_up=_is_summing_up(engine),
             previews=dict(engine.minds.previews),
         )
 
@@ -125,10 +142,13 @@ class Meetings:
         try:
             motion = Motion.model_validate_json(letter.text)
             if motion.action == "open":
+                provider = next((it for it in PROVIDERS if it == motion.provider), None)
                 async with self.picture_caught_up(lambda note: None):
-                    await engine.meet(motion, lambda meeting: letter.answer(str(meeting)), lambda: letter.is_wanted)
+                    await engine.meet(
+                        motion, lambda event: letter.answer(str(event)), lambda: letter.is_wanted, self._using(provider)
+                    )
             elif letter.is_wanted:
-                engine.interrupt_meeting("stop")
+                _interrupt(engine, "stop")
         except (TownError, ValidationError) as refusal:
             if letter.is_wanted:
                 letter.answer(str(refusal))
@@ -154,43 +174,75 @@ class Meetings:
     def _say(self, note: str, *, failed: bool = False) -> None:
         self._note, self._noted_at, self._failed = note, time.monotonic(), failed
 
-    async def _hold(self, venue: str, opening: Motion | None, meeting: str | None = None) -> Minutes:
-        def opened(event: int) -> None:
-            self._latest, self._note = f"{venue}-{event}", ""
+    async def _hold(
+        self, venue: str, opening: Motion | None, provider: Provider | None, meeting: str | None = None
+    ) -> Minutes:
+        if venue != OWN:
+            return await self._hold_a_teams(venue, opening, await self._models_for_a_team(provider), meeting)
+        async with self.picture_caught_up(self._say):
+            return await self._sit(opening, meeting, provider)
 
-        async with self._in(venue) as engine:
-            self._latest, self._note = None if opening else meeting, ""
-            await engine.meet(opening, opened)
+    async def _hold_a_teams(
+        self, venue: str, opening: Motion | None, models: Switchboard, meeting: str | None = None
+    ) -> Minutes:
+        with closing(Store(self.book.root(venue))) as store:
+            self._engine, self._venue = Engine(store, models, RunOptions(), self._town.tell), venue
+            try:
+                return await self._sit(opening, meeting)
+            finally:
+                models.on_switch.pop()
+                self._engine, self._venue = self._town.engine, OWN
+
+    async def _sit(self, opening: Motion | None, meeting: str | None, provider: Provider | None = None) -> Minutes:
+        def opened(event: int) -> None:
+            self._latest = f"{self._venue}-{event}"
+
+        self._latest, self._note = meeting, ""
+        await self._engine.meet(opening, opened, within=self._using(provider))
         return self.book.read(self._latest or "")
 
-    @asynccontextmanager
-    async def _in(self, venue: str) -> AsyncIterator[Engine]:
-        town = self._town
-        if venue == OWN:
-            async with self.picture_caught_up(self._say):
-                yield town.engine
-            return
-        with closing(Store(self.book.root(venue))) as store:
-            self._engine, self._venue = Engine(store, town.models, RunOptions(), town.tell), venue
-            try:
-                yield self._engine
-            finally:
-                town.models.on_switch.pop()
-                self._engine, self._venue = town.engine, OWN
+    async def _models_for_a_team(self, provider: Provider | None) -> Switchboard:
+        """The town goes on while a team meets, so the team's provider must not become the town's."""
+        models = self._town.models
+        if provider and provider != models.provider:
+            await _switch(models := Switchboard(models.settings, self._town.tell), provider)
+        return models
 
     @asynccontextmanager
     async def _using(self, provider: Provider | None) -> AsyncIterator[None]:
+        """Switches the town to `provider`. It is entered with the clock held, so that no tick is spent on it."""
         models = self._town.models
         before = models.provider
-        if provider in (None, before):
+        if provider is None or provider == before:
             yield
             return
-        try:
-            await models.switch(provider or before)
-        except Failure as failure:
-            raise TownError(str(failure)) from failure
+        await _switch(models, provider)
         try:
             yield
         finally:
-            with suppress(Failure):
-                await models.switch(before)
+            # A backend that the user has picked meanwhile stays.
+            if models.provider == provider:
+                try:
+                    await models.switch(before)
+                except Failure as failure:
+                    self._town.tell(f"{failure} {await models.switch('offline')}")
+
+
+async def _switch(models: Switchboard, provider: Provider) -> None:
+    try:
+        answer = await models.switch(provider)
+    except Failure as failure:
+        raise TownError(str(failure)) from failure
+    if models.provider != provider:
+        raise TownError(f"The meeting cannot be held on {provider} yet. {answer}")
+
+
+def _is_summing_up(engine: Engine) -> bool:
+    meeting, tasks = engine.world.meeting, list(engine.world.tasks.values())
+    if not meeting or any(task.conversation == meeting.id for task in tasks):
+        return False
+    return bool(meeting.closing) or meeting.turns >= meeting.max_turns
+
+
+def _interrupt(engine: Engine, action: Literal["stop", "cancel"]) -> bool:
+    return (action == "stop" and _is_summing_up(engine)) or engine.interrupt_meeting(action)

@@ -24,9 +24,9 @@ class MeetingRoom(Protocol):
     @property
     def sitting(self) -> Sitting: ...
     def all(self, most: int) -> list[Minutes]: ...
-    def read(self, meeting: str) -> Minutes: ...
+    def read(self, meeting: str, until: int) -> Minutes: ...
     def call(self, agenda: Agenda, team_size: int | None, provider: Provider | None) -> Future[Minutes]: ...
-    def resume(self, meeting: str, more_turns: int) -> Future[Minutes]: ...
+    def resume(self, meeting: str, more_turns: int, provider: Provider | None) -> Future[Minutes]: ...
     def bring_in(self, text: str, file: str) -> Future[Minutes]: ...
     def interrupt(self, action: Literal["stop", "cancel"]) -> Future[bool]: ...
 
@@ -36,11 +36,13 @@ class Call(BaseModel):
     team_size: Annotated[int, Field(ge=2, le=MAX_MEMBERS)] | None = None
     """Plans a fresh team of this size, in place of residents."""
     provider: Provider | None = None
-    """The town is switched to it until the meeting ends."""
+    """Serves this meeting alone, in place of the town's backend."""
 
 
 class MoreTurns(BaseModel):
     turns: Annotated[int, Field(ge=1, le=MAX_TURNS)] = 6
+    provider: Provider | None = None
+    """By default, the one that was chosen for the meeting, or else the town's backend."""
 
 
 class Listed(BaseModel):
@@ -90,8 +92,8 @@ def routes(studio: Studio, room: MeetingRoom, token: str) -> APIRouter:
 
     @router.get("/{meeting}")
     def minutes(meeting: str) -> Minutes:
-        """Its settings, plan, history and summary. This is also the export."""
-        found = room.read(meeting)
+        """Its settings, plan, history, summary and vote. This is also the export."""
+        found = room.read(meeting, studio.playhead.told_tick)
         if not is_shown(found.id):
             raise TownError(f'There is no meeting "{meeting}".')
         return found
@@ -109,7 +111,7 @@ def routes(studio: Studio, room: MeetingRoom, token: str) -> APIRouter:
 
     @controls.post("/now/{action}")
     async def interrupt(action: Literal["stop", "cancel"]) -> Sitting:
-        """`stop` sums the meeting up at once. `cancel` drops the reply that is being written."""
+        """`stop` sums the meeting up at once. `cancel` drops the reply, or the summary, that is being written."""
         if not await asyncio.wrap_future(room.interrupt(action)):
             raise HTTPException(409, f"There is nothing to {action} just now.")
         return sitting()
@@ -117,7 +119,8 @@ def routes(studio: Studio, room: MeetingRoom, token: str) -> APIRouter:
     @controls.post("/{meeting}/resume")
     async def resume(meeting: str, more: MoreTurns | None = None) -> Sitting:
         """Go on with a meeting that was cut off, or open one that has ended for more turns."""
-        return started(lambda: room.resume(meeting, (more or MoreTurns()).turns))
+        wanted = more or MoreTurns()
+        return started(lambda: room.resume(meeting, wanted.turns, wanted.provider))
 
     both = APIRouter()
     both.include_router(router)

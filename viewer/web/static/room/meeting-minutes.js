@@ -8,10 +8,12 @@ import { whyButton } from "./links.js";
 /**
  * @typedef {object} Minutes
  * @property {string} id
- * @property {{goal: string, pattern: string, max_turns: number}} settings
+ * @property {{goal: string, pattern: string, max_turns: number, motion: string[]}} settings
  * @property {{members: {id: string, name: string, role: string | null}[], links: {member: string, toward: string, warmth: number}[]}} plan
  * @property {{speaker: string, words: string, by: string, imagined: string | null, event: number | null}[]} history
  * @property {{decision: Point, points: Point[], by: string, why: string} | null} summary
+ * @property {{ayes: number, noes: number, carried: boolean} | null} vote
+ * @property {string | null} provider
  * @property {string} markdown
  */
 
@@ -46,6 +48,19 @@ export function summaryOf({ summary }) {
     el("p", { class: "lead" }, ...cited(summary.decision)),
     el("ul", {}, ...summary.points.map((point) => el("li", {}, ...cited(point)))),
     el("p", { class: "meta" }, `It ended because ${summary.why}.`, authorTag(summary.by)),
+  ];
+}
+
+/** @param {Minutes} minutes */
+export function motionOf({ id, settings, summary, vote }) {
+  if (!settings.motion.length) return [];
+  const awaited = summary ? "The members vote as the town goes on." : "The members vote when the meeting is over.";
+  const uncounted = id.startsWith("town-") ? awaited : "It had not been voted on when it was exported.";
+  const result = vote && `${vote.carried ? "Carried" : "Lost"}, ${vote.ayes} for and ${vote.noes} against.`;
+  return [
+    el("h3", {}, "Motion"),
+    el("p", {}, settings.motion.join("; ")),
+    el("p", { class: vote ? "lead" : "meta" }, result ?? uncounted),
   ];
 }
 

@@ -3,11 +3,11 @@
 import { get, post } from "../api.js";
 import { button, el, fill, show as showText } from "../dom.js";
 import { createGraph } from "./graph.js";
-import { saveAs, speakerOf, summaryOf, transcriptRows } from "./meeting-minutes.js";
+import { motionOf, saveAs, speakerOf, summaryOf, transcriptRows } from "./meeting-minutes.js";
 import { meetingSetup } from "./meeting-setup.js";
 import { changeDetector } from "./parts.js";
 
-/** @typedef {{busy: boolean, meeting: string | null, progress: number, note: string, failed: boolean, thinking: string[], previews: Record<string, string>}} Sitting */
+/** @typedef {{busy: boolean, meeting: string | null, progress: number, note: string, failed: boolean, thinking: string[], summing_up: boolean, previews: Record<string, string>}} Sitting */
 
 const BUSY_MS = 200;
 const IDLE_MS = 1000;
@@ -25,6 +25,7 @@ export function meetingsPanel(show) {
     note: "",
     failed: false,
     thinking: [],
+    summing_up: false,
     previews: {},
   };
   /** @type {string | null} */ let chosen = null;
@@ -49,15 +50,20 @@ export function meetingsPanel(show) {
   const [note, title, terms] = [el("p", { role: "status" }), el("h3"), el("p", { class: "meta" })];
   const [transcript, previews] = [el("ul", { class: "chat", id: "transcript" }), el("ul", { class: "chat preview" })];
   const [summary, saved] = [el("section", { id: "summary" }), el("div", { class: "rows" })];
+  const motion = el("section", { id: "motion" });
   const cancel = button("Cancel this reply", () => steer(post("meetings/now/cancel")));
   const stop = button("Stop and sum up", () => steer(post("meetings/now/stop")), { class: "accent" });
-  const resume = button("Go on with it", () => steer(post(`meetings/${minutes?.id}/resume`)));
+  const resume = button("Go on with it", () =>
+    steer(post(`meetings/${minutes?.id}/resume`, { provider: minutes?.provider })),
+  );
   const files = [
     button("Export JSON", () => saveAs(`${minutes?.id}.json`, JSON.stringify(minutes, null, 1))),
     button("Markdown", () => saveAs(`${minutes?.id}.md`, minutes?.markdown ?? "")),
   ];
   const actions = el("div", { class: "picker actions" }, stop, cancel, resume, ...files);
-  const shown = el("article", {}, title, terms, graph.element, transcript, previews, summary);
+  // The buttons change after a press, so the second half of a double click could land on another one.
+  actions.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+  const shown = el("article", {}, title, terms, graph.element, transcript, previews, summary, motion);
   const calling = el("details", { open: "" }, el("summary", {}, "Call a meeting"), setup.element);
   const older = button("Older", () => (most += MEETINGS_A_PAGE), { class: "older", hidden: "" });
   const element = el("div", { class: "meetings" }, calling, note, shown, actions, saved, older);
@@ -78,13 +84,21 @@ export function meetingsPanel(show) {
     sitting = await get("meetings/now");
     if (sitting.busy !== wasBusy || performance.now() - faultAt > FAULT_MS) fault = "";
     const wanted = chosen ?? sitting.meeting;
-    if (changed([wanted, most, sitting.meeting, sitting.busy, sitting.busy && sitting.progress])) await load(wanted);
+    // A vote is counted in the ticks after its meeting.
+    const live = minutes?.settings.motion.length && !minutes.vote && show.player.live;
+    const counting = live && [live.frame.tick, live.progress >= live.frame.told_at];
+    if (changed([wanted, most, sitting.meeting, sitting.busy, sitting.busy && sitting.progress, counting]))
+      await load(wanted);
     setup.offer(show.player.live?.frame.figures ?? []);
     const news = allowed && sitting.note !== seenNote && sitting.note;
     showText(note, fault || news || (sitting.busy && !sitting.meeting && "A meeting is about to begin."));
     note.className = fault || (news && sitting.failed) ? "fault" : "meta";
     calling.hidden = !allowed || sitting.busy;
     stop.hidden = !allowed || !sitting.busy;
+    stop.disabled = sitting.summing_up;
+    stop.textContent = sitting.summing_up ? "Summing up…" : "Stop and sum up";
+    cancel.textContent = sitting.summing_up ? "Skip the summary" : "Cancel this reply";
+    resume.textContent = minutes?.provider ? `Go on with it (${minutes.provider})` : "Go on with it";
     cancel.hidden = !allowed || !isLive() || !sitting.thinking.length;
     resume.hidden = !allowed || sitting.busy || !minutes;
     for (const part of [shown, ...files]) part.hidden = !minutes;
@@ -115,6 +129,7 @@ export function meetingsPanel(show) {
     fill(transcript, ...transcriptRows(show, minutes));
     transcript.scrollTop = follows ? transcript.scrollHeight : scrolled;
     fill(summary, ...summaryOf(minutes));
+    fill(motion, ...motionOf(minutes));
     if (before?.id === minutes.id) return;
     graph.setTies(minutes.plan.links.map(({ member, ...link }) => ({ resident: member, trust: link.warmth, ...link })));
   }
