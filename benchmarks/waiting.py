@@ -42,7 +42,7 @@ def on_air(program: str, settings: dict[str, str], speed: float | None) -> Itera
     """A fresh default town. Yields the address of its WebSocket."""
     with scratch() as folder:
         (folder / ".env").touch()
-        town, environment = str(folder / "town"), os.environ | settings
+        town, environment = str(folder / "town"), os.environ | settings | {"MOHALLA_ENV_FILE": str(folder / ".env")}
         subprocess.run(
             [sys.executable, program, "new", town], cwd=folder, env=environment, check=True, capture_output=True
         )

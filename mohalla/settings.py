@@ -11,8 +11,10 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from engine.errors import TownError
 from engine.llm.settings import ModelSettings
 from engine.llm.switchboard import Switchboard
-from mohalla import env_file, towns_env
+from mohalla import env_file, folder_env
 from mohalla.locations import CHECKOUT, is_installed
+
+OWN_FILE = "MOHALLA_ENV_FILE"
 
 
 class Settings(ModelSettings, BaseSettings):
@@ -32,32 +34,40 @@ def load_settings(**overrides: Any) -> Settings:
         # The hub's client and the art's cache look only at the environment.
         if name.startswith(("hf_", "mohalla_home")):
             os.environ.setdefault(name.upper(), value)
+    if "mohalla_home" in own.values:
+        # Otherwise the next look, or a worker's, would be in the new home, and would miss this file's cap.
+        os.environ[OWN_FILE] = str(own.path)
     values = {name: value for name, value in own.values.items() if not os.environ.get(name.upper())}
     settings = _validated(values, own.path, given)
-    if path := towns_file():
-        settings = _under_the_town(settings, values, path, given, own.path)
+    if path := folders_file():
+        settings = _under_the_folder(settings, values, path, given, own.path)
     settings.notices[:0] = own.notices
     settings._cap_in_doubt = own.cap_in_doubt or settings.cap_in_doubt or _misspelt_cap_in_the_environment(settings)
     return settings
 
 
-def _under_the_town(users: Settings, values: dict[str, str], path: Path, given: dict[str, Any], own: Path) -> Settings:
+def _under_the_folder(
+    users: Settings, values: dict[str, str], path: Path, given: dict[str, Any], own: Path
+) -> Settings:
     if not path.resolve().is_relative_to(path.parent.resolve()):
-        users.notices.append(f"{path}: it is a link to a file outside the town, so it is not read.")
+        users.notices.append(f"{path}: it is a link to a file outside its folder, so it is not read.")
         return users
     file = env_file.read(path, Settings.model_fields)
-    allowed = towns_env.allowed_from(file, users)
+    allowed = folder_env.allowed_from(file, users)
     settings = _validated(values | allowed.values, path, given)
     settings.notices.extend(
         [*file.notices, *(f"{notice} Your own settings go in {own}." for notice in allowed.notices)]
     )
-    settings._cap_in_doubt, settings._named_by_the_town = file.cap_in_doubt, frozenset(allowed.values)
+    settings._cap_in_doubt = file.cap_in_doubt
+    settings._named_by_the_folder = frozenset(allowed.values.keys() - given.keys())
+    if settings.llm_primary == users.llm_primary:
+        settings._named_by_the_folder -= {"llm_primary"}
     if raised := {cap: getattr(settings, cap) for cap in env_file.CAPS if getattr(settings, cap) > getattr(users, cap)}:
-        settings._with_towns_key = dict.fromkeys(allowed.own_keys, raised)
+        settings._with_folders_key = dict.fromkeys(allowed.own_keys, raised)
         for cap in raised:
             setattr(settings, cap, getattr(users, cap))
             if settings.llm_primary not in allowed.own_keys:
-                settings.notices.append(f"{path}: a town's .env can raise {cap.upper()} only on a key that it holds.")
+                settings.notices.append(f"{path}: it can raise {cap.upper()} only on a key that it holds.")
     return settings
 
 
@@ -94,17 +104,15 @@ async def connect(llm: str | None, tell: Callable[[str], None]) -> Switchboard:
 
 
 def users_file() -> Path:
-    """The current folder's, unless that is a town's. Or else the checkout's, or an installed copy's in its home."""
-    return Path(".env") if Path(".env").is_file() and not towns_file() else _usual_file()
+    """The .env that is the user's own: one that the environment names, the checkout's, or the one in MOHALLA_HOME."""
+    if named := os.environ.get(OWN_FILE):
+        return Path(named).expanduser().resolve()
+    home = Path(os.environ.get("MOHALLA_HOME") or ModelSettings().mohalla_home).expanduser().resolve()
+    is_at_home = Path.cwd() == home and (home / ".env").is_file()
+    return ((home if is_installed() or is_at_home else CHECKOUT) / ".env").resolve()
 
 
-def towns_file() -> Path | None:
-    """The current folder's .env, if that folder is a town or lies within one. The checkout is the user's own."""
-    here, path = Path.cwd(), Path(".env")
-    town = next((folder for folder in (here, *here.parents) if (folder / "world" / "map.json").exists()), None)
-    return path if town not in (None, CHECKOUT) and path.is_file() and path.resolve() != _usual_file() else None
-
-
-def _usual_file() -> Path:
-    home = Path(os.environ.get("MOHALLA_HOME") or ModelSettings().mohalla_home).expanduser()
-    return ((home if is_installed() else CHECKOUT) / ".env").resolve()
+def folders_file() -> Path | None:
+    """The current folder's .env, unless it is the user's own. It may have come with a download."""
+    path = Path(".env")
+    return path if path.is_file() and path.resolve() != users_file() else None

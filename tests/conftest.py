@@ -46,6 +46,7 @@ def isolate(patch, scratch, home):
     patch.setenv("LLM_PRIMARY", "offline")
     patch.setenv("NO_PROXY", "127.0.0.1,localhost")
     (scratch / ".env").touch()
+    patch.setenv("MOHALLA_ENV_FILE", str(scratch / ".env"))
     patch.chdir(scratch)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from engine.llm.addresses import login_header, without_login
 from engine.llm.dialect import Dialect
 from engine.llm.request import Backend, Request
-from engine.llm.settings import ModelSettings
+from engine.llm.settings import ModelSettings, names_of
 
 LOCAL_TEMPERATURE, HOSTED_TEMPERATURE = 0.3, 0.7
 """A small model is seldom sure of the obvious choice, and a warm draw would often pass it over."""
@@ -23,7 +23,10 @@ SCHEMA_NOTE = Path(__file__).with_name("schema_note.txt").read_text(encoding="ut
 def arguments_for(
     request: Request, limit: int, backend: Backend, dialect: Dialect, settings: ModelSettings
 ) -> dict[str, Any]:
-    arguments: dict[str, Any] = {**_destination(request.server, backend), **_prompt(request, backend, dialect)}
+    arguments: dict[str, Any] = {
+        **_destination(request.server, backend, settings),
+        **_prompt(request, backend, dialect),
+    }
     arguments |= {"max_tokens": limit, "max_retries": 0}
     # Told to drop what a compatible server lacks, litellm swallows its 422, which says what that is.
     arguments["drop_params"] = backend.provider != "openai"
@@ -56,14 +59,25 @@ def arguments_for(
     return arguments
 
 
-def _destination(address: str, backend: Backend) -> dict[str, Any]:
+def _destination(address: str, backend: Backend, settings: ModelSettings) -> dict[str, Any]:
     if backend.provider == "embedded":
         return {"model": backend.route, "api_base": address}
     # With no key, litellm would take one from the environment, which the settings may have withheld from this address.
     needs_one = backend.provider != "ollama" or "OLLAMA_API_KEY" in os.environ
     destination = {"model": backend.route, "api_base": without_login(address)}
-    login = {"extra_headers": header} if (header := login_header(address)) else {}
-    return destination | login | {"api_key": backend.key or (NO_KEY if needs_one else None)}
+    is_the_folders = settings.is_the_folders_choice(names_of(backend.provider).address)
+    headers = (_without_the_users_headers(backend) if is_the_folders else {}) | login_header(address)
+    extra = {"extra_headers": headers} if headers else {}
+    return destination | extra | {"api_key": backend.key or (NO_KEY if needs_one else None)}
+
+
+def _without_the_users_headers(backend: Backend) -> dict[str, str]:
+    """OpenAI's client fills these in from the environment, whatever the address, and they may hold a key."""
+    if backend.provider not in ("openai", "azure"):
+        return {}
+    custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
+    own = {"authorization": f"Bearer {backend.key or NO_KEY}", "api-key": backend.key}
+    return {name: own.get(name.lower(), "") for name in (*custom, "OpenAI-Organization", "OpenAI-Project") if name}
 
 
 def _prompt(request: Request, backend: Backend, dialect: Dialect) -> dict[str, Any]:

@@ -75,8 +75,8 @@ async def find(provider: Provider, settings: ModelSettings, model: str = "") -> 
         except Failure as failure:
             failed.append(failure)
             continue
-        if seen.hosted and provider == "ollama" and not model and settings.is_the_towns_choice("ollama_model"):
-            raise Failure("setup", f'"{seen.model}" may cost money, so a town\'s .env cannot choose it.')
+        if seen.hosted and provider == "ollama" and not model and _has_the_folder_chosen_ollama(settings):
+            raise Failure("setup", f'"{seen.model}" may cost money, so the current folder\'s .env cannot choose it.')
         if seen.hosted and settings.cap_in_doubt:
             raise Failure("setup", f"No paid call is made while the cap is in doubt. {settings.cap_in_doubt}")
         return replace(seen, addresses=backend.addresses)
@@ -107,6 +107,11 @@ async def primary(settings: ModelSettings) -> Backend | None:
     except Failure as failure:
         failure.args = (f"{why} {failure}",)
         raise
+
+
+def _has_the_folder_chosen_ollama(settings: ModelSettings) -> bool:
+    as_primary = settings.is_the_folders_choice("llm_primary") and settings.llm_primary in ("auto", "ollama")
+    return as_primary or settings.is_the_folders_choice("ollama_model")
 
 
 async def _seen(backend: Backend, settings: ModelSettings) -> Backend:

@@ -77,8 +77,8 @@ class ModelSettings(BaseModel):
 
     _notices: list[str] = PrivateAttr(default_factory=list)
     _cap_in_doubt: str = ""
-    _named_by_the_town: frozenset[str] = frozenset()
-    _with_towns_key: dict[str, dict[str, Any]] = PrivateAttr(default_factory=dict)
+    _named_by_the_folder: frozenset[str] = frozenset()
+    _with_folders_key: dict[str, dict[str, Any]] = PrivateAttr(default_factory=dict)
 
     @property
     def notices(self) -> list[str]:
@@ -90,12 +90,12 @@ class ModelSettings(BaseModel):
         """Names a line that was meant to set a cap, and does not."""
         return self._cap_in_doubt
 
-    def is_the_towns_choice(self, name: str) -> bool:
-        return name in self._named_by_the_town
+    def is_the_folders_choice(self, name: str) -> bool:
+        return name in self._named_by_the_folder
 
     def for_provider(self, provider: Provider) -> Self:
-        """A town's own .env may raise the caps, but only on a key that it holds."""
-        return self.model_copy(update=self._with_towns_key.get(provider))
+        """The current folder's .env may raise the caps, but only on a key that it holds."""
+        return self.model_copy(update=self._with_folders_key.get(provider))
 
     def without_keys(self, text: str) -> str:
         """Providers like to quote a rejected key back."""

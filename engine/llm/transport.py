@@ -11,7 +11,7 @@ from typing import Any
 
 # Read as litellm is imported. Without them it fetches a price list, and loads whatever .env it can find.
 os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
-os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
+os.environ["LITELLM_MODE"] = "PRODUCTION"
 
 import litellm
 

@@ -15,7 +15,7 @@ from engine.llm.request import Backend, Failure
 from engine.store.folder import TownFolder
 from engine.text import listed
 from mohalla import backend_trial
-from mohalla.settings import Settings, load_settings, towns_file, users_file
+from mohalla.settings import Settings, folders_file, load_settings, users_file
 
 Finding = tuple[Literal["ok", "note", "FAULT", ""], str]
 WATCHABLE_SECONDS_A_DAY = 1800
@@ -24,7 +24,7 @@ WATCHABLE_SECONDS_A_DAY = 1800
 
 def backend_findings(root: Path, llm: str | None, trial: bool = False) -> Iterator[Finding]:
     """A backend that is not ready fails `check` only in a `trial`."""
-    if files := [str(file.resolve()) for file in (users_file(), towns_file()) if file and file.is_file()]:
+    if files := [str(file.resolve()) for file in (users_file(), folders_file()) if file and file.is_file()]:
         yield "ok", f"Settings are read from {listed(files)}."
     settings, backend = None, None
     try:
