@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import zipfile
 
 import pytest
 from PIL import Image
@@ -30,6 +31,20 @@ def png(size=(40, 60), colour="teal", **chunks):
         info.add_text(key, card if isinstance(card, str) else base64.b64encode(json.dumps(card).encode()).decode())
     Image.new("1" if size[0] > 999 else "RGB", size, colour).save(saved, "PNG", pnginfo=info)
     return saved.getvalue()
+
+
+def charx(files, method=zipfile.ZIP_DEFLATED):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content if isinstance(content, bytes) else json.dumps(content))
+    return saved.getvalue()
+
+
+def with_field(archive, offset, value):
+    """Overwrites a field of the first entry in the archive's list of files."""
+    at = archive.index(b"PK\x01\x02") + offset
+    return archive[:at] + value + archive[at + len(value) :]
 
 
 def add(tmp_path, card, name="card.json"):
@@ -114,7 +129,14 @@ def test_instructions_to_the_model_are_left_out_and_said_to_be(tmp_path, model):
         (lambda: png(chara=V2)[:-60], "card.png", "damaged"),
         (lambda: png(chara="not base64 at all!"), "card.png", "damaged"),
         (lambda: png((6000, 6000), "black", chara=V2), "card.png", "6000 by 6000"),
-        (lambda: b"PK\x03\x04", "card.charx", "only cards in JSON or PNG"),
+        (lambda: b"RIFF", "card.webp", "only cards in JSON, PNG or CHARX"),
+        (lambda: charx({"card.json": V3})[:-30], "card.charx", "damaged"),
+        (lambda: charx({"inner/card.json": V3}), "card.charx", "no card.json"),
+        (lambda: charx({"card.json": b" " * 20_000_001}), "card.charx", "unpacks to over 20 MB"),
+        (lambda: with_field(charx({"card.json": b" " * 10**6}), 24, b"\x09\0\0\0"), "card.charx", "damaged"),
+        (lambda: with_field(charx({"card.json": V3}), 8, b"\x01"), "card.charx", "needs a password"),
+        (lambda: charx({"card.json": V3}, zipfile.ZIP_BZIP2), "card.charx", "usual method"),
+        (lambda: charx(dict.fromkeys(map(str, range(10_001)), b"")), "card.charx", "over 10,000 files"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -129,3 +151,60 @@ def test_a_card_s_name_is_only_a_name_and_a_missing_card_makes_nobody(tmp_path):
     assert TownFolder(town).blueprint().souls["up-b"].name == "../../Up: <b> ---"
     assert "cannot be read" in cli("add", "absent.json", "--town", town).err
     assert sorted(path.name for path in town.glob("agents/*")) == ["asha", "up-b", "up-b.png"]
+
+
+def imported(tmp_path, **fields):
+    town, added = add(tmp_path, {"name": "Mia", "description": "{{char}} keeps a stall."} | fields)
+    assert added.status == 0, added.err
+    return TownFolder(town).blueprint().souls["mia"]
+
+
+@pytest.mark.parametrize("icon", ["assets/icon/images/main.png", "../../absent.png"])
+def test_a_charx_is_read_with_its_icon_and_nothing_else_is_unpacked(tmp_path, icon):
+    card = V3 | {"data": FERRYMAN | {"assets": [{"type": "icon", "name": "main", "uri": f"embeded://{icon}"}]}}
+    files = {"card.json": card, "assets/icon/images/main.png": png(), "../escaped.txt": b"out"}
+    town, added = add(tmp_path, charx(files), "card.charx")
+    assert TownFolder(town).blueprint().souls["tomás-leal"].age == 61
+    assert (town / "agents/tomás-leal.png").exists() == ("main" in icon) != ("icon is missing" in added.out)
+    assert not list(tmp_path.rglob("escaped.txt"))
+
+
+@pytest.mark.parametrize("length", [300, 600])
+def test_the_lorebook_loses_its_lowest_priority_first(tmp_path, length):
+    entries = [
+        {"content": "Least.", "priority": 0},
+        {"content": "Low. " * 300, "priority": 1, "constant": True},
+        {"content": "High. " * length, "priority": 100},
+    ]
+    prose = imported(tmp_path, character_book={"entries": entries}).prose
+    assert [word in prose for word in ("High.", "Low.", "Least.")] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("greeting", "sayings"),
+    [
+        ('She has always called your cat "Pip" behind your back.', ()),
+        ('She has always called your cat "Pip."', ()),
+        ('A guard shouts, "Halt!" She runs.', ()),
+        ("She looks up from her stall and frowns at the rain.", ()),
+        ('She calls your cat "Pip". "Come in," she says.', ("Come in.",)),
+        ("*waves* Fresh figs today!", ("Fresh figs today!",)),
+    ],
+)
+def test_only_what_a_greeting_says_aloud_is_a_saying(tmp_path, greeting, sayings):
+    assert imported(tmp_path, first_mes=greeting).front.sayings == sayings
+
+
+@pytest.mark.parametrize(
+    ("fields", "age"),
+    [
+        ({}, None),
+        ({"scenario": "You are a 34-year-old traveller."}, None),
+        ({"character_book": {"entries": [{"content": "Her mother. Age: 41"}]}}, None),
+        ({"description": "{{char}} keeps a stall.\n\n{{user}}:\nAge: 30"}, None),
+        ({"description": "{{char}} is a 22-year-old grocer.", "scenario": "Rain."}, 22),
+        ({"scenario": "{{char}} is 9 years old."}, 9),
+    ],
+)
+def test_nobody_elses_age_makes_a_card_an_adult(tmp_path, fields, age):
+    assert imported(tmp_path, **fields).age == age

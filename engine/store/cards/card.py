@@ -1,25 +1,34 @@
-"""Reads a character card of version 1, 2 or 3, from JSON or from a PNG's text."""
+"""Reads a character card of version 1, 2 or 3, from JSON, a PNG's text or a CHARX archive."""
 
 import base64
 import io
 import json
+import zipfile
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from PIL import Image, PngImagePlugin, UnidentifiedImageError
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from engine.errors import TownError
 from engine.store import textfile
 
 SUFFIXES = (".json", ".png", ".apng", ".charx", ".webp", ".jpg", ".jpeg")
-"""What makes an argument a card and not a name. Only the first three can be read."""
+"""What makes an argument a card and not a name. A JPEG is read only if it holds a CHARX, and a WebP never."""
 MAX_BYTES = 20_000_000
+"""The limit for a card, and for each file that is unpacked from a CHARX."""
+MAX_CHARX_BYTES, MOST_CHARX_FILES = 100_000_000, 10_000
 MOST_PIXELS = 25_000_000
 PORTRAIT_PIXELS = 768
 _SPECS = ("chara_card_v2", "chara_card_v3")
 _AGAIN = "Export it again from the program that made it."
+_EMBEDDED = "embeded://"
+"""The specification spells it so."""
+_BAD_PICTURE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError)
+_Rank = Annotated[float, BeforeValidator(lambda value: value if isinstance(value, int | float) else 0)]
 
 
 class _Part(BaseModel):
@@ -37,6 +46,8 @@ class Lore(_Part):
     content: str = ""
     enabled: bool = True
     constant: bool = False
+    priority: _Rank = 0
+    insertion_order: _Rank = 0
 
 
 class Book(_Part):
@@ -83,16 +94,19 @@ class Card:
 def read_card(path: Path) -> Card:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(MAX_CHARX_BYTES + 1)
     except OSError as error:
         raise TownError(f"{path}: cannot be read ({error.strerror}). Give the path of a character card.") from error
-    if len(data) > MAX_BYTES:
-        raise TownError(f"{path}: it is over {MAX_BYTES // 10**6} MB, the limit for a card. Export a smaller one.")
-    portrait, notes = None, []
-    if data.startswith(b"\x89PNG"):
+    is_charx = data.startswith(b"PK") or (data.startswith(b"\xff\xd8") and b"PK\x05\x06" in data[-66_000:])
+    if len(data) > (limit := MAX_CHARX_BYTES if is_charx else MAX_BYTES):
+        raise TownError(f"{path}: it is over {limit // 10**6} MB, the limit for a card. Export a smaller one.")
+    portrait, charx, notes = None, None, []
+    if is_charx:
+        charx, data = _from_charx(data, path)
+    elif data.startswith(b"\x89PNG"):
         portrait, data = _from_png(data, path)
-    elif data.startswith((b"PK", b"RIFF", b"\xff\xd8")):
-        raise TownError(f"{path}: only cards in JSON or PNG can be read. Export it as one of those.")
+    elif data.startswith((b"RIFF", b"\xff\xd8")):
+        raise TownError(f"{path}: only cards in JSON, PNG or CHARX can be read. Export it as one of those.")
     raw = _parsed(data, path)
     if ("spec" in raw and str(raw["spec"]) not in _SPECS) or str(raw.get("spec_version", "3.0")) > "3.0":
         notes.append("It is of a version later than 3, or of another kind, so some of it may not have been understood.")
@@ -102,7 +116,7 @@ def read_card(path: Path) -> Card:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"])) or "data"
         raise TownError(f"{path}: the card is damaged ({where}: {fault['msg']}). {_AGAIN}") from error
-    return Card(character, _icon(character, notes, has_one=bool(portrait)) or portrait, notes)
+    return Card(character, _icon(character, notes, charx, has_one=bool(portrait)) or portrait, notes)
 
 
 def _from_png(data: bytes, path: Path) -> tuple[bytes, bytes]:
@@ -112,13 +126,40 @@ def _from_png(data: bytes, path: Path) -> tuple[bytes, bytes]:
             texts, portrait = {key.casefold(): text for key, text in image.text.items()}, _portrait(image)
         if text := texts.get("ccv3") or texts.get("chara"):
             return portrait, base64.b64decode(text + "==")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+    except _BAD_PICTURE as error:
         cause = "it is not a whole PNG" if isinstance(error, UnidentifiedImageError) else error
         raise TownError(f"{path}: the card is damaged or too large ({cause}). {_AGAIN}") from error
     raise TownError(
         f"{path}: it is a picture with no card in it. Chat programs and picture editors strip cards out, so get the "
         "original file. To use it as a portrait, put it beside the resident's folder, under the same name."
     )
+
+
+def _from_charx(data: bytes, path: Path) -> tuple[zipfile.ZipFile, bytes]:
+    """Returns the archive and its card.json. Nothing is unpacked to the disk."""
+    # Opening an archive reads its whole list of files, so the marks of that list's entries are counted first.
+    if data.count(b"PK\x01\x02") > MOST_CHARX_FILES:
+        raise TownError(f"{path}: it holds over {MOST_CHARX_FILES:,} files, the limit for a card. Export it as a PNG.")
+    try:
+        charx = zipfile.ZipFile(io.BytesIO(data))
+        return charx, _unpacked(charx, "card.json")
+    except KeyError:
+        raise TownError(f"{path}: it is a zip with no card.json at its top, so it is not a CHARX card.") from None
+    except _BAD_ZIP as error:
+        raise TownError(f"{path}: the card is damaged or too large ({error}). {_AGAIN}") from error
+
+
+def _unpacked(charx: zipfile.ZipFile, name: str) -> bytes:
+    entry = charx.getinfo(name)
+    if entry.flag_bits & 1:
+        raise ValueError(f"{name} needs a password")
+    # zipfile unpacks the other methods with no bound on memory.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError(f"{name} is not packed with the usual method, deflate")
+    if entry.file_size > MAX_BYTES:
+        raise ValueError(f"{name} unpacks to over {MAX_BYTES // 10**6} MB")
+    with charx.open(entry) as file:
+        return file.read(MAX_BYTES)
 
 
 def _parsed(data: bytes, path: Path) -> dict[str, Any]:
@@ -131,16 +172,22 @@ def _parsed(data: bytes, path: Path) -> dict[str, Any]:
     return raw
 
 
-def _icon(character: Character, notes: list[str], *, has_one: bool) -> bytes | None:
+def _icon(character: Character, notes: list[str], charx: zipfile.ZipFile | None, *, has_one: bool) -> bytes | None:
     """Version 3 may carry its picture as an asset. One at an address is never fetched."""
     icons = sorted((asset for asset in character.assets if asset.type == "icon"), key=lambda icon: icon.name != "main")
-    if icons and icons[0].uri.startswith("data:"):
-        try:
-            with _opened(base64.b64decode(icons[0].uri.partition(",")[2])) as image:
+    uri = icons[0].uri if icons else "ccdefault:"
+    try:
+        if charx and uri.startswith(_EMBEDDED):
+            data = _unpacked(charx, uri.removeprefix(_EMBEDDED))
+        else:
+            data = base64.b64decode(uri.partition(",")[2]) if uri.startswith("data:") else b""
+        if data:
+            with _opened(data) as image:
                 return _portrait(image)
-        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-            notes.append("Its icon is damaged or too large, and is left out.")
-    elif icons and icons[0].uri != "ccdefault:" and not has_one:
+    except (KeyError, *_BAD_PICTURE, *_BAD_ZIP):
+        notes.append("Its icon is missing, damaged or too large, and is left out.")
+        return None
+    if uri != "ccdefault:" and not has_one:
         notes.append("Its picture is not in the file, and is not fetched.")
     return None
 

@@ -8,13 +8,13 @@ import yaml
 
 from engine.errors import TownError
 from engine.state.fields import words_in
-from engine.state.soul import TRAITS
+from engine.state.soul import ADULT_AGE, TRAITS, Soul
 from engine.store import founding
 from engine.store.cards.card import Character, read_card
 from engine.store.folder import MAX_SOUL_BYTES
 from engine.store.paths import inside
 from engine.store.souls import macros
-from engine.store.souls.reading import soul_from
+from engine.store.souls.reading import UNKNOWN, soul_from
 from engine.text import listed, one_line, printable, shorten
 
 MOST_EXAMPLES, EXAMPLE_CHARACTERS, LORE_CHARACTERS = 4, 200, 2000
@@ -35,6 +35,10 @@ _INSTRUCTION = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]*[ \t]*")
+_TO_THE_USER = re.compile(r"\{\{\s*user\s*\}\}|<user>", re.IGNORECASE)
+_ACTION = re.compile(r"\*[^*]*\*")
+_QUOTATION = re.compile(r'["“「]([^"“”「」]+)["”」]')
+_STOPS = tuple(".!?…~—。！？।")
 
 
 @dataclass
@@ -90,7 +94,7 @@ class _Rewriting:
         self._nickname = one_line(character.nickname)[:60]
         self._instructions: list[str] = []
         self._unknown: list[str] = []
-        self._lore_left_out, self._has_a_user = 0, False
+        self._lore_left_out, self._has_a_user, self._age_is_unknown = 0, False, False
 
     def soul(self, resident: str) -> str:
         """Empty if the card describes nobody."""
@@ -102,12 +106,14 @@ class _Rewriting:
             description=description, personality=personality, scenario=scenario, examples=examples, lore=self._lore()
         )
         # Stated, so that a wrong reading of the prose is plain to see and to correct.
-        read = soul_from(resident, f"---\n{yaml.safe_dump({'name': self._name})}---\n{body}", "the card")
+        read = self._read(resident, body)
+        age = self._stated_age(resident, read)
+        self._age_is_unknown = age is None
         qualities = {" ".join(words_in(quality)) for quality in re.split(r"[,;.\n]| and ", personality)}
         front = {
             "name": self._name,
             "short_name": self._nickname,
-            "age": read.age,
+            "age": UNKNOWN if age is None and read.age is not None else age,
             "pronouns": str(read.pronouns),
             "traits": [trait for trait in TRAITS if trait in qualities],
             "sayings": [line for line in examples if macros.STRANGER not in line.casefold()],
@@ -131,14 +137,30 @@ class _Rewriting:
             f'A town has no user, so {{{{user}}}} has become "{macros.STRANGER}". Name a resident instead.': (
                 self._has_a_user
             ),
+            'It does not plainly give an age, so the age is unknown. Add one, like "age: 34", to the front matter.': (
+                self._age_is_unknown
+            ),
             f"Placeholders that mean nothing here are left out: {', '.join(self._unknown[:10])}.": self._unknown,
             f"Of its greetings and examples, only {MOST_EXAMPLES} spoken lines at most are kept.": (
                 greetings or card.first_mes or card.mes_example
             ),
-            f"{self._lore_left_out} of its lorebook's entries would not fit, and are left out.": self._lore_left_out,
+            f"{self._lore_left_out} of its lorebook's entries would not fit whole.": self._lore_left_out,
             f"Its creator's notes, which no model sees: {creator_notes}": creator_notes,
         }
         return [note for note, applies in notes.items() if applies]
+
+    def _read(self, resident: str, prose: str) -> Soul:
+        return soul_from(resident, f"---\n{yaml.safe_dump({'name': self._name})}---\n{prose}", "the card")
+
+    def _stated_age(self, resident: str, read: Soul) -> int | None:
+        """A scenario, a lorebook or a sentence about the user may give another's age, so none makes an adult."""
+        if read.age is None or read.age < ADULT_AGE:
+            return read.age
+        own = f"{self._character.description}\n{self._character.personality}"
+        # A list of the user's particulars may run on for the rest of a paragraph.
+        own = re.sub(r"^\W*(?:\{\{\s*user\s*\}\}|<user>)(?:.|\n(?!\s*\n))*", "", own, flags=re.I | re.M)
+        own = _SENTENCE.sub(lambda sentence: "" if _TO_THE_USER.search(sentence[0]) else sentence[0], own)
+        return self._read(resident, macros.resolved(printable(own), self._name)[0].strip() or "?").age
 
     def _clean(self, text: str) -> str:
         def unless_an_instruction(found: re.Match[str]) -> str:
@@ -149,7 +171,7 @@ class _Rewriting:
 
         text = printable(text.replace("\r\n", "\n")).replace("<!--", "").replace("-->", "")
         text = _SENTENCE.sub(unless_an_instruction, _ASIDE.sub(unless_an_instruction, text))
-        self._has_a_user |= bool(re.search(r"\{\{\s*user\s*\}\}|<user>", text, re.IGNORECASE))
+        self._has_a_user |= bool(_TO_THE_USER.search(text))
         text, unknown = macros.resolved(text, self._nickname or self._name)
         self._unknown += [macro for macro in unknown if macro not in self._unknown]
         return re.sub(r"\n{3,}", "\n\n", text).strip()
@@ -162,15 +184,13 @@ class _Rewriting:
             self._character.mes_example[:MAX_SOUL_BYTES],
             re.IGNORECASE | re.MULTILINE,
         )
-        lines = []
-        for turn in (*turns[: 2 * MOST_EXAMPLES], self._character.first_mes):
-            spoken = re.sub(r"\*[^*]*\*", " ", turn[:2000])
-            spoken = " ".join(re.findall(r'["“]([^"“”]+)["”]', spoken)) or spoken
-            lines.append(shorten(one_line(self._clean(spoken)), EXAMPLE_CHARACTERS))
+        spoken = [_spoken(turn[:2000], is_dialogue=True) for turn in turns[: 2 * MOST_EXAMPLES]]
+        spoken.append(_spoken(self._character.first_mes[:2000], is_dialogue=False))
+        lines = (shorten(one_line(self._clean(words)), EXAMPLE_CHARACTERS) for words in spoken)
         return list(filter(None, dict.fromkeys(lines)))[:MOST_EXAMPLES]
 
     def _lore(self) -> list[str]:
-        """A soul has no keywords to wait for, so entries are taken while there is room, the constant ones first."""
+        """A soul has no keywords to wait for, so entries are taken while there is room, the highest priority first."""
         entries = self._character.character_book.entries
         live = [
             entry
@@ -178,10 +198,29 @@ class _Rewriting:
             if entry.enabled and ("@@dont_activate" not in entry.content or "@@activate" in entry.content)
         ]
         kept: list[str] = []
-        for entry in sorted(live, key=lambda entry: not entry.constant):
+        highest_left_out = float("-inf")
+        for entry in sorted(live, key=lambda entry: (-entry.priority, not entry.constant, -entry.insertion_order)):
             content = re.sub(r"^@@.*\n?", "", entry.content, flags=re.MULTILINE)
-            if sum(map(len, kept)) + len(content) > LORE_CHARACTERS:
+            if sum(map(len, kept)) + len(content) > LORE_CHARACTERS or entry.priority < highest_left_out:
                 self._lore_left_out += 1
-            elif line := one_line(self._clean(content)):
+                highest_left_out = max(highest_left_out, entry.priority)
+                content = "" if kept or self._lore_left_out > 1 else shorten(content, LORE_CHARACTERS)
+            if content and (line := one_line(self._clean(content))):
                 kept.append(line)
         return kept
+
+
+def _spoken(text: str, *, is_dialogue: bool) -> str:
+    """The words that are said aloud in a greeting or an example's turn. Where that is not plain, there are none."""
+    # An action ends the sentence before it.
+    bare = _ACTION.sub("\n", text)
+    if not _QUOTATION.search(bare):
+        # With no marks at all, a greeting may as well be narration.
+        return bare if is_dialogue or bare != text else ""
+    said = []
+    for quotation in _QUOTATION.finditer(bare):
+        before, words = bare[: quotation.start()].rstrip(' \t"”」'), quotation[1].strip()
+        # Speech is a sentence of its own. What is quoted inside one is a name, or somebody else's words.
+        if (not before or before.endswith(("\n", *_STOPS))) and words.endswith((",", *_STOPS)):
+            said.append(re.sub(r",$", ".", words))
+    return " ".join(said)

@@ -13,6 +13,8 @@ from engine.store.souls.sections import lists_in
 from engine.store.validating import Faulty, validate
 from engine.text import one_line, printable
 
+UNKNOWN = "unknown"
+"""As an `age`, it says that an adult's age in the prose is somebody else's."""
 _COMMENT = re.compile(r"<!--.*?(?:(-->)|\Z)", re.DOTALL)
 _PUPILS = ("pupil", "schoolgirl", "schoolboy", "schoolchild", "child", "kid")
 
@@ -20,8 +22,10 @@ _PUPILS = ("pupil", "schoolgirl", "schoolboy", "schoolchild", "child", "kid")
 @lru_cache(maxsize=256)
 def soul_from(resident: str, text: str, file: str) -> Soul:
     typed, faults = front_of(parsing.plain(text), file), []
+    is_unknown = typed.values.get("age") == UNKNOWN
+    values = typed.values | {"age": None} if is_unknown else typed.values
     try:
-        front = validate(FrontMatter, typed.values, typed.block, file)
+        front = validate(FrontMatter, values, typed.block, file)
     except Faulty as error:
         front, faults = error.rest or FrontMatter(), [str(error)]
     words = one_line(re.sub(r"[-_]", " ", resident)) or resident
@@ -33,6 +37,8 @@ def soul_from(resident: str, text: str, file: str) -> Soul:
         for title in lists.unclear
     ]
     age = person.age if front.age is None else front.age
+    if is_unknown and age is not None and age >= ADULT_AGE:
+        age = None
     if person.age is not None and age is not None and (age < ADULT_AGE) != (person.age < ADULT_AGE):
         typed.notes.append(f"age is {age}, which counts, but the prose seems to say {person.age}. Correct one.")
     callings = [(calling or "").casefold() for calling in (front.job, front.routine, front.role)]
