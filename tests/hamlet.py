@@ -11,6 +11,7 @@ CAFE = {
     **{"meal": {"price": 0, "dishes": ["soup"]}, "pastime": "read the paper"},
 }
 PLACES = [HOUSE | {"connections": ["cafe"]}, CAFE | {"connections": ["house"]}]
+AN_ADULT = {"age": 30}
 STAY_AT_HOME = '[routines.idle]\nday = { "07:00" = "home", "22:00" = "sleep" }\n'
 
 
@@ -21,7 +22,7 @@ def hamlet(folder, souls, settings="", places=PLACES, calendar=None):
     (folder / "world/map.json").write_text(json.dumps({"locations": places}, indent=1), encoding="utf-8")
     (folder / "world/events.json").write_text(json.dumps(calendar or {}), encoding="utf-8")
     for name, soul in souls.items():
-        text = soul if isinstance(soul, str) else f"---\n{json.dumps(soul)}\n---\nYou are {name.title()}.\n"
+        text = soul if isinstance(soul, str) else f"---\n{json.dumps(AN_ADULT | soul)}\n---\nYou are {name.title()}.\n"
         (folder / "agents" / name).mkdir(parents=True)
         (folder / "agents" / name / "soul.md").write_text(text, encoding="utf-8")
     return folder

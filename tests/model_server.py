@@ -29,6 +29,7 @@ class Call:
         fields = set(map(plain_name, self.schema["properties"]))
         kinds = {"words": "speak", "thought": "act", "diary": "night", "answer": "interview", "line": "narration"}
         kinds |= {"speaker": "chair", "decision": "summary", "headline_1": "chronicle", "verdict": "referee"}
+        kinds |= {"in_english": "screen"}
         return next((kind for name, kind in kinds.items() if name in fields), "planning")
 
     @property

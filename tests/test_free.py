@@ -26,6 +26,7 @@ HAPPENS = {"verdict": "happens", "effect": "none", "second_effect": "none", "who
 
 
 def soul(name, secret, front=""):
+    front = front if "age:" in front else f"age: 30\n{front}"
     return f"---\ncoins: 1000\n{front}\n---\nYou are {name}.\n\n## Secrets\n- {secret}\n"
 
 
@@ -200,14 +201,7 @@ def test_a_reply_that_overreaches_changes_nothing(play, model, line, fault):
     assert purses(town) == [1000, 1000] and not model.of_kind("referee")
 
 
-@pytest.mark.parametrize("line", [deed("I kiss her"), {"words": "Will you go out with me?"}])
-def test_nothing_romantic_is_done_or_said_to_a_child(play, model, line):
-    town = play(line, {"words": "Run along."}, bela="age: 15")
-    assert "romantic" in faults(town)[0] and not model.of_kind("referee")
-    assert not any(re.search("out to|love|marry", label) for label in model.of_kind("speak")[0].menu)
-
-
-def test_the_referee_stops_a_romantic_deed_that_no_pattern_knows(play):
+def test_the_referee_stops_a_romantic_deed_towards_a_child(play):
     town = play(deed("I serenade her"), verdict={"romantic": True, "account": "Asha sang."}, bela="age: 15")
     assert "between adults" in events(town, "deed_failed")[0].get("verdict")
 

@@ -186,7 +186,7 @@ def test_a_town_with_no_theme_looks_as_it_did_in_the_first_release(tmp_path):
     picture = still(atlas, atlas.manifest.scenery, atlas.manifest.town, 0.5)
     with Image.open(ROOT / "tests/stored/unthemed.png") as before:
         assert max(most for _, most in ImageChops.difference(picture, before).getextrema()) < 24
-    assert cast_looks(town)["r0"].stature == "adult"
+    assert cast_looks(town)["r0"].stature == "child"
     assert not floorplan(plots(town)["croft"]).beds
 
 

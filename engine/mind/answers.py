@@ -51,6 +51,10 @@ class Answer:
     goals: tuple[str, ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
     """Fields of the chosen tool that the reply fills in."""
+    concerns: tuple[str, ...] = ()
+    """The ids of any residents whom it is about, besides those in the scene."""
+    written: tuple[str, ...] = ()
+    """Every text in a model's reply, for the screen."""
 
 
 class Form(Protocol):

@@ -10,6 +10,7 @@ from engine.mind.abridgement import Abridgement
 from engine.mind.answers import Answer, Form, Invalid, fields_of
 from engine.mind.context import Context
 from engine.mind.own_words import Voices, own_words
+from engine.mind.screening import written_in
 from engine.mind.templates import render
 from engine.state.records import Attempt, Input, InputKind, Reply
 from engine.store.store import Store
@@ -81,7 +82,8 @@ def read(form: Form, reply: Reply, voices: Voices, abridgement: Abridgement | No
     for name in SPOKEN_FIELDS:
         if isinstance(said := fields.get(name), str):
             fields[name] = own_words(said, voices)
-    return form.read(reply.model_copy(update={"text": json.dumps(fields), "cut_off": False}))
+    answer = form.read(reply.model_copy(update={"text": json.dumps(fields), "cut_off": False}))
+    return replace(answer, written=written_in(fields, form.schema()))
 
 
 async def _inherited(models: Switchboard, store: Store, request: Request) -> Reply | None:

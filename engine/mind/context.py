@@ -47,6 +47,8 @@ class Context:
     """If not, even the soul and the question alone are too long, and no model may be asked."""
     day: Sequence[Experience] = ()
     recalled: Sequence[Logged] = ()
+    protected: Sequence[str] = ()
+    """Those in the scene who are not known to be adults. If there are any, the reply is screened."""
 
     @property
     def system(self) -> str:
@@ -92,6 +94,8 @@ class Gatherer:
             "moment": render(self.briefing, view=view, free=free),
             "question": question,
         }
+        if view.protected:
+            sections["moment"] += "\n" + render("protected.j2", view=view, protected=view.protected)
         end: float = reply_tokens + estimate_tokens(sections["moment"]) + estimate_tokens(question)
         limit = self.context_tokens(view)
         room = limit - TEMPLATE_TOKENS - estimate_tokens(sections["rules"] + sections["soul"] + sections["life"])
@@ -130,7 +134,7 @@ class Gatherer:
         past = _fit([*(self._dated(view, event) for event in recalled), *on_this_person], recall_tokens)
         sections["past"] = render("past.j2", recalled=past, diary=added)
         ordered = {name: sections[name] for name in SECTIONS if sections[name]}
-        return Context(view.id, ordered, memory, goals, diary.tail, fits, day, recalled[: len(past)])
+        return Context(view.id, ordered, memory, goals, diary.tail, fits, day, recalled[: len(past)], view.protected)
 
     def _fold(
         self, view: View, day: list[Experience], usual_room: float, room: float, *, short: bool, whole: bool

@@ -9,13 +9,14 @@ from typing import Any, Literal, TypedDict
 
 from engine.errors import TownError, suggestion
 from engine.llm.switchboard import Switchboard
-from engine.mind import habit
+from engine.mind import habit, screening
 from engine.mind.answers import Answer, Form, words_so_far
 from engine.mind.consult import MOST_ATTEMPTS, consult, request_for
 from engine.mind.context import Context
 from engine.mind.diary import DiaryDraft
 from engine.mind.kinds import KINDS, Decision, Means, Node, TurnKind
 from engine.mind.own_words import Voices
+from engine.mind.screening import ScreenForm
 from engine.mind.wave import Wave
 from engine.rules.outcome import Outcome
 from engine.rules.view import Summons, Turn, View
@@ -41,6 +42,8 @@ class Seat:
 class TurnState(TypedDict, total=False):
     seat: Seat
     decision: Decision
+    tries: list[Attempt]
+    """The askings of the turn's own question."""
     try_again: bool
     outcome: Outcome
 
@@ -125,30 +128,43 @@ class Minds:
         self._store.minds.enter(seat.id)
         question = seat.kind.gather(View(seat.tick, seat.summons.resident, seat.summons.task), seat.summons)
         seat.wave.looked()
-        return {"decision": Decision(question, question.instinct, seat.receipts)}
+        return {"decision": Decision(question, question.instinct, seat.receipts), "tries": []}
 
     async def _decide(self, state: TurnState) -> TurnState:
         decision, question = state["decision"], state["decision"].question
-        answer, try_again = await self._attempt(
-            state["seat"], question.context, question.form, decision.attempts, previewed=question.previewed
-        )
+        # Words that are still to be screened must not be seen as they stream in.
+        previewed = question.previewed and not question.context.protected
+        answer, try_again = await self._screened(state, question.context, question.form, state["tries"], previewed)
         if answer:
             decision.answer, decision.by = answer, "model"
         return {"try_again": try_again}
 
     async def _own_node(self, name: str, node: Node, state: TurnState) -> TurnState:
-        async def ask(context: Context, form: Form) -> Answer | None:
-            attempts: list[Attempt] = []
-            answer, try_again = None, True
-            while try_again:
-                answer, try_again = await self._attempt(state["seat"], context, form, attempts)
-            state["decision"].attempts += attempts
-            if attempts:
-                state["decision"].further[name] = f"{context.system}\n\n{context.user}"
-            return answer
-
-        await node(state["decision"], ask)
+        await node(state["decision"], partial(self._ask, name, state))
         return {}
+
+    async def _ask(self, name: str, state: TurnState, context: Context, form: Form) -> Answer | None:
+        """Puts a further question of the turn, whose prompt is recorded under `name`."""
+        answer, try_again, tries = None, True, list[Attempt]()
+        while try_again:
+            answer, try_again = await self._screened(state, context, form, tries)
+        if tries:
+            state["decision"].further[name] = f"{context.system}\n\n{context.user}"
+        return answer
+
+    async def _screened(
+        self, state: TurnState, context: Context, form: Form, tries: list[Attempt], previewed: bool = False
+    ) -> tuple[Answer | None, bool]:
+        """Asks once, and screens the answer if it needs that. Returns any answer, and whether to ask again."""
+        seat, attempts, asked = state["seat"], state["decision"].attempts, len(tries)
+        answer, try_again = await self._attempt(seat, context, form, tries, previewed=previewed)
+        position = len(attempts)
+        attempts += tries[asked:]
+        screen = answer and not isinstance(form, ScreenForm) and screening.prompt_for(seat.tick.town, context, answer)
+        if screen and (fault := screening.objection(await self._ask("screen", state, screen, ScreenForm()))):
+            tries[-1] = attempts[position] = tries[-1].model_copy(update={"fault": fault})
+            return None, fault == screening.ROMANTIC and len(tries) < MOST_ATTEMPTS
+        return answer, try_again
 
     async def _attempt(
         self, seat: Seat, context: Context, form: Form, attempts: list[Attempt], *, previewed: bool = False

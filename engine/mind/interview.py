@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from engine.errors import TownError
 from engine.llm.request import Failure, Priority
 from engine.llm.switchboard import Switchboard
-from engine.mind import plain_answers
-from engine.mind.answers import Answer, Invalid
+from engine.mind import plain_answers, screening
+from engine.mind.answers import Answer, Form, Invalid
 from engine.mind.consult import MOST_ATTEMPTS, read, request_for
 from engine.mind.context import Context, Gatherer
 from engine.mind.interview_form import InterviewForm
@@ -82,6 +82,10 @@ class Interviewer:
         context = self._gatherer.gather(view, asking, question, form.max_tokens, depth=3, whole_day=True)
         recalled = recall.search(self._gatherer.archive, resident, question, named, world.tick, MOST_CITED)
         answer, why = await self._consult(context, form, view.soul.front.model)
+        if answer and (screen := screening.prompt_for(view.town, context, replace(answer, concerns=tuple(named)))):
+            verdict, _ = await self._consult(screen, screening.ScreenForm(), view.soul.front.model)
+            if fault := screening.objection(verdict):
+                answer, why = None, f"The model's reply was of no use: {fault}."
         by: Decider = "model" if answer else "instinct"
         if answer:
             words, position, answered = answer.words, answer.choice, True
@@ -93,7 +97,7 @@ class Interviewer:
         rating = scale[0] + position if scale and position is not None else None
         return Interview(resident, words, by, recalled, why, world.tick, choice, rating, answered)
 
-    async def _consult(self, context: Context, form: InterviewForm, own_model: str | None) -> tuple[Answer | None, str]:
+    async def _consult(self, context: Context, form: Form, own_model: str | None) -> tuple[Answer | None, str]:
         """A model's answer, or else why there is none."""
         models, attempts = self._gatherer.models, list[Attempt]()
         souls = self._tick.town.souls

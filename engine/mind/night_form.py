@@ -36,6 +36,7 @@ class NightForm:
             memory=_sentences(fields.get("memory"), "memory"),
             goals=_sentences(fields.get("goals"), "goals") if self.with_goals else (),
             details={who: " ".join(_sentences(fields.get(name), name)) for name, who in self.people.items()},
+            concerns=tuple(self.people.values()),
         )
 
 

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Callable, Collection, Mapping, Sequence
+from random import Random
 from typing import Any
 
 from engine.errors import TownError
@@ -18,6 +19,7 @@ from engine.text import one_line, shorten
 
 MAX_PREMISE_CHARACTERS, MAX_CAST = 400, 20
 MOST_TRIES = 4
+WORKING_AGES = (26, 60)
 NAME, PHRASE, SENTENCE, PARAGRAPH = 28, 44, 140, 320
 """Lengths in characters. A name or a phrase is not made into a sentence."""
 VENUES: dict[Purpose, tuple[int, str]] = {
@@ -79,6 +81,7 @@ class Planner:
             member = draft.characters[-1]
             member.prose = render("plan_member_soul.j2", member=member, cares_about=reply["cares_about"])
             member.pretend_tools = [reply["tool"]]
+            member.circumstances["age"] = Random(member.name).randint(*WORKING_AGES)
         await self._link(draft, ("friendship", "grudge"))
         return draft
 

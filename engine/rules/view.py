@@ -79,6 +79,14 @@ class View:
     def conversation(self) -> Conversation | None:
         return self.world.conversations.get(self.task.conversation) if self.task else None
 
+    @cached_property
+    def protected(self) -> list[str]:
+        """Those in this scene, the resident included, who are not known to be adults."""
+        talk, meeting, souls = self.conversation, self.world.meeting, self.town.souls
+        scene = [self.id, self.other, *(talk.members if talk else ()), *(meeting.members if meeting else ())]
+        scene += talk.listeners if talk and self.in_chat else ()
+        return [who for who in dict.fromkeys(scene) if who in souls and not souls[who].is_adult]
+
     @property
     def depth(self) -> int:
         return len(self.conversation.messages) if self.conversation else 0

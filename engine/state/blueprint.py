@@ -198,6 +198,9 @@ class Blueprint:
         for one, other in ((self.find(crush.by), self.find(crush.to)) for crush in opening.crushes):
             if one and other and (why := objection(self.souls[one], "partner", self.souls[other], self.family)):
                 yield Dangling(f"world/town.toml: [opening] crushes names {self.souls[other].name}, {why}.", False)
+            elif one and other and not (self.souls[one].is_adult and self.souls[other].is_adult):
+                both = f"{self.souls[one].name} and {self.souls[other].name}"
+                yield Dangling(f"world/town.toml: [opening] crushes is left out for {both}. State both ages.", True)
         named: list[str | None] = [name for pair in pairs for name in (pair.by, pair.to)]
         named += [name for known in opening.knows for name in (known.by, *known.about)]
         yield from self._residents("world/town.toml", "[opening]", named)

@@ -87,6 +87,11 @@ class Soul:
         return self.is_pupil if self.age is None else self.age < ADULT_AGE
 
     @property
+    def is_adult(self) -> bool:
+        """Known to be one. Somebody whose age is unknown is neither an adult nor a child."""
+        return self.age is not None and self.age >= ADULT_AGE
+
+    @property
     def weekly_income(self) -> float:
         """What comes in without work."""
         return self.front.pension + self.front.income

@@ -27,6 +27,7 @@ from engine.store.recasting import write_out
 WORLD_FILES = ("town.toml", "map.json", "events.json", "lives.toml")
 PORTRAITS = (".png", ".jpg", ".jpeg", ".webp")
 # No separator, nothing that Windows forbids, and no leading dot.
+EXTRAS_AGES = (22, 60)
 _FOLDER_NAME = re.compile(r"[^\W_][^/\\:*?\"<>|\x00-\x1f]{0,58}(?<![. ])")
 
 
@@ -138,7 +139,11 @@ def _extras(town: Blueprint) -> Iterator[tuple[str, str]]:
         front = luck.choice(earners or jobs or [FrontMatter()]).model_dump(
             mode="json", include={"routine", "home", "job", "wage"}
         )
-        front |= {"name": name, "traits": {trait: luck.randint(1, 9) / 10 for trait in TRAITS}}
+        front |= {
+            "name": name,
+            "age": Random(name).randint(*EXTRAS_AGES),
+            "traits": {trait: luck.randint(1, 9) / 10 for trait in TRAITS},
+        }
         habits, goals, secrets = (
             [line.replace("{name}", name) for line in luck.sample(lines, min(wanted, len(lines)))]
             for lines, wanted in ((extras.habits, 3), (extras.goals, 1), (extras.secrets, 1))

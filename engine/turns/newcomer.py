@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.mind.answers import Answer, Invalid, fields_of, object_schema, prose, text_schema
+from engine.mind.answers import Answer, fields_of, object_schema, prose, text_schema
 from engine.mind.context import Context
-from engine.mind.decency import is_romantic
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
 from engine.mind.templates import render
 from engine.rules.lives import newcomers
@@ -13,7 +12,6 @@ from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.view import Summons, Turn, View
 from engine.state.records import Reply
 from engine.store.minds import Notes
-from engine.store.search_terms import words_of
 
 CHARACTERS = {"life": 360, "voice": 140, "goal": 120, "secret": 140}
 
@@ -21,8 +19,6 @@ CHARACTERS = {"life": 360, "voice": 140, "goal": 120, "secret": 140}
 @dataclass(frozen=True)
 class SoulForm:
     name: str
-    neighbours: frozenset[str]
-    """Their first names. A stranger's past can hold nothing that the record would have to hold too."""
     max_tokens = 400
 
     def schema(self) -> dict[str, Any]:
@@ -31,8 +27,6 @@ class SoulForm:
     def read(self, reply: Reply) -> Answer:
         fields = fields_of(reply)
         soul = {field: prose(fields.get(field), field, length) for field, length in CHARACTERS.items()}
-        if any(is_romantic(text) and self.neighbours & set(words_of(text)) for text in soul.values()):
-            raise Invalid("it gave the newcomer a romance with somebody who lives here")
         if self.name not in soul["secret"]:
             soul["secret"] = f"{self.name} has a secret: ‘{soul['secret'].rstrip('.')}’"
         return Answer(soul["life"], details=soul)
@@ -45,9 +39,10 @@ class WritingANewcomer(TurnKind):
     def gather(self, view: View, summons: Summons) -> Question:
         stranger = newcomers.imagine(view.tick, newcomers.rooms_due(view.world)[0])
         sections = {"rules": render("planner.j2"), "question": render("newcomer.j2", view=view, stranger=stranger)}
-        context = Context(view.id, sections, Notes((), (), ""), Notes((), (), ""), "", fits=True)
-        neighbours = frozenset(name for state in view.world.residents.values() for name in words_of(state.name)[:1])
-        return Question(context, [], SoulForm(stranger.name, neighbours), Answer(""))
+        context = Context(
+            view.id, sections, Notes((), (), ""), Notes((), (), ""), "", fits=True, protected=view.protected
+        )
+        return Question(context, [], SoulForm(stranger.name), Answer(""))
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         room, written = newcomers.rooms_due(turn.world)[0], decision.answer.details

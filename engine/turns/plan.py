@@ -29,6 +29,8 @@ class PlanForm:
     """Its answer's `details` hold `plan`: each intention's position in `labels`, with its reason."""
 
     labels: Sequence[str]
+    people: Sequence[str]
+    """For each label, the id of the person whom it is about, or an empty string."""
     characters: int = REASON_CHARACTERS
     max_tokens = 400
 
@@ -43,7 +45,7 @@ class PlanForm:
             if position < len(self.labels) and position not in plan:
                 plan[position] = prose(fields.get(f"why_{slot}"), f"why_{slot}", self.characters)
         thought = next(iter(plan.values()), None) or prose(fields.get("why_first"), "why_first", self.characters)
-        return Answer(thought, details={"plan": list(plan.items())})
+        return Answer(thought, details={"plan": list(plan.items())}, concerns=tuple(self.people[at] for at in plan))
 
 
 @turn_kind
@@ -54,7 +56,10 @@ class Planning(Refereed):
         legal, free = intentions.conceivable(view), self.is_free(view)
         shortlist = instinct.shortlist(view, legal, view.config.mind.menu_size + LONGER_THAN_A_MENU)
         menu = widened(view, shortlist, legal) if free else shortlist
-        form = PlanForm([option.label for option in menu], FREE_REASON_CHARACTERS if free else REASON_CHARACTERS)
+        people = [str(getattr(option.action, "cast", {}).get("other", "")) for option in menu]
+        form = PlanForm(
+            [option.label for option in menu], people, FREE_REASON_CHARACTERS if free else REASON_CHARACTERS
+        )
         # In free mode the order would tell a model what instinct likes.
         asking = render("day_plan.j2", view=view, menu=[*sorted(form.labels), NOTHING], free=free)
         context = self.means.gatherer.gather(view, asking, "", form.max_tokens)

@@ -10,14 +10,12 @@ from engine.mind.answers import (
     RESOLVE,
     Answer,
     ChoiceForm,
-    Form,
     Invalid,
     line_field,
     object_schema,
     one_of,
     text_schema,
 )
-from engine.mind.decency import is_an_advance
 from engine.mind.kinds import Decision, Question, turn_kind
 from engine.mind.particulars import Particulars
 from engine.mind.templates import render
@@ -58,25 +56,6 @@ class GuidedLineForm:
         return Answer(answer.words, position, details={"unsaid": particulars.missing_from(answer.words)})
 
 
-@dataclass(frozen=True)
-class WithAChild:
-    """A line's form, where the speaker or the listener is under 18."""
-
-    form: Form
-
-    @property
-    def max_tokens(self) -> int:
-        return self.form.max_tokens
-
-    def schema(self) -> dict[str, Any]:
-        return self.form.schema()
-
-    def read(self, reply: Reply) -> Answer:
-        if is_an_advance((answer := self.form.read(reply)).words):
-            raise Invalid("nothing romantic may be said to or by a child")
-        return answer
-
-
 @turn_kind
 class Speaking(Refereed):
     name = "speak"
@@ -85,13 +64,10 @@ class Speaking(Refereed):
         legal = self.means.ruleset.menu(view)
         menu = instinct.shortlist(view, legal)
         if self.is_free(view):
-            question = self._free(view, menu, legal)
-        else:
-            # Whether to say yes or no is never instinct's to settle.
-            answers = [option for option in legal if isinstance(option.action, scenes.AnswerMove)]
-            question = self.guided(view, instinct.with_all(view, menu, answers))
-        has_a_child = view.soul.is_child or view.town.souls[view.other].is_child
-        return replace(question, form=WithAChild(question.form)) if has_a_child else question
+            return self._free(view, menu, legal)
+        # Whether to say yes or no is never instinct's to settle.
+        answers = [option for option in legal if isinstance(option.action, scenes.AnswerMove)]
+        return self.guided(view, instinct.with_all(view, menu, answers))
 
     def guided(self, view: View, menu: list[Option]) -> Question:
         """Someone who came for a move has chosen already, and is asked only for its words."""

@@ -50,6 +50,7 @@ def file_findings(root: Path) -> Iterator[Finding]:
         *folder.skipped,
         *(note for file, encoding in folder.saved_as.items() for note in _encoding(file, encoding)),
         *(note for soul in souls for note in _own_files(root, soul.id)),
+        *_unknown_ages(souls),
         *_too_long(souls),
         *_unstated_family(town),
         *([] if survey.unread else [*_oddities(town), *art_notes(town), *interventions.slips(town)]),
@@ -69,8 +70,9 @@ def _unsuited(survey: Survey) -> list[str]:
 
 def _understood(survey: Survey, soul: Soul, encoding: str) -> Iterator[Finding]:
     town, living = survey.town, survey.town.livings[soul.id]
-    stage = "a child" if soul.is_child else "retired" if soul.is_retired else "adult"
-    who = [soul.name, *([] if soul.age is None else [str(soul.age)]), stage, str(soul.pronouns)]
+    stage = "a child" if soul.is_child else "adult" if soul.is_adult else "age unknown"
+    stages = [stage] if not soul.is_retired else ["retired"] if soul.is_adult else [stage, "retired"]
+    who = [soul.name, *([] if soul.age is None else [str(soul.age)]), *stages, str(soul.pronouns)]
     job = living.job.name + " (owner)" * (town.owner(living.job) == soul.id) if living.job else "none"
     job += f"; school {living.school.name if living.school else 'at home'}" * ("school" in living.routine.day.values())
     parts = [
@@ -105,6 +107,17 @@ def _own_files(root: Path, resident: str) -> Iterator[str]:
             yield str(error)
         else:
             yield from list(minds.troubles(file, found)) or _encoding(file, saved_as(found))
+
+
+def _unknown_ages(souls: list[Soul]) -> Iterator[str]:
+    unknown = [soul for soul in souls if not (soul.is_adult or soul.is_child)]
+    for soul in unknown[:MOST_SPELT_OUT]:
+        yield (
+            f"agents/{soul.id}/soul.md: {soul.name}'s age is unknown, so they have no part in romance and go out only "
+            'with family. Add a line such as "age: 34" to the front matter, between two lines of --- at the top.'
+        )
+    if rest := unknown[MOST_SPELT_OUT:]:
+        yield f"The ages of these are unknown too: {listed([soul.id for soul in rest])}."
 
 
 def _too_long(souls: list[Soul]) -> Iterator[str]:

@@ -42,7 +42,7 @@ class Appearance:
 def cast_looks(town: Blueprint) -> dict[str, Appearance]:
     """Past MOST_LOOKS, residents share. Those whose souls describe them most fully keep their own, and children."""
     souls, style = town.souls, style_of(town)
-    young = {who for who, soul in souls.items() if _is_drawn_young(soul, town)}
+    young = {who for who, soul in souls.items() if soul.is_child}
     ranked = sorted(souls, key=lambda who: (-len(souls[who].front.look.model_fields_set), who))
     own = {*ranked[:MOST_LOOKS]}
     # Children share only with children, and adults with adults, so there must be one of each to share.
@@ -50,10 +50,6 @@ def cast_looks(town: Blueprint) -> dict[str, Appearance]:
     looks = {who: _appearance(souls[who], town, style, is_young=who in young) for who in ranked if who in own}
     racks = {kind: [look for who, look in looks.items() if (who in young) == kind] for kind in (True, False)}
     return looks | {who: Random(f"look:{who}").choice(racks[who in young]) for who in ranked if who not in own}
-
-
-def _is_drawn_young(soul: Soul, town: Blueprint) -> bool:
-    return soul.is_child and (town.is_themed or soul.front.age is not None)
 
 
 def _appearance(soul: Soul, town: Blueprint, style: Style, *, is_young: bool) -> Appearance:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from engine.rules.lives import moves, scenes
+from engine.rules.lives import moves, scenes, standing
 from engine.rules.lives.effect import in_days
 from engine.rules.lives.effects.money import Pay
 from engine.rules.lives.repertoire import Move, repertoire_of
@@ -148,7 +148,8 @@ class InOwnWords(Speech, frozen=True):
         room = view.depth + LINES_TO_GET_AN_ANSWER - (matter.kind == "why") <= view.config.talk.max_depth
         if room if awaited else matter.kind == "question" or not matter.binding:
             yield Option(f"just talk to {view.other_name}", cls(), 0)
-            if conversation and conversation.listeners and not view.in_chat:
+            is_overheard = conversation and conversation.listeners and not view.in_chat
+            if is_overheard and standing.may_be_alone(view.town, view.id, view.other):
                 yield Option(f"draw {view.other_name} aside, out of earshot, and talk", cls(aside=True), 0)
 
     def obstacle(self, view: View) -> str | None:

@@ -5,7 +5,7 @@ from engine.rules.lives.changes import announce
 from engine.rules.lives.effect import Warrant
 from engine.rules.lives.effects.fortunes import WageSet, hand_over
 from engine.rules.lives.effects.public import LeaveOffice, TakeOffice
-from engine.state.blueprint import Blueprint
+from engine.rules.society import promises
 from engine.state.events import Event
 from engine.state.lives import BondKind, Office, Premises
 from engine.state.sums import exact
@@ -29,7 +29,7 @@ def follow_the_files(tick: Tick) -> None:
     for resident in unsettled:
         me, living = tick.world.residents[resident], tick.town.livings[resident]
         me.home, me.job, me.wage = living.home.id, living.job.id if living.job else None, living.wage
-        me.declared = _declared(tick.town, resident)
+        me.declared = _declared(tick, resident)
     for resident in unsettled:
         relation, _, loved = tick.world.residents[resident].declared["partner"].partition("/")
         if loved in tick.world.residents and not any(standing.partner(tick.world, who) for who in (resident, loved)):
@@ -38,16 +38,35 @@ def follow_the_files(tick: Tick) -> None:
     for resident in tick.everyone():
         me, places = tick.world.residents[resident], tick.town.map.places
         if (
-            (now := _declared(tick.town, resident)) != me.declared
+            (now := _declared(tick, resident)) != me.declared
             or me.home not in places
             or (me.job or me.home) not in places
         ):
             _edited(tick, resident, now)
+        if tick.town.souls[resident].is_child:
+            _shield(tick, resident)
 
 
-def _declared(town: Blueprint, resident: str) -> dict[str, str]:
-    living = town.livings[resident]
-    loved = (f"{relation}/{who}" for who, relation in town.family.get(resident, {}).items() if relation in _BONDS)
+def _shield(tick: Tick, child: str) -> None:
+    """Somebody who was taken for an adult turns out to be a child. What that allowed comes to an end."""
+    world = tick.world
+    if (partner := standing.partner(world, child)) and (was := world.bond(child, partner)):
+        edit = tick.record(FileEdited(file=f"agents/{child}/soul.md", what="age"))
+        announce(tick, changes.Parted(actor=child, other=partner, was=was), edit)
+    for plan in [it for it in world.promises.values() if it.kind == "plan" and child in (it.by, it.to)]:
+        if not standing.may_be_alone(tick.town, plan.by, plan.to):
+            promises.release(tick, plan, f"{world.name(child)} is a child")
+
+
+def _declared(tick: Tick, resident: str) -> dict[str, str]:
+    """A stated marriage counts at once. A stated couple waits until both are known to be adults."""
+    town, living, was = tick.town, tick.town.livings[resident], tick.world.residents[resident].declared.get("partner")
+    loved = (
+        f"{relation}/{who}"
+        for who, relation in town.family.get(resident, {}).items()
+        if relation in _BONDS
+        if relation == "spouse" or was == f"{relation}/{who}" or standing.may_love(town, resident, who)
+    )
     job = living.job.id if living.job else ""
     return {"home": living.home.id, "job": job, "wage": str(living.wage), "partner": next(loved, "")}
 
@@ -88,11 +107,7 @@ def _repartner(tick: Tick, resident: str, declared: str, edit: Event) -> None:
     for one in filter(None, (resident, new)):
         if (old := standing.partner(world, one)) and old not in (resident, new) and (was := world.bond(one, old)):
             announce(tick, changes.Parted(actor=one, other=old, was=was), edit)
-    if (
-        new in world.residents
-        and world.bond(resident, new) != _BONDS[relation]
-        and standing.may_love(tick.town, resident, new)
-    ):
+    if new in world.residents and world.bond(resident, new) != _BONDS[relation]:
         announce(tick, changes.Bonded(actor=resident, other=new, change=_BONDS[relation]), edit)
         _join_family(tick, resident)
 

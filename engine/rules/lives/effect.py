@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self, get_type_hints
 
 from pydantic import BaseModel, ValidationInfo, field_validator
 
+from engine.rules.lives import standing
 from engine.rules.lives.formulas import EFFECTS, LARGEST_NUMBER, Shape, Signature
 from engine.rules.lives.scope import OUTSIDE
 from engine.state.blueprint import Blueprint
@@ -40,6 +41,8 @@ class Effect(BaseModel, frozen=True, extra="forbid"):
     name: ClassVar[str]
     binds: ClassVar[tuple[str, ...]] = ()
     may_be_outside: ClassVar[tuple[str, ...]] = ()
+    brings_together: ClassVar[tuple[str, ...]] = ()
+    """The two fields whose residents it puts alone together, if it does."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
@@ -78,6 +81,9 @@ class Effect(BaseModel, frozen=True, extra="forbid"):
                 people += [value] if shape.kind == "person" else []
         if len(set(people)) < len(people):
             return "it takes two different people"
+        together = [who for name in self.brings_together if (who := getattr(self, name))]
+        if together[1:] and not standing.may_be_alone(warrant.tick.town, *together):
+            return "only family, two adults or two children may go off together"
         if warrant.consenting is not None and not self.is_allowed(warrant.tick, warrant.consenting):
             return "it is not theirs to decide"
         return self.hindrance(warrant.tick)

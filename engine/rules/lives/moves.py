@@ -109,14 +109,14 @@ def prospects(
     """Each way to make one of `moves` towards the `other`, or alone, that serves one of `aims` or none."""
     aims = view.world.ambitions_of(view.id) if aims is None else aims
     people: Cast = {"actor": view.id, "other": other} if other else {"actor": view.id}
-    towards, all_are_adults = f"/{other}", not _has_a_child(view, other)
+    towards, all_are_adults = f"/{other}", not view.protected and view.town.souls[other or view.id].is_adult
     on_hold = {key.removesuffix(towards) for key in view.me.on_hold if key.endswith(towards)}
     kinds, alone = {aim.kind for aim in aims}, not other
     for move in moves:
         table = move.table
         if move.alone != alone or move.name in on_hold:
             continue
-        if (table.romantic or not all_are_adults) and not suits(view, move, other):
+        if (move.is_romantic or not all_are_adults) and not suits(view, move, other):
             continue
         served = () if kinds.isdisjoint(table.serves) else [aim for aim in aims if _serves(move, aim, other)]
         seen = []
@@ -235,13 +235,13 @@ def _warrant(scope: Scope, cause: Event | int | None, present: Sequence[str]) ->
 
 
 def suits(view: View, move: Move, other: str) -> bool:
-    if move.table.romantic:
-        return standing.may_love(view.town, view.id, other) if other else not view.soul.is_child
-    return move.table.children or not _has_a_child(view, other)
-
-
-def _has_a_child(view: View, other: str) -> bool:
-    return view.soul.is_child or (bool(other) and view.town.souls[other].is_child)
+    """Whether the ages and the kinship of those in the scene allow a move."""
+    town = view.town
+    if move.is_romantic:
+        return not view.protected and (not other or standing.may_love(town, view.id, other))
+    if move.is_an_outing and other and not standing.may_be_alone(town, view.id, other):
+        return False
+    return move.table.children or not (view.soul.is_child or (other and town.souls[other].is_child))
 
 
 def served_by(move: Move, scope: Scope) -> int | None:

@@ -74,7 +74,8 @@ def imagine(tick: Tick, room: EmptyRoom, life: str = "") -> Stranger:
     luck.shuffle(names)
     numbered = (f"{names[0]} {number}" for number in range(2, len(taken) + 3))
     name = next(name for name in (*names, *numbered) if _folder(name) not in taken and not town.find(name))
-    adults = [who for who in tick.everyone() if not town.souls[who].is_child] or tick.everyone()
+    adults = [who for who in tick.everyone() if town.souls[who].is_adult]
+    adults = adults or [who for who in tick.everyone() if not town.souls[who].is_child] or tick.everyone()
     knows, tie = luck.choice(adults), luck.choice(sorted(stock.ties))
     over, age = luck.choice(stock.ties[tie]), luck.randint(*AGES)
     workers = [who for who in adults if town.livings[who].job and (town.souls[who].age or 0) < standing.RETIRING_AGE]

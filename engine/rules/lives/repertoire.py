@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from engine.errors import TownError, suggestion
@@ -18,6 +19,8 @@ CONDITIONS, CONSEQUENCES = ("achieved", "failed", "abandoned", "at_deadline"), (
 AMBITION_ROLES = [role for role in ROLES if role not in ("time", "item")]
 SPOKEN_SLOTS = ("actor", "other", "past")
 _ANYBODYS = ("outside",)
+_ROMANTIC = ("couple", "spouse", "win_heart")
+"""The kinds of bond and of ambition that make a move romantic, whatever its table says."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,10 @@ class Move:
     step: Step
     answers: dict[str, Step]
     at_will: AtWill | None
+    is_romantic: bool
+    """Its table says so, or one of its effects is romantic."""
+    is_an_outing: bool
+    """One of its effects puts the two alone together."""
 
     @cached_property
     def alone(self) -> bool:
@@ -119,6 +126,8 @@ class Proofreader:
     names: Names
     faults: list[str]
     roles: Collection[str] = ()
+    met: list[tuple[Any, dict[str, str]]] = field(default_factory=list)
+    """The class of each effect that has been read, with its arguments as they were written."""
 
     @contextmanager
     def at(self, source: str) -> Iterator[Reader]:
@@ -145,6 +154,7 @@ class Proofreader:
                     if consenting is not None and bound not in (*consenting, *_ANYBODYS):
                         raise Fault(f"it binds {bound}, whose turn this is not. Put it under an answer of theirs.")
                 made.append(make)
+                self.met.append((effect, written))
         return tuple(made)
 
     def texts(self, texts: Sequence[str | None], *extra: str) -> None:
@@ -251,7 +261,9 @@ def _move(name: str, table: tables.MoveTable, built_in: bool, reading: Proofread
         key: _step(f"{name}.{key}", answer, tuple(map(reading.formula, answer.when)), reading, people)
         for key, answer in table.answers.items()
     }
-    return Move(name, table, built_in, tuple(glance), roles, step, answers, _at_will(table, reading))
+    romantic = table.romantic or any(written.get("kind", "").strip("'") in _ROMANTIC for _, written in reading.met)
+    outing = any(it.brings_together and set(it.brings_together) <= written.keys() for it, written in reading.met)
+    return Move(name, table, built_in, tuple(glance), roles, step, answers, _at_will(table, reading), romantic, outing)
 
 
 def _at_will(table: tables.MoveTable, reading: Proofreader) -> AtWill | None:

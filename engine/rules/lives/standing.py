@@ -12,9 +12,19 @@ def partner(world: WorldState, resident: str) -> str | None:
 
 
 def may_love(town: Blueprint, one: str, other: str) -> bool:
-    """Never a child, and never kin."""
+    """Romance takes two people who are known to be adults, and who are not kin."""
     kin = town.family.get(one, {}).get(other) not in (None, "spouse", "partner")
-    return one != other and not (kin or town.souls[one].is_child or town.souls[other].is_child)
+    return one != other and not kin and town.souls[one].is_adult and town.souls[other].is_adult
+
+
+def may_be_alone(town: Blueprint, one: str, other: str) -> bool:
+    """One may take the other out or home if they are family, two known adults, or two known children."""
+    both = town.souls[one], town.souls[other]
+    return other in town.family[one] or all(it.is_adult for it in both) or all(it.is_child for it in both)
+
+
+def may_work_at(town: Blueprint, resident: str, place: str) -> bool:
+    return town.souls[resident].is_adult or town.map.places[place].known_kind != "pub"
 
 
 def household(world: WorldState, resident: str) -> list[str]:

@@ -135,6 +135,7 @@ class Neighbourhood(Ruleset):
 
 
 def _adopt_ambitions(tick: Tick) -> None:
+    ambitions.drop_forbidden(tick)
     for resident in tick.everyone():
         wishes.adopt_declared(tick, resident)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.rules.lives import standing
 from engine.rules.tool import Option
 from engine.rules.view import View
 from engine.rulesets.neighbourhood import takings
@@ -41,7 +42,9 @@ class Work(Errand, frozen=True):
             yield from cls._stint(view, job, view.living.wage, "work")
         if job is None or view.short:
             for place in view.town.map.locations:
-                if place.odd_job and not has_job and view.is_open(place, view.ticks_to(place)):
+                if not place.odd_job or has_job or not standing.may_work_at(view.town, view.id, place.id):
+                    continue
+                if view.is_open(place, view.ticks_to(place)):
                     yield from cls._stint(view, place, view.config.money.odd_job_wage, place.odd_job)
 
     @classmethod

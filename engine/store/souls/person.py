@@ -6,6 +6,7 @@ from functools import cached_property
 
 from engine.state.family import Relation
 from engine.state.pronouns import HE, SHE, Pronouns, pronouns_in
+from engine.state.soul import ADULT_AGE
 
 _UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
 seventeen eighteen nineteen""".split()  # noqa: SIM905
@@ -40,14 +41,16 @@ _AGES = (
     rf"(?:$| years| who| with| from| in| at)",
     rf"{_MODIFIERS}aged? {NUMBER}",
 )
+_OPENING = r"(?:^|[.!?,।] |[。，])"
+"""Where a clause begins. After a colon or a quotation mark, the "I" may be somebody else's."""
 _AGE_LINES = (
     rf"(?:^|[\[{{;|+,.)] ?)[-*_• ]{{0,8}}age[*_ ]*[:=(][*_\" ]*{NUMBER}",
     rf"(?:^|[.!?] )you(?: have|['’]ve)? (?:only )?just turned {NUMBER}",
-    r"\b(?:тебе|мне|вам) (\d{1,3}) (?:лет|год)",
-    r"\b(?:tienes|tengo|tens|tenho|hai|ho|tu as|j['’]ai|vous avez) (\d{1,3}) (?:años|anos|anni|ans)\b",
-    r"\b(?:du bist|ich bin) (\d{1,3}) jahre",
-    r"(?:तुम्हारी|मेरी|आपकी) उम्र (\d{1,3})",
-    r"[你我](?:今年)?(\d{1,3})[岁歲]",
+    rf"{_OPENING}(?:тебе|мне|вам) (\d{{1,3}}) (?:лет|год)",
+    rf"{_OPENING}(?:tienes|tengo|tens|tenho|hai|ho|tu as|j['’]ai|vous avez) (\d{{1,3}}) (?:años|anos|anni|ans)\b",
+    rf"{_OPENING}(?:du bist|ich bin) (\d{{1,3}}) jahre",
+    rf"{_OPENING}(?:तुम्हारी|मेरी|आपकी) उम्र (\d{{1,3}})",
+    rf"{_OPENING}[你我](?:今年)?(\d{{1,3}})[岁歲]",
 )
 _SCHOOL = r"(?:(?:primary|elementary|middle|junior|high|secondary)[- ])"
 _PUPILS = (
@@ -90,11 +93,13 @@ class Person:
 
     @cached_property
     def age(self) -> int | None:
+        """None also where the prose gives both a child's age and an adult's, since one of them is somebody else's."""
         found = [
-            *(re.search(pattern, self._text, re.IGNORECASE | re.MULTILINE) for pattern in _AGE_LINES),
+            *(age for pattern in _AGE_LINES for age in re.finditer(pattern, self._text, re.IGNORECASE | re.MULTILINE)),
             *(re.match(pattern, phrase, re.IGNORECASE) for phrase in self._descriptions for pattern in _AGES),
         ]
-        return next((number(age[1]) for age in found if age), None)
+        ages = [number(age[1]) for age in found if age]
+        return ages[0] if len({age < ADULT_AGE for age in ages}) == 1 else None
 
     @property
     def is_pupil(self) -> bool:

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from engine.mind.answers import Invalid
-from engine.mind.decency import is_romantic
 from engine.rules.lives.standing import may_love
 from engine.rules.view import View
 from engine.store.search_terms import terms_found, terms_of, words_of
@@ -41,7 +40,7 @@ class Bounds:
     coins: float
     names: Mapping[str, str]
     off_limits: frozenset[str]
-    children: frozenset[str]
+    is_guarded: bool
     held: tuple[Claim, ...]
     hidden: tuple[Claim, ...]
     has_small_change: bool = False
@@ -57,7 +56,7 @@ class Bounds:
             view.me.coins,
             {who: world.name(who).split()[0].casefold() for who in others},
             frozenset(who for who in others if not may_love(view.town, view.id, who)),
-            frozenset(who for who in world.residents if view.town.souls[who].is_child),
+            bool(view.protected),
             tuple(Claim(it.id, it.about or "", beliefs[it.id].claim) for it in secrets if it.id in beliefs),
             tuple(
                 Claim(it.id, it.about or "", it.text) for it in secrets if it.id not in beliefs and it.kind == "secret"
@@ -74,8 +73,6 @@ class Bounds:
 
     def check_deed(self, deed: str, prompt: str) -> None:
         self.check_words(deed, prompt)
-        if self.forbids_romance(deed):
-            raise Invalid("a romantic deed can only be between adults who are not kin")
         if self.decides_for_another(deed):
             raise Invalid("it decided what somebody else does; you may only ask them")
 
@@ -89,16 +86,10 @@ class Bounds:
             )
         )
 
-    def forbids_romance(self, text: str, *, known_to_be: bool = False, whom: str = "") -> bool:
-        involved = {self.listener, whom, *self.named_in(text)}
-        return (known_to_be or is_romantic(text)) and (
-            self.speaker in self.children or bool(involved & self.off_limits)
-        )
-
-    def check_subject(self, text: str, whom: str = "") -> None:
-        """Of a move's terms or a lie. Kin may speak of each other's love affairs."""
-        if is_romantic(text) and self.children & {self.speaker, self.listener, whom, *self.named_in(text)}:
-            raise Invalid("nothing romantic may involve a child")
+    def allows_romance(self, text: str, whom: str) -> bool:
+        """It must be plain who it is with, and everybody involved must be an adult who is not kin."""
+        involved = {self.listener, whom, *self.named_in(text)} - {""}
+        return bool(involved) and not (self.is_guarded or involved & self.off_limits)
 
     def named_in(self, text: str) -> list[str]:
         words = words_of(text)

@@ -64,4 +64,5 @@ class WithADeed:
         if self.position not in (answer.choice, *dict(answer.details.get("plan", ()))):
             return answer
         proposal = Proposal.checked(deed_in(fields_of(reply)), self.hearing, self.prompt)
-        return replace(answer, details={**answer.details, "deed": proposal})
+        named = self.hearing.bounds.named_in(proposal.deed)
+        return replace(answer, details={**answer.details, "deed": proposal}, concerns=(*answer.concerns, *named))

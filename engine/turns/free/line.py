@@ -150,7 +150,9 @@ class FreeLineForm:
             passing = replace(passing, pays=pays, promises=promises)
         if isinstance(action, scenes.AnswerMove):
             details["sum"] = self._sum(fields, "sum") or passing.pays
-        return replace(spoken, details={"line": action, "in_passing": passing, **details})
+        named = [who for name, who in self.people.items() if name == fields.get("person")]
+        concerns = (*named, *bounds.named_in(f"{words} {about} {fields.get('deed')}"))
+        return replace(spoken, details={"line": action, "in_passing": passing, **details}, concerns=concerns)
 
     def _in_passing(self, fields: Mapping[str, Any], words: str, about: str) -> InPassing:
         """What the words plainly do counts, even if the reply forgot to declare it."""
@@ -191,10 +193,9 @@ class FreeLineForm:
         return named if self.hearing.bounds.has_small_change else round(named)
 
     def _lie(self, fields: Mapping[str, Any], claim: str) -> MadeUp:
-        bounds, name = self.hearing.bounds, self._required(fields, "person", list(self.people))
+        name = self._required(fields, "person", list(self.people))
         if not claim:
             raise Invalid('"about" did not give the lie')
-        bounds.check_subject(claim, self.people[name])
         return MadeUp(
             victim=self.people[name], claim=claim if name in claim else f"there is a story about {name}: {claim}"
         )
@@ -208,7 +209,6 @@ class FreeLineForm:
         if "terms" in move.blanks:
             if not about:
                 raise Invalid('"about" was empty, and that choice needs it')
-            self.hearing.bounds.check_subject(about)
             cast["terms"] = about
         if "third" in move.blanks:
             cast["third"] = self.people[self._required(fields, "person", list(self.people))]

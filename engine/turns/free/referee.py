@@ -73,7 +73,7 @@ class VerdictForm:
         bounds.check_words(account, deed)
         position = optional(fields, "whom", list(self.people))
         whom = "" if position is None else list(self.people.values())[position]
-        if bounds.forbids_romance(f"{deed} {account}", known_to_be=fields.get("romantic") is True, whom=whom):
+        if fields.get("romantic") is not False and not bounds.allows_romance(f"{deed} {account}", whom):
             return _answer(Ruling(deed, False, "a romantic deed can only be between adults who are not kin"))
         if not pick(fields, "verdict", VERDICTS):
             return _answer(Ruling(deed, False, account))

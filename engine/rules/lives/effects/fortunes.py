@@ -62,6 +62,8 @@ class Hire(Effect, frozen=True):
     def hindrance(self, tick: Tick) -> str | None:
         if tick.town.souls[self.who].is_child:
             return "a child holds no job"
+        if not standing.may_work_at(tick.town, self.who, self.place):
+            return "only adults work in a bar"
         if tick.world.residents[self.who].job == self.place:
             return "they work there already"
         return None if standing.has_vacancy(tick.world, tick.town, self.place) else "there is no vacancy"
@@ -110,7 +112,7 @@ class LeaveJob(Effect, frozen=True):
 class MoveHome(Effect, frozen=True):
     """To a free bed, or into the household of a `host` who lives there. Their children come too."""
 
-    binds = ("who", "host")
+    binds = brings_together = ("who", "host")
     may_be_outside = ("host",)
 
     who: Person

@@ -124,7 +124,7 @@ class PromiseToPay(Effect, frozen=True):
 class PromiseToMeet(Effect, frozen=True):
     """`time` is a tick."""
 
-    binds = ("by", "to")
+    binds = brings_together = ("by", "to")
 
     by: Person
     to: Person

@@ -1,0 +1,58 @@
+"""A second, short call that keeps romance away from anybody who is not known to be an adult, in any language."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from engine.mind.answers import Answer, Invalid, fields_of, object_schema, plain_name
+from engine.mind.context import Context
+from engine.mind.templates import render
+from engine.state.blueprint import Blueprint
+from engine.state.records import Reply
+from engine.text import one_line
+
+ROMANTIC = "nothing romantic or sexual may be said or done to or by somebody who may be a child"
+UNSCREENED = "it could not be screened"
+
+
+@dataclass(frozen=True)
+class ScreenForm:
+    """Having put the text into English first, a small model judges it far better."""
+
+    max_tokens = 160
+
+    def schema(self) -> dict[str, Any]:
+        return object_schema({"in_english": {"type": "string", "maxLength": 300}, "romantic": {"type": "boolean"}})
+
+    def read(self, reply: Reply) -> Answer:
+        if not isinstance(verdict := fields_of(reply).get("romantic"), bool):
+            raise Invalid('"romantic" was not true or false')
+        return Answer("", int(verdict))
+
+
+def written_in(fields: Mapping[str, Any], schema: Mapping[str, Any]) -> tuple[str, ...]:
+    """All that a model wrote in its own words: every field of its reply that is text and not a choice."""
+    free = [
+        name for name, field in schema["properties"].items() if field.get("type") == "string" and "enum" not in field
+    ]
+    return tuple(filter(None, (one_line(str(fields.get(plain_name(name)) or "")) for name in free)))
+
+
+def prompt_for(town: Blueprint, context: Context, answer: Answer) -> Context | None:
+    """The screen's prompt, or None if the answer holds no text or concerns only adults."""
+    protected = _protected(town, [*context.protected, *answer.concerns])
+    if not (protected and answer.written):
+        return None
+    question = render("screen.j2", author=town.short_names[context.resident], protected=protected, texts=answer.written)
+    return replace(context, sections={"rules": render("screen_rules.j2"), "question": question})
+
+
+def objection(verdict: Answer | None) -> str | None:
+    """Why the screened answer may not be used. With no verdict it may not: the screen never fails open."""
+    return UNSCREENED if verdict is None else ROMANTIC if verdict.choice else None
+
+
+def _protected(town: Blueprint, people: Iterable[str]) -> list[str]:
+    return [
+        town.short_names[who] for who in dict.fromkeys(people) if who in town.souls and not town.souls[who].is_adult
+    ]
