@@ -11,7 +11,7 @@ from engine.store.souls.reading import soul_from
 from mohalla import Town, new_town
 from tests.hamlet import CAFE, HOUSE, hamlet, preferring
 from tests.model_server import Answer, valid
-from tests.rehearsal import Rehearsal
+from tests.rehearsal import Rehearsal, idle
 from tests.support import ROOT, cli, edit, events, live, minds
 
 CHILDREN = [
@@ -75,6 +75,13 @@ def test_a_town_s_own_move_is_romantic_by_its_effects_whatever_its_table_says(tm
     answer = '[moves.woo.answers.yes]\nphrase = "yes"\ntold = "Yes"\neffects = "bond(actor, other, couple)"\n'
     (town / "world/lives.toml").write_text(move + answer)
     assert ("woo" in Rehearsal(town).openings("paco", "lola")) == is_open
+
+
+def test_a_goal_to_win_a_child_s_heart_is_not_pursued_under_another_name(tmp_path):
+    paco = "You are Paco, 40.\n\n## Goals\n- Marry Lola.\n"
+    rehearsal = Rehearsal(hamlet(tmp_path, {"lola": CHILDREN[0], "paco": paco}))
+    rehearsal.run(1, idle)
+    assert not rehearsal.world.ambitions
 
 
 def test_somebody_of_unknown_age_does_not_work_in_the_bar(tmp_path):

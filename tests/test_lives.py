@@ -124,7 +124,7 @@ def test_a_towns_own_kind_of_ambition_is_bound_and_ends(tmp_path):
 def test_a_persons_edit_is_an_event_and_wins_and_the_founding_is_none(tmp_path):
     town = town_with(tmp_path, RECRUIT)
     live(town, ticks=2)
-    edit(town / "agents/asha/soul.md", "{}", '{"home": "cafe", "spouse": "chand"}')
+    edit(town / "agents/asha/soul.md", "{", '{"home": "cafe", "spouse": "chand", ')
     edit(town / "world/map.json", '"owner": "bela"', '"owner": "chand"')
     live(town, ticks=1)
     # Chand names no home, and so follows a spouse.

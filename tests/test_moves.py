@@ -230,7 +230,7 @@ def test_an_ambition_fails_at_its_deadline_with_its_consequence_and_the_next_gro
     ],
 )
 def test_a_plain_goal_is_bound_by_its_words(staged, goal, kind, about):
-    town = staged(CHAIR, asha=f"Asha is restless.\n\n## Goals\n- {goal}\n", bela=SECRET)
+    town = staged(CHAIR, asha=f"Asha, 30, is restless.\n\n## Goals\n- {goal}\n", bela=SECRET)
     town.run(1, idle)
     (ambition,) = town.world.ambitions_of("asha")
     assert (ambition.kind, ambition.want) == (kind, goal) and about.items() <= ambition.cast.items()

@@ -110,7 +110,7 @@ def obstacle(view: View, name: str, cast: Cast, endings: dict[str, list[str]] | 
         return "it is about nobody else in the town"
     if view.soul.is_child and not kind.table.children:
         return "it is no ambition for a child"
-    if _is_forbidden_love(view, kind, cast):
+    if is_forbidden_love(view, kind, cast):
         return "they cannot be a couple"
     if len(mine) >= MOST_AT_ONCE or any(it.kind == name and {"actor": view.id, **cast} == it.cast for it in mine):
         return "they have that on their mind already"
@@ -118,7 +118,7 @@ def obstacle(view: View, name: str, cast: Cast, endings: dict[str, list[str]] | 
     return "there is nothing left to want" if _verdict(Scope(view, trial.cast, trial), kind) else None
 
 
-def _is_forbidden_love(view: View, kind: Kind, cast: Cast) -> bool:
+def is_forbidden_love(view: View, kind: Kind, cast: Cast) -> bool:
     if not kind.table.romantic:
         return False
     other = str(cast.get("other", ""))
@@ -129,7 +129,7 @@ def drop_forbidden(tick: Tick) -> None:
     """A stored town, or an edit to an age, may leave somebody with a romantic ambition that they cannot have."""
     for kind in repertoire_of(tick.town).kinds.values():
         for ambition in list(tick.world.ambitions_like(kind.name)) if kind.table.romantic else ():
-            if _is_forbidden_love(View(tick, ambition.owner), kind, ambition.cast):
+            if is_forbidden_love(View(tick, ambition.owner), kind, ambition.cast):
                 end(tick, ambition, "abandoned", None)
 
 

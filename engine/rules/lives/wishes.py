@@ -108,8 +108,11 @@ def readings(view: View, goal: str) -> list[Option]:
         table = kind.table
         own = {role: value for role, value in named.items() if role in (*table.needs, *dict(kind.guesses))}
         cast = _completed(view, kind, own, goal)
+        heard = sum(len(cue.split()) for cue in table.words if f" {cue.casefold()}" in words)
+        if heard and ambitions.is_forbidden_love(view, kind, cast):
+            # As any other kind of ambition it would still be shown, and pursued, in its own words.
+            return []
         if not ambitions.obstacle(view, kind.name, cast):
-            heard = sum(len(cue.split()) for cue in table.words if f" {cue.casefold()}" in words)
             used = 0.12 * len(own) - 0.1 * len(named.keys() - own.keys()) - 0.08 * len(set(table.needs) - own.keys())
             unsaid = 0 if heard or table.catch_all else 0.45
             plain = ambitions.worded(view, Wish(kind.name, cast)).want
