@@ -53,6 +53,7 @@ class Engine:
         self.file_fault = ""
         """Why the town runs on its files as they last were, if it does."""
         self.town = vetted(store.folder.blueprint())
+        self._half_saved = {*store.folder.half_saved.values()}
         self._take_up_town()
         self._ruleset = RULESETS[self.town.config.ruleset](options.think_always)
         gatherer = Gatherer(store.folder, store.minds, store.archive, self._ruleset.briefing, models, tell)
@@ -220,13 +221,16 @@ class Engine:
         return events
 
     def _reread_town(self) -> None:
+        folder, half_saved_before = self._store.folder, self._half_saved
         try:
-            town = vetted(self._store.folder.blueprint())
+            town, self.file_fault = vetted(folder.blueprint()), ""
         except TownError as error:
-            self.file_fault = f"{error} Until then the town runs on its files as they were."
-            self._tell(self.file_fault)
-            return
-        self.file_fault = ""
+            town, self.file_fault = self.town, f"{error} Until then the town runs on its files as they were."
+        self._half_saved = {*folder.half_saved.values()}
+        lasting = sorted(self._half_saved & half_saved_before)
+        for fault in filter(None, (self.file_fault, *lasting)):
+            self._tell(fault)
+        self.file_fault = self.file_fault or " ".join(lasting)
         if town is not self.town:
             self.town = town
             self._take_up_town()

@@ -21,7 +21,7 @@ import engine.loop  # noqa: F401
 from engine.director.director import Director
 from engine.mind import templates
 from engine.state.tick import Tick
-from engine.store import bookmark, diary, folder, textfile
+from engine.store import bookmark, diary, folder, saving
 from engine.store.director_store import DirectorStore
 from engine.store.store import Store
 from mohalla import Town
@@ -37,7 +37,7 @@ SITES = {
     "committing state": (Store, "_put_state", 4),
     "committing turns": (Store, "_put_turn", 8),
     "between commit and files": (Store, "_write_files", 6),
-    "replacing a file": (textfile, "replace", 8),
+    "writing a file": (saving, "write_all", 8),
     "before a rename": (Path, "replace", 8),
     "directing": (Director, "direct", 4),
     "committing the show": (DirectorStore, "_put", 8),
@@ -63,9 +63,9 @@ def doom(site, passages):
         passing()
         return result
 
-    def torn(self, data):
-        passing(lambda: real(self, data[: len(data) // 2]))
-        real(self, data)
+    def torn(self, file, data):
+        passing(lambda: real(self, file, data[: len(data) // 2]))
+        real(self, file, data)
 
     setattr(owner, name, torn if owner is diary.Diary else watched)
 

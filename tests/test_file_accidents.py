@@ -13,7 +13,7 @@ from engine.store import diary, textfile
 from engine.store.folder import TownFolder
 from mohalla import Town, TownError
 from tests.hamlet import CAFE, HOUSE, STAY_AT_HOME, hamlet
-from tests.support import ROOT, cli, edit, events, live, report
+from tests.support import ROOT, cli, edit, events, live, minds, report
 
 PAGE = (
     (ROOT / "agents/rohan/soul.md")
@@ -36,10 +36,7 @@ def check(town):
 @pytest.mark.parametrize(
     ("encoding", "name", "called"),
     [
-        *(("cp1251", name, "Windows-1251") for name in ("Иван", "Ольга Петрова")),
-        *(("gbk", name, "GBK") for name in ("王伟", "张秀英")),
-        *(("cp1252", name, "Windows-1252") for name in ("José", "Zoë’s £5", "“Grüße…”", "São João")),
-        ("cp932", "さくら", "Shift JIS"),
+        *(("cp1252", name, "Windows-1252") for name in ("José", "Zoë’s £5", "“Grüße…”", "São João", "€")),
         ("utf-16-be", "Иван", "UTF-16"),
         ("utf-32", "आशा", "UTF-32"),
     ],
@@ -51,8 +48,12 @@ def test_a_soul_in_another_encoding_is_read_and_check_names_it(small, encoding, 
     assert f"agents/asha/soul.md: it is read as {called}." in check(small)
 
 
-def test_a_stray_byte_does_not_spoil_the_rest():
-    assert textfile.decode("Café, ₹5 ".encode() + b"\x92").text == "Café, ₹5 \ufffd"
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1251", "Иван"), ("gbk", "王伟"), ("cp932", "さくら"), ("cp1253", "Νίκος")]
+)
+def test_a_soul_in_an_encoding_that_would_be_misread_is_refused(small, encoding, name):
+    (small / "agents/asha/soul.md").write_bytes(f"---\nname: {name}\n---\n{PAGE}".encode(encoding))
+    assert "FAULT  agents/asha/soul.md: all or part of it is in an old encoding" in check(small)
 
 
 def test_rich_text_is_read_and_a_word_document_is_named(small):
@@ -67,32 +68,41 @@ def test_rich_text_is_read_and_a_word_document_is_named(small):
     assert "FAULT  agents/bina/soul.md: it is a Word or Pages document" in check(small)
 
 
-@pytest.mark.parametrize("old", ["# Memory\n\n- The café is shut.\n", "- The café is shut.", "\ufeff- é\r\n"])
-@pytest.mark.parametrize("added", ["Dev owes me.", "Иван должен мне.", "\ufeff王伟"])
-def test_lines_added_in_another_encoding_spoil_nothing(old, added):
-    if old.endswith(".") and added.startswith("Иван"):
-        old += "\n"
-    data = old.encode() + f"{added}\r\nTwo.\r\n".encode("utf-16-le") + b"Three.\n"
-    found = textfile.decode(data)
-    assert found.text == f"{old}{added}\nTwo.\nThree.\n".replace("\ufeff", "").replace("\r", "")
-    assert (found.is_mixed, found.style.encoding) == (True, "utf-8")
+@pytest.mark.parametrize("old", ["# Memory\n\n- The café is shut.\n", "- It cost ₹5.", "\ufeff- é\r\n", PAGE + "é"])
+@pytest.mark.parametrize(
+    ("first", "added"),
+    [
+        *(("utf-8", f"{line}\r\n".encode("utf-16-le")) for line in ("Dev owes me.", "Иван должен мне.", "\ufeff王伟")),
+        ("utf-8", "Zoë’s.\r\n".encode("cp1252")),
+        *(("utf-16", line) for line in (b"Dev owes me.\n", b"Dev owes me.\r\n")),
+    ],
+)
+def test_a_file_of_mixed_encodings_is_refused_with_the_cause(old, first, added):
+    with pytest.raises(TownError, match="it mixes encodings"):
+        textfile.decode(old.encode(first) + added)
 
 
 @pytest.mark.parametrize("text", ["One.\r\nTwo.", "Иван да Марья\r\nи я.\r\n", "# 王伟 上海\r\n上海"])
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_a_file_that_is_wide_throughout_is_not_taken_for_mixed(text, encoding):
-    found = textfile.decode((text * 3).encode(encoding))
-    assert (found.text, found.is_mixed) == (text.replace("\r", "") * 3, False)
+    assert textfile.decode((text * 3).encode(encoding)).text == text.replace("\r", "") * 3
 
 
-def test_a_memory_that_powershell_added_to_reaches_the_model_and_is_named(small, model):
-    (small / "agents/asha/memory.md").write_bytes(
-        "- The café is shut.\n".encode() + "Dev owes me.\r\n".encode("utf-16-le")
-    )
-    mend = "agents/asha/memory.md: part of it is UTF-16"
-    assert mend in check(small)
-    assert any(mend in notice for notice in live(small, ticks=1, think="always"))
-    assert any("The café is shut." in call.prompt and "Dev owes me." in call.prompt for call in model.calls)
+@pytest.mark.parametrize("name", ["memory.md", "goals.md", "diary.md"])
+def test_a_file_that_powershell_added_to_is_left_untouched_and_catches_up_once_it_is_mended(tmp_path, name):
+    calm, town = (hamlet(tmp_path / it, {"asha": {}, "bina": {}}) for it in ("calm", "mixed"))
+    live(calm, ticks=101)
+    live(town, ticks=1)
+    path = town / "agents/asha" / name
+    before = path.read_bytes()
+    path.write_bytes(mixed := before + "Dev owes me.\r\n".encode("utf-16-le"))
+    cause = f"agents/asha/{name}: it mixes encodings"
+    assert cause in check(town)
+    assert any(cause in notice for notice in live(town, ticks=99))
+    assert path.read_bytes() == mixed
+    path.write_bytes(before)
+    live(town, ticks=1)
+    assert minds(town) == minds(calm)
 
 
 def test_a_weekday_is_read_as_typed_and_a_repeated_key_is_named(small):
@@ -195,7 +205,7 @@ def test_a_history_replaced_during_a_run_is_kept_and_so_is_the_running_one(small
     assert (report(small)["tick"], events(rescued)[-1].tick > 0, "was replaced" in town.notices[-1]) == (1, True, True)
 
 
-@pytest.mark.parametrize(("name", "refusals"), [("state.json", 1), ("memory.md", 2), ("state.json", 1000)])
+@pytest.mark.parametrize(("name", "refusals"), [("state.json", 1), ("state.json", 1000)])
 def test_a_file_that_a_scanner_holds_is_tried_again_and_a_mirror_stops_nothing(small, monkeypatch, name, refusals):
     left, replace = [refusals], Path.replace
 

@@ -127,14 +127,14 @@ def test_memory_is_revised_at_bedtime_and_a_persons_lines_stay(bedtime, model):
     assert "A long day.\n" in written["agents/asha/diary.md"]
 
 
-def test_an_edit_made_while_the_rewrite_is_under_way_wins(bedtime, model):
+def test_an_edit_made_while_the_rewrite_is_under_way_stands_beside_it(bedtime, model):
     def reply(call):
         (bedtime / "agents/asha/memory.md").write_text("Mine alone.\n")
-        return valid(call, diary="I must buy oil.")
+        return valid(call, diary="I must buy oil.", memory="It rained.")
 
     model.answer = at_night(reply)
     live(bedtime, ticks=2)
-    assert minds(bedtime)["agents/asha/memory.md"] == "Mine alone.\n"
+    assert minds(bedtime)["agents/asha/memory.md"] == "# Memory\n\nMine alone.\n\n- It rained.\n"
     assert "I must buy oil." in minds(bedtime)["agents/asha/diary.md"]
 
 

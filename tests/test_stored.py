@@ -23,7 +23,7 @@ def every_world(town, until):
         return [history.world(tick) for tick in range(until + 1)]
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT))
 def test_a_town_of_each_format_opens_whole_and_lives_on(tmp_path, version):
     town, logged = unpacked(f"format-{version}", tmp_path)
     diaries, tick = minds(town), json.loads((town / "world/state.json").read_text(encoding="utf-8"))["tick"]

@@ -116,7 +116,7 @@ class _Rerun:
 
     def _start(self, options: RunOptions) -> None:
         self._running.close()
-        self.store = self._running.enter_context(closing(Store(self._root)))
+        self.store = self._running.enter_context(closing(Store(self._root, is_shared=False)))
         self.store.minds.before_reading = self._edit
         self._engine = Engine(self.store, self._models, options, lambda notice: None)
         self._engine.minds.means.omitted = self._record.omitted()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.llm.switchboard import Switchboard
 from engine.mind import diary_edits, transcript
-from engine.mind.notes import lines_of, subject_of
+from engine.mind.notes import further_goals, lines_of, subject_of
 from engine.mind.phrasebook import phrasebook
 from engine.mind.templates import render
 from engine.rules.lives import portrait
@@ -14,7 +14,7 @@ from engine.state.events import Logged
 from engine.store import recall, witnessed
 from engine.store.archive import Archive
 from engine.store.folder import TownFolder
-from engine.store.minds import STANDING_LINE, MindFiles, Notes
+from engine.store.minds import MindFiles, Notes
 from engine.store.witnessed import Experience
 from engine.talk.messages import SceneEnded
 from engine.text import estimate_tokens, shorten
@@ -110,7 +110,7 @@ class Gatherer:
 
         memory, goals = self.files.notes(view.id, "memory.md"), self.files.notes(view.id, "goals.md")
         remembered, left_out = self._memory(view, memory, share * budget.memory_tokens, short)
-        own_goals = [goal for goal in lines_of(goals) if goal not in soul.goals and not STANDING_LINE.search(goal)]
+        own_goals = [goal for goal in further_goals(goals) if goal not in soul.goals]
         own_goals = self._start_and_end(view, "goals.md", own_goals, share * budget.goals_tokens)
         sections["notes"] = render("notes.j2", memory=remembered, goals=own_goals)
         room -= estimate_tokens(sections["notes"])

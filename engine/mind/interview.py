@@ -127,15 +127,18 @@ def interviewer(
     """
     if tick is not None and not 0 <= tick <= (archive.tick or 0):
         raise TownError(f"There is no tick {tick}. This town has ticks 0 to {archive.tick}.")
-    world, own_lines = archive.world() if tick is None else archive.world(tick), None
+    world, as_after = archive.world() if tick is None else archive.world(tick), None
     with ExitStack() as scratch:
         if tick is not None and tick != archive.tick and not files_as_now:
             root, past = Path(scratch.enter_context(TemporaryDirectory())), past_files.files_after(archive, tick)
-            own_lines = past.own_lines
-            for file, text in past.texts.items():
+            as_after = tick
+            for file, text in past.items():
                 if text:
                     past_files.put(root, file, text)
-        folder, files = TownFolder(root), MindFiles(root, archive.database, own_lines)
+        folder, files = (
+            TownFolder(root),
+            MindFiles(root, archive.database, as_after=as_after, is_shared=as_after is None),
+        )
         if tick is not None and files_as_now:
             files = MindFilesAt(root, archive, tick)
         town = vetted(folder.blueprint())

@@ -1,9 +1,10 @@
 """Standing notes: the lines of memory.md that a resident keeps, most of them on one person each."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from engine.state.world import WorldState
-from engine.store.minds import Notes
+from engine.store.minds import STANDING_LINE, Notes
 from engine.text import list_item_text
 
 MOST_PEOPLE, MOST_GENERAL = 12, 3
@@ -12,6 +13,11 @@ MOST_PEOPLE, MOST_GENERAL = 12, 3
 def lines_of(notes: Notes, *, own_only: bool = False) -> list[str]:
     lines = notes.own if own_only else (*notes.persons, *notes.own)
     return list(filter(None, map(list_item_text, lines)))
+
+
+def further_goals(goals: Notes) -> list[str]:
+    """The lines of goals.md, but for the engine's copy of the ambitions and the day's plan."""
+    return lines_of(replace(goals, own=tuple(line for line in goals.own if not STANDING_LINE.search(line))))
 
 
 def subject_of(note: str, world: WorldState) -> str | None:

@@ -73,7 +73,7 @@ class DiaryEntry:
 
 @dataclass(frozen=True)
 class Rewrite:
-    """New lines for memory.md or goals.md. It is dropped if the file no longer has the hash `base`."""
+    """New lines for memory.md or goals.md. `base` is the digest of the file as the resident read it."""
 
     resident: str
     file: Literal["memory.md", "goals.md"]

@@ -2,6 +2,7 @@
 
 import operator
 import os
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -16,8 +17,7 @@ from engine.state.map import TownMap
 from engine.state.repertoire import Repertoire, RepertoireFile
 from engine.state.soul import Soul
 from engine.state.stock import Stock, completed
-from engine.store import parsing, paths, resources, textfile
-from engine.store.decoding import ENCODINGS
+from engine.store import parsing, paths, resources, saving, textfile
 from engine.store.misnamed import overlooked
 from engine.store.souls.reading import soul_from
 from engine.store.validating import Faulty, Model, names_any
@@ -26,13 +26,14 @@ LIVES = "world/lives.toml"
 MAX_RESIDENTS = 2000
 MAX_WORLD_FILE_BYTES = 1_000_000
 MAX_SOUL_BYTES = 100_000
+_SOUL = "agents/{}/soul.md"
 Parsed = TypeVar("Parsed")
 _BLIND_WITHOUT = {
     "world/town.toml": ("is not a routine", "listed under [goods]", "is not an office"),
     "world/map.json": ("is not a place",),
 }
 """What cannot be said of the other files while one is unreadable."""
-_DOCUMENTS = {"PK\x03\x04": "a Word or Pages document", "%PDF-": "a PDF", "ÐÏ\x11à": "a Word document"}
+_TO_MEAN_NOTHING = {".json": "{}", ".toml": "a comment, such as # none"}
 
 
 @dataclass(frozen=True)
@@ -53,15 +54,24 @@ class Survey:
 class TownFolder:
     """Reads a file again only when it has changed, so that it can be asked every tick."""
 
-    def __init__(self, root: Path, on_read: Callable[[str, str], None] = lambda file, text: None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        on_read: Callable[[str, str], None] = lambda file, text: None,
+        last_seen: Callable[[str], str] | None = None,
+    ) -> None:
+        """With `last_seen`, which gives a file's text from an earlier run, a half-saved file stays as it was."""
         self.root = root
+        self.half_saved: dict[str, str] = {}
+        """A message for each file that stays as it was for that reason."""
         self.skipped: list[str] = []
         """A message for each folder or file that looks as if it were meant to be read, and is not."""
         self.saved_as: dict[str, str] = {}
         """The encoding of each file that has been read, in an editor's words."""
-        self._on_read = on_read
-        self._parsed: dict[str, tuple[textfile.Signature, Any]] = {}
-        self._remarks: dict[str, list[str]] = {}
+        self._on_read, self._last_seen = on_read, last_seen
+        self._parsed: dict[str, tuple[textfile.Signature, str, Any]] = {}
+        """Each file's signature, text and meaning when it was last sound."""
+        self._remarks = defaultdict[str, list[str]](list)
         self._texts: dict[str, str] = {}
         self._last: Blueprint | None = None
         self._last_files: tuple[object, ...] = ()
@@ -130,18 +140,34 @@ class TownFolder:
     def _parse(self, file: str, parse: Callable[[str, str], Parsed], limit: int) -> Parsed:
         signature = textfile.signature(f"{self.root}/{file}")
         known = self._parsed.get(file)
-        # Some editors remove a file for a moment while they save it.
-        if known is None or (signature is not None and signature != known[0]):
-            self._remarks[file] = []
+        if known is None or signature != known[0]:
+            self.half_saved.pop(file, None)
             found = textfile.read_in(self.root, file, limit)
-            text = found.text
-            if kind := next((kind for start, kind in _DOCUMENTS.items() if text.startswith(start)), None):
-                raise TownError(f"{file}: it is {kind}, whatever its name. Save it as plain text.")
-            self.saved_as[file] = saved_as(found)
+            text, before = found.text, known and known[1]
+            if self._last_seen and (doubt := self._doubt(file, signature, text, before)):
+                text, signature = self._last_seen(file) if before is None else before, textfile.NEVER_READ
+                if before is None and not text:
+                    raise TownError(f"{file}: {doubt}")
+                self.half_saved[file] = f"{file}: {doubt} Until then the town runs on the file as it was."
             self._on_read(file, text)
-            self._texts[file] = text
-            known = self._parsed[file] = signature, parse(text, file)
-        return cast(Parsed, known[1])
+            if not known or text != self._texts[file] or text != before:
+                self._remarks[file], self.saved_as[file], self._texts[file] = [], saved_as(found), text
+                known = signature, text, parse(text, file)
+            known = self._parsed[file] = signature, text, known[2]
+        return cast(Parsed, known[2])
+
+    def _doubt(self, file: str, signature: textfile.Signature, text: str, before: str | None) -> str | None:
+        """Why the `text` that was just read may not be what its author means. `before` is from earlier in this run."""
+        if saving.is_under_way(self.root / file, signature):
+            return "another program is still writing it. Let that finish, or close it."
+        if not text.strip() and (before or (signature and self._last_seen and self._last_seen(file)) or "").strip():
+            nothing = _TO_MEAN_NOTHING.get(Path(file).suffix) if file != "world/map.json" else None
+            mend = f"If you mean it to say nothing, let it hold {nothing}" if nothing else "Put its text back"
+            return f"it is {'empty' if signature else 'missing'}. {mend}."
+        if before and saving.is_recent(signature) and saving.looks_cut_short(text, before):
+            seconds = saving.LONGEST_SAVE_SECONDS
+            return f"its end is missing, as during a save. The change counts once it has stood for {seconds} seconds."
+        return None
 
     def _residents(self) -> list[str]:
         agents = self.root / "agents"
@@ -149,14 +175,18 @@ class TownFolder:
         folders = [name for name in folders if not name.startswith((".", "__"))]
         if len(folders) > MAX_RESIDENTS:
             raise TownError(f"agents/: {len(folders)} residents, and the limit is {MAX_RESIDENTS}. Remove some.")
+        # A folder that comes back is read, and so journalled, again.
+        for file in {file for file in self._parsed if file.startswith("agents/")} - {*map(_SOUL.format, folders)}:
+            del self._parsed[file]
+            self.half_saved.pop(file, None)
         living = [n for n in folders if f"agents/{n}/soul.md" in self._parsed or (agents / n / "soul.md").exists()]
         self.skipped = list(overlooked(self.root, sorted(set(folders) - set(living))))
         return living
 
 
 def saved_as(found: textfile.Text) -> str:
-    name = ENCODINGS.get(found.style.encoding, found.style.encoding)
-    return "Rich Text" if parsing.is_rich(found.text) else f"{name} mixed with another" if found.is_mixed else name
+    name = textfile.ENCODINGS[found.style.encoding.removesuffix("-le").removesuffix("-be")]
+    return "Rich Text" if parsing.is_rich(found.text) else name
 
 
 def _repertoire_from(text: str, file: str) -> RepertoireFile:

@@ -1,6 +1,5 @@
 """Copies a town as it was after a tick. It runs no rule, so it works on a history of any age."""
 
-import json
 import shutil
 from collections.abc import Callable
 from contextlib import closing
@@ -10,7 +9,7 @@ from engine.errors import TownError
 from engine.state.events import Logged
 from engine.state.show import Notebook
 from engine.state.world import WorldState
-from engine.store import past_files, recall, summary, textfile
+from engine.store import past_files, recall, rewrites, summary, textfile
 from engine.store.archive import Archive
 from engine.store.database import explained, open_for_writing, transaction
 from engine.store.director_store import DirectorStore
@@ -20,7 +19,7 @@ from engine.store.paths import inside
 _KEPT = {
     **dict.fromkeys(("events", "states", "turns", "journal", "writes", "directions", "editions"), "tick <= :tick"),
     **dict.fromkeys(("marks", "impressions", "witnessed"), "event <= :event"),
-    "replies": "tick <= :tick",
+    **dict.fromkeys(("replies", "rewrites"), "tick <= :tick"),
     **dict.fromkeys(("omitted", "pruned"), "true"),
     "tasks": "queued <= :tick",
     "narrations": "scene <= :tick",
@@ -104,13 +103,13 @@ def _rewind_the_director(parents: DirectorStore, book: DirectorStore, tick: int,
 
 def _restore_files(archive: Archive, world: WorldState, source: Path, root: Path) -> None:
     past = past_files.files_after(archive, world.tick)
-    living = {file.split("/")[1] for file, text in past.texts.items() if file.endswith("/soul.md") and text}
+    living = {file.split("/")[1] for file, text in past.items() if file.endswith("/soul.md") and text}
     with transaction(archive.database):
-        for file, text in past.texts.items():
+        for file, text in past.items():
             if text and (file.startswith("world/") or file.split("/")[1] in living):
                 past_files.put(root, file, text)
-            row = (file, textfile.digest(text), json.dumps(past.own_lines.get(file, [])))
-            archive.database.execute("INSERT INTO files VALUES (?, ?, ?)", row)
+            archive.database.execute("INSERT INTO files (path, digest) VALUES (?, ?)", (file, textfile.digest(text)))
+            rewrites.mark_written(archive.database, file)
     for portrait in (f"agents/{resident}{suffix}" for resident in living for suffix in PORTRAITS):
         if (source / portrait).is_file():
             shutil.copyfile(inside(source, portrait), inside(root, portrait))

@@ -10,7 +10,7 @@ import sqlite3
 from collections.abc import Callable
 from copy import deepcopy
 
-from engine.store import changes
+from engine.store import changes, rewrites
 from engine.store.packing import pack, to_json, unpack
 
 Step = Callable[[sqlite3.Connection], None]
@@ -29,7 +29,27 @@ def _to_format_2(database: sqlite3.Connection) -> None:
         database.execute(statement)
 
 
-STEPS: tuple[Step, ...] = (_to_format_2,)
+def _to_format_3(database: sqlite3.Connection) -> None:
+    _list_the_rewrites(database)
+
+
+def _list_the_rewrites(database: sqlite3.Connection) -> None:
+    """They replace `files.own_lines`, which knew only the last. `written` is NULL for one that was overtaken."""
+    database.execute(
+        "CREATE TABLE rewrites "
+        "(id INTEGER PRIMARY KEY, path TEXT NOT NULL, tick INTEGER NOT NULL, written INTEGER, body BLOB NOT NULL)"
+    )
+    database.execute("CREATE INDEX rewrites_by_path ON rewrites (path)")
+    database.execute("CREATE INDEX rewrites_unwritten ON rewrites (path) WHERE NOT written")
+    pending = [json.loads(write) for (write,) in database.execute("SELECT json FROM pending")]
+    for tick, body in database.execute("SELECT tick, body FROM writes ORDER BY tick"):
+        for write in (write for write in json.loads(unpack(body)) if "file" in write):
+            persons = [line for line in write["text"].splitlines()[1:] if line and line not in write["own"]]
+            version = rewrites.Version(write["own"], persons, is_written=write not in pending)
+            rewrites.add(database, f"agents/{write['resident']}/{write['file']}", tick, version)
+
+
+STEPS: tuple[Step, ...] = (_to_format_2, _to_format_3)
 """The first makes format 2 of format 1."""
 
 

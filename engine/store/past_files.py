@@ -2,41 +2,34 @@
 
 import json
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.store import diary, textfile
-from engine.store.archive import Archive
+from engine.store.archive import LARGEST_ID, Archive
+from engine.store.minds import file_of
 from engine.store.packing import damaged
 from engine.store.paths import inside
 
 _KEPT_FILE = re.compile(r"agents/[^/]+/\w+\.md|world/.+\.(?:json|toml)")
 
 
-@dataclass
-class PastFiles:
-    texts: dict[str, str] = field(default_factory=dict)
-    own_lines: dict[str, list[str]] = field(default_factory=dict)
-    """Of each memory.md and goals.md, the lines that the resident wrote."""
-
-
-def files_after(archive: Archive, tick: int) -> PastFiles:
-    past, writes = PastFiles(), archive.writes(tick)
+def files_after(archive: Archive, tick: int = LARGEST_ID, only: str | None = None) -> dict[str, str]:
+    past, writes = dict[str, str](), archive.writes(tick)
     edits: dict[int, list[tuple[str, int]]] = {}
     query = "SELECT tick, json, content FROM journal WHERE kind = 'file' AND tick <= ? ORDER BY id"
     for then, data, content in archive.rows(query, tick):
         edits.setdefault(then, []).append((_vetted(json.loads(data)["path"]), content))
     for then in sorted(edits.keys() | writes.keys()):
-        past.texts |= {path: archive.text(content) for path, content in edits.get(then, ())}
-        for write in writes.get(then, ()):
-            path = _vetted(f"agents/{write['resident']}/{write.get('file', 'diary.md')}")
-            before = past.texts.get(path, "")
+        past |= {path: archive.text(content) for path, content in edits.get(then, ()) if only in (None, path)}
+        for write in (write for write in writes.get(then, ()) if only in (None, file_of(write))):
+            path = _vetted(file_of(write))
+            before = past.get(path, "")
             if "heading" not in write:
                 if textfile.digest(before) == write["base"]:
-                    past.texts[path], past.own_lines[path] = write["text"], write["own"]
+                    past[path] = write["text"]
             # An edit made during a meeting is journalled with the tick before, and has that tick's entry in it.
             elif f"## {write['heading']}\n" not in before[-diary.TAIL_CHARACTERS :]:
-                past.texts[path] = before + diary.spaced(before, write["heading"], write["body"])
+                past[path] = before + diary.spaced(before, diary.Entry(write["heading"], write["body"]))
     return past
 
 

@@ -13,17 +13,21 @@ from engine.state.events import Logged
 from engine.state.records import Input, Receipts, Reply, TurnRecord
 from engine.state.tick import Tick
 from engine.state.world import WorldState
-from engine.store import changes, pruning, recall, rescue, snapshot, summary, textfile, witnessed
+from engine.store import changes, past_files, pruning, recall, rescue, rewrites, snapshot, summary, textfile, witnessed
 from engine.store.archive import Archive
 from engine.store.backup import move_to_backup
 from engine.store.database import open_for_writing, transaction
 from engine.store.folder import TownFolder
 from engine.store.lock import lock_town
-from engine.store.minds import COMMITTING, MindFiles, Write, pending_in
+from engine.store.minds import COMMITTING, MindFiles, pending_in
 from engine.store.packing import pack, to_json
 
 MOST_TEXTS_IN_MIND = 2000
 LINES_A_BLOCK = 12
+_NO_LONGER_PENDING = """
+    DELETE FROM pending WHERE 'agents/' || json_extract(json, '$.resident') || '/diary.md'
+    NOT IN (SELECT value FROM json_each(?))
+"""
 
 
 @dataclass
@@ -34,7 +38,15 @@ class Usage:
 
 
 class Store:
-    def __init__(self, root: Path, *, reset: bool = False, tell: Callable[[str], None] = lambda notice: None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        *,
+        reset: bool = False,
+        tell: Callable[[str], None] = lambda notice: None,
+        is_shared: bool = True,
+    ) -> None:
+        """`is_shared` is off for a folder that no person edits, such as a replay's, where no save is ever half done."""
         self.root = root
         with ExitStack() as undo:
             undo.callback(lock_town(root).release)
@@ -43,9 +55,10 @@ class Store:
             self._database = open_for_writing(root, tell)
             undo.callback(self._database.close)
             self.archive = Archive(self._database)
-            self.minds = MindFiles(root, self._database)
+            self.minds = MindFiles(root, self._database, is_shared=is_shared)
             self.minds.tell = tell
-            self.folder = TownFolder(root, self.minds.saw)
+            self.minds.from_record = lambda file: past_files.files_after(self.archive, only=file).get(file, "")
+            self.folder = TownFolder(root, self.minds.saw, self.minds.last_seen if is_shared else None)
             self._tell, self.mirror = tell, summary.Mirror(root, tell)
             self._watch = rescue.Watch(root, self._database)
             undo.callback(self._save_if_lost)
@@ -69,7 +82,7 @@ class Store:
         self.minds.start_over()
         # As stored, so that the next tick's changes bring in any field that was added since.
         self._committed = self.archive.world_json()
-        self._write_files(world, pending_in(self._database), recovering=True)
+        self._write_files(world, is_resuming=True)
         return world
 
     def record_reply(self, key: str, tick: int, reply: Reply) -> None:
@@ -108,22 +121,26 @@ class Store:
                 kept = max(days, tick.town.config.chronicle.every_days + 1)
                 pruning.prune(self.archive, tick.world.tick - kept * a_day)
             self._database.executemany("INSERT INTO pending (json) VALUES (?)", [(to_json(w),) for w in writes])
+            self.minds.put_on_record(tick.world.tick, writes)
             if writes:
                 self._database.execute("INSERT INTO writes VALUES (?, ?)", (tick.world.tick, pack(to_json(writes))))
         self.minds.enter(None)
         self._committed, self._texts_today = state, texts
-        self._write_files(tick.world, writes, recovering=False)
+        self.minds.take_up(writes)
+        self._write_files(tick.world)
         if loss := self._watch.look():
             raise TownError(loss)
         return list(map(Logged.model_validate, events))
 
-    def _write_files(self, world: WorldState, writes: list[Write], *, recovering: bool) -> None:
+    def _write_files(self, world: WorldState, *, is_resuming: bool = False) -> None:
         try:
-            rows = [self.minds.carry_out(write, recovering=recovering) for write in writes]
-            if writes:
+            if is_resuming:
+                self.minds.recover(pending_in(self._database))
+            if done := self.minds.catch_up():
                 with transaction(self._database):
-                    self._database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", filter(None, rows))
-                    self._database.execute("DELETE FROM pending")
+                    for file in done:
+                        rewrites.mark_written(self._database, file)
+                    self._database.execute(_NO_LONGER_PENDING, (to_json(list(self.minds.behind)),))
         except OSError as error:
             fault = textfile.unwritable(error, error.filename2 or error.filename or self.root)
             raise TownError(

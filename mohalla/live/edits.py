@@ -1,12 +1,9 @@
 """Notices that a person has saved one of the town's files, so that they can be told when it will count."""
 
-import json
-
-from engine.store import textfile
-from engine.store.packing import unpack
+from engine.store import founding, textfile
 from mohalla.town import Town
 
-WORLD_FILES = ("world/town.toml", "world/map.json", "world/events.json")
+WORLD_FILES = tuple(f"world/{name}" for name in founding.WORLD_FILES)
 MIND_FILES = ("soul.md", "memory.md", "goals.md", "diary.md")
 
 
@@ -15,17 +12,13 @@ class EditWatcher:
 
     def __init__(self, town: Town) -> None:
         self._town = town
-        self._tick, self._seen = town.store.archive.tick, self._signatures()
+        self._seen = self._signatures()
 
     def edited(self) -> list[str]:
         """Since the last look."""
-        archive, before = self._town.store.archive, self._seen
-        rows = archive.rows("SELECT body FROM writes WHERE tick > ?", self._tick)
-        writes = (write for (body,) in rows for write in json.loads(unpack(body)))
-        written = {f"agents/{write['resident']}/{write.get('file', 'diary.md')}" for write in writes}
-        self._tick, self._seen = archive.tick, self._signatures()
+        before, self._seen, left_as = self._seen, self._signatures(), self._town.store.minds.left_as
         # A newcomer's files are the rules' doing, and news of them would give the arrival away.
-        return [file for file, now in self._seen.items() if before.get(file, now) != now and file not in written]
+        return [file for file, now in self._seen.items() if now not in (before.get(file, now), left_as.get(file, ()))]
 
     def _signatures(self) -> dict[str, textfile.Signature]:
         minds = (f"agents/{resident}/{name}" for resident in self._town.engine.town.souls for name in MIND_FILES)

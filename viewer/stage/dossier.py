@@ -11,8 +11,6 @@ from engine.state.board import Gauge
 from engine.state.world import WorldState
 from engine.store.archive import Archive
 from engine.store.diary_reader import Page
-from engine.store.minds import TITLES
-from engine.text import from_markdown_literal, printable, without_list_mark
 from viewer.stage.life import Life
 
 
@@ -69,9 +67,3 @@ def obligations(archive: Archive, world: WorldState, town: Blueprint, resident: 
     yield from (f"{money(t.overdue)} overdue to {world.name(who)}." for who, t in state.ties.items() if t.overdue)
     if state.arrears:
         yield f"{money(state.arrears)} behind on the rent."
-
-
-def notes_in(text: str, file: str) -> list[str]:
-    """Every note of memory.md or goals.md, but for its title."""
-    notes = (note.strip() for note in printable(text).splitlines())
-    return [from_markdown_literal(without_list_mark(note)) for note in notes if note and note != TITLES[file]]

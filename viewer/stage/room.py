@@ -12,6 +12,7 @@ from engine.director import arcs
 from engine.director.director import Take, board_before
 from engine.errors import TownError
 from engine.lab import receipts
+from engine.mind.notes import further_goals, lines_of
 from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
 from engine.state.show import Direction, Edition, Item, Thread
@@ -21,12 +22,12 @@ from engine.store.archive import LARGEST_ID, Archive
 from engine.store.diary_reader import Cutoff, DiaryReader
 from engine.store.director_store import DirectorStore
 from engine.store.folder import TownFolder
-from engine.store.later_writes import LaterWrites
-from engine.store.minds import STANDING_LINE, read_notes
+from engine.store.later_writes import MindFilesAt, entries_after
+from engine.store.minds import Notes
 from viewer.art.atlas import Atlas, atlas_for
 from viewer.stage.blocking import block
 from viewer.stage.compose import compose, doing_in_words
-from viewer.stage.dossier import Diary, Dossier, notes_in, obligations
+from viewer.stage.dossier import Diary, Dossier, obligations
 from viewer.stage.frame import Bulletin, Frame
 from viewer.stage.life import life_of
 from viewer.stage.mentions import Mention, Mentions, mentions, rumours_in
@@ -60,7 +61,7 @@ class ReadingRoom:
     def __init__(self, root: Path, town: Callable[[], Blueprint]) -> None:
         self._root, self._town = root, town
         self._archive, self._diaries = Archive.open(root), DiaryReader(root)
-        self._later, self._souls = LaterWrites(self._archive), TownFolder(root)
+        self._souls = TownFolder(root)
         self.clock = self._archive.clock
         self._lock = threading.RLock()
         self._world_after = lru_cache(WORLDS_KEPT)(lambda tick, last_event: self._archive.world(tick))
@@ -202,8 +203,8 @@ class ReadingRoom:
             owes=owes,
             life=life_of(world, town, resident),
             soul=soul.prose,
-            goals=[goal for goal in self._notes(resident, "goals.md", tick) if not STANDING_LINE.search(goal)],
-            memory=self._notes(resident, "memory.md", tick),
+            goals=further_goals(self._notes(resident, "goals.md", tick)),
+            memory=lines_of(self._notes(resident, "memory.md", tick)),
             diary=self.diary(resident, tick, limit=DIARY_ENTRIES_IN_A_DOSSIER).entries,
             ties=receipts.relationships(world, resident),
             knows=[
@@ -217,7 +218,7 @@ class ReadingRoom:
     ) -> Diary:
         def written_since() -> dict[str, str]:
             with self._lock:
-                return self._later.entries(resident, tick)
+                return entries_after(self._archive, resident, tick)
 
         with self._lock:
             is_recent = (self._archive.tick or 0) - tick <= MOST_TICKS_SIFTED
@@ -225,10 +226,9 @@ class ReadingRoom:
         page = self._diaries.page(resident, search=search, offset=offset, limit=limit, before=before, cutoff=cutoff)
         return Diary.of(self.town.souls[resident].name, page)
 
-    def _notes(self, resident: str, name: str, tick: int) -> list[str]:
-        text = read_notes(self._root, f"agents/{resident}/{name}").text
+    def _notes(self, resident: str, name: str, tick: int) -> Notes:
         with self._lock:
-            return notes_in(self._later.undone(resident, name, text, tick), name)
+            return MindFilesAt(self._root, self._archive, tick).notes(resident, name)
 
     def _take(self, tick: int) -> Take:
         direction, world = self.direction(tick), self.world(tick)
