@@ -14,6 +14,7 @@ from websockets.sync.client import connect
 from mohalla import Town
 from mohalla.live.broadcast import Broadcast
 from tests.hamlet import hamlet
+from tests.studio import aired
 from tests.support import ROOT, next_of, wait_until
 from viewer.web.limits import Limits
 from viewer.web.listener import Listener
@@ -170,6 +171,18 @@ def test_a_full_house_has_a_place_for_the_owner_and_for_another_guest(studio):
         with pytest.raises(InvalidStatus, match="403"):
             server.viewer("laptop.test", NEIGHBOUR)
         assert all(viewer.ping().wait(60) for viewer in (*others, *greedy[2:]))
+
+
+def test_a_viewer_that_falls_behind_skips_to_the_present(tmp_path):
+    with aired(hamlet(tmp_path / "town", {"asha": {}, "bala": {}}), speed=0.25) as show:
+        with connect(f"{show.url.replace('http', 'ws')}/ws", proxy=None, close_timeout=0) as viewer:
+            next_of("frame", viewer)
+            show.play_on(100)
+            ticks = []
+            while show.tick not in ticks:
+                ticks.append(next_of("frame", viewer)["frame"]["tick"])
+        # The client's own library queues 16 messages.
+        assert len(ticks) <= 18
 
 
 def test_an_address_that_has_had_its_share_of_reads_waits_and_nobody_else_does(studio):

@@ -1,42 +1,45 @@
 """Drops connections that keep the server waiting, and shares out the places when there are too few.
 
-Uvicorn waits for a request without end, and never frees a closed socket whose last bytes go unread.
+Uvicorn waits for a request without end, and never frees a closed socket whose last bytes go unread. So each socket is
+watched from both sides of it: as an asyncio protocol in front of uvicorn's own, and as ASGI middleware behind.
 """
 
 import asyncio
 import json
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from http import HTTPStatus
-from typing import Any
+from typing import Any, cast
 
-import h11
-from uvicorn.protocols.http.h11_impl import H11Protocol
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from viewer.web.access import SECURITY_HEADERS, is_loopback
 from viewer.web.limits import Limits
+from viewer.web.pacing import Pacer
 
 CHECK_SECONDS = 0.5
+Ends = tuple[object, ...]
+"""The client's host and port, and then the server's. They name a socket to asyncio and to ASGI alike."""
 
 
 class Connection:
     """One socket, from its first request to its close, whether or not it becomes a WebSocket on the way."""
 
-    def __init__(self, transport: asyncio.Transport, http: h11.Connection) -> None:
+    def __init__(self, transport: asyncio.Transport) -> None:
         self.transport = transport
         self.address: str = (transport.get_extra_info("peername") or [""])[0]
-        self.http: h11.Connection | None = http
-        """None once it is a WebSocket."""
+        self.pacer: Pacer | None = None
+        """Set once the socket is a WebSocket."""
         self.answered_at = self.read_at = time.monotonic()
         """When it was last sent a whole response, and when it was last seen to read. At first, when it opened."""
-        self.unread_bytes = self.received_bytes = 0
+        self.unread_bytes = self.received_bytes = self.requests_in_hand = 0
+        self.is_sending_a_body = self.is_being_answered = False
 
     @property
     def owes_a_request(self) -> bool:
-        return self.http is not None and self.http.their_state in (h11.IDLE, h11.SEND_BODY)
+        return not self.pacer and (self.is_sending_a_body or not self.requests_in_hand)
 
     @property
     def silent_since(self) -> float:
@@ -46,7 +49,7 @@ class Connection:
 
     def drop(self, status: HTTPStatus, why: str) -> None:
         """The client is told why, unless that would cut into something else that it is being sent."""
-        if self.http and self.http.our_state in (h11.IDLE, h11.SEND_RESPONSE):
+        if not (self.pacer or self.is_being_answered):
             body = json.dumps({"detail": why})
             headers = {"Connection": "close", "Content-Type": "application/json", "Content-Length": len(body)}
             head = "".join(f"{name}: {value}\r\n" for name, value in {**headers, **SECURITY_HEADERS}.items())
@@ -59,20 +62,31 @@ class Connections:
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self._open: dict[asyncio.BaseTransport, Connection] = {}
+        self._open: dict[Ends, Connection] = {}
 
-    def admit(self, connection: Connection) -> None:
+    def watching(self, protocol: Callable[..., asyncio.Protocol]) -> Any:
+        """What to give uvicorn as its `http` or `ws`, in place of that `protocol`."""
+        return lambda **options: _Watched(self, protocol(**options))
+
+    def opened(self, ends: Ends, transport: asyncio.Transport) -> Connection:
+        """A socket that is opened for the second time has become a WebSocket."""
+        if (known := self._open.get(ends)) and known.transport is transport:
+            known.pacer = Pacer(transport, self.limits.socket_message_bytes)
+            return known
         if len(self._open) >= self.limits.connections:
-            dropped = self._open.pop(self._least_deserving().transport)
+            dropped = self._open.pop(self._least_deserving())
             why = f"The server holds {self.limits.connections} connections at most, and your address has the most."
             dropped.drop(HTTPStatus.SERVICE_UNAVAILABLE, why)
-        self._open[connection.transport] = connection
+        self._open[ends] = Connection(transport)
+        return self._open[ends]
 
-    def of(self, transport: asyncio.BaseTransport) -> Connection:
-        return self._open[transport]
+    def of(self, scope: Scope) -> Connection | None:
+        """The socket that a request came by, unless it has closed."""
+        return self._open.get((*(scope.get("client") or ()), *(scope.get("server") or ())))
 
-    def forget(self, transport: asyncio.BaseTransport) -> None:
-        self._open.pop(transport, None)
+    def forget(self, ends: Ends, connection: Connection) -> None:
+        if self._open.get(ends) is connection:
+            del self._open[ends]
 
     @asynccontextmanager
     async def checked(self, app: object) -> AsyncIterator[None]:
@@ -81,18 +95,22 @@ class Connections:
         yield
         checking.cancel()
 
-    def _least_deserving(self) -> Connection:
+    def _least_deserving(self) -> Ends:
         """The longest silent, of the address that has the most. Half of the places are this machine's by right."""
-        held = defaultdict[str, list[Connection]](list)
-        for connection in self._open.values():
-            held[connection.address].append(connection)
+        held = defaultdict[str, list[Ends]](list)
+        for ends, connection in self._open.items():
+            held[connection.address].append(ends)
 
         def greed(address: str) -> int:
             count = len(held[address])
             return 0 if count < self.limits.connections // 2 and is_loopback(address) else count
 
-        # If none is silent, the newest request goes before any viewer.
-        return min(held[max(held, key=greed)], key=lambda one: (one.silent_since, not one.http, -one.answered_at))
+        def claim(ends: Ends) -> tuple[float, bool, float]:
+            # If none is silent, the newest request goes before any viewer.
+            connection = self._open[ends]
+            return connection.silent_since, bool(connection.pacer), -connection.answered_at
+
+        return min(held[max(held, key=greed)], key=claim)
 
     async def _keep_checking(self) -> None:
         limits = self.limits
@@ -114,55 +132,74 @@ class Connections:
                     connection.drop(HTTPStatus.REQUEST_TIMEOUT, too_slow)
 
 
-class WatchedHttp(H11Protocol):
-    """Uvicorn's HTTP, reporting to `Connections`."""
+class _Watched(asyncio.Protocol):
+    """Passes asyncio's calls on to another protocol, and reports them to `Connections`."""
 
-    def __init__(self, watched: Connections, **options: Any) -> None:
-        super().__init__(**options)
-        self._watched = watched
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        self._connection = Connection(transport, self.conn)
-        self._watched.admit(self._connection)
-
-    def on_response_complete(self) -> None:
-        self._connection.answered_at = time.monotonic()
-        super().on_response_complete()
-
-    def resume_writing(self) -> None:
-        self._connection.read_at = time.monotonic()
-        super().resume_writing()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._watched.forget(self.transport)
-        super().connection_lost(exc)
-
-
-class WatchedWebSocket(WebSocketsSansIOProtocol):
-    """Uvicorn's WebSocket, reporting to `Connections`. It takes a socket over from `WatchedHttp`."""
-
-    def __init__(self, watched: Connections, **options: Any) -> None:
-        super().__init__(**options)
-        self._watched = watched
+    def __init__(self, connections: Connections, inner: asyncio.Protocol) -> None:
+        self._connections, self._inner = connections, inner
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
-        self._connection = self._watched.of(transport)
-        self._connection.http = None
+        peer, own = (transport.get_extra_info(end) or () for end in ("peername", "sockname"))
+        self._ends = (*peer[:2], *own[:2])
+        self._connection = self._connections.opened(self._ends, cast(asyncio.Transport, transport))
+        self._inner.connection_made(transport)
 
     def data_received(self, data: bytes) -> None:
-        # Each ping is answered, read or not, so a flood of them would fill the memory.
-        self._connection.received_bytes += len(data)
-        if self._connection.received_bytes > self._watched.limits.socket_burst_bytes:
-            self.transport.abort()
-        else:
-            super().data_received(data)
+        connection = self._connection
+        if connection.pacer:
+            # Each ping is answered, read or not, so a flood of them would fill the memory.
+            connection.received_bytes += len(data)
+            if connection.received_bytes > self._connections.limits.socket_burst_bytes:
+                connection.transport.abort()
+                return
+            connection.pacer.overhear(data)
+        self._inner.data_received(data)
+
+    def eof_received(self) -> bool | None:
+        return self._inner.eof_received()
+
+    def pause_writing(self) -> None:
+        self._inner.pause_writing()
 
     def resume_writing(self) -> None:
         self._connection.read_at = time.monotonic()
-        super().resume_writing()
+        self._inner.resume_writing()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._watched.forget(self.transport)
-        super().connection_lost(exc)
+        self._connections.forget(self._ends, self._connection)
+        self._inner.connection_lost(exc)
+
+
+class RequestWatcher:
+    """Middleware that tells each connection how far its request has got."""
+
+    def __init__(self, app: ASGIApp, connections: Connections) -> None:
+        self._app, self._connections = app, connections
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not (connection := self._connections.of(scope)):
+            await self._app(scope, receive, send)
+            return
+        has_more_body = True
+
+        async def receive_watched() -> Message:
+            nonlocal has_more_body
+            connection.is_sending_a_body = has_more_body
+            try:
+                message = await receive()
+            finally:
+                connection.is_sending_a_body = False
+            has_more_body = message.get("more_body", False)
+            return message
+
+        async def send_watched(message: Message) -> None:
+            connection.is_being_answered = True
+            await send(message)
+            connection.is_being_answered = message["type"] == "http.response.start" or message.get("more_body", False)
+
+        connection.requests_in_hand += 1
+        try:
+            await self._app(scope, receive_watched, send_watched)
+        finally:
+            connection.requests_in_hand -= 1
+            connection.answered_at = time.monotonic()

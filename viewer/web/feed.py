@@ -2,8 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections import deque
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 from pydantic_core import to_json
@@ -17,12 +19,14 @@ LOOK_SECONDS, LONGEST_LOOK_SECONDS = 0.05, 2
 SHARE_OF_TIME = 0.04
 """Sending holds the interpreter, which the town needs too. A crowd is told the news less often, to keep to this."""
 MOST_TICKS_CAUGHT_UP = 256
+_LOOKS = count()
 
 
 class Snapshot:
     """The studio as it stood at one look. Each message is written once, for all who are due it."""
 
     def __init__(self, studio: Studio) -> None:
+        self.number = next(_LOOKS)
         self.atlas, self.playhead, self.status = studio.atlas.key, studio.playhead, studio.status
         self.progress, self.device_messages = self.playhead.progress, studio.device.latest()
         self.told_tick, self._room = self.playhead.told_tick, studio.room
@@ -48,15 +52,17 @@ class Snapshot:
 
 
 class Feed:
-    """What one client has not yet been sent. Nothing queues up: a slow one just gets the newest."""
+    """What one client has not yet been sent. A slow one gets the newest frame, and only events queue up."""
 
     def __init__(self) -> None:
         self._atlas, self._device_message, self._last_event = "", 0, 0
         self._playhead: Playhead | None = None
         self._status: Status | None = None
         self._told_tick: int | None = None
+        self._due: deque[Bulletin] = deque()
 
-    def news(self, now: Snapshot) -> Iterator[str]:
+    def state(self, now: Snapshot) -> Iterator[str]:
+        """The messages that bring the client to the present. They must all be taken."""
         last, playhead, frame = self._playhead, now.playhead, now.playhead.frame
         if now.atlas != self._atlas:
             self._atlas = now.atlas
@@ -73,21 +79,28 @@ class Feed:
         if now.status is not self._status and now.status != self._status:
             self._status = now.status
             yield now.message("status", status=now.status)
-        yield from self._bulletins(last, now)
+        self._queue_bulletins(last, now)
+
+    def backlog(self, now: Snapshot) -> Iterator[str]:
+        """The events and the device's lines, in order. Those that are not taken come next time."""
+        while self._due:
+            event = (bulletin := self._due.popleft()).event
+            if event.tick >= now.playhead.frame.tick - MOST_TICKS_CAUGHT_UP:
+                yield now.message(bulletin.type, event.id, text=event.text, event=event)
         for number, message in now.device_messages:
             if number > self._device_message:
                 self._device_message = number
                 yield now.message("device", number, line=message)
 
-    def _bulletins(self, last: Playhead | None, now: Snapshot) -> Iterator[str]:
+    def _queue_bulletins(self, last: Playhead | None, now: Snapshot) -> None:
         """Unlike frames, these are not skipped at speed."""
         frame, due = now.playhead.frame, []
         if last and last.frame.tick < frame.tick:
             due = last.frame.bulletins + now.bulletins_skipped_since(last.frame.tick)
         for bulletin in (*due, *(bulletin for bulletin in frame.bulletins if bulletin.at <= now.progress)):
-            if (event := bulletin.event).id > self._last_event:
-                self._last_event = event.id
-                yield now.message(bulletin.type, event.id, text=event.text, event=event)
+            if bulletin.event.id > self._last_event:
+                self._last_event = bulletin.event.id
+                self._due.append(bulletin)
 
 
 class StudioWatcher:
@@ -98,19 +111,21 @@ class StudioWatcher:
         self._latest: Snapshot | None = None
         self._news = asyncio.Event()
 
-    async def snapshots(self) -> AsyncIterator[Snapshot]:
-        """One at once, and then the newest whenever there has been news."""
-        seen = self._latest
-        yield Snapshot(self._studio)
-        while True:
-            while self._latest is None or self._latest is seen:
-                await self._news.wait()
-            yield (seen := self._latest)
+    def look(self) -> Snapshot:
+        return Snapshot(self._studio)
+
+    async def newest(self, seen: Snapshot, *, waits: bool) -> Snapshot:
+        """The latest with news in it, if that is later than `seen`. Otherwise `seen`, unless it `waits` for one."""
+        while not (self._latest and self._latest.number > seen.number):
+            if not waits:
+                return seen
+            await self._news.wait()
+        return self._latest
 
     async def keep_looking(self) -> None:
         own, spent = Feed(), time.thread_time()
         while True:
-            if list(own.news(now := Snapshot(self._studio))):
+            if [*own.state(now := self.look()), *own.backlog(now)]:
                 self._latest = now
                 self._news.set()
                 self._news = asyncio.Event()

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from itertools import islice
 from typing import Any, Literal
 
 from fastapi import APIRouter, FastAPI, WebSocket, WebSocketDisconnect
@@ -13,7 +14,9 @@ from engine.store import summary
 from viewer.stage.studio import Status, Studio
 from viewer.web.access import is_foreign, may_control
 from viewer.web.audience import Audience, Viewer
+from viewer.web.connections import Connections
 from viewer.web.feed import Feed, StudioWatcher
+from viewer.web.pacing import Pacer
 
 DESCRIPTION = """The WebSocket `/ws` sends JSON objects, each with a `type`, and reads nothing:
 
@@ -28,6 +31,7 @@ DESCRIPTION = """The WebSocket `/ws` sends JSON objects, each with a `type`, and
 - `turn_start`, `action_complete`, `negotiation_round`, `death`, `game_over` and the other events that docs/api.md
   lists: `text`, and the whole `event`. Each is sent once, in order, as the picture reaches it.
 """
+MESSAGES_BETWEEN_PINGS = 4
 
 
 class State(BaseModel):
@@ -55,8 +59,8 @@ class Health(BaseModel):
     notices: list[str]
 
 
-def routes(studio: Studio, token: str, most_viewers: int) -> APIRouter:
-    audience, watcher = Audience(most_viewers), StudioWatcher(studio)
+def routes(studio: Studio, token: str, connections: Connections) -> APIRouter:
+    audience, watcher = Audience(connections.limits.viewers), StudioWatcher(studio)
 
     @asynccontextmanager
     async def looking(app: FastAPI) -> AsyncIterator[None]:
@@ -91,14 +95,16 @@ def routes(studio: Studio, token: str, most_viewers: int) -> APIRouter:
     async def watch(socket: WebSocket) -> None:
         controls = may_control(socket, token)
         viewer = Viewer(socket.client.host if socket.client else "", controls)
+        connection = connections.of(socket.scope)
+        pacer = connection.pacer if connection else None
         # Browsers let any page open a socket anywhere, so a foreign one could otherwise read the town.
-        if (is_foreign(socket) and not controls) or not audience.admit(viewer):
+        if not pacer or (is_foreign(socket) and not controls) or not audience.admit(viewer):
             await socket.close()
             return
         try:
             await socket.accept()
             await socket.send_json({"type": "hello", "controls": controls, "page_url": studio.page_url})
-            endings = (_keep_sending(socket, watcher), _until_closed(socket), viewer.displaced.wait())
+            endings = (_keep_sending(socket, watcher, pacer), _until_closed(socket), viewer.displaced.wait())
             _, others = await asyncio.wait([*map(asyncio.create_task, endings)], return_when=asyncio.FIRST_COMPLETED)
             for task in others:
                 task.cancel()
@@ -108,12 +114,17 @@ def routes(studio: Studio, token: str, most_viewers: int) -> APIRouter:
     return router
 
 
-async def _keep_sending(socket: WebSocket, watcher: StudioWatcher) -> None:
-    feed = Feed()
+async def _keep_sending(socket: WebSocket, watcher: StudioWatcher, pacer: Pacer) -> None:
+    """Sends a few messages, waits until they have been read, and then looks again at how things stand."""
+    feed, now = Feed(), watcher.look()
     with suppress(WebSocketDisconnect, RuntimeError):
-        async for now in watcher.snapshots():
-            for message in feed.news(now):
+        while True:
+            messages = [*feed.state(now), *islice(feed.backlog(now), MESSAGES_BETWEEN_PINGS)]
+            for message in messages:
                 await socket.send_text(message)
+            if messages:
+                await pacer.until_read()
+            now = await watcher.newest(now, waits=not messages)
 
 
 async def _until_closed(socket: WebSocket) -> None:

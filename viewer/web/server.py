@@ -4,7 +4,6 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from mimetypes import add_type
 
 import uvicorn
@@ -14,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from viewer.stage.studio import Studio
 from viewer.web import controls, downloads, live, lives, meetings, page, reading, story
 from viewer.web.access import Guard
-from viewer.web.connections import Connections, WatchedHttp, WatchedWebSocket
+from viewer.web.connections import Connections, RequestWatcher
 from viewer.web.limits import Limits
 from viewer.web.listener import Listener
 from viewer.web.rationing import Rationing
@@ -36,9 +35,10 @@ def application(studio: Studio, room: meetings.MeetingRoom, token: str, connecti
     )
     app.add_middleware(Rationing, connections.limits)
     app.add_middleware(Guard)
+    app.add_middleware(RequestWatcher, connections)
     answer_refusals(app)
     app.include_router(page.routes(studio))
-    app.include_router(live.routes(studio, token, connections.limits.viewers))
+    app.include_router(live.routes(studio, token, connections))
     app.include_router(reading.routes(studio))
     app.include_router(story.routes(studio))
     app.include_router(lives.routes(studio))
@@ -58,10 +58,14 @@ def serve(
     limits = limits or Limits()
     _allow_enough_files(limits.connections)
     connections = Connections(limits)
+    app = application(studio, room, listener.token, connections)
+    stock = uvicorn.Config(app, http="h11", ws="websockets-sansio", log_config=None)
+    stock.load()
+    assert stock.ws_protocol_class
     config = uvicorn.Config(
-        application(studio, room, listener.token, connections),
-        http=partial(WatchedHttp, connections),  # type: ignore[arg-type]
-        ws=partial(WatchedWebSocket, connections),  # type: ignore[arg-type]
+        app,
+        http=connections.watching(stock.http_protocol_class),
+        ws=connections.watching(stock.ws_protocol_class),
         log_level="critical",
         # A forwarded address must not be able to pass for this machine.
         proxy_headers=False,
