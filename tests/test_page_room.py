@@ -1,14 +1,13 @@
 """The reading room, in real Chromium against a town that is three days old."""
 
 import re
-from itertools import cycle
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser import ask, page, until  # noqa: F401 (a fixture)
-from tests.studio import aired
-from tests.support import events, wait_until
+from tests.studio import aired, leave_the_picture_at
+from tests.support import events, report, wait_until
 
 # ruff: noqa: F811
 GRAPH = "room.graph"
@@ -16,7 +15,9 @@ GRAPH = "room.graph"
 
 @pytest.fixture
 def on_air(page, lived):
-    with aired(lived, speed=0.25) as on_air:
+    # Paused from the start, so that no further tick is thought out or shown.
+    leave_the_picture_at(lived, report(lived)["tick"], paused=True)
+    with aired(lived) as on_air:
         on_air.hold()
         page.goto(on_air.url)
         expect(page.locator("#air")).to_have_text("Paused")
@@ -64,25 +65,17 @@ def test_every_tab_tells_its_part_of_the_story_with_receipts(page, on_air, lived
     open_tab(page, "Ties")
     graph = page.locator("#graph").bounding_box()
     edges = until(page, f"{GRAPH}.isSettled() && {GRAPH}.edgesOnScreen()")
-    edge = edges[0]
-    # A face may lie over an edge, or the canvas end before it.
-    points = cycle(point for point in edges if 0 < point["x"] < graph["width"] and 0 < point["y"] < graph["height"])
-
-    def press_the_next():
-        point = next(points)
-        page.mouse.click(graph["x"] + point["x"], graph["y"] + point["y"])
-        page.wait_for_timeout(500)
-        return sheet.is_visible()
-
-    wait_until(press_the_next)
+    edge = next(it for it in edges if it["isClear"] and 0 < it["x"] < graph["width"] and 0 < it["y"] < graph["height"])
+    page.mouse.click(graph["x"] + edge["x"], graph["y"] + edge["y"])
     expect(page.locator("#sheet-title")).to_contain_text(" towards ")
     expect(sheet.locator(".event").first).to_contain_text(re.compile(r"(trust|warmth) [+−]\d"))
     page.keyboard.press("Escape")
+    expect(sheet).to_be_hidden()
     page.mouse.move(graph["x"] + 4, graph["y"] + 4)
     page.mouse.down()
     page.mouse.move(graph["x"] + 64, graph["y"] + 4, steps=3)
     page.mouse.up()
-    assert ask(page, f"{GRAPH}.edgesOnScreen()")[0]["x"] == pytest.approx(edge["x"] + 60, abs=5)
+    assert ask(page, f"{GRAPH}.edgesOnScreen()")[edges.index(edge)]["x"] == pytest.approx(edge["x"] + 60, abs=5)
 
     # Watching a story takes the room back with the picture, and no further than the picture has told.
     open_tab(page, "Chronicle").get_by_role("button", name="Watch").first.click()

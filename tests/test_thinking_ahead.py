@@ -3,7 +3,6 @@
 import json
 import re
 import threading
-import time
 
 import pytest
 
@@ -20,6 +19,21 @@ AWAKE = '[routines.awake]\nday = { "00:00" = "home" }'
 @pytest.fixture
 def trio(tmp_path):
     return hamlet(tmp_path / "trio", {name: {"routine": "awake"} for name in ("asha", "bala", "chetan")}, AWAKE)
+
+
+@pytest.fixture(autouse=True)
+def no_wait_for_viewers(monkeypatch):
+    """Leaves the lead as the only reason not to think another tick."""
+    monkeypatch.setattr(lookahead, "VIEWERS_FIRST_SECONDS", 0)
+
+
+def until_it_stops_thinking(show):
+    ahead = show.broadcast._lookahead
+
+    async def has_stopped():
+        return not (ahead.is_thinking or show.town.engine.director.is_writing or ahead._wants_another())
+
+    wait_until(lambda: show.town.wait_for(has_stopped()))
 
 
 def test_a_restart_plays_the_tick_on_screen_again_at_its_pace_and_a_headless_run_counts_as_shown(trio):
@@ -48,7 +62,7 @@ def test_the_lead_is_one_tick_on_instinct_and_grows_to_its_bound_for_a_slow_mode
     live(trio, ticks=1, llm="offline")
     with aired(trio, speed=0.25, llm="offline", think="always") as show:
         wait_until(lambda: show.tick == 2 and show.broadcast.ticks_ahead)
-        time.sleep(0.5)
+        until_it_stops_thinking(show)
         assert show.broadcast.ticks_ahead == 1
         answer = show.post("/api/llm/ollama").json()["message"]
         assert re.search(r"It shows from Day 1, 0\d:\d\d, in about \d+ s\.$", answer)
@@ -58,8 +72,8 @@ def test_the_lead_is_one_tick_on_instinct_and_grows_to_its_bound_for_a_slow_mode
             wait_until(lambda: ahead.ready)
             show.broadcast._playout.skip_to_the_end()
             wait_until(lambda tick=tick: show.tick >= tick)
-        wait_until(lambda: ahead.seconds >= 40 and not ahead.is_thinking)
-        time.sleep(0.3)
+        wait_until(lambda: ahead.seconds >= 40)
+        until_it_stops_thinking(show)
         assert ahead.seconds - show.broadcast._playout.own_seconds(ahead.ready[-1].frame) < 40
         assert show.state()["status"]["thinking"] == []
 
@@ -77,9 +91,10 @@ def test_a_paused_town_sends_no_request_and_an_interview_or_a_meeting_still_can(
         wait_until(lambda: model.calls)
         show.post("/api/pause")
         go_on.set()
-        assert show.post("/api/agent/bala/ask", json={"question": "How are you?"}).json()["by"] == "model"
-        time.sleep(0.3)
-        assert [call.kind for call in model.calls[1:]] == ["interview"]
+        # The one slot is free between the two, so a turn that was not held would take it.
+        for question in ("How are you?", "And now?"):
+            assert show.post("/api/agent/bala/ask", json={"question": question}).json()["by"] == "model"
+        assert [call.kind for call in model.calls[1:]] == ["interview"] * 2
         assert show.town.tick == 0
 
         show.post("/api/pause")
@@ -166,7 +181,7 @@ def test_the_calendars_meeting_waits_for_the_picture(tmp_path):
     town = hamlet(tmp_path / "pair", {"asha": {}, "bala": {}}, calendar={"calendar": [meeting]})
     with aired(town, speed=0.25, ahead=8) as show:
         opened = wait_until(lambda: events(town, "meeting_opened"))[0]
-        time.sleep(0.3)
+        until_it_stops_thinking(show)
         assert show.tick < opened.tick == show.town.tick
         assert (show.json("meetings"), show.json("meetings/now")["busy"]) == ([], False)
         assert show.get(f"/api/meetings/town-{opened.id}").status_code == 404

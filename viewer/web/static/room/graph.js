@@ -142,12 +142,16 @@ export function createGraph(id, company, onEdge = () => {}, zoom = 1) {
   return {
     element: canvas,
     isSettled: () => edges.length > 0 && !moving,
-    /** Where to press for each tie, in the canvas's pixels. */
+    /** Where to press for each tie, in the canvas's pixels, and whether that is well clear of every face. */
     edgesOnScreen: () =>
-      edges.map(({ from, to }) => ({
-        x: (from.x * 0.6 + to.x * 0.4) * view.zoom + view.x + canvas.clientWidth / 2,
-        y: (from.y * 0.6 + to.y * 0.4) * view.zoom + view.y + canvas.clientHeight / 2,
-      })),
+      edges.map(({ from, to }) => {
+        const [x, y] = [from.x * 0.6 + to.x * 0.4, from.y * 0.6 + to.y * 0.4];
+        return {
+          x: x * view.zoom + view.x + canvas.clientWidth / 2,
+          y: y * view.zoom + view.y + canvas.clientHeight / 2,
+          isClear: [...people.values()].every((person) => Math.hypot(person.x - x, person.y - y) > 1.5 * RADIUS),
+        };
+      }),
     /** @param {Tie[]} ties The strongest first. */
     setTies(ties) {
       const figures = company.people();
