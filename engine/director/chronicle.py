@@ -5,7 +5,7 @@ from random import Random
 
 from engine.director import particulars
 from engine.director.freshness import Freshness
-from engine.director.script import moment_of, people_in, script, types_of
+from engine.director.script import ends_the_story, moment_of, people_in, script, types_of
 from engine.state.clock import MINUTES_A_DAY, Clock
 from engine.state.events import Logged
 from engine.state.show import Edition, Episode, Item, Printing, Thread
@@ -20,14 +20,22 @@ CANDIDATES, LONGEST_QUOTE = 30, 45
 
 
 def stories(
-    archive: Archive, wording: Wording, ticks: tuple[int, int], most: int, freshness: Freshness | None = None
+    archive: Archive,
+    wording: Wording,
+    ticks: tuple[int, int],
+    most: int,
+    freshness: Freshness | None = None,
+    lead: Logged | None = None,
 ) -> list[Item]:
-    """The best of a stretch of time, the best first. With no `freshness`, headlines differ only from each other."""
+    """The best of a stretch of time, the best first, or else the `lead`.
+
+    With no `freshness`, headlines differ only from each other.
+    """
     freshness = freshness or Freshness(archive.clock)
     found = archive.events(types=types_of(lambda moment: moment.headlines), ticks=ticks)
-    events = [event for event in found if is_news(event)]
+    events = [event for event in found if is_news(event) and event != lead]
     events = sorted(events, key=lambda event: (-moment_of(event).drama, -event.id))[:CANDIDATES]
-    chosen: list[Logged] = []
+    chosen = [lead] if lead else []
 
     def worth(event: Logged) -> float:
         alike = sum((event.type == other.type) + (set(people_in(event)) == set(people_in(other))) for other in chosen)
@@ -61,7 +69,9 @@ def edition(
     day = world.now.waking_day if printing == "final" else world.now.day - midnight
     first_day = day - (day - 1) % days
     ticks = (max(1, world.clock.tick_of((first_day - 1) * MINUTES_A_DAY)), world.tick - midnight)
-    best = stories(archive, wording, ticks, STORIES_AN_EDITION, freshness)
+    last_events = archive.events(ticks=(world.tick, world.tick)) if printing == "final" else ()
+    ending = next((event for event in last_events if ends_the_story(event)), None)
+    best = stories(archive, wording, ticks, STORIES_AN_EDITION, freshness, ending)
     billed = episode.title if episode and episode.day == day else None
     paper = Edition(day=day, edition=printing, tick=world.tick, title=title, stories=best, episode=billed)
     if printing == "evening":
@@ -69,7 +79,7 @@ def edition(
     reel = sorted(best[:MOMENTS_A_REEL], key=lambda item: item.tick)
     extras = {
         "reel": reel,
-        "summary": _summary(archive, reel, first_day, day),
+        "summary": None if ending and len(reel) == 1 else _summary(archive, reel, first_day, day),
         "cliffhanger": _cliffhanger(archive, world, threads, freshness),
     }
     return paper.model_copy(update=extras)
@@ -123,7 +133,7 @@ def _summary(archive: Archive, reel: list[Item], first_day: int, day: int) -> It
         part = f"In the {_part_of_day(archive.clock, item.tick)}"
         part = part if first_day == day else f"On day {archive.clock.at(item.tick).waking_day}"
         event = archive.event(item.events[0])
-        leads_with_a_name = event.actor is not None and event.type != "said"
+        leads_with_a_name = event.actor is not None and event.type != "said" and not ends_the_story(event)
         sentences.append(f"{part}, {event.text}" if part != last_part and leads_with_a_name else event.text)
         last_part = part
     return Item(

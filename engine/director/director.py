@@ -45,7 +45,8 @@ def board_before(archive: Archive, world: WorldState) -> Board | None:
 
 
 def _masthead(town: Blueprint) -> str:
-    return town.config.chronicle.title or town.theme.paper.format(town=town.config.name)
+    paper = town.theme.paper.format(town=town.config.name).replace("The The ", "The ")
+    return town.config.chronicle.title or paper
 
 
 def _pressing(urgent: list[tuple[Thread, float]], episode: Episode | None) -> list[Thread]:
@@ -143,16 +144,14 @@ class Director:
         press = town.config.chronicle
 
         def issue(printing: Printing, days: int) -> Edition:
-            wording, still_open = Wording(world, town), [] if printing == "final" else pressing
-            terms = (_masthead(town), still_open, printing, days, freshness, self._notebook.episode)
-            return chronicle.edition(self._store.archive, world, wording, *terms)
+            terms = (_masthead(town), pressing, printing, days, freshness, self._notebook.episode)
+            return chronicle.edition(self._store.archive, world, Wording(world, town), *terms)
 
         def strikes(minute: int) -> bool:
             return 0 <= world.now.minute - minute < world.clock.tick_minutes and world.tick > 1
 
         if world.ending:
-            last = issue("final", press.every_days)
-            return last if last.stories else None
+            return issue("final", press.every_days)
         if strikes(0) and (world.now.day - 1) % press.every_days == 0:
             return issue("midnight", press.every_days)
         if strikes(EVENING_EDITION_AT) and press.evening_edition:

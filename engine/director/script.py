@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from engine.state.events import Logged
+from engine.rules.ruleset import StoryEnded
+from engine.state.events import Logged, event_types
 from engine.store import resources
 
 Face = Literal["happy", "sad", "shocked", "angry", "sick", "skeleton"]
@@ -73,8 +74,15 @@ def moment_for(event_type: str, variety: object) -> Moment:
     return moments.get(f"{event_type}.{variety}") or moments.get(event_type) or _NOTHING
 
 
+def ends_the_story(event: Logged) -> bool:
+    """Other events have an `ending` too, such as that of a rumour."""
+    return bool(event.get("ending")) and event.type in {StoryEnded.type, *event_types(StoryEnded)}
+
+
 def moment_of(event: Logged) -> Moment:
     moment = moment_for(event.type, event.get("act") or event.get("kind"))
+    if moment is _NOTHING and ends_the_story(event):
+        return script().moments["story_ended"]
     if moment.by:
         return _narrowed(event.type, tuple(str(event.get(field)).lower() for field in moment.by))
     return _as_it_says(moment, event.get("drama"), event.get("face")) if moment.own else moment

@@ -137,7 +137,8 @@ def follow(
                 shelf.add(thread)
     residents, a_day = set(world.residents), world.clock.ticks_a_day
     for thread in open_threads:
-        if thread.status == "open" and not (residents.issuperset(thread.cast) and _is_alive(thread, world.tick, a_day)):
+        goes_on = not world.ending and residents.issuperset(thread.cast)
+        if thread.status == "open" and not (goes_on and _is_alive(thread, world.tick, a_day)):
             thread.status, thread.ended = "faded", world.tick
             changed[thread.id] = thread
     open_threads[:] = [thread for thread in open_threads if thread.status == "open"]

@@ -6,7 +6,7 @@ from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, width_of, wrap
 from viewer.desktop.pictures import Cutout, Pictures
 from viewer.desktop.theme import CAPTION, MARGIN, SMALL, STRONG, TINY, Style
-from viewer.stage.frame import Frame
+from viewer.stage.frame import Closing, Frame
 
 TICKER_HEIGHT, TICKER_SPEED, HEADLINE_GAP = 28, 55, 44
 SEAT, FACE, STRIP_HEIGHT = 46, 36, 66
@@ -15,12 +15,13 @@ WIDEST_CAPTION = 720
 KEYS = "? help   Q phone"
 
 
-def ticker(canvas: Canvas, frame: Frame, seconds: float) -> Box:
-    """Until the first paper is out, it runs the open questions."""
+def ticker(canvas: Canvas, frame: Frame, seconds: float, ending: Closing | None = None) -> Box:
+    """Runs the headlines, or the open questions until the first paper is out, or the `ending` once it is told."""
     box = Box(0, canvas.screen.bottom - TICKER_HEIGHT, canvas.screen.width, TICKER_HEIGHT)
-    waiting = frame.town if frame.closing else "The first edition is not out yet."
-    items = frame.headlines or [thread.question for thread in frame.threads] or [waiting]
-    rows, middle = [fit(item, SMALL, 640) for item in items], box.centre[1]
+    label = "THE END" if ending else "CHRONICLE" if frame.headlines else "COMING UP"
+    items = frame.headlines or [thread.question for thread in frame.threads] or ["The first edition is not out yet."]
+    rows = [fit(ending.text, SMALL, 2000)] if ending else [fit(item, SMALL, 640) for item in items]
+    middle = box.centre[1]
     canvas.fill(box, theme.SOLID)
     x = 120 - seconds * TICKER_SPEED % sum(width_of(row, SMALL) + HEADLINE_GAP for row in rows)
     while x < box.right:
@@ -31,7 +32,7 @@ def ticker(canvas: Canvas, frame: Frame, seconds: float) -> Box:
                 canvas.fill(around(x + width + HEADLINE_GAP / 2, middle, 5, 5), theme.MARIGOLD, 3)
             x += width + HEADLINE_GAP
     canvas.fill(Box(0, box.top, 108, TICKER_HEIGHT), theme.RED)
-    canvas.text("CHRONICLE" if frame.headlines else "COMING UP", 54, middle, STRONG, theme.WHITE, 0.5)
+    canvas.text(label, 54, middle, STRONG, theme.WHITE, 0.5)
     canvas.fill(Box(box.right - 124, box.top, 124, TICKER_HEIGHT), theme.INK)
     canvas.text(KEYS, box.right - 62, middle, SMALL, theme.MUTED, 0.5)
     return box

@@ -20,7 +20,7 @@ from viewer.desktop.scene import Scene
 from viewer.desktop.sound import Speaker
 from viewer.desktop.theme import MARGIN, Colour
 from viewer.desktop.weather import draw_weather
-from viewer.stage.frame import Card, Frame
+from viewer.stage.frame import Card, Closing, Frame
 from viewer.stage.house_style import STYLE
 from viewer.stage.scenes import followed
 from viewer.stage.studio import Studio
@@ -62,6 +62,12 @@ class Television:
     def is_on_lives(self) -> bool:
         """That sheet stands aside while one of its scenes plays."""
         return bool(self.lives.shown) and not self.reel.is_playing
+
+    @property
+    def _ending(self) -> Closing | None:
+        """The story's ending, once the picture has told it."""
+        closing = self.instant.frame.closing
+        return closing if closing and self.instant.progress >= closing.at else None
 
     def close(self) -> None:
         self.speaker.hush()
@@ -113,9 +119,7 @@ class Television:
             self._scene.draw_spotlight(self.pictures, self.lens.view)
         canvas.begin(self.lens.screen, density)
         draw_weather(canvas, self.lens, instant.frame.sky, self._scene.rain, self._town_seconds)
-        frame, closing = instant.frame, instant.frame.closing
-        if closing and (instant.progress < closing.at or self.reel.clips or self.inspector.is_open):
-            closing = None
+        frame, closing = instant.frame, None if self.reel.clips or self.inspector.is_open else self._ending
         if closing:
             frame = frame.model_copy(update={"score": None, "haggle": None, "narration": None, "threads": []})
         self.links = []
@@ -168,8 +172,7 @@ class Television:
 
     def _draw_top(self, frame: Frame) -> list[Box]:
         canvas, status, screen = self._canvas, self.studio.status, self.lens.screen
-        has_ended = frame.closing and self.instant.progress >= frame.closing.at
-        state = "REPLAY" if self.reel.clips else "ENDED" if has_ended else "PAUSED" if status.paused else "LIVE"
+        state = "REPLAY" if self.reel.clips else "ENDED" if self._ending else "PAUSED" if status.paused else "LIVE"
         clock = masthead.clock(canvas, frame, status, state, directed=self.lens.directed)
         boxes = [clock, right := masthead.backend(canvas, status)]
         score, is_wide = frame.score if self.shows_score else None, screen.width >= WIDE_ENOUGH_FOR_NOTICES
@@ -216,7 +219,7 @@ class Television:
 
     def _draw_bottom(self, frame: Frame, thinking: list[str]) -> list[Box]:
         canvas, pictures = self._canvas, self.pictures
-        ticker = footer.ticker(canvas, frame, self._seconds)
+        ticker = footer.ticker(canvas, frame, self._seconds, self._ending)
         self.links.append((ticker, Link("paper", self.studio.playhead.frame.tick)))
         row = Box(MARGIN, 0, ticker.width - 2 * MARGIN, ticker.top - 10)
         seating = Box(row.left + row.width * 0.6, 0, row.width * 0.4, row.height)

@@ -91,12 +91,14 @@ def with_latest_words(frame: Frame, records: DirectorStore) -> Frame:
 def _with_words(frame: Frame, records: DirectorStore, paper: Edition | None, **others: object) -> Frame:
     # The narrator knows how the last scene ends.
     narration = None if frame.closing else records.narration(frame.shot.scene)
+    if paper and paper.edition == "final":
+        # Its headlines would give the last scene away.
+        paper = next(iter(records.editions(until=paper.tick - 1, last=1)), None)
     return frame.model_copy(update={"narration": narration, "headlines": headlines_of(paper), **others})
 
 
 def headlines_of(paper: Edition | None) -> list[str]:
-    """A final edition's would give the last scene away."""
-    if paper is None or paper.edition == "final":
+    if paper is None:
         return []
     return [item.headline for item in (*paper.stories, paper.cliffhanger) if item]
 

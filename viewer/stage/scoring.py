@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import cycle
 
 from engine.director.director import Take
-from engine.director.script import moment_of
+from engine.director.script import ends_the_story, moment_of
 from engine.state.board import Board, Chart
 from engine.state.events import Logged
 from viewer.art.floorplan import grave_plot
@@ -82,7 +82,7 @@ def bulletins_of(events: list[Logged], when: When = lambda event: 0) -> list[Bul
     """In the order of the history, so none is due before the one ahead of it."""
     bulletins, at = [], 0.0
     for event in events:
-        if message := "game_over" if event.get("ending") else moment_of(event).message:
+        if message := "game_over" if ends_the_story(event) else moment_of(event).message:
             at = max(at, when(event))
             bulletins.append(Bulletin(type=message, at=at, event=event))
     return bulletins

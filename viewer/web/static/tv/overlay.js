@@ -44,6 +44,7 @@ export function createOverlay(links) {
     el("div", { class: "right" }, backendBox, game.charts, threads),
   );
   const shown = { cast: "", threads: "", card: "", star: "" };
+  /** @type {Frame | Frame["closing"]} */ let onTicker = null;
   tickerBox.classList.toggle("leads-on", !!links.onTicker);
 
   return {
@@ -74,7 +75,18 @@ export function createOverlay(links) {
       story.insert,
     ],
     showStory: story.update,
-    showGame: game.update,
+    /** @type {typeof game.update} */
+    showGame(frame, progress, atlas) {
+      game.update(frame, progress, atlas);
+      const ending = frame.closing && progress >= frame.closing.at ? frame.closing : null;
+      if (onTicker === (onTicker = ending ?? frame)) return;
+      // Until the first paper is out, it runs the open questions.
+      const news = frame.headlines.length ? frame.headlines : frame.threads.map(({ question }) => question);
+      show(tickerLabel, ending ? "The end" : frame.headlines.length ? "Chronicle" : "Coming up");
+      show(ticker, ending?.text ?? news.join("   ◆   "));
+      tickerBox.onclick = () => links.onTicker?.(!!ending || frame.headlines.length > 0);
+      tickerBox.hidden = !ending && !news.length;
+    },
     notices,
 
     /** @param {Frame} frame @param {import("./atlas.js").Atlas | null} atlas @param {Item[]} reel @param {boolean} isFollowing */
@@ -99,12 +111,6 @@ export function createOverlay(links) {
       const pictured = (atlas && (highlight ? highlight.residents[0] : frame.shot.subjects[0])) || "";
       if (shown.star !== (shown.star = pictured)) fill(starFace, pictured && portrait(atlas, pictured));
       lowerThird.title = frame.shot.reasons.length ? `Why them: ${frame.shot.reasons.join(" ")}` : "";
-      // Until the first paper is out, it runs the open questions.
-      const news = frame.headlines.length ? frame.headlines : frame.threads.map(({ question }) => question);
-      show(tickerLabel, frame.headlines.length ? "Chronicle" : "Coming up");
-      show(ticker, news.join("   ◆   "));
-      tickerBox.onclick = () => links.onTicker?.(frame.headlines.length > 0);
-      tickerBox.hidden = !news.length;
 
       if (shown.card !== (shown.card = `${frame.tick} ${frame.card?.title}`)) {
         fill(card, frame.card && el("div", {}, el("b", {}, frame.card.title), el("span", {}, frame.card.subtitle)));
