@@ -21,7 +21,7 @@ from engine.mind.kinds import Means
 from engine.rules import RULESETS
 from engine.rules.lives import interventions
 from engine.rules.view import Summons
-from engine.rulesets import vetted
+from engine.rulesets import slips, vetted
 from engine.state.clock import Clock
 from engine.state.events import Logged
 from engine.state.meeting import Motion
@@ -243,7 +243,7 @@ class Engine:
             harmless = [f"{harmless[0]} There are {len(harmless) - 1} more like it, which mohalla check lists."]
         for message in (*self._store.folder.skipped, *(d.message for d in dangling if not d.harmless), *harmless):
             self._tell(message)
-        for slip in interventions.slips(self.town):
+        for slip in slips(self.town):
             self._tell(slip)
 
     async def _settle_prompting(self) -> None:

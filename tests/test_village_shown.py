@@ -16,15 +16,14 @@ from mohalla import new_town
 from tests import studio
 from tests.browser import ask, page, until  # noqa: F401
 from tests.stills import frames
-from tests.support import HOSTILE, ROOT, OnAir, edit, events, live, wait_until, world
+from tests.support import HOSTILE, ROOT, OnAir, cli, edit, events, live, wait_until, world
 from tests.test_window import Watching, display  # noqa: F401
 from viewer.desktop import theme
 from viewer.desktop.boxes import Box
 
 # ruff: noqa: F811 (pytest hands over the imported fixture by its name)
 
-SEED = 22
-"""A short game with a theft, a petition and a death in it. A severe sickness kills overnight."""
+SCRIPT = ROOT / "tests/plugins/scripted_village.py"
 
 
 def socket_of(air):
@@ -42,14 +41,19 @@ def until_game_over(connection):
 def aired(tmp_path_factory):
     """A game watched from start to finish, and still on the air: its folder, server, messages and the docs' output."""
     folder = new_town(tmp_path_factory.mktemp("aired") / "village", "village")
-    edit(folder / "world/town.toml", "goal = 100", "goal = 45")
-    edit(folder / "world/town.toml", "sickness_chance = 0.1", "sickness_chance = 0.2")
-    for damage in (25, 35):
-        edit(folder / "world/town.toml", f"damage = {damage}, severe", "damage = 100, severe")
+    # The Sheriff's third salary wins.
+    for old, new in {
+        "goal = 100": "goal = 70",
+        "sheriff = 5, mayor = 6": "sheriff = 20, mayor = 6",
+        "sickness_chance = 0.1": "sickness_chance = 0",
+        "damage = 25, severe": "damage = 100, severe",
+        "chance = 0.7 ": "chance = 1 ",
+    }.items():
+        edit(folder / "world/town.toml", old, new)
     (client,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/village.md").read_text(encoding="utf-8"), re.DOTALL)
     assert len(client.splitlines()) <= 10
     printed = []
-    with ThreadPoolExecutor(1) as pool, OnAir(folder, "--no-window", "--seed", SEED, "--speed", 0.25) as air:
+    with ThreadPoolExecutor(1) as pool, OnAir(folder, "--no-window", "--plugin", SCRIPT, "--speed", 0.25) as air:
         client = client.replace("ws://localhost:8000/ws", socket_of(air))
         running = pool.submit(exec, client, {"print": lambda *words: printed.append(" ".join(map(str, words)))})
         with connect(socket_of(air), max_queue=None) as connection:
@@ -64,8 +68,10 @@ def test_the_socket_sends_each_event_once_and_in_order_even_at_speed(aired):
     folder, _, messages, _ = aired
     sent = [(message["type"], message["event"]["id"]) for message in messages if "event" in message]
     assert sent == [(moment_of(event).message, event.id) for event in events(folder) if moment_of(event).message]
-    assert {"turn_start", "action_complete", "negotiation_round", "death", "game_over"} <= dict(sent).keys()
-    assert len(dict(sent)) >= 15
+    assert dict(sent).keys() == {
+        *("turn_start", "action_complete", "negotiation_round", "trade_complete", "guard_posted", "theft"),
+        *("sickness", "turn_end", "death", "new_leader", "game_over"),
+    }
 
 
 def test_every_type_of_message_is_documented(aired):
@@ -86,6 +92,12 @@ def test_the_closing_screen_is_held_and_a_latecomer_is_told_the_end(aired):
         (frame, *_) = [message["frame"] for message in until_game_over(connection) if message["type"] == "frame"]
     assert frame["closing"]["text"] == air.state()["ending"] == world(folder).ending
     assert frame["tick"] == world(folder).tick == events(folder, "game_over")[0].tick
+
+
+def test_the_end_of_a_rumour_is_not_announced_as_the_end_of_the_game(lived):
+    ended = events(lived, "fact_ended")
+    assert ended
+    assert [frame.bulletins for frame in frames(lived, [ended[0].tick]) if "game_over" in str(frame.bulletins)] == []
 
 
 def test_a_watched_workshop_stops_at_its_ending(tmp_path):
@@ -140,7 +152,7 @@ def test_the_device_is_shocked_by_a_theft_and_plays_the_funeral_march_for_a_deat
     (theft,) = [index for index, line in enumerate(lines) if "|face|shocked|" in line]
     assert "Billu stole" in lines[theft]
     assert f"|tune|{alert}" in lines[theft + 1]
-    assert "|face|skeleton|10|" in lines[-2]
+    assert re.search(r"\|face\|skeleton\|.*Nobody was left alive", lines[-2])
 
 
 def test_the_page_shows_the_race_a_haggle_and_the_end(aired, page):
@@ -202,3 +214,45 @@ def test_neither_the_device_nor_a_caption_nor_the_paper_names_the_winner_before_
         assert not (has_sent(face) or has_sent(headline))
         show.hold(1)
         wait_until(lambda: has_sent(face) and has_sent(headline))
+
+
+@pytest.mark.parametrize("kind", ["workshop", "village"])
+def test_the_ending_leads_the_paper_and_is_on_the_device_and_the_page(aired, kind, tmp_path, page):
+    folder = tmp_path / kind
+    if kind == "village":
+        shutil.copytree(aired[0], folder, ignore=shutil.ignore_patterns("*.lock"))
+    else:
+        edit(new_town(folder, kind) / "world/town.toml", "ticks = 96", "ticks = 6")
+        live(folder, ticks=6)
+    ending = world(folder).ending
+    with studio.aired(folder) as show:
+        (paper,) = show.json("chronicle", limit=1)
+        assert (paper["edition"], paper["stories"][0]["text"], paper["cliffhanger"]) == ("final", ending, None)
+        assert show.json("threads", status="open") == []
+        assert show.broadcast.playhead.frame.cue.caption[:100] == ending[:100]
+        wait_until(lambda: any("final edition" in line for _, line in show.broadcast.device.latest()))
+        page.goto(show.url)
+        expect(page.locator("#ticker")).to_have_text(f"The end{ending}")
+
+
+def test_check_names_what_a_workshop_or_a_village_would_pass_over(tmp_path):
+    shop, village = new_town(tmp_path / "shop", "workshop"), new_town(tmp_path / "village", "village")
+    assert not re.search(
+        "no effect|does not live", cli("check", "--town", shop).out + cli("check", "--town", village).out
+    )
+    edit(shop / "world/town.toml", 'by = "lena"', 'by = "Leena"')
+    edit(shop / "world/town.toml", 'chatterer = "momo"', 'chatterer = "mumu"')
+    edit(shop / "world/town.toml", "[talk]", '[opening]\ngrudges = [{ by = "ira", to = "momo", over = "tea" }]\n[talk]')
+    said = cli("check", "--town", shop).out
+    assert 'names "Leena", who does not live here. Did you mean "lena"?' in said
+    assert ('chatterer names "mumu"' in said, "[opening] has no effect in a workshop" in said) == (True, True)
+    assert any("Leena" in notice for notice in live(shop, ticks=1))
+    edit(shop / "world/town.toml", 'by = "Leena"', 'by = "lena"')
+    live(shop, ticks=1)
+    assert any("the ninth" in belief.claim for belief in world(shop).residents["lena"].beliefs.values())
+
+    edit(village / "world/town.toml", 'waiting = ["jeet"', 'waiting = ["jeat"')
+    fair = {"name": "Fair", "text": "A fair.", "day": 2, "hours": ["10:00", "13:00"]}
+    (village / "world/events.json").write_text(json.dumps({"calendar": [fair]}), encoding="utf-8")
+    said = cli("check", "--town", village).out
+    assert ('waiting names "jeat"' in said, '"Fair" has no effect in a village' in said) == (True, True)

@@ -65,6 +65,11 @@ class Ruleset(ABC):
         """Raises a TownError if the town's files do not suit these rules."""
 
     @classmethod
+    def slips(cls, town: Blueprint) -> Iterable[str]:
+        """A message for each thing in the town's files that these rules would pass over. The town still runs."""
+        return ()
+
+    @classmethod
     def measure(cls, world: WorldState, events: Callable[[list[str]], Iterable[Logged]]) -> Measures:
         """What `report` adds for a ruleset that keeps a state of its own. `events` reads the history by type."""
         return {}

@@ -5,11 +5,19 @@ from pkgutil import iter_modules
 
 from engine.errors import TownError, suggestion
 from engine.rules import RULESETS
+from engine.rules.lives import interventions
 from engine.state.blueprint import Blueprint
 from engine.talk.floor import POLICIES
 
 for _ruleset in iter_modules(__path__, f"{__name__}."):
     import_module(_ruleset.name)
+
+
+def slips(town: Blueprint) -> list[str]:
+    """A message for each thing in a town's files that its rules would pass over."""
+    ruleset = RULESETS.get(town.config.ruleset)
+    is_read = ruleset and isinstance(town.config.rules, ruleset.section)
+    return [*interventions.slips(town), *(ruleset.slips(town) if ruleset and is_read else ())]
 
 
 def vetted(town: Blueprint) -> Blueprint:

@@ -1,7 +1,7 @@
 """Everything that a town's files declare, with the names in them resolved."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 
@@ -211,6 +211,18 @@ class Blueprint:
                 yield from self._residents("world/events.json", f'"{occasion.name}"', [*occasion.meeting.members])
             if plant := occasion.plant:
                 yield from self._residents("world/events.json", f'"{occasion.name}"', [plant.resident, plant.about])
+
+    def strangers(self, key: str, names: Iterable[str]) -> Iterator[str]:
+        """A message for each of the `names` under a `key` of town.toml that is no resident's."""
+        return (name.message for name in self._residents("world/town.toml", key, [*names]))
+
+    def unused(self, kind: str, *keys: str) -> Iterator[str]:
+        """A message for each of these `keys` of town.toml, and each incident or occasion, that the files state."""
+        calendar = self.calendar
+        stated = [f"world/town.toml: [{key}]" for key in keys if key in self.config.model_fields_set]
+        stated += [f'world/events.json: "{it.name}"' for it in calendar.incidents]
+        stated += [f'world/events.json: "{it.name}"' for it in calendar.calendar if not it.meeting]
+        return (f"{what} has no effect in a {kind}. Remove it." for what in stated)
 
     def _places(self, file: str, field: str, names: list[str | None]) -> Iterator[Dangling]:
         missing = [name for name in names if name and not self.map.find(name)]

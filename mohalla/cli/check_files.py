@@ -6,8 +6,7 @@ from pathlib import Path
 
 from engine.errors import TownError, suggestion
 from engine.mind.phrasebook import language_notes, phrasebook
-from engine.rules.lives import interventions
-from engine.rulesets import vetted
+from engine.rulesets import slips, vetted
 from engine.state.blueprint import Blueprint
 from engine.state.family import KEYS
 from engine.state.soul import Soul
@@ -53,7 +52,7 @@ def file_findings(root: Path) -> Iterator[Finding]:
         *_unknown_ages(souls),
         *_too_long(souls),
         *_unstated_family(town),
-        *([] if survey.unread else [*_oddities(town), *art_notes(town), *interventions.slips(town)]),
+        *([] if survey.unread else [*_oddities(town), *art_notes(town), *slips(town)]),
     ]
     yield from (("note", note) for note in dict.fromkeys(notes) if note not in faults)
     yield from (("FAULT", fault) for fault in dict.fromkeys(faults))

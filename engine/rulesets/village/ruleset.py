@@ -40,6 +40,11 @@ class Village(Ruleset):
         numbers.vet(town)
 
     @classmethod
+    def slips(cls, town: Blueprint) -> Iterator[str]:
+        yield from town.strangers("[rules.newcomers] waiting", numbers.numbers_of(town).newcomers.waiting)
+        yield from town.unused("village", "offices", "opening")
+
+    @classmethod
     def measure(cls, world: WorldState, events: Callable[[list[str]], Iterable[Logged]]) -> Measures:
         return measures.measure(world, events)
 

@@ -12,6 +12,7 @@ from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
 from engine.rulesets.workshop.brief import Brief, brief_of, known_notes, missing_topics
 from engine.rulesets.workshop.posts import post
+from engine.state.blueprint import Blueprint
 from engine.state.tick import Tick
 from engine.state.world import Channel, Matter, Task
 from engine.talk import tasks
@@ -30,14 +31,21 @@ class Workshop(Ruleset):
     briefing = "workshop.j2"
     section = Brief
 
+    @classmethod
+    def slips(cls, town: Blueprint) -> Iterator[str]:
+        brief = brief_of(town)
+        yield from town.strangers("[rules] asker", [brief.asker])
+        yield from town.strangers("[rules] chatterer", [brief.chatterer])
+        yield from town.strangers("a note's by", [note.by for note in brief.notes])
+        yield from town.unused("workshop", "goods", "offices", "opening")
+
     def found(self, tick: Tick) -> None:
         take_census(tick)
-        for note in brief_of(tick.town).notes:
-            if holder := tick.town.find(note.by):
-                arise(tick, "news", None, note.claim, [holder], lasting=True)
+        _hand_out_the_notes(tick)
 
     def advance(self, tick: Tick) -> None:
         take_census(tick, _servable)
+        _hand_out_the_notes(tick)
         brief = brief_of(tick.town)
         asker, chatterer = tick.town.find(brief.asker), tick.town.find(brief.chatterer)
         if asker and (tick.world.tick - 1) % brief.ask_every_ticks == 0 and missing_topics(View(tick, asker)):
@@ -61,6 +69,13 @@ class Workshop(Ruleset):
 
     def resolve(self, turn: Turn, option: Option) -> Outcome:
         return speak(turn, option.action)
+
+
+def _hand_out_the_notes(tick: Tick) -> None:
+    """It runs every tick, so that a note that is added or corrected later reaches its holder too."""
+    for note in brief_of(tick.town).notes:
+        if holder := tick.town.find(note.by):
+            arise(tick, "news", None, note.claim, [holder], lasting=True)
 
 
 def _messages(tick: Tick) -> int:
