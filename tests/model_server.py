@@ -10,6 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from engine.mind.answers import RESOLVE, plain_name
 
+NOTE_OPENING = "Reply with one JSON object"
+
 
 @dataclass
 class Call:
@@ -19,6 +21,8 @@ class Call:
     system: str
     user: str
     schema: dict
+    note: str = ""
+    """What follows `user` to describe the reply."""
 
     @property
     def prompt(self):
@@ -89,6 +93,19 @@ def valid(call, **fields):
     return Answer(
         json.dumps(reply | {name: fields[it] for name in reply for it in (plain_name(name), name) if it in fields})
     )
+
+
+def schema_in(user, note):
+    """The form of the reply, as a model that is sent no schema would make it out."""
+    menu, fields = re.findall(r"^- (.*)", user.rpartition("\n\n")[2], re.MULTILINE), {}
+    for name, told in re.findall(r'^"(\w+)": (.*)', note, re.MULTILINE):
+        kinds = {"true or false": "boolean", "a whole number": "integer", "": "string"}
+        fields[name] = {"type": next(kind for words, kind in kinds.items() if told.startswith(words))}
+        if told.startswith("one of"):
+            fields[name]["enum"] = json.loads(told[7:]) if told.endswith("]") else menu
+        elif told.startswith("as for"):
+            fields[name] = fields[json.loads(told[7:])]
+    return {"properties": fields}
 
 
 def all_in(words):
@@ -176,8 +193,8 @@ class Handler(BaseHTTPRequestHandler):
         system, user = (message["content"] for message in body["messages"])
         system = system if isinstance(system, str) else system[0]["text"]
         held_to = body.get("format") or body.get("response_format", {}).get("json_schema", {}).get("schema")
-        schema = held_to or json.loads(user.splitlines()[-1])
-        return Call(self.path, headers, body, system, user, schema)
+        user, _, note = user.partition(f"\n\n{NOTE_OPENING}")
+        return Call(self.path, headers, body, system, user, held_to or schema_in(user, note), note)
 
     def payload(self, call, answer):
         prompt, completion = len(call.prompt) // 4, len(answer.content or "") // 4

@@ -153,7 +153,7 @@ def test_nobody_starves_while_the_model_is_down_for_a_day_and_it_is_taken_up_aga
 
 def test_a_town_set_to_wait_makes_no_decision_on_instinct(pair, model, monkeypatch):
     monkeypatch.setenv("LLM_WHEN_DOWN", "wait")
-    model.answer = lambda call: Answer(status=500) if 2 < len(model.of_kind("act")) < 10 else valid(call)
+    model.answer = lambda call: Answer(status=500) if 3 < len(model.calls) < 24 else valid(call)
     live(pair, ticks=3, think="always")
     assert deciders(pair) == {"model"}
 

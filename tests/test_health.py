@@ -21,7 +21,7 @@ def test_a_paid_model_whose_replies_are_thrown_away_is_named_and_no_longer_paid(
     model.answer = lambda call: PROSE
     result = cli("--town", trio, "--llm", "openai", "--headless", "--ticks", 8, "--think", "always")
     assert result.status == 1
-    assert "Spending on openai (gpt-5.4-nano) has stopped" in result.err
+    assert "Spending on openai (gpt-6-luna) has stopped" in result.err
     assert 10 <= len(model.calls) <= 16
     for said in (result.err, cli("report", "--town", trio).out):
         assert "could be used (0%). The commonest fault: it was not a JSON object." in said

@@ -1,6 +1,8 @@
 """Each provider's own ways, as its documents and its users' reports give them, imitated on loopback."""
 
 import asyncio
+import json
+import threading
 from base64 import b64encode
 
 import pytest
@@ -8,7 +10,7 @@ import pytest
 from engine.llm.addresses import from_ollama_host
 from engine.llm.request import Failure, Request
 from mohalla import Town
-from mohalla.settings import connect
+from mohalla.settings import connect, load_settings
 from tests.asking import SCHEMA, ask, refusal
 from tests.hamlet import hamlet
 from tests.model_server import Answer, valid
@@ -36,7 +38,7 @@ def test_an_answer_that_came_as_thinking_is_used_unless_it_was_cut_off(hosted, p
         ("gemini", "gemini-2.5-pro", "'thinkingBudget': 128"),
         ("gemini", "gemini-3.5-flash", "'thinkingLevel': 'minimal'"),
         ("gemini", "gemini-3.1-pro-preview", "'thinkingLevel': 'low'"),
-        ("openai", "gpt-5.4-nano", "'reasoning_effort': 'none'"),
+        ("openai", "gpt-6-luna", "'reasoning_effort': 'none'"),
         ("openai", "gpt-5-mini", "'reasoning_effort': 'minimal'"),
         ("openai", "o4-mini", "'reasoning_effort': 'low'"),
         ("openrouter", "some/model", "'reasoning': {'effort': 'none'}"),
@@ -98,7 +100,7 @@ def test_openrouter_is_held_to_the_schema_and_each_provider_is_helped_to_cache(h
         ask(provider, "asha", "bela", "asha")
         first, other, again = (call.body[field] for call in hosted.calls[-3:])
         assert first == again != other
-    assert hosted.calls[-1].body["provider"] == {"require_parameters": True}
+    assert hosted.calls[-1].body["provider"]["require_parameters"]
     assert hosted.calls[-1].body["messages"][0]["content"][0]["cache_control"] == {"type": "ephemeral"}
 
 
@@ -241,3 +243,45 @@ def test_where_one_prompt_stays_warm_a_residents_calls_go_together(model, monkey
 
     asyncio.run(asking())
     assert "".join(call.system for call in model.calls) == order
+
+
+@pytest.mark.parametrize("options", [{}, {"on_text": len}], ids=["whole", "streamed"])
+def test_a_rate_limit_that_openrouter_relays_as_a_bad_request_is_waited_out(hosted, options):
+    limit = {"type": "rate_limit_error", "message": "Grammar compilation rate limit exceeded for structured outputs."}
+    relayed = refusal(400, "Provider returned error", metadata={"raw": json.dumps({"type": "error", "error": limit})})
+    hosted.answer = lambda call: relayed if len(hosted.calls) < 3 else valid(call)
+    assert "words" in ask("openrouter", **options)[0].text
+    assert hosted.calls[0].body == hosted.calls[-1].body
+    hosted.answer = lambda call: relayed
+    failure, _ = ask("openrouter", **options)
+    assert (failure.kind, "rate limiting" in str(failure)) == ("rate", True)
+
+
+@pytest.mark.parametrize("provider", ["openai", "gemini", "openrouter"])
+def test_each_default_model_is_listed_by_the_pinned_client_and_is_not_retiring(hosted, provider):
+    from engine.llm import catalogue, prices
+    from engine.llm.transport import litellm
+
+    listing = prices.listing_of(catalogue.describe(provider, load_settings()), litellm.model_cost)
+    assert (listing["supports_response_schema"], listing.get("deprecation_date")) == (True, None)
+
+
+@pytest.mark.parametrize("fault", ["hangs", "crashes", "is over the limit for a minute"])
+def test_a_prompt_that_always_fails_does_not_stall_a_town_that_waits(tmp_path, model, monkeypatch, fault):
+    for name, value in {"WHEN_DOWN": "wait", "TIMEOUT_SECONDS": "1", "RETRY_SECONDS": "0.01"}.items():
+        monkeypatch.setenv(f"LLM_{name}", value)
+    over = threading.Event()
+
+    def answer(call):
+        if not call.resident or len(model.calls) > 30:
+            return valid(call)
+        over.wait(60 * (fault == "hangs"))
+        return Answer(status=500) if fault == "crashes" else refusal(429, "Request too large for this model.")
+
+    model.answer = answer
+    folder = hamlet(tmp_path / "town", {"asha": {}}, "[talk]\nlines_a_day = 0")
+    with Town(folder, llm="auto", think="always") as town:
+        town.run(1)
+    over.set()
+    assert deciders(folder) == {"asha": "instinct"}
+    assert "Instinct takes such a turn" in "".join(town.notices)

@@ -1,12 +1,14 @@
 """The cap is for each user and real day: over restarts, towns and commands."""
 
+import asyncio
 from dataclasses import replace
 
 import pytest
 
+from engine.llm.request import Request
 from engine.llm.spending import Spending
-from mohalla.settings import load_settings
-from tests.asking import ask, refusal
+from mohalla.settings import connect, load_settings
+from tests.asking import SCHEMA, ask, refusal
 from tests.hamlet import hamlet
 from tests.model_server import HANG_UP, Answer, ModelServer, valid
 from tests.support import cli, live, report
@@ -14,7 +16,7 @@ from tests.support import cli, live, report
 
 @pytest.mark.parametrize(
     ("name", "setting", "cap", "measure"),
-    [("gpt-4o", "DAILY_CAP_USD", 0.04, "cost"), ("never-priced", "DAILY_CAP_TOKENS", 4000, "prompt_tokens")],
+    [("gpt-4o", "DAILY_CAP_USD", 0.06, "cost"), ("never-priced", "DAILY_CAP_TOKENS", 12_000, "prompt_tokens")],
 )
 def test_the_cap_is_hard_and_survives_a_restart(tmp_path, model, monkeypatch, name, setting, cap, measure):
     for variable, value in {"LLM_PRIMARY": "openai", "OPENAI_MODEL": name, setting: str(cap)}.items():
@@ -88,12 +90,13 @@ OWN_KEY = {"cost": 0.001, "is_byok": True, "cost_details": {"upstream_inference_
         ("openai", {"OPENAI_MODEL": "gpt-4o"}, {}, 0.0035),
         ("openai", {"OPENAI_MODEL": "gpt-4o"}, {"prompt_tokens_details": {"cached_tokens": 800}}, 0.0025),
         ("openai", {"OPENAI_MODEL": "gpt-4o"}, {"cost": -5}, 0.0035),
+        ("openai", {"OPENAI_MODEL": "gpt-6-luna"}, {"prompt_tokens": 300_000, "total_tokens": 300_100}, 0.075075),
         ("azure", {}, {}, 0.008),
         ("azure", {"AZURE_OPENAI_PRICE": "$1, $10"}, {}, 0.002),
         ("openrouter", {}, OWN_KEY, 0.021),
         ("openrouter", {"OPENROUTER_MODEL": "a/b:free", "DAILY_CAP_USD": "0"}, {}, 0),
     ],
-    ids=["listed", "cached", "no refund", "guessed", "set", "reported", "free"],
+    ids=["listed", "cached", "no refund", "long", "guessed", "set", "reported", "free"],
 )
 @pytest.mark.parametrize("options", [{}, {"on_text": len}], ids=["whole", "streamed"])
 def test_every_hosted_model_has_a_price(hosted, monkeypatch, provider, settings, usage, dollars, options):
@@ -134,3 +137,89 @@ def test_a_soul_cannot_choose_to_spend_or_to_open_a_file(tmp_path, model, own):
     assert "SOULS_MAY_USE=" in notice
     assert f'agents/asha/soul.md: the model "{own}" is not used' in cli("check", "--town", town).out
     assert "sk-test" not in "".join(model.looks)
+
+
+def test_a_soul_cannot_choose_a_dearer_model_on_the_towns_own_provider(tmp_path, model, monkeypatch):
+    town = hamlet(tmp_path / "town", {"asha": {"model": "gpt-4o"}})
+    assert "SOULS_MAY_USE=openai" in live(town, ticks=1, llm="openai", think="always")[0]
+    assert {call.body["model"] for call in model.calls} == {load_settings().openai_model}
+    monkeypatch.setenv("SOULS_MAY_USE", "openai")
+    live(town, ticks=1, llm="openai", think="always")
+    assert model.of_kind("act")[-1].body["model"] == "gpt-4o"
+
+
+def ask_at_once(provider, prompt, calls, **options):
+    async def asking():
+        models = await connect(provider, print)
+        requests = [Request("You are Asha.", prompt, SCHEMA, 50, **options)] * calls
+        return await asyncio.gather(*map(models.ask, requests), return_exceptions=True)
+
+    return asyncio.run(asking())
+
+
+def at_its_longest(call):
+    """The tokens of a call whose every byte is one, and whose reply runs to the limit."""
+    return len(call.prompt.encode()), call.body.get("max_completion_tokens") or call.body["max_tokens"]
+
+
+@pytest.mark.parametrize(
+    ("provider", "name", "reply", "rates"),
+    [
+        ("openai", "gpt-4o", {}, (2.5, 10)),
+        ("openai", "gpt-6-luna", {"service_tier": "priority"}, (0.25, 1)),
+        ("azure", "mine", {"model": "o1"}, (15, 60)),
+    ],
+    ids=["a script that takes many tokens", "a dearer tier", "a deployment that is dearer than the guess"],
+)
+def test_calls_at_their_dearest_are_billed_no_more_than_the_cap(hosted, monkeypatch, provider, name, reply, rates):
+    prompt, bill = "ᚠᛇᚻ᛫ᛒᛦᚦ" * 300, []
+    cap = 3.9 * len(prompt.encode()) * rates[0] / 1e6
+    monkeypatch.setenv("OPENAI_MODEL", name)
+    monkeypatch.setenv("DAILY_CAP_USD", str(cap))
+
+    def answer(call):
+        read, written = at_its_longest(call)
+        bill.append((read * rates[0] + written * rates[1]) / 1e6)
+        usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+        return replace(valid(call), usage=usage, more=reply)
+
+    hosted.answer = answer
+    assert any(getattr(result, "kind", "") == "cap" for result in ask_at_once(provider, prompt, 12))
+    assert 0 < sum(bill) <= booked() + 1e-9 <= cap
+
+
+def test_openrouter_is_held_to_a_price_that_the_cap_has_room_for(hosted, monkeypatch):
+    monkeypatch.setenv("OPENROUTER_MODEL", "some/model")
+    hosted.answer = lambda call: Answer(status=504)
+    ask("openrouter")
+    call = hosted.calls[0]
+    (read, written), most = at_its_longest(call), call.body["provider"]["max_price"]
+    dearest = (read * most["prompt"] * 1.25 + written * most["completion"]) / 1e6 + most["request"]
+    assert booked() / len(hosted.calls) >= dearest
+    hosted.answer = lambda call: refusal(404, "No endpoints found that satisfy the max price for this request")
+    assert "Set OPENROUTER_PRICE" in str(ask("openrouter")[0])
+
+
+@pytest.mark.parametrize("options", [{}, {"on_text": len}], ids=["whole", "streamed"])
+def test_a_reply_that_does_not_say_what_it_used_is_booked_at_the_most(model, monkeypatch, options):
+    monkeypatch.setenv("OPENAI_PRICE", "1,10")
+    model.answer = lambda call: replace(valid(call), more={"usage": None})
+    ask("openai", **options)
+    read, written = at_its_longest(model.calls[0])
+    assert booked() >= (read + 10 * written) / 1e6
+
+
+def test_a_call_waits_for_those_in_flight_before_the_cap_turns_it_away(model, monkeypatch):
+    monkeypatch.setenv("OPENAI_PRICE", "0,100")
+    monkeypatch.setenv("DAILY_CAP_USD", "0.1")
+    assert [type(result).__name__ for result in ask_at_once("openai", "Well?", 4)] == ["Reply"] * 4
+    assert model.most_in_flight == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "said"), [("x-ai/grok-4.3", "One call may cost"), ("openai/gpt-4o:online", "searches the web")]
+)
+def test_a_model_whose_bill_the_reply_limit_does_not_bound_is_not_called(hosted, monkeypatch, name, said):
+    monkeypatch.setenv("OPENROUTER_MODEL", name)
+    result = cli("new", "town", "--premise", "A lighthouse.", "--llm", "openrouter")
+    assert (said in result.err, hosted.calls) == (True, [])

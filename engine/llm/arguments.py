@@ -1,15 +1,17 @@
 """What is sent to litellm for one request."""
 
 import hashlib
-import json
 import os
-from pathlib import Path
 from typing import Any
 
-from engine.llm.addresses import login_header, without_login
+from engine.llm.addresses import host_of, login_header, without_login
 from engine.llm.dialect import Dialect
+from engine.llm.prices import Price
+from engine.llm.prompting import Prompting
+from engine.llm.reply_note import reply_note
 from engine.llm.request import Backend, Request
 from engine.llm.settings import ModelSettings, names_of
+from engine.text import estimate_tokens
 
 LOCAL_TEMPERATURE, HOSTED_TEMPERATURE = 0.3, 0.7
 """A small model is seldom sure of the obvious choice, and a warm draw would often pass it over."""
@@ -17,12 +19,14 @@ AGAINST_PARROTING = {"repeat_penalty": 1.05, "repeat_last_n": 16}
 """Mild and short, since a line must repeat the sums and names of its move. One that only parrots is asked for again."""
 NO_KEY = "none"
 _NOT_IN_STRICT_MODE = ("minLength", "maxLength")
-SCHEMA_NOTE = Path(__file__).with_name("schema_note.txt").read_text(encoding="utf-8")
+NOTE_TOKENS = 512
+"""Ollama's context is this much larger than what a prompt is fitted to, for the note on the reply's form."""
 
 
 def arguments_for(
-    request: Request, limit: int, backend: Backend, dialect: Dialect, settings: ModelSettings
+    request: Request, limit: int, ceiling: Price, backend: Backend, dialect: Dialect, settings: ModelSettings
 ) -> dict[str, Any]:
+    """`limit` is on the reply's tokens, and `ceiling` is the highest price that the call may be billed at."""
     arguments: dict[str, Any] = {
         **_destination(request.server, backend, settings),
         **_prompt(request, backend, dialect),
@@ -42,13 +46,14 @@ def arguments_for(
             arguments |= AGAINST_PARROTING
         case "ollama":
             arguments |= {} if backend.hosted else AGAINST_PARROTING
-            arguments |= {"num_ctx": settings.llm_context_tokens, "think": effort or False, "keep_alive": "30m"}
+            arguments["num_ctx"] = _context_for(request, backend, settings)
+            arguments |= {"think": effort or False, "keep_alive": "30m"}
             arguments |= {"num_thread": settings.llm_threads} if settings.llm_threads else {}
         case "gemini":
             arguments |= {"reasoning_effort": effort} if effort else {}
         case _:
             # litellm would drop or rename these by what it knows of the model's name. The server knows better.
-            verbatim = _own_fields(request, backend, effort, dialect.extras)
+            verbatim = _own_fields(request, backend, effort, dialect.extras, ceiling)
             if dialect.limits or not backend.hosted:
                 verbatim[next(iter(dialect.limits), "max_tokens")] = arguments.pop("max_tokens")
             if dialect.sampling and not backend.hosted:
@@ -80,11 +85,19 @@ def _without_the_users_headers(backend: Backend) -> dict[str, str]:
     return {name: own.get(name.lower(), "") for name in (*custom, "OpenAI-Organization", "OpenAI-Project") if name}
 
 
+def _context_for(request: Request, backend: Backend, settings: ModelSettings) -> int:
+    """Ollama reloads the model when this changes, but cuts a prompt that does not fit without saying so."""
+    context = (Prompting.of(backend, settings).context_tokens or settings.llm_context_tokens) + NOTE_TOKENS
+    needed = estimate_tokens(request.system + request.user + reply_note(request)) + request.max_tokens
+    return context * -(-needed // context)
+
+
 def _prompt(request: Request, backend: Backend, dialect: Dialect) -> dict[str, Any]:
     wanted, user = next(iter(dialect.formats), None), request.user
-    # Ollama's cloud takes a schema, and does not hold a model to it.
-    if wanted != "json_schema" or (backend.provider == "ollama" and backend.hosted):
-        user += f"\n\n{SCHEMA_NOTE}{json.dumps(request.schema, ensure_ascii=False)}"
+    # Ollama's cloud, its MLX builds and some compatible servers take a schema, and do not hold the model to it.
+    may_ignore_it = backend.provider in ("ollama", "openai") and host_of(request.server) != "api.openai.com"
+    if wanted != "json_schema" or may_ignore_it:
+        user += f"\n\n{reply_note(request)}"
     system: dict[str, Any] = {"role": "system", "content": request.system}
     # Other makers cache a prompt's start unasked.
     if dialect.extras and backend.route.startswith("openrouter/anthropic/"):
@@ -98,12 +111,14 @@ def _prompt(request: Request, backend: Backend, dialect: Dialect) -> dict[str, A
     return prompt
 
 
-def _own_fields(request: Request, backend: Backend, effort: str | None, extras: bool) -> dict[str, Any]:
+def _own_fields(request: Request, backend: Backend, effort: str | None, extras: bool, ceiling: Price) -> dict[str, Any]:
     """The same name for each of a resident's calls takes them to the machine that holds their prompt."""
     name = hashlib.sha256(request.system.encode(errors="replace")).hexdigest()[:24]
     fields: dict[str, Any]
     if backend.provider == "openrouter":
-        fields = {"provider": {"require_parameters": True}} | ({"reasoning": {"effort": effort}} if effort else {})
+        most = {"prompt": ceiling.prompt, "completion": ceiling.completion, "request": ceiling.fee}
+        fields = {"provider": {"require_parameters": True, "max_price": most}}
+        fields |= {"reasoning": {"effort": effort}} if effort else {}
         return fields | ({"session_id": name} if extras else {})
     fields = {"reasoning_effort": effort} if effort else {}
     if extras and not backend.hosted:

@@ -16,6 +16,7 @@ _USUAL_ADDRESSES = {
     "openrouter": "https://openrouter.ai/api/v1",
     "openai": "https://api.openai.com/v1",
 }
+_SEARCHES = re.compile(r"-(?:re)?search\b|:online\b")
 _KEY_HEADERS = {"gemini": "x-goog-api-key", "azure": "api-key"}
 
 
@@ -63,6 +64,9 @@ def _on_another(provider: Provider, settings: ModelSettings, model: str, key: st
         # With a key, even a server on this machine may be a proxy for a paid one.
         local = not key and all(map(addresses.is_on_this_network, servers))
     hosted = not (may_be_ones_own and local) or ollama_models.is_in_the_cloud(model)
+    if hosted and _SEARCHES.search(model):
+        cause = f'"{model}" searches the web at a cost that no cap can foresee.'
+        raise Failure("setup", f"{cause} Set {names.model.upper()} to a model that does not.")
     return Backend(provider, model, f"{provider}/{model}", servers, key, hosted, ollama_models.always_thinks(model))
 
 

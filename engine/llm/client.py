@@ -108,7 +108,7 @@ class BackendClient:
             self._cap = Cap(transport, self.spending, self._tell)
             ask = self._cap.ask
         ask = refusing_while_held(ask)
-        if self._cap and self._cap.is_in_doubt:
+        if self._cap and (self._cap.is_guessing or self.backend.provider == "openrouter"):
             ask = FirstAlone(ask).ask
         ask = Failover(ask, self.backend, self._servers, settings.llm_retry_seconds, self._tell).ask
         return RateLimit(ask, settings.llm_calls_per_minute).ask if settings.llm_calls_per_minute else ask

@@ -21,6 +21,7 @@ _FILTER = re.compile(
 _TOO_LONG = re.compile(r"context[_ ](?:length|size|window)|prompt is too long|input token count.*exceeds", re.I)
 _DAILY_QUOTA = re.compile(r"per[ _-]?day|daily (?:quota|limit)|(?:weekly|monthly) (?:usage )?limit", re.IGNORECASE)
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_hard_limit|Key limit exceeded|credit balance", re.IGNORECASE)
+_RATE_LIMIT = re.compile(r"rate[_ ]limit[_ ](?:error|exceeded)", re.IGNORECASE)
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"')
 NO_ROUTE = "requested parameters"
 """OpenRouter's 404, when none of a model's providers takes all that was sent."""
@@ -72,13 +73,15 @@ def from_status(
     backend: Backend, status: int, body: str, settings: ModelSettings, retry_after: float | None = None
 ) -> Failure:
     name, reason = backend.provider, one_line(settings.without_keys(_reason_in(body)))[:REASON_CHARACTERS]
-    key, model, address, _ = map(str.upper, names_of(name))
+    key, model, address, price = map(str.upper, names_of(name))
     quoted = f"(HTTP {status}): {reason.rstrip('.')}." if reason else f"(HTTP {status})."
     if delay := _RETRY_DELAY.search(body):
         retry_after = retry_after or float(delay[1])
+    # OpenRouter relays some of its providers' limits as a bad request.
+    sent, status = status, 429 if status == 400 and _RATE_LIMIT.search(body) else status
     if status not in (401, 429) and _FILTER.search(body):
         return filtered(name)
-    if status == 413 or (status in (400, 422, 500) and _TOO_LONG.search(body)):
+    if status == 413 or (status in (400, 422, 500) and _TOO_LONG.search(body)) or "Request too large" in body:
         return Failure("prompt", f"A prompt was too long for {backend}. Lower LLM_CONTEXT_TOKENS.")
     if status == 402 or _NO_CREDIT.search(body):
         message = f"The {name} account has no credit or quota left {quoted} Add credit, or choose another backend."
@@ -93,11 +96,14 @@ def from_status(
         return Failure("key", f"{name} refused the API key (HTTP {status}). {'Check' if backend.key else 'Set'} {key}.")
     if status == 403:
         return Failure("request", f"{name} refused access {quoted} If it always does, check what the account may use.")
+    if status == 404 and "max price" in reason:
+        cause = f'Every provider of "{backend.model}" asks more than the cap allows for.'
+        return Failure("model", f"{cause} Set {price}=READ,WRITTEN to its true price, with {model} as its name.")
     if status == 404 and NO_ROUTE not in reason:
         return Failure("model", _not_found(backend, reason, quoted, f"Check {model} and {address}."))
     if status == 429:
         mend = "Set a lower LLM_CALLS_PER_MINUTE, or check the account's quota."
-        return Failure("rate", f"{name} is rate limiting this account (HTTP 429). {mend}", retry_after)
+        return Failure("rate", f"{name} is rate limiting this account (HTTP {sent}). {mend}", retry_after)
     if status >= 500 or status == 408:
         return Failure("server", f"{name} had a server error {quoted}", retry_after)
     return Failure("request", f"{name} rejected the request {quoted}", complaint=reason)

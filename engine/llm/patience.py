@@ -6,7 +6,11 @@ from dataclasses import dataclass
 
 from engine.llm.client import BackendClient
 from engine.llm.request import Failure, Priority, Request
+from engine.llm.second_opinion import simplest_like
 from engine.state.records import Reply
+
+FAILURES_UNTIL_SUSPECT = 2
+_MAY_BE_THE_PROMPTS = ("timeout", "server", "request")
 
 
 def cost_one_turn(failure: Failure) -> str:
@@ -21,9 +25,10 @@ class Patience:
     tell: Callable[[str], None]
 
     async def ask(self, client: BackendClient, request: Request, *, is_the_towns: bool) -> Reply:
+        failures = 0
         while True:
             try:
-                return await client.ask(request)
+                return await (client.ask(request) if failures < FAILURES_UNTIL_SUSPECT else _retest(client, request))
             except Failure as failure:
                 if request.priority != Priority.RESIDENT:
                     raise
@@ -35,4 +40,16 @@ class Patience:
                     self.tell(f'A resident\'s own model, "{request.backend}", is down. {failure}')
                 if not self.waits or (self.fail_fast and client.down and not client.has_answered):
                     raise
+                failures += failure.kind in _MAY_BE_THE_PROMPTS
                 await asyncio.sleep(client.seconds_until_retry())
+
+
+async def _retest(client: BackendClient, request: Request) -> Reply:
+    """A prompt that fails just after the simplest was answered is itself at fault, so waiting would never end."""
+    await client.ask(simplest_like(request))
+    try:
+        return await client.ask(request)
+    except Failure as failure:
+        if failure.kind in _MAY_BE_THE_PROMPTS and not failure.retry_after:
+            raise Failure("prompt", str(failure)) from None
+        raise

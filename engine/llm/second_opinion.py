@@ -1,9 +1,7 @@
 """Tells a server that is failing from one that fails on a single prompt."""
 
-import json
 from dataclasses import replace
 
-from engine.llm.arguments import SCHEMA_NOTE
 from engine.llm.request import Ask, Failure, Priority, Request
 from engine.state.records import Reply
 
@@ -13,7 +11,12 @@ _SCHEMA = {
     "required": ["ok"],
     "additionalProperties": False,
 }
-_TOKENS = 20
+_PROMPT, _TOKENS = 'Reply with {"ok": true}', 20
+
+
+def simplest_like(request: Request) -> Request:
+    """A request that any working server can answer, sent the same way as `request`."""
+    return replace(request, system=_PROMPT, user=_PROMPT, schema=_SCHEMA, max_tokens=_TOKENS, on_text=None)
 
 
 class SecondOpinion:
@@ -34,8 +37,7 @@ class SecondOpinion:
         return reply
 
     async def _ask_after_the_simplest(self, request: Request) -> Reply:
-        simplest = replace(request, system=SCHEMA_NOTE, user=json.dumps(_SCHEMA), schema=_SCHEMA)
-        await self._ask_once(replace(simplest, max_tokens=_TOKENS, on_text=None))
+        await self._ask_once(simplest_like(request))
         try:
             return await self._ask_once(request)
         except Failure as failure:

@@ -65,7 +65,7 @@ class ModelSettings(BaseModel):
     openrouter_base_url: str = ""
     openrouter_price: _Price = None
     openai_api_key: SecretStr = NO_KEY
-    openai_model: str = "gpt-5.4-nano"
+    openai_model: str = "gpt-6-luna"
     openai_base_url: str = ""
     openai_price: _Price = None
     openai_is_local: bool | None = None

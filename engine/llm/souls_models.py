@@ -17,7 +17,9 @@ async def backend_named(own: str, towns: Backend | None, settings: ModelSettings
         provider, model = towns.provider, own
     else:
         raise Failure("setup", "It names no provider, and the town has none.")
-    if provider in settings.souls_may_use or (towns and towns.hosted and provider == towns.provider):
+    if towns and provider == towns.provider and model in ("", towns.model):
+        return towns
+    if provider in settings.souls_may_use:
         return await catalogue.find(provider, settings, model)
     mend = f"To allow it, set SOULS_MAY_USE={provider} in your own .env or the environment."
     if provider == "embedded" and model and not weights.is_a_hub_name(model):

@@ -61,8 +61,11 @@ class Spending:
             dearest = database.execute("SELECT dollars FROM dearest WHERE day = ? AND model = ?", (str(day), model))
             most = Charge(max([most.dollars, *(dollars for (dollars,) in dearest)]), most.tokens)
             if most.dollars and spent.dollars + most.dollars > self.cap.dollars:
-                reached = f"Today's spending cap of ${self.cap.dollars:g} is reached. Raise DAILY_CAP_USD"
-                raise Failure("cap", f"{reached}, or wait until midnight.")
+                cap = f"Today's spending cap of ${self.cap.dollars:g}"
+                if most.dollars > self.cap.dollars > 0:
+                    cause = f"{cap} is too low. One call may cost ${most.dollars:.2g}."
+                    raise Failure("cap", f"{cause} Raise DAILY_CAP_USD, or choose a cheaper model.")
+                raise Failure("cap", f"{cap} is reached. Raise DAILY_CAP_USD, or wait until midnight.")
             if most.tokens and spent.tokens + most.tokens > self.cap.tokens:
                 reached = f"Today's cap of {self.cap.tokens:,} tokens for a model with no known price is reached."
                 raise Failure("cap", f"{reached} Raise DAILY_CAP_TOKENS, or wait until midnight.")
@@ -100,16 +103,12 @@ class Cap:
     def __init__(self, transport: "Transport", spending: Spending, tell: Callable[[str], None]) -> None:
         self.charged = Charge()
         self._transport, self._spending, self._tell = transport, spending, tell
-
-    @property
-    def is_in_doubt(self) -> bool:
-        """Only a reply can tell what a call costs."""
-        return self._is_guessing or self._transport.backend.provider == "openrouter"
+        self._in_flight, self._settled = 0, asyncio.Event()
 
     async def ask(self, request: Request) -> Reply:
         transport = self._transport
-        most = transport.most_tokens(request)
-        booking = self._spending.reserve(self._charge(transport.price.cost(*most), sum(most)), transport.backend.route)
+        booking = await self._book(request)
+        self._in_flight += 1
         # It stands for a call that is cancelled, too.
         actual = booking.charge
         try:
@@ -120,18 +119,34 @@ class Cap:
             raise
         finally:
             self.charged += actual
+            self._in_flight -= 1
+            self._settled.set()
             if actual != booking.charge:
                 self._spending.settle(booking, actual)
-        if self._is_guessing:
+        if self.is_guessing:
             self._tell(transport.price.describe(transport.backend))
         return reply
 
+    async def _book(self, request: Request) -> Booking:
+        """Calls in flight mostly cost far less than is booked for them, so one that does not fit waits for them."""
+        while True:
+            most = self._transport.bound(request)
+            charge = self._charge(most.dollars, most.prompt_tokens + most.completion_tokens)
+            try:
+                return self._spending.reserve(charge, self._transport.backend.route)
+            except Failure:
+                if not self._in_flight:
+                    raise
+            self._settled.clear()
+            await self._settled.wait()
+
     @property
-    def _is_guessing(self) -> bool:
+    def is_guessing(self) -> bool:
+        """Whether only a reply can tell what a call costs."""
         return self._transport.price.source == "guessed" and not self._transport.has_reported_a_cost
 
     def _charge(self, dollars: float, tokens: int) -> Charge:
-        return Charge(dollars, tokens if self._is_guessing or not dollars else 0)
+        return Charge(dollars, tokens if self.is_guessing or not dollars else 0)
 
 
 class FirstAlone:

@@ -4,9 +4,10 @@ import asyncio
 import logging
 import os
 import time
+import unicodedata
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 # Read as litellm is imported. Without them it fetches a price list, and loads whatever .env it can find.
@@ -20,6 +21,7 @@ from engine.llm.arguments import arguments_for
 from engine.llm.diagnosis import diagnose
 from engine.llm.dialect import Dialect
 from engine.llm.embedded import EMBEDDED
+from engine.llm.reply_note import reply_note
 from engine.llm.request import Backend, Failure, Request
 from engine.llm.settings import ModelSettings
 from engine.state.records import Reply
@@ -37,6 +39,8 @@ warnings.filterwarnings(
 LOCAL_TIMEOUT_SECONDS, HOSTED_TIMEOUT_SECONDS = 240, 60
 THINKING_ROOM_TOKENS, MOST_THINKING_ROOM_TOKENS = 600, 2400
 """Thinking that cannot be turned off counts against a reply's limit, and would otherwise leave the reply empty."""
+FRAMING_TOKENS = 1000
+"""What a provider may add to a prompt: its chat template, and its own words about the schema."""
 _FREE_OLLAMA = {
     "litellm_provider": "ollama_chat",
     "mode": "chat",
@@ -51,18 +55,31 @@ class _Received:
     thinking: str = ""
     finish_reason: str | None = None
     usage: Any = None
+    model: str | None = None
+    tier: str | None = None
+
+
+@dataclass(frozen=True)
+class Bound:
+    """The most that one call can come to."""
+
+    prompt_tokens: int
+    limit: int
+    """On the reply's tokens, as it is sent."""
+    completion_tokens: int
+    price: prices.Price
+    dollars: float
 
 
 class Transport:
     def __init__(self, backend: Backend, settings: ModelSettings) -> None:
         """Blocks while an embedded model loads."""
         self.backend, self._settings = backend, settings
-        listing = prices.listing_of(backend, litellm.model_cost) if backend.hosted else {}
-        self.price = prices.price_of(backend, listing, settings)
+        self._listing = prices.listing_of(backend, litellm.model_cost) if backend.hosted else {}
         self.has_reported_a_cost = False
         self.replies_at_once = 1
         """For the embedded model: how many it decodes together."""
-        self._first = self._dialect = Dialect.first(backend, listing)
+        self._first = self._dialect = Dialect.first(backend, self._listing)
         self._has_answered = False
         self._thinking_room = THINKING_ROOM_TOKENS if backend.hosted or backend.always_thinks else 0
         if backend.provider == "embedded":
@@ -74,18 +91,29 @@ class Transport:
         usual = HOSTED_TIMEOUT_SECONDS if backend.hosted else LOCAL_TIMEOUT_SECONDS * self.replies_at_once
         self._timeout = settings.llm_timeout_seconds or usual
 
-    def most_tokens(self, request: Request) -> tuple[int, int]:
-        """The most that the prompt and the completion can come to."""
-        prompt = estimate_tokens(f"{request.system}{request.user}{request.schema}")
-        return prompt, request.max_tokens + self._thinking_room
+    @property
+    def price(self) -> prices.Price:
+        """The price of a usual call."""
+        return prices.price_of(self.backend, self._listing, self._settings)
+
+    def bound(self, request: Request) -> Bound:
+        """No token is shorter than a byte, in any script. Some tokenisers first spell a character out as several."""
+        text = f"{request.system}{request.user}{reply_note(request)}{request.schema}"
+        forms = (text, unicodedata.normalize("NFKC", text))
+        prompt = FRAMING_TOKENS + max(len(form.encode(errors="replace")) for form in forms)
+        limit = request.max_tokens + self._thinking_room
+        completion = limit + prices.thinking_past_the_limit(self.backend, self._listing)
+        price = prices.ceiling_of(self.backend, self._listing, self._settings, prompt)
+        surcharge = prices.OPENROUTER_SURCHARGE if self.backend.provider == "openrouter" else 1
+        return Bound(prompt, limit, completion, price, surcharge * price.cost(prompt, completion))
 
     async def ask(self, request: Request) -> Reply:
         """A parameter that the server refuses is given up, and what then works is kept."""
-        started, known = time.monotonic(), self._dialect
+        started, known, bound = time.monotonic(), self._dialect, self.bound(request)
         dialect = known
         while True:
             try:
-                received = await self._call(request, dialect)
+                received = await self._call(request, bound, dialect)
                 break
             except Failure as failure:
                 if not (other := self._instead_of(dialect, failure)):
@@ -95,7 +123,7 @@ class Transport:
         if dialect != known and not (self._has_answered and dialect.formats != self._dialect.formats):
             self._dialect = dialect
         self._has_answered = True
-        return self._reply(request, received, time.monotonic() - started)
+        return self._reply(request, bound, received, time.monotonic() - started)
 
     def _instead_of(self, dialect: Dialect, failure: Failure) -> Dialect | None:
         if failure.kind != "request" or self.backend.provider == "embedded":
@@ -104,8 +132,8 @@ class Transport:
         other = dialect.after(failure.complaint, self._first) or (dialect.plainest() if may_be_too_fancy else dialect)
         return None if other == dialect else other
 
-    async def _call(self, request: Request, dialect: Dialect) -> _Received:
-        arguments = arguments_for(request, self.most_tokens(request)[1], self.backend, dialect, self._settings)
+    async def _call(self, request: Request, bound: Bound, dialect: Dialect) -> _Received:
+        arguments = arguments_for(request, bound.limit, bound.price, self.backend, dialect, self._settings)
         try:
             async with asyncio.timeout(self._timeout):
                 # The deadline is ours. litellm's only has to be later.
@@ -116,15 +144,21 @@ class Transport:
         except Exception as error:
             raise diagnose(error, self.backend, self._settings) from None
 
-    def _reply(self, request: Request, received: _Received, seconds: float) -> Reply:
+    def _reply(self, request: Request, bound: Bound, received: _Received, seconds: float) -> Reply:
         usage, text, cut_off = received.usage, received.text, received.finish_reason == "length"
-        prompt = _count(usage, "prompt_tokens") or self.most_tokens(request)[0]
+        is_counted = _count(usage, "prompt_tokens") > 0
+        prompt = _count(usage, "prompt_tokens") or estimate_tokens(request.system + request.user)
         # Some providers count thinking only in the total.
         completion = max(_count(usage, "completion_tokens"), _count(usage, "total_tokens") - prompt)
         completion = completion or estimate_tokens(f"{received.thinking}{text or ''}")
         cached = _count(getattr(usage, "prompt_tokens_details", None), "cached_tokens")
         reported = prices.reported_cost(usage) if self.backend.hosted else None
         self.has_reported_a_cost |= reported is not None
+        if self.price.source == "guessed" and received.model:
+            # A deployment may have any name, but its reply names the model.
+            self._listing = prices.listing_of(_serving(self.backend, received.model), litellm.model_cost)
+        price = prices.price_of(self.backend, self._listing, self._settings, prompt, received.tier)
+        worked_out = price.cost(prompt, completion, cached) if is_counted else bound.dollars
         if not (text or "").strip():
             if cut_off and self.backend.provider != "embedded":
                 self._thinking_room = min(2 * self._thinking_room or THINKING_ROOM_TOKENS, MOST_THINKING_ROOM_TOKENS)
@@ -141,9 +175,13 @@ class Transport:
             prompt_tokens=prompt,
             cached_tokens=cached,
             completion_tokens=completion,
-            cost=self.price.cost(prompt, completion, cached) if reported is None else reported,
+            cost=worked_out if reported is None else reported,
             seconds=round(seconds, 3),
         )
+
+
+def _serving(backend: Backend, model: str) -> Backend:
+    return replace(backend, model=model, route=f"{backend.route.partition('/')[0]}/{model}")
 
 
 def _count(usage: Any, name: str) -> int:
@@ -152,7 +190,8 @@ def _count(usage: Any, name: str) -> int:
 
 
 def _read(response: Any) -> _Received:
-    received = _Received(usage=getattr(response, "usage", None))
+    received = _Received(usage=getattr(response, "usage", None), model=response.model)
+    received.tier = getattr(response, "service_tier", None)
     for choice in response.choices[:1]:
         received.text = choice.message.content if isinstance(choice.message.content, str) else None
         received.thinking = getattr(choice.message, "reasoning_content", None) or ""
@@ -163,14 +202,14 @@ def _read(response: Any) -> _Received:
 async def _read_stream(response: Any, on_text: Callable[[str], None]) -> _Received:
     received = _Received()
     async for chunk in response:
-        received.usage = getattr(chunk, "usage", None) or received.usage
+        received.model, received.tier = chunk.model, getattr(chunk, "service_tier", None) or received.tier
         for choice in chunk.choices:
             received.finish_reason = choice.finish_reason or received.finish_reason
             received.thinking += getattr(choice.delta, "reasoning_content", None) or ""
             if piece := choice.delta.content:
                 received.text = (received.text or "") + piece
                 on_text(piece)
-    # litellm sums a stream's usage up afresh, and leaves out the parts of its cost.
-    as_sent = (getattr(chunk, "usage", None) for chunk in response.chunks)
-    received.usage = next((usage for usage in as_sent if getattr(usage, "cost_details", None)), received.usage)
+    # litellm ends a stream with a usage of its own making, which holds its guess at whatever the server left out.
+    as_sent = (getattr(chunk, "usage", None) for chunk in reversed(response.chunks))
+    received.usage = next(filter(None, as_sent), None)
     return received
