@@ -6,14 +6,25 @@ from engine.mind.templates import render
 from engine.rules.view import View
 from engine.store import resources
 
-STANCES = ("angry", "at_fault", "close", "trusted", "liked", "distrusted", "disliked", "known", "unknown")
+STANCES = (
+    *("missed", "gone", "angry", "at_fault", "close", "trusted", "liked"),
+    *("distrusted", "disliked", "known", "unknown"),
+)
+_FOND = ("missed", "close", "trusted", "liked")
 MARKED = 0.2
 """How far from 0 a tie must be to count as a feeling."""
 
 
-def stance(view: View, other: str) -> str:
-    tie = view.me.tie(other)
+def stance(view: View, other: str, notes: Sequence[str] = ()) -> str:
+    """The tie to somebody who has left is dropped in time. Earlier `notes` on them then say how it stood."""
+    tie, lines = view.me.tie(other), stances(view.world.name(other))
+    if other in view.me.ties:
+        was_fond = not tie.grudge and min(tie.trust, tie.warmth) > -MARKED and max(tie.trust, tie.warmth) >= MARKED
+    else:
+        was_fond = any(lines[STANCES.index(fond)] in notes for fond in _FOND)
     holds = (
+        other in view.world.away and was_fond,
+        other in view.world.away,
         tie.grudge,
         tie.at_fault,
         min(tie.trust, tie.warmth) >= MARKED,
@@ -24,13 +35,13 @@ def stance(view: View, other: str) -> str:
         other in view.me.ties,
         True,
     )
-    return next(line for line, true in zip(stances(view.world.name(other)), holds, strict=True) if true)
+    return next(line for line, true in zip(lines, holds, strict=True) if true)
 
 
 def up_to_date(view: View, other: str, notes: Sequence[str]) -> list[str]:
     """Notes on someone, in which any stance is the present one."""
     old = stances(view.world.name(other))
-    return [stance(view, other) if note in old else note for note in notes]
+    return [stance(view, other, notes) if note in old else note for note in notes]
 
 
 @resources.cached
