@@ -4,6 +4,7 @@ An ordinary read-only connection makes both of those and leaves them behind, and
 """
 
 import os
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -14,7 +15,9 @@ BUSY_SECONDS = 30
 
 
 def connect(path: Path, options: str = "") -> sqlite3.Connection:
-    return _connect(f"{path.as_uri()}?{options}")
+    # SQLite refuses file://server/share, which is how a Windows network path comes. It wants file:////server/share.
+    address = re.sub(r"^file://(?!/)", "file:////", path.as_uri())
+    return _connect(f"{address}?{options}")
 
 
 def following(path: Path) -> sqlite3.Connection:
