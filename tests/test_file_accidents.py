@@ -105,12 +105,14 @@ def test_a_file_that_powershell_added_to_is_left_untouched_and_catches_up_once_i
     assert minds(town) == minds(calm)
 
 
-def test_a_weekday_is_read_as_typed_and_a_repeated_key_is_named(small):
+def test_a_weekday_is_read_as_typed_and_a_repeated_key_is_refused(small):
     days = [{"name": day, "text": "On.", "weekday": day} for day in ("friday", "FRI", "Fridays")]
-    (small / "world/events.json").write_text(f'{{"calendar": [],\n"calendar": {json.dumps(days)}}}')
+    (small / "world/events.json").write_text(json.dumps({"calendar": days}))
     assert {day.weekday for day in TownFolder(small).blueprint().calendar.calendar} == {"Friday"}
+    (small / "world/events.json").write_text(f'{{"calendar": {json.dumps(days)},\n"calendar": []}}')
     assert 'FAULT  world/events.json, line 2: "calendar" stands twice' in check(small)
-    assert any("stands twice" in notice for notice in live(small))
+    with pytest.raises(TownError, match="stands twice"):
+        Town(small)
 
 
 def test_check_tells_every_fault_in_one_round_and_none_that_only_follows_from_another(tmp_path):

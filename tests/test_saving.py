@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from engine.store import saving
+from engine.store import saving, store
 from mohalla import History, Town
 from tests.hamlet import hamlet
 from tests.model_server import valid
@@ -236,6 +236,26 @@ def test_a_diary_saved_from_a_stale_buffer_gets_back_its_later_entries_and_a_del
         path.write_text(kept, encoding="utf-8")
         town.run(1)
     assert deleted not in read(path)
+
+
+def test_a_residents_lines_are_still_their_own_when_their_file_is_saved_as_utf_8(tmp_path):
+    folder = hamlet(tmp_path / "town", {"asha": "You are Asha, 40.\n\nGoals:\n- Save ₹9000.\n"})
+    (path := folder / "agents/asha/goals.md").write_bytes("<!-- Café -->\n".encode("cp1252"))
+    live(folder, ticks=2)
+    assert b"&#8377;" in path.read_bytes()
+    path.write_bytes(path.read_bytes().decode("cp1252").encode())
+    with Town(folder) as town:
+        assert persons_lines(town, "goals.md") == ["<!-- Café -->"]
+
+
+def test_a_tick_is_forced_onto_the_disk_before_its_files_are_written(pair, monkeypatch):
+    monkeypatch.setattr(store, "SECONDS_BETWEEN_SYNCS", 0)
+    with Town(pair, think="always") as town:
+        town.store.archive.database.set_trace_callback((steps := []).append)
+        monkeypatch.setattr(saving, "write_all", lambda file, data: steps.append("a file"))
+        town.run(1)
+    order = [step for step in steps if step in ("PRAGMA synchronous = FULL", "COMMIT", "a file")]
+    assert order[order.index("a file") - 2 :][:2] == ["PRAGMA synchronous = FULL", "COMMIT"]
 
 
 def test_a_renamed_residents_lines_are_still_their_own(pair):

@@ -35,8 +35,6 @@ class Blueprint:
     calendar: Calendar
     souls: dict[str, Soul]
     _: KW_ONLY
-    remarks: tuple[str, ...] = ()
-    """Faults in the files that the town can live with."""
     repertoire: tuple[RepertoireFile, ...] = ()
     """Where two files define the same name, the later one counts."""
     texts: Mapping[str, str] = field(default_factory=dict)
@@ -168,7 +166,7 @@ class Blueprint:
 
     def dangling(self) -> Iterator[Dangling]:
         config, opening = self.config, self.config.opening
-        yield from (Dangling(fault, False) for fault in (*self.remarks, *self._kinship.faults, *self.calendar.slips()))
+        yield from (Dangling(fault, False) for fault in (*self._kinship.faults, *self.calendar.slips()))
         for soul in self.souls.values():
             file, front = f"agents/{soul.id}/soul.md", soul.front
             yield from (Dangling(note, True) for note in soul.notes)

@@ -12,11 +12,14 @@ from pydantic import BeforeValidator, Field, ModelWrapValidatorHandler, PrivateA
 from engine.errors import suggestion
 from engine.state.clock import MINUTES_A_DAY, TimeOfDay, within
 from engine.state.fields import Coins, Colour, Name, Names, Section, ShortText, folded
-from engine.state.ground import Area, Ground, Tile
+from engine.state.ground import MAX_COORDINATE, Area, Ground, Tile
 from engine.state.layout import completed
 from engine.state.place_kinds import Purpose, kind_called
 
 MAX_PLACES = 200
+_LIMITS = {"locations": (MAX_PLACES, "places"), "streets": (1000, "streets"), "water": (200, "stretches of water")}
+MOST_LAYERS = 4
+"""How many times over the streets and water may cover the largest map. Each tile of each is walked through."""
 
 
 def _area(tiles: Any) -> Area:
@@ -105,9 +108,9 @@ def _connections(places: list[Place]) -> list[str]:
 
 
 class TownMap(Section):
-    locations: Annotated[tuple[Place, ...], Field(min_length=1, max_length=MAX_PLACES)]
+    locations: Annotated[tuple[Place, ...], Field(min_length=1)]
     streets: tuple[Tiles, ...] = ()
-    water: Annotated[tuple[Tiles, ...], Field(max_length=MAX_PLACES)] = ()
+    water: tuple[Tiles, ...] = ()
     scenery: Literal["city", "country", "coast"] = "city"
     _laid_out: frozenset[str] = PrivateAttr(frozenset())
 
@@ -116,15 +119,21 @@ class TownMap(Section):
     def _completed(cls, raw: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
         if not isinstance(raw, dict) or "locations" not in raw:
             return validate(raw)
+        for key, (most, what) in _LIMITS.items():
+            if isinstance(items := raw.get(key), list | tuple | dict) and len(items) > most:
+                raise ValueError(f"it has {len(items)} {what}, and the limit is {most}. Remove some")
         raw = raw | {"locations": (entries := _listed(raw["locations"]))}
         try:
             streets, water = ([_area(tiles) for tiles in raw.get(key, ())] for key in ("streets", "water"))
             plots = [_area(entry["tiles"]) for entry in entries if "tiles" in entry]
-            is_sound = len(entries) <= MAX_PLACES and all(isinstance(entry, dict) for entry in entries)
+            is_sound = all(isinstance(entry, dict) for entry in entries)
         except (TypeError, ValueError):
             is_sound = False
         if not is_sound:
             return validate(raw | {"locations": _with_stand_ins(entries)})
+        tiles = sum((area.right - area.left + 1) * (area.bottom - area.top + 1) for area in (*streets, *water))
+        if (layers := tiles // (MAX_COORDINATE + 1) ** 2) > MOST_LAYERS:
+            raise ValueError(f"its streets and water cover the whole map {layers} times over. Remove the repeats")
         whole, streets = completed(entries, plots + water, streets)
         corners = [[[area.left, area.top], [area.right, area.bottom]] for area in streets]
         town_map = validate(raw | {"locations": whole, "streets": corners})

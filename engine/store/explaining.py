@@ -28,6 +28,9 @@ def explain(model: type[BaseModel], fault: ErrorDetails, where: Path, text: str,
             cause = f"{key}: " * (isinstance(path[-1], str) if path else 0) + fault["msg"].removeprefix("Value error, ")
         case "string_pattern_mismatch":
             cause = f'{key} is {fault["input"]!r}, which is not a colour. Write it like "#e8503f", in quotes.'
+        case "too_long" if isinstance(fault["input"], list | tuple | dict):
+            most = fault["ctx"]["max_length"]
+            cause = f"{key} has {len(fault['input'])} items, and the limit is {most}. Remove some."
         case "model_type" | "dict_type":
             cause = f"{key} should be a set of keys with values. Compare it with a ready-made town's."
         case _:

@@ -2,7 +2,6 @@
 
 import operator
 import os
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -71,7 +70,6 @@ class TownFolder:
         self._on_read, self._last_seen = on_read, last_seen
         self._parsed: dict[str, tuple[textfile.Signature, str, Any]] = {}
         """Each file's signature, text and meaning when it was last sound."""
-        self._remarks = defaultdict[str, list[str]](list)
         self._texts: dict[str, str] = {}
         self._last: Blueprint | None = None
         self._last_files: tuple[object, ...] = ()
@@ -102,7 +100,7 @@ class TownFolder:
                 return parse(stand_in, file)
 
         def from_json(model: type[Model], blank: str) -> Callable[[str, str], Model]:
-            return lambda text, file: parsing.from_json(model, text or blank, file, self._remarks[file].append)
+            return lambda text, file: parsing.from_json(model, text or blank, file, with_comments=True)
 
         most = MAX_WORLD_FILE_BYTES
         config = attempt("world/town.toml", partial(parsing.from_toml, TownConfig), "", most)
@@ -118,9 +116,8 @@ class TownFolder:
             faults += ["agents/: nobody lives here. Add a resident with: mohalla add NAME", *self.skipped]
         last, files = self._last, (config, town_map, calendar, own)
         if not (last and all(map(operator.is_, files, self._last_files)) and last.souls == souls):
-            remarks = tuple(remark for remarks in self._remarks.values() for remark in remarks)
             tables, texts = (*_built_in(), own), dict(self._texts)
-            stated = Blueprint(config, town_map, calendar, souls, remarks=remarks, repertoire=tables, texts=texts)
+            stated = Blueprint(config, town_map, calendar, souls, repertoire=tables, texts=texts)
             last = completed(stated, _stocks())
         if not faults:
             self._last, self._last_files = last, files
@@ -151,7 +148,7 @@ class TownFolder:
                 self.half_saved[file] = f"{file}: {doubt} Until then the town runs on the file as it was."
             self._on_read(file, text)
             if not known or text != self._texts[file] or text != before:
-                self._remarks[file], self.saved_as[file], self._texts[file] = [], saved_as(found), text
+                self.saved_as[file], self._texts[file] = saved_as(found), text
                 known = signature, text, parse(text, file)
             known = self._parsed[file] = signature, text, known[2]
         return cast(Parsed, known[2])

@@ -68,8 +68,12 @@ def made_whole(target: Path) -> Iterator[Path]:
                     part.rename(target / part.name)
             else:
                 draft.rename(target)
+    except TownError as error:
+        if not getattr(cause := error.__cause__, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise
+        raise TownError(f"{target}: cannot be made ({cause}). Free some disk space, and try again.") from error
     except OSError as error:
-        raise TownError(f"{target}: cannot be made ({error.strerror}). Choose a folder that you can write.") from error
+        raise textfile.failure(f"{target}: cannot be made", error, "Choose a folder that you can write.") from error
 
 
 def add_resident(root: Path, name: str) -> Path:

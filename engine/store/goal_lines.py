@@ -1,8 +1,8 @@
 """goals.md in a town whose rules keep it: their lines go in, and a person's lines come out."""
 
 from engine.state.records import Rewrite
-from engine.store.minds import MindFiles
-from engine.text import list_item_text, markdown_literal
+from engine.store.minds import MindFiles, as_listed
+from engine.text import list_item_text
 
 MOST_WRITTEN_GOALS = 20
 
@@ -16,5 +16,5 @@ def written(files: MindFiles, resident: str) -> tuple[str, ...]:
 def rewrite(files: MindFiles, resident: str, lines: tuple[str, ...]) -> Rewrite | None:
     """None if the file says so already."""
     notes = files.notes(resident, "goals.md")
-    same = notes.own == tuple(f"- {markdown_literal(line)}" for line in lines)
+    same = notes.own == tuple(map(as_listed, lines))
     return None if same else Rewrite(resident, "goals.md", notes.digest, lines)

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from engine.errors import TownError
 from engine.store import textfile
 from engine.store.paths import inside, is_inside
 
@@ -30,7 +29,7 @@ class Letter:
             path.parent.mkdir(exist_ok=True)
             textfile.replace(path, text)
         except OSError as error:
-            raise TownError(f"{path.parent}: cannot be written ({error.strerror}). Make it writable.") from error
+            raise textfile.failure(f"{path.parent}: cannot be written", error, "Make it writable.") from error
         return cls(path)
 
     @property

@@ -5,6 +5,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from engine.errors import TownError
+from engine.store import textfile
 from engine.store.folder import TownFolder
 from engine.store.paths import inside
 
@@ -32,5 +33,5 @@ def lock_town(root: Path) -> BaseFileLock:
             "or make a second town with: mohalla new DIR"
         ) from error
     except OSError as error:
-        raise TownError(f"{root / 'world'}: cannot be written ({error.strerror}). Make it writable.") from error
+        raise textfile.failure(f"{root / 'world'}: cannot be written", error, "Make it writable.") from error
     return lock

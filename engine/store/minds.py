@@ -70,7 +70,9 @@ class _Reading:
 
 
 def read_notes(root: Path, file: str) -> textfile.Text:
-    return textfile.read_in(root, file, MAX_NOTES_BYTES, or_its_ends=True)
+    found = textfile.read_in(root, file, MAX_NOTES_BYTES, or_its_ends=True)
+    # A file that was in Windows-1252 keeps its references when it is saved as UTF-8.
+    return replace(found, text=textfile.without_references(found.text))
 
 
 def troubles(file: str, found: textfile.Text) -> Iterator[str]:
@@ -103,6 +105,11 @@ def _owner_and_name(file: str) -> list[str]:
     if not _OWN_FILE.fullmatch(file):
         raise damaged(f'it would write to "{file}", which is not a resident\'s file')
     return file.split("/")[1:]
+
+
+def as_listed(line: str) -> str:
+    """A resident's note or goal, as its file is read back."""
+    return textfile.without_references(f"- {markdown_literal(line)}").rstrip()
 
 
 def _composed(name: str, persons: Sequence[str], own: Sequence[str]) -> str:
@@ -277,7 +284,7 @@ class MindFiles:
             return None
         unwanted = {*read.own} - {*notes.own} | {line.rstrip() for line in notes.persons}
         own = [line for line in notes.own if line not in read.own]
-        own += [line for line in (f"- {markdown_literal(line)}" for line in rewrite.lines) if line not in unwanted]
+        own += [line for line in map(as_listed, rewrite.lines) if line not in unwanted]
         text = _composed(rewrite.file, notes.persons, own := list(dict.fromkeys(own)))
         return {"resident": rewrite.resident, "file": rewrite.file, "base": notes.digest, "text": text, "own": own}
 

@@ -4,7 +4,6 @@ import json
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
 from striprtf.striprtf import rtf_to_text
@@ -14,14 +13,12 @@ from engine.store.explaining import repeats_in
 from engine.store.validating import MOST_FAULTS, Model, validate
 
 
-def from_json(model: type[Model], text: str, file: str, remark: Callable[[str], None] | None = None) -> Model:
-    """A key that stands twice is refused, unless there is a `remark` to hear of it. Then one that starts with //
-    is a comment.
-    """
+def from_json(model: type[Model], text: str, file: str, *, with_comments: bool = False) -> Model:
+    """`with_comments`, a key that starts with // is one. A key that stands twice is refused, as one would be lost."""
     text, repeated = plain(text), list[str]()
 
     def noting_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        pairs = [(key, value) for key, value in pairs if not (remark and key.startswith("//"))]
+        pairs = [(key, value) for key, value in pairs if not (with_comments and key.startswith("//"))]
         if len(table := dict(pairs)) < len(pairs):
             repeated.extend(key for key, times in Counter(key for key, _ in pairs).items() if times > 1)
         return table
@@ -33,11 +30,9 @@ def from_json(model: type[Model], text: str, file: str, remark: Callable[[str], 
         raise TownError(f"{file}, line {error.lineno}: this is not valid JSON ({error.msg}). {mend}") from error
     except (RecursionError, ValueError) as error:
         raise TownError(f"{file}: it is nested too deeply, or holds a number too long to read. Simplify it.") from error
-    for key, line in repeats_in(text, repeated)[:MOST_FAULTS]:
-        message = f'{file}, line {line}: "{key}" stands twice, and only the last counts. Join the two, or remove one.'
-        if not remark:
-            raise TownError(message)
-        remark(message)
+    if repeats := repeats_in(text, repeated)[:MOST_FAULTS]:
+        faults = (f'{file}, line {line}: "{key}" stands twice. Join the two, or remove one.' for key, line in repeats)
+        raise TownError("\n".join(faults))
     return validate(model, raw, text, file)
 
 
@@ -57,7 +52,9 @@ def from_toml(model: type[Model], text: str, file: str) -> Model:
     text = plain(text)
     try:
         raw = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise TownError(f"{file}: it is nested too deeply. Take out the lists within lists.") from error
+    except ValueError as error:
         cause, _, position = str(error).partition(" (at ")
         line = found[1] if (found := re.match(r"line (\d+)", position)) else text.count("\n") + 1
         mend = "Text needs straight quotes, and each key may stand only once."

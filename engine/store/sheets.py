@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from engine.errors import TownError
+from engine.store import textfile
 from engine.text import printable
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -23,14 +23,14 @@ def replacing(path: Path) -> Iterator[Path]:
             part.unlink(missing_ok=True)
     except OSError as error:
         mend = "Close it if it is open, or choose another folder."
-        raise TownError(f"{path}: cannot be written ({error.strerror}). {mend}") from error
+        raise textfile.failure(f"{path}: cannot be written", error, mend) from error
 
 
 def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise TownError(f"{folder}: cannot be made ({error.strerror}). Choose a folder that you can write.") from error
+        raise textfile.failure(f"{folder}: cannot be made", error, "Choose a folder that you can write.") from error
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]], *, excel: bool = False) -> int:

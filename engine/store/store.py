@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Callable
-from contextlib import ExitStack
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,11 +20,13 @@ from engine.store.backup import move_to_backup
 from engine.store.database import open_for_writing, transaction
 from engine.store.folder import TownFolder
 from engine.store.lock import lock_town
-from engine.store.minds import COMMITTING, MindFiles, pending_in
+from engine.store.minds import COMMITTING, MindFiles, Write, pending_in
 from engine.store.packing import pack, to_json
 
 MOST_TEXTS_IN_MIND = 2000
 LINES_A_BLOCK = 12
+SECONDS_BETWEEN_SYNCS = 0.5
+"""So that a run which goes flat out does not wait for the disk at every tick."""
 _NO_LONGER_PENDING = """
     DELETE FROM pending WHERE 'agents/' || json_extract(json, '$.resident') || '/diary.md'
     NOT IN (SELECT value FROM json_each(?))
@@ -63,7 +66,7 @@ class Store:
             self._watch = rescue.Watch(root, self._database)
             undo.callback(self._save_if_lost)
             self._committed: changes.Json | None = None
-            self._day = 0
+            self._day, self._next_sync = 0, 0.0
             self._texts_today: dict[str, int | None] = {}
             """Ids that a commit has made sure of. A day's prompts share most of their text."""
             self.close = undo.pop_all().close
@@ -108,7 +111,7 @@ class Store:
         day, events = tick.world.tick // a_day, [event.as_json() for event in tick.events]
         is_good = day == self._day and len(self._texts_today) < MOST_TEXTS_IN_MIND
         texts, self._texts_today, self._day = self._texts_today if is_good else {}, {}, day
-        with transaction(self._database):
+        with self._on_disk_first(writes), transaction(self._database):
             self._put_events(tick, events)
             self._put_tasks(tick)
             self._put_state(tick.world, state)
@@ -131,6 +134,18 @@ class Store:
         if loss := self._watch.look():
             raise TownError(loss)
         return list(map(Logged.model_validate, events))
+
+    @contextmanager
+    def _on_disk_first(self, writes: list[Write]) -> Iterator[None]:
+        """After a power cut, lines that a file has and the history has lost would pass for a person's."""
+        if is_due := bool(writes) and time.monotonic() >= self._next_sync:
+            self._database.execute("PRAGMA synchronous = FULL")
+        try:
+            yield
+        finally:
+            if is_due:
+                self._database.execute("PRAGMA synchronous = NORMAL")
+                self._next_sync = time.monotonic() + SECONDS_BETWEEN_SYNCS
 
     def _write_files(self, world: WorldState, *, is_resuming: bool = False) -> None:
         try:

@@ -63,11 +63,15 @@ def decode(data: bytes, shown_as: str = "The file", *, is_whole: bool = True) ->
     text = data.decode(encoding, "replace")
     if is_whole and (fault := _misreading(data, encoding, text)):
         raise Undecodable(f"{shown_as}: {fault}")
-    if encoding == "cp1252":
-        text = _CHARACTER_REFERENCE.sub(lambda reference: chr(int(reference[1])), text)
+    text = without_references(text) if encoding == "cp1252" else text
     mark = "\ufeff".encode(encoding) if text.startswith("\ufeff") else b""
     style = Style(encoding, "\r\n" if "\r\n" in text else "\n", mark)
     return Text(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), style)
+
+
+def without_references(text: str) -> str:
+    """Undoes what `Style.encode` does to a character that the encoding lacks."""
+    return _CHARACTER_REFERENCE.sub(lambda found: chr(int(found[1])) if int(found[1]) > 127 else found[0], text)
 
 
 def _misreading(data: bytes, encoding: str, text: str) -> str | None:
@@ -149,9 +153,18 @@ def replace_in(root: Path, file: str, text: str, style: Style | None = None, *, 
 
 
 def unwritable(error: OSError, file: object) -> str:
-    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    mend = "Free some disk space" if is_full else "Close any program that has it open, check that it is writable"
+    mend = "Free some disk space" if _no_room(error) else "Close any program that has it open, see that it is writable"
     return f"{file}: cannot be written ({error.strerror}). {mend}"
+
+
+def failure(what: str, error: OSError, usual_mend: str) -> TownError:
+    """For a write that failed. `what` is such as "out.csv: cannot be written". A full disk has its own mend."""
+    mend = "Free some disk space, and try again." if _no_room(error) else usual_mend
+    return TownError(f"{what} ({error.strerror}). {mend}")
+
+
+def _no_room(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def signature(path: Path | str) -> Signature:

@@ -60,7 +60,7 @@ def save(file: Path, text: str) -> None:
     try:
         textfile.replace(file, text)
     except OSError as error:
-        raise TownError(f"{file}: cannot be written ({error.strerror}). Choose another folder.") from error
+        raise textfile.failure(f"{file}: cannot be written", error, "Choose another folder.") from error
 
 
 def complain(text: str) -> None:

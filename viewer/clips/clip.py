@@ -5,6 +5,7 @@ from math import ceil
 from pathlib import Path
 
 from engine.errors import TownError
+from engine.store import textfile
 from viewer.art.atlas import Atlas
 from viewer.desktop.display import why_no_display
 from viewer.stage.film import Film
@@ -35,6 +36,6 @@ def write_clip(file: Path, film: Film, atlas: Atlas, on_picture: Callable[[int, 
         write_mp4(part, film, counted())
         part.replace(file)
     except OSError as error:
-        raise TownError(f"{file}: cannot be written ({error.strerror}). Choose another folder.") from error
+        raise textfile.failure(f"{file}: cannot be written", error, "Choose another folder.") from error
     finally:
         part.unlink(missing_ok=True)

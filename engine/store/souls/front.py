@@ -14,6 +14,7 @@ from engine.state.soul import MARKED, TRAITS, FrontMatter
 from engine.store.souls.person import NUMBER, number
 from engine.text import one_line
 
+MOST_NESTING = 20
 _SPELLINGS = {
     "name": "full_name",
     "short_name": "shortname nickname nick first_name known_as called",
@@ -95,8 +96,13 @@ def _pairs(block: str, fence: str, file: str) -> list[tuple[str, Any]]:
     try:
         if fence == "+++":
             block = json.dumps(tomllib.loads(block), default=str, ensure_ascii=False)
-        if "*" in block and any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(block, yaml.BaseLoader)):
-            raise yaml.YAMLError
+        depth = 0
+        for event in yaml.parse(block, yaml.BaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.AliasEvent):
+                raise yaml.YAMLError
+            if depth > MOST_NESTING:
+                raise RecursionError
         # Every value is read as text, and typed by the model: YAML's own guesses turn "no" into false.
         loader = yaml.BaseLoader(block)
         node = loader.get_single_node()
@@ -108,7 +114,9 @@ def _pairs(block: str, fence: str, file: str) -> list[tuple[str, Any]]:
         line, cause = node.start_mark.line + 1, "it has no keys"
     except tomllib.TOMLDecodeError as error:
         raise TownError(f'{file}: the front matter is not valid TOML ({error}). Write key = "value".') from error
-    except (yaml.YAMLError, RecursionError) as error:
+    except RecursionError as error:
+        raise TownError(f"{file}: its front matter is nested too deeply. Take out the lists within lists.") from error
+    except yaml.YAMLError as error:
         mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", "a value starts with *")
         line = mark.line + 1 if mark else 1
     mend = "Write each line as key: value, and put quotes round a value that holds a colon."
