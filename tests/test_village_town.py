@@ -11,6 +11,7 @@ from benchmarks.village import play, summarise
 from engine.store.director_store import DirectorStore
 from mohalla import History, new_town
 from tests.hamlet import preferring
+from tests.model_server import Answer
 from tests.support import cli, edit, events, live, report, world
 from tests.village_table import VILLAGE, blueprint
 
@@ -157,3 +158,18 @@ def test_in_any_town_a_caption_does_not_outlast_its_protagonist(lived):
     with History(lived) as history:
         shots = [DirectorStore(history.archive).direction(tick).shot for tick in range(1, history.archive.tick + 1)]
     assert len({(shot.scene, shot.protagonist) for shot in shots}) == len({shot.scene for shot in shots})
+
+
+def test_a_model_that_shakes_hands_on_another_price_is_asked_again(village, model):
+    choose = preferring("Gauri: sell.* Moti|Moti.* sell", "^say yes", "^ask ")
+
+    def answer(call):
+        reply = json.loads(choose(call).content)
+        if reply.get("choice", "").startswith("say yes"):
+            reply = dict.fromkeys(reply, "Done, at 77 coins.") | {"choice": reply["choice"]}
+        return Answer(json.dumps(reply))
+
+    model.answer = answer
+    live(village, ticks=4)
+    assert any("named the wrong sum" in call.user for call in model.of_kind("speak"))
+    assert not any("77" in said.get("words") for said in events(village, "said"))

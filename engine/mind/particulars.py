@@ -27,17 +27,20 @@ class Particulars:
     names: tuple[str, ...] = ()
     present: frozenset[str] = frozenset()
     """The words of the two speakers' names, for which "I" and "you" stand."""
+    agreed: str = ""
+    """The sum that the line says yes to. Its words need not repeat it, and may not name another in its place."""
 
     @classmethod
     def of(cls, view: View, option: Option) -> "Particulars":
         """What its label has that the listener has not just said themselves."""
         news = {slot: text for slot, text in option.slots.items() if text in option.label}
+        agreed = news.get("coins", "")
         if view.matter.binding:
             known = f"{view.matter.subject} {view.town.money(view.matter.coins)}"
             news = {slot: text for slot, text in news.items() if text not in known}
         names = tuple(news[slot] for slot in ("third", "place") if slot in news)
         present = frozenset(words_of(f"{view.me.name} {view.other_name}"))
-        return cls(news.get("coins", ""), news.get("fact") or news.get("claim", ""), names, present)
+        return cls(news.get("coins", ""), news.get("fact") or news.get("claim", ""), names, present, agreed)
 
     def missing_from(self, words: str) -> list[str]:
         said = set(words_of(words))
@@ -51,8 +54,12 @@ class Particulars:
 
     def is_misquoted_in(self, words: str) -> bool:
         sums = sums_in(words)
-        return bool(self.coins and sums) and self._sum not in sums and not set(sums) <= set(sums_in(self.claim))
+        return (
+            bool((self.coins or self.agreed) and sums)
+            and self._sum not in sums
+            and not set(sums) <= set(sums_in(self.claim))
+        )
 
     @property
     def _sum(self) -> float:
-        return exact(float(found[1])) if (found := re.search(_FIGURE, self.coins)) else 0
+        return exact(float(found[1])) if (found := re.search(_FIGURE, self.coins or self.agreed)) else 0

@@ -52,7 +52,7 @@ class GuidedLineForm:
         answer = self.line.read(reply)
         position, particulars = self.offered[answer.choice or 0]
         if particulars.is_misquoted_in(answer.words):
-            raise Invalid(f'"words" named the wrong sum: it is {particulars.coins}')
+            raise Invalid(f'"words" named the wrong sum: it is {particulars.coins or particulars.agreed}')
         return Answer(answer.words, position, details={"unsaid": particulars.missing_from(answer.words)})
 
 
