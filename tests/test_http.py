@@ -112,7 +112,8 @@ def test_anyone_may_watch_and_a_control_needs_this_machine_or_the_token(served):
     assert served.get("/api/state", headers=LAN_HOST).status_code == 200
     wrong_token, other_port = {"Authorization": "Bearer wrong"}, {"Origin": "http://127.0.0.1:1"}
     forwarded = LAN_HOST | {"X-Forwarded-Host": "localhost"}
-    for headers in (FOREIGN, LAN_HOST, LAN_HOST | wrong_token, other_port, {"Origin": "null"}, forwarded):
+    proxied = {"X-Forwarded-For": "192.168.1.7"}
+    for headers in (FOREIGN, LAN_HOST, LAN_HOST | wrong_token, other_port, {"Origin": "null"}, forwarded, proxied):
         for path in CONTROLS:
             assert served.post(path, headers=headers).status_code == 403, (path, headers)
     assert served.state()["status"]["paused"]

@@ -13,6 +13,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 8192
 LARGER_BODIES = {"/api/meetings/import": 1_000_000}
+PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
+"""A request with one of these was passed on for somebody else, whatever its address."""
 SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; "
@@ -29,6 +31,7 @@ def may_control(request: HTTPConnection, token: str) -> bool:
     if secrets.compare_digest(offered.encode(errors="replace"), token.encode()):
         return True
     local = request.client is not None and is_loopback(request.client.host)
+    local = local and not any(header in request.headers for header in PROXY_HEADERS)
     return local and is_loopback(_host_name(request.headers.get("host", ""))) and not is_foreign(request)
 
 
