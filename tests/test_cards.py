@@ -203,6 +203,8 @@ def test_only_what_a_greeting_says_aloud_is_a_saying(tmp_path, greeting, sayings
         ({"character_book": {"entries": [{"content": "Her mother. Age: 41"}]}}, None),
         ({"description": "{{char}} keeps a stall.\n\n{{user}}:\nAge: 30"}, None),
         ({"description": "{{char}} is a 22-year-old grocer.", "scenario": "Rain."}, 22),
+        ({"description": "{{char}} is 9 years old.", "scenario": "Her mother. Age: 41"}, 9),
+        ({"description": "{{char}} is 22 years old.", "scenario": "{{char}} is 9 years old."}, None),
         ({"scenario": "{{char}} is 9 years old."}, 9),
     ],
 )

@@ -164,8 +164,8 @@ def _unpacked(charx: zipfile.ZipFile, name: str) -> bytes:
 
 def _parsed(data: bytes, path: Path) -> dict[str, Any]:
     try:
-        raw = json.loads(textfile.decode(data).text, strict=False)
-    except (ValueError, RecursionError) as error:
+        raw = json.loads(textfile.decode(data, "its text").text, strict=False)
+    except (ValueError, RecursionError, TownError) as error:
         raise TownError(f"{path}: the card is damaged, as it is not valid JSON ({error}). {_AGAIN}") from error
     if not isinstance(raw, dict):
         raise TownError(f"{path}: it is not a character card, which is one JSON object with a name and a description.")

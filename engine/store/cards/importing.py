@@ -154,13 +154,15 @@ class _Rewriting:
 
     def _stated_age(self, resident: str, read: Soul) -> int | None:
         """A scenario, a lorebook or a sentence about the user may give another's age, so none makes an adult."""
-        if read.age is None or read.age < ADULT_AGE:
+        if read.age is not None and read.age < ADULT_AGE:
             return read.age
         own = f"{self._character.description}\n{self._character.personality}"
         # A list of the user's particulars may run on for the rest of a paragraph.
         own = re.sub(r"^\W*(?:\{\{\s*user\s*\}\}|<user>)(?:.|\n(?!\s*\n))*", "", own, flags=re.I | re.M)
         own = _SENTENCE.sub(lambda sentence: "" if _TO_THE_USER.search(sentence[0]) else sentence[0], own)
-        return self._read(resident, macros.resolved(printable(own), self._name)[0].strip() or "?").age
+        age = self._read(resident, macros.resolved(printable(own), self._name)[0].strip() or "?").age
+        # Where the card also gives a child's age, the whole of it reads as unknown, and so it stays.
+        return None if read.age is None and (age or 0) >= ADULT_AGE else age
 
     def _clean(self, text: str) -> str:
         def unless_an_instruction(found: re.Match[str]) -> str:
