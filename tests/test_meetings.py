@@ -7,7 +7,7 @@ from mohalla import Agenda, History, Town, TownError
 from mohalla.meetings.book import MeetingBook
 from tests.hamlet import hamlet
 from tests.model_server import Answer, valid
-from tests.support import HOSTILE, OnAir, Program, cli, events, live, minds, wait_until, world
+from tests.support import HOSTILE, OnAir, Program, cli, events, live, minds, unused_port, wait_until, world
 
 GOAL = "Decide how to pay for the broken lift"
 
@@ -285,7 +285,7 @@ id = "president"
 title = "president"
 holder = "asha"
 """
-    return hamlet(tmp_path / "society", {"asha": {"age": 50}, "bela": {}, "chand": {"age": 12}}, settings)
+    return hamlet(tmp_path / "society", {"asha": {"age": 50}, "bela": "You are Bela.", "chand": {"age": 12}}, settings)
 
 
 @pytest.mark.parametrize("ticks_between", [0, 3])
@@ -386,3 +386,38 @@ def test_a_second_stop_keeps_the_summary_and_the_markdown_has_the_transcript_thr
     for minutes in (so_far, ended):
         first, second = minutes.history
         assert f"\n1. Asha: {first.words}\n2. Bela: {second.words}\n" in minutes.markdown
+
+
+def test_two_meetings_that_the_calendar_calls_at_once_are_both_held(tmp_path):
+    occasions = [
+        {"name": goal, "text": "It is on.", "day": 1, "hours": ["08:15", "08:30"], "meeting": {"goal": goal}}
+        for goal in ("The lift", "The roof")
+    ]
+    town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, calendar={"calendar": occasions})
+    live(town, ticks=2)
+    live(town, ticks=3)
+    assert [(e.tick, e.get("goal")) for e in events(town, "meeting_ended")] == [(2, "The lift"), (3, "The roof")]
+    assert cli("replay", "--town", town).status == 0
+
+
+def test_a_meeting_goes_on_without_a_member_who_has_left(flats, tmp_path):
+    first = hold(flats, pattern="sequential", max_turns=3)
+    (flats / "agents/chand").rename(tmp_path / "chand")
+    live(flats, ticks=1)
+    with Town(flats) as town:
+        assert order(town.meetings.resume(first.id, 3).result(90)) == "abcaba"
+
+
+def test_a_town_still_waits_for_its_own_backend_after_a_meeting_on_another(flats, model, monkeypatch):
+    monkeypatch.setenv("OLLAMA_BASE_URL", f"http://127.0.0.1:{unused_port()}")
+    monkeypatch.setenv("LLM_WHEN_DOWN", "wait")
+    with Town(flats, patient=True) as town:
+        town.meetings.call(Agenda(goal=GOAL, max_turns=1), provider="openai").result(90)
+        assert town.models.is_awaited
+
+
+def test_what_a_model_says_at_a_meeting_with_a_child_is_screened(society, model):
+    with Town(society) as town:
+        model.answer = lambda call: valid(call, romantic=True)
+        minutes = town.meetings.call(Agenda(goal=GOAL, pattern="sequential", max_turns=2)).result(90)
+    assert [line.by for line in (*minutes.history, minutes.summary)] == ["instinct"] * 3

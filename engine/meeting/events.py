@@ -1,15 +1,8 @@
 """What a meeting leaves in the history, besides its messages."""
 
-from typing import Annotated
-
-from pydantic import Field
-
 from engine.state.events import Act, Event
 from engine.state.meeting import Contribution, Imported, Meeting, Pattern, Summary
 from engine.state.world import Channel, Conversation, Message, WorldState
-
-_IF_SET = Field(exclude_if=lambda value: value is None)
-"""Keeps a stored meeting's replay the same as its record."""
 
 
 class AtMeeting(Event):
@@ -32,9 +25,9 @@ class MeetingOpened(AtMeeting):
     links: list[tuple[str, str, float]]
     """Who felt how warmly towards whom, as it began."""
     earlier: list[Contribution]
-    imported: Annotated[Imported | None, _IF_SET] = None
-    reopens: Annotated[int | None, _IF_SET] = None
-    provider: Annotated[str | None, _IF_SET] = None
+    imported: Imported | None = None
+    reopens: int | None = None
+    provider: str | None = None
 
     def keys(self) -> list[str]:
         return [f"conversation:{self.reopens or self.id}"]
@@ -42,8 +35,9 @@ class MeetingOpened(AtMeeting):
     def apply(self, world: WorldState) -> None:
         last = self.earlier[-1].speaker if self.earlier else None
         # A motion is put to the vote once: after the meeting's first ending, in the town that held it.
-        terms = {"id": self.reopens or self.id, "motion": [] if self.reopens or self.imported else self.motion}
-        meeting = world.meeting = Meeting(**self.model_dump() | terms, turns=len(self.earlier), last_speaker=last)
+        terms = self.model_dump()
+        terms.update(id=self.reopens or self.id, motion=[] if self.reopens or self.imported else self.motion)
+        meeting = world.meeting = Meeting(**terms, turns=len(self.earlier), last_speaker=last)
         for member, toward, warmth in self.links if self.imported else ():
             world.residents[member].own_tie(toward).warmth = warmth
         heard = [

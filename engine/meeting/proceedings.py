@@ -121,12 +121,16 @@ def follow_the_calendar(tick: Tick) -> None:
     world = tick.world
     for occasion in tick.town.calendar.calendar:
         span = occasion.meeting and occasion.span_at(world.now)
-        if occasion.meeting and span and world.clock.tick_of(span[0]) == world.tick and not world.meeting:
-            named = occasion.meeting.members
-            here = tuple(name for name in named or tick.town.souls if tick.town.find(name) in world.residents)
-            if len(set(map(tick.town.find, here))) > 1:
-                agenda = occasion.meeting.model_copy(update={"members": here[:MAX_MEMBERS]})
-                _open(tick, Motion(action="open", agenda=agenda))
+        if occasion.meeting and span and world.clock.tick_of(span[0]) == world.tick:
+            world.meetings_due += [occasion.meeting] * (occasion.meeting not in world.meetings_due)
+    while world.meetings_due and not world.meeting:
+        agenda = world.meetings_due.pop(0)
+        if len(set(map(tick.town.find, here := _present(tick, agenda.members or tick.town.souls)))) > 1:
+            _open(tick, Motion(action="open", agenda=agenda.model_copy(update={"members": here[:MAX_MEMBERS]})))
+
+
+def _present(tick: Tick, names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name for name in names if tick.town.find(name) in tick.world.residents)
 
 
 def write_up(tick: Tick, endings: Iterable[Logged]) -> None:
@@ -141,8 +145,11 @@ def write_up(tick: Tick, endings: Iterable[Logged]) -> None:
 def _open(tick: Tick, opening: Motion) -> None:
     assert opening.agenda
     agenda, residents = opening.agenda, tick.world.residents
-    is_settled = opening.reopens or opening.imported
-    members = members_of(agenda.model_copy(update={"motion": ()}) if is_settled else agenda, tick.town, tick.world)
+    checked = agenda
+    if opening.reopens or opening.imported:
+        # Its motion is settled, and it goes on without anybody who has left since.
+        checked = agenda.model_copy(update={"motion": (), "members": _present(tick, agenda.members) or agenda.members})
+    members = members_of(checked, tick.town, tick.world)
     links = [(a, b, residents[a].ties[b].warmth) for a in members for b in members if b in residents[a].ties]
     if opening.imported:
         links = [(link.member, link.toward, link.warmth) for link in opening.imported.links]
@@ -156,8 +163,8 @@ def _call_on_someone(tick: Tick) -> Iterator[list[Summons]]:
         yield [Summons(meeting.members[0], "meeting_chair", "Somebody must speak next.", meeting.id)]
     speakers, why = patterns.next_speakers(meeting)
     for speaker in speakers:
-        spoke = [message.author for message in transcript(tick) if message.author != speaker]
-        to = spoke[-1] if spoke else next(member for member in meeting.members if member != speaker)
+        others = [member for member in meeting.members if member != speaker]
+        to = next((line.author for line in reversed(transcript(tick)) if line.author in others), others[0])
         tasks.queue(tick, tick.world.conversations[meeting.id], speaker, to, FREE_TO_SPEAK, why)
 
 

@@ -10,7 +10,7 @@ from engine.state.clock import Clock, GameTime
 from engine.state.grouping import Grouping
 from engine.state.lives import Ambition, Ballot, BondKind, Cast, EmptyRoom, Newcomer, Office, Premises, pair
 from engine.state.lock import WorldLock
-from engine.state.meeting import Meeting
+from engine.state.meeting import Agenda, Meeting
 from engine.state.resident import Resident
 from engine.state.sums import Sum
 
@@ -181,6 +181,8 @@ class WorldState(BaseModel):
     story: Story = Story()
     meeting: Meeting | None = None
     """While one is open, the clock is held."""
+    meetings_due: list[Agenda] = []
+    """Meetings that the calendar has called and that wait their turn, as one is held after each tick."""
     ending: str | None = None
     """How the story ended, in a kind of town that has an end. No tick follows."""
     own: SerializeAsAny[RulesState] | None = None

@@ -212,7 +212,7 @@ class Meetings:
     async def _using(self, provider: Provider | None) -> AsyncIterator[None]:
         """Switches the town to `provider`. It is entered with the clock held, so that no tick is spent on it."""
         models = self._town.models
-        before = models.provider
+        before, was_awaited = models.provider, bool(models.why_offline) and not models.download
         if provider is None or provider == before:
             yield
             return
@@ -226,6 +226,9 @@ class Meetings:
                     await models.switch(before)
                 except Failure as failure:
                     self._town.tell(f"{failure} {await models.switch('offline')}")
+                if was_awaited:
+                    # A switch ends the tries to reach the town's own backend.
+                    await models.start()
 
 
 async def _switch(models: Switchboard, provider: Provider) -> None:

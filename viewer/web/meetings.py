@@ -106,8 +106,8 @@ def routes(studio: Studio, room: MeetingRoom, token: str) -> APIRouter:
     @controls.post("/import")
     async def bring_in(request: Request) -> Sitting:
         """The body is an exported file, of at most 1 MB."""
-        text = textfile.decode(await request.body()).text
-        return started(lambda: room.bring_in(text, "The file"))
+        body = await request.body()
+        return started(lambda: room.bring_in(textfile.decode(body).text, "The file"))
 
     @controls.post("/now/{action}")
     async def interrupt(action: Literal["stop", "cancel"]) -> Sitting:
