@@ -56,6 +56,11 @@ def test_a_soul_in_an_encoding_that_would_be_misread_is_refused(small, encoding,
     assert "FAULT  agents/asha/soul.md: all or part of it is in an old encoding" in check(small)
 
 
+def test_a_stray_null_is_named_with_its_line(small):
+    (small / "agents/asha/soul.md").write_text("You bake.\nYou\0 sing.\n")
+    assert "agents/asha/soul.md: line 2 holds a null character" in check(small)
+
+
 def test_rich_text_is_read_and_a_word_document_is_named(small):
     rich = (
         r"{\rtf1\ansi{\fonttbl\f0 Arial;}\f0 ---\par wage: 7\par ---\par Caf\'e9.\par {\b Secret}\par - Asha snores.}"

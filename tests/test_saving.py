@@ -1,11 +1,13 @@
 """However and whenever a person saves a file, their lines survive, and half a save changes nothing."""
 
+import errno
 import os
 import re
 import sys
 import threading
 import time
 from contextlib import ExitStack
+from io import FileIO
 from itertools import count
 from random import Random
 from types import SimpleNamespace
@@ -16,7 +18,7 @@ from engine.store import saving, store
 from mohalla import History, Town
 from tests.hamlet import hamlet
 from tests.model_server import valid
-from tests.support import cli, edit, events, live, minds
+from tests.support import cli, edit, events, live, minds, world
 from tests.test_stored import unpacked
 
 NAMES = ("memory.md", "goals.md", "diary.md")
@@ -256,6 +258,24 @@ def test_a_tick_is_forced_onto_the_disk_before_its_files_are_written(pair, monke
         town.run(1)
     order = [step for step in steps if step in ("PRAGMA synchronous = FULL", "COMMIT", "a file")]
     assert order[order.index("a file") - 2 :][:2] == ["PRAGMA synchronous = FULL", "COMMIT"]
+
+
+def test_the_first_of_many_written_goals_is_taken_up_first(pair):
+    (pair / "agents/bina/goals.md").write_text("".join(f"- Save £{900 + n}.\n" for n in range(30)), encoding="utf-8")
+    live(pair, ticks=A_DAY)
+    assert "Save £900." in [ambition.want for ambition in world(pair).ambitions_of("bina")]
+
+
+def test_a_residents_file_that_a_scanner_holds_is_tried_again(pair, monkeypatch):
+    refusals = [PermissionError(errno.EACCES, "Access is denied")] * 2
+
+    def held(path, mode="r"):
+        if refusals and mode != "r":
+            raise refusals.pop()
+        return FileIO(path, mode)
+
+    monkeypatch.setattr(saving, "FileIO", held)
+    assert (live(pair, ticks=1), refusals, read(pair / "agents/asha/memory.md")) == ([], [], "# Memory\n")
 
 
 def test_a_renamed_residents_lines_are_still_their_own(pair):

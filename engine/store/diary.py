@@ -73,7 +73,8 @@ class Diary:
         is_shorter = not signature or signature[1] < self.size
         found = textfile.read_in(self._root, self.file, MAX_BYTES, or_its_ends=True)
         is_unfinished = is_shorter or not found.text.endswith("\n")
-        if self._newest_first and saving.is_under_way(self._path, signature) and is_unfinished:
+        # An append cannot harm one that has only grown, so that is not waited for.
+        if self._newest_first and is_unfinished and saving.is_under_way(self._path, signature):
             return None
         present = set(_HEADING.findall(found.text))
         lacking = dict.fromkeys((*self._saved_over(found.text, present), *self.waiting))

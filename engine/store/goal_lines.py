@@ -4,13 +4,16 @@ from engine.state.records import Rewrite
 from engine.store.minds import MindFiles, as_listed
 from engine.text import list_item_text
 
-MOST_WRITTEN_GOALS = 20
+MOST_WRITTEN_GOALS = 200
 
 
 def written(files: MindFiles, resident: str) -> tuple[str, ...]:
     """The lines that a person has put there."""
     lines = (line for line in files.notes(resident, "goals.md").persons if not line.startswith(("#", "<!--")))
-    return tuple(line for line in map(list_item_text, lines) if any(map(str.isalpha, line)))[-MOST_WRITTEN_GOALS:]
+    goals = tuple(line for line in map(list_item_text, lines) if any(map(str.isalpha, line)))
+    if len(goals) > MOST_WRITTEN_GOALS:
+        files.tell(f"agents/{resident}/goals.md: only your last {MOST_WRITTEN_GOALS} goals are pursued. Remove some.")
+    return goals[-MOST_WRITTEN_GOALS:]
 
 
 def rewrite(files: MindFiles, resident: str, lines: tuple[str, ...]) -> Rewrite | None:

@@ -208,6 +208,8 @@ class MindFiles:
         except textfile.Undecodable as error:
             self._tell_undecodable(file, error)
             return None
+        if found == before:
+            return found
         is_unfinished = not (before and found.text.startswith(before.text) and found.text.endswith("\n"))
         if self._is_shared and saving.is_under_way(self._root / file, signature) and is_unfinished:
             return None

@@ -79,6 +79,9 @@ def _misreading(data: bytes, encoding: str, text: str) -> str | None:
     if kind := next((kind for start, kind in _DOCUMENTS.items() if data.startswith(start)), None):
         return f"it is {kind}, whatever its name. Save it as plain text."
     mend = "Correct the lines that look wrong in an editor, and save it as UTF-8."
+    if text.count("\0") == 1:
+        line = text.partition("\0")[0].count("\n") + 1
+        return f"line {line} holds a null character, which is no part of any text. Type that line again."
     if "\0" in text or (encoding.startswith("utf-16") and _NARROW_FIRST_OR_LAST_LINE.search(data)):
         return f"it mixes encodings: part of it is UTF-16 and part is not, as PowerShell's >> leaves a file. {mend}"
     if encoding == "cp1252" and _NO_WESTERN_WORD.search(data) and not _UTF_8_LETTER.search(data):
