@@ -227,11 +227,15 @@ def test_a_switch_moves_a_turn_that_is_under_way_and_loses_none(pair, model):
     assert switches == ["ollama", "openai"]
 
 
-def test_next_goes_round_the_usable_backends_and_says_why_one_is_not(pair, model):
+def test_next_goes_round_the_usable_backends_and_only_offers_one_that_costs_money(pair, model):
     with Town(pair) as town:
-        steps = [(town.wait_for(town.models.switch_to_next()), town.models.provider) for _ in range(3)]
-    assert [provider for _, provider in steps] == ["openai", "offline", "ollama"]
-    assert "is not downloaded yet" in steps[0][0]
+        models = town.models
+        steps = [(town.wait_for(models.switch_to_next()), models.provider) for _ in range(4)]
+        assert [provider for _, provider in steps] == ["ollama", "offline", "ollama", "ollama"]
+        assert "is not downloaded yet" in steps[0][0]
+        assert models.offer.startswith("pay for openai")
+        town.wait_for(models.answer(True))
+        assert (models.provider, models.paid_offer) == ("openai", None)
 
 
 def test_a_soul_can_have_a_model_of_its_own(pair, model, monkeypatch):

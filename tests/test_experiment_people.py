@@ -1,5 +1,6 @@
 """Experiments that vary people, start from a past, and compare conditions seed by seed."""
 
+import asyncio
 import json
 import re
 import sqlite3
@@ -10,6 +11,7 @@ import pytest
 
 from engine.lab.findings import Findings, Sample
 from mohalla import History, TownError, run_experiment
+from mohalla.experiments.minds import resolve
 from tests.hamlet import hamlet
 from tests.model_server import Answer, valid
 from tests.support import cli, edit, live, world
@@ -225,7 +227,9 @@ def test_a_paid_run_is_priced_first_stops_at_the_cap_and_goes_on_the_next_day(de
     assert not model.calls and re.search(
         r"Expect about [1-9]\d* calls .* in 2 runs, costing about \$0\.0*[1-9]", expected
     )
-    whole = run_experiment(file, "whole")
+    unasked = cli("experiment", file)
+    assert (unasked.status, "--pay" in unasked.err, model.calls) == (1, True, [])
+    whole = run_experiment(file, "whole", pay=True)
     needed = len(model.calls)
 
     def while_another_town_spends_the_rest(call):
@@ -235,11 +239,11 @@ def test_a_paid_run_is_priced_first_stops_at_the_cap_and_goes_on_the_next_day(de
         return valid(call)
 
     model.answer = while_another_town_spends_the_rest
-    stopped = cli("experiment", file)
+    stopped = cli("experiment", file, "--pay")
     assert stopped.status == 1 and "Expect about" in stopped.out and "with 0 of 2 runs done" in stopped.err
     assert needed < len(model.calls) < 2 * needed
     (shared_home / "spending.db").unlink()
-    assert run_experiment(file) == whole and len(model.calls) == 2 * needed
+    assert run_experiment(file, pay=True) == whole and len(model.calls) == 2 * needed
 
 
 def test_a_model_that_is_missing_or_goes_down_is_not_stood_in_for(design, model):
@@ -249,3 +253,25 @@ def test_a_model_that_is_missing_or_goes_down_is_not_stood_in_for(design, model)
     model.answer = lambda call: Answer(status=404) if model.calls[2:] else valid(call)
     with pytest.raises(TownError, match="ollama"):
         run_experiment(design("", head))
+
+
+def test_a_price_that_was_set_for_one_model_is_not_used_for_another(design, model, monkeypatch):
+    monkeypatch.setenv("OPENAI_PRICE", "0.0001,0.0001")
+    monkeypatch.setenv("DAILY_CAP_USD", "0.001")
+    file = design('grid.OPENAI_MODEL = ["gpt-4o"]', 'llm = "openai"\nticks = 1\nseeds = [1]\nmeasures = ["calls"]')
+    with pytest.raises(TownError, match="DAILY_CAP_USD"):
+        run_experiment(file, pay=True)
+    assert not model.calls
+
+
+def test_a_call_that_fails_once_is_made_again_and_instinct_does_not_stand_in(design, model, monkeypatch):
+    file = design("", 'llm = "ollama"\nticks = 2\nseeds = [1]\nmeasures = ["calls"]')
+    whole = run_experiment(file, "whole")
+    monkeypatch.setenv("LLM_TIMEOUT_SECONDS", "2")
+    model.calls.clear()
+    model.answer = lambda call: valid(call) if model.calls[1:] else Answer(delay=30)
+    assert run_experiment(file) == whole
+
+
+def test_a_hosted_model_has_the_context_that_it_has_in_a_town(model):
+    assert asyncio.run(resolve("openai", {}, (), print)).settings["llm_context_tokens"] == 8192

@@ -18,7 +18,15 @@ from tests.support import ROOT, OnAir, cli, events, live, next_of, wait_until, w
 from viewer.web.access import MAX_BODY_BYTES, may_control
 
 FOREIGN, LAN_HOST = {"Origin": "http://elsewhere.test"}, {"Host": "laptop.test:8000"}
-CONTROLS = ("/api/llm/offline", "/api/pause", "/api/speed", "/api/spread", "/api/download", "/api/agent/neha/ask")
+CONTROLS = (
+    "/api/llm/offline",
+    "/api/pause",
+    "/api/speed",
+    "/api/spread",
+    "/api/download",
+    "/api/offer",
+    "/api/agent/neha/ask",
+)
 CONTROLS += tuple(f"/api/meetings{rest}" for rest in ("", "/import", "/now/stop", "/town-1/resume"))
 CONTROLS += ("/api/exports",)
 

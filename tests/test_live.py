@@ -42,8 +42,10 @@ def test_ollama_and_its_replay_with_no_server(tmp_path, real, monkeypatch):
 def test_embedded_from_a_hub_with_a_cache_for_each_resident(tmp_path, real):
     town = new_town(tmp_path / "town", residents=3)
     arguments = ("--town", town, "--llm", "embedded", "--headless", "--ticks", 3, "--think", "always")
-    with ModelHub(Path(os.environ["REAL_GGUF"]).read_bytes()) as hub, Program(*arguments, env=hub.settings) as run:
-        assert run.process.wait(500) == 0, run.output
+    with ModelHub(Path(os.environ["REAL_GGUF"]).read_bytes()) as hub:
+        for command in (["download"], arguments):
+            with Program(*command, env=hub.settings) as run:
+                assert run.process.wait(500) == 0, run.output
     figures = assert_the_model_drove(town)
     assert figures["cached_tokens"] > figures["prompt_tokens"] / 2
     assert cli("replay", "--town", town).out.startswith("Identical: 3 ticks")

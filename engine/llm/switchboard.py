@@ -16,8 +16,6 @@ from engine.llm.threads import in_background
 from engine.llm.weights import Download
 from engine.state.records import Reply
 
-PROGRESS_SECONDS = 5
-
 
 class Switchboard:
     def __init__(self, settings: ModelSettings, tell: Callable[[str], None]) -> None:
@@ -27,6 +25,8 @@ class Switchboard:
         self.why_offline = ""
         self.download: Download | None = None
         """On offer, or under way."""
+        self.paid_offer: Backend | None = None
+        """A backend that a key or a menu has come to, and that waits for a yes."""
         self.fail_fast = False
         """Do not wait for a backend that has never answered."""
         self.on_switch: list[Callable[[], None]] = []
@@ -37,7 +37,6 @@ class Switchboard:
         self._own_clients: dict[str, BackendClient] = {}
         self._switched = asyncio.Event()
         self._background: set[asyncio.Task[None]] = set()
-        self._fetching: asyncio.Task[None] | None = None
         self._wants_embedded = False
 
     @property
@@ -58,6 +57,13 @@ class Switchboard:
         named = self.settings.llm_primary != "auto"
         return named and self.client is None and bool(self.why_offline) and self.settings.llm_when_down == "wait"
 
+    @property
+    def offer(self) -> str | None:
+        """What a yes would do, worded to follow "Press Y to"."""
+        if paid := self.paid_offer:
+            return f"pay for {paid}, up to ${self.settings.for_provider(paid.provider).daily_cap_usd:g} a day"
+        return f"download {self.download.wanted}" if self.download and not self.download.started else None
+
     async def start(self) -> None:
         """Takes up LLM_PRIMARY. If that cannot be used, `why_offline` says why, and it is tried again."""
         primary = self.settings.llm_primary
@@ -68,43 +74,43 @@ class Switchboard:
         except Failure as failure:
             self.why_offline = str(failure)
             if isinstance(failure, weights.NotDownloaded):
-                self.download = Download(failure.wanted)
-                if primary == "embedded":
-                    self.accept_download()
-                else:
-                    self._in_background(self._learn_size(self.download))
+                self._offer_download(failure)
             elif primary != "auto" and failure.kind != "setup":
                 self._in_background(self._keep_trying(primary))
 
-    async def switch(self, provider: Provider) -> str:
-        """Returns a sentence for the user. Raises a Failure that says why not."""
-        self._wants_embedded = provider == "embedded"
+    async def switch(self, provider: Provider, *, ask_first: bool = False) -> str:
+        """Returns a sentence for the user, or raises a Failure that says why not. A missing model is only offered.
+
+        With `ask_first`, so is a backend that costs money.
+        """
+        self.paid_offer = None
         try:
             backend = None if provider == "offline" else await catalogue.find(provider, self.settings)
         except weights.NotDownloaded as missing:
-            self.download = self.download or Download(missing.wanted)
-            return self.accept_download()
+            self._offer_download(missing)
+            if self.download and self.download.started:
+                self._wants_embedded = True
+                raise Failure("setup", "The embedded model is still being downloaded.") from None
+            raise
+        if ask_first and backend and backend.hosted and provider != self.provider:
+            self.paid_offer = backend
+            return f"{backend} may cost money, so it waits for a yes."
+        self._wants_embedded = False
         self._use(backend)
-        if self.client:
-            self.client.try_again_now()
-            self.client.warm_up()
-        return (
-            f"Residents now think on {backend}."
-            if backend
-            else "Residents now act on instinct, with no language model."
-        )
+        if not self.client:
+            return "Residents now act on instinct, with no language model."
+        self.client.try_again_now()
+        self.client.warm_up()
+        return f"Residents now think on {backend}."
 
     async def switch_to_next(self) -> str:
-        """The next usable backend. It starts no download: that takes a key of its own."""
-        position, reasons = PROVIDERS.index(self.provider), list[str]()
+        """Goes on to the next usable backend, from the one in use or on offer. It neither downloads nor spends."""
+        position = PROVIDERS.index(self.paid_offer.provider if self.paid_offer else self.provider)
+        reasons = list[str]()
         for provider in (*PROVIDERS[position + 1 :], *PROVIDERS[:position]):
             try:
-                if provider == "embedded":
-                    catalogue.describe(provider, self.settings)
-                return " ".join([await self.switch(provider), *reasons])
+                return " ".join([await self.switch(provider, ask_first=True), *reasons])
             except Failure as failure:
-                if isinstance(failure, weights.NotDownloaded):
-                    self.download = self.download or Download(failure.wanted)
                 # A provider that was never set up is not news.
                 if failure.kind != "setup" or provider == "embedded":
                     reasons.append(str(failure))
@@ -112,21 +118,29 @@ class Switchboard:
             "setup", " ".join(["No other backend is usable.", *reasons, "No hosted provider has a working key."])
         )
 
+    async def answer(self, yes: bool) -> str:
+        """Accepts the `offer`, or withdraws it."""
+        if self.offer is None:
+            raise Failure("setup", "Nothing is on offer.")
+        if yes:
+            return await self.switch(self.paid_offer.provider) if self.paid_offer else self.accept_download()
+        if self.paid_offer:
+            self.paid_offer = None
+        else:
+            self.download = None
+        return "The offer is withdrawn."
+
     def accept_download(self) -> str:
         if self.download is None:
             raise Failure("setup", "There is no download on offer.")
         self._wants_embedded = True
         if not self.download.started:
-            self.download.started = True
-            self._fetching = self._in_background(self._fetch(self.download))
-        return f"Downloading {self.download.wanted.repository}. The town will switch to it when it is ready."
+            self.download.started, self.download.failure = True, ""
+            self._in_background(self._fetch(self.download))
+        return f"Downloading {self.download.wanted}. The town will switch to it when it is ready."
 
-    async def insist(self, on_progress: Callable[[str], None]) -> None:
-        """For a run that nobody watches: waits out any download, and raises if the backend cannot be used."""
-        while self._fetching and not self._fetching.done():
-            if self.download:
-                on_progress(self.download.describe())
-            await asyncio.wait([self._fetching], timeout=PROGRESS_SECONDS)
+    def insist(self) -> None:
+        """Raises if the backend that was asked for cannot be used, for a run that nobody watches."""
         if self.why_offline:
             raise TownError(self.why_offline)
 
@@ -227,6 +241,11 @@ class Switchboard:
                 if self.why_offline:
                     self._use(backend)
 
+    def _offer_download(self, missing: weights.NotDownloaded) -> None:
+        if self.download is None:
+            self.download = Download(missing.wanted)
+            self._in_background(self._learn_size(self.download))
+
     async def _learn_size(self, download: Download) -> None:
         with suppress(Failure):
             download.wanted = await in_background(partial(weights.look_up, download.wanted))
@@ -236,21 +255,18 @@ class Switchboard:
             download.done, download.total = done, total
 
         try:
+            download.wanted = await in_background(partial(weights.look_up, download.wanted))
             await in_background(partial(weights.download, download.wanted, progress))
             backend = catalogue.describe("embedded", self.settings)
         except Failure as failure:
-            download.started = False
-            if self.client is None:
-                self.why_offline = str(failure)
-            if not self.fail_fast:
-                self._tell(str(failure))
+            download.started, download.failure = False, str(failure)
+            self._tell(str(failure))
             return
         self.download = None
         if self._wants_embedded:
             self._use(backend)
 
-    def _in_background(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+    def _in_background(self, work: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(work)
         self._background.add(task)
         task.add_done_callback(self._background.discard)
-        return task

@@ -25,6 +25,11 @@ class HubFile:
     revision: str = "main"
     size: int | None = None
 
+    def __str__(self) -> str:
+        size = self.size
+        amount = "" if not size else f" ({size / 1e9:.1f} GB)" if size >= 1e9 else f" ({size / 1e6:.0f} MB)"
+        return f"{self.repository}{amount}"
+
     def choose(self, names: list[str]) -> str | None:
         """The file meant, among a repository's. With none named, a 4-bit one."""
         whole = [name for name in names if name.endswith(".gguf") and not re.search(r"mmproj|-of-\d{5}", name)]
@@ -46,17 +51,17 @@ class Download:
     started: bool = False
     done: int = 0
     total: int = 0
+    failure: str = ""
+    """Why the last try failed."""
 
     def describe(self) -> str:
-        size = self.total or self.wanted.size
-        amount = "" if not size else f" ({size / 1e9:.1f} GB)" if size >= 1e9 else f" ({size / 1e6:.0f} MB)"
-        model = f"{self.wanted.repository}{amount}"
-        return f"Downloading {model}: {100 * self.done // max(1, self.total)}%" if self.started else model
+        return f"Downloading {self.wanted}: {100 * self.done // max(1, self.total)}%"
 
 
 class NotDownloaded(Failure):
-    def __init__(self, wanted: HubFile) -> None:
-        super().__init__("setup", f"The embedded model ({wanted.repository}) is not downloaded yet.")
+    def __init__(self, wanted: HubFile, setting: str) -> None:
+        command = f"mohalla download {setting}".strip()
+        super().__init__("setup", f"The embedded model, {wanted}, is not downloaded yet. To fetch it, run: {command}")
         self.wanted = wanted
 
 
@@ -84,7 +89,7 @@ def on_disk(setting: str) -> Path:
     cached = {"/".join(file.relative_to(snapshots).parts[1:]): file for file in snapshots.glob("**/*.gguf")}
     if chosen := wanted.choose([name for name, file in cached.items() if file.exists()]):
         return cached[chosen]
-    raise NotDownloaded(wanted)
+    raise NotDownloaded(wanted, setting)
 
 
 def look_up(wanted: HubFile) -> HubFile:
@@ -111,8 +116,11 @@ def download(wanted: HubFile, on_progress: Callable[[int, int], None]) -> None:
         def __init__(self, *arguments: Any, **options: Any) -> None:
             options.pop("name", None)
             super().__init__(*arguments, **{**options, "file": io.StringIO(), "disable": False})
+            self.update(0)
 
-        def display(self, *arguments: Any, **options: Any) -> None:
+        def update(self, n: float | None = 1) -> None:
+            # tqdm redraws only now and then, so its own figure may be stale for as long as a download stalls.
+            super().update(n)
             on_progress(int(self.n), int(self.total or 0))
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)

@@ -12,14 +12,14 @@ import typer
 from typer.main import get_command
 
 from engine.errors import TownError
-from mohalla.cli import check, data, device, experiment, lab, making, meeting, reading, run, sharing, society
+from mohalla.cli import check, data, device, download, experiment, lab, making, meeting, reading, run, sharing, society
 from mohalla.cli.terminal import complain
 from mohalla.plugins import load_plugin
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(run.run)
 for command in (
-    *(making.new, making.add, check.check),
+    *(making.new, making.add, check.check, download.download),
     *(sharing.export, sharing.chronicle, sharing.story),
     *(reading.log, reading.why, reading.report),
     *(society.ask, society.rumour, society.ties, meeting.meeting),

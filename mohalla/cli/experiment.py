@@ -19,6 +19,7 @@ def experiment(
     workers: Annotated[int | None, typer.Option(metavar="N", min=1, max=256, help="Local processes.")] = None,
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use an existing Ray cluster.")] = None,
     keep: Annotated[bool, typer.Option("--keep", help="Keep each run's town with the results.")] = False,
+    pay: Annotated[bool, typer.Option("--pay", help="Let it call a model that costs money, within the cap.")] = False,
     estimate: Annotated[bool, typer.Option("--estimate", help="Only check it, and give its calls and cost.")] = False,
     town: Annotated[Path | None, typer.Option("--town", hidden=True)] = None,
 ) -> None:
@@ -36,6 +37,7 @@ def experiment(
             workers=workers,
             ray=ray,
             keep=keep,
+            pay=pay,
             on_progress=lambda done, total: show("Trials", done, total),
             on_notice=say,
         )

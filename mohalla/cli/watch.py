@@ -83,7 +83,7 @@ def _show_window(broadcast: Broadcast, fullscreen: bool, go_on_air: Callable[[],
 
 
 class Reporter:
-    """Repeats in the terminal what the banner says, and takes the one key that accepts a download."""
+    """Repeats in the terminal what the banner says, and takes the keys that answer an offer."""
 
     def __init__(self, broadcast: Broadcast) -> None:
         self.can_take_keys = False
@@ -92,8 +92,8 @@ class Reporter:
         self._progress_at = 0.0
 
     def on_key(self, key: str) -> None:
-        if key.casefold() == "y" and self._broadcast.status.offer:
-            self._broadcast.send(Command("download"))
+        if key.casefold() in ("y", "n") and self._broadcast.status.offer:
+            self._broadcast.send(Command("answer", key.casefold() == "y"))
 
     def report(self) -> None:
         status, last = self._broadcast.status, self._last
@@ -104,7 +104,7 @@ class Reporter:
             complain(status.banner)
         if status.offer and (not last or status.offer != last.offer):
             where = "here or in the window" if self.can_take_keys else "in the window or the page"
-            say(f"Press Y {where} to download {status.offer}.")
+            say(f"Press Y {where} to {status.offer}, or N not to.")
         if status.download and time.monotonic() - self._progress_at > 5:
             self._progress_at = time.monotonic()
             say(status.download)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import TownError
+from engine.llm.prompting import Prompting
 from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.settings import PROVIDERS, ModelSettings, names_of
 from engine.llm.switchboard import Switchboard
@@ -69,6 +70,14 @@ def varied_settings(keys: Mapping[str, Any]) -> dict[str, Any]:
     return parsing.from_values(ModelSettings, varied, "Among the settings,").model_dump(include=set(varied))
 
 
+def settings_with(varied: Mapping[str, Any]) -> Settings:
+    """This machine's settings under a trial's. A price that was set for one model says nothing of another."""
+    own = load_settings()
+    changed = [names for names in map(names_of, PROVIDERS) if names.model in varied]
+    stale = [names.price for names in changed if varied[names.model] != getattr(own, names.model)]
+    return own.model_copy(update={**varied, **{name: None for name in stale if name in Settings.model_fields}})
+
+
 async def resolve(
     llm: str, varied: Mapping[str, Any], own_models: Collection[str], tell: Callable[[str], None]
 ) -> Mind:
@@ -76,7 +85,7 @@ async def resolve(
     refusals: list[str] = []
     models = Switchboard(load_settings(llm_primary=llm, **varied), refusals.append)
     await models.start()
-    await models.insist(tell)
+    models.insist()
     while refusals:
         tell(refusals.pop(0))
     backends = {own: await models.backend_for(own) for own in (None, *sorted(own_models))}
@@ -85,6 +94,10 @@ async def resolve(
     settings = models.settings.model_dump(include={name.lower() for name in SETTINGS})
     if (town := backends[None]) and town.provider == "ollama":
         settings["ollama_model"] = town.model
+    # A worker takes each of these as set by hand, so the larger default of a hosted model is written out.
+    settings["llm_context_tokens"] = (
+        Prompting.of(town, models.settings).context_tokens or settings["llm_context_tokens"]
+    )
     return Mind(settings | {"llm_primary": models.provider}, backends)
 
 
@@ -105,14 +118,13 @@ class TrialModels(Switchboard):
             return None
         if kept := self._book.find(asking := self._asking(request)):
             return kept
-        if not self._stopped and (reply := await self._ask_afresh(request)):
-            return self._book.keep(asking, reply)
+        while not self._stopped:
+            if reply := await self._ask_afresh(request):
+                return self._book.keep(asking, reply)
         # Instinct's stand-in would be reported as the model's result. Calls that are paid for are seen out first.
-        while self._stopped and self._under_way:
+        while self._under_way:
             await asyncio.sleep(_LAST_REPLIES_SECONDS)
-        if self._stopped:
-            raise self._stopped
-        return None
+        raise self._stopped
 
     def judge(self, request: Request, reply: Reply, fault: str | None) -> None:
         super().judge(request, reply, fault)
@@ -124,6 +136,7 @@ class TrialModels(Switchboard):
         return digest([identity, request.system, request.user, request.schema, request.seed])
 
     async def _ask_afresh(self, request: Request) -> Reply | None:
+        """None if the trial is stopped, or after a timeout. A second timeout in a row puts the backend down."""
         self._under_way += 1
         try:
             return await super().ask(request)
@@ -132,7 +145,7 @@ class TrialModels(Switchboard):
                 self._stopped = self._stopped or CapReached(str(failure))
             elif any(client.down for client in self._clients.values()):
                 self._stopped = self._stopped or TownError(str(failure))
-            else:
+            elif failure.kind != "timeout":
                 raise
             return None
         finally:

@@ -29,12 +29,14 @@ def run_experiment(
     workers: int | None = None,
     ray: str | None = None,
     keep: bool = False,
+    pay: bool = False,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
     on_notice: Callable[[str], None] = _LOG.warning,
 ) -> Findings:
     """Writes the CSV files and report.html to `out`. Trials that are already there are not run again.
 
-    `keep` also keeps each trial's town there. `on_notice` is told the expected cost, before any paid call.
+    `keep` also keeps each trial's town there. The file may be a stranger's, so a paid model is called only with `pay`.
+    `on_notice` is told the expected cost first.
     """
     if keep and ray:
         raise TownError("--keep cannot fetch towns from a cluster. Leave out --keep or --ray.")
@@ -52,6 +54,8 @@ def run_experiment(
     waiting = [trial for trial in trials if trial.key not in done]
     if any(is_paid(arm) and any(trial.key not in done for trial in arm.trials) for arm in planned.arms):
         on_notice(str(estimate(planned, waiting)))
+        if not pay:
+            raise TownError(f"{file}: it runs on a model that may cost money. To allow that, add --pay (or pay=True).")
     on_progress(len(done), len(trials))
     try:
         for key, result in _run_all(bench, waiting, workers, ray):

@@ -22,10 +22,9 @@ from engine.lab.what_if import Changes
 from engine.state.events import Logged
 from engine.store.origin import Origin
 from engine.store.reply_book import ReplyBook
-from mohalla.experiments.minds import CapReached, TrialModels, digest
+from mohalla.experiments.minds import CapReached, TrialModels, digest, settings_with
 from mohalla.history import History
 from mohalla.plugins import load_plugin
-from mohalla.settings import load_settings
 from mohalla.town import Town
 
 
@@ -96,7 +95,7 @@ def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
     """Returns the trial's key too, since results come in the order that they finish."""
     for plugin in bench.plugins:
         load_plugin(plugin)
-    settings = load_settings().model_copy(update=trial.settings)
+    settings = settings_with(trial.settings)
     book = ReplyBook(settings.mohalla_home.expanduser() / bench.replies, trial.seed)
     models = partial(TrialModels, book=book, identities=trial.models)
     start = bench.origin.start

@@ -30,6 +30,8 @@ class BackendStatus:
                 "The town is waiting" if waits else "Residents are on instinct" if client.down else "Instinct stood in"
             )
             return f"{doing}. {client.last_failure}"
+        if models.download and models.download.failure:
+            return models.download.failure
         if models.why_offline and not (models.download and models.download.started):
             return (
                 f"{'The town is waiting' if models.is_awaited else 'Residents are on instinct'}. {models.why_offline}"

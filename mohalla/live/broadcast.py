@@ -216,7 +216,7 @@ class Broadcast:
             hint=meeting or (slow if is_next else None),
             for_guests=meeting or (trouble and self._trouble_for_guests()),
             health=client.fitness.health if client else None,
-            offer=download.describe() if download and not download.started else None,
+            offer=models.offer,
             download=download.describe() if download and download.started else None,
             message=self._message if time.monotonic() < self._message_until else None,
             notices=self._town.notices[-10:],

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from engine.llm.request import Failure
 from engine.llm.settings import PROVIDERS
+from engine.llm.weights import NotDownloaded
 from mohalla.town import Town
 from viewer.stage.playout import Playout
 from viewer.stage.studio import Command
@@ -29,7 +30,7 @@ class Commands:
                 if playout.speed:
                     return f"Speed {playout.speed:g}x. Press 0 to hand it back."
                 return "The director sets the pace."
-            case "backend" | "next_backend":
+            case "backend" | "offer_backend" | "next_backend" | "answer":
                 return await self._switch(command)
             case "download":
                 return self._models.accept_download()
@@ -43,8 +44,16 @@ class Commands:
         models, before = self._models, self._models.client
         if command.name == "next_backend":
             answer = await models.switch_to_next()
+        elif command.name == "answer":
+            answer = await models.answer(bool(command.value))
         elif command.value in PROVIDERS:
-            answer = await models.switch(PROVIDERS[PROVIDERS.index(command.value)])
+            provider = PROVIDERS[PROVIDERS.index(command.value)]
+            try:
+                answer = await models.switch(provider, ask_first=command.name == "offer_backend")
+            except NotDownloaded as missing:
+                if command.name == "backend":
+                    raise
+                answer = f"{missing.wanted} is not downloaded yet, so it waits for a yes."
         else:
             raise Failure("setup", f'"{command.value}" is not a backend. Choose from: {", ".join(PROVIDERS)}.')
         when = self._when_it_shows() if models.client is not before else None

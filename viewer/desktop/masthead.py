@@ -76,7 +76,7 @@ def threads(canvas: Canvas, frame: Frame, top: float) -> tuple[Box, dict[int, Bo
 
 def notices_due(status: Status, aside: str | None) -> dict[str, tuple[Colour, Colour]]:
     """Each with its paper and its ink. `aside` is the window's own message."""
-    offer = f"Press Y to download {status.offer}. Esc hides this." if status.offer else None
+    offer = f"Press Y to {status.offer}, or N not to." if status.offer else None
     messages = {
         status.banner: (theme.RED, theme.WHITE),
         offer: (theme.MARIGOLD, theme.INK),

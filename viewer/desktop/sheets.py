@@ -25,7 +25,7 @@ KEYS = (
     ("Arrows", "Faster or slower; 0 hands the pace back"),
     ("L", "Switch to the next language model"),
     ("P", "Spread today's allowance until midnight"),
-    ("Y", "Accept the download on offer"),
+    ("Y, N", "Accept what is on offer, or decline it"),
     ("H", "The latest highlight reel"),
     ("R", "Recap the story so far"),
     ("S, E", "The season; the story of whoever is on screen"),
@@ -46,7 +46,7 @@ def _sheet(canvas: Canvas, title: str, width: float, height: float) -> Box:
 
 
 def help_sheet(canvas: Canvas, page_url: str, status: Status) -> None:
-    keys = [row for row in KEYS if {"P": status.allowance, "Y": status.offer}.get(row[0], True)]
+    keys = [row for row in KEYS if {"P": status.allowance, "Y, N": status.offer}.get(row[0], True)]
     box = _sheet(canvas, "Remote control", 690, 78 + len(keys) * KEY_ROW)
     for row, (key, meaning) in enumerate(keys):
         middle = box.top + 72 + row * KEY_ROW

@@ -104,8 +104,8 @@ class TownWindow(arcade.Window):
             return
         elif symbol in COMMANDS:
             self.studio.send(COMMANDS[symbol])
-        elif symbol == key.Y and self.studio.status.offer:
-            self.studio.send(Command("download"))
+        elif symbol in (key.Y, key.N) and self.studio.status.offer:
+            self.studio.send(Command("answer", symbol == key.Y))
         elif symbol == key.D:
             television.lens.directed = not television.lens.directed
         elif symbol == key.T:

@@ -28,7 +28,7 @@ class Status(BaseModel, frozen=True):
     for_guests: str | None
     """The banner and the hint, for someone who cannot act on them."""
     offer: str | None
-    """A download on offer, with its size. The command "download" accepts it."""
+    """A download or a paid backend, worded to follow "Press Y to". The command "answer" accepts or withdraws it."""
     download: str | None
     """A download under way, with its progress."""
     message: str | None
@@ -51,7 +51,9 @@ class Status(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class Command:
-    name: Literal["pause", "speed", "faster", "slower", "backend", "next_backend", "download", "spread"]
+    name: Literal[
+        "pause", "speed", "faster", "slower", "backend", "offer_backend", "next_backend", "answer", "download", "spread"
+    ]
     value: bool | float | str | None = None
     """`pause` and `spread` toggle when given none; `speed` with none hands the pace back to the director."""
 

@@ -36,6 +36,10 @@ class Switch(BaseModel):
     """Leave it out to toggle."""
 
 
+class YesOrNo(BaseModel):
+    yes: bool
+
+
 class Speed(BaseModel):
     speed: Annotated[float, Field(ge=SLOWEST, le=FASTEST)] | None = None
     """Leave it out to hand the pace back to the director."""
@@ -62,11 +66,21 @@ def routes(studio: Studio, token: str) -> APIRouter:
             raise HTTPException(409, str(refusal)) from refusal
 
     @router.post("/llm/{provider}")
-    async def switch_backend(provider: str) -> Done:
-        """Switch to a backend, or with `next` to the next that is usable. No turn is lost."""
+    async def switch_backend(provider: str, ask_first: bool = False) -> Done:
+        """Switch to a backend, or with `next` to the next that is usable. No turn is lost.
+
+        A backend that costs money is only offered by `next`, or with `ask_first`. A download is always only offered.
+        """
         if provider not in (*PROVIDERS, "next"):
             raise HTTPException(404, f'"{provider}" is not a backend. {suggestion(provider, PROVIDERS)}')
-        return await send(Command("next_backend") if provider == "next" else Command("backend", provider))
+        if provider == "next":
+            return await send(Command("next_backend"))
+        return await send(Command("offer_backend" if ask_first else "backend", provider))
+
+    @router.post("/offer")
+    async def answer(given: YesOrNo) -> Done:
+        """Accept what `status.offer` describes, or withdraw it."""
+        return await send(Command("answer", given.yes))
 
     @router.post("/pause")
     async def pause(switch: Switch | None = None) -> Done:

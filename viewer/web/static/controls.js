@@ -16,7 +16,7 @@ const OWNERS_KEYS = [
   ["Arrows", "Slower or faster; 0 hands the pace back. In a replay, a tick back or on"],
   ["L", "The next usable model"],
   ["P", "Spread today's allowance until midnight", (status) => status.allowance],
-  ["Y", "Accept the download that is on offer", (status) => status.offer],
+  ["Y, N", "Accept what is on offer, or decline it", (status) => status.offer],
 ];
 const GUESTS_KEYS = [
   ["Space", "Hold the picture or play it, for you alone"],
@@ -96,7 +96,8 @@ export function createControls(screen) {
     0: () => send("speed"),
     l: () => send("llm/next"),
     p: () => status?.allowance && send("spread"),
-    y: () => status?.offer && send("download"),
+    y: () => status?.offer && send("offer", { yes: true }),
+    n: () => status?.offer && send("offer", { yes: false }),
     h: highlights,
     r: recap,
     q: help,
@@ -112,16 +113,18 @@ export function createControls(screen) {
     ...BACKENDS.map((name) => el("option", {}, name)),
   );
   backend.addEventListener("change", () => {
-    send(`llm/${backend.value}`);
+    // An arrow key picks from this menu too, so a pick alone must not spend.
+    send(`llm/${backend.value}?ask_first=true`);
     backend.value = status?.backend ?? "offline";
   });
-  const download = button("", keys.y, { id: "download", class: "accent" });
+  const accept = button("", keys.y, { id: "accept", class: "accent" });
+  const decline = button("", keys.n, { id: "decline" });
   const spread = button("", keys.p, { id: "spread" });
   const slower = button("−", () => scale(0.5), { "aria-label": "Slower" });
   const faster = button("+", () => scale(2), { "aria-label": "Faster" });
   const share = button("Share", () => openDownloads(player), { id: "share", class: "roomy" });
-  const steering = el("div", { id: "steering", hidden: "" }, pause, slower, speed, faster, backend, download, spread);
-  steering.append(share);
+  const steering = el("div", { id: "steering", hidden: "" }, pause, slower, speed, faster, backend, accept, decline);
+  steering.append(spread, share);
 
   return {
     element: el(
@@ -144,7 +147,9 @@ export function createControls(screen) {
       status = latest;
       show(pause, latest.paused ? "Resume" : "Pause");
       show(speed, latest.speed ? `${latest.speed}×` : "Auto");
-      show(download, latest.offer && "Download a model");
+      show(accept, latest.offer && `Yes, ${latest.offer.split(" ")[0]}`);
+      accept.title = latest.offer ?? "";
+      show(decline, latest.offer && "Not now");
       show(spread, latest.allowance && "Spread allowance");
       spread.setAttribute("aria-pressed", String(latest.spread));
     },

@@ -14,7 +14,7 @@ export function createNotices() {
   let [own, ownTimer, hasControls] = ["", 0, false];
 
   function render() {
-    const offered = status?.download ?? (status?.offer && `Press Y to download ${status.offer}.`);
+    const offered = status?.download ?? (status?.offer && `Press Y to ${status.offer}, or N not to.`);
     const texts = hasControls
       ? [status?.banner, offered, own || (status?.message ?? status?.hint)]
       : [null, null, own || status?.for_guests];
