@@ -16,6 +16,12 @@ PIECES = ["\n## Day 1, 08:00\n", "\n## Day 2, 09:15", "\n", "Chai with Neha. ", 
 STEPS = st.lists(st.sampled_from([*PIECES, *PIECES[:2], "correct", "cut", "delete"]), max_size=25)
 
 
+def add_entry(root, heading, body):
+    (writer := diary.Diary(root, "asha", None)).reload()
+    writer.add(diary.Entry(heading, body))
+    assert writer.catch_up()
+
+
 def diary_in(root, entries=0, encoding="utf-8"):
     path = root / "agents" / "asha" / "diary.md"
     path.parent.mkdir(parents=True)
@@ -59,12 +65,12 @@ def parsed(monkeypatch):
 
 def test_a_long_diary_is_parsed_once_and_then_only_as_it_grows(tmp_path, parsed):
     diary_in(tmp_path, 5000)
-    reader, writer = DiaryReader(tmp_path), diary.Diary(tmp_path, "asha")
+    reader = DiaryReader(tmp_path)
     assert [entry.body for entry in reader.page("asha", limit=2).entries] == ["Chai for ₹5000.", "Chai for ₹4999."]
     assert reader.page("asha", search="₹499", limit=3).total == 11
     parsed.clear()
     for day in (5001, 5002):
-        writer.append(f"Day {day}, 08:00", f"Lost ₹499. {diary.INSTINCT_MARK}")
+        add_entry(tmp_path, f"Day {day}, 08:00", f"Lost ₹499. {diary.INSTINCT_MARK}")
         page = reader.page("asha", search="₹499", limit=1)
         assert (page.total, page.entries[0].body) == (day - 4989, "Lost ₹499. (instinct)")
         assert reader.page("asha", offset=day - 1, limit=9).entries[0].heading == "Day 1, 08:00"
@@ -78,7 +84,7 @@ def test_a_diary_that_an_editor_saved_another_way_reads_the_same(tmp_path, encod
         path.write_bytes("Déjà vu at the café.\n".encode(encoding) + path.read_bytes())
     reader = DiaryReader(tmp_path)
     assert reader.page("asha", limit=1).entries[0].body == "Chai for ₹30."
-    diary.Diary(tmp_path, "asha").append("Day 31, 08:00", "A café bill of ₹5.")
+    add_entry(tmp_path, "Day 31, 08:00", "A café bill of ₹5.")
     assert reader.page("asha", limit=1).entries[0].body == "A café bill of ₹5."
     assert reader.page("asha", search="CAFÉ BILL", limit=5).total == 1
 
@@ -111,7 +117,7 @@ def test_diaries_are_let_go_past_the_limit_and_one_that_is_too_long_is_named(tmp
 )
 def test_a_search_can_be_for_a_day_or_a_phrase(tmp_path, search, days):
     diary_in(tmp_path, 40)
-    diary.Diary(tmp_path, "asha").append("Day 41, 13:30", "My lucky\nring is gone, for 3 days.")
-    diary.Diary(tmp_path, "asha").append("Day 42, 03:00", "A ring of lucky friends.")
+    add_entry(tmp_path, "Day 41, 13:30", "My lucky\nring is gone, for 3 days.")
+    add_entry(tmp_path, "Day 42, 03:00", "A ring of lucky friends.")
     found = DiaryReader(tmp_path).page("asha", search=search, limit=9).entries
     assert [entry.heading.partition(",")[0] for entry in found] == [f"Day {day}" for day in days]
