@@ -97,7 +97,8 @@ def valid(call, **fields):
 
 def schema_in(user, note):
     """The form of the reply, as a model that is sent no schema would make it out."""
-    menu, fields = re.findall(r"^- (.*)", user.rpartition("\n\n")[2], re.MULTILINE), {}
+    last_list = ["", *re.findall(r"(?:^- .+\n?)+", user, re.MULTILINE)][-1]
+    menu, fields = re.findall(r"^- (.*)", last_list, re.MULTILINE), {}
     for name, told in re.findall(r'^"(\w+)": (.*)', note, re.MULTILINE):
         kinds = {"true or false": "boolean", "a whole number": "integer", "": "string"}
         fields[name] = {"type": next(kind for words, kind in kinds.items() if told.startswith(words))}

@@ -7,11 +7,14 @@ import pytest
 
 from engine.llm.request import Request
 from engine.llm.spending import Spending
+from engine.state.meeting import Agenda, Motion
+from engine.store.inbox import Letter
+from mohalla import Town
 from mohalla.settings import connect, load_settings
 from tests.asking import SCHEMA, ask, refusal
 from tests.hamlet import hamlet
 from tests.model_server import HANG_UP, Answer, ModelServer, valid
-from tests.support import cli, live, report
+from tests.support import cli, live, report, wait_until
 
 
 @pytest.mark.parametrize(
@@ -223,3 +226,27 @@ def test_a_model_whose_bill_the_reply_limit_does_not_bound_is_not_called(hosted,
     monkeypatch.setenv("OPENROUTER_MODEL", name)
     result = cli("new", "town", "--premise", "A lighthouse.", "--llm", "openrouter")
     assert (said in result.err, hosted.calls) == (True, [])
+
+
+def test_a_request_for_a_meeting_that_came_with_the_folder_spends_nothing(tmp_path, model, monkeypatch):
+    monkeypatch.setenv("LLM_PRIMARY", "offline")
+    folder = hamlet(tmp_path / "town", {"asha": {}, "bela": {}})
+
+    def post(goal, provider):
+        motion = Motion(action="open", agenda=Agenda(goal=goal, max_turns=2), provider=provider)
+        return Letter.post(folder, motion.model_dump_json())
+
+    post("Planted.", "openai")
+    early = post("Asked for as the town opens.", None)
+    with Town(folder) as town:
+        wait_until(early.look_for_answer)
+        wait_until(post("Asked for later.", None).look_for_answer)
+        wait_until(lambda: not town.meetings.sitting.busy)
+    assert not model.calls
+
+
+def test_each_reply_of_a_deployment_that_routes_is_priced_by_the_model_that_it_names(hosted):
+    served = iter(["gpt-4o-mini", "o1"])
+    hosted.answer = lambda call: replace(valid(call), usage=USAGE, more={"model": next(served)})
+    cheap, dear, _ = ask("azure", "asha", "bela")
+    assert cheap.cost < 0.001 and dear.cost >= 0.021

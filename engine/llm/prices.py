@@ -46,8 +46,8 @@ class Price:
             return f"{backend} costs {rates}, {f'by {setting}' if self.source == 'set' else 'at list price'}."
         or_local = ", or OPENAI_IS_LOCAL=true for a server of your own" if backend.provider == "openai" else ""
         return (
-            f"{backend} has no listed price. A reply that does not report its cost is booked at a cautious guess: "
-            f"{rates}. Set {setting}=READ,WRITTEN to the true ones{or_local}."
+            f"{backend} has no listed price. A reply that names neither its cost nor a listed model is booked at a "
+            f"cautious guess: {rates}. Set {setting}=READ,WRITTEN to the true ones{or_local}."
         )
 
 
@@ -61,7 +61,10 @@ def listing_of(backend: Backend, listings: Mapping[str, Listing]) -> Listing:
     if backend.provider == "openrouter":
         names += [backend.model.replace("google/", "gemini/", 1), backend.model.removeprefix("openai/")]
         names += [backend.model.replace("x-ai/", "xai/", 1)]
-    return next((listings[name] for name in names if name in listings), {})
+    listing = next((listings[name] for name in names if name in listings), {})
+    zones = [listings.get(f"azure/{zone}/{backend.model}", {}) for zone in ("eu", "us") if backend.provider == "azure"]
+    # An Azure deployment's name does not say which zone it is in, so the dearest counts.
+    return {**listing, **max([listing, *zones], key=lambda one: one.get("output_cost_per_token") or 0)}
 
 
 def price_of(
@@ -76,8 +79,7 @@ def price_of(
         return Price("set", *own)
     if backend.provider == "openrouter" and backend.model.endswith(":free"):
         return Price("listed")
-    # An Azure deployment's name does not say whether it is a regional one.
-    is_regional = backend.provider == "azure" or host_of(backend.address).endswith(".api.openai.com")
+    is_regional = host_of(backend.address).endswith(".api.openai.com")
     uplift = max([1, *(value for name, value in listing.items() if is_regional and "uplift_multiplier" in name)])
     prompt, completion, cached = (
         _highest_rate(listing, kind, prompt_tokens, tier) * uplift * MILLION

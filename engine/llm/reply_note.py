@@ -15,7 +15,8 @@ _as_json = partial(json.dumps, ensure_ascii=False)
 
 def reply_note(request: Request) -> str:
     """The note goes last, after all that a server caches. It points to a menu, which would double if repeated."""
-    menu = re.findall(r"^- (.+)", request.user.rpartition("\n\n")[2], re.MULTILINE)
+    last_list = ["", *re.findall(r"(?:^- .+\n?)+", request.user, re.MULTILINE)][-1]
+    menu = [line.removeprefix("- ") for line in last_list.splitlines()]
     fields, lines = request.schema.get("properties", {}), []
     for name, field in fields.items():
         first_alike = next(other for other in fields if fields[other] == field)
@@ -29,7 +30,7 @@ def _told(field: dict[str, Any], menu: list[str]) -> str:
         # A choice may be a line's first words, or the line with a few words before it.
         listed = (any(line.startswith(str(one)) or str(one).endswith(line) for line in menu) for one in choices)
         is_the_menu = len(choices) == len(menu) and all(listed)
-        return "one of the list above, word for word" if is_the_menu else f"one of {_as_json(choices)}"
+        return "one of the last list above, word for word" if is_the_menu else f"one of {_as_json(choices)}"
     if str(field.get("type")) not in _TYPES or field.keys() - {"type", "minLength", "maxLength"}:
         return f"a value that fits {_as_json(field)}"
     return _TYPES[field["type"]] + (f", up to {field['maxLength']} characters" if "maxLength" in field else "")

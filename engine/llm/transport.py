@@ -76,6 +76,7 @@ class Transport:
         """Blocks while an embedded model loads."""
         self.backend, self._settings = backend, settings
         self._listing = prices.listing_of(backend, litellm.model_cost) if backend.hosted else {}
+        self._is_unlisted = self.price.source == "guessed"
         self.has_reported_a_cost = False
         self.replies_at_once = 1
         """For the embedded model: how many it decodes together."""
@@ -144,6 +145,16 @@ class Transport:
         except Exception as error:
             raise diagnose(error, self.backend, self._settings) from None
 
+    def _listing_for(self, received: _Received) -> prices.Listing:
+        """A deployment may have any name, and may route among models, but each reply names its own."""
+        if not (self._is_unlisted and received.model):
+            return self._listing
+        route = f"{self.backend.route.partition('/')[0]}/{received.model}"
+        listing = prices.listing_of(replace(self.backend, model=received.model, route=route), litellm.model_cost)
+        if prices.price_of(self.backend, listing, self._settings).completion > self.price.completion:
+            self._listing = listing
+        return listing or self._listing
+
     def _reply(self, request: Request, bound: Bound, received: _Received, seconds: float) -> Reply:
         usage, text, cut_off = received.usage, received.text, received.finish_reason == "length"
         is_counted = _count(usage, "prompt_tokens") > 0
@@ -154,10 +165,7 @@ class Transport:
         cached = _count(getattr(usage, "prompt_tokens_details", None), "cached_tokens")
         reported = prices.reported_cost(usage) if self.backend.hosted else None
         self.has_reported_a_cost |= reported is not None
-        if self.price.source == "guessed" and received.model:
-            # A deployment may have any name, but its reply names the model.
-            self._listing = prices.listing_of(_serving(self.backend, received.model), litellm.model_cost)
-        price = prices.price_of(self.backend, self._listing, self._settings, prompt, received.tier)
+        price = prices.price_of(self.backend, self._listing_for(received), self._settings, prompt, received.tier)
         worked_out = price.cost(prompt, completion, cached) if is_counted else bound.dollars
         if not (text or "").strip():
             if cut_off and self.backend.provider != "embedded":
@@ -178,10 +186,6 @@ class Transport:
             cost=worked_out if reported is None else reported,
             seconds=round(seconds, 3),
         )
-
-
-def _serving(backend: Backend, model: str) -> Backend:
-    return replace(backend, model=model, route=f"{backend.route.partition('/')[0]}/{model}")
 
 
 def _count(usage: Any, name: str) -> int:

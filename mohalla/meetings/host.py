@@ -19,6 +19,7 @@ from engine.meeting.minutes import Minutes, Sitting
 from engine.meeting.proceedings import members_of
 from engine.mind.planner import Planner
 from engine.state.meeting import Agenda, Motion
+from engine.store import textfile
 from engine.store.archive import LARGEST_ID
 from engine.store.inbox import Letter, letters
 from engine.store.store import Store
@@ -131,11 +132,14 @@ class Meetings:
 
     async def serve_the_inbox(self) -> None:
         serving: dict[Letter, asyncio.Task[None]] = {}
+        # A letter may have come with a downloaded town, and name a paid provider. A real sender keeps touching theirs.
+        found = {letter: textfile.signature(letter.path) for letter in letters(self._town.folder)}
         while True:
             await asyncio.sleep(INBOX_SECONDS)
             serving = {letter: task for letter, task in serving.items() if not task.done()}
             for letter in set(letters(self._town.folder)) - serving.keys():
-                serving[letter] = asyncio.create_task(self._serve(letter))
+                if not letter.is_wanted or found.get(letter) != textfile.signature(letter.path):
+                    serving[letter] = asyncio.create_task(self._serve(letter))
 
     async def _serve(self, letter: Letter) -> None:
         engine = self._town.engine
