@@ -119,7 +119,8 @@ async def _keep_sending(socket: WebSocket, watcher: StudioWatcher, pacer: Pacer)
     feed, now = Feed(), watcher.look()
     with suppress(WebSocketDisconnect, RuntimeError):
         while True:
-            messages = [*feed.state(now), *islice(feed.backlog(now), MESSAGES_BETWEEN_PINGS)]
+            messages = [*feed.state(now)]
+            messages += islice(feed.backlog(now), max(1, MESSAGES_BETWEEN_PINGS - len(messages)))
             for message in messages:
                 await socket.send_text(message)
             if messages:
