@@ -342,7 +342,7 @@ def test_going_on_uses_the_provider_that_was_chosen_and_no_other(flats, model, t
         free = town.meetings.call(Agenda(goal=GOAL, max_turns=1), provider="offline").result(90)
         town.meetings.resume(free.id, 1).result(90)
         assert cli("meeting", GOAL, "--town", flats, "--llm", "offline").status == 0
-        assert town.models.provider == "openai"
+        wait_until(lambda: town.models.provider == "openai")
     assert cli("meeting", "--resume", free.id, "--town", flats).status == 0
     assert not model.calls
 
