@@ -20,11 +20,11 @@ from engine.llm.prompting import Prompting
 from engine.mind import instinct
 from engine.mind.consult import consult, request_for
 from engine.mind.own_words import Voices
+from engine.rules.action import Action, perform
 from engine.rules.lives import moves, scenes
-from engine.rules.lives.effect import Warrant, enact
 from engine.rules.lives.effects.money import PromiseToPay
 from engine.rules.lives.repertoire import repertoire_of
-from engine.rules.lives.scope import Scope
+from engine.rules.scope import Scope
 from engine.rules.society import encounters, facts, smalltalk, ties
 from engine.rules.society.speech import Speech
 from engine.rules.tool import Option
@@ -104,7 +104,7 @@ def stage(town: Town, dilemma: Dilemma) -> tuple[View, list[Option]]:
     tick = Tick(world, town.engine.town)
     with world.lock:
         if dilemma.owes:
-            enact(Warrant(tick), [PromiseToPay(**dilemma.owes, days=1)])
+            perform(tick, Action([PromiseToPay(**dilemma.owes, days=1)]))
         if dilemma.grudge:
             ties.offend(tick, who, other, dilemma.grudge, None, 0.2)
         for speaker, words in dilemma.earlier:
@@ -168,7 +168,9 @@ def put(town: Town, name: str, written: Dilemmas) -> tuple[Mark, str]:
         return Mark(False, False, False, by_instinct, sum(right) / len(menu)), f"{fault}: {reply and reply.text}"
     chosen = menu[answer.choice or 0]
     cue = written.carries.get(dilemma.sensible.get(_name(chosen), ""))
-    carried = bool(cue and re.search(cue, answer.words.casefold().replace("’", "'"))) and not answer.details["unsaid"]
+    carried = bool(cue and re.search(cue, answer.words.casefold().replace("’", "'"))) and not getattr(
+        answer, "unsaid", ()
+    )
     return Mark(
         cue is not None, carried, True, by_instinct, sum(right) / len(menu)
     ), f"{chosen.label}: “{answer.words}”"

@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from engine.mind import instinct
-from engine.rules import RULESETS
+from engine.rules.ruleset import RULESETS
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.rulesets import vetted

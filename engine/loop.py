@@ -18,8 +18,8 @@ from engine.mind.context import Gatherer
 from engine.mind.cycle import Minds
 from engine.mind.diary import DiaryDraft
 from engine.mind.kinds import Means
-from engine.rules import RULESETS
 from engine.rules.lives import interventions
+from engine.rules.ruleset import RULESETS
 from engine.rules.view import Summons
 from engine.rulesets import slips, vetted
 from engine.state.clock import Clock

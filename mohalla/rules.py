@@ -6,24 +6,25 @@ docs/rulesets.md is the guide.
 
 from engine.errors import TownError
 from engine.lab.outcomes import Run, measure
-from engine.mind.answers import Answer, ChoiceForm, Form, Invalid
+from engine.mind.answers import Answer, Form, Invalid
 from engine.mind.context import Context
+from engine.mind.forms import ChoiceForm, TextForm
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
 from engine.mind.templates import render
-from engine.mind.text_form import TextForm
+from engine.rules.action import Action, enact, perform
 from engine.rules.census import take_census
-from engine.rules.lives.effect import Effect, Warrant, enact
-from engine.rules.lives.formulas import term
-from engine.rules.lives.scope import Person, Scope, Spot
+from engine.rules.effect import Effect, Warrant
+from engine.rules.formulas import term
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.ruleset import Ruleset, StoryEnded, register
+from engine.rules.scope import Person, Scope, Spot
 from engine.rules.society.encounters import reply_waves
 from engine.rules.society.facts import arise
 from engine.rules.society.ledger import payment
 from engine.rules.society.speech import Speech, speak, speech
 from engine.rules.society.ties import offend, shift
 from engine.rules.society.trade import Counter, Traded, deadlock, settle, turn_down
-from engine.rules.tool import Decided, Option, Thwarted, Tool, Toolbox
+from engine.rules.tool import Decided, Option, Thwarted, Tool, Toolbox, decide
 from engine.rules.view import Summons, Turn, View
 from engine.rulesets.neighbourhood.errand import Errand, tool
 from engine.rulesets.neighbourhood.ruleset import Neighbourhood
@@ -41,6 +42,7 @@ from engine.talk.tasks import queue
 __all__ = [
     "APPLIED",
     "Act",
+    "Action",
     "Answer",
     "Between",
     "Bid",
@@ -92,12 +94,14 @@ __all__ = [
     "WorldState",
     "arise",
     "deadlock",
+    "decide",
     "enact",
     "floor_policy",
     "measure",
     "offend",
     "open_conversation",
     "payment",
+    "perform",
     "queue",
     "register",
     "render",

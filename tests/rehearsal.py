@@ -1,7 +1,7 @@
 """A town's rules with no store and no mind, so that a test makes every choice itself and weeks take seconds."""
 
-from engine.rules import RULESETS
 from engine.rules.lives import ballots, dilemmas, intentions, newcomers, outside, scenes, wishes
+from engine.rules.ruleset import RULESETS
 from engine.rules.society import encounters
 from engine.rules.tool import Decided
 from engine.rules.view import Summons, Turn, View

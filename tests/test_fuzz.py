@@ -13,9 +13,10 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from engine.mind.answers import ChoiceForm, Invalid, words_so_far
-from engine.mind.interview_form import InterviewForm
+from engine.mind.answers import Invalid
+from engine.mind.forms import ChoiceForm, TextForm
 from engine.mind.night_form import NightForm
+from engine.mind.reply_json import words_so_far
 from engine.state.records import Reply
 from engine.text import printable
 from hardware import protocol
@@ -98,7 +99,11 @@ fields = st.dictionaries(
 @given(text=st.one_of(fields.map(json.dumps), fields.map(json.dumps).map(lambda whole: whole[:-9]), st.text()))
 def test_any_reply_is_an_answer_in_plain_text_or_is_invalid(text):
     assert words_so_far(text) == printable(words_so_far(text))
-    for form in (ChoiceForm(["eat", "rest"], "words"), NightForm({"about_Asha": "asha"}), InterviewForm(["yes", "no"])):
+    for form in (
+        ChoiceForm(["eat", "rest"], "words"),
+        NightForm({"about_Asha": "asha"}),
+        TextForm("answer", labels=["yes", "no"]),
+    ):
         try:
             answer = form.read(Reply(text=text, backend="ollama", model="any"))
         except Invalid:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from benchmarks import situations
-from engine.mind.answers import ChoiceForm
+from engine.mind.forms import ChoiceForm
 from engine.mind.particulars import Particulars
 from engine.rules.lives import newcomers
 from engine.state.lives import EmptyRoom

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from engine.errors import TownError
-from engine.rules.lives.formulas import EFFECTS, TERMS, usage
+from engine.rules.formulas import EFFECTS, TERMS, usage
 from mohalla import History, Town, new_town
 from tests.hamlet import CAFE, HOUSE, hamlet, preferring
 from tests.support import ROOT, cli, edit, events, live, minds, report, world

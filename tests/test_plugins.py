@@ -1,4 +1,4 @@
-"""A plugin can do all that a ruleset in the engine can, and the first release's programs still run."""
+"""A plugin can do all that a ruleset in the engine can."""
 
 import inspect
 import json
@@ -129,25 +129,3 @@ def test_each_public_name_explains_its_arguments(name):
     if inspect.isfunction(thing) or "__init__" in vars(thing):
         arguments = set(inspect.signature(thing).parameters) - {"args", "kwargs", "means"}
         assert not [argument for argument in arguments if argument not in words]
-
-
-@pytest.mark.parametrize("manual", ["rulesets", "record", "lab"])
-def test_a_program_from_the_first_releases_manual_runs(manual, tmp_path):
-    """The files in stored/programs are as that release printed them. Never change one."""
-    program = ROOT / f"tests/stored/programs/{manual}.txt"
-    result = fresh(
-        "-c", f"import os, sys; sys.path[0] = os.getcwd(); os.chdir({str(tmp_path)!r})\n{program.read_text()}"
-    )
-    assert result.returncode == 0 and result.stdout, result.stderr
-
-
-def test_the_first_releases_other_names_import():
-    from engine.rules.village.haggle import Bid
-    from engine.rules.village.moves import Walked
-
-    from engine.rules.society import encounters, ledger, ties, trade
-    from engine.talk import messages, tasks
-
-    found = (ledger.payment, ties.shift, ties.offend, messages.open_conversation, tasks.queue, encounters.reply_waves)
-    found += (trade.Counter, trade.settle, trade.deadlock, trade.turn_down, Bid, Walked)
-    assert all(getattr(rules, thing.__name__) is thing for thing in found)

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.mind.abridgement import Abridgement
-from engine.mind.answers import ChoiceForm, Invalid
+from engine.mind.answers import Invalid
 from engine.mind.consult import read
+from engine.mind.forms import ChoiceForm
 from engine.mind.own_words import Voices
 from engine.state.records import Reply
 from tests.hamlet import hamlet

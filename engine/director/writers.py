@@ -8,7 +8,8 @@ from typing import Any
 from engine.director.script import moment_of
 from engine.llm.request import Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
-from engine.mind.answers import ENTRY_CHARACTERS, Invalid, fields_of, object_schema, prose, text_schema
+from engine.mind.answers import ENTRY_CHARACTERS, Invalid
+from engine.mind.forms import PlainForm, or_nothing, prose
 from engine.mind.templates import render
 from engine.state.events import Logged
 from engine.state.show import Edition, Item, Narration, Stakes
@@ -32,16 +33,15 @@ class Writers:
         seen = [event for event in seen if event in biggest]
         prompt = render("narrator.j2", stakes=stakes, events=[shorten(event.text, EVENT_CHARACTERS) for event in seen])
         try:
-            fields = await self._ask(prompt, {"line": text_schema(NARRATION_CHARACTERS)}, 100, tick)
-            line = prose(fields.get("line"), "line", NARRATION_CHARACTERS)
+            line = (await self._ask(prompt, {"line": prose(NARRATION_CHARACTERS)}, 100, tick))["line"]
         except (Failure, Invalid):
             return None
         return Narration(scene=template.scene, text=line, by="model", events=[event.id for event in seen])
 
     async def rewrite(self, paper: Edition, world: WorldState, is_fresh: Callable[[str], bool]) -> Edition | None:
         """Each field belongs to one story, so a model cannot cite what did not happen."""
-        wanted = {f"headline_{number}": text_schema(HEADLINE_CHARACTERS) for number in range(1, len(paper.stories) + 1)}
-        wanted |= {"summary": text_schema(ENTRY_CHARACTERS)} if paper.summary else {}
+        wanted = {f"headline_{at + 1}": prose(HEADLINE_CHARACTERS, or_nothing) for at in range(len(paper.stories))}
+        wanted |= {"summary": prose(ENTRY_CHARACTERS, or_nothing)} if paper.summary else {}
         stories = [shorten(story.text, EVENT_CHARACTERS) for story in paper.stories]
         try:
             fields = await self._ask(render("chronicle.j2", paper=paper, stories=stories), wanted, 500, paper.tick)
@@ -49,10 +49,8 @@ class Writers:
             return None
         names = {who: world.name(who) for who in world.away | world.residents}
 
-        def reworded(item: Item, part: str, field: str, limit: int) -> Item:
-            try:
-                text = prose(fields.get(field), field, limit)
-            except Invalid:
+        def reworded(item: Item, part: str, field: str) -> Item:
+            if not (text := fields[field]):
                 return item
             # Words that name none of the story's people, or bring in others, are about something else.
             named = {who for who, name in names.items() if name.split()[0].casefold() in text.casefold()}
@@ -68,9 +66,7 @@ class Writers:
                 return item
             return item.model_copy(update={part: text.removesuffix(".") if part == "headline" else text, "by": "model"})
 
-        rewritten = [
-            reworded(s, "headline", f"headline_{n}", HEADLINE_CHARACTERS) for n, s in enumerate(paper.stories, 1)
-        ]
+        rewritten = [reworded(s, "headline", f"headline_{n}") for n, s in enumerate(paper.stories, 1)]
         by_event = {story.events[0]: story for story in rewritten}
         everyone = [who for story in paper.stories for who in story.residents]
         summary = paper.summary and paper.summary.model_copy(
@@ -80,20 +76,18 @@ class Writers:
             update={
                 "stories": rewritten,
                 "reel": [by_event[item.events[0]] for item in paper.reel],
-                "summary": summary and reworded(summary, "text", "summary", ENTRY_CHARACTERS),
+                "summary": summary and reworded(summary, "text", "summary"),
             }
         )
 
     async def _ask(self, prompt: str, fields: dict[str, Any], max_tokens: int, tick: int) -> dict[str, Any]:
-        system = render("director.j2")
-        reply = await self._models.ask(
-            Request(system, prompt, object_schema(fields), max_tokens, priority=Priority.BACKGROUND)
-        )
+        system, form = render("director.j2"), PlainForm(fields)
+        reply = await self._models.ask(Request(system, prompt, form.schema(), max_tokens, priority=Priority.BACKGROUND))
         if reply is None:
             raise Invalid("no model is in use")
         key = hashlib.sha256(f"{tick}/{prompt}".encode(errors="replace")).hexdigest()[:24]
         self._store.record_reply(f"{KEY_PREFIX}{key}", tick, reply)
-        return fields_of(reply)
+        return dict(form.parse(reply))
 
 
 def _in_common(one: str, other: str) -> int:

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from engine.lab.health import recent_health
-from engine.rules import RULESETS
-from engine.rules.ruleset import Measures
+from engine.rules.ruleset import RULESETS, Measures
 from engine.state.clock import MINUTES_A_DAY
 from engine.state.events import Logged
 from engine.state.world import WorldState

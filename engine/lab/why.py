@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from engine.rules.lives.deeds import DeedDone, DeedFailed
+from engine.rules.lives.rulings import DeedDone, DeedFailed
 from engine.state.events import Logged
 from engine.state.records import Reply, TurnRecord
 from engine.store.archive import Archive

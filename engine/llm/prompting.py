@@ -18,6 +18,7 @@ class Prompting(BaseModel, frozen=True):
     """Only the last prompt stays in the cache, so one resident's is read afresh after another's."""
     context_tokens: int | None = None
     """In place of LLM_CONTEXT_TOKENS."""
+    fixed_schemas: bool = False
 
     @classmethod
     def of(cls, backend: Backend | None, settings: ModelSettings) -> Self:
@@ -31,4 +32,5 @@ class Prompting(BaseModel, frozen=True):
             freedom=usual if settings.llm_freedom == "auto" else settings.llm_freedom,
             one_prompt_warm=not (keeps_many if settings.llm_keeps_prompts is None else settings.llm_keeps_prompts),
             context_tokens=HOSTED_CONTEXT_TOKENS if roomy else None,
+            fixed_schemas=backend.hosted,
         )

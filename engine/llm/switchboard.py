@@ -158,6 +158,9 @@ class Switchboard:
         """For a resident whose soul names the model `own`, or none."""
         return self._prompting_for(own).freedom
 
+    def has_fixed_schemas(self, own: str | None) -> bool:
+        return self._prompting_for(own).fixed_schemas
+
     def keeps_one_prompt_warm(self, own: str | None) -> bool:
         return self._prompting_for(own).one_prompt_warm
 

@@ -7,11 +7,7 @@ from engine.meeting import patterns, proceedings
 from engine.meeting.acts import meeting_of, transcript
 from engine.meeting.forms import ChairForm, ContributionForm, SummaryForm
 from engine.mind import instinct
-from engine.mind.answers import (
-    Answer,
-    ChoiceForm,
-    Form,
-)
+from engine.mind.answers import Answer, Form
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
 from engine.mind.templates import render
 from engine.rules.outcome import Outcome
@@ -61,14 +57,15 @@ class Contributing(AtTheMeeting):
 
     def form(self, view: View, menu: list[Option], shown: dict[int, str]) -> tuple[Form, Answer]:
         meeting, heard, successors = meeting_of(view.tick), _last_round(view), _successors(view)
-        line = ChoiceForm(
+        form = ContributionForm(
             [option.label for option in menu],
             "words",
             just_heard=f"{heard} {meeting.goal}",
             characters=FAST_CHARACTERS if meeting.fast else FULL_CHARACTERS,
+            successors=successors,
         )
         onward = {"passed_to": next(iter(successors.values()), None)}
-        return ContributionForm(line, successors), replace(instinct.choose(view, menu, heard), details=onward)
+        return form, replace(instinct.choose(view, menu, heard), details=onward)
 
 
 @turn_kind
@@ -78,7 +75,7 @@ class SummingUp(AtTheMeeting):
     def form(self, view: View, menu: list[Option], shown: dict[int, str]) -> tuple[Form, Answer]:
         decision, *points = proceedings.quotations(view.tick)
         quoted = Answer(decision.text, 0, details={"cites": decision.cites, "points": tuple(points)})
-        return SummaryForm([str(number) for number in shown]), quoted
+        return SummaryForm(list(shown)), quoted
 
 
 def _successors(view: View) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from engine.mind.answers import plain_name
+from engine.mind.reply_json import plain_name
 
 LONG_LABEL_WORDS, FEWEST_WORDS = 12, 8
 """A shorter label stays whole. Cut off before its object, a small model finishes it in the next field."""

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from engine.llm.request import Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
 from engine.mind.abridgement import Abridgement
-from engine.mind.answers import Answer, Form, Invalid, fields_of
+from engine.mind.answers import Answer, Form, Invalid
 from engine.mind.context import Context
 from engine.mind.own_words import Voices, own_words
+from engine.mind.reply_json import fields_of
 from engine.mind.screening import written_in
 from engine.mind.templates import render
 from engine.state.records import Attempt, Input, InputKind, Reply

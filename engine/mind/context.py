@@ -76,6 +76,10 @@ class Gatherer:
         """Only where lives can change. A game with rules of its own keeps to its menus."""
         return bool(view.me.home) and self.models.freedom(view.soul.front.model) == "free"
 
+    def has_fixed_schemas(self, view: View) -> bool:
+        """A hosted provider caches a prompt only under the same schema, so no field is named after a resident."""
+        return self.models.has_fixed_schemas(view.soul.front.model)
+
     def gather(
         self, view: View, question: str, cue: str, reply_tokens: int, *, depth: int = 1, whole_day: bool = False
     ) -> Context:

@@ -1,7 +1,6 @@
 """Habit runs the body: the ruleset's best option is taken, with no graph, prompt or call."""
 
 from engine.mind.instinct import WHIM
-from engine.rules.outcome import Outcome
 from engine.rules.ruleset import Ruleset
 from engine.rules.view import Summons, Turn, View
 from engine.state.records import TurnRecord
@@ -18,7 +17,7 @@ def follow(ruleset: Ruleset, tick: Tick, summons: Summons) -> TurnRecord:
     option = scored[0][1]
     tick.turn = tick.world.last_turn = tick.world.last_turn + 1
     # What is done for an intention carries the reason that was given for it.
-    outcome = Outcome.of(ruleset.resolve(Turn(tick, summons, option.slots.get("thought", ""), "habit"), option))
+    outcome = ruleset.resolve(Turn(tick, summons, option.slots.get("thought", ""), "habit"), option)
     tick.turn = None
     return TurnRecord(
         id=tick.world.last_turn,

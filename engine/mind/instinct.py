@@ -21,7 +21,7 @@ def shortlist(view: View, options: list[Option], size: int = 0, whim: float = WH
     """The best few with their scores, shuffled so that their order tells a model nothing."""
     luck = view.chance("whim", view.other, view.depth)
     size = size or view.config.mind.menu_size
-    # A double quote cannot stand in a strict schema's enum.
+    # A schema's choices cannot hold a double quote, and the prompt must list them as the schema has them.
     by_label = {option.label.replace('"', "'"): option for option in sorted(options, key=lambda it: it.appeal)}
     scored = [
         replace(option, label=label, appeal=round(option.appeal + luck.uniform(-whim, whim), 3))

@@ -13,11 +13,11 @@ from engine.mind import plain_answers, screening
 from engine.mind.answers import Answer, Form, Invalid
 from engine.mind.consult import MOST_ATTEMPTS, read, request_for
 from engine.mind.context import Context, Gatherer
-from engine.mind.interview_form import InterviewForm
+from engine.mind.forms import TextForm
 from engine.mind.own_words import Voices
 from engine.mind.stance import strongest
 from engine.mind.templates import render
-from engine.rules import RULESETS
+from engine.rules.ruleset import RULESETS
 from engine.rules.view import View
 from engine.rulesets import vetted
 from engine.state.events import Logged
@@ -77,7 +77,7 @@ class Interviewer:
         if resident not in self.residents:
             raise TownError(f"{world.name(resident)} is not in the town at {world.now}, and so cannot be asked.")
         named = [who for who in plain_answers.named_in(question, world) if who != resident]
-        view, form = View(self._tick, resident, facing=named[0] if named else ""), InterviewForm(labels)
+        view, form = View(self._tick, resident, facing=named[0] if named else ""), TextForm("answer", labels=labels)
         asking = render("interview.j2", view=view, question=question, scale=scale, labels=labels, ties=strongest(view))
         context = self._gatherer.gather(view, asking, question, form.max_tokens, depth=3, whole_day=True)
         recalled = recall.search(self._gatherer.archive, resident, question, named, world.tick, MOST_CITED)
@@ -163,7 +163,6 @@ def answer_labels(scale: tuple[int, int] | None, choices: Sequence[str]) -> list
                 f"A scale runs upwards, by 1 to 100 points, such as 1 to 5. This is {scale[0]} to {scale[1]}."
             )
         return [str(point) for point in range(scale[0], scale[1] + 1)]
-    # A double quote cannot stand in a strict schema's enum.
     labels = [one_line(choice).replace('"', "'") for choice in choices]
     distinct = {label.casefold() for label in labels if 0 < len(label) <= MAX_CHOICE_CHARACTERS}
     if labels and not 2 <= len(distinct) == len(labels) <= MOST_CHOICES:

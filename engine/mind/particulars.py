@@ -5,19 +5,17 @@ from dataclasses import dataclass
 
 from engine.rules.tool import Option
 from engine.rules.view import View
-from engine.state.sums import exact
+from engine.state.sums import FIGURE, figures_in
 from engine.store.search_terms import terms_found, terms_of, words_of
 
 CLAIM_SHARE = 0.4
-_FIGURE = r"(\d{1,9}(?:\.\d\d?)?)"
-_SUM = re.compile(
-    rf"(?:[₹$£€¥₽]|\bRs\.? ?|\bkr ?){_FIGURE}\b|\b{_FIGURE} (?:rupees|coins|pounds|dollars|euros)\b", re.IGNORECASE
-)
+_SIGN = r"(?:[₹$£€¥₽]|\bRs\.? ?|\bkr ?)"
+_SUM = re.compile(rf"{_SIGN}{FIGURE}|{FIGURE} ?(?:[₹$£€¥₽]|(?:rupees|coins|pounds|dollars|euros)\b)", re.IGNORECASE)
 
 
 def sums_in(words: str) -> list[float]:
     """Only figures that are marked as money."""
-    return [exact(float(one or other)) for one, other in _SUM.findall(re.sub(r"(?<=\d),(?=\d)", "", words))]
+    return figures_in(" ".join(_SUM.findall(words)))
 
 
 @dataclass(frozen=True)
@@ -62,4 +60,4 @@ class Particulars:
 
     @property
     def _sum(self) -> float:
-        return exact(float(found[1])) if (found := re.search(_FIGURE, self.coins or self.agreed)) else 0
+        return next(iter(figures_in(self.coins or self.agreed)), 0)

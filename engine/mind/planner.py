@@ -10,7 +10,9 @@ from engine.errors import TownError
 from engine.llm.request import Failure, Request
 from engine.llm.switchboard import Switchboard
 from engine.mind import parts
-from engine.mind.answers import Invalid, fields_of, object_schema, one_of, pick, prose, text_schema
+from engine.mind.answers import Invalid
+from engine.mind.forms import PlainForm, one_of, prose
+from engine.mind.prose import tidied
 from engine.mind.templates import render
 from engine.state.draft import Bond, Character, Connection, Draft, Purpose, Venue
 from engine.state.soul import TRAITS
@@ -120,19 +122,22 @@ class Planner:
         assert self._models, "a planner with no model has its own answers"
         self._step += 1
         self._on_step(f"Step {self._step} of {self._steps}: {doing}")
-        schema = {name: text_schema(spec) if isinstance(spec, int) else one_of(spec) for name, spec in fields.items()}
+        form = PlainForm({name: _field(spec) for name, spec in fields.items()})
         prompt = render("plan.j2", step=step, premise=self._premise, draft=draft, **values)
         room, fault = sum(spec if isinstance(spec, int) else 40 for spec in fields.values()) + 100, ""
         for attempt in range(MOST_TRIES):
             user = f"{prompt}\n\n{render('retry.j2', fault=fault)}" if fault else prompt
             seed = zlib.crc32(prompt.encode()) // 4 + attempt
             try:
-                reply = await self._models.ask(Request(render("planner.j2"), user, object_schema(schema), room, seed))
+                reply = await self._models.ask(Request(render("planner.j2"), user, form.schema(), room, seed))
                 if reply is None:
                     mend = self._models.why_offline or "Choose a backend with --llm, or set LLM_PRIMARY."
                     stock = " Or add --from blank, for stock parts that suit the premise." if step == "town" else ""
                     raise TownError(f"Planning needs a language model, and none is in use. {mend}{stock}")
-                return _read(fields_of(reply), fields, taken)
+                values = dict(form.parse(reply))
+                if values.get("name", "").casefold() in map(str.casefold, taken):
+                    raise Invalid(f"the name {values['name']} is taken; choose a quite different one")
+                return values
             except Invalid as invalid:
                 fault = str(invalid)
             except Failure as failure:
@@ -140,22 +145,14 @@ class Planner:
         raise TownError(f"The model could not plan {doing}: {fault}. Try again, or a larger model. Nothing was made.")
 
 
-def _read(reply: Mapping[str, Any], fields: Fields, taken: Collection[str]) -> dict[str, str]:
-    values = {}
-    for name, spec in fields.items():
-        if not isinstance(spec, int):
-            values[name] = spec[pick(reply, name, spec)]
-        elif spec > PHRASE:
-            values[name] = prose(reply.get(name), name, spec)
-        else:
-            values[name] = _phrase(reply.get(name), name, spec)
-    if values.get("name", "").casefold() in map(str.casefold, taken):
-        raise Invalid(f"the name {values['name']} is taken; choose a quite different one")
-    return values
+def _field(spec: int | Sequence[str]) -> Any:
+    if isinstance(spec, int):
+        return prose(spec, tidied if spec > PHRASE else _phrase)
+    return one_of({label: label for label in spec})
 
 
 def _phrase(value: object, name: str, limit: int) -> str:
     """Without what would be markup in a file, a template or a label."""
-    prose(value, name, limit)
+    tidied(value, name, limit)
     plain = one_line(re.sub(r"[{}<>\[\]\"*#_`|\\/]", " ", str(value)))
     return shorten(re.split(r"[,;:(]", plain)[0].strip() or plain, limit).strip(" .…")

@@ -1,33 +1,31 @@
 """A second, short call that keeps romance away from anybody who is not known to be an adult, in any language."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from engine.mind.answers import Answer, Invalid, fields_of, object_schema, plain_name
+from engine.mind.answers import Answer
 from engine.mind.context import Context
+from engine.mind.forms import FLAG, ReplyForm, or_nothing, prose
+from engine.mind.reply_json import plain_name
 from engine.mind.templates import render
 from engine.state.blueprint import Blueprint
-from engine.state.records import Reply
 from engine.text import one_line
 
 ROMANTIC = "nothing romantic or sexual may be said or done to or by somebody who may be a child"
 UNSCREENED = "it could not be screened"
 
 
-@dataclass(frozen=True)
-class ScreenForm:
+class ScreenForm(ReplyForm):
     """Having put the text into English first, a small model judges it far better."""
 
     max_tokens = 160
 
-    def schema(self) -> dict[str, Any]:
-        return object_schema({"in_english": {"type": "string", "maxLength": 300}, "romantic": {"type": "boolean"}})
+    def fields(self) -> dict[str, Any]:
+        return {"in_english": prose(280, or_nothing), "romantic": FLAG}
 
-    def read(self, reply: Reply) -> Answer:
-        if not isinstance(verdict := fields_of(reply).get("romantic"), bool):
-            raise Invalid('"romantic" was not true or false')
-        return Answer("", int(verdict))
+    def answer(self, given: Any) -> Answer:
+        return Answer("", int(given.romantic))
 
 
 def written_in(fields: Mapping[str, Any], schema: Mapping[str, Any]) -> tuple[str, ...]:

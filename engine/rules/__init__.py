@@ -1,5 +1,1 @@
 """What all kinds of town share. Pure: no I/O, no clock and no chance but the tick's."""
-
-from engine.rules.ruleset import RULESETS, register
-
-__all__ = ["RULESETS", "register"]

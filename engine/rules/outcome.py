@@ -9,6 +9,8 @@ class Outcome:
 
     applied: bool
     note: str = ""
+    why: str = ""
+    """For one that was thwarted, the reason as its resident would give it."""
 
     @classmethod
     def dropped(cls, why: str) -> "Outcome":
@@ -18,12 +20,7 @@ class Outcome:
     @classmethod
     def thwarted(cls, why: str) -> "Outcome":
         """The resident tried, and found that it could not be done."""
-        return cls(False, f"thwarted: {why}")
-
-    @classmethod
-    def of(cls, result: "Outcome | str") -> "Outcome":
-        """A ruleset written for the first release returns the word that `str` gives."""
-        return result if isinstance(result, Outcome) else APPLIED if result == str(APPLIED) else cls(False, result)
+        return cls(False, f"thwarted: {why}", why)
 
     def __str__(self) -> str:
         return ", ".join(filter(None, ["applied" if self.applied else "", self.note]))

@@ -99,7 +99,7 @@ class Ruleset(ABC):
         """Everything that is legal now. Never empty."""
 
     @abstractmethod
-    def resolve(self, turn: Turn, option: Option) -> Outcome | str:
+    def resolve(self, turn: Turn, option: Option) -> Outcome:
         """Checks the chosen `option` again and applies it. Returns `APPLIED`, or an `Outcome` that says why not."""
 
 

@@ -7,6 +7,9 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel
 
+from engine.rules.action import Action, perform
+from engine.rules.effect import Effect
+from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.view import Turn, View
 from engine.state.events import Act
 from engine.state.world import Decider
@@ -30,6 +33,8 @@ class Option:
     """Which of instinct's lines fit, if not the ones under the tool's name."""
     lines: tuple[str, ...] = ()
     """Further lines for instinct, from a move's own table."""
+    besides: tuple[Effect, ...] = ()
+    """What a free reply declared that its line does in passing."""
 
 
 class Tool(BaseModel, frozen=True):
@@ -41,6 +46,8 @@ class Tool(BaseModel, frozen=True):
     name: ClassVar[str]
     habitual: ClassVar[bool] = True
     """Habit may choose it, and not only a mind."""
+    leaves_state_to_effects: ClassVar[bool] = False
+    """Its own `apply` changes nothing that could stand in an effect's way."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -63,6 +70,13 @@ class Tool(BaseModel, frozen=True):
     def apply(self, turn: Turn) -> None:
         """Does it, recording events through `turn`."""
         raise NotImplementedError
+
+    def as_action(self, turn: Turn) -> Action:
+        """The action that choosing it in this `turn` comes to. A tool that has effects adds them here."""
+        return Action(turn=turn, tool=self)
+
+    def afterwards(self, turn: Turn) -> None:
+        """Runs once the action's effects have been applied."""
 
 
 AnyTool = TypeVar("AnyTool", bound=type[Tool])
@@ -100,3 +114,14 @@ class Thwarted(Act):
     diary = False
 
     why: str
+
+
+def decide(turn: Turn, option: Option, tool: str = "", choice: str = "") -> Outcome:
+    """Records that the `option` was chosen in this `turn`, and performs it. `tool` and `choice` rename it there."""
+    chosen = option.action
+    decided = Decided(
+        actor=turn.id, tool=tool or chosen.name, choice=choice or option.label, thought=turn.words, by=turn.by
+    )
+    turn.cause = turn.record(decided).id
+    why = perform(turn.tick, chosen.as_action(turn))
+    return Outcome.thwarted(why) if why else APPLIED

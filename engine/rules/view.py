@@ -11,6 +11,7 @@ from engine.state.map import Place
 from engine.state.resident import Tie
 from engine.state.tick import AnyEvent, Tick
 from engine.state.world import Conversation, Decider, Matter, Promise, Task
+from engine.talk.messages import Said
 
 FREE_TO_SPEAK = Matter(kind="open")
 NOTICED_IN_A_CROWD = 8
@@ -144,6 +145,14 @@ class Turn(View):
         self.summons, self.words, self.by = summons, words, by
         self.cause = summons.cause
         """What the turn's events follow from: its trigger, and then the decision or the line itself."""
+        self.line: Said | None = None
+        """The line that has been spoken in this turn."""
+
+    def on(self, tick: Tick) -> "Turn":
+        """The same turn in a copy of the world."""
+        copy = Turn(tick, self.summons, self.words, self.by)
+        copy.cause, copy.line = self.cause, self.line
+        return copy
 
     def record(self, event: AnyEvent, *causes: Event | int | None) -> AnyEvent:
         return self.tick.record(event, self.cause, *causes)

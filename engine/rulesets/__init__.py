@@ -4,8 +4,8 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from engine.errors import TownError, suggestion
-from engine.rules import RULESETS
 from engine.rules.lives import interventions
+from engine.rules.ruleset import RULESETS
 from engine.state.blueprint import Blueprint
 from engine.talk.floor import POLICIES
 

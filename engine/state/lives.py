@@ -1,6 +1,6 @@
 """What can change in a life besides its day: bonds, premises, offices, ambitions and plans."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -76,6 +76,14 @@ class Intention(BaseModel):
     @property
     def other(self) -> str:
         return str(self.cast.get("other", ""))
+
+
+class Offer(BaseModel):
+    """A deed that awaits somebody's consent: the fields of its `deed_done` event, and each effect's name and fields."""
+
+    made: int
+    done: dict[str, Any]
+    effects: list[tuple[str, dict[str, Any]]]
 
 
 class Dilemma(BaseModel):

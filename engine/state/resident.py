@@ -131,6 +131,12 @@ class Resident(BaseModel):
     said_lately: list[int] = []
     """A mark for each of their last lines, so that instinct does not say it again."""
 
+    def note_result(self, move: str, other: str, result: str) -> None:
+        """Notes in today's plan what came of a move towards another."""
+        for intention in self.intentions:
+            if (intention.move, intention.other) == (move, other):
+                intention.result = result
+
     def tie(self, other: str) -> Tie:
         """For reading: strangers get a blank tie that is not kept."""
         return self.ties.get(other) or Tie()

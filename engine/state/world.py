@@ -8,7 +8,7 @@ from pydantic import BaseModel, SerializeAsAny
 from engine.state.board import Board
 from engine.state.clock import Clock, GameTime
 from engine.state.grouping import Grouping
-from engine.state.lives import Ambition, Ballot, BondKind, Cast, EmptyRoom, Newcomer, Office, Premises, pair
+from engine.state.lives import Ambition, Ballot, BondKind, Cast, EmptyRoom, Newcomer, Offer, Office, Premises, pair
 from engine.state.lock import WorldLock
 from engine.state.meeting import Agenda, Meeting
 from engine.state.resident import Resident
@@ -193,6 +193,7 @@ class WorldState(BaseModel):
     """By `pair`. Who is whose parent or sibling never changes, and is in the town's files."""
     ambitions: dict[int, Ambition] = {}
     ballots: dict[int, Ballot] = {}
+    offers: dict[int, Offer] = {}
     leaving: dict[str, int] = {}
     """Those who go as the next tick begins, each with the event behind that."""
     left: dict[str, int] = {}

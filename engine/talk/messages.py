@@ -8,6 +8,7 @@ from pydantic import Field
 from engine.state.events import Between, Event
 from engine.state.lives import Cast
 from engine.state.tick import Tick
+from engine.state.wording import Wording
 from engine.state.world import Channel, Conversation, Decider, Message, WorldState
 
 _WHERE = {"place": "", "call": "On the phone, ", "chat": "In {channel_name}, ", "meeting": "At the meeting, "}
@@ -59,9 +60,13 @@ class Said(Between):
     memorable: int = Field(exclude=True)
 
     def template(self) -> str:
+        return f"{self.gist_template()}: “{{words}}”"
+
+    def gist_template(self) -> str:
+        """The template for what the line did, without its words."""
         kind, _, name = self.channel.partition(":")
         where = _WHERE[kind].format(channel_name=name.replace("{", "{{").replace("}", "}}"))
-        return f"{where}{self.told or '{actor:who} ' + self.verb}: “{{words}}”"
+        return f"{where}{self.told or '{actor:who} ' + self.verb}"
 
     def importance(self) -> int:
         return self.memorable
@@ -151,7 +156,7 @@ def post(tick: Tick, said: Said, *causes: int | None) -> Said:
         conversation.members.append(said.actor)
     hearers = [who for who in (*conversation.members, *conversation.listeners) if in_earshot(tick, conversation, who)]
     tick.record(said, said.parent or conversation.id, *causes, witnesses=hearers)
-    gist = said.text.partition(": “")[0]
+    gist = _gist(tick, said)
     if said.act in ("tell", "lie") and said.detail and not said.move:
         gist += f" that {said.detail}"
     conversation.messages.append(
@@ -162,12 +167,17 @@ def post(tick: Tick, said: Said, *causes: int | None) -> Said:
             words=said.words,
             heard_by=said.witnesses,
             gist=gist,
-            own_gists={who: tick.in_own_words(who, said).partition(": “")[0] for who in said.parties()},
+            own_gists={who: _gist(tick, said, who) for who in said.parties()},
             weight=said.importance(),
             move=said.move,
         )
     )
     return said
+
+
+def _gist(tick: Tick, said: Said, voice: str | None = None) -> str:
+    words = Wording(tick.world, tick.town, voice).vformat(said.gist_template(), (), vars(said))
+    return words[:1].upper() + words[1:]
 
 
 def close(tick: Tick, conversation: Conversation) -> None:

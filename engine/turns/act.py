@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from engine.mind import instinct
-from engine.mind.answers import THOUGHT_CHARACTERS, ChoiceForm
+from engine.mind.answers import THOUGHT_CHARACTERS
+from engine.mind.forms import ChoiceForm
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
 from engine.mind.phrasebook import phrasebook
 from engine.mind.templates import render
@@ -32,4 +33,4 @@ class Acting(TurnKind):
         return ""
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
-        return Outcome.of(self.means.ruleset.resolve(turn, decision.option))
+        return self.means.ruleset.resolve(turn, decision.option)

@@ -7,13 +7,13 @@ from engine.mind import instinct
 from engine.mind.kinds import Decision, Question, turn_kind
 from engine.rules.lives import ballots, dilemmas, wishes
 from engine.rules.lives.deeds import SomethingElse
-from engine.rules.outcome import APPLIED, Outcome
+from engine.rules.outcome import Outcome
 from engine.rules.society import encounters
-from engine.rules.tool import Decided, Option
+from engine.rules.tool import Option, decide
 from engine.rules.view import Summons, Turn, View
 from engine.turns.act import Acting
 from engine.turns.free.courses import WithADeed, widened
-from engine.turns.free.referee import Refereed, with_the_deed
+from engine.turns.free.referee import Refereed, deed_of, with_the_deed
 
 
 class Choosing(Acting):
@@ -27,13 +27,7 @@ class Choosing(Acting):
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         option = decision.question.menu[decision.answer.choice or 0]
-        obstacle = option.action.obstacle(turn)
-        decided = Decided(actor=turn.id, tool=self.name, choice=self.deed(option), thought=turn.words, by=turn.by)
-        turn.cause = turn.record(decided).id
-        if obstacle:
-            return Outcome.thwarted(obstacle)
-        option.action.apply(turn)
-        return APPLIED
+        return decide(turn, option, self.name, self.deed(option))
 
     def deed(self, option: Option) -> str:
         """It finishes "decided to"."""
@@ -91,7 +85,7 @@ class FacingADilemma(Refereed, Choosing):
         turn.me.dilemma = None
         if self.is_free(turn):
             encounters.charge_a_call(turn.tick)
-        return with_the_deed(turn, decision, super().apply(turn, decision))
+        return with_the_deed(turn, deed_of(turn, decision), super().apply(turn, decision))
 
 
 @turn_kind

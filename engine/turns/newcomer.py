@@ -3,33 +3,32 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.mind.answers import Answer, fields_of, object_schema, prose, text_schema
+from engine.mind.answers import Answer
 from engine.mind.context import Context
+from engine.mind.forms import ReplyForm, prose
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
 from engine.mind.templates import render
 from engine.rules.lives import newcomers
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.view import Summons, Turn, View
-from engine.state.records import Reply
 from engine.store.minds import Notes
 
 CHARACTERS = {"life": 360, "voice": 140, "goal": 120, "secret": 140}
 
 
 @dataclass(frozen=True)
-class SoulForm:
+class SoulForm(ReplyForm):
     name: str
     max_tokens = 400
 
-    def schema(self) -> dict[str, Any]:
-        return object_schema({field: text_schema(length) for field, length in CHARACTERS.items()})
+    def fields(self) -> dict[str, Any]:
+        return {field: prose(length) for field, length in CHARACTERS.items()}
 
-    def read(self, reply: Reply) -> Answer:
-        fields = fields_of(reply)
-        soul = {field: prose(fields.get(field), field, length) for field, length in CHARACTERS.items()}
-        if self.name not in soul["secret"]:
-            soul["secret"] = f"{self.name} has a secret: ‘{soul['secret'].rstrip('.')}’"
-        return Answer(soul["life"], details=soul)
+    def answer(self, given: Any) -> Answer:
+        secret = (
+            given.secret if self.name in given.secret else f"{self.name} has a secret: ‘{given.secret.rstrip('.')}’"
+        )
+        return Answer(f"{given.life} {given.voice}", details={"goal": given.goal, "secret": secret})
 
 
 @turn_kind
@@ -46,8 +45,5 @@ class WritingANewcomer(TurnKind):
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         room, written = newcomers.rooms_due(turn.world)[0], decision.answer.details
-        stranger = newcomers.imagine(turn.tick, room, f"{written['life']} {written['voice']}" if written else "")
-        newcomers.expect(
-            turn.tick, room, replace(stranger, goal=written["goal"], secret=written["secret"]) if written else stranger
-        )
+        newcomers.expect(turn.tick, room, replace(newcomers.imagine(turn.tick, room, turn.words), **written))
         return APPLIED

@@ -8,7 +8,7 @@ from engine.mind.answers import Answer
 from engine.mind.context import Context
 from engine.mind.contradictions import Record
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
-from engine.mind.night_form import MOST_GOALS, NightForm, fields_for
+from engine.mind.night_form import MOST_GOALS, NightAnswer, NightForm, fields_for
 from engine.mind.phrasebook import phrasebook
 from engine.mind.stance import stance, stances, up_to_date
 from engine.mind.templates import render
@@ -35,7 +35,8 @@ class Bedtime(TurnKind):
         people = _who_mattered(view, gatherer.days.of(view, gatherer.archive))[:most]
         # Where ambitions are the rules' affair, goals.md is written from them.
         with_goals = self.means.ruleset.goal_lines(view.world, view.id) is None
-        form = NightForm(fields_for({who: view.world.name(who) for who in people}), with_goals)
+        names = {who: view.world.name(who) for who in people}
+        form = NightForm(fields_for(names, most * gatherer.has_fixed_schemas(view)), with_goals)
         old = notes.by_subject(notes.lines_of(gatherer.files.notes(view.id, "memory.md"), own_only=True), view.world)
         asking = render("night.j2", view=view, people=form.people, old=old, with_goals=with_goals)
         context = gatherer.gather(view, asking, "", form.max_tokens, depth=0, whole_day=True)
@@ -43,6 +44,7 @@ class Bedtime(TurnKind):
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         answer, context, rewrites = decision.answer, decision.question.context, decision.receipts.rewrites
+        assert isinstance(answer, NightAnswer)
         # Instinct's notes must not replace a model's just because the model failed tonight.
         rewrote = decision.by == "model" or not decision.attempts
         turn.record(Reflected(actor=turn.id, entry=answer.words, by=decision.by, rewrote=rewrote))
@@ -58,7 +60,7 @@ class Bedtime(TurnKind):
             return [line for line, _ in sifted if line]
 
         old = notes.by_subject(notes.lines_of(context.memory, own_only=True), turn.world)
-        fresh = {None: answer.memory} | {who: note.splitlines() for who, note in answer.details.items()}
+        fresh = {None: answer.memory} | {who: note.splitlines() for who, note in answer.notes.items()}
         old = {who: sound(up_to_date(turn, who, lines) if who else lines, who) for who, lines in old.items()}
         memory = notes.revised(old, {who: sound(lines, who) for who, lines in fresh.items()}, turn.world)
         if memory or context.memory.own:
@@ -104,8 +106,8 @@ def _look_back(
         return "\n".join([stance(view, who), *[*earlier, *dated(who)][-2:]])
 
     goals = (*render("worries.j2", view=view).splitlines()[:MOST_GOALS], *view.soul.goals) if with_goals else ()
-    details = {who: note(who) for who in reversed(people)}
-    return Answer(" ".join(entry), memory=tuple(dated(None)), goals=goals, details=details)
+    by_person = {who: note(who) for who in reversed(people)}
+    return NightAnswer(" ".join(entry), memory=tuple(dated(None)), goals=goals, notes=by_person)
 
 
 def _opinion(view: View, who: str) -> str:

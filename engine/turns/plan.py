@@ -5,18 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.mind import instinct
-from engine.mind.answers import Answer, fields_of, object_schema, one_of, pick, prose, text_schema
+from engine.mind.answers import Answer
+from engine.mind.forms import ReplyForm, one_of, prose
 from engine.mind.kinds import Decision, Question, turn_kind
 from engine.mind.phrasebook import phrasebook
+from engine.mind.prose import tidied
 from engine.mind.templates import render
 from engine.rules.lives import intentions
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.tool import Decided, Option
 from engine.rules.view import Summons, Turn, View
-from engine.state.records import Reply
 from engine.text import listed
 from engine.turns.free.courses import WithADeed, widened
-from engine.turns.free.referee import Refereed, with_the_deed
+from engine.turns.free.referee import Refereed, deed_of, with_the_deed
+from engine.turns.intent import Intent
 
 SLOTS, NOTHING = ("first", "second", "third"), "nothing more"
 REASON_CHARACTERS, FREE_REASON_CHARACTERS = 80, 160
@@ -25,27 +27,29 @@ LONGER_THAN_A_MENU = 2
 
 
 @dataclass(frozen=True)
-class PlanForm:
-    """Its answer's `details` hold `plan`: each intention's position in `labels`, with its reason."""
+class PlanForm(ReplyForm):
+    """`people` holds, for each of the `labels`, the id of the person whom it is about, or an empty string."""
 
     labels: Sequence[str]
     people: Sequence[str]
-    """For each label, the id of the person whom it is about, or an empty string."""
     characters: int = REASON_CHARACTERS
     max_tokens = 400
 
-    def schema(self) -> dict[str, Any]:
-        choice, reason = one_of([*self.labels, NOTHING]), text_schema(self.characters)
-        return object_schema({key: shape for slot in SLOTS for key, shape in ((slot, choice), (f"why_{slot}", reason))})
+    def fields(self) -> dict[str, Any]:
+        choice, reason = one_of([*self.labels, NOTHING]), prose(self.characters, lambda value, name, limit: value)
+        return {key: shape for slot in SLOTS for key, shape in ((slot, choice), (f"why_{slot}", reason))}
 
-    def read(self, reply: Reply) -> Answer:
-        fields, plan = fields_of(reply), dict[int, str]()
+    def answer(self, given: Any) -> Answer:
+        def why(slot: str) -> str:
+            """Only a reason that is used must be sound."""
+            return tidied(getattr(given, f"why_{slot}"), f"why_{slot}", self.characters)
+
+        plan: dict[int, str] = {}
         for slot in SLOTS:
-            position = pick(fields, slot, [*self.labels, NOTHING])
-            if position < len(self.labels) and position not in plan:
-                plan[position] = prose(fields.get(f"why_{slot}"), f"why_{slot}", self.characters)
-        thought = next(iter(plan.values()), None) or prose(fields.get("why_first"), "why_first", self.characters)
-        return Answer(thought, details={"plan": list(plan.items())}, concerns=tuple(self.people[at] for at in plan))
+            if (position := getattr(given, slot)) < len(self.labels) and position not in plan:
+                plan[position] = why(slot)
+        thought = next(iter(plan.values()), None) or why("first")
+        return Intent(thought, concerns=tuple(self.people[at] for at in plan), plan=tuple(plan.items()))
 
 
 @turn_kind
@@ -67,7 +71,7 @@ class Planning(Refereed):
         return Question(context, menu, reading, _on_instinct(view, shortlist, context.lately))
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
-        chosen = [(decision.question.menu[position], reason) for position, reason in decision.answer.details["plan"]]
+        chosen = _chosen(decision)
         planned = [option.label for option, _ in chosen if isinstance(option.action, intentions.Intend)]
         deeds = listed(planned) or "take the day as it came"
         turn.cause = turn.record(
@@ -75,10 +79,15 @@ class Planning(Refereed):
         ).id
         meant = [(option.action, reason) for option, reason in chosen if isinstance(option.action, intentions.Intend)]
         intentions.plan(turn, meant, afresh=True)
-        return with_the_deed(turn, decision, APPLIED)
+        return with_the_deed(turn, deed_of(turn, decision), APPLIED)
 
     def chosen(self, decision: Decision) -> str | None:
-        return "; ".join(decision.question.menu[position].label for position, _ in decision.answer.details["plan"])
+        return "; ".join(option.label for option, _ in _chosen(decision))
+
+
+def _chosen(decision: Decision) -> list[tuple[Option, str]]:
+    assert isinstance(decision.answer, Intent)
+    return [(decision.question.menu[position], reason) for position, reason in decision.answer.plan]
 
 
 def _on_instinct(view: View, menu: list[Option], lately: str) -> Answer:
@@ -91,4 +100,4 @@ def _on_instinct(view: View, menu: list[Option], lately: str) -> Answer:
             plan.append((position, instinct.words_for(view, option, lately)))
             taken |= concerns
     idle = phrasebook(view.config.language).line("plan.none", view.soul, {}, view.chance("plan"), lately)
-    return Answer(plan[0][1] if plan else idle, details={"plan": plan})
+    return Intent(plan[0][1] if plan else idle, plan=tuple(plan))

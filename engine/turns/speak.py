@@ -5,55 +5,51 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.mind import instinct, reminders
-from engine.mind.answers import (
-    LINE_CHARACTERS,
-    RESOLVE,
-    Answer,
-    ChoiceForm,
-    Invalid,
-    line_field,
-    object_schema,
-    one_of,
-    text_schema,
-)
+from engine.mind.answers import Answer, Invalid
+from engine.mind.forms import RESOLVE, ChoiceForm, one_of
 from engine.mind.kinds import Decision, Question, turn_kind
 from engine.mind.particulars import Particulars
+from engine.mind.reply_json import line_field
 from engine.mind.templates import render
-from engine.rules.lives import at_will, intentions, scenes
-from engine.rules.lives.in_passing import InPassing
+from engine.rules.lives import deeds, intentions, offers, scenes
 from engine.rules.outcome import Outcome
+from engine.rules.society.speech import speech
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
-from engine.state.records import Reply
 from engine.talk import tasks
-from engine.talk.messages import Said
 from engine.turns.free import line as free
-from engine.turns.free.referee import Refereed, with_the_deed
+from engine.turns.free.referee import Refereed, deed_of, with_the_deed
+from engine.turns.intent import Intent
 
 
 @dataclass(frozen=True)
-class GuidedLineForm:
-    """`offered` gives the position in the menu of each of the `line`'s labels, with what its words must carry."""
+class GuidedLineForm(ChoiceForm):
+    """`offered` gives the position in the menu of each label, with what its words must carry.
 
-    line: ChoiceForm
-    offered: Sequence[tuple[int, Particulars]]
-    field: str = "words"
+    The schema calls the words `spoken_as`.
+    """
+
+    offered: Sequence[tuple[int, Particulars]] = ()
+    spoken_as: str = "words"
     is_a_turning: bool = False
 
     @property
     def max_tokens(self) -> int:
-        return self.line.max_tokens + len(self.field) // 2
+        return super().max_tokens + len(self.spoken_as) // 2
+
+    def fields(self) -> dict[str, Any]:
+        return super().fields() | {"choice": one_of(self.labels, RESOLVE * self.is_a_turning)}
 
     def schema(self) -> dict[str, Any]:
-        labels = [RESOLVE * self.is_a_turning + label for label in self.line.labels]
-        return object_schema({"choice": one_of(labels), self.field: text_schema(self.line.characters)})
+        schema = super().schema()
+        fields = dict(zip(("choice", self.spoken_as), schema["properties"].values(), strict=True))
+        return schema | {"properties": fields, "required": list(fields)}
 
-    def read(self, reply: Reply) -> Answer:
-        answer = self.line.read(reply)
-        position, particulars = self.offered[answer.choice or 0]
-        if particulars.is_misquoted_in(answer.words):
+    def answer(self, given: Any) -> Answer:
+        words, (position, particulars) = super().answer(given).words, self.offered[given.choice]
+        if particulars.is_misquoted_in(words):
             raise Invalid(f'"words" named the wrong sum: it is {particulars.coins or particulars.agreed}')
-        return Answer(answer.words, position, details={"unsaid": particulars.missing_from(answer.words)})
+        return Intent(words, position, unsaid=tuple(particulars.missing_from(words)))
 
 
 @turn_kind
@@ -73,24 +69,22 @@ class Speaking(Refereed):
         """Someone who came for a move has chosen already, and is asked only for its words."""
         purpose = [at for at, option in enumerate(menu) if not view.depth and _is_the_purpose(view, option)]
         offered = purpose[:1] or range(len(menu))
-        line = ChoiceForm([menu[at].label for at in offered], "words", characters=LINE_CHARACTERS)
+        gatherer, labels = self.means.gatherer, [menu[at].label for at in offered]
+        field = "words" if gatherer.has_fixed_schemas(view) else line_field(view.world.name(view.id), view.other_name)
         particulars = [(at, Particulars.of(view, menu[at])) for at in offered]
-        field = line_field(view.world.name(view.id), view.other_name)
-        form = GuidedLineForm(line, particulars, field, _is_a_turning(view, [menu[at] for at in offered]))
-        values = {"menu": line.labels, "purpose": intentions.purpose_of(view), "is_a_turning": form.is_a_turning}
-        memory = self.means.gatherer.files.notes(view.id, "memory.md")
-        values["in_mind"] = reminders.of_the_other(view, memory) if form.is_a_turning else []
-        asking = render("speak.j2", view=view, field=field, free=False, would_pay=scenes.would_pay(view), **values)
-        context = self.means.gatherer.gather(view, asking, _asked(view), form.max_tokens)
-        line = replace(line, already_said=context.lately, just_heard=_heard(view))
-        form = replace(form, line=line)
-        return Question(context, menu, form, instinct.choose(view, menu, f"{context.lately} {line.just_heard}"))
+        is_a_turning = _is_a_turning(view, [menu[at] for at in offered])
+        form = GuidedLineForm(labels, "words", offered=particulars, spoken_as=field, is_a_turning=is_a_turning)
+        values = {"menu": labels, "is_a_turning": is_a_turning, "would_pay": scenes.would_pay(view), **_scene(view)}
+        in_mind = reminders.of_the_other(view, gatherer.files.notes(view.id, "memory.md")) if is_a_turning else []
+        asking = render("speak.j2", field=field, free=False, in_mind=in_mind, **values)
+        context = gatherer.gather(view, asking, _asked(view), form.max_tokens)
+        form = replace(form, already_said=context.lately, just_heard=_heard(view))
+        return Question(context, menu, form, instinct.choose(view, menu, f"{context.lately} {form.just_heard}"))
 
     def _free(self, view: View, shortlist: list[Option], legal: list[Option]) -> Question:
-        menu = free.menu_for(view, legal)
+        menu = [*free.menu_for(view), *(option for option in legal if option.action.name not in speech)]
         form = free.FreeLineForm.of(view, menu)
-        values = {"menu": form.line.labels, "facts": form.facts, "purpose": intentions.purpose_of(view)}
-        asking = render("free_speak.j2", view=view, free=True, **values)
+        asking = render("free_speak.j2", free=True, menu=form.line.labels, facts=form.facts, **_scene(view))
         context = self.means.gatherer.gather(view, asking, _asked(view), form.max_tokens)
         fallback = instinct.choose(view, shortlist, f"{context.lately} {_heard(view)}")
         stand_in = shortlist[fallback.choice or 0]
@@ -99,37 +93,28 @@ class Speaking(Refereed):
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         assert turn.task
-        details, option = decision.answer.details, decision.question.menu[decision.answer.choice or 0]
-        if unsaid := details.get("unsaid"):
+        intent = decision.answer if isinstance(decision.answer, Intent) else Intent("")
+        if intent.unsaid:
             # The listener is booked as having heard it, so the viewer is given it too, as a subtitle.
-            turn.words += f" ({'; '.join(unsaid)})"
-        if (line := (turn.world.tick, turn.task.id, turn.id, turn.words)) in self.means.omitted:
-            decision.receipts.omitted.append(line)
+            turn.words += f" ({'; '.join(intent.unsaid)})"
+        if (said := (turn.world.tick, turn.task.id, turn.id, turn.words)) in self.means.omitted:
+            decision.receipts.omitted.append(said)
             tasks.cancel(turn.tick, turn.task)
             return Outcome.dropped("this fork leaves it out")
-        if "line" in details:
-            return with_the_deed(
-                turn, decision, self._say_freely(turn, replace(option, action=details["line"]), decision)
-            )
-        outcome = Outcome.of(self.means.ruleset.resolve(turn, option))
-        return Outcome(True, "with a subtitle for what the words left out") if unsaid and outcome.applied else outcome
+        option, deed = decision.option, deed_of(turn, decision)
+        offer = deed and deeds.as_a_line(turn, deed)
+        line = offer or intent.line or option.action
+        besides = free.effects_besides(turn, line, intent.declared) if intent.declared else []
+        outcome = self.means.ruleset.resolve(turn, replace(option, action=line, besides=tuple(besides)))
+        if intent.unsaid and outcome.applied:
+            return Outcome(True, "with a subtitle for what the words left out")
+        return with_the_deed(turn, None if offer else deed, outcome)
 
-    def _say_freely(self, turn: Turn, option: Option, decision: Decision) -> Outcome:
-        assert turn.task
-        passing: InPassing = decision.answer.details["in_passing"]
-        if obstacle := passing.obstacle(turn):
-            tasks.cancel(turn.tick, turn.task)
-            return Outcome.dropped(obstacle)
-        if isinstance(option.action, scenes.AnswerMove):
-            scenes.lower_the_sum(turn, option.action.answer, decision.answer.details["sum"])
-        if passing.days:
-            option = replace(option, action=at_will.with_the_day(turn, option.action, passing.days))
-        coins, first = turn.me.coins, len(turn.tick.events)
-        outcome = Outcome.of(self.means.ruleset.resolve(turn, option))
-        said = next((event for event in turn.tick.events[first:] if isinstance(event, Said)), None)
-        if said and (obstacles := passing.apply(turn, said, max(0, coins - turn.me.coins))):
-            return Outcome(True, f"but not all of it: {'; '.join(obstacles)}")
-        return outcome
+
+def _scene(view: View) -> dict[str, Any]:
+    """What both modes' prompts say of where the talk stands."""
+    would_follow = offers.consequences(view) if view.matter.move == offers.MOVE and view.matter.kind == "move" else None
+    return {"view": view, "purpose": intentions.purpose_of(view), "would_follow": would_follow}
 
 
 def _is_a_turning(view: View, offered: list[Option]) -> bool:

@@ -1,8 +1,8 @@
 """check, for lives: the ambitions that each resident's goals would be bound to on instinct."""
 
 from engine.errors import TownError
-from engine.rules import RULESETS
 from engine.rules.lives import ambitions, wishes
+from engine.rules.ruleset import RULESETS
 from engine.rules.view import View
 from engine.rulesets import vetted
 from engine.state.blueprint import Blueprint

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.rules import RULESETS
+from engine.rules.ruleset import RULESETS
 from engine.rulesets.neighbourhood import budget
 from engine.rulesets.neighbourhood.ruleset import Neighbourhood
 from engine.state import prices, sums

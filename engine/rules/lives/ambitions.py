@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from engine.rules.lives import standing
-from engine.rules.lives.effect import Warrant, enact, in_days
+from engine.rules import standing
+from engine.rules.action import Action, perform
+from engine.rules.effect import in_days
 from engine.rules.lives.repertoire import CONDITIONS, CONSEQUENCES, Kind, repertoire_of
-from engine.rules.lives.scope import Scope
+from engine.rules.scope import Scope
 from engine.rules.view import View
 from engine.state.events import Act, Event
 from engine.state.lives import Ambition, Cast, Ending
@@ -103,7 +104,7 @@ def obstacle(view: View, name: str, cast: Cast, endings: dict[str, list[str]] | 
     """Why a resident cannot take it up."""
     kind, mine = repertoire_of(view.town).kinds.get(name), view.world.ambitions_of(view.id)
     if kind is None or not set(kind.table.needs) <= cast.keys():
-        return "it lacks something that it needs"
+        return "it was too vague to aim at"
     if not all(
         cast[role] in view.world.residents and cast[role] != view.id for role in ("other", "third") if role in cast
     ):
@@ -113,9 +114,9 @@ def obstacle(view: View, name: str, cast: Cast, endings: dict[str, list[str]] | 
     if is_forbidden_love(view, kind, cast):
         return "they cannot be a couple"
     if len(mine) >= MOST_AT_ONCE or any(it.kind == name and {"actor": view.id, **cast} == it.cast for it in mine):
-        return "they have that on their mind already"
+        return f"{view.me.name} has enough to think about already"
     trial = _draft(view, kind, Wish(name, cast, endings=endings or {}))
-    return "there is nothing left to want" if _verdict(Scope(view, trial.cast, trial), kind) else None
+    return "there is nothing left to want there" if _verdict(Scope(view, trial.cast, trial), kind) else None
 
 
 def is_forbidden_love(view: View, kind: Kind, cast: Cast) -> bool:
@@ -223,7 +224,8 @@ def end(tick: Tick, ambition: Ambition, outcome: Ending, cause: Event | int | No
         return
     scope, name = Scope(View(tick, ambition.owner), ambition.cast, ambition), f"if_{outcome}"
     sources = ambition.endings.get(name, getattr(kind.table, name))
-    enact(Warrant(tick, ended), [repertoire.loose(source, effect=True)(scope) for source in sources])
+    for effect in repertoire.effects(sources, scope):
+        perform(tick, Action([effect], cause=ended))
     for rival in rivals(tick.world, ambition.owner, kind, ambition.cast) if outcome == "achieved" else ():
         if rival.id in tick.world.ambitions:
             end(tick, rival, "failed", ended)

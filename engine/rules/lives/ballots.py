@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.rules.lives.effect import Warrant, enact
+from engine.rules.action import Action, perform
 from engine.rules.lives.effects.public import VoteCalled
 from engine.rules.lives.repertoire import repertoire_of
-from engine.rules.lives.scope import Scope
 from engine.rules.lives.terms import knowledge, town
+from engine.rules.scope import Scope
 from engine.rules.society.ties import offend
 from engine.rules.tool import Option, Tool
 from engine.rules.view import Summons, Turn, View
@@ -51,6 +51,14 @@ class VoteEnded(Event):
         del world.ballots[self.ballot]
 
 
+class MotionLapsed(Event):
+    sentence = "The motion to {motion} could not be carried out: {why}"
+    weight = 6
+
+    motion: str
+    why: str
+
+
 class Vote(Tool, frozen=True):
     ballot: int
     aye: bool
@@ -87,8 +95,8 @@ def _lean(view: View, ballot: Ballot) -> float:
 def put(tick: Tick, motion: str, effects: Sequence[str], voters: Sequence[str], cause: int) -> None:
     """Puts a meeting's motion to its members at once. It goes against whoever holds an office that it names."""
     scope, world = Scope(View(tick, voters[0]), {}), tick.world
-    made = [repertoire_of(tick.town).loose(source, effect=True)(scope) for source in effects]
-    holders = [world.offices[it.office].holder for it in made if getattr(it, "office", None) in world.offices]
+    made = repertoire_of(tick.town).effects(effects, scope)
+    holders = [world.offices[office].holder for it in made if (office := getattr(it, "office", "")) in world.offices]
     target = next(filter(None, holders), None)
     cast: Cast = {"other": target} if target else {}
     called = VoteCalled(other=target, motion=motion, effects=list(effects), cast=cast, due=world.tick)
@@ -138,6 +146,7 @@ def _declare(tick: Tick, ballot: Ballot) -> None:
     tick.record(result, ballot.id, *(event for event in tick.events if isinstance(event, Voted)), witnesses=voters)
     if result.carried and voters:
         scope, repertoire = Scope(View(tick, voters[0]), ballot.cast), repertoire_of(tick.town)
-        enact(Warrant(tick, result), [repertoire.loose(source, effect=True)(scope) for source in ballot.effects])
+        if why := perform(tick, Action(repertoire.effects(ballot.effects, scope), cause=result)):
+            tick.record(MotionLapsed(motion=ballot.motion, why=why), result, witnesses=voters)
     if proposer and target:
         offend(tick, target, proposer, "the vote", result, hurt=0.25 if result.carried else 0.12)

@@ -1,8 +1,9 @@
 """Starts homes, jobs, owners, offices and bonds from the town's files. A later edit to those is an event, and wins."""
 
-from engine.rules.lives import changes, standing
+from engine.rules import standing
+from engine.rules.effect import Warrant
+from engine.rules.lives import changes
 from engine.rules.lives.changes import announce
-from engine.rules.lives.effect import Warrant
 from engine.rules.lives.effects.fortunes import WageSet, hand_over
 from engine.rules.lives.effects.public import LeaveOffice, TakeOffice
 from engine.rules.society import promises

@@ -1,9 +1,10 @@
 """Leaving town: what a resident lets go of, and the room that they leave."""
 
+from engine.rules import standing
 from engine.rules.census import move_away
-from engine.rules.lives import ambitions, standing
+from engine.rules.effect import in_days
+from engine.rules.lives import ambitions
 from engine.rules.lives.changes import LeftJob, LeftTown, announce
-from engine.rules.lives.effect import in_days
 from engine.rules.lives.effects.fortunes import ShuttersMoved
 from engine.rules.lives.effects.public import RoomOffered
 from engine.rules.society.ledger import payment

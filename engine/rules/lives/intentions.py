@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from engine.rules.action import Action, perform
 from engine.rules.lives import ambitions, moves
 from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.society import encounters
@@ -11,7 +12,7 @@ from engine.state.events import Act
 from engine.state.lives import Intention
 from engine.state.tick import Tick
 from engine.state.world import Channel, Matter, WorldState
-from engine.text import listed
+from engine.text import as_sentence, listed
 
 MOST_A_DAY = 3
 PEOPLE_IN_MIND = 12
@@ -186,11 +187,13 @@ class ActAlone(moves.OnAMove, frozen=True):
 
     def apply(self, turn: Turn) -> None:
         if (way := self.prospect(turn)) is None:
-            moves.note_result(turn.world, turn.id, self.move, "", "It was no longer called for.")
+            turn.me.note_result(self.move, "", "It was no longer called for.")
             return
         move, scope = way.move, way.scope
         moves.begin(move, scope)
         answer = next((step for step in move.answers.values() if moves.is_open_to(step, scope)), None)
-        if answer:
-            moves.carry_out(move.step, scope, turn.cause)
-        moves.conclude(move, answer or move.step, scope, self.ambition, turn.cause, [turn.id])
+        effects = [effect for step in (move.step, answer) if step for effect in moves.effects_of(step, scope)]
+        told = moves.account_of(move, answer or move.step, scope, self.ambition)
+        due = int(scope.cast.get("time", 0))
+        if why := perform(turn.tick, Action(effects, [told], turn, witnesses=[turn.id], due=due)):
+            turn.me.note_result(self.move, "", as_sentence(why))

@@ -75,4 +75,4 @@ def _obstacles_to(tick: Tick, effect: str, words: str | None, cause: Event) -> l
     obstacles = impose(tick, [effect], cause, cast) if tick.world.residents else ["nobody lives here"]
     if obstacles and words and not facts:
         return [f"no fact that is going round has the words “{words}”"]
-    return [obstacle.rpartition(": ")[2] for obstacle in obstacles]
+    return obstacles

@@ -6,14 +6,14 @@ from typing import Any
 
 from pydantic import Field
 
-from engine.rules.lives import standing
-from engine.rules.lives.effect import Warrant, enact, first_obstacle
-from engine.rules.lives.formulas import Run
+from engine.rules import standing
+from engine.rules.effect import Effect, Warrant, first_obstacle
+from engine.rules.formulas import Run
 from engine.rules.lives.repertoire import Move, Roles, Step, repertoire_of
-from engine.rules.lives.scope import Scope, template
+from engine.rules.scope import Scope, template
 from engine.rules.tool import Option, Tool
 from engine.rules.view import View
-from engine.state.events import Act, Event
+from engine.state.events import Act
 from engine.state.lives import Ambition, Cast
 from engine.state.sums import is_exact
 from engine.state.world import WorldState
@@ -22,6 +22,8 @@ WAYS_TO_FILL_A_ROLE = 3
 SERVES_AN_AMBITION, AS_ITS_DEADLINE_NEARS = 0.15, 0.3
 """Appeal that a move gains."""
 WON = "won"
+OFFER = "offer"
+"""The role that holds an offer's id, in the move by which a deed is put to the one who must agree to it."""
 
 
 class MoveMade(Act):
@@ -40,6 +42,10 @@ class MoveMade(Act):
     face: str | None
     told: str = Field(exclude=True)
     roles: Cast = Field(exclude=True)
+    marks: list[str] = Field(exclude=True)
+    """What it counts as, for the ambition that it serves."""
+    result: str = Field(default="", exclude=True)
+    """The same in its actor's voice, for their plan."""
 
     def template(self) -> str:
         return self.told
@@ -60,6 +66,8 @@ class MoveMade(Act):
     def apply(self, world: WorldState) -> None:
         if ambition := world.ambitions.get(self.ambition or 0):
             ambition.last_event = self.id
+            ambition.marks |= {mark: ambition.marks.get(mark, 0) + 1 for mark in self.marks}
+        world.residents[self.actor].note_result(self.move, self.to or "", self.result)
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +148,8 @@ def still_possible(view: View, name: str, cast: Cast, ambition: int | None) -> P
     move, other = repertoire_of(view.town).moves.get(name), str(cast.get("other", ""))
     if move is None or (other and other not in view.world.residents):
         return None
+    if OFFER in cast:
+        return Prospect(move, Scope(view, cast, None, name), 1) if cast[OFFER] in view.world.offers else None
     aims = [aim for aim in view.world.ambitions_of(view.id) if aim.id == ambition]
     ways = list(prospects(view, [move], other, aims))
     alike = [way for way in ways if all(way.scope.cast[role] == cast.get(role) for role in _lasting(way.scope.cast))]
@@ -176,11 +186,13 @@ def is_open_to(step: Step, scope: Scope) -> bool:
         return False
     if step.tells_fact and scope.cast["fact"] not in scope.view.me.beliefs:
         return False
-    return first_obstacle(_warrant(scope, None, ()), (make(scope) for make in step.effects)) is None
+    consenting, due = {str(scope.cast["actor"]), scope.view.id}, int(scope.cast.get("time", 0))
+    return first_obstacle(Warrant(scope.view.tick, None, consenting, (), due), effects_of(step, scope)) is None
 
 
-def carry_out(step: Step, scope: Scope, cause: Event | int | None, present: Sequence[str] = ()) -> None:
-    enact(_warrant(scope, cause, present), [make(scope) for make in step.effects])
+def effects_of(step: Step, scope: Scope) -> list[Effect]:
+    """One that names what is not there, such as the partner of somebody single, is left out."""
+    return [effect for make in step.effects if (effect := make(scope))]
 
 
 def begin(move: Move, scope: Scope) -> None:
@@ -194,15 +206,12 @@ def begin(move: Move, scope: Scope) -> None:
             scope.aim.known_by.append(other)
 
 
-def conclude(
-    move: Move, step: Step, scope: Scope, ambition: int | None, cause: Event | int | None, present: Sequence[str]
-) -> MoveMade:
-    """Records how it came out, and applies that step's effects."""
+def account_of(move: Move, step: Step, scope: Scope, ambition: int | None) -> MoveMade:
+    """The event, still to be recorded, that tells how a move came out."""
     tick, table, actor = scope.view.tick, step.table, str(scope.cast["actor"])
-    other, roles = scope.cast.get("other"), scope.roles()
     made = MoveMade(
         actor=actor,
-        to=str(other) if other else None,
+        to=str(scope.cast.get("other", "")) or None,
         move=move.name,
         answer=step.mark.partition(".")[2],
         cast=scope.cast,
@@ -212,26 +221,11 @@ def conclude(
         drama=table.drama,
         face=table.face,
         told=template(table.told),
-        roles=roles,
+        roles=scope.roles(),
+        marks=[*[step.mark] * (step is not move.step), *[WON] * table.wins],
     )
-    tick.record(made, cause, witnesses=present)
-    if aim := tick.world.ambitions.get(ambition or 0):
-        for mark in [*[step.mark] * (step is not move.step), *[WON] * table.wins]:
-            aim.marks[mark] = aim.marks.get(mark, 0) + 1
-    note_result(tick.world, actor, move.name, str(other or ""), tick.in_own_words(actor, made))
-    carry_out(step, scope, made, present)
+    made.result = tick.in_own_words(actor, made)
     return made
-
-
-def note_result(world: WorldState, actor: str, move: str, other: str, result: str) -> None:
-    for intention in world.residents[actor].intentions:
-        if (intention.move, intention.other) == (move, other):
-            intention.result = result
-
-
-def _warrant(scope: Scope, cause: Event | int | None, present: Sequence[str]) -> Warrant:
-    consenting = {str(scope.cast["actor"]), scope.view.id}
-    return Warrant(scope.view.tick, cause, consenting, present, int(scope.cast.get("time", 0)))
 
 
 def suits(view: View, move: Move, other: str) -> bool:

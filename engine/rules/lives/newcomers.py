@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from engine.rules import standing
+from engine.rules.action import Action, perform
 from engine.rules.census import MovedIn
-from engine.rules.lives import standing
 from engine.rules.lives.changes import CameToTown, announce, tie_together
-from engine.rules.lives.effect import Warrant, enact
 from engine.rules.lives.effects.money import PromiseToPay
 from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.society.ties import oblige, offend
@@ -134,4 +134,4 @@ def welcome(tick: Tick) -> None:
             offend(tick, resident, knows, expected.over, came, hurt=0.25)
         else:
             owed = PromiseToPay(by=resident, to=knows, coins=2 * tick.town.config.money.short_below, days=5)
-            enact(Warrant(tick, came), [owed])
+            perform(tick, Action([owed], cause=came))

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from engine.errors import TownError
-from engine.rules.lives.effect import Warrant, enact
+from engine.rules.action import Action, perform
 from engine.rules.lives.repertoire import Proofreader, repertoire_of
-from engine.rules.lives.scope import Scope
+from engine.rules.scope import Scope
 from engine.rules.view import View
 from engine.state.blueprint import Blueprint
 from engine.state.events import Event
@@ -22,7 +22,7 @@ def proofread(town: Blueprint, sources: Sequence[str], where: str, roles: Sequen
 
 
 def impose(tick: Tick, sources: Sequence[str], cause: Event | int | None, cast: Cast | None = None) -> list[str]:
-    """Applies effects as a stated rule does, with nobody's consent. Returns why any could not happen.
+    """Performs each effect as an action of its own, with nobody's consent. Returns why any could not happen.
 
     Terms are read as by the `actor` of the `cast`, or else by the first resident whom the effect names.
     """
@@ -31,5 +31,6 @@ def impose(tick: Tick, sources: Sequence[str], cause: Event | int | None, cast: 
         named = sorted((source.find(who), who) for who in tick.everyone() if who in source)
         reader = str((cast or {}).get("actor") or (named[0][1] if named else tick.everyone()[0]))
         effect = repertoire.loose(source, effect=True)(Scope(View(tick, reader), cast or {}))
-        obstacles += enact(Warrant(tick, cause), [effect]) if effect else [f"{source}: it names what is not there"]
+        if why := perform(tick, Action([effect], cause=cause)) if effect else "it names what is not there":
+            obstacles.append(why)
     return obstacles

@@ -8,8 +8,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from engine.errors import TownError, suggestion
-from engine.rules.lives.formulas import Fault, Reader, Run
-from engine.rules.lives.scope import ROLES, SLOT
+from engine.rules.effect import Effect
+from engine.rules.formulas import Fault, Reader, Run
+from engine.rules.scope import ROLES, SLOT, Scope
 from engine.state import repertoire as tables
 from engine.state.blueprint import Blueprint
 
@@ -110,6 +111,10 @@ class Repertoire:
                 run = _void
             self._read[source, effect] = run
         return self._read[source, effect]
+
+    def effects(self, sources: Sequence[str], scope: Scope) -> list[Effect]:
+        """The effects that some loose formulas give. One that names what is not there is left out."""
+        return [effect for source in sources if (effect := self.loose(source, effect=True)(scope))]
 
 
 def _void(scope: object) -> None:

@@ -1,17 +1,22 @@
 """A move in conversation: it is put, perhaps questioned and pleaded, and answered in the other's own turn."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
 
-from engine.rules.lives import moves
+from engine.rules.action import Action
+from engine.rules.effect import Effect
+from engine.rules.lives import moves, offers, own_terms
 from engine.rules.lives.effects.money import Pay, Repay
 from engine.rules.lives.repertoire import Move, Step, repertoire_of
-from engine.rules.lives.scope import Scope, template
+from engine.rules.scope import Scope, template
+from engine.rules.society.declared import Declared, Unfilled, required
 from engine.rules.society.rumours import spread
-from engine.rules.society.speech import WORTH_GOING_ON_FOR, Speech, speech
+from engine.rules.society.smalltalk import can_just_talk
+from engine.rules.society.speech import WORTH_GOING_ON_FOR, Speech, go_on, speech, step_aside
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.state.repertoire import AnswerTable
+from engine.state.sums import Sum
 from engine.state.world import Matter
 from engine.talk.messages import Said
 
@@ -37,7 +42,17 @@ def _particulars(step: Step, scope: Scope) -> dict[str, Any]:
 
 def _let_slip(turn: Turn, said: Said, step: Step, scope: Scope) -> None:
     if step.tells_fact:
-        spread(turn, said, turn.world.facts[int(scope.cast["fact"])], str(scope.roles()["fact"]))
+        spread(turn.tick, turn.id, said, turn.world.facts[int(scope.cast["fact"])], str(scope.roles()["fact"]))
+
+
+def _paid_by(resident: str, effects: Iterable[Effect]) -> float:
+    payments = (it for it in effects if isinstance(it, Pay | Repay))
+    return sum(it.coins for it in payments if resident == (it.payer if isinstance(it, Pay) else it.debtor))
+
+
+def _gist(turn: Turn) -> str:
+    assert turn.conversation
+    return turn.conversation.messages[-1].gist
 
 
 def _settings_that_fit(view: View) -> set[str]:
@@ -52,13 +67,11 @@ def _settings_that_fit(view: View) -> set[str]:
     return {"chats too", "anywhere", "in person", *([] if is_overheard else ["private"])}
 
 
-def openings(view: View, answered: str) -> Iterator[Option]:
-    """`answered` is the "move.answer" that the other has just given, if any."""
-    return (way.option(MakeMove(**way.fields), bonus) for way, bonus in _ways_to_open(view, answered))
-
-
 def _ways_to_open(view: View, answered: str) -> Iterator[tuple[moves.Prospect, float]]:
-    """Each with what this talk adds to its appeal."""
+    """Each with what this talk adds to its appeal. `answered` is the "move.answer" that the other has just given."""
+    matter = view.matter
+    if matter.kind == "open" and moves.OFFER in matter.cast:
+        yield from ((it, CAME_FOR_IT) for it in [moves.still_possible(view, matter.move, matter.cast, None)] if it)
     made = {message.move for message in view.conversation.messages} if view.conversation else set()
     meant = {it.move for it in view.me.intentions if it.other == view.other and not it.result}
     openers = repertoire_of(view.town).openers(frozenset(_settings_that_fit(view)), answered)
@@ -71,12 +84,19 @@ def _ways_to_open(view: View, answered: str) -> Iterator[tuple[moves.Prospect, f
 
 @speech
 class MakeMove(moves.OnAMove, Speech, frozen=True):
+    """Puts a move to the listener. With `blanks`, which may be none, it is on the speaker's own terms."""
+
     opens = True
     lines_needed = 2
+    leaves_state_to_effects = True
+
+    blanks: tuple[str, ...] | None = None
+    needs_the_sum: bool = False
+    aside: bool = False
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
-        return openings(view, view.matter.move)
+        return (way.option(cls(**way.fields), bonus) for way, bonus in _ways_to_open(view, view.matter.move))
 
     @classmethod
     def best_offer(cls, view: View) -> Option | None:
@@ -85,7 +105,36 @@ class MakeMove(moves.OnAMove, Speech, frozen=True):
         way, bonus = max(ways, key=lambda entry: entry[0].appeal + entry[1], default=(None, 0))
         return way.option(cls(**way.fields), bonus) if way else None
 
+    @classmethod
+    def possible(cls, view: View) -> Iterator[Option]:
+        likely, ways, matter = list(cls.options(view)), list(own_terms.ways(view)), view.matter
+        serving = {it.action.move: it.action.ambition for it in likely if isinstance(it.action, MakeMove)}
+        if matter.ambition and matter.cast.get("actor") == view.id:
+            serving[matter.move.partition(".")[0]] = matter.ambition
+        # On terms of the speaker's own, a move is not what an ambition was after, so the likely one stays beside it.
+        replaced = {way.move.name for way in ways if "terms" not in way.blanks}
+        yield from (option for option in likely if option.action.family not in replaced)
+        for way in ways:
+            name, cast, blanks = way.move.name, way.scope.cast, way.blanks
+            serves = None if "terms" in blanks else serving.get(name) or moves.served_by(way.move, way.scope)
+            yield Option(
+                way.label, cls(move=name, cast=cast, ambition=serves, blanks=blanks, needs_the_sum=way.spends), 0
+            )
+
+    def filled(self, declared: Declared) -> Self:
+        given: dict[str, tuple[str | float, str]] = {
+            **{"coins": (declared.sum, "sum"), "terms": (declared.about, "about"), "time": (declared.time, "hour")},
+            **{"third": (declared.person, "person"), "place": (declared.place, "place")},
+        }
+        cast = self.cast | {role: required(*given[role]) for role in self.blanks or ()}
+        if self.needs_the_sum and declared.sum > declared.purse:
+            raise Unfilled(f"it offered {declared.sum}, and you have only {declared.purse}")
+        due = {"time": declared.due} if declared.due and "coins" in (self.blanks or ()) else {}
+        return self.model_copy(update={"cast": {**due, **cast}})
+
     def obstacle(self, view: View) -> str | None:
+        if self.blanks is not None:
+            return own_terms.obstacle(*self._way(view), self.blanks)
         way = self.prospect(view)
         return None if way and way.scope.cast == self.cast else "the moment had passed"
 
@@ -97,17 +146,30 @@ class MakeMove(moves.OnAMove, Speech, frozen=True):
         move, scope = self._way(view)
         return _particulars(move.step, scope)
 
-    def follow(self, turn: Turn, said: Said) -> Matter | None:
+    def as_action(self, turn: Turn) -> Action:
+        if self.obstacle(turn):
+            return super().as_action(turn)
         move, scope = self._way(turn)
+        told = [] if move.answers else [moves.account_of(move, move.step, scope, self.ambition)]
+        return Action(moves.effects_of(move.step, scope), told, turn, self, due=int(self.cast.get("time", 0)))
+
+    def spends(self, turn: Turn) -> float:
+        return _paid_by(turn.id, self.as_action(turn).effects)
+
+    def apply(self, turn: Turn) -> None:
+        move, scope = self._way(turn)
+        if self.aside:
+            step_aside(turn)
+        said = self.utter(turn)
         moves.begin(move, scope)
         _let_slip(turn, said, move.step, scope)
-        if not move.answers:
-            moves.conclude(move, move.step, scope, self.ambition, said, said.witnesses)
-            return None
-        moves.note_result(turn.world, turn.id, self.move, said.to, f"I got no answer from {turn.other_name}.")
-        moves.carry_out(move.step, scope, said, said.witnesses)
-        gist = said.text.partition(": “")[0]
-        return Matter(kind="move", binding=True, subject=gist, move=self.move, cast=self.cast, ambition=self.ambition)
+
+    def afterwards(self, turn: Turn) -> None:
+        if not self._way(turn)[0].answers:
+            return go_on(turn, None)
+        turn.me.note_result(self.move, turn.other, f"I got no answer from {turn.other_name}.")
+        terms = self.model_dump(include={"move", "cast", "ambition"})
+        return go_on(turn, Matter(kind="move", binding=True, subject=_gist(turn), **terms))
 
 
 def _put_to(view: View) -> tuple[Move, Scope] | None:
@@ -119,9 +181,14 @@ def _put_to(view: View) -> tuple[Move, Scope] | None:
 
 @speech
 class AnswerMove(Speech, frozen=True):
+    """Answers the move that has been put. A free reply may lower its `coins`, or name the day they are `due`."""
+
     answers = ("move",)
+    leaves_state_to_effects = True
 
     answer: str
+    coins: Sum = 0
+    due: int = 0
 
     @property
     def family(self) -> str:
@@ -132,58 +199,73 @@ class AnswerMove(Speech, frozen=True):
         if put := _put_to(view):
             move, scope = put
             for key, step in move.answers.items():
-                if moves.is_open_to(step, scope):
+                if moves.is_open_to(step, scope) and (key != offers.YES or offers.may_be_taken(view)):
                     yield moves.option_for(move, step, scope, cls(answer=key), step.appeal(scope) or 0)
+
+    @classmethod
+    def possible(cls, view: View) -> Iterator[Option]:
+        """An answer that repays a sum which its label does not name could contradict the sum in a model's words."""
+        for option in cls.options(view):
+            repaid = moves.effects_of(*cls(answer=option.action.family)._way(view)[1:])
+            unnamed = any(isinstance(it, Repay) and view.town.money(it.coins) not in option.label for it in repaid)
+            if not (unnamed and can_just_talk(view)):
+                yield option
+
+    def filled(self, declared: Declared) -> Self:
+        return self.model_copy(update={"coins": declared.sum or declared.pays, "due": declared.due})
+
+    def obstacle(self, view: View) -> str | None:
+        put = _put_to(view) if view.matter.kind == "move" else None
+        is_open = put and self.answer in put[0].answers and moves.is_open_to(*self._way(view)[1:])
+        is_on_offer = self.answer != offers.YES or offers.is_standing(view)
+        return None if is_open and is_on_offer else "the moment had passed"
 
     def _way(self, view: View) -> tuple[Move, Step, Scope]:
         put = _put_to(view)
         assert put, "an answer is checked again before it is given"
-        return put[0], put[0].answers[self.answer], put[1]
+        (move, scope), step = put, put[0].answers[self.answer]
+        assert isinstance(step.table, AnswerTable)
+        if step.table.or_less and 0 < self.coins < float(scope.cast.get("coins", 0)):
+            scope.cast = scope.cast | {"coins": self.coins}
+        if self.due and "coins" in scope.cast and "place" not in scope.cast:
+            scope.cast = scope.cast | {"time": self.due}
+        return move, step, scope
 
     def particulars(self, view: View) -> dict[str, Any]:
         return _particulars(*self._way(view)[1:])
 
-    def follow(self, turn: Turn, said: Said) -> Matter | None:
+    def as_action(self, turn: Turn) -> Action:
+        if self.obstacle(turn):
+            return super().as_action(turn)
         move, step, scope = self._way(turn)
-        _let_slip(turn, said, step, scope)
-        moves.conclude(move, step, scope, turn.matter.ambition, said, said.witnesses)
+        told, effects = moves.account_of(move, step, scope, turn.matter.ambition), moves.effects_of(step, scope)
+        action = Action(effects, [told], turn, self, told.actor, due=int(scope.cast.get("time", 0)))
+        return offers.taken(action, turn) if self.answer == offers.YES else action
+
+    def spends(self, turn: Turn) -> float:
+        return _paid_by(turn.id, self.as_action(turn).effects)
+
+    def apply(self, turn: Turn) -> None:
+        _let_slip(turn, self.utter(turn), *self._way(turn)[1:])
+
+    def afterwards(self, turn: Turn) -> None:
+        _, step, scope = self._way(turn)
         assert isinstance(step.table, AnswerTable)
-        if step.table.leaves == "over" or said.to in turn.world.leaving:
-            return None
+        if step.table.leaves == "over" or turn.other in turn.world.leaving:
+            return go_on(turn, None)
         last_word = step.table.drama >= WEIGHTY and step.table.leaves != "settled"
-        ways = _ways_to_open(_facing(turn, said.to), step.mark)
-        more = (way.appeal + bonus >= WORTH_GOING_ON_FOR for way, bonus in ways)
-        gist = said.text.partition(": “")[0]
-        return (
-            Matter(kind=step.table.leaves, subject=gist, move=step.mark, cast=scope.cast)
-            if last_word or any(more)
-            else None
-        )
-
-
-def lower_the_sum(turn: Turn, answer: str, coins: float) -> None:
-    """Before an answer that may be given for less than was asked."""
-    put, asked = _put_to(turn), float(turn.matter.cast.get("coins", 0))
-    step = put[0].answers.get(answer) if put else None
-    if step and isinstance(step.table, AnswerTable) and step.table.or_less and 0 < coins < asked:
-        turn.matter = turn.matter.model_copy(update={"cast": turn.matter.cast | {"coins": coins}})
-
-
-def repays_an_unnamed_sum(view: View, option: Option) -> bool:
-    """Such an answer could contradict the sum in a model's words."""
-    if not (isinstance(option.action, AnswerMove) and (put := _put_to(view))):
-        return False
-    effects = (make(put[1]) for make in put[0].answers[option.action.answer].effects)
-    return any(isinstance(it, Repay) and view.town.money(it.coins) not in option.label for it in effects)
+        ways = _ways_to_open(_facing(turn, turn.other), step.mark)
+        goes_on = last_word or any(way.appeal + bonus >= WORTH_GOING_ON_FOR for way, bonus in ways)
+        matter = Matter(kind=step.table.leaves, subject=_gist(turn), move=step.mark, cast=scope.cast)
+        return go_on(turn, matter if goes_on else None)
 
 
 def would_pay(view: View) -> float:
     """The sum of a move that is put to them, if an answer could take it from their own purse."""
     if view.matter.kind != "move" or not (put := _put_to(view)):
         return 0
-    effects = (make(put[1]) for step in put[0].answers.values() for make in step.effects)
-    payers = (it.payer if isinstance(it, Pay) else it.debtor for it in effects if isinstance(it, Pay | Repay))
-    return float(view.matter.cast.get("coins", 0)) if view.id in payers else 0
+    effects = (effect for step in put[0].answers.values() for effect in moves.effects_of(step, put[1]))
+    return float(view.matter.cast.get("coins", 0)) if _paid_by(view.id, effects) else 0
 
 
 def _facing(turn: Turn, speaker: str) -> View:
@@ -197,6 +279,7 @@ class AskWhy(Speech, frozen=True):
     act = "ask"
     verb = "asked {to:whom} why it mattered so much"
     answers = ("move",)
+    is_only_talk = True
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:

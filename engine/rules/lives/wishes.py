@@ -12,7 +12,7 @@ from engine.rules.lives import ambitions
 from engine.rules.lives.ambitions import Wish
 from engine.rules.lives.moves import filled
 from engine.rules.lives.repertoire import Kind, repertoire_of
-from engine.rules.lives.scope import Scope
+from engine.rules.scope import Scope
 from engine.rules.tool import Option, Tool
 from engine.rules.view import Turn, View
 from engine.state.lives import Cast

@@ -1,10 +1,13 @@
 """Telling, and lying. A resident can pass on only what has reached them."""
 
 from collections.abc import Iterator
+from typing import Self
 
+from engine.rules.society.declared import Declared, required
 from engine.rules.society.facts import arise
 from engine.rules.society.rumours import retold, spread
-from engine.rules.society.speech import Speech, speech
+from engine.rules.society.smalltalk import can_just_talk
+from engine.rules.society.speech import Speech, may_change_the_subject, speech
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.state import retelling
@@ -36,6 +39,7 @@ class Tell(Speech, frozen=True):
     opens = True
     lines_needed = 2
     weight = 2
+    is_only_talk = True
 
     fact: int
     claim: str
@@ -77,7 +81,7 @@ class Tell(Speech, frozen=True):
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         fact = turn.world.facts[self.fact]
-        spread(turn, said, fact, self.claim)
+        spread(turn.tick, turn.id, said, fact, self.claim)
         if fact.fades is None:
             turn.me.on_hold[TOLD_A_SECRET] = turn.world.tick + DAYS_BETWEEN_SECRETS * turn.world.clock.ticks_a_day
         return Matter(kind="news", fact=self.fact)
@@ -112,10 +116,24 @@ class Slander(Speech, frozen=True):
             appeal = 0.7 - 0.8 * view.soul.trait("honest")
             yield Option(label, cls(victim=victim, claim=claim), appeal, {"claim": claim}, topic="tell")
 
+    @classmethod
+    def possible(cls, view: View) -> Iterator[Option]:
+        if may_change_the_subject(view) and can_just_talk(view):
+            label = f"lie to {view.other_name} that <about> (a whole false statement, about <person>)"
+            yield Option(label, cls(victim="", claim=""), 0)
+
+    def filled(self, declared: Declared) -> Self:
+        victim, name, claim = required(declared.person, "person"), declared.person_name, declared.about
+        claim = claim if name in required(claim, "about") else f"there is a story about {name}: {claim}"
+        return self.model_copy(update={"victim": victim, "claim": claim})
+
+    def obstacle(self, view: View) -> str | None:
+        return None if self.victim in view.world.residents else "that person does not live here"
+
     def detail(self, view: View) -> str:
         return self.claim
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         fact = arise(turn.tick, "lie", self.victim, self.claim, [turn.id], said)
-        spread(turn, said, fact, self.claim)
+        spread(turn.tick, turn.id, said, fact, self.claim)
         return Matter(kind="news", fact=fact.id)

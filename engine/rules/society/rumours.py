@@ -4,7 +4,7 @@ import re
 
 from engine.rules.society.facts import Learned, arise, fact_key, know, whole_story
 from engine.rules.society.ties import offend, shift
-from engine.rules.view import Turn, View
+from engine.rules.view import View
 from engine.state.events import Act, Event
 from engine.state.tick import Tick
 from engine.state.world import Fact, WorldState
@@ -92,13 +92,14 @@ def retold(view: View, fact: int) -> str:
     return belief.claim
 
 
-def spread(turn: Turn, said: Said, fact: Fact, claim: str) -> None:
-    """Everyone who heard the line now has the fact, with the line as their receipt."""
-    mine, residents = turn.me.beliefs[fact.id], turn.world.residents
-    members = turn.world.conversations[said.conversation].members
-    openly = said.witnesses if turn.in_chat else [who for who in said.witnesses if who in members]
-    for hearer in said.witnesses:
-        if hearer == turn.id:
+def spread(tick: Tick, teller: str, told: Event, fact: Fact, claim: str) -> None:
+    """Everyone who witnessed the line or deed in which a fact was `told` now has it, with that as their receipt."""
+    residents, addressed = tick.world.residents, told.parties()
+    mine, openly = residents[teller].beliefs[fact.id], told.witnesses
+    if isinstance(told, Said) and (talk := tick.world.conversations[told.conversation]).channel.kind != "chat":
+        openly = [who for who in told.witnesses if who in talk.members]
+    for hearer in told.witnesses:
+        if hearer == teller:
             continue
         theirs = residents[hearer].beliefs.get(fact.id)
         if theirs is None:
@@ -108,22 +109,22 @@ def spread(turn: Turn, said: Said, fact: Fact, claim: str) -> None:
                 kind=fact.kind,
                 out=fact.out or hearer == fact.about,
                 about=fact.about,
-                source=turn.id,
+                source=teller,
                 claim=claim,
-                words=said.words,
+                words=told.words if isinstance(told, Said) else claim,
                 hops=mine.hops + 1,
                 true=fact.kind != "lie",
             )
-            turn.record(learned, mine.receipt)
+            tick.record(learned, told, mine.receipt)
         elif fact.ending and fact.ending in claim:
             theirs.claim = claim
-        elif theirs.doubted and fact.kind == "secret" and turn.id not in (*theirs.shared_with, fact.about):
+        elif theirs.doubted and fact.kind == "secret" and teller not in (*theirs.shared_with, fact.about):
             # Its owner denied it to their face, and here is a second source.
             theirs.doubted = False
-            expose(turn.tick, hearer, fact.about, fact, said)
+            expose(tick, hearer, fact.about, fact, told)
         if hearer == fact.about and fact.kind in ("secret", "lie") and not fact.out:
-            _get_back(turn, fact, claim, blamed=mine.source if hearer == said.to else turn.id)
-    for hearer in said.witnesses:
+            _get_back(tick, told, fact, claim, blamed=mine.source if hearer in addressed else teller)
+    for hearer in told.witnesses:
         belief = residents[hearer].beliefs[fact.id]
         belief.shared_with = sorted({*belief.shared_with, *openly})
 
@@ -171,11 +172,11 @@ def expose(tick: Tick, finder: str, liar: str | None, fact: Fact, cause: Event) 
     arise(tick, "incident", liar, claim, [finder], exposed)
 
 
-def _get_back(turn: Turn, fact: Fact, claim: str, blamed: str | None) -> None:
+def _get_back(tick: Tick, told: Event, fact: Fact, claim: str, blamed: str | None) -> None:
     owner = fact.about
-    if owner is None or blamed is None or blamed == owner or blamed not in turn.world.residents:
+    if owner is None or blamed is None or blamed == owner or blamed not in tick.world.residents:
         return
-    news = turn.record(GotBack(actor=owner, fact=fact.id, blamed=blamed, claim=claim, true=fact.kind != "lie"))
+    news = tick.record(GotBack(actor=owner, fact=fact.id, blamed=blamed, claim=claim, true=fact.kind != "lie"), told)
     grave = "the story that was made up" if fact.kind == "lie" else "a secret given away" * (fact.fades is None)
     slight = f"the talk about {fact.topic}" if fact.topic else "the loose talk"
-    offend(turn.tick, owner, blamed, grave or slight, news, hurt=0.3 if grave else 0.12)
+    offend(tick, owner, blamed, grave or slight, news, hurt=0.3 if grave else 0.12)

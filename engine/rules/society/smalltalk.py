@@ -1,26 +1,44 @@
 """Chat, asking for news, small disagreements, and goodbye."""
 
 from collections.abc import Iterator
+from typing import Any, Self
 
-from engine.rules.society.speech import WORTH_GOING_ON_FOR, Speech, business, speech
+from engine.rules import standing
+from engine.rules.society.declared import Declared
+from engine.rules.society.speech import AWAITING, SETTLED, WORTH_GOING_ON_FOR, Speech, business, speech, step_aside
 from engine.rules.society.ties import shift
 from engine.rules.tool import Option
-from engine.rules.view import Turn, View
+from engine.rules.view import FREE_TO_SPEAK, Turn, View
 from engine.state.world import Matter
 from engine.talk.messages import Said
 
 GOOD_COMPANY_MOOD = 1.5
+LINES_TO_GET_AN_ANSWER = 3
+HAVE_A_WORD = "have_a_word"
+"""The move that stands in a plan for a talk whose purpose is only in its reason."""
+
+
+def can_just_talk(view: View) -> bool:
+    """While a move awaits its answer, talk must leave room for that."""
+    matter = view.matter
+    if matter.kind in AWAITING:
+        return view.depth + LINES_TO_GET_AN_ANSWER - (matter.kind == "why") <= view.config.talk.max_depth
+    return matter.kind == "question" or not matter.binding
 
 
 @speech
 class Chat(Speech, frozen=True):
+    """A line that makes no move. It is small talk on a `subject`, or else whatever a free reply has to say."""
+
     act = "chat"
     verb = "said to {to:whom}"
     opens = True
     pressing = False
     lines_needed = 2
 
-    subject: str
+    subject: str = ""
+    aside: bool = False
+    declared: Declared = Declared(0)
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
@@ -30,9 +48,44 @@ class Chat(Speech, frozen=True):
             label = f"chat with {view.other_name} about {subject}"
             yield Option(label, cls(subject=subject), appeal, {"subject": subject}, topic=f"chat.{subject}")
 
+    @classmethod
+    def possible(cls, view: View) -> Iterator[Option]:
+        if can_just_talk(view):
+            yield Option(f"just talk to {view.other_name}", cls(), 0)
+            is_overheard = view.conversation and view.conversation.listeners and not view.in_chat
+            if is_overheard and standing.may_be_alone(view.town, view.id, view.other):
+                yield Option(f"draw {view.other_name} aside, out of earshot, and talk", cls(aside=True), 0)
+
+    def filled(self, declared: Declared) -> Self:
+        return self.model_copy(update={"declared": declared})
+
+    def obstacle(self, view: View) -> str | None:
+        return None
+
+    def particulars(self, view: View) -> dict[str, Any]:
+        if claim := self.declared.claim:
+            return {"act": "tell", "verb": "told {to:whom}", "memorable": 4, "detail": claim}
+        if about := self.declared.about:
+            return {"act": "chat", "verb": "spoke to {to:whom} about {detail}", "memorable": 2, "detail": about}
+        return super().particulars(view)
+
+    def utter(self, turn: Turn) -> Said:
+        if self.aside:
+            step_aside(turn)
+        return super().utter(turn)
+
     def follow(self, turn: Turn, said: Said) -> Matter:
-        turn.me.change(mood=GOOD_COMPANY_MOOD)
-        return Matter(kind="chat", subject=self.subject)
+        matter = turn.matter
+        if self.subject:
+            turn.me.change(mood=GOOD_COMPANY_MOOD)
+            return Matter(kind="chat", subject=self.subject)
+        turn.me.note_result(HAVE_A_WORD, said.to, f"I spoke to {turn.other_name}.")
+        if matter.kind not in AWAITING:
+            return FREE_TO_SPEAK
+        if self.declared.pays and matter.kind == "move":
+            turn.world.residents[said.to].note_result(matter.move, turn.id, f"{turn.me.name} paid me something.")
+            return SETTLED
+        return matter.model_copy(update={"kind": "why" if matter.kind == "move" else "move", "round": 1})
 
 
 @speech
@@ -42,6 +95,7 @@ class Answer(Speech, frozen=True):
     act = "chat"
     verb = "said to {to:whom}"
     answers = ("chat", "news", "question")
+    is_only_talk = True
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
@@ -93,6 +147,7 @@ class AskForNews(Speech, frozen=True):
     opens = True
     pressing = False
     lines_needed = 3
+    is_only_talk = True
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
@@ -129,6 +184,9 @@ class Leave(Speech, frozen=True):
     pressing = False
     weight = 0
 
+    leaves_it_open: bool = False
+    """A move that was put is neither taken nor refused, and may be put again."""
+
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
         name, matter = view.other_name, view.matter
@@ -144,8 +202,24 @@ class Leave(Speech, frozen=True):
                 f"say goodbye to {name}", cls(), appeal, _what_it_was(view), "sign_off" if view.in_chat else "leave"
             )
 
+    @classmethod
+    def possible(cls, view: View) -> Iterator[Option]:
+        yield from cls.options(view)
+        if view.matter.kind in AWAITING:
+            yield Option(f"leave it open for now, and say goodbye to {view.other_name}", cls(leaves_it_open=True), 0)
+
+    def obstacle(self, view: View) -> str | None:
+        return None
+
+    def particulars(self, view: View) -> dict[str, Any]:
+        left_open = {"verb": "left it open with {to:whom}, and parted", "memorable": 3}
+        return super().particulars(view) | (left_open if self.leaves_it_open else {})
+
     def follow(self, turn: Turn, said: Said) -> None:
-        """Nothing comes of it."""
+        if self.leaves_it_open:
+            proposer, other = turn.world.residents[str(turn.matter.cast["actor"])], str(turn.matter.cast["other"])
+            proposer.note_result(turn.matter.move, other, "We left it open.")
+            proposer.on_hold.pop(f"{turn.matter.move}/{other}", None)
 
 
 def _what_it_was(view: View) -> dict[str, str]:

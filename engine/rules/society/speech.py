@@ -1,9 +1,13 @@
 """A line is a speech act from the menu plus its words, so what is said and what is done cannot drift apart."""
 
-from collections.abc import Iterator
-from typing import Any, ClassVar
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Self
 
+from engine.rules.action import perform
+from engine.rules.effect import Effect
 from engine.rules.outcome import APPLIED, Outcome
+from engine.rules.society.declared import Declared
 from engine.rules.tool import Option, Tool, Toolbox
 from engine.rules.view import Turn, View
 from engine.state.world import Matter
@@ -13,6 +17,8 @@ from engine.talk.messages import Said, post
 speech = Toolbox()
 # Three ways for a matter to end. After each there is room for a parting word, or for something else.
 SETTLED, HELPED, REBUFFED = Matter(kind="settled"), Matter(kind="helped"), Matter(kind="rebuffed")
+AWAITING = ("move", "why")
+"""The matters in which a move awaits its answer."""
 WORTH_GOING_ON_FOR = 0.7
 """A talk whose matter is over goes on only if something has this much appeal."""
 
@@ -37,11 +43,26 @@ class Speech(Tool, frozen=True):
     lines_needed: ClassVar[int] = 1
     """The room that it takes to see it through, this line included."""
     weight: ClassVar[int] = 1
+    is_only_talk: ClassVar[bool] = False
+    """A model in free mode does the same by just talking, so it is not on that menu."""
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
         """Like `options`, once the turn of the conversation is known to allow this act."""
         raise NotImplementedError
+
+    @classmethod
+    def possible(cls, view: View) -> Iterator[Option]:
+        """Every way to say it that is possible, however unlikely, for free mode. A label may hold <blanks>."""
+        return iter(()) if cls.is_only_talk else cls.options(view)
+
+    def filled(self, declared: Declared) -> Self:
+        """The same line, with its blanks filled from what a free reply `declared`."""
+        return self
+
+    def spends(self, turn: Turn) -> float:
+        """The coins that the speaker parts with by saying it."""
+        return 0
 
     def detail(self, view: View) -> str:
         """Fills `{detail}` in the verb."""
@@ -84,31 +105,48 @@ class Speech(Tool, frozen=True):
             task=task.id,
             **self.particulars(turn),
         )
-        turn.cause = post(turn.tick, said).id
+        turn.line = post(turn.tick, said)
+        turn.cause = said.id
         tasks.finish(turn.tick, task, said.id)
         return said
 
     def apply(self, turn: Turn) -> None:
-        said = self.utter(turn)
-        matter = self.follow(turn, said)
-        if matter is None or matter.binding:
-            # An answer owed comes next, and a goodbye is final: asides that were waiting are dropped.
-            for waiting in tasks.of_conversation(turn.tick, said.conversation):
-                tasks.cancel(turn.tick, waiting)
-        if matter is not None and turn.depth < turn.config.talk.max_depth:
-            _pass_the_floor(turn, said, matter)
+        go_on(turn, self.follow(turn, self.utter(turn)))
 
 
-def speak(turn: Turn, line: Tool) -> Outcome:
-    """Checks a chosen `line` again, and has it spoken in this `turn`."""
+def speak(turn: Turn, line: Tool, besides: Sequence[Effect] = ()) -> Outcome:
+    """Checks a chosen `line` again, and has it spoken in this `turn`, with any effects that it has `besides`."""
     assert turn.task
     if turn.task.id not in turn.world.tasks:
         return Outcome.dropped("its task had been cancelled")
-    if obstacle := line.obstacle(turn):
+    action = line.as_action(turn)
+    if why := perform(turn.tick, replace(action, effects=[*action.effects, *besides])):
         tasks.cancel(turn.tick, turn.task)
-        return Outcome.dropped(obstacle)
-    line.apply(turn)
+        return Outcome.dropped(why)
     return APPLIED
+
+
+def go_on(turn: Turn, matter: Matter | None) -> None:
+    """Hands the talk on after a line that puts a `matter` to its listener, or ends it if there is none."""
+    said = turn.line
+    assert said
+    if matter is None or matter.binding:
+        # An answer owed comes next, and a goodbye is final: asides that were waiting are dropped.
+        for waiting in tasks.of_conversation(turn.tick, said.conversation):
+            tasks.cancel(turn.tick, waiting)
+    if matter is not None and turn.depth < turn.config.talk.max_depth:
+        _pass_the_floor(turn, said, matter)
+
+
+def may_change_the_subject(view: View) -> bool:
+    """A move that has been put to a resident can wait. A price or a question cannot."""
+    return view.matter.kind in AWAITING or not view.matter.binding
+
+
+def step_aside(turn: Turn) -> None:
+    """Nobody overhears the rest of this talk."""
+    assert turn.conversation
+    turn.conversation.listeners = []
 
 
 def _pass_the_floor(turn: Turn, said: Said, matter: Matter) -> None:

@@ -1,7 +1,9 @@
 """The haggle: at most three rounds, settled all at once or not at all."""
 
 from collections.abc import Iterator
+from typing import Self
 
+from engine.rules.society.declared import Declared
 from engine.rules.society.facts import arise
 from engine.rules.society.ledger import payment
 from engine.rules.society.speech import REBUFFED, SETTLED, Speech, speech
@@ -107,8 +109,21 @@ def turn_down(turn: Turn) -> None:
     shift(turn.tick, turn.other, turn.id, "an offer turned down", failed, trust=turn.config.society.rejection_trust)
 
 
+class _Priced(Speech, frozen=True):
+    """A line that names a price. Any price is possible, if a buyer has that much."""
+
+    coins: Sum
+
+    def filled(self, declared: Declared) -> Self:
+        return self.model_copy(update={"coins": declared.sum or self.coins})
+
+    def obstacle(self, view: View) -> str | None:
+        is_buying = getattr(self, "seller", view.matter.seller) != view.id
+        return f"{view.me.name} has not got that much" if is_buying and self.coins > view.me.coins else None
+
+
 @speech
-class Offer(Speech, frozen=True):
+class Offer(_Priced, frozen=True):
     act = "offer"
     verb = "made {to:whom} an offer of {detail}"
     opens = True
@@ -117,7 +132,6 @@ class Offer(Speech, frozen=True):
     weight = 2
 
     item: str
-    coins: Sum
     seller: str
 
     @classmethod
@@ -141,6 +155,14 @@ class Offer(Speech, frozen=True):
                 label = f"offer {name} {view.town.money(coins)} for the {item}"
                 yield Option(label, action, 0.9, _terms(view, item, coins), topic="offer.buy")
 
+    @classmethod
+    def possible(cls, view: View) -> Iterator[Option]:
+        yield from (it for it in cls.options(view) if it.topic == "offer.buy")
+        if not (view.matter.binding or view.in_chat) and view.depth + ROUNDS < view.config.talk.max_depth:
+            for item in sorted(view.me.goods):
+                offer = cls(item=item, coins=view.config.goods.get(item, 1), seller=view.id)
+                yield Option(f"offer to sell {view.other_name} your {item} for <sum>", offer, 0)
+
     def detail(self, view: View) -> str:
         return f"{view.town.money(self.coins)} for the {self.item}"
 
@@ -150,14 +172,12 @@ class Offer(Speech, frozen=True):
 
 
 @speech
-class Counter(Speech, frozen=True):
+class Counter(_Priced, frozen=True):
     """The speech act that answers an offer with another price, `coins`."""
 
     act = "offer"
     verb = "haggled with {to:whom}"
     answers = ("trade",)
-
-    coins: Sum
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
@@ -208,6 +228,9 @@ class AcceptTrade(Speech, frozen=True):
     def obstacle(self, view: View) -> str | None:
         both_can = all(_can_settle(view, party, view.matter.coins) for party in (view.id, view.other))
         return None if both_can else "the deal could no longer be paid for"
+
+    def spends(self, turn: Turn) -> float:
+        return turn.matter.coins if turn.matter.seller != turn.id else 0
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         matter, name = turn.matter, turn.world.name

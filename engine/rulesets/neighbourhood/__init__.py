@@ -1,6 +1,6 @@
 """An everyday town: routines, needs, jobs and bills."""
 
-from engine.rules import register
+from engine.rules.ruleset import register
 
 # Importing a module is what adds its tools to the toolbox.
 from engine.rulesets.neighbourhood import company, food, rest, school, work

@@ -1,6 +1,6 @@
 """What life costs: daily bills, rent, and bad luck."""
 
-from engine.rules.lives import standing
+from engine.rules import standing
 from engine.rules.society.facts import arise, conclude, know
 from engine.rules.society.ledger import payment
 from engine.rules.society.ties import offend

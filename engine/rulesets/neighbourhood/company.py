@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 
+from engine.rules.effect import Effect, Warrant
 from engine.rules.lives import intentions
+from engine.rules.scope import Person, Spot
 from engine.rules.society import encounters
 from engine.rules.tool import Option, Tool
-from engine.rules.view import Turn, View
-from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
+from engine.rules.view import Summons, Turn, View
+from engine.rulesets.neighbourhood.errand import Errand, at, effort, name_of, tool, usual
 from engine.rulesets.neighbourhood.food import Ate
-from engine.state.events import Act
+from engine.state.events import Act, Event
 from engine.state.resident import Activity
 from engine.state.routines import DUTIES
+from engine.state.tick import Tick
 from engine.state.world import Channel
 
-LONGEST_OUTING_MINUTES = 105
+LONGEST_OUTING_MINUTES, A_VISIT_MINUTES = 105, 60
 HOURS_BEFORE_LEAVING_WORK = 4
 WITH_THE_ONE_WHO_MATTERS = 0.6
 """Even the unreliable keep an appointment that an ambition hangs on."""
@@ -68,6 +71,30 @@ class Go(Errand, frozen=True):
 
     def go_on(self, view: View, hours: float) -> None:
         view.me.change(mood=4 * hours)
+
+
+class GoTo(Effect, frozen=True):
+    """Somebody sets off for a place in the town, and stays there a while."""
+
+    binds = ("who",)
+
+    who: Person
+    place: Spot
+
+    def hindrance(self, tick: Tick) -> str | None:
+        view, place = View(tick, self.who), tick.town.map.places[self.place]
+        if view.me.journey or view.me.asleep or not view.me.home:
+            return f"{view.me.name} could not set out just then"
+        if place.id == view.me.place:
+            return f"{view.me.name} was there already"
+        return None if view.is_open(place, view.ticks_to(place)) else f"{name_of(view, place)} was shut"
+
+    def apply(self, warrant: Warrant) -> None:
+        cause = warrant.cause.id if isinstance(warrant.cause, Event) else warrant.cause or warrant.tick.world.last_event
+        turn = Turn(warrant.tick, Summons(self.who, "act", "", cause), "", "habit")
+        pastime = turn.town.map.places[self.place].pastime or "pass the time"
+        Go(place=self.place, minutes=A_VISIT_MINUTES, pastime=pastime).apply(turn)
+        turn.me.trigger, turn.me.trigger_event = "", None
 
 
 @tool

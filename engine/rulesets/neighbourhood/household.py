@@ -2,8 +2,8 @@
 
 from math import inf
 
-from engine.rules.lives import standing
-from engine.rules.lives.effect import Warrant, enact
+from engine.rules import standing
+from engine.rules.action import Action, perform
 from engine.rules.lives.effects.public import Want
 from engine.rules.society.ledger import payment
 from engine.rules.society.ties import shift
@@ -43,7 +43,7 @@ def kindle(tick: Tick) -> None:
         if one and other and standing.may_love(tick.town, one, other):
             shift(tick, one, other, crush.over, None, trust=0.2, warmth=0.5)
             if not any(tick.town.find(aim.other) == other for aim in tick.town.souls[one].front.ambitions):
-                enact(Warrant(tick), [Want(who=one, kind="win_heart", other=other)])
+                perform(tick, Action([Want(who=one, kind="win_heart", other=other)]))
 
 
 def providers(view: View) -> list[str]:

@@ -4,7 +4,7 @@ from random import Random
 
 from engine.rules.lives.outside import impose
 from engine.rules.lives.repertoire import repertoire_of
-from engine.rules.lives.scope import Scope
+from engine.rules.scope import Scope
 from engine.rules.society.facts import arise, know
 from engine.rules.society.ledger import payment
 from engine.rules.society.ties import offend, shift

@@ -12,17 +12,18 @@ from engine.rules.lives import (
     dilemmas,
     intentions,
     newcomers,
+    offers,
     portrait,
     weathering,
     wishes,
 )
 from engine.rules.lives.repertoire import repertoire_of
-from engine.rules.outcome import APPLIED, Outcome
+from engine.rules.outcome import Outcome
 from engine.rules.ruleset import Ruleset
 from engine.rules.society import encounters, facts, promises, rumours, ties
 from engine.rules.society.opening import set_the_scene
 from engine.rules.society.speech import speak, speech
-from engine.rules.tool import Decided, Option, Thwarted
+from engine.rules.tool import Option, Thwarted, decide
 from engine.rules.view import Summons, Turn, View
 from engine.rulesets.neighbourhood import bills, household, incidents, needs
 from engine.rulesets.neighbourhood.errand import CarryOn, move_on, tool
@@ -71,6 +72,7 @@ class Neighbourhood(Ruleset):
         encounters.earn_lines(tick)
         weathering.lift_holds(tick)
         if tick.world.now.minute < tick.world.clock.tick_minutes:
+            offers.let_lapse(tick)
             facts.let_old_news_fade(tick)
             ties.let_old_grudges_go(tick)
             weathering.weather(tick)
@@ -106,19 +108,14 @@ class Neighbourhood(Ruleset):
         return portrait.goal_lines(world, resident)
 
     def resolve(self, turn: Turn, option: Option) -> Outcome:
-        action = option.action
         if turn.task:
-            return speak(turn, action)
-        obstacle = action.obstacle(turn)
-        decided = Decided(actor=turn.id, tool=action.name, choice=option.label, thought=turn.words, by=turn.by)
-        turn.cause = turn.record(decided).id
+            return speak(turn, option.action, option.besides)
         if not turn.me.journey:
             turn.me.trigger, turn.me.trigger_event = "", None
-        if obstacle:
-            turn.record(Thwarted(actor=turn.id, why=obstacle))
-            return Outcome.thwarted(obstacle)
-        action.apply(turn)
-        return APPLIED
+        outcome = decide(turn, option)
+        if not outcome.applied:
+            turn.record(Thwarted(actor=turn.id, why=outcome.why))
+        return outcome
 
     def _deciding(self, tick: Tick) -> Iterator[Summons]:
         """Nobody walks off in the middle of a talk."""

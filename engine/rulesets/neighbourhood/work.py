@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.rules.lives import standing
+from engine.rules import standing
 from engine.rules.tool import Option
 from engine.rules.view import View
 from engine.rulesets.neighbourhood import takings

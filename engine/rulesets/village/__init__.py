@@ -1,6 +1,6 @@
 """A race to a hundred coins, in turns, in which villagers can die."""
 
-from engine.rules import register
+from engine.rules.ruleset import register
 
 # Importing a module is what adds its moves and lines to the toolboxes.
 from engine.rulesets.village import crime, dealing, haggle, labour, petitions

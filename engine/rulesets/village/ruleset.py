@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from engine.rules.outcome import APPLIED, Outcome
+from engine.rules.outcome import Outcome
 from engine.rules.ruleset import Measures, Ruleset
 from engine.rules.society import encounters, ties
 from engine.rules.society.speech import speak
 from engine.rules.society.trade import HaggleFailed
-from engine.rules.tool import Decided, Option
+from engine.rules.tool import Decided, Option, decide
 from engine.rules.view import Summons, Turn, View
 from engine.rulesets.village import body, census, labour, measures, numbers, petitions, score
 from engine.rulesets.village.game import game_of, living, phase_of
@@ -84,15 +84,7 @@ class Village(Ruleset):
         return (remark if view.task else move).options(view)
 
     def resolve(self, turn: Turn, option: Option) -> Outcome:
-        """A villager moves alone, so nothing has changed since the menu was made."""
-        action = option.action
-        if turn.task:
-            return speak(turn, action)
-        assert isinstance(action, Move)
-        decided = Decided(actor=turn.id, tool=action.name, choice=option.label, thought=turn.words, by=turn.by)
-        turn.cause = turn.record(decided).id
-        action.apply(turn)
-        return APPLIED
+        return speak(turn, option.action) if turn.task else decide(turn, option)
 
 
 def _dawn(tick: Tick) -> None:

@@ -66,7 +66,7 @@ class Share(Post, frozen=True):
         return self.claim
 
     def follow(self, turn: Turn, said: Said) -> Matter:
-        spread(turn, said, turn.world.facts[self.fact], self.claim)
+        spread(turn.tick, turn.id, said, turn.world.facts[self.fact], self.claim)
         return Matter(kind="news", fact=self.fact)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from engine.mind.answers import Invalid
-from engine.rules.lives.standing import may_love
+from engine.rules.standing import may_love
 from engine.rules.view import View
 from engine.store.search_terms import terms_found, terms_of, words_of
 

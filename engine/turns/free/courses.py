@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.mind.answers import Answer, Form, fields_of
+from engine.mind.answers import Answer, Form
 from engine.mind.context import Context
-from engine.rules.lives.at_will import HAVE_A_WORD
+from engine.mind.forms import ReplyForm, phrase
 from engine.rules.lives.deeds import SomethingElse
 from engine.rules.lives.intentions import PEOPLE_IN_MIND, Intend
+from engine.rules.society.smalltalk import HAVE_A_WORD
 from engine.rules.tool import Option
 from engine.rules.view import View
-from engine.state.records import Reply
-from engine.turns.free.fields import TEXT, deed_in
-from engine.turns.free.referee import SOMETHING_ELSE, Hearing, Proposal
+from engine.turns.free.referee import DEED_CHARACTERS, SOMETHING_ELSE, Hearing, Proposal
+from engine.turns.intent import Intent
 
 MOST_WITH_A_PERSON = 14
 """Any other can be made in the talk itself."""
@@ -38,31 +38,25 @@ def widened(view: View, shortlist: list[Option], legal: list[Option]) -> list[Op
 
 
 @dataclass(frozen=True)
-class WithADeed:
+class WithADeed(ReplyForm):
     """Adds a "deed" to a form. It is read if `SOMETHING_ELSE`, at `position` in the menu, was chosen."""
 
-    form: Form
+    form: ReplyForm
     position: int
     hearing: Hearing
     prompt: str
+    max_tokens = 480
 
     @classmethod
     def over(cls, form: Form, menu: list[Option], view: View, context: Context) -> "WithADeed":
+        assert isinstance(form, ReplyForm)
         position = [option.label for option in menu].index(SOMETHING_ELSE)
         return cls(form, position, Hearing.of(view), f"{context.system}\n{context.user}")
 
-    @property
-    def max_tokens(self) -> int:
-        return self.form.max_tokens + 80
+    def fields(self) -> dict[str, Any]:
+        return {**self.form.fields(), "deed": phrase(DEED_CHARACTERS)}
 
-    def schema(self) -> dict[str, Any]:
-        schema = self.form.schema()
-        return schema | {"properties": schema["properties"] | {"deed": TEXT}, "required": [*schema["required"], "deed"]}
-
-    def read(self, reply: Reply) -> Answer:
-        answer = self.form.read(reply)
-        if self.position not in (answer.choice, *dict(answer.details.get("plan", ()))):
-            return answer
-        proposal = Proposal.checked(deed_in(fields_of(reply)), self.hearing, self.prompt)
-        named = self.hearing.bounds.named_in(proposal.deed)
-        return replace(answer, details={**answer.details, "deed": proposal}, concerns=(*answer.concerns, *named))
+    def answer(self, given: Any) -> Answer:
+        answer = self.form.answer(given)
+        chosen = dict(answer.plan) if isinstance(answer, Intent) else [answer.choice]
+        return Proposal.of(answer, given.deed, self.hearing, self.prompt) if self.position in chosen else answer

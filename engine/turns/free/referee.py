@@ -1,110 +1,137 @@
-"""The referee: a call of its own, outside the lock, that turns a deed into bounded effects or says why it failed."""
+"""The referee is a call of its own, outside the lock. It gives a deed its effects, or says why the deed fails."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.mind.answers import Answer, Invalid, fields_of, object_schema, one_of, pick, prose, text_schema
+from engine.mind.answers import Answer, Invalid
+from engine.mind.forms import FLAG, ReplyForm, checked, none_or, one_of, or_nothing, prose
 from engine.mind.kinds import Ask, Decision, Node, TurnKind
 from engine.mind.templates import render
+from engine.rules.effect import catalogue
+from engine.rules.formulas import Fault, Reader, statements
 from engine.rules.lives import deeds, portrait
-from engine.rules.lives.deeds import CONSEQUENCES, Ruling
+from engine.rules.lives.repertoire import Names, repertoire_of
+from engine.rules.lives.rulings import Ruling
 from engine.rules.outcome import Outcome
+from engine.rules.society import encounters
 from engine.rules.view import Turn, View
-from engine.state.records import Reply
+from engine.text import one_line
 from engine.turns.free.bounds import Bounds
-from engine.turns.free.fields import NONE, NUMBER, amount, optional
+from engine.turns.intent import Intent
 
 SOMETHING_ELSE = "do something else: <deed>"
-ACCOUNT_CHARACTERS = 160
-VERDICTS = ("fails", "happens")
+DEED_CHARACTERS, ACCOUNT_CHARACTERS = 200, 160
+MOST_EFFECTS, MOST_PEOPLE, MOST_PLACES = 4, 24, 30
+VERDICTS = ("fails", "happens", "needs their yes")
 
 
 @dataclass(frozen=True)
 class Hearing:
-    """All that the referee may be told besides the deed: what anyone could see of the doer, and their means."""
+    """All that the referee may be told besides the deed. It is gathered while the world is frozen.
 
-    name: str
+    `doer` is every way to begin an account, the longest first. `people` are those whom a deed may concern, by name.
+    """
+
+    doer: tuple[str, ...]
+    people: Mapping[str, str]
+    names: Names
     bounds: Bounds
     rules: str
     setting: str
 
     @classmethod
     def of(cls, view: View) -> "Hearing":
-        circumstances = portrait.circumstances(view.world, view.town, view.id)
-        setting = render("referee_setting.j2", view=view, circumstances=circumstances)
-        return cls(view.me.name, Bounds.of(view), render("referee_rules.j2", config=view.config), setting)
+        world, repertoire, name = view.world, repertoire_of(view.town), view.me.name
+        near = dict.fromkeys([view.other, *view.company, *view.me.ties, *world.residents])
+        people = {world.name(who): who for who in [it for it in near if it in world.residents][: MOST_PEOPLE + 1]}
+        people.pop(world.name(view.id), None)
+        life, places = portrait.circumstances(world, view.town, view.id), list(view.town.map.places)[:MOST_PLACES]
+        setting = render("referee_setting.j2", view=view, circumstances=life, people=people, places=places)
+        rules = render("referee_rules.j2", config=view.config, effects=catalogue(), kinds=repertoire.kinds)
+        doer = sorted({name, world.name(view.id), *name.split()}, key=lambda it: (-len(it), it))
+        return cls(tuple(doer), people, repertoire.names, Bounds.of(view), rules, setting)
 
 
 @dataclass(frozen=True)
-class Proposal:
-    """A deed that awaits its ruling. It goes in an answer's `details`, under "deed"."""
+class Proposal(Intent):
+    """An answer that holds a `deed`. The referee's node gives it its `ruling`."""
+
+    deed: str = ""
+    hearing: Hearing | None = None
+    ruling: Ruling | None = None
+
+    @classmethod
+    def of(cls, answer: Answer, deed: str, hearing: Hearing, prompt: str) -> "Proposal":
+        if not deed:
+            raise Invalid('"deed" did not say what you do')
+        hearing.bounds.check_deed(deed, prompt)
+        proposal = cls(**vars(answer), deed=deed, hearing=hearing)
+        return replace(proposal, concerns=(*answer.concerns, *hearing.bounds.named_in(deed)))
+
+
+@dataclass(frozen=True)
+class Verdict(Answer):
+    ruling: Ruling | None = None
+
+
+@dataclass(frozen=True)
+class VerdictForm(ReplyForm):
+    """The effects come before the account, so that it tells only what they do. The deed gives any `secret` away."""
 
     deed: str
     hearing: Hearing
+    secret: int | None
+    max_tokens = 400
 
-    @classmethod
-    def checked(cls, deed: str, hearing: Hearing, prompt: str) -> "Proposal":
-        hearing.bounds.check_deed(deed, prompt)
-        return cls(deed, hearing)
+    def fields(self) -> dict[str, Any]:
+        return {
+            **{"romantic": FLAG, "verdict": one_of({it: it for it in VERDICTS}), "whom": none_or(self.hearing.people)},
+            **{"effects": checked(self._effects, type="string"), "account": prose(ACCOUNT_CHARACTERS)},
+            **{"own_account": prose(ACCOUNT_CHARACTERS, or_nothing), "in_public": FLAG},
+        }
 
+    def _effects(self, value: object, name: str) -> tuple[str, ...]:
+        written = "; ".join(map(str, value)) if isinstance(value, list) else str(value or "")
+        reader = Reader(["actor", "other", *["fact"] * (self.secret is not None)], self.hearing.names)
+        try:
+            sources = [] if one_line(written).casefold() in ("", "none") else statements(written)
+            for source in sources:
+                reader.effect(source)
+        except (Fault, RecursionError) as fault:
+            raise Invalid(f'in "{name}", {str(fault).rstrip(".")}') from fault
+        if len(sources) > MOST_EFFECTS:
+            raise Invalid(f'"{name}" had more than {MOST_EFFECTS}')
+        return tuple(sources)
 
-@dataclass(frozen=True)
-class VerdictForm:
-    proposal: Proposal
-    max_tokens = 250
-
-    @property
-    def people(self) -> dict[str, str]:
-        """By name: only the listener and those whom the deed names can be affected."""
-        bounds = self.proposal.hearing.bounds
-        involved = filter(None, [bounds.listener, *bounds.named_in(self.proposal.deed)])
-        return {bounds.names[who].title(): who for who in involved}
-
-    def schema(self) -> dict[str, Any]:
-        effect, flag = one_of([NONE, *CONSEQUENCES]), {"type": "boolean"}
-        fields = {"romantic": flag, "verdict": one_of(VERDICTS), "account": text_schema(ACCOUNT_CHARACTERS)}
-        fields |= {"effect": effect, "second_effect": effect, "whom": one_of([NONE, *self.people])}
-        return object_schema(fields | {"coins": NUMBER, "in_public": flag})
-
-    def read(self, reply: Reply) -> Answer:
-        fields, deed, hearing = fields_of(reply), self.proposal.deed, self.proposal.hearing
-        account, bounds = prose(fields.get("account"), "account", ACCOUNT_CHARACTERS), hearing.bounds
-        bounds.check_words(account, deed)
-        position = optional(fields, "whom", list(self.people))
-        whom = "" if position is None else list(self.people.values())[position]
-        if fields.get("romantic") is not False and not bounds.allows_romance(f"{deed} {account}", whom):
-            return _answer(Ruling(deed, False, "a romantic deed can only be between adults who are not kin"))
-        if not pick(fields, "verdict", VERDICTS):
-            return _answer(Ruling(deed, False, account))
-        if not account.casefold().startswith(f"{hearing.name.casefold()} ") or bounds.decides_for_another(account):
-            raise Invalid(f'"account" must start with "{hearing.name}", and tell only what {hearing.name} did')
-        picked = (optional(fields, name, CONSEQUENCES) for name in ("effect", "second_effect"))
-        ruling = Ruling(
-            proposal=deed,
-            happens=True,
-            account=account[len(hearing.name) :].strip(),
-            consequences=tuple(dict.fromkeys(CONSEQUENCES[at] for at in picked if at is not None)),
-            whom=whom,
-            coins=amount(fields, "coins"),
-            in_public=fields.get("in_public") is True,
-            secret=bounds.tells(account) or bounds.tells(deed),
-        )
-        return _answer(ruling)
-
-
-def _answer(ruling: Ruling) -> Answer:
-    return Answer(ruling.account, details={"ruling": ruling})
+    def answer(self, given: Any) -> Answer:
+        bounds, account, whom = self.hearing.bounds, given.account, given.whom or ""
+        bounds.check_words(f"{account} {given.own_account}", f"{self.deed}\n{self.hearing.setting}")
+        if given.romantic and not bounds.allows_romance(f"{self.deed} {account}", whom):
+            return Verdict("", ruling=Ruling(self.deed, False, "that is only for two adults who are not kin"))
+        if given.verdict == "fails":
+            return Verdict(account, ruling=Ruling(self.deed, False, account))
+        opening = re.match(f"(?:{'|'.join(map(re.escape, self.hearing.doer))}) ", account, re.IGNORECASE)
+        if not (opening and given.own_account) or bounds.decides_for_another(account):
+            doer = self.hearing.doer[0]
+            raise Invalid(f'"account" must start with "{doer}", and both accounts must tell only what {doer} did')
+        secret = bounds.tells(account) or self.secret
+        told = (account[opening.end() :], given.own_account)
+        is_asked = given.verdict != "happens"
+        ruling = Ruling(self.deed, True, *told, given.effects, whom, is_asked, given.in_public, secret)
+        return Verdict(account, concerns=(whom,), ruling=ruling)
 
 
 async def _rule(decision: Decision, ask: Ask) -> None:
-    proposal: Proposal = decision.answer.details["deed"]
-    form, hearing = VerdictForm(proposal), proposal.hearing
-    question = render("referee.j2", name=hearing.name, deed=proposal.deed)
+    proposal = decision.answer
+    assert isinstance(proposal, Proposal) and proposal.hearing
+    hearing, deed = proposal.hearing, proposal.deed
+    secret = hearing.bounds.tells(deed) or (proposal.declared.fact if proposal.declared else None)
+    question = render("referee.j2", name=hearing.doer[0], deed=deed, has_a_fact=secret is not None)
     sections = {"rules": hearing.rules, "moment": hearing.setting, "question": question}
-    verdict = await ask(replace(decision.question.context, sections=sections), form)
-    ruling = verdict.details["ruling"] if verdict else Ruling(proposal.deed, False, "the referee gave no verdict")
-    decision.answer = replace(decision.answer, details={**decision.answer.details, "ruling": ruling})
+    verdict = await ask(replace(decision.question.context, sections=sections), VerdictForm(deed, hearing, secret))
+    decision.answer = replace(proposal, ruling=verdict.ruling if isinstance(verdict, Verdict) else Ruling(deed, False))
 
 
 class Refereed(TurnKind):
@@ -114,12 +141,19 @@ class Refereed(TurnKind):
         return {"referee": _rule}
 
     def needs_nodes(self, decision: Decision) -> bool:
-        return "deed" in decision.answer.details
+        return isinstance(decision.answer, Proposal)
 
 
-def with_the_deed(turn: Turn, decision: Decision, outcome: Outcome) -> Outcome:
-    """Carries out any ruling, once the rest of the turn has been."""
-    ruling = decision.answer.details.get("ruling")
-    if ruling and outcome.applied and (obstacle := deeds.carry_out(turn, ruling)):
-        return Outcome(True, f"but the deed failed: {obstacle}")
+def deed_of(turn: Turn, decision: Decision) -> deeds.Deed | None:
+    """The deed in a decision, as the rules find it now. The referee's call is charged to the day's lines."""
+    if not (isinstance(decision.answer, Proposal) and decision.answer.ruling):
+        return None
+    encounters.charge_a_call(turn.tick)
+    return deeds.weigh(turn, decision.answer.ruling)
+
+
+def with_the_deed(turn: Turn, deed: deeds.Deed | None, outcome: Outcome) -> Outcome:
+    """Carries out any deed, once the rest of the turn has been."""
+    if deed and outcome.applied and (why := deeds.carry_out(turn, deed)):
+        return Outcome(True, f"but the deed failed: {why}")
     return outcome

@@ -1,22 +1,23 @@
 """Effects on ties and bonds."""
 
 from collections.abc import Collection
+from typing import Self
 
-from engine.rules.lives import standing
+from engine.rules import standing
+from engine.rules.effect import Effect, Warrant
 from engine.rules.lives.changes import Bonded, Parted, announce
-from engine.rules.lives.effect import Effect, Warrant
-from engine.rules.lives.scope import Person
+from engine.rules.scope import Person
 from engine.rules.society import quarrels, ties
 from engine.state.events import Act
 from engine.state.lives import BondKind
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 
-LARGEST_SHIFT = 0.5
+LARGEST_SHIFT, LARGEST_IN_A_DEED = 0.5, 0.2
 
 
-def _bounded(change: float) -> float:
-    return max(-LARGEST_SHIFT, min(LARGEST_SHIFT, change))
+def _bounded(change: float, limit: float = LARGEST_SHIFT) -> float:
+    return max(-limit, min(limit, change))
 
 
 class MoodShifted(Act):
@@ -31,20 +32,32 @@ class MoodShifted(Act):
         world.residents[self.actor].change(mood=self.mood)
 
 
-class Cheer(Effect, frozen=True):
-    """Moves their mood, up or down, by points out of 100."""
+class _Feeling(Effect, frozen=True):
+    """A deed moves only those who see it, and only a little."""
 
     who: Person
+
+    def overreach(self, warrant: Warrant) -> str | None:
+        is_there = self.who in (*warrant.present, *(warrant.consenting or ()))
+        return None if is_there else f"{warrant.tick.world.name(self.who)} was not there"
+
+    def within_a_deed(self) -> Self:
+        limits = {"mood": 100 * LARGEST_IN_A_DEED, **dict.fromkeys(("warmth", "trust", "hurt"), LARGEST_IN_A_DEED)}
+        return self.model_copy(update={key: _bounded(it, limits[key]) for key, it in self if key in limits})
+
+
+class Cheer(_Feeling, frozen=True):
+    """Moves a mood up or down, by at most 50 points out of 100."""
+
     mood: float
 
     def apply(self, warrant: Warrant) -> None:
         warrant.tick.record(MoodShifted(actor=self.who, mood=100 * _bounded(self.mood / 100)), warrant.cause)
 
 
-class Shift(Effect, frozen=True):
-    """`why` finishes "thought better of them after"."""
+class Shift(_Feeling, frozen=True):
+    """One thinks better or worse of another, by at most 0.5. `why` is a few words, such as "the flowers"."""
 
-    who: Person
     toward: Person
     why: str
     warmth: float = 0
@@ -55,10 +68,9 @@ class Shift(Effect, frozen=True):
         ties.shift(warrant.tick, self.who, self.toward, self.why, warrant.cause, trust=trust, warmth=warmth)
 
 
-class Oblige(Effect, frozen=True):
-    """They are grateful for something that they will remember by name."""
+class Oblige(_Feeling, frozen=True):
+    """One is grateful to another for a good turn, and remembers it."""
 
-    who: Person
     toward: Person
     over: str
     warmth: float = 0.15
@@ -67,10 +79,9 @@ class Oblige(Effect, frozen=True):
         ties.oblige(warrant.tick, self.who, self.toward, self.over, warrant.cause, _bounded(self.warmth))
 
 
-class Offend(Effect, frozen=True):
-    """They hold a grudge `over` something."""
+class Offend(_Feeling, frozen=True):
+    """One holds a grudge against another. A `hurt` of 0.15 or more counts towards a feud."""
 
-    who: Person
     toward: Person
     over: str
     hurt: float = 0.2
@@ -80,7 +91,7 @@ class Offend(Effect, frozen=True):
 
 
 class AirGrudge(Effect, frozen=True):
-    """The other now knows what is held against them."""
+    """One tells another what they hold against them."""
 
     binds = ("who",)
 
@@ -94,11 +105,16 @@ class AirGrudge(Effect, frozen=True):
 
 
 class Quarrel(Effect, frozen=True):
+    """One starts a quarrel with another."""
+
     binds = ("one",)
 
     one: Person
     another: Person
     over: str
+
+    def overreach(self, warrant: Warrant) -> str | None:
+        return None if self.another in warrant.present else f"{warrant.tick.world.name(self.another)} was not there"
 
     def apply(self, warrant: Warrant) -> None:
         quarrels.quarrel(warrant.tick, self.one, self.another, self.over, warrant.cause)
@@ -119,7 +135,7 @@ class Reconcile(Effect, frozen=True):
 
 
 class Bond(Effect, frozen=True):
-    """It replaces any bond between them. A feud needs only one to begin it."""
+    """Two people become friends, a couple or spouses, in place of any other bond. A feud needs only one of them."""
 
     one: Person
     another: Person
@@ -144,7 +160,7 @@ class Bond(Effect, frozen=True):
 
 
 class EndBond(Effect, frozen=True):
-    """Either may end it alone."""
+    """Ends a friendship, a couple, a marriage or a feud. Either side may do it alone."""
 
     binds = ("who",)
 

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from typing import Literal
 
-from engine.rules.lives import changes, standing
+from engine.rules import standing
+from engine.rules.effect import Effect, Warrant
+from engine.rules.lives import changes
 from engine.rules.lives.changes import announce
-from engine.rules.lives.effect import Effect, Warrant
-from engine.rules.lives.scope import OUTSIDE, Person, Spot
+from engine.rules.scope import OUTSIDE, Person, Spot
 from engine.state.events import Act, Event
 from engine.state.sums import Sum
 from engine.state.tick import Tick
@@ -47,7 +48,7 @@ def _owners_wage(tick: Tick, place: str) -> float:
 
 
 class Hire(Effect, frozen=True):
-    """It replaces any job that they have. With no `wage`, the place's usual one."""
+    """Somebody starts a job, in place of any other, at the usual `wage` an hour unless one is given."""
 
     binds = ("who",)
 
@@ -65,8 +66,13 @@ class Hire(Effect, frozen=True):
         if not standing.may_work_at(tick.town, self.who, self.place):
             return "only adults work in a bar"
         if tick.world.residents[self.who].job == self.place:
-            return "they work there already"
+            return f"{tick.world.name(self.who)} works there already"
         return None if standing.has_vacancy(tick.world, tick.town, self.place) else "there is no vacancy"
+
+    def overreach(self, warrant: Warrant) -> str | None:
+        has_a_boss = set(warrant.tick.world.owners(self.place)) - {self.who}
+        is_usual = self.wage <= standing.going_wage(warrant.tick.town, self.place)
+        return None if has_a_boss or is_usual else "the job does not pay that much"
 
     def apply(self, warrant: Warrant) -> None:
         tick, wage = warrant.tick, max(0, self.wage) or standing.going_wage(warrant.tick.town, self.place)
@@ -75,6 +81,8 @@ class Hire(Effect, frozen=True):
 
 
 class SetWage(Effect, frozen=True):
+    """An employer changes a worker's pay for an hour."""
+
     who: Person
     wage: Sum
 
@@ -82,7 +90,8 @@ class SetWage(Effect, frozen=True):
         return _speaks_for(tick, tick.world.residents[self.who].job, set(consenting) - {self.who})
 
     def hindrance(self, tick: Tick) -> str | None:
-        return None if tick.world.residents[self.who].job and self.wage >= 0 else "there is no such wage to set"
+        has_one = tick.world.residents[self.who].job and self.wage >= 0
+        return None if has_one else f"{tick.world.name(self.who)} is on nobody's payroll"
 
     def apply(self, warrant: Warrant) -> None:
         was = warrant.tick.world.residents[self.who].wage
@@ -90,7 +99,7 @@ class SetWage(Effect, frozen=True):
 
 
 class LeaveJob(Effect, frozen=True):
-    """The worker or the owner may end it alone."""
+    """A job ends. The worker or the owner may end it alone."""
 
     who: Person
     how: Literal["resigned", "dismissed", "lost"] = "lost"
@@ -99,8 +108,10 @@ class LeaveJob(Effect, frozen=True):
         return self.who in consenting or _speaks_for(tick, tick.world.residents[self.who].job, consenting)
 
     def hindrance(self, tick: Tick) -> str | None:
-        job = tick.world.residents[self.who].job
-        return "they have no job" if job is None else "it is their own" if self.who in tick.world.owners(job) else None
+        job, name = tick.world.residents[self.who].job, tick.world.name(self.who)
+        if job is None:
+            return f"{name} is on nobody's payroll"
+        return f"{name} owns the place" if self.who in tick.world.owners(job) else None
 
     def apply(self, warrant: Warrant) -> None:
         world = warrant.tick.world
@@ -110,7 +121,7 @@ class LeaveJob(Effect, frozen=True):
 
 
 class MoveHome(Effect, frozen=True):
-    """To a free bed, or into the household of a `host` who lives there. Their children come too."""
+    """Somebody moves to a free bed, or into the household of a `host` who lives there. Their children come too."""
 
     binds = brings_together = ("who", "host")
     may_be_outside = ("host",)
@@ -122,11 +133,11 @@ class MoveHome(Effect, frozen=True):
     def hindrance(self, tick: Tick) -> str | None:
         world = tick.world
         if self.host:
-            elsewhere = world.residents[self.host].home != self.place
+            host, elsewhere = world.name(self.host), world.residents[self.host].home != self.place
             together = self.who in standing.household(world, self.host)
-            return "the host lives elsewhere" if elsewhere else "they live together already" if together else None
+            return f"{host} lives elsewhere" if elsewhere else "they live together already" if together else None
         if world.residents[self.who].home == self.place:
-            return "they live there already"
+            return f"{world.name(self.who)} lives there already"
         return None if standing.has_bed(world, tick.town, self.place) else "there is no bed free"
 
     def apply(self, warrant: Warrant) -> None:
@@ -152,12 +163,15 @@ class Transfer(Effect, frozen=True):
     def hindrance(self, tick: Tick) -> str | None:
         owners = tick.world.owners(self.place)
         if self.giver not in owners if self.giver else bool(owners):
-            return "it is not theirs to give"
+            return f"it is not {tick.world.name(self.giver)}'s to give" if self.giver else "it has an owner"
         if self.receiver and tick.town.souls[self.receiver].is_child:
             return "a child owns no business"
         if not (self.giver and self.receiver) and (self.partners or self.giver == self.receiver):
             return "it takes two"
         return "they are partners already" if self.partners and self.receiver in owners else None
+
+    def overreach(self, warrant: Warrant) -> str | None:
+        return None if self.giver else "it is not to be had for nothing"
 
     def apply(self, warrant: Warrant) -> None:
         kept = [who for who in warrant.tick.world.owners(self.place) if self.partners or who != self.giver]
@@ -184,7 +198,7 @@ def hand_over(tick: Tick, place: str, owners: list[str], giver: str, receiver: s
 
 
 class Close(Effect, frozen=True):
-    """Until it is opened again. Everyone who worked there is out of a job."""
+    """A business shuts until it is opened again. Everyone who worked there is out of a job."""
 
     place: Spot
 
@@ -206,7 +220,7 @@ class Close(Effect, frozen=True):
 
 
 class Open(Effect, frozen=True):
-    """Its first owner, if it has one, goes back to work there."""
+    """A business that was shut opens again, and its owner goes back to work there."""
 
     place: Spot
 

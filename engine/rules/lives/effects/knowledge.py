@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from typing import Literal
 
-from engine.rules.lives.effect import Effect, Warrant
-from engine.rules.lives.scope import FactId, Person
+from engine.rules.effect import Effect, Warrant
+from engine.rules.scope import FactId, Person
 from engine.rules.society import facts, rumours
-from engine.state.events import Act
+from engine.state.events import Act, Event
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 
@@ -30,13 +30,19 @@ class ChangedMind(Act):
 
 
 class MakeFact(Effect, frozen=True):
-    """Something to tell, known at first to its subject and to those who were there."""
+    """Something to talk about, known at first to its subject and to those who were there. `text` is a whole sentence.
+
+    A quarrel over its telling names its `topic`.
+    """
 
     about: Person
     text: str
     kind: Literal["secret", "incident", "news"] = "incident"
     lasting: bool = False
     topic: str = ""
+
+    def overreach(self, warrant: Warrant) -> str | None:
+        return None if self.about in (warrant.consenting or ()) else "saying so did not make it true"
 
     def apply(self, warrant: Warrant) -> None:
         knowers = [self.about, *warrant.present]
@@ -53,7 +59,7 @@ class MakeFact(Effect, frozen=True):
 
 
 class Learn(Effect, frozen=True):
-    """They find it out by themselves."""
+    """Somebody finds a fact out by themselves."""
 
     binds = ("who",)
 
@@ -73,8 +79,27 @@ class _OnAFact(Effect, frozen=True):
         return any(self.fact in tick.world.residents[who].beliefs for who in consenting)
 
 
+class Reveal(Effect, frozen=True):
+    """Somebody lets a fact that they know out to those who are present."""
+
+    binds = ("who",)
+
+    who: Person
+    fact: FactId
+
+    def hindrance(self, tick: Tick) -> str | None:
+        is_known = self.fact in tick.world.residents[self.who].beliefs
+        return None if is_known else f"{tick.world.name(self.who)} knows nothing of it"
+
+    def apply(self, warrant: Warrant) -> None:
+        world = warrant.tick.world
+        if isinstance(told := warrant.cause, Event):
+            claim = world.residents[self.who].beliefs[self.fact].claim
+            rumours.spread(warrant.tick, self.who, told, world.facts[self.fact], claim)
+
+
 class Publish(_OnAFact, frozen=True):
-    """Everybody learns it."""
+    """The whole town learns a fact."""
 
     def hindrance(self, tick: Tick) -> str | None:
         return "everybody knows already" if tick.world.facts[self.fact].common else None
@@ -95,7 +120,7 @@ class EndFact(_OnAFact, frozen=True):
 
 
 class Hush(Effect, frozen=True):
-    """They give their word to keep it quiet, and the reliable keep it."""
+    """Somebody swears to keep a fact quiet. The reliable keep their word."""
 
     binds = ("who",)
 
@@ -108,10 +133,13 @@ class Hush(Effect, frozen=True):
 
 
 class Doubt(Effect, frozen=True):
-    """They stop believing it: for certain if it is a lie, and else as far as they trust its subject."""
+    """Somebody may stop believing a fact: for certain if it is a lie, and else as far as they trust its subject."""
 
     who: Person
     fact: FactId
+
+    def overreach(self, warrant: Warrant) -> str | None:
+        return None if self.who in warrant.present else f"{warrant.tick.world.name(self.who)} was not there"
 
     def apply(self, warrant: Warrant) -> None:
         tick = warrant.tick

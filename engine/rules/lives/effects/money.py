@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from engine.rules.lives.effect import Effect, Warrant, in_days
-from engine.rules.lives.scope import Person, Spot
+from engine.rules.effect import Effect, Warrant, in_days
+from engine.rules.scope import OUTSIDE, Person, Spot
 from engine.rules.society import debts
 from engine.rules.society.ledger import payment
 from engine.rules.society.promises import Promised
@@ -12,10 +12,22 @@ from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 
+A_DEALER_PAYS = 0.8
+
 
 class Gave(Between):
     sentence = "{actor:who} gave {to:whom} {coins:money}"
     weight = 6
+    diary = False
+
+    coins: Sum
+
+
+class PaidTowards(Between):
+    """The ledger's own entry is in nobody's day, and the line need not have named the sum."""
+
+    sentence = "{actor:who} paid {to:whom} {coins:money} towards the debt"
+    weight = 5
     diary = False
 
     coins: Sum
@@ -47,7 +59,7 @@ def _lacks(tick: Tick, payer: str, coins: float) -> str | None:
 
 
 class Pay(Effect, frozen=True):
-    """Coins change hands. Between residents, and with no reason, it is a gift."""
+    """Coins change hands. To spend them is to pay `outside`. Between residents, and with no reason, it is a gift."""
 
     binds = ("payer",)
     may_be_outside = ("payer", "payee")
@@ -59,6 +71,9 @@ class Pay(Effect, frozen=True):
 
     def hindrance(self, tick: Tick) -> str | None:
         return _lacks(tick, self.payer, self.coins) if self.payer or self.payee else "nobody in the town is in it"
+
+    def overreach(self, warrant: Warrant) -> str | None:
+        return None if self.payer else "nobody would pay for that"
 
     def apply(self, warrant: Warrant) -> None:
         tick, cause, between = warrant.tick, warrant.cause, bool(self.payer and self.payee)
@@ -85,7 +100,30 @@ class Repay(Effect, frozen=True):
         debts.repay(warrant.tick, self.debtor, self.creditor, self.coins, warrant.cause)
 
 
+class Give(Effect, frozen=True):
+    """Coins go towards any debt to the `receiver` first, and the rest is a gift."""
+
+    binds = ("giver",)
+
+    giver: Person
+    receiver: Person
+    coins: Sum
+
+    def hindrance(self, tick: Tick) -> str | None:
+        return _lacks(tick, self.giver, self.coins)
+
+    def apply(self, warrant: Warrant) -> None:
+        tick = warrant.tick
+        if repaid := min(self.coins, debts.owed(tick.world, self.giver, self.receiver)):
+            debts.repay(tick, self.giver, self.receiver, repaid, warrant.cause)
+            tick.record(PaidTowards(actor=self.giver, to=self.receiver, coins=repaid), warrant.cause)
+        if self.coins > repaid:
+            Pay(payer=self.giver, payee=self.receiver, coins=self.coins - repaid).apply(warrant)
+
+
 class HandOver(Effect, frozen=True):
+    """A belonging changes hands."""
+
     binds = ("giver",)
     may_be_outside = ("receiver",)
 
@@ -101,15 +139,38 @@ class HandOver(Effect, frozen=True):
         warrant.tick.record(HandedOver(actor=self.giver, to=self.receiver or None, item=self.item), warrant.cause)
 
 
+class Sell(Effect, frozen=True):
+    """A belonging is sold or pawned to a dealer, for four fifths of its price."""
+
+    binds = ("seller",)
+
+    seller: Person
+    item: str
+
+    def hindrance(self, tick: Tick) -> str | None:
+        return HandOver(giver=self.seller, receiver=OUTSIDE, item=self.item).hindrance(tick)
+
+    def apply(self, warrant: Warrant) -> None:
+        town = warrant.tick.town
+        HandOver(giver=self.seller, receiver=OUTSIDE, item=self.item).apply(warrant)
+        if price := town.rounded(A_DEALER_PAYS * town.config.goods.get(self.item, 0)):
+            Pay(payer=OUTSIDE, payee=self.seller, coins=price, reason=f"the {self.item}").apply(warrant)
+
+
 class PromiseToPay(Effect, frozen=True):
-    """With no `days`, it is due at the move's `time`, or else after the town's usual term."""
+    """A debt, due in some `days` or after the town's usual term. `in_all` counts what is already owed towards it.
+
+    In a move with a `time`, it is due then.
+    """
 
     binds = ("by",)
+    depends_on_state = False
 
     by: Person
     to: Person
     coins: Sum
     days: float = 0
+    in_all: bool = False
 
     def hindrance(self, tick: Tick) -> str | None:
         return None if self.coins > 0 else "there is nothing to pay"
@@ -118,11 +179,17 @@ class PromiseToPay(Effect, frozen=True):
         society = warrant.tick.town.config.society
         named = 0 if self.days else warrant.due
         due = named or in_days(warrant.tick, self.days or society.loan_days, society.loan_due_at)
-        warrant.tick.record(Promised(actor=self.by, to=self.to, kind="loan", due=due, coins=self.coins), warrant.cause)
+        world, coins = warrant.tick.world, self.coins
+        if self.in_all:
+            coins -= sum(loan.coins for loan in debts.loans(world, self.by, self.to))
+            tie = world.residents[self.by].own_tie(self.to)
+            tie.overdue -= min(tie.overdue, max(0, coins))
+        if coins > 0:
+            warrant.tick.record(Promised(actor=self.by, to=self.to, kind="loan", due=due, coins=coins), warrant.cause)
 
 
 class PromiseToMeet(Effect, frozen=True):
-    """`time` is a tick."""
+    """Two people agree to meet. Give the `time` as at(days from now, hour)."""
 
     binds = brings_together = ("by", "to")
 
@@ -151,6 +218,8 @@ class _OnADebt(Effect, frozen=True):
 
 
 class ExtendDebt(_OnADebt, frozen=True):
+    """A creditor gives a debtor more time."""
+
     days: float = 3
 
     def apply(self, warrant: Warrant) -> None:
@@ -159,5 +228,7 @@ class ExtendDebt(_OnADebt, frozen=True):
 
 
 class ReleaseDebt(_OnADebt, frozen=True):
+    """A creditor forgives a debt."""
+
     def apply(self, warrant: Warrant) -> None:
         debts.forgive(warrant.tick, self.debtor, self.creditor, warrant.cause)

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 
-from engine.rules.lives import ambitions, standing
+from engine.rules import standing
+from engine.rules.effect import Effect, Warrant, in_days
+from engine.rules.lives import ambitions
 from engine.rules.lives.changes import OfficeChanged, announce
-from engine.rules.lives.effect import Effect, Warrant, in_days
-from engine.rules.lives.scope import OUTSIDE, KindName, OfficeId, Person, Spot
+from engine.rules.scope import OUTSIDE, KindName, OfficeId, Person, Spot
 from engine.rules.view import View
 from engine.state.events import Act, Between, Event
-from engine.state.lives import Ballot, Cast, EmptyRoom
+from engine.state.lives import Ambition, Ballot, Cast, EmptyRoom
 from engine.state.sums import Sum
 from engine.state.tick import MOST_ONLOOKERS, Tick
 from engine.state.world import WorldState
@@ -69,7 +70,7 @@ class RoomOffered(Event):
 
 
 class TakeOffice(Effect, frozen=True):
-    """Only a vote or another stated rule can take it from its holder."""
+    """Somebody takes an office that is vacant, or that its holder gives them."""
 
     who: Person
     office: OfficeId
@@ -80,7 +81,8 @@ class TakeOffice(Effect, frozen=True):
     def hindrance(self, tick: Tick) -> str | None:
         if tick.town.souls[self.who].is_child:
             return "a child holds no office"
-        return "they hold it already" if tick.world.offices[self.office].holder == self.who else None
+        is_theirs = tick.world.offices[self.office].holder == self.who
+        return f"{tick.world.name(self.who)} holds it already" if is_theirs else None
 
     def apply(self, warrant: Warrant) -> None:
         LeaveOffice(office=self.office).apply(warrant)
@@ -88,7 +90,7 @@ class TakeOffice(Effect, frozen=True):
 
 
 class LeaveOffice(Effect, frozen=True):
-    """Whoever holds it no longer does."""
+    """The holder of an office gives it up."""
 
     office: OfficeId
 
@@ -104,7 +106,9 @@ class LeaveOffice(Effect, frozen=True):
 
 
 class CallVote(Effect, frozen=True):
-    """In two days the adults vote on the caller taking an office or, unless `standing`, on its holder going."""
+    """Calls an election. Two evenings later the adults vote on the caller taking the office or, with `standing` false,
+    only on its holder going.
+    """
 
     binds = ("by",)
 
@@ -114,21 +118,26 @@ class CallVote(Effect, frozen=True):
 
     def hindrance(self, tick: Tick) -> str | None:
         holder = tick.world.offices[self.office].holder
-        if holder == self.by or not (holder or self.standing):
-            return "there is nothing to vote on"
+        if tick.town.souls[self.by].is_child:
+            return "a child cannot call a vote"
+        if not (holder or self.standing):
+            return "nobody holds that office"
         return "a vote is coming already" if tick.world.ballots else None
 
     def apply(self, warrant: Warrant) -> None:
         tick = warrant.tick
         holder, title = tick.world.offices[self.office].holder, tick.wording.format_field(self.office, "office")
         cast: Cast = {"actor": self.by, "office": self.office, **({"other": holder} if holder else {})}
-        if self.standing:
+        if holder == self.by:
+            # A holder who goes to the town loses the office if the motion is carried.
+            cast, motion = {"other": holder, "office": self.office}, f"remove {tick.world.name(holder)} as {title}"
+        elif self.standing:
             motion = f"make {tick.world.name(self.by)} {title}" + (
                 f" in place of {tick.world.name(holder)}" if holder else ""
             )
         else:
             motion = f"remove {tick.world.name(holder or '')} as {title}"
-        effect = "take_office(actor, office)" if self.standing else "leave_office(office)"
+        effect = "take_office(actor, office)" if self.standing and holder != self.by else "leave_office(office)"
         adults = [who for who in tick.everyone() if not tick.town.souls[who].is_child]
         voters = {self.by, holder or self.by, *tick.chance("voters").sample(adults, min(len(adults), MOST_ONLOOKERS))}
         due = in_days(tick, DAYS_TO_CANVASS, VOTES_AT)
@@ -153,7 +162,7 @@ class Pledge(Effect, frozen=True):
 
 
 class Want(Effect, frozen=True):
-    """They take up an ambition."""
+    """Somebody takes up an ambition of a `kind`, worded as `want`."""
 
     binds = ("who",)
     may_be_outside = ("other", "place")
@@ -179,21 +188,29 @@ class Want(Effect, frozen=True):
 
 
 class GiveUp(Effect, frozen=True):
-    """They abandon any ambition of that kind."""
+    """Somebody drops their ambitions of a `kind`, or only that `number` among them, with all that was to follow."""
 
     binds = ("who",)
 
     who: Person
     kind: KindName
+    number: int = 0
+
+    def _meant(self, world: WorldState) -> list[Ambition]:
+        alike = [ambition for ambition in world.ambitions_of(self.who) if ambition.kind == self.kind]
+        return alike[self.number - 1 : self.number] if self.number > 0 else alike
+
+    def overreach(self, warrant: Warrant) -> str | None:
+        world = warrant.tick.world
+        return None if self._meant(world) else f"{world.name(self.who)} was after no such thing"
 
     def apply(self, warrant: Warrant) -> None:
-        for ambition in warrant.tick.world.ambitions_of(self.who):
-            if ambition.kind == self.kind:
-                ambitions.end(warrant.tick, ambition, "abandoned", warrant.cause)
+        for ambition in self._meant(warrant.tick.world):
+            ambitions.end(warrant.tick, ambition, "abandoned", warrant.cause)
 
 
 class Depart(Effect, frozen=True):
-    """They leave for good as the next tick begins, and a newcomer takes the room."""
+    """Somebody leaves town for good, unless a child is in their household. A newcomer takes the room."""
 
     binds = ("who",)
 
@@ -205,7 +222,7 @@ class Depart(Effect, frozen=True):
             return "a child cannot leave or be left"
         if len(world.residents) - len(world.leaving) < 2:
             return "nobody else is left"
-        return "they are leaving already" if self.who in world.leaving else None
+        return f"{world.name(self.who)} is leaving already" if self.who in world.leaving else None
 
     def apply(self, warrant: Warrant) -> None:
         warrant.tick.record(Packed(actor=self.who), warrant.cause)

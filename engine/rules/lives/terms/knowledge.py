@@ -1,9 +1,9 @@
 """Terms for what the chooser has heard."""
 
+from engine.rules.formulas import term
 from engine.rules.lives.ambitions import rivals
-from engine.rules.lives.formulas import term
 from engine.rules.lives.repertoire import repertoire_of
-from engine.rules.lives.scope import FactId, KindName, Person, Scope
+from engine.rules.scope import FactId, KindName, Person, Scope
 from engine.state.lives import pair
 from engine.state.world import Fact
 

@@ -3,8 +3,8 @@
 from functools import partial
 from hashlib import blake2b
 
-from engine.rules.lives.formulas import TERMS, Shape, Signature, term
-from engine.rules.lives.scope import KindName, Person, Scope, Spot
+from engine.rules.formulas import TERMS, Shape, Signature, term
+from engine.rules.scope import KindName, Person, Scope, Spot
 from engine.state.lives import Ending
 from engine.state.soul import TRAITS, Trait
 

@@ -1,8 +1,8 @@
 """Terms for what the whole town knows, and for what stands between two people."""
 
-from engine.rules.lives import standing
-from engine.rules.lives.formulas import term
-from engine.rules.lives.scope import OfficeId, Person, Scope, Spot
+from engine.rules import standing
+from engine.rules.formulas import term
+from engine.rules.scope import OfficeId, Person, Scope, Spot
 from engine.rules.society import debts
 from engine.state.clock import MINUTES_A_DAY
 from engine.state.lives import BondKind
@@ -282,6 +282,13 @@ def free_time(scope: Scope, place: Spot) -> int | None:
     dues = [due for due in map(clock.tick_of, times) if view.town.map.places[place].open_at(clock.at(due).minute)]
     dues = [due for due in dues if free_at(scope, due) and not clashes(scope, due)]
     return view.chance("time").choice(dues) if dues else None
+
+
+@term
+def at(scope: Scope, days: float, hour: float) -> int:
+    """The time that is so many days on, at that hour. at(1, 17.5) is tomorrow at half past five."""
+    view = scope.view
+    return view.world.clock.tick_of((view.now.day - 1 + round(days)) * MINUTES_A_DAY + round(60 * hour))
 
 
 @term

@@ -13,7 +13,7 @@ from types import NoneType
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from engine.errors import suggestion
-from engine.rules.lives.scope import OUTSIDE, PERSON_FORMATS, ROLES, SLOT, Scope
+from engine.rules.scope import OUTSIDE, PERSON_FORMATS, ROLES, SLOT, Scope
 
 Run = Callable[[Scope], Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -239,6 +239,16 @@ def _parsed(source: str) -> ast.expr:
         raise Fault("it cannot be read as a formula. Check its brackets, commas and quotes.") from error
 
 
+def statements(source: str) -> list[str]:
+    """Splits formulas that are written one after another, with semicolons or commas between them."""
+    try:
+        body = ast.parse("\n".join(line.strip() for line in source.splitlines())).body
+    except (SyntaxError, ValueError, MemoryError) as error:
+        raise Fault("it cannot be read. Check its brackets, commas and quotes.") from error
+    values = [line.value if isinstance(line, ast.Expr) else line for line in body]
+    return [ast.unparse(one) for it in values for one in (it.elts if isinstance(it, ast.Tuple | ast.List) else [it])]
+
+
 def _arguments(node: ast.Call, name: str, signature: Signature) -> dict[str, ast.expr]:
     given = dict(zip(signature.takes, node.args, strict=False)) | {str(key.arg): key.value for key in node.keywords}
     fits = len(given) == len(node.args) + len(node.keywords) and set(signature.needs) <= given.keys()
@@ -248,5 +258,6 @@ def _arguments(node: ast.Call, name: str, signature: Signature) -> dict[str, ast
 
 
 def usage(name: str, signature: Signature) -> str:
-    takes = [key if key in signature.needs else f"[{key}]" for key in signature.takes]
+    named = {key: f"{key}: {'/'.join(it.choices)}" if it.choices else key for key, it in signature.takes.items()}
+    takes = [named[key] if key in signature.needs else f"[{named[key]}]" for key in named]
     return f"{name}({', '.join(takes)})" if takes else name

@@ -1,0 +1,18 @@
+"""What a resident's answer comes to in the turns that steer a life, whether a model or instinct gave it."""
+
+from dataclasses import dataclass
+
+from engine.mind.answers import Answer
+from engine.rules.society.declared import Declared
+from engine.rules.tool import Tool
+
+
+@dataclass(frozen=True)
+class Intent(Answer):
+    line: Tool | None = None
+    """The chosen line, with its blanks filled."""
+    declared: Declared | None = None
+    unsaid: tuple[str, ...] = ()
+    """What a line is booked as saying, and its words left out."""
+    plan: tuple[tuple[int, str], ...] = ()
+    """Each intention's position in the menu, with its reason."""
