@@ -24,6 +24,8 @@ class Call:
     schema: dict
     note: str = ""
     """What follows `user` to describe the reply."""
+    held_to: dict | None = None
+    """The schema exactly as it was sent."""
 
     @property
     def prompt(self):
@@ -101,13 +103,23 @@ def schema_in(user, note):
     last_list = ["", *re.findall(r"(?:^- .+\n?)+", user, re.MULTILINE)][-1]
     menu, fields = re.findall(r"^- (.*)", last_list, re.MULTILINE), {}
     for name, told in re.findall(r'^"(\w+)": (.*)', note, re.MULTILINE):
-        kinds = {"true or false": "boolean", "a whole number": "integer", "": "string"}
+        kinds = {"true or false": "boolean", "a whole number": "integer", "a number": "number", "": "string"}
         fields[name] = {"type": next(kind for words, kind in kinds.items() if told.startswith(words))}
         if told.startswith("one of"):
             fields[name]["enum"] = json.loads(told[7:]) if told.endswith("]") else menu
         elif told.startswith("as for"):
             fields[name] = fields[json.loads(told[7:])]
     return {"properties": fields}
+
+
+def call_of(path, headers, body, system, user, held_to):
+    """A hosted model's schema has no choices in it, so they are read from the prompt."""
+    user, _, note = user.partition(f"\n\n{NOTE_OPENING}")
+    told = schema_in(user, note)["properties"]
+    fields = {
+        name: told.get(name, {}) | field for name, field in (held_to or {"properties": told})["properties"].items()
+    }
+    return Call(path, headers, body, system, user, (held_to or {}) | {"properties": fields}, note, held_to)
 
 
 def all_in(words):
@@ -191,12 +203,11 @@ class Handler(BaseHTTPRequestHandler):
             config = body["generationConfig"]
             schema = next(value for key, value in config.items() if "schema" in key.lower())
             system = (body.get("system_instruction") or body["systemInstruction"])["parts"][0]["text"]
-            return Call(self.path, headers, body, system, body["contents"][0]["parts"][0]["text"], schema)
+            return call_of(self.path, headers, body, system, body["contents"][0]["parts"][0]["text"], schema)
         system, user = (message["content"] for message in body["messages"])
         system = system if isinstance(system, str) else system[0]["text"]
         held_to = body.get("format") or body.get("response_format", {}).get("json_schema", {}).get("schema")
-        user, _, note = user.partition(f"\n\n{NOTE_OPENING}")
-        return Call(self.path, headers, body, system, user, held_to or schema_in(user, note), note)
+        return call_of(self.path, headers, body, system, user, held_to)
 
     def payload(self, call, answer):
         prompt, completion = len(call.prompt) // 4, len(answer.content or "") // 4

@@ -5,24 +5,13 @@ import re
 
 import pytest
 
-from mohalla import History
 from tests.hamlet import hamlet
-from tests.model_server import Answer, valid
+from tests.model_server import Answer
+from tests.playing import deed, faults, planned, scripted
 from tests.support import cli, events, live, minds, world
 
 SECRET = "Asha forged the harbour master's signature on the deeds."
 HIDDEN = "Bela buried stolen silver under the orchard wall."
-QUIET = dict.fromkeys(("person", "place", "day", "hour", "tells", "second", "third"), "none")
-QUIET |= {
-    "about": "",
-    "deed": "",
-    "sum": 0,
-    "pays": 0,
-    "promises": 0,
-    "second": "nothing more",
-    "third": "nothing more",
-}
-HAPPENS = {"verdict": "happens", "effect": "none", "second_effect": "none", "whom": "none", "coins": 0}
 
 
 def soul(name, secret, front=""):
@@ -37,25 +26,8 @@ def play(tmp_path, model):
     def run(*lines, verdict=None, settings="", bela="", plan=None, ticks=1):
         souls = {"asha": soul("Asha", SECRET), "bela": soul("Bela", HIDDEN, bela)}
         town, script = hamlet(tmp_path / "town", souls, settings), list(lines)
-
-        def reply(call, **fields):
-            if "choice" in fields:
-                fields["choice"] = next(label for label in call.menu if re.search(fields["choice"], label))
-            return valid(call, **QUIET | fields)
-
-        def answer(call):
-            if call.kind == "referee":
-                return verdict if isinstance(verdict, Answer) else valid(call, **HAPPENS | verdict)
-            if "first" in call.schema["properties"]:
-                mine = plan or {"first": "have a word with Bela", "why_first": "To settle the matter of the fence."}
-                return reply(call, **mine if call.resident == "Asha" else {"first": "nothing more"})
-            if call.kind != "speak":
-                return valid(call)
-            return reply(
-                call, **{"choice": "just talk"} | script.pop(0) if script else {"choice": "goodbye|leave|walk"}
-            )
-
-        model.answer = answer
+        mine = plan or {"first": "have a word with Bela", "why_first": "To settle the matter of the fence."}
+        model.answer = scripted({"Asha": mine}, script, verdict)
         live(town, ticks=ticks, llm="openai")
         assert not script
         return town
@@ -67,14 +39,8 @@ def purses(town):
     return [state.coins for _, state in sorted(world(town).residents.items())]
 
 
-def faults(town):
-    with History(town) as history:
-        return [row["invalid"] for row in history.archive.journal() if "invalid" in row]
-
-
-@pytest.mark.parametrize("line", [{"words": "Take it, and no arguing.", "pays": 200}, {"words": "Here is 200."}])
-def test_here_is_200_moves_200(play, model, line):
-    town = play(line)
+def test_coins_that_are_handed_over_move(play, model):
+    town = play({"words": "Take it, and no arguing.", "pays": 200})
     assert purses(town) == [800, 1200]
     first, second, *_ = model.of_kind("speak")
     assert "because: To settle the matter of the fence." in first.user
@@ -83,7 +49,7 @@ def test_here_is_200_moves_200(play, model, line):
 
 @pytest.mark.parametrize(("wage", "after"), [(11.5, [990.25, 1009.75]), (11, [991, 1009])])
 def test_pence_change_hands_only_in_a_town_that_has_them(play, wage, after):
-    assert purses(play({"words": "Here is 9.75."}, settings=f"[money]\nusual_wage = {wage}")) == after
+    assert purses(play({"words": "Here you are.", "pays": 9.75}, settings=f"[money]\nusual_wage = {wage}")) == after
 
 
 def test_coins_go_to_a_debt_first_and_promising_what_is_owed_does_not_double_it(play, model):
@@ -131,13 +97,10 @@ def test_a_confession_is_booked_as_a_confession(play, line):
     assert any("forged" in belief.claim for belief in world(town).residents["bela"].beliefs.values())
 
 
-def deed(text):
-    return {"words": "Watch this.", "choice": "something else", "deed": text}
-
-
 def test_a_deed_is_refereed_shown_by_why_and_replayed(play, model):
-    ruled = {"account": "Asha bought Bela a bunch of marigolds.", "effect": "spend", "second_effect": "please"}
-    town = play(deed("I buy Bela some marigolds"), verdict=ruled | {"whom": "Bela", "coins": 40})
+    ruled = {"account": "Asha bought Bela a bunch of marigolds.", "whom": "Bela"}
+    ruled["effects"] = "pay(actor, outside, 40, 'marigolds'); shift(other, actor, 'the marigolds', 0.1)"
+    town = play(deed("I buy Bela some marigolds"), verdict=ruled)
     assert purses(town) == [960, 1000] and world(town).residents["bela"].tie("asha").warmth == 0.1
     (referee,) = model.of_kind("referee")
     assert not any(private in referee.prompt for private in ("forged", "silver", "fence", "You are Asha"))
@@ -149,7 +112,7 @@ def test_a_deed_is_refereed_shown_by_why_and_replayed(play, model):
 
 
 def test_a_plan_may_hold_a_deed(play):
-    plan = {"first": "do something else: <deed>", "deed": "I feed the pigeons"}
+    plan = planned("I feed the pigeons")
     town = play(plan=plan, verdict={"account": "Asha fed the pigeons."})
     assert [event.text for event in events(town, "deed_done")] == ["Asha fed the pigeons."]
 
@@ -158,21 +121,30 @@ def test_a_plan_may_hold_a_deed(play):
     ("verdict", "reason"),
     [
         ({"verdict": "fails", "account": "There is no piano here."}, "no piano"),
+        ({"account": "Asha bought a piano.", "effects": "cheer(actor, 9); pay(actor, outside, 5000)"}, "has not got"),
         (
-            {"account": "Asha bought a piano.", "effect": "cheer", "second_effect": "spend", "coins": 5000},
+            {"account": "Asha paid twice.", "effects": "pay(actor, outside, 600); give(actor, other, 600)"},
             "has not got",
         ),
-        ({"account": "Asha shut the shop.", "effect": "shut business"}, "nothing for"),
-        ({"account": "Bela handed over her savings."}, "no verdict"),
-        ({"account": "Asha smiled, and Bela agreed to everything."}, "no verdict"),
-        ({"account": "Asha dug up the stolen silver buried by the orchard wall."}, "no verdict"),
-        (Answer(status=400), "no verdict"),
+        ({"account": "Asha struck it rich.", "effects": "pay(outside, actor, 5000)"}, "nobody would pay"),
+        (
+            {"account": "Asha took the cafe.", "effects": "transfer('cafe', outside, actor)"},
+            "not to be had for nothing",
+        ),
+        ({"account": "Asha resigned.", "effects": "leave_job(actor)"}, "Asha is on nobody's payroll"),
+        ({"account": "Asha said so.", "effects": "make_fact(other, 'Bela is a thief')"}, "did not make it true"),
+        ({"account": "Asha opened up.", "effects": "open_business(actor)"}, ""),
+        ({"account": "Bela handed over her savings."}, ""),
+        ({"account": "Asha smiled, and Bela agreed to everything."}, ""),
+        ({"account": "Asha dug up the stolen silver buried by the orchard wall."}, ""),
+        (Answer(status=400), ""),
     ],
 )
 def test_a_verdict_is_a_reason_or_bounded_effects_and_never_more(play, verdict, reason):
     town = play(deed("I see to the piano"), verdict=verdict)
     (failed,) = events(town, "deed_failed")
-    assert reason in failed.get("verdict") and failed.witnesses == ["asha"]
+    assert reason in failed.get("verdict") if reason else failed.text.endswith("It came to nothing.")
+    assert failed.witnesses == ["asha"] and not re.search("referee|verdict|effect", "".join(minds(town).values()))
     assert purses(town) == [1000, 1000] and not events(town, "deed_done", "mood_shifted")
 
 
@@ -187,6 +159,10 @@ def test_an_account_that_gives_a_secret_away_is_kept_from_those_who_lack_it(play
     ("line", "fault"),
     [
         ({"words": "Here is 50000.", "pays": 50000}, "you have only 1000"),
+        ({"words": "Here is 1.500 euros."}, "named 1500"),
+        ({"words": "Here is 1.500 euros.", "pays": 1}, "named 1500"),
+        ({"words": "Here is 1.500 €.", "pays": "1.500"}, "you have only 1000"),
+        ({"words": "Lend me something.", "choice": "for a loan"}, '"sum" was empty'),
         ({"words": "Mine now.", "pays": -300}, "was not a sum"),
         ({"words": "I know about the stolen silver you buried in the orchard."}, "does not know"),
         (deed("Bela agrees to give me the house"), "somebody else"),
@@ -203,14 +179,14 @@ def test_a_reply_that_overreaches_changes_nothing(play, model, line, fault):
 
 def test_the_referee_stops_a_romantic_deed_towards_a_child(play):
     town = play(deed("I serenade her"), verdict={"romantic": True, "account": "Asha sang."}, bela="age: 15")
-    assert "between adults" in events(town, "deed_failed")[0].get("verdict")
+    assert "two adults" in events(town, "deed_failed")[0].get("verdict")
 
 
 def test_every_schema_is_one_flat_object_with_all_fields_required(play, model):
     play(deed("I wave"), verdict={"account": "Asha waved."})
     for call in model.calls:
         fields = call.schema["properties"]
-        assert call.schema["required"] == list(fields) and "anyOf" not in json.dumps(call.schema)
+        assert call.held_to["required"] == list(fields) and "anyOf" not in json.dumps(call.held_to)
         assert {field["type"] for field in fields.values()} <= {"string", "integer", "boolean"}
 
 
@@ -258,7 +234,7 @@ def test_a_belonging_is_sold_to_a_neighbour_at_any_price_or_to_a_dealer_at_his(p
         {"words": "Buy my watch?", "choice": "sell Asha your watch", "sum": 123},
         {"words": "Done.", "choice": "^accept|^agree|^buy|^take"},
         {"words": "And now the rest.", "choice": "something else", "deed": "I pawn my guitar."},
-        verdict={"account": "Bela pawned her guitar.", "effect": "sell", "coins": 99999},
+        verdict={"account": "Bela pawned her guitar.", "effects": "sell(actor, 'guitar')"},
         bela="owns: [watch, guitar]",
         settings="[goods]\nwatch = 200\nguitar = 500",
     )
@@ -266,16 +242,20 @@ def test_a_belonging_is_sold_to_a_neighbour_at_any_price_or_to_a_dealer_at_his(p
     assert [set(state.goods) - {"groceries"} for state in world(town).residents.values()] == [{"watch"}, set()]
 
 
-@pytest.mark.parametrize(("deed", "sold"), [("I pawn my bat.", True), ("I pawn the bathtub.", False)])
-def test_a_deed_names_a_belonging_by_a_whole_word(play, deed, sold):
+def test_nothing_is_booked_from_the_words_alone(play):
+    town = play({"words": "Here is 200."})
+    assert purses(town) == [1000, 1000] and not faults(town)
+
+
+def test_a_threat_need_not_be_for_money(play):
+    threat = {"words": "I know about the wall. Keep quiet about me.", "choice": "^threaten", "about": "keep quiet"}
     town = play(
-        {"words": "Hello."},
-        {"words": "It must go.", "choice": "something else", "deed": deed},
-        verdict={"account": "Bela went to the pawnshop.", "effect": "sell"},
-        bela="owns: [cricket bat]",
-        settings='[goods]\n"cricket bat" = 500',
+        threat,
+        {"words": "Very well.", "choice": "^give in"},
+        settings='opening.knows = [{ by = "asha", about = ["bela"] }]',
     )
-    assert ("cricket bat" not in world(town).residents["bela"].goods) == sold
+    assert [event.get("move") for event in events(town, "said")][:2] == ["threaten", "threaten.give_in"]
+    assert purses(town) == [1000, 1000] and "₹" not in "".join(event.text for event in events(town, "said"))
 
 
 def test_a_long_line_keeps_its_point(play):

@@ -200,7 +200,7 @@ def test_love_takes_two(staged, answer, bond, outcome):
 def test_no_romance_is_open_with_a_child_or_between_kin(staged, chand):
     town = staged(asha=wanting("win_heart", other="chand"), chand=chand)
     assert not town.world.ambitions
-    assert town.impose("bond(asha, chand, couple)") == ["bond: they cannot be a couple"]
+    assert town.impose("bond(asha, chand, couple)") == ["they cannot be a couple"]
 
 
 def test_an_ambition_fails_at_its_deadline_with_its_consequence_and_the_next_grows_from_that(staged):

@@ -18,7 +18,6 @@ LOCAL_TEMPERATURE, HOSTED_TEMPERATURE = 0.3, 0.7
 AGAINST_PARROTING = {"repeat_penalty": 1.05, "repeat_last_n": 16}
 """Mild and short, since a line must repeat the sums and names of its move. One that only parrots is asked for again."""
 NO_KEY = "none"
-_NOT_IN_STRICT_MODE = ("minLength", "maxLength")
 NOTE_TOKENS = 512
 """Ollama's context is this much larger than what a prompt is fitted to, for the note on the reply's form."""
 
@@ -96,7 +95,7 @@ def _prompt(request: Request, backend: Backend, dialect: Dialect) -> dict[str, A
     wanted, user = next(iter(dialect.formats), None), request.user
     # Ollama's cloud, its MLX builds and some compatible servers take a schema, and do not hold the model to it.
     may_ignore_it = backend.provider in ("ollama", "openai") and host_of(request.server) != "api.openai.com"
-    if wanted != "json_schema" or may_ignore_it:
+    if wanted != "json_schema" or may_ignore_it or backend.hosted:
         user += f"\n\n{reply_note(request)}"
     system: dict[str, Any] = {"role": "system", "content": request.system}
     # Other makers cache a prompt's start unasked.
@@ -104,7 +103,7 @@ def _prompt(request: Request, backend: Backend, dialect: Dialect) -> dict[str, A
         system["cache_control"] = {"type": "ephemeral"}
     prompt: dict[str, Any] = {"messages": [system, {"role": "user", "content": user}]}
     if wanted == "json_schema":
-        schema = _for_strict_mode(request.schema) if backend.hosted else request.schema
+        schema = _fixed(request.schema) if backend.hosted else request.schema
         prompt["response_format"] = {"type": wanted, wanted: {"name": "reply", "strict": True, "schema": schema}}
     elif wanted:
         prompt["response_format"] = {"type": wanted}
@@ -128,7 +127,7 @@ def _own_fields(request: Request, backend: Backend, effort: str | None, extras: 
     return fields
 
 
-def _for_strict_mode(schema: Any) -> Any:
-    if not isinstance(schema, dict):
-        return schema
-    return {key: _for_strict_mode(value) for key, value in schema.items() if key not in _NOT_IN_STRICT_MODE}
+def _fixed(schema: dict[str, Any]) -> dict[str, Any]:
+    """A provider caches a prompt only under the same schema, so the choices and the lengths go in the note instead."""
+    fields = {name: {"type": field["type"]} for name, field in schema["properties"].items()}
+    return schema | {"properties": fields}

@@ -9,7 +9,7 @@ from typing import Any
 from engine.llm.request import Request
 
 _OPENING = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
-_TYPES = {"string": "text", "boolean": "true or false", "integer": "a whole number"}
+_TYPES = {"string": "text", "boolean": "true or false", "integer": "a whole number", "number": "a number"}
 _as_json = partial(json.dumps, ensure_ascii=False)
 
 

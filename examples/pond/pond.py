@@ -6,10 +6,8 @@ from typing import Any
 from pydantic import PositiveInt
 
 from mohalla.rules import (
-    APPLIED,
     Act,
     Board,
-    Decided,
     Logged,
     Option,
     Outcome,
@@ -26,6 +24,7 @@ from mohalla.rules import (
     Turn,
     View,
     WorldState,
+    decide,
     measure,
     register,
     take_census,
@@ -117,10 +116,7 @@ class Fishing(Ruleset):
         return tool.options(view)
 
     def resolve(self, turn: Turn, option: Option) -> Outcome:
-        choice = Decided(actor=turn.id, tool=option.action.name, choice=option.label, thought=turn.words, by=turn.by)
-        turn.cause = turn.record(choice).id
-        option.action.apply(turn)
-        return APPLIED
+        return decide(turn, option)
 
 
 @measure

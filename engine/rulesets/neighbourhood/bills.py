@@ -98,7 +98,7 @@ def collect_rent(tick: Tick, cause: Event) -> None:
                 offend(tick, landlord, view.id, "the late rent", missed, hurt=0.15)
 
 
-def spend(view: View, coins: float, what: str, cause: Event | None = None, *, noted: bool = False) -> Event:
+def spend(view: View, coins: float, what: str, cause: Event | int | None = None, *, noted: bool = False) -> Event:
     """Pays what they can of an expense that cannot be put off."""
     household.cover(view, coins, cause)
     paid = min(coins, view.me.coins)

@@ -64,7 +64,7 @@ def purse(view: View) -> float:
     return sum((view.world.residents[who].coins for who in adults), view.me.coins)
 
 
-def cover(view: View, coins: float, cause: Event | None = None) -> None:
+def cover(view: View, coins: float, cause: Event | int | None = None) -> None:
     """The household hands over what they lack for a necessity. A child's own money is spared."""
     lack, adults = coins if view.soul.is_child else coins - view.me.coins, providers(view)
     if view.soul.is_child and not adults and lack > 0:

@@ -25,7 +25,7 @@ from engine.rules.society.opening import set_the_scene
 from engine.rules.society.speech import speak, speech
 from engine.rules.tool import Option, Thwarted, decide
 from engine.rules.view import Summons, Turn, View
-from engine.rulesets.neighbourhood import bills, household, incidents, needs
+from engine.rulesets.neighbourhood import bills, household, incidents, needs, setbacks
 from engine.rulesets.neighbourhood.errand import CarryOn, move_on, tool
 from engine.rulesets.neighbourhood.occasions import turn_the_calendar
 from engine.rulesets.neighbourhood.rest import Sleep
@@ -65,7 +65,7 @@ class Neighbourhood(Ruleset):
         for resident in tick.everyone():
             needs.wear(tick, resident)
             move_on(tick, resident)
-        incidents.end_layoffs(tick)
+        setbacks.end_layoffs(tick)
         household.pay_incomes(tick)
         bills.fall_due(tick)
         promises.come_due(tick)

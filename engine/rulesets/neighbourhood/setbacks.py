@@ -1,25 +1,16 @@
 """The effects that cost somebody work or money in an everyday town: a layoff, a rise in the rent, a loss."""
 
 from collections.abc import Collection
-from itertools import islice
-from random import Random
 
-from engine.rules.action import Action, perform
 from engine.rules.effect import Effect, Warrant
-from engine.rules.lives.effects.feelings import Cheer, Offend, Shift
 from engine.rules.lives.effects.fortunes import LeaveJob
 from engine.rules.lives.effects.money import Pay
-from engine.rules.lives.repertoire import repertoire_of
-from engine.rules.scope import OUTSIDE, Person, Scope
-from engine.rules.society.facts import arise, know
+from engine.rules.scope import OUTSIDE, Person
 from engine.rules.society.ledger import payment
 from engine.rules.view import View
 from engine.rulesets.neighbourhood.bills import spend
 from engine.rulesets.neighbourhood.errand import stop
-from engine.state import retelling
-from engine.state.calendar import Incident
-from engine.state.events import Act, Event
-from engine.state.lives import Cast
+from engine.state.events import Act
 from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import WorldState
@@ -67,7 +58,9 @@ class LayOff(Effect, frozen=True):
 
     def apply(self, warrant: Warrant) -> None:
         view, days = View(warrant.tick, self.who), max(1, min(self.days, LONGEST_LAYOFF_DAYS))
-        view.tick.record(LaidOff(actor=self.who, until=view.world.tick + days * view.world.clock.ticks_a_day), warrant.cause)
+        view.tick.record(
+            LaidOff(actor=self.who, until=view.world.tick + days * view.world.clock.ticks_a_day), warrant.cause
+        )
         if view.me.activity and view.me.activity.doing == "working" and not view.me.journey:
             stop(view)
 
@@ -127,5 +120,3 @@ def end_layoffs(tick: Tick) -> None:
         if me.laid_off_until and tick.world.tick >= me.laid_off_until and not me.asleep:
             me.laid_off_until = None
             tick.record(BackAtWork(actor=resident))
-
-
