@@ -91,6 +91,8 @@ def valid(call, **fields):
             reply[name] = spec["enum"][call.number % len(spec["enum"])]
         elif spec["type"].lower() == "boolean":
             reply[name] = False
+        elif spec["type"].lower() in ("integer", "number"):
+            reply[name] = 0
         else:
             reply[name] = words
     return Answer(

@@ -120,6 +120,8 @@ def test_the_manual_lists_every_effect_as_the_registry_has_it():
 @pytest.mark.parametrize("freedom", ["free", "guided"])
 def test_a_day_on_a_hosted_model_uses_a_few_fixed_schemas(tmp_path, model, monkeypatch, freedom):
     monkeypatch.setenv("LLM_FREEDOM", freedom)
+    if freedom == "free":
+        model.answer = scripted({"Ana": {"first": "have a word with Ben"}}, [deed("I walk to the cafe")], VERDICTS)
     souls = {name: {"traits": ["sociable"], "age": age} for name, age in {"ana": 30, "ben": 40, "cy": 12}.items()}
     with Town(hamlet(tmp_path / "town", souls, "tick_minutes = 60\ntalk.lines_a_day = 4"), llm="openai") as town:
         town.run(24)
