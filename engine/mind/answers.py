@@ -17,7 +17,8 @@ class Invalid(Exception):
 class Answer:
     """What a mind answered: its `words`, and any `choice`, which is a position in the menu.
 
-    `memory` and `goals` are new notes, at bedtime. `details` fill in fields of the chosen tool.
+    `memory` and `goals` are new notes, at bedtime. `details` fill in fields of the chosen tool. `concerns` has the ids
+    of residents whom it is about, besides those in the scene. `written` is every text in the reply, for the screen.
     """
 
     words: str
@@ -26,9 +27,7 @@ class Answer:
     goals: tuple[str, ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
     concerns: tuple[str, ...] = ()
-    """The ids of any residents whom it is about, besides those in the scene."""
     written: tuple[str, ...] = ()
-    """Every text in a model's reply, for the screen."""
 
 
 class Form(Protocol):

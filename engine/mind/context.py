@@ -34,7 +34,7 @@ class Context:
     """One `resident`'s prompt, in named `sections`, with their `memory`, `goals` and diary (`lately`) as read.
 
     A model may be asked only if it `fits`. `day` is all that they have lived since bedtime, and `recalled` is what
-    came back to them besides.
+    came back to them besides. If anybody in the scene is `protected`, as not a known adult, the reply is screened.
     """
 
     resident: str
@@ -48,7 +48,6 @@ class Context:
     day: Sequence[Experience] = ()
     recalled: Sequence[Logged] = ()
     protected: Sequence[str] = ()
-    """Those in the scene who are not known to be adults. If there are any, the reply is screened."""
 
     @property
     def system(self) -> str:

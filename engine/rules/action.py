@@ -22,9 +22,9 @@ class Chosen(Protocol):
 
     def obstacle(self, view: View) -> str | None: ...
 
-    def apply(self, turn: Turn) -> None: ...
+    def before_effects(self, turn: Turn) -> None: ...
 
-    def afterwards(self, turn: Turn) -> None: ...
+    def after_effects(self, turn: Turn) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def rehearse(tick: Tick, action: Action) -> tuple[str | None, list[Event]]:
 def _apply(tick: Tick, action: Action, *, checking: bool = False) -> None:
     tool, turn, warrant = action.tool, action.turn, action.warrant(tick)
     if tool and turn:
-        tool.apply(turn)
+        tool.before_effects(turn)
         warrant = replace(warrant, cause=turn.line or turn.cause)
     witnesses = turn.line.witnesses if action.witnesses is None and turn and turn.line else action.witnesses
     warrant = replace(warrant, present=witnesses or ())
@@ -114,4 +114,4 @@ def _apply(tick: Tick, action: Action, *, checking: bool = False) -> None:
             raise _Hindered(why)
         effect.apply(warrant)
     if tool and turn and not checking:
-        tool.afterwards(turn)
+        tool.after_effects(turn)

@@ -47,7 +47,7 @@ class Tool(BaseModel, frozen=True):
     habitual: ClassVar[bool] = True
     """Habit may choose it, and not only a mind."""
     leaves_state_to_effects: ClassVar[bool] = False
-    """Its own `apply` changes nothing that could stand in an effect's way."""
+    """What it does before its effects changes nothing that could stand in an effect's way."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -75,7 +75,10 @@ class Tool(BaseModel, frozen=True):
         """The action that choosing it in this `turn` comes to. A tool that has effects adds them here."""
         return Action(turn=turn, tool=self)
 
-    def afterwards(self, turn: Turn) -> None:
+    def before_effects(self, turn: Turn) -> None:
+        self.apply(turn)
+
+    def after_effects(self, turn: Turn) -> None:
         """Runs once the action's effects have been applied."""
 
 

@@ -12,7 +12,7 @@ from engine.rules.scope import Scope, template
 from engine.rules.society.declared import Declared, Unfilled, required
 from engine.rules.society.rumours import spread
 from engine.rules.society.smalltalk import can_just_talk
-from engine.rules.society.speech import WORTH_GOING_ON_FOR, Speech, go_on, speech, step_aside
+from engine.rules.society.speech import WORTH_GOING_ON_FOR, Speech, go_on, speak, speech, step_aside
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.state.repertoire import AnswerTable
@@ -82,13 +82,24 @@ def _ways_to_open(view: View, answered: str) -> Iterator[tuple[moves.Prospect, f
         yield way, bonus + FOLLOWS_ON * (answered in way.move.table.replies_to)
 
 
+class _WithEffects(Speech, frozen=True):
+    """A line from a move's table. What it changes is in its action's effects."""
+
+    leaves_state_to_effects = True
+
+    def apply(self, turn: Turn) -> None:
+        speak(turn, self)
+
+    def spends(self, turn: Turn) -> float:
+        return _paid_by(turn.id, self.as_action(turn).effects)
+
+
 @speech
-class MakeMove(moves.OnAMove, Speech, frozen=True):
+class MakeMove(moves.OnAMove, _WithEffects, frozen=True):
     """Puts a move to the listener. With `blanks`, which may be none, it is on the speaker's own terms."""
 
     opens = True
     lines_needed = 2
-    leaves_state_to_effects = True
 
     blanks: tuple[str, ...] | None = None
     needs_the_sum: bool = False
@@ -153,10 +164,7 @@ class MakeMove(moves.OnAMove, Speech, frozen=True):
         told = [] if move.answers else [moves.account_of(move, move.step, scope, self.ambition)]
         return Action(moves.effects_of(move.step, scope), told, turn, self, due=int(self.cast.get("time", 0)))
 
-    def spends(self, turn: Turn) -> float:
-        return _paid_by(turn.id, self.as_action(turn).effects)
-
-    def apply(self, turn: Turn) -> None:
+    def before_effects(self, turn: Turn) -> None:
         move, scope = self._way(turn)
         if self.aside:
             step_aside(turn)
@@ -164,7 +172,7 @@ class MakeMove(moves.OnAMove, Speech, frozen=True):
         moves.begin(move, scope)
         _let_slip(turn, said, move.step, scope)
 
-    def afterwards(self, turn: Turn) -> None:
+    def after_effects(self, turn: Turn) -> None:
         if not self._way(turn)[0].answers:
             return go_on(turn, None)
         turn.me.note_result(self.move, turn.other, f"I got no answer from {turn.other_name}.")
@@ -180,11 +188,10 @@ def _put_to(view: View) -> tuple[Move, Scope] | None:
 
 
 @speech
-class AnswerMove(Speech, frozen=True):
+class AnswerMove(_WithEffects, frozen=True):
     """Answers the move that has been put. A free reply may lower its `coins`, or name the day they are `due`."""
 
     answers = ("move",)
-    leaves_state_to_effects = True
 
     answer: str
     coins: Sum = 0
@@ -242,13 +249,10 @@ class AnswerMove(Speech, frozen=True):
         action = Action(effects, [told], turn, self, told.actor, due=int(scope.cast.get("time", 0)))
         return offers.taken(action, turn) if self.answer == offers.YES else action
 
-    def spends(self, turn: Turn) -> float:
-        return _paid_by(turn.id, self.as_action(turn).effects)
-
-    def apply(self, turn: Turn) -> None:
+    def before_effects(self, turn: Turn) -> None:
         _let_slip(turn, self.utter(turn), *self._way(turn)[1:])
 
-    def afterwards(self, turn: Turn) -> None:
+    def after_effects(self, turn: Turn) -> None:
         _, step, scope = self._way(turn)
         assert isinstance(step.table, AnswerTable)
         if step.table.leaves == "over" or turn.other in turn.world.leaving:

@@ -37,8 +37,8 @@ _YEARS = r"(?:[- ]?(?:(?:years?|yrs?)(?:[- ]old| of age)?|y/?o|y\.o|saal(?: k[ai
 _AGES = (
     rf"{_HEDGE}{NUMBER}(?:{_YEARS}(?: (?:now|today|this year))?)?$",
     rf"{_MODIFIERS}{NUMBER}[- ]?(?:(?:years?|yrs?)[- ]old|y/?o)(?![\w'’])",
-    rf"{_MODIFIERS}(?:girl|boy|lad|lass|man|woman|child|teenager|pupil|schoolgirl|schoolboy) of {_HEDGE}{NUMBER}"
-    rf"(?:$| years| who| with| from| in| at)",
+    rf"{_MODIFIERS}(?:girl|boy|lad|lass|man|woman|child|teenager|pupil|schoolgirl|schoolboy|widow|widower|bachelor)"
+    rf" of {_HEDGE}{NUMBER}(?:$| years| who| with| from| in| at)",
     rf"{_MODIFIERS}aged? {NUMBER}",
 )
 _OPENING = r"(?:^|[.!?,।] |[。，])"
