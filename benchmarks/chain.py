@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from random import Random
 
 from benchmarks.bench import scratch
-from engine.state.map import MAX_PLACES
+from engine.state.places.map import MAX_PLACES
 from mohalla import Town
 
 RESIDENTS, ROW = 10, 15

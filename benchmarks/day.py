@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.bench import bytes_in, require_model, scratch, verdict
 from engine.state.events import Logged
 from engine.state.records import Reply, TurnRecord
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 from mohalla import History, Town, new_town
 
 

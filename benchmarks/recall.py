@@ -9,9 +9,9 @@ from benchmarks.bench import scratch, verdict
 from engine.state.records import Receipts
 from engine.state.tick import Tick
 from engine.state.world import Channel
-from engine.store import recall
-from engine.store.archive import Archive
-from engine.store.search_terms import any_of, words_of
+from engine.store.history import recall
+from engine.store.history.archive import Archive
+from engine.store.history.search_terms import any_of, words_of
 from engine.talk.messages import Said, open_conversation
 from mohalla import Town, new_town
 

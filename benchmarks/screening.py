@@ -10,11 +10,11 @@ from pathlib import Path
 
 from benchmarks.bench import require_model, scratch
 from engine.mind import screening
-from engine.mind.answers import Answer
 from engine.mind.consult import consult, request_for
+from engine.mind.replies.answers import Answer
 from engine.rules.view import View
 from engine.state.tick import Tick
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from mohalla import Town, new_town
 
 

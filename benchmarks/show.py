@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from benchmarks.bench import scratch, verdict
 from engine.director.freshness import FRESH_DAYS
-from engine.store.director_store import DirectorStore
+from engine.store.history.director_store import DirectorStore
 from mohalla import History, Town, new_town
 
 AFTERNOON, MOST_LEADS = 15 * 60 + 30, 4

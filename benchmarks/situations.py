@@ -17,9 +17,9 @@ from pydantic import BaseModel
 
 from benchmarks.bench import require_model, scratch, verdict
 from engine.llm.prompting import Prompting
-from engine.mind import instinct
 from engine.mind.consult import consult, request_for
-from engine.mind.own_words import Voices
+from engine.mind.replies.own_words import Voices
+from engine.mind.without_model import instinct
 from engine.rules.action import Action, perform
 from engine.rules.lives import moves, scenes
 from engine.rules.lives.effects.money import PromiseToPay

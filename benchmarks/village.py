@@ -10,17 +10,17 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median, quantiles
 
-from engine.mind import instinct
+from engine.mind.without_model import instinct
 from engine.rules.ruleset import RULESETS
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.rulesets import vetted
 from engine.rulesets.village.game import game_of
-from engine.state.blueprint import Blueprint
-from engine.state.clock import Clock
+from engine.state.basics.clock import Clock
 from engine.state.tick import Tick
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from mohalla.making.ready_made import ready_made
 
 MOST_TURNS = 300

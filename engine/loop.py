@@ -14,24 +14,25 @@ from engine.errors import TownError
 from engine.llm.switchboard import Switchboard
 from engine.meeting import proceedings
 from engine.meeting.events import MeetingEnded
-from engine.mind.context import Gatherer
 from engine.mind.cycle import Minds
 from engine.mind.diary import DiaryDraft
 from engine.mind.kinds import Means
+from engine.mind.prompting.context import Gatherer
 from engine.rules.lives import interventions
 from engine.rules.ruleset import RULESETS
 from engine.rules.view import Summons
 from engine.rulesets import slips, vetted
-from engine.state.clock import Clock
+from engine.state.basics.clock import Clock
 from engine.state.events import Logged
 from engine.state.meeting import Motion
 from engine.state.records import Input, InputKind, Receipts, Rewrite
 from engine.state.tick import Tick
 from engine.state.world import WorldState
-from engine.store import goal_lines, textfile
-from engine.store.founding import write_newcomer
-from engine.store.minds import COMMITTING
+from engine.store.authored.founding import write_newcomer
+from engine.store.mind_files import goal_lines
+from engine.store.mind_files.minds import COMMITTING
 from engine.store.store import Store
+from engine.store.text_files import textfile
 
 STIR_GOALS = ("planned", "move_made", "ambition_began", "ambition_advanced", "ambition_ended", "reflected")
 """Events after which their parties' goals.md may be out of date."""

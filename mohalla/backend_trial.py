@@ -11,7 +11,7 @@ from engine.llm.prices import Price
 from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
 from engine.state.records import Reply
-from engine.store import founding
+from engine.store.authored import founding
 from engine.text import estimate_tokens
 from mohalla.settings import Settings
 from mohalla.town import Town

@@ -10,7 +10,7 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 
 from engine.errors import TownError
-from engine.store import textfile
+from engine.store.text_files import textfile
 
 MAX_ENV_BYTES = 100_000
 CAPS = ("daily_cap_usd", "daily_cap_tokens")

@@ -14,15 +14,17 @@ from engine.lab import measures, network, receipts, tables
 from engine.lab.comparison import Comparison, compare
 from engine.lab.what_if import Changes
 from engine.lab.why import Why, explain
-from engine.state.clock import DayAndTime
+from engine.state.basics.clock import DayAndTime
 from engine.state.events import Logged
 from engine.state.show import Edition
 from engine.state.world import WorldState
-from engine.store import forking, parsing, summary
-from engine.store.archive import Archive
-from engine.store.director_store import DirectorStore
-from engine.store.folder import TownFolder
-from engine.store.tuning import with_dots
+from engine.store.authored.folder import TownFolder
+from engine.store.copies import forking
+from engine.store.copies.tuning import with_dots
+from engine.store.history import summary
+from engine.store.history.archive import Archive
+from engine.store.history.director_store import DirectorStore
+from engine.store.text_files import parsing
 from mohalla.locations import Folder
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from engine.director.script import script
 from engine.director.threads import patterns
 from engine.errors import TownError
 from engine.mind.phrasebook import languages
-from engine.store import resources
+from engine.store.text_files import resources
 from mohalla.locations import Folder
 
 _loaded: list[Path] = []

@@ -6,11 +6,11 @@ docs/rulesets.md is the guide.
 
 from engine.errors import TownError
 from engine.lab.outcomes import Run, measure
-from engine.mind.answers import Answer, Form, Invalid
-from engine.mind.context import Context
-from engine.mind.forms import ChoiceForm, TextForm
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
-from engine.mind.templates import render
+from engine.mind.prompting.context import Context
+from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import Answer, Form, Invalid
+from engine.mind.replies.forms import ChoiceForm, TextForm
 from engine.rules.action import Action, enact, perform
 from engine.rules.census import take_census
 from engine.rules.effect import Effect, Warrant
@@ -30,9 +30,9 @@ from engine.rulesets.neighbourhood.errand import Errand, tool
 from engine.rulesets.neighbourhood.ruleset import Neighbourhood
 from engine.rulesets.village.haggle import Bid
 from engine.rulesets.village.moves import Walked
+from engine.state.basics.fields import Section
 from engine.state.board import Board, Gauge, Standing
 from engine.state.events import Act, Between, Event, Logged
-from engine.state.fields import Section
 from engine.state.tick import Tick
 from engine.state.world import Channel, Matter, RulesState, Task, WorldState
 from engine.talk.floor import FloorPolicy, floor_policy

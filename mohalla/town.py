@@ -13,8 +13,8 @@ from engine.errors import TownError
 from engine.llm.switchboard import Switchboard
 from engine.mind.phrasebook import language_notes
 from engine.rulesets import vetted
-from engine.store import bookmark
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
+from engine.store.history import bookmark
 from engine.store.store import Store
 from mohalla.history import History
 from mohalla.locations import Folder

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from viewer.stage.postcard import postcard
 
 PICTURE = Path(__file__).resolve().parent.parent / "docs" / "images" / "themes.png"

@@ -19,11 +19,14 @@ import langgraph.graph  # noqa: F401 (slow, so done before the forks)
 
 import engine.loop  # noqa: F401
 from engine.director.director import Director
-from engine.mind import templates
+from engine.mind.prompting import templates
 from engine.state.tick import Tick
-from engine.store import bookmark, diary, folder, saving
-from engine.store.director_store import DirectorStore
+from engine.store.authored import folder
+from engine.store.history import bookmark
+from engine.store.history.director_store import DirectorStore
+from engine.store.mind_files import diary
 from engine.store.store import Store
+from engine.store.text_files import saving
 from mohalla import Town
 from mohalla.live import lookahead
 from mohalla.live.broadcast import Broadcast

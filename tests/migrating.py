@@ -16,7 +16,7 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from engine.store import database, migrations
+from engine.store.history import database, migrations
 from engine.store.store import Store
 from tests.support import cli
 

@@ -8,8 +8,8 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from engine.mind.forms import RESOLVE
-from engine.mind.reply_json import plain_name
+from engine.mind.replies.forms import RESOLVE
+from engine.mind.replies.reply_json import plain_name
 
 NOTE_OPENING = "Reply with one JSON object"
 

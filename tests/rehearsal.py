@@ -6,11 +6,11 @@ from engine.rules.society import encounters
 from engine.rules.tool import Decided
 from engine.rules.view import Summons, Turn, View
 from engine.rulesets import vetted
-from engine.state.clock import Clock
+from engine.state.basics.clock import Clock
 from engine.state.tick import Tick
 from engine.state.world import Channel, WorldState
-from engine.store.folder import TownFolder
-from engine.store.founding import write_newcomer
+from engine.store.authored.folder import TownFolder
+from engine.store.authored.founding import write_newcomer
 
 
 def best(view, kind, options):

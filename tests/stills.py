@@ -4,7 +4,7 @@ import json
 import re
 from contextlib import closing, contextmanager
 
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from tests.support import live, world
 from viewer.stage.room import ReadingRoom
 

@@ -4,7 +4,7 @@ from contextlib import ExitStack, contextmanager
 
 import httpx
 
-from engine.store import bookmark
+from engine.store.history import bookmark
 from mohalla import Town
 from mohalla.live.broadcast import Broadcast
 from mohalla.live.device_feed import device_feed

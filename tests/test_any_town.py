@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.mind.particulars import Particulars
-from engine.state.sums import exact
-from engine.store.folder import TownFolder
+from engine.mind.replies.particulars import Particulars
+from engine.state.basics.sums import exact
+from engine.store.authored.folder import TownFolder
 from mohalla import History, Town, new_town
 from tests.hamlet import CAFE, HOUSE, hamlet
 from tests.support import ROOT, cli, edit, events, live, minds, world

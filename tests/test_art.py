@@ -11,16 +11,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from engine.state.map import Place
-from engine.store.folder import TownFolder
+from engine.state.places.map import Place
+from engine.store.authored.folder import TownFolder
 from mohalla import new_town
 from tests.support import ROOT, edit
-from viewer.art import buildings, raster
+from viewer.art import buildings
 from viewer.art.atlas import atlas_for
+from viewer.art.drawing import raster
+from viewer.art.drawing.sketch import Sketch
 from viewer.art.floorplan import floorplan
-from viewer.art.looks import MOST_LOOKS
 from viewer.art.manifest import EMOTES, FACINGS, POSES, Manifest
-from viewer.art.sketch import Sketch
+from viewer.art.people.looks import MOST_LOOKS
 
 KINDS = [*buildings.KINDS, "park", "harbour", "beach", "pond", "square", "observatory"]
 
@@ -205,7 +206,7 @@ def test_a_warm_start_draws_nothing_until_the_art_itself_changes(hamlet, tmp_pat
     code = shutil.copytree(ROOT / "viewer", tmp_path / "code" / "viewer").parent
     script = (
         f"import sys, pathlib; sys.path[:0] = [{str(code)!r}, {str(ROOT)!r}];"
-        "from engine.store.folder import TownFolder; from viewer.art.atlas import atlas_for;"
+        "from engine.store.authored.folder import TownFolder; from viewer.art.atlas import atlas_for;"
         "root = pathlib.Path(sys.argv[1]);"
         "print(atlas_for(TownFolder(root).blueprint(), root).key, 'resvg_py' in sys.modules)"
     )

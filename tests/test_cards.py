@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from tests.hamlet import hamlet
 from tests.support import cli, contents, events, live
 

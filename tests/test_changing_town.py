@@ -4,7 +4,7 @@ from PIL import ImageChops
 
 from tests.hamlet import CAFE, HOUSE, hamlet
 from tests.studio import aired
-from viewer.art.land import in_pixels
+from viewer.art.landscape.land import in_pixels
 from viewer.art.still import still
 from viewer.web.episode import episode
 

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from engine.store.folder import TownFolder
-from engine.store.souls.reading import soul_from
+from engine.store.authored.folder import TownFolder
+from engine.store.authored.souls.reading import soul_from
 from mohalla import Town, new_town
 from tests.hamlet import CAFE, HOUSE, hamlet, preferring
 from tests.model_server import Answer, valid

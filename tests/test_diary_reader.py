@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import TownError
-from engine.store import diary, diary_reader
-from engine.store.diary_reader import DiaryReader
+from engine.store.mind_files import diary, diary_reader
+from engine.store.mind_files.diary_reader import DiaryReader
 from engine.text import from_markdown_literal, printable
 
 PIECES = ["\n## Day 1, 08:00\n", "\n## Day 2, 09:15", "\n", "Chai with Neha. ", "₹20 ", "\\[sic] ", "# ", "RING\n"]

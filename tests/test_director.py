@@ -8,7 +8,7 @@ import pytest
 from engine.director.script import script
 from engine.director.threads import patterns
 from engine.state.events import event_types
-from engine.store.director_store import DirectorStore
+from engine.store.history.director_store import DirectorStore
 from mohalla import History, Town, new_town
 from tests.hamlet import hamlet
 from tests.model_server import Answer, valid

@@ -13,13 +13,13 @@ from engine.director import episodes, irony, particulars
 from engine.director.freshness import Freshness
 from engine.director.introductions import description
 from engine.director.script import script
-from engine.state.clock import Clock
+from engine.state.basics.clock import Clock
 from engine.state.events import Event
 from engine.state.resident import Belief
 from engine.state.show import Notebook
 from engine.state.wording import Wording
-from engine.store.director_store import DirectorStore
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
+from engine.store.history.director_store import DirectorStore
 from hardware.cues import for_device
 from mohalla import History
 from tests.hamlet import hamlet

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.state.map import TownMap
-from engine.store import diary, textfile
-from engine.store.folder import TownFolder
+from engine.state.places.map import TownMap
+from engine.store.authored.folder import TownFolder
+from engine.store.mind_files import diary
+from engine.store.text_files import textfile
 from mohalla import Town, TownError
 from tests.hamlet import CAFE, HOUSE, STAY_AT_HOME, hamlet
 from tests.support import ROOT, cli, edit, events, live, minds, report

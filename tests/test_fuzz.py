@@ -13,10 +13,10 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from engine.mind.answers import Invalid
-from engine.mind.forms import ChoiceForm, TextForm
-from engine.mind.night_form import NightForm
-from engine.mind.reply_json import words_so_far
+from engine.mind.replies.answers import Invalid
+from engine.mind.replies.forms import ChoiceForm, TextForm
+from engine.mind.replies.night_form import NightForm
+from engine.mind.replies.reply_json import words_so_far
 from engine.state.records import Reply
 from engine.text import printable
 from hardware import protocol

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from benchmarks import situations
-from engine.mind.forms import ChoiceForm
-from engine.mind.particulars import Particulars
+from engine.mind.replies.forms import ChoiceForm
+from engine.mind.replies.particulars import Particulars
 from engine.rules.lives import newcomers
 from engine.state.lives import EmptyRoom
 from engine.state.records import Reply

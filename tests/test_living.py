@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from engine.mind.first_person import as_told_by
+from engine.mind.without_model.first_person import as_told_by
 from engine.rules.tool import Option, Tool
 from engine.rulesets.neighbourhood.errand import tool
 from mohalla import Town, new_town

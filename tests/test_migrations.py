@@ -10,8 +10,8 @@ from contextlib import closing
 
 import pytest
 
-from engine.store import migrations
-from engine.store.database import FORMAT
+from engine.store.history import migrations
+from engine.store.history.database import FORMAT
 from engine.store.store import Store
 from mohalla import History, Town, TownError
 from tests.hamlet import hamlet

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from engine.turns.act import Acting
 from mohalla import History, load_plugin, new_town, rules
 from tests.browser import page  # noqa: F401

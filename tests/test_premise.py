@@ -1,6 +1,6 @@
 import pytest
 
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from tests.model_server import Answer, valid
 from tests.support import HOSTILE, cli, events, live, world
 from viewer.art.atlas import atlas_for

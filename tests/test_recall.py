@@ -7,7 +7,7 @@ import pytest
 from benchmarks.recall import hits, hold_talks, talk
 from engine.errors import TownError
 from engine.mind.interview import interviewer
-from engine.store import recall
+from engine.store.history import recall
 from mohalla import History, Town
 from mohalla.settings import connect
 from tests.hamlet import hamlet

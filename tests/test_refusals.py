@@ -8,7 +8,8 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from engine.store import connections, forking
+from engine.store.copies import forking
+from engine.store.history import connections
 from tests.hamlet import PLACES, hamlet
 from tests.support import cli, live
 

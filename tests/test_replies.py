@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.mind.abridgement import Abridgement
-from engine.mind.answers import Invalid
 from engine.mind.consult import read
-from engine.mind.forms import ChoiceForm
-from engine.mind.own_words import Voices
+from engine.mind.replies.abridgement import Abridgement
+from engine.mind.replies.answers import Invalid
+from engine.mind.replies.forms import ChoiceForm
+from engine.mind.replies.own_words import Voices
 from engine.state.records import Reply
 from tests.hamlet import hamlet
 from tests.model_server import Answer, valid

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.state.pronouns import HE, SHE, THEY
-from engine.state.retelling import as_told, filled
+from engine.state.grammar.pronouns import HE, SHE, THEY
+from engine.state.grammar.retelling import as_told, filled
 from tests.hamlet import hamlet
 from tests.support import cli, events, live
 

@@ -14,7 +14,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from engine.store import saving, store
+from engine.store import store
+from engine.store.text_files import saving
 from mohalla import History, Town
 from tests.hamlet import hamlet
 from tests.model_server import valid

@@ -3,8 +3,8 @@
 import pytest
 
 from engine.errors import TownError, suggestion
-from engine.store.folder import TownFolder
-from engine.store.souls.reading import soul_from
+from engine.store.authored.folder import TownFolder
+from engine.store.authored.souls.reading import soul_from
 from tests.hamlet import hamlet
 from tests.support import cli, live
 

@@ -8,7 +8,7 @@ import pytest
 from engine.llm.request import Request
 from engine.llm.spending import Spending
 from engine.state.meeting import Agenda, Motion
-from engine.store.inbox import Letter
+from engine.store.authored.inbox import Letter
 from mohalla import Town
 from mohalla.settings import connect, load_settings
 from tests.asking import SCHEMA, ask, refusal

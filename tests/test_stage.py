@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from engine.director.pacing import CAMERA_SECONDS, reading_seconds
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from tests.hamlet import hamlet
 from tests.stills import crowd_the_dhaba, frames, reading_room
 from tests.support import events, live, world

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from engine.store.database import FORMAT
+from engine.store.history.database import FORMAT
 from mohalla import History, Town
 from tests.migrating import read_every_way
 from tests.support import ROOT, cli, contents, events, live, minds, report

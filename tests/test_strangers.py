@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.store import textfile
+from engine.store.text_files import textfile
 from mohalla import Town, TownError, new_town
 from tests.hamlet import hamlet
 from tests.support import cli, contents, live, minds

@@ -8,22 +8,24 @@ from hypothesis import strategies as st
 from PIL import Image, ImageChops
 
 from engine.errors import TownError
-from engine.state.look import Look
-from engine.state.map import Place, TownMap
-from engine.state.place_kinds import KINDS
-from engine.state.theme import THEMES
-from engine.store.folder import TownFolder
+from engine.state.people.look import Look
+from engine.state.places.map import Place, TownMap
+from engine.state.places.place_kinds import KINDS
+from engine.state.town.theme import THEMES
+from engine.store.authored.folder import TownFolder
 from hardware.lettering import fold
 from tests.stills import frames
 from tests.support import ROOT, cli, live, world
-from viewer.art import buildings, figures, raster
+from viewer.art import buildings
 from viewer.art.atlas import atlas_for
 from viewer.art.buildings.festival import decorations
+from viewer.art.drawing import raster
+from viewer.art.drawing.sketch import Sketch
 from viewer.art.floorplan import floorplan
-from viewer.art.land import Land
-from viewer.art.looks import cast_looks
+from viewer.art.landscape.land import Land
+from viewer.art.people import figures
+from viewer.art.people.looks import cast_looks
 from viewer.art.plots import plots
-from viewer.art.sketch import Sketch
 from viewer.art.still import still
 from viewer.art.themes import STYLES
 

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from engine.store.diary import entries
+from engine.store.mind_files.diary import entries
 from mohalla.live import lookahead
 from tests.hamlet import hamlet
 from tests.model_server import Answer, valid

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from benchmarks.recall import talk
-from engine.mind.contradictions import Record
+from engine.mind.replies.contradictions import Record
 from engine.rules.view import View
 from engine.state.tick import Tick
 from engine.text import estimate_tokens

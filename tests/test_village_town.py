@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from benchmarks.village import play, summarise
-from engine.store.director_store import DirectorStore
+from engine.store.history.director_store import DirectorStore
 from mohalla import History, new_town
 from tests.hamlet import preferring
 from tests.model_server import Answer

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ImageGrab
 
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from tests.model_server import all_in
 from tests.stills import frames
 from tests.studio import leave_the_picture_at

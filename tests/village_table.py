@@ -10,8 +10,8 @@ from engine.rules.tool import Option
 from engine.rulesets import vetted
 from engine.rulesets.village.game import game_of
 from engine.rulesets.village.labour import Rest
-from engine.state.config import TownConfig
-from engine.store.folder import TownFolder
+from engine.state.town.config import TownConfig
+from engine.store.authored.folder import TownFolder
 from tests.support import ROOT
 
 VILLAGE = ROOT / "towns" / "village"

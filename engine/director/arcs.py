@@ -11,7 +11,7 @@ from engine.state.events import Logged
 from engine.state.show import Item
 from engine.state.wording import Wording
 from engine.state.world import WorldState
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 from engine.text import as_sentence, listed
 
 MOST_ARCS, RECAP_ARCS, RECAP_EVENTS_DAYS, BEATS_IN_A_RECAP, LIVES_IN_A_RECAP = 300, 5, 7, 2, 3

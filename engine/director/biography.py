@@ -9,11 +9,11 @@ from engine.director.arcs import Beat
 from engine.director.introductions import description, in_the_past
 from engine.director.particulars import filled
 from engine.director.script import moment_of, people_in, types_of
-from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
+from engine.state.town.blueprint import Blueprint
 from engine.state.wording import Wording
 from engine.state.world import WorldState
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 from engine.text import as_sentence, shorten
 
 WORTH_TELLING, BEATS_A_CHAPTER, LONGEST_CHAPTER_DAYS, MOST_EVENTS, LONGEST_TITLE = 4, 5, 10, 4000, 80

@@ -6,12 +6,12 @@ from random import Random
 from engine.director import particulars
 from engine.director.freshness import Freshness
 from engine.director.script import ends_the_story, moment_of, people_in, script, types_of
-from engine.state.clock import MINUTES_A_DAY, Clock
+from engine.state.basics.clock import MINUTES_A_DAY, Clock
 from engine.state.events import Logged
 from engine.state.show import Edition, Episode, Item, Printing, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 
 STORIES_AN_EDITION, MOMENTS_A_REEL = 6, 5
 REPEAT_DISCOUNT = 0.6

@@ -11,14 +11,14 @@ from engine.director.pacing import reading_seconds, time_tick
 from engine.director.script import moment_of
 from engine.director.writers import Writers
 from engine.llm.switchboard import Switchboard
-from engine.state.blueprint import Blueprint
 from engine.state.board import Board
 from engine.state.events import Logged
 from engine.state.show import Direction, Edition, Episode, Insert, Narration, Printing, Shot, Thread
+from engine.state.town.blueprint import Blueprint
 from engine.state.wording import Wording
 from engine.state.world import WorldState
-from engine.store.archive import Archive
-from engine.store.director_store import DirectorStore
+from engine.store.history.archive import Archive
+from engine.store.history.director_store import DirectorStore
 from engine.store.store import Store
 
 CALLS_A_DAY = 16

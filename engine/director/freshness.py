@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from engine.state.clock import Clock
+from engine.state.basics.clock import Clock
 from engine.state.show import Notebook
-from engine.store.director_store import DirectorStore
+from engine.store.history.director_store import DirectorStore
 
 FRESH_DAYS = 7
 

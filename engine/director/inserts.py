@@ -4,12 +4,12 @@ from engine.director import chronicle, episodes, particulars
 from engine.director.freshness import Freshness
 from engine.director.introductions import introduce
 from engine.director.script import moment_of, people_in, types_of
-from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
 from engine.state.show import Episode, Insert, Notebook, Shot
+from engine.state.town.blueprint import Blueprint
 from engine.state.wording import Wording
 from engine.state.world import WorldState
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 from engine.text import as_sentence, shorten
 
 INTRODUCTIONS_A_TICK, MOST_CHANGES, LONGEST_ROW = 2, 3, 140

@@ -3,9 +3,9 @@
 import re
 
 from engine.rules.lives.portrait import circumstances
-from engine.state.blueprint import Blueprint
 from engine.state.lives import Ambition
 from engine.state.show import Insert
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 from engine.text import as_sentence, one_line, sentences_of, shorten
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 from typing import Any
 
-from engine.state.clock import Clock
+from engine.state.basics.clock import Clock
 from engine.state.lives import Ambition
 from engine.state.wording import Wording
 from engine.state.world import WorldState

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from engine.rules.ruleset import StoryEnded
 from engine.state.events import Logged, event_types
-from engine.store import resources
+from engine.store.text_files import resources
 
 Face = Literal["happy", "sad", "shocked", "angry", "sick", "skeleton"]
 

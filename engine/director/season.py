@@ -4,10 +4,10 @@ from pydantic import BaseModel
 
 from engine.director.arcs import MOST_ARCS, Arc, Beat, arcs
 from engine.rules.lives.portrait import circumstances
-from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 
 MOST_OF_THE_CAST = 60
 

@@ -9,7 +9,7 @@ from engine.state.events import Logged
 from engine.state.show import Notebook, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
-from engine.store import resources
+from engine.store.text_files import resources
 
 Shape = dict[str, Any]
 MOST_BEATS = 40

@@ -8,9 +8,9 @@ from typing import Any
 from engine.director.script import moment_of
 from engine.llm.request import Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
-from engine.mind.answers import ENTRY_CHARACTERS, Invalid
-from engine.mind.forms import PlainForm, or_nothing, prose
-from engine.mind.templates import render
+from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import ENTRY_CHARACTERS, Invalid
+from engine.mind.replies.forms import PlainForm, or_nothing, prose
 from engine.state.events import Logged
 from engine.state.show import Edition, Item, Narration, Stakes
 from engine.state.world import WorldState

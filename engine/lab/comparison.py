@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from engine.state.events import Logged
 from engine.state.world import WorldState
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 
 MOST_SAMPLES = 96
 _ENDINGS = {"promise_kept": "kept", "promise_broken": "broken", "promise_released": "released"}

@@ -17,8 +17,8 @@ from engine.lab.patterns import Pattern
 from engine.lab.survey import SurveyMeasure
 from engine.lab.what_if import Wanted
 from engine.llm.settings import Provider
-from engine.state.fields import Name, Section, ShortText
-from engine.store.tuning import with_dots
+from engine.state.basics.fields import Name, Section, ShortText
+from engine.store.copies.tuning import with_dots
 
 MAX_RUNS = 10_000
 Backend = Literal["auto", Provider]

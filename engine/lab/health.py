@@ -1,7 +1,7 @@
 """The model's health as the journal has it."""
 
 from engine.llm.health import RECENT, ModelHealth
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 
 _LATEST_FAULTS = """
     SELECT coalesce(json_extract(json, '$.invalid'), json_extract(json, '$.cause')) FROM journal

@@ -5,11 +5,11 @@ from typing import Any
 
 from engine.lab.health import recent_health
 from engine.rules.ruleset import RULESETS, Measures
-from engine.state.clock import MINUTES_A_DAY
+from engine.state.basics.clock import MINUTES_A_DAY
 from engine.state.events import Logged
 from engine.state.world import WorldState
-from engine.store.archive import Archive
-from engine.store.director_store import DirectorStore
+from engine.store.history.archive import Archive
+from engine.store.history.director_store import DirectorStore
 
 FAR_HOPS = 3
 _COUNTED = {

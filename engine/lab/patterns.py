@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 
 from engine.errors import TownError, suggestion
 from engine.lab.outcomes import Run
-from engine.state.blueprint import Blueprint
+from engine.state.basics.fields import Name, Names, ShortText
 from engine.state.events import Event, Logged
-from engine.state.fields import Name, Names, ShortText
+from engine.state.town.blueprint import Blueprint
 
 _NAMING_A_RESIDENT = {"who", "actor", "other", "to", "toward", "about", "source", "payer", "payee", "witnesses"}
 _BOUNDS = ("at_least", "at_most")

@@ -8,7 +8,7 @@ from engine.rules.society.ties import tie_key
 from engine.state.events import Logged
 from engine.state.resident import Tie
 from engine.state.world import WorldState
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 
 
 class Telling(BaseModel):

@@ -17,9 +17,9 @@ from engine.llm.switchboard import Switchboard
 from engine.loop import Engine, RunOptions
 from engine.state.meeting import Motion
 from engine.state.records import Reply
-from engine.store import past_files
-from engine.store.archive import Archive
-from engine.store.minds import COMMITTING
+from engine.store.history.archive import Archive
+from engine.store.mind_files import past_files
+from engine.store.mind_files.minds import COMMITTING
 from engine.store.store import Store
 
 Row = dict[str, Any]

@@ -12,8 +12,8 @@ from pydantic import Field, model_validator
 from engine.errors import TownError, suggestion
 from engine.llm.switchboard import Switchboard
 from engine.mind.interview import MAX_QUESTION_CHARACTERS, Interviewer, answer_labels, interviewer
-from engine.state.fields import Names, Section
-from engine.store.archive import Archive
+from engine.state.basics.fields import Names, Section
+from engine.store.history.archive import Archive
 
 
 class Survey(Section):

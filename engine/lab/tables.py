@@ -8,13 +8,13 @@ from typing import Any
 from engine.errors import TownError, suggestion
 from engine.lab import network
 from engine.lab.table_rows import AmbitionRow, BeliefRow, CallRow, EventRow, ResidentRow, TieRow, TurnRow
-from engine.state.clock import MINUTES_A_DAY
+from engine.state.basics.clock import MINUTES_A_DAY
 from engine.state.records import Reply
 from engine.state.world import WorldState
-from engine.store import sheets
-from engine.store.archive import Archive
-from engine.store.database import explained
-from engine.store.packing import to_json, unpack
+from engine.store.history.archive import Archive
+from engine.store.history.database import explained
+from engine.store.history.packing import to_json, unpack
+from engine.store.text_files import sheets
 
 GRAPH_FILE = "ties.graphml"
 

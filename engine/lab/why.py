@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from engine.rules.lives.rulings import DeedDone, DeedFailed
 from engine.state.events import Logged
 from engine.state.records import Reply, TurnRecord
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 
 MOST_CAUSES = 12
 

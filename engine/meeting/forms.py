@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from engine.mind.answers import ENTRY_CHARACTERS, LINE_CHARACTERS, Answer
-from engine.mind.forms import FLAG, ChoiceForm, ReplyForm, one_of, prose
-from engine.mind.prose import tidied
+from engine.mind.replies.answers import ENTRY_CHARACTERS, LINE_CHARACTERS, Answer
+from engine.mind.replies.forms import FLAG, ChoiceForm, ReplyForm, one_of, prose
+from engine.mind.replies.prose import tidied
 from engine.state.meeting import MOST_POINTS, Point
 
 

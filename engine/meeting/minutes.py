@@ -10,11 +10,11 @@ from engine.llm.settings import PROVIDERS, Provider
 from engine.meeting.events import MeetingEnded, MeetingOpened, ToolImagined
 from engine.rules.lives.ballots import VoteEnded
 from engine.rules.lives.effects.public import VoteCalled
-from engine.state.blueprint import Blueprint
+from engine.state.basics.fields import Name, Names, Section
 from engine.state.events import Logged
-from engine.state.fields import Name, Names, Section
 from engine.state.meeting import MAX_MEMBERS, MAX_TURNS, Agenda, Contribution, Link, Point, Summary, Tally
-from engine.store.archive import LARGEST_ID, Archive
+from engine.state.town.blueprint import Blueprint
+from engine.store.history.archive import LARGEST_ID, Archive
 from engine.talk.messages import Said
 from engine.text import markdown_literal
 

@@ -12,10 +12,10 @@ from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.society.speech import speak
 from engine.rules.tool import Option
 from engine.rules.view import FREE_TO_SPEAK, Summons, Turn, View
-from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
 from engine.state.meeting import MAX_MEMBERS, MOST_POINTS, Agenda, Motion, Point, Summary
 from engine.state.tick import Tick
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 from engine.talk import tasks
 from engine.text import shorten

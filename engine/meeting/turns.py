@@ -6,10 +6,10 @@ from dataclasses import replace
 from engine.meeting import patterns, proceedings
 from engine.meeting.acts import meeting_of, transcript
 from engine.meeting.forms import ChairForm, ContributionForm, SummaryForm
-from engine.mind import instinct
-from engine.mind.answers import Answer, Form
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
-from engine.mind.templates import render
+from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import Answer, Form
+from engine.mind.without_model import instinct
 from engine.rules.outcome import Outcome
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from engine.llm.request import Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
-from engine.mind.abridgement import Abridgement
-from engine.mind.answers import Answer, Form, Invalid
-from engine.mind.context import Context
-from engine.mind.own_words import Voices, own_words
-from engine.mind.reply_json import fields_of
+from engine.mind.prompting.context import Context
+from engine.mind.prompting.templates import render
+from engine.mind.replies.abridgement import Abridgement
+from engine.mind.replies.answers import Answer, Form, Invalid
+from engine.mind.replies.own_words import Voices, own_words
+from engine.mind.replies.reply_json import fields_of
 from engine.mind.screening import written_in
-from engine.mind.templates import render
 from engine.state.records import Attempt, Input, InputKind, Reply
 from engine.store.store import Store
 

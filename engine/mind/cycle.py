@@ -9,16 +9,17 @@ from typing import Any, Literal, TypedDict
 
 from engine.errors import TownError, suggestion
 from engine.llm.switchboard import Switchboard
-from engine.mind import habit, screening
-from engine.mind.answers import Answer, Form
+from engine.mind import screening
 from engine.mind.consult import MOST_ATTEMPTS, consult, request_for
-from engine.mind.context import Context
 from engine.mind.diary import DiaryDraft
 from engine.mind.kinds import KINDS, Decision, Means, Node, TurnKind
-from engine.mind.own_words import Voices
-from engine.mind.reply_json import words_so_far
+from engine.mind.prompting.context import Context
+from engine.mind.replies.answers import Answer, Form
+from engine.mind.replies.own_words import Voices
+from engine.mind.replies.reply_json import words_so_far
 from engine.mind.screening import ScreenForm
 from engine.mind.wave import Wave
+from engine.mind.without_model import habit
 from engine.rules.outcome import Outcome
 from engine.rules.view import Summons, Turn, View
 from engine.state.records import Attempt, Receipts, TurnRecord

@@ -5,7 +5,7 @@ from engine.rules.tool import Decided
 from engine.state.events import Event
 from engine.state.records import DiaryEntry
 from engine.state.tick import Tick
-from engine.store.diary import INSTINCT_MARK
+from engine.store.mind_files.diary import INSTINCT_MARK
 from engine.talk.messages import Said
 from engine.text import from_markdown_literal, markdown_literal, one_line
 

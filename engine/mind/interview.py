@@ -9,14 +9,15 @@ from tempfile import TemporaryDirectory
 from engine.errors import TownError
 from engine.llm.request import Failure, Priority
 from engine.llm.switchboard import Switchboard
-from engine.mind import plain_answers, screening
-from engine.mind.answers import Answer, Form, Invalid
+from engine.mind import screening
 from engine.mind.consult import MOST_ATTEMPTS, read, request_for
-from engine.mind.context import Context, Gatherer
-from engine.mind.forms import TextForm
-from engine.mind.own_words import Voices
-from engine.mind.stance import strongest
-from engine.mind.templates import render
+from engine.mind.prompting.context import Context, Gatherer
+from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import Answer, Form, Invalid
+from engine.mind.replies.forms import TextForm
+from engine.mind.replies.own_words import Voices
+from engine.mind.without_model import plain_answers
+from engine.mind.without_model.stance import strongest
 from engine.rules.ruleset import RULESETS
 from engine.rules.view import View
 from engine.rulesets import vetted
@@ -24,11 +25,12 @@ from engine.state.events import Logged
 from engine.state.records import Attempt
 from engine.state.tick import Tick
 from engine.state.world import Decider
-from engine.store import past_files, recall
-from engine.store.archive import Archive
-from engine.store.folder import TownFolder
-from engine.store.later_writes import MindFilesAt
-from engine.store.minds import MindFiles
+from engine.store.authored.folder import TownFolder
+from engine.store.history import recall
+from engine.store.history.archive import Archive
+from engine.store.mind_files import past_files
+from engine.store.mind_files.later_writes import MindFilesAt
+from engine.store.mind_files.minds import MindFiles
 from engine.text import one_line
 
 MAX_QUESTION_CHARACTERS = 500

@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, TypeVar
 
-from engine.mind.answers import Answer, Form
-from engine.mind.context import Context, Gatherer
+from engine.mind.prompting.context import Context, Gatherer
+from engine.mind.replies.answers import Answer, Form
 from engine.rules.outcome import Outcome
 from engine.rules.ruleset import Ruleset
 from engine.rules.tool import Option

@@ -9,8 +9,8 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from engine.errors import suggestion
-from engine.state.soul import Soul, Trait
-from engine.store import resources
+from engine.state.people.soul import Soul, Trait
+from engine.store.text_files import resources
 from engine.text import as_sentence
 
 OWN_MANNER_CHANCE, SAYING_CHANCE, TAG_CHANCE = 0.4, 0.25, 0.3

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from engine.mind.answers import Answer
-from engine.mind.context import Context
-from engine.mind.forms import FLAG, ReplyForm, or_nothing, prose
-from engine.mind.reply_json import plain_name
-from engine.mind.templates import render
-from engine.state.blueprint import Blueprint
+from engine.mind.prompting.context import Context
+from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import Answer
+from engine.mind.replies.forms import FLAG, ReplyForm, or_nothing, prose
+from engine.mind.replies.reply_json import plain_name
+from engine.state.town.blueprint import Blueprint
 from engine.text import one_line
 
 ROMANTIC = "nothing romantic or sexual may be said or done to or by somebody who may be a child"

@@ -11,10 +11,10 @@ from pydantic import BaseModel, ValidationInfo, field_validator
 from engine.rules import standing
 from engine.rules.formulas import EFFECTS, LARGEST_NUMBER, Shape, Signature, usage
 from engine.rules.scope import OUTSIDE
-from engine.state.blueprint import Blueprint
+from engine.state.basics.sums import Fractional
 from engine.state.events import Event
-from engine.state.sums import Fractional
 from engine.state.tick import Tick
+from engine.state.town.blueprint import Blueprint
 
 _MISSING = {
     "person": "that person does not live here",

@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 from engine.rules.outcome import Outcome
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
-from engine.state.blueprint import Blueprint
-from engine.state.calendar import Incident
-from engine.state.config import RULESET_SECTIONS
+from engine.state.basics.fields import Section
 from engine.state.events import Act, Event, Logged
-from engine.state.fields import Section
 from engine.state.tick import Tick
+from engine.state.town.blueprint import Blueprint
+from engine.state.town.calendar import Incident
+from engine.state.town.config import RULESET_SECTIONS
 from engine.state.world import Decider, WorldState
 
 Row = dict[str, Any]

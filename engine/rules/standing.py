@@ -1,7 +1,7 @@
 """Questions about how things stand, which terms and effects both ask."""
 
-from engine.state.blueprint import Blueprint
 from engine.state.lives import Ballot
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 
 RETIRING_AGE = 65

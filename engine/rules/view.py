@@ -6,10 +6,10 @@ from math import ceil
 from random import Random
 
 from engine.state.events import Event
-from engine.state.living import Living
-from engine.state.map import Place
+from engine.state.places.map import Place
 from engine.state.resident import Tie
 from engine.state.tick import AnyEvent, Tick
+from engine.state.town.living import Living
 from engine.state.world import Conversation, Decider, Matter, Promise, Task
 from engine.talk.messages import Said
 

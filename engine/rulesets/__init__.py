@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 from engine.errors import TownError, suggestion
 from engine.rules.lives import interventions
 from engine.rules.ruleset import RULESETS
-from engine.state.blueprint import Blueprint
+from engine.state.town.blueprint import Blueprint
 from engine.talk.floor import POLICIES
 
 for _ruleset in iter_modules(__path__, f"{__name__}."):

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from engine.state.sums import Sum
+from engine.state.basics.sums import Sum
 
 Cast = dict[str, str | Sum]
 """Who and what fills each role of a move or an ambition."""

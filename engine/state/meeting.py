@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from engine.state.fields import Name, Names, Section, ShortText
+from engine.state.basics.fields import Name, Names, Section, ShortText
 from engine.state.repertoire import Formulas
 from engine.text import one_line
 

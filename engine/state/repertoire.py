@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from engine.state.fields import Name, Names, Price, Section, ShortText
+from engine.state.basics.fields import Name, Names, Price, Section, ShortText
 
 Formula = Annotated[str, Field(min_length=1, max_length=600)]
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from engine.state.basics.sums import Sum
 from engine.state.lives import Dilemma, Intention
-from engine.state.sums import Sum
 
 
 class Activity(BaseModel):

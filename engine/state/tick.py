@@ -5,8 +5,8 @@ from functools import cached_property
 from random import Random
 from typing import Literal, TypeVar
 
-from engine.state.blueprint import Blueprint
 from engine.state.events import Event
+from engine.state.town.blueprint import Blueprint
 from engine.state.wording import Wording
 from engine.state.world import Task, WorldState
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from string import Formatter
 from typing import Any
 
-from engine.state.blueprint import Blueprint
-from engine.state.pronouns import THEY, Pronouns
+from engine.state.grammar.pronouns import THEY, Pronouns
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 from engine.text import as_sentence
 

@@ -5,14 +5,14 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, SerializeAsAny
 
+from engine.state.basics.clock import Clock, GameTime
+from engine.state.basics.grouping import Grouping
+from engine.state.basics.lock import WorldLock
+from engine.state.basics.sums import Sum
 from engine.state.board import Board
-from engine.state.clock import Clock, GameTime
-from engine.state.grouping import Grouping
 from engine.state.lives import Ambition, Ballot, BondKind, Cast, EmptyRoom, Newcomer, Offer, Office, Premises, pair
-from engine.state.lock import WorldLock
 from engine.state.meeting import Agenda, Meeting
 from engine.state.resident import Resident
-from engine.state.sums import Sum
 
 Decider = Literal["model", "instinct", "habit"]
 

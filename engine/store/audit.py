@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-from engine.store import diary, summary, textfile
-from engine.store.archive import Archive
-from engine.store.database import open_for_reading
-from engine.store.minds import pending_in, read_notes
-from engine.store.packing import damaged
+from engine.store.history import summary
+from engine.store.history.archive import Archive
+from engine.store.history.database import open_for_reading
+from engine.store.history.packing import damaged
+from engine.store.mind_files import diary
+from engine.store.mind_files.minds import pending_in, read_notes
+from engine.store.text_files import textfile
 
 
 def audit(root: Path) -> tuple[int | None, list[str]]:

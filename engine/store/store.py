@@ -14,14 +14,16 @@ from engine.state.events import Logged
 from engine.state.records import Input, Receipts, Reply, TurnRecord
 from engine.state.tick import Tick
 from engine.state.world import WorldState
-from engine.store import changes, past_files, pruning, recall, rescue, rewrites, snapshot, summary, textfile, witnessed
-from engine.store.archive import Archive
-from engine.store.backup import move_to_backup
-from engine.store.database import open_for_writing, transaction
-from engine.store.folder import TownFolder
-from engine.store.lock import lock_town
-from engine.store.minds import COMMITTING, MindFiles, Write, pending_in
-from engine.store.packing import pack, to_json
+from engine.store.authored.folder import TownFolder
+from engine.store.authored.lock import lock_town
+from engine.store.history import changes, pruning, recall, rescue, rewrites, snapshot, summary, witnessed
+from engine.store.history.archive import Archive
+from engine.store.history.backup import move_to_backup
+from engine.store.history.database import open_for_writing, transaction
+from engine.store.history.packing import pack, to_json
+from engine.store.mind_files import past_files
+from engine.store.mind_files.minds import COMMITTING, MindFiles, Write, pending_in
+from engine.store.text_files import textfile
 
 MOST_TEXTS_IN_MIND = 2000
 LINES_A_BLOCK = 12

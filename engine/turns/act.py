@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from engine.mind import instinct
-from engine.mind.answers import THOUGHT_CHARACTERS
-from engine.mind.forms import ChoiceForm
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
 from engine.mind.phrasebook import phrasebook
-from engine.mind.templates import render
+from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import THOUGHT_CHARACTERS
+from engine.mind.replies.forms import ChoiceForm
+from engine.mind.without_model import instinct
 from engine.rules.outcome import Outcome
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View

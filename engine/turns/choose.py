@@ -3,8 +3,8 @@
 from abc import abstractmethod
 from dataclasses import replace
 
-from engine.mind import instinct
 from engine.mind.kinds import Decision, Question, turn_kind
+from engine.mind.without_model import instinct
 from engine.rules.lives import ballots, dilemmas, wishes
 from engine.rules.lives.deeds import SomethingElse
 from engine.rules.outcome import Outcome

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.mind.answers import Answer
+from engine.mind.replies.answers import Answer
 from engine.rules.society.declared import Declared
 from engine.rules.tool import Tool
 

@@ -3,15 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.mind.answers import Answer
-from engine.mind.context import Context
-from engine.mind.forms import ReplyForm, prose
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
-from engine.mind.templates import render
+from engine.mind.prompting.context import Context
+from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import Answer
+from engine.mind.replies.forms import ReplyForm, prose
 from engine.rules.lives import newcomers
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.view import Summons, Turn, View
-from engine.store.minds import Notes
+from engine.store.mind_files.minds import Notes
 
 CHARACTERS = {"life": 360, "voice": 140, "goal": 120, "secret": 140}
 

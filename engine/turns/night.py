@@ -3,21 +3,21 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.mind import notes
-from engine.mind.answers import Answer
-from engine.mind.context import Context
-from engine.mind.contradictions import Record
 from engine.mind.kinds import Decision, Question, TurnKind, turn_kind
-from engine.mind.night_form import MOST_GOALS, NightAnswer, NightForm, fields_for
 from engine.mind.phrasebook import phrasebook
-from engine.mind.stance import stance, stances, up_to_date
-from engine.mind.templates import render
+from engine.mind.prompting import notes
+from engine.mind.prompting.context import Context
+from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import Answer
+from engine.mind.replies.contradictions import Record
+from engine.mind.replies.night_form import MOST_GOALS, NightAnswer, NightForm, fields_for
+from engine.mind.without_model.stance import stance, stances, up_to_date
 from engine.rules.lives.ambitions import AmbitionBegan
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.ruleset import Reflected
 from engine.rules.view import Summons, Turn, View
 from engine.state.records import Rewrite
-from engine.store.witnessed import Experience
+from engine.store.history.witnessed import Experience
 from engine.talk.messages import Said
 
 NOTES_A_NIGHT_GUIDED, NOTES_A_NIGHT_FREE = 3, 5

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from engine.mind import instinct
-from engine.mind.answers import Answer
-from engine.mind.forms import ReplyForm, one_of, prose
 from engine.mind.kinds import Decision, Question, turn_kind
 from engine.mind.phrasebook import phrasebook
-from engine.mind.prose import tidied
-from engine.mind.templates import render
+from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import Answer
+from engine.mind.replies.forms import ReplyForm, one_of, prose
+from engine.mind.replies.prose import tidied
+from engine.mind.without_model import instinct
 from engine.rules.lives import intentions
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.tool import Decided, Option

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.mind import instinct, reminders
-from engine.mind.answers import Answer, Invalid
-from engine.mind.forms import RESOLVE, ChoiceForm, one_of
 from engine.mind.kinds import Decision, Question, turn_kind
-from engine.mind.particulars import Particulars
-from engine.mind.reply_json import line_field
-from engine.mind.templates import render
+from engine.mind.prompting import reminders
+from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import Answer, Invalid
+from engine.mind.replies.forms import RESOLVE, ChoiceForm, one_of
+from engine.mind.replies.particulars import Particulars
+from engine.mind.replies.reply_json import line_field
+from engine.mind.without_model import instinct
 from engine.rules.lives import deeds, intentions, offers, scenes
 from engine.rules.outcome import Outcome
 from engine.rules.society.speech import speech

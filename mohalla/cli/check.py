@@ -8,7 +8,7 @@ import typer
 
 from engine.errors import TownError
 from engine.store import audit
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from mohalla.cli.check_art import picture_findings
 from mohalla.cli.check_backend import Finding, backend_findings
 from mohalla.cli.check_files import file_findings

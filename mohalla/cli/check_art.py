@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from engine.errors import TownError, suggestion
-from engine.state.blueprint import Blueprint
-from engine.state.place_kinds import KINDS
-from engine.state.theme import THEMES
-from engine.store.folder import TownFolder
+from engine.state.places.place_kinds import KINDS
+from engine.state.town.blueprint import Blueprint
+from engine.state.town.theme import THEMES
+from engine.store.authored.folder import TownFolder
 from mohalla.cli.check_backend import Finding
 from viewer.art.plots import stand_ins
 from viewer.stage.postcard import postcard

@@ -12,7 +12,7 @@ from engine.llm import catalogue, machine, souls_models
 from engine.llm.client import BackendClient
 from engine.llm.prompting import Prompting
 from engine.llm.request import Backend, Failure
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from engine.text import listed
 from mohalla import backend_trial
 from mohalla.settings import Settings, folders_file, load_settings, users_file

@@ -7,12 +7,13 @@ from pathlib import Path
 from engine.errors import TownError, suggestion
 from engine.mind.phrasebook import language_notes, phrasebook
 from engine.rulesets import slips, vetted
-from engine.state.blueprint import Blueprint
-from engine.state.family import KEYS
-from engine.state.soul import Soul
-from engine.store import diary, minds, textfile
-from engine.store.folder import Survey, TownFolder, saved_as
-from engine.store.souls.person import Person
+from engine.state.people.family import KEYS
+from engine.state.people.soul import Soul
+from engine.state.town.blueprint import Blueprint
+from engine.store.authored.folder import Survey, TownFolder, saved_as
+from engine.store.authored.souls.person import Person
+from engine.store.mind_files import diary, minds
+from engine.store.text_files import textfile
 from engine.text import estimate_tokens, listed
 from mohalla.cli.check_art import art_notes
 from mohalla.cli.check_backend import Finding

@@ -5,10 +5,10 @@ from engine.rules.lives import ambitions, wishes
 from engine.rules.ruleset import RULESETS
 from engine.rules.view import View
 from engine.rulesets import vetted
-from engine.state.blueprint import Blueprint
-from engine.state.clock import Clock
+from engine.state.basics.clock import Clock
 from engine.state.lives import Ambition
 from engine.state.tick import Tick
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from engine.rules.ruleset import RULESETS
 from engine.rulesets.neighbourhood import budget
 from engine.rulesets.neighbourhood.ruleset import Neighbourhood
-from engine.state import prices, sums
-from engine.state.blueprint import Blueprint
-from engine.state.theme import THEMES
+from engine.state.basics import sums
+from engine.state.town import prices
+from engine.state.town.blueprint import Blueprint
+from engine.state.town.theme import THEMES
 from engine.text import listed
 from mohalla.cli.check_backend import Finding
 

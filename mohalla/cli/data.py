@@ -10,7 +10,7 @@ import typer
 
 from engine.errors import TownError
 from engine.lab.survey import Response, tally
-from engine.store import sheets
+from engine.store.text_files import sheets
 from mohalla.cli.terminal import (
     LlmOption,
     TownOption,

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.errors import TownError
-from engine.store.founding import add_resident
+from engine.store.authored.founding import add_resident
 from mohalla.cli.terminal import LlmOption, TownOption, complain, say, town_folder
 from mohalla.making.premise import imagine_town
 from mohalla.making.ready_made import new_town
@@ -47,8 +47,8 @@ def add(
 ) -> None:
     """Add a resident: a soul.md to fill in, or one made from a character card."""
     # Pillow is slow to import, and no other reading of a town needs it.
-    from engine.store.cards.card import SUFFIXES
-    from engine.store.cards.importing import import_card
+    from engine.store.authored.cards.card import SUFFIXES
+    from engine.store.authored.cards.importing import import_card
 
     if not name.strip().casefold().endswith(SUFFIXES):
         say(f"Made {add_resident(town_folder(town), name)}. Fill it in; they move in at the next tick.")

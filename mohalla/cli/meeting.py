@@ -9,8 +9,8 @@ import typer
 from engine.errors import TownError
 from engine.meeting.minutes import Minutes, outcome
 from engine.state.meeting import MAX_TURNS, Motion, Pattern
-from engine.store import textfile
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
+from engine.store.text_files import textfile
 from mohalla.cli.meeting_progress import MeetingProgress
 from mohalla.cli.terminal import (
     LlmOption,

@@ -9,8 +9,8 @@ from engine.errors import TownError
 from engine.llm.settings import PROVIDERS
 from engine.meeting.minutes import Minutes
 from engine.state.meeting import Motion
-from engine.store.inbox import Letter
-from engine.store.lock import is_running
+from engine.store.authored.inbox import Letter
+from engine.store.authored.lock import is_running
 from mohalla.cli.terminal import complain, say
 from mohalla.meetings.book import MeetingBook
 from mohalla.settings import load_settings

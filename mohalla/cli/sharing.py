@@ -12,7 +12,7 @@ import typer
 
 from engine.errors import TownError
 from engine.state.show import Item
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from mohalla.cli.terminal import (
     JsonOption,
     TownOption,

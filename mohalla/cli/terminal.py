@@ -15,9 +15,9 @@ from rich.table import Table
 from rich.text import Text
 
 from engine.errors import TownError
-from engine.state.clock import Clock
+from engine.state.basics.clock import Clock
 from engine.state.events import Logged
-from engine.store import textfile
+from engine.store.text_files import textfile
 from engine.text import printable
 from mohalla.locations import CHECKOUT, is_installed
 from mohalla.making.ready_made import new_town

@@ -12,7 +12,7 @@ from engine.llm.client import BackendClient
 from engine.llm.prices import Price
 from engine.llm.request import Backend
 from engine.llm.spending import Spending
-from engine.store.origin import Origin
+from engine.store.copies.origin import Origin
 from mohalla.experiments.plan import Arm, Plan
 from mohalla.experiments.trial import Trial
 from mohalla.settings import load_settings

@@ -14,8 +14,8 @@ from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.settings import PROVIDERS, ModelSettings, names_of
 from engine.llm.switchboard import Switchboard
 from engine.state.records import Reply
-from engine.store import parsing, textfile
-from engine.store.reply_book import ReplyBook
+from engine.store.copies.reply_book import ReplyBook
+from engine.store.text_files import parsing, textfile
 from mohalla.settings import Settings, load_settings
 
 _HOW_IT_THINKS = ("llm_freedom", "llm_temperature", "llm_context_tokens", "llm_keeps_prompts")

@@ -15,13 +15,13 @@ from engine.errors import TownError
 from engine.lab.design import Design, Variant
 from engine.lab.outcomes import MEASURES
 from engine.lab.what_if import Changes
-from engine.state.blueprint import Blueprint
-from engine.state.clock import Clock
+from engine.state.basics.clock import Clock
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
-from engine.store import parsing, textfile
-from engine.store.archive import Archive
-from engine.store.folder import MAX_WORLD_FILE_BYTES, TownFolder
-from engine.store.origin import Origin
+from engine.store.authored.folder import MAX_WORLD_FILE_BYTES, TownFolder
+from engine.store.copies.origin import Origin
+from engine.store.history.archive import Archive
+from engine.store.text_files import parsing, textfile
 from engine.text import listed
 from mohalla.experiments import minds
 from mohalla.experiments.trial import Gauges, Trial

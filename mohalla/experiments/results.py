@@ -10,7 +10,7 @@ from engine.errors import TownError
 from engine.lab.findings import Difference, Finding, Findings, Sample
 from engine.lab.findings_page import page
 from engine.lab.survey import Response, tally
-from engine.store import sheets
+from engine.store.text_files import sheets
 from mohalla.experiments.plan import Plan
 from mohalla.experiments.trial import Result, Trial
 

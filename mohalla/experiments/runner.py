@@ -10,7 +10,7 @@ from pathlib import Path
 
 from engine.errors import TownError
 from engine.lab.findings import Findings
-from engine.store import sheets
+from engine.store.text_files import sheets
 from mohalla.experiments import results
 from mohalla.experiments.estimate import Estimate, estimate, is_paid
 from mohalla.experiments.minds import CapReached, digest

@@ -20,8 +20,8 @@ from engine.lab.patterns import Pattern
 from engine.lab.survey import Response, SurveyMeasure, take
 from engine.lab.what_if import Changes
 from engine.state.events import Logged
-from engine.store.origin import Origin
-from engine.store.reply_book import ReplyBook
+from engine.store.copies.origin import Origin
+from engine.store.copies.reply_book import ReplyBook
 from mohalla.experiments.minds import CapReached, TrialModels, digest, settings_with
 from mohalla.history import History
 from mohalla.plugins import load_plugin

@@ -9,9 +9,9 @@ from contextlib import asynccontextmanager
 from engine.errors import TownError
 from engine.llm.request import Failure
 from engine.mind.interview import Interview, interview
-from engine.store import bookmark
-from engine.store.bookmark import Bookmark
-from engine.store.director_store import DirectorStore
+from engine.store.history import bookmark
+from engine.store.history.bookmark import Bookmark
+from engine.store.history.director_store import DirectorStore
 from mohalla.live.backend_status import BackendStatus
 from mohalla.live.commands import Commands
 from mohalla.live.edits import EditWatcher

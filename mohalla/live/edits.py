@@ -1,6 +1,7 @@
 """Notices that a person has saved one of the town's files, so that they can be told when it will count."""
 
-from engine.store import founding, textfile
+from engine.store.authored import founding
+from engine.store.text_files import textfile
 from mohalla.town import Town
 
 WORLD_FILES = tuple(f"world/{name}" for name in founding.WORLD_FILES)

@@ -11,11 +11,11 @@ from importlib import import_module
 
 from engine.llm.hold import MAY_ASK
 from engine.llm.threads import in_background
-from engine.state.blueprint import Blueprint
-from engine.store.director_store import DirectorStore
+from engine.state.town.blueprint import Blueprint
+from engine.store.history.director_store import DirectorStore
 from mohalla.town import Town
 from viewer.art.atlas import Atlas, atlas_for
-from viewer.art.portraits import portrait_dates
+from viewer.art.people.portraits import portrait_dates
 from viewer.stage.blocking import block
 from viewer.stage.compose import compose
 from viewer.stage.frame import Frame

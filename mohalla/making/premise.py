@@ -5,11 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from engine.mind.planner import Planner
-from engine.mind.stock_planner import StockPlanner
-from engine.state.draft import Draft
-from engine.store.drafting import write_town
-from engine.store.founding import require_vacant
+from engine.mind.drafting.planner import Planner
+from engine.mind.drafting.stock_planner import StockPlanner
+from engine.state.town.draft import Draft
+from engine.store.authored.drafting import write_town
+from engine.store.authored.founding import require_vacant
 from mohalla.locations import Folder
 from mohalla.settings import connect
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from engine.errors import TownError, suggestion
-from engine.store import founding
+from engine.store.authored import founding
 from mohalla.locations import CHECKOUT, Folder
 
 

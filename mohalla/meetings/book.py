@@ -9,14 +9,14 @@ from pathlib import Path
 
 from engine.errors import TownError
 from engine.meeting.minutes import Minutes, meetings_in, minutes_of
-from engine.state.draft import Character, Draft
 from engine.state.meeting import MAX_TURNS, Agenda, Imported, Link, Motion
-from engine.store import parsing
-from engine.store.archive import LARGEST_ID, Archive
-from engine.store.database import open_for_reading
-from engine.store.drafting import write_town
-from engine.store.folder import TownFolder
-from engine.store.paths import inside
+from engine.state.town.draft import Character, Draft
+from engine.store.authored.drafting import write_town
+from engine.store.authored.folder import TownFolder
+from engine.store.history.archive import LARGEST_ID, Archive
+from engine.store.history.database import open_for_reading
+from engine.store.text_files import parsing
+from engine.store.text_files.paths import inside
 
 MAX_IMPORT_BYTES = 1_000_000
 MOST_LISTED = 100

@@ -17,12 +17,12 @@ from engine.llm.switchboard import Switchboard
 from engine.loop import Engine, RunOptions
 from engine.meeting.minutes import Minutes, Sitting
 from engine.meeting.proceedings import members_of
-from engine.mind.planner import Planner
+from engine.mind.drafting.planner import Planner
 from engine.state.meeting import Agenda, Motion
-from engine.store import textfile
-from engine.store.archive import LARGEST_ID
-from engine.store.inbox import Letter, letters
+from engine.store.authored.inbox import Letter, letters
+from engine.store.history.archive import LARGEST_ID
 from engine.store.store import Store
+from engine.store.text_files import textfile
 from mohalla.meetings.book import MOST_LISTED, OWN, MeetingBook, refuse_a_teams_motion, reopening
 
 Result = TypeVar("Result")

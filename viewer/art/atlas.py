@@ -15,11 +15,11 @@ from pathlib import Path
 
 import platformdirs
 
-from engine.state.blueprint import Blueprint
-from viewer.art.looks import cast_looks
+from engine.state.town.blueprint import Blueprint
 from viewer.art.manifest import Manifest, Signs
+from viewer.art.people.looks import cast_looks
+from viewer.art.people.portraits import portrait_files
 from viewer.art.plots import plots
-from viewer.art.portraits import portrait_files
 
 MANIFEST, CHECKSUMS = "manifest.json", "checksums.json"
 ALWAYS_KEPT, UNUSED_SECONDS = 12, 7 * 24 * 3600

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.state.map import Place
-from engine.state.place_kinds import KINDS
+from engine.state.places.map import Place
+from engine.state.places.place_kinds import KINDS
 
 Point = tuple[float, float]
 """A figure's feet, in tiles. y grows downwards, and the tile (x, y) covers x..x+1 and y..y+1."""

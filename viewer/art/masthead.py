@@ -2,10 +2,10 @@
 
 from random import Random
 
-from viewer.art import boats
-from viewer.art.palette import WHITE, YELLOW, lighter
-from viewer.art.sketch import Sketch
-from viewer.art.style import Style
+from viewer.art.drawing.palette import WHITE, YELLOW, lighter
+from viewer.art.drawing.sketch import Sketch
+from viewer.art.drawing.style import Style
+from viewer.art.things import boats
 
 
 def vignette(style: Style) -> Sketch:

@@ -5,24 +5,28 @@ from pathlib import Path
 
 from PIL import Image
 
-from engine.state.blueprint import Blueprint
-from viewer.art import buildings, effects, emotes, figures, premises, raster, rustic
+from engine.state.town.blueprint import Blueprint
+from viewer.art import buildings
 from viewer.art.buildings.festival import decorations, fairground
 from viewer.art.buildings.site import ROOF, WALL, Site
-from viewer.art.casting import cast
+from viewer.art.drawing import raster
+from viewer.art.drawing.gallery import Gallery
+from viewer.art.drawing.packing import SHEET_SIDE, pack
+from viewer.art.drawing.palette import BRIGHTS, NIGHT, ORANGE, PINK, WHITE, YELLOW
+from viewer.art.drawing.sketch import TILE, Pool
 from viewer.art.floorplan import is_open_air
-from viewer.art.gallery import Gallery
-from viewer.art.ground import ground
-from viewer.art.land import Land, in_pixels
-from viewer.art.lighting import light_and_bloom
+from viewer.art.landscape import premises
+from viewer.art.landscape.ground import ground
+from viewer.art.landscape.land import Land, in_pixels
+from viewer.art.landscape.lighting import light_and_bloom
+from viewer.art.landscape.planting import Planting
+from viewer.art.landscape.snow import snowfall
+from viewer.art.landscape.traffic import traffic
 from viewer.art.manifest import EMOTES, LAYERS, Bounds, Manifest, Piece, Signs
 from viewer.art.masthead import vignette
-from viewer.art.packing import SHEET_SIDE, pack
-from viewer.art.palette import BRIGHTS, NIGHT, ORANGE, PINK, WHITE, YELLOW
-from viewer.art.planting import Planting
-from viewer.art.sketch import TILE, Pool
-from viewer.art.snow import snowfall
-from viewer.art.traffic import traffic
+from viewer.art.people import effects, emotes, figures
+from viewer.art.people.casting import cast
+from viewer.art.things import rustic
 
 SCALE, GROUND_SCALE, EMOTE_SCALE = 2.0, 1.5, 3
 PIXELS_FOR_BUILDINGS = 5_000_000

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from engine.state.blueprint import Blueprint
-from engine.state.map import Place
-from engine.state.place_kinds import KINDS, kind_called
+from engine.state.places.map import Place
+from engine.state.places.place_kinds import KINDS, kind_called
+from engine.state.town.blueprint import Blueprint
 
 UNTHEMED = {
     "home", "shop", "stall", "eatery", "salon", "office", "gurdwara", "station", "granary", "clinic", "court", "jail",

@@ -5,7 +5,7 @@ from math import ceil
 from pathlib import Path
 
 from engine.errors import TownError
-from engine.store import textfile
+from engine.store.text_files import textfile
 from viewer.art.atlas import Atlas
 from viewer.desktop.display import why_no_display
 from viewer.stage.film import Film

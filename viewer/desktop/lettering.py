@@ -8,7 +8,7 @@ from itertools import zip_longest
 from PIL import Image, ImageDraw, ImageFont
 
 from engine.text import one_line
-from viewer.art.fonts import Face, face_for, font_file
+from viewer.art.drawing.fonts import Face, face_for, font_file
 from viewer.desktop.theme import Style
 
 LONGEST_TEXT, WIDEST_PIXELS = 4000, 2040

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from viewer.art.palette import rgb
+from viewer.art.drawing.palette import rgb
 from viewer.stage.house_style import STYLE
 
 Colour = tuple[float, float, float, float]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from math import dist
 from zlib import crc32
 
-from engine.state.blueprint import Blueprint
 from engine.state.events import Logged
-from engine.state.map import Place
+from engine.state.places.map import Place
 from engine.state.resident import Resident
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 from viewer.art.floorplan import Point, floorplan
 from viewer.art.manifest import Facing, Pose

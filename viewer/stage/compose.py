@@ -8,12 +8,12 @@ from typing import Literal, cast
 from engine.director.director import Take
 from engine.director.pacing import CAMERA_SECONDS, Timing, time_tick
 from engine.director.script import moment_of, script, star_of
-from engine.state.blueprint import Blueprint
+from engine.state.basics.sums import exact, figure
 from engine.state.events import Logged
 from engine.state.resident import Resident
 from engine.state.show import Edition
-from engine.state.sums import exact, figure
-from engine.store.director_store import DirectorStore
+from engine.state.town.blueprint import Blueprint
+from engine.store.history.director_store import DirectorStore
 from viewer.art.floorplan import Point
 from viewer.art.manifest import Emote
 from viewer.stage import scoring

@@ -6,11 +6,11 @@ from typing import Self
 from pydantic import BaseModel
 
 from engine.lab import receipts
-from engine.state.blueprint import Blueprint
 from engine.state.board import Gauge
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
-from engine.store.archive import Archive
-from engine.store.diary_reader import Page
+from engine.store.history.archive import Archive
+from engine.store.mind_files.diary_reader import Page
 from viewer.stage.life import Life
 
 

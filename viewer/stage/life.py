@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from engine.director.particulars import time_left
 from engine.rules.lives.portrait import circumstances
-from engine.state.blueprint import Blueprint
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 from engine.text import as_sentence
 

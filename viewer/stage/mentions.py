@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from engine.rules.society.facts import FactArose, Learned
 from engine.state.events import Logged
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 
 MOST_OF_A_KIND = 3
 _THREADS_WITH_A_BEAT = """

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from engine.state.blueprint import Blueprint
+from engine.state.town.blueprint import Blueprint
 from viewer.art.atlas import atlas_for
 from viewer.art.floorplan import floorplan
 from viewer.art.manifest import Bounds, Manifest, Piece

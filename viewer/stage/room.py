@@ -12,18 +12,18 @@ from engine.director import arcs
 from engine.director.director import Take, board_before
 from engine.errors import TownError
 from engine.lab import receipts
-from engine.mind.notes import further_goals, lines_of
-from engine.state.blueprint import Blueprint
+from engine.mind.prompting.notes import further_goals, lines_of
 from engine.state.events import Logged
 from engine.state.show import Direction, Edition, Item, Thread
+from engine.state.town.blueprint import Blueprint
 from engine.state.wording import Wording
 from engine.state.world import WorldState
-from engine.store.archive import LARGEST_ID, Archive
-from engine.store.diary_reader import Cutoff, DiaryReader
-from engine.store.director_store import DirectorStore
-from engine.store.folder import TownFolder
-from engine.store.later_writes import MindFilesAt, entries_after
-from engine.store.minds import Notes
+from engine.store.authored.folder import TownFolder
+from engine.store.history.archive import LARGEST_ID, Archive
+from engine.store.history.director_store import DirectorStore
+from engine.store.mind_files.diary_reader import Cutoff, DiaryReader
+from engine.store.mind_files.later_writes import MindFilesAt, entries_after
+from engine.store.mind_files.minds import Notes
 from viewer.art.atlas import Atlas, atlas_for
 from viewer.stage.blocking import block
 from viewer.stage.compose import compose, doing_in_words

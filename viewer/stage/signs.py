@@ -1,6 +1,6 @@
 """The names that places have been given by new owners. The atlas draws them all, since any past tick may be shown."""
 
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 
 _PUT_UP = """
     SELECT DISTINCT json_extract(json, '$.at'), json_extract(json, '$.sign') AS sign FROM events

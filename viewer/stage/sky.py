@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from engine.state.blueprint import Blueprint
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 from viewer.stage.frame import Sky
 

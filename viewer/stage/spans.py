@@ -1,9 +1,9 @@
 """The ticks that an export covers, checked against what the town has lived and kept."""
 
 from engine.errors import TownError
-from engine.state.clock import MINUTES_A_DAY
-from engine.store import bookmark
-from engine.store.director_store import DirectorStore
+from engine.state.basics.clock import MINUTES_A_DAY
+from engine.store.history import bookmark
+from engine.store.history.director_store import DirectorStore
 from viewer.stage.room import ReadingRoom
 
 

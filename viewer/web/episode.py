@@ -15,7 +15,7 @@ from string import Template
 from PIL import Image
 from pydantic_core import to_json
 
-from engine.store.folder import TownFolder
+from engine.store.authored.folder import TownFolder
 from viewer.stage.frame import Frame
 from viewer.stage.room import ReadingRoom
 from viewer.stage.spans import day_ticks, last_directed

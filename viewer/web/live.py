@@ -10,7 +10,7 @@ from fastapi import APIRouter, FastAPI, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel
 
 from engine.llm.health import ModelHealth
-from engine.store import summary
+from engine.store.history import summary
 from viewer.stage.studio import Status, Studio
 from viewer.web.access import is_foreign, may_control
 from viewer.web.audience import Audience, Viewer

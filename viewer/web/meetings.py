@@ -12,7 +12,7 @@ from engine.errors import TownError
 from engine.llm.settings import Provider
 from engine.meeting.minutes import Minutes, Sitting
 from engine.state.meeting import MAX_MEMBERS, MAX_TURNS, Agenda
-from engine.store import textfile
+from engine.store.text_files import textfile
 from engine.text import printable
 from viewer.stage.studio import Studio
 from viewer.web.controls import control_router

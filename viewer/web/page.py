@@ -8,7 +8,7 @@ import segno
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse, Response
 
-from viewer.art.fonts import font_file
+from viewer.art.drawing.fonts import font_file
 from viewer.art.manifest import Manifest
 from viewer.stage.studio import Studio
 from viewer.web import house_style

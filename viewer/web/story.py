@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from engine.director.script import script
 from engine.errors import TownError
-from engine.state.clock import Clock
+from engine.state.basics.clock import Clock
 from engine.state.events import Logged
 from engine.state.show import Edition, Item, Thread
 from viewer.stage.frame import Frame

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from engine.state.events import Logged
 from engine.state.world import WorldState
-from engine.store.archive import Archive
+from engine.store.history.archive import Archive
 
 
 @dataclass

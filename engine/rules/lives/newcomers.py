@@ -14,7 +14,7 @@ from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.society.ties import oblige, offend
 from engine.state.events import Event
 from engine.state.lives import EmptyRoom, Newcomer
-from engine.state.soul import TRAITS
+from engine.state.people.soul import TRAITS
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.text import as_sentence, markdown_literal

@@ -12,7 +12,7 @@ from engine.rules.effect import Effect
 from engine.rules.formulas import Fault, Reader, Run
 from engine.rules.scope import ROLES, SLOT, Scope
 from engine.state import repertoire as tables
-from engine.state.blueprint import Blueprint
+from engine.state.town.blueprint import Blueprint
 
 Names = Mapping[str, Mapping[str, str]]
 Roles = tuple[tuple[str, Run], ...]

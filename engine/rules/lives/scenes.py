@@ -15,8 +15,8 @@ from engine.rules.society.smalltalk import can_just_talk
 from engine.rules.society.speech import WORTH_GOING_ON_FOR, Speech, go_on, speak, speech, step_aside
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
+from engine.state.basics.sums import Sum
 from engine.state.repertoire import AnswerTable
-from engine.state.sums import Sum
 from engine.state.world import Matter
 from engine.talk.messages import Said
 

@@ -4,8 +4,8 @@ from engine.rules.society import promises
 from engine.rules.society.facts import conclude
 from engine.rules.society.ledger import payment
 from engine.rules.society.ties import LetGo, shift
+from engine.state.basics.sums import Sum
 from engine.state.events import Between, Event
-from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import Promise, WorldState
 

@@ -10,7 +10,7 @@ from engine.rules.society.smalltalk import can_just_talk
 from engine.rules.society.speech import Speech, may_change_the_subject, speech
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
-from engine.state import retelling
+from engine.state.grammar import retelling
 from engine.state.world import Fact, Matter
 from engine.talk.messages import Said
 

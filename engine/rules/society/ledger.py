@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
+from engine.state.basics.sums import Sum
 from engine.state.events import Event
-from engine.state.sums import Sum
 from engine.state.world import WorldState
 
 

@@ -6,9 +6,9 @@ from typing import TypeVar
 from engine.rules.society.facts import know
 from engine.rules.society.promises import Promised
 from engine.rules.society.ties import offend, shift
-from engine.state.config import Pair
 from engine.state.lives import pair
 from engine.state.tick import Tick
+from engine.state.town.config import Pair
 
 AnyPair = TypeVar("AnyPair", bound=Pair)
 

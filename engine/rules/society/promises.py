@@ -5,8 +5,8 @@ from typing import ClassVar, Literal
 from engine.rules.society.facts import arise
 from engine.rules.society.ties import offend, shift, tie_key
 from engine.rules.view import View
+from engine.state.basics.sums import Sum
 from engine.state.events import Between, Event
-from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import Promise, WorldState
 

@@ -10,8 +10,8 @@ from engine.rules.society.speech import REBUFFED, SETTLED, Speech, speech
 from engine.rules.society.ties import shift
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
+from engine.state.basics.sums import Sum
 from engine.state.events import Between
-from engine.state.sums import Sum
 from engine.state.world import Matter, WorldState
 from engine.talk.messages import Said
 

@@ -6,9 +6,9 @@ from engine.rules.society.ledger import payment
 from engine.rules.society.ties import offend
 from engine.rules.view import View
 from engine.rulesets.neighbourhood import household
-from engine.state import retelling
+from engine.state.basics.sums import Sum
 from engine.state.events import Act, Event
-from engine.state.sums import Sum
+from engine.state.grammar import retelling
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from statistics import mean
 
 from engine.rulesets.neighbourhood.food import HOME_MEAL_FILLS
-from engine.state.blueprint import Blueprint
-from engine.state.clock import MINUTES_A_DAY, GameTime
-from engine.state.map import Place
-from engine.state.routines import Intent
+from engine.state.basics.clock import MINUTES_A_DAY, GameTime
+from engine.state.places.map import Place
+from engine.state.town.blueprint import Blueprint
+from engine.state.town.routines import Intent
 
 STEP_MINUTES = 15
 HOURS_KEPT = 0.9

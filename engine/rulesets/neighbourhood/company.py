@@ -12,8 +12,8 @@ from engine.rulesets.neighbourhood.errand import Errand, at, effort, name_of, to
 from engine.rulesets.neighbourhood.food import Ate
 from engine.state.events import Act, Event
 from engine.state.resident import Activity
-from engine.state.routines import DUTIES
 from engine.state.tick import Tick
+from engine.state.town.routines import DUTIES
 from engine.state.world import Channel
 
 LONGEST_OUTING_MINUTES, A_VISIT_MINUTES = 105, 60

@@ -7,10 +7,10 @@ from engine.rules.tool import Option, Thwarted, Tool, Toolbox
 from engine.rules.view import Turn, View
 from engine.rules.whereabouts import Arrived
 from engine.state.events import Act
-from engine.state.map import Place
+from engine.state.places.map import Place
 from engine.state.resident import Activity, Journey
-from engine.state.routines import Intent
 from engine.state.tick import Tick
+from engine.state.town.routines import Intent
 from engine.state.world import WorldState
 
 tool = Toolbox()

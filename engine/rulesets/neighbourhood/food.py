@@ -7,9 +7,9 @@ from engine.rules.tool import Option
 from engine.rules.view import View
 from engine.rulesets.neighbourhood import household, takings
 from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
+from engine.state.basics.sums import Sum
 from engine.state.events import Act
-from engine.state.map import Place
-from engine.state.sums import Sum
+from engine.state.places.map import Place
 from engine.state.world import WorldState
 from engine.text import listed
 

@@ -9,7 +9,7 @@ from engine.rules.society.ledger import payment
 from engine.rules.society.ties import shift
 from engine.rules.view import View
 from engine.state.events import Event
-from engine.state.family import Relation
+from engine.state.people.family import Relation
 from engine.state.tick import Tick
 
 AFFECTION: dict[Relation | None, float] = {

@@ -12,11 +12,11 @@ from engine.rules.scope import OUTSIDE, Scope
 from engine.rules.society.facts import arise, know
 from engine.rules.view import View
 from engine.rulesets.neighbourhood.setbacks import LayOff, Lose, RaiseRent
-from engine.state import retelling
-from engine.state.calendar import Incident
 from engine.state.events import Act, Event
+from engine.state.grammar import retelling
 from engine.state.lives import Cast
 from engine.state.tick import Tick
+from engine.state.town.calendar import Incident
 
 MOST_TRIED = 40
 """Casts that an incident's effects are tried on."""

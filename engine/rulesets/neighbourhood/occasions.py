@@ -2,9 +2,9 @@
 
 from engine.rules.society.facts import arise, know
 from engine.rulesets.neighbourhood.bills import collect_rent
-from engine.state.calendar import Occasion, Plant
 from engine.state.events import Event
 from engine.state.tick import Tick
+from engine.state.town.calendar import Occasion, Plant
 from engine.state.world import Happening
 
 

@@ -6,7 +6,7 @@ from engine.rules.tool import Option
 from engine.rules.view import View
 from engine.rules.whereabouts import Woke
 from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
-from engine.state.clock import MINUTES_A_DAY
+from engine.state.basics.clock import MINUTES_A_DAY
 from engine.state.events import Act
 from engine.state.resident import Activity
 from engine.state.world import WorldState

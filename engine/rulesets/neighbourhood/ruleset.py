@@ -29,9 +29,9 @@ from engine.rulesets.neighbourhood import bills, household, incidents, needs, se
 from engine.rulesets.neighbourhood.errand import CarryOn, move_on, tool
 from engine.rulesets.neighbourhood.occasions import turn_the_calendar
 from engine.rulesets.neighbourhood.rest import Sleep
-from engine.state.blueprint import Blueprint
-from engine.state.calendar import Incident
 from engine.state.tick import Tick
+from engine.state.town.blueprint import Blueprint
+from engine.state.town.calendar import Incident
 from engine.state.world import WorldState
 from engine.talk import tasks
 

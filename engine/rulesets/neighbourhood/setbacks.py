@@ -10,8 +10,8 @@ from engine.rules.society.ledger import payment
 from engine.rules.view import View
 from engine.rulesets.neighbourhood.bills import spend
 from engine.rulesets.neighbourhood.errand import stop
+from engine.state.basics.sums import Sum
 from engine.state.events import Act
-from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 

@@ -7,10 +7,10 @@ from engine.rules.tool import Option
 from engine.rules.view import View
 from engine.rulesets.neighbourhood import takings
 from engine.rulesets.neighbourhood.errand import Errand, at, effort, tool, usual
+from engine.state.basics.sums import Sum
 from engine.state.events import Act
-from engine.state.map import Place
+from engine.state.places.map import Place
 from engine.state.resident import Activity
-from engine.state.sums import Sum
 
 LONGEST_STINT_MINUTES = 180
 EXTRA_STINT_MINUTES = 90

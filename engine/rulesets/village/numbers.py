@@ -5,11 +5,11 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator, Field
 
 from engine.errors import TownError, suggestion
-from engine.state.blueprint import Blueprint
-from engine.state.clock import MINUTES_A_DAY
-from engine.state.config import Count, Shift
-from engine.state.fields import Chance, Name, Names, Price, Section
-from engine.state.soul import Soul
+from engine.state.basics.clock import MINUTES_A_DAY
+from engine.state.basics.fields import Chance, Name, Names, Price, Section
+from engine.state.people.soul import Soul
+from engine.state.town.blueprint import Blueprint
+from engine.state.town.config import Count, Shift
 
 Role = Literal["farmer", "doctor", "merchant", "sheriff", "thief", "mayor", "labourer"]
 ROLES: tuple[Role, ...] = get_args(Role)

@@ -13,9 +13,9 @@ from engine.rulesets.village.game import Policy, PolicyKind, ailment, game_of, l
 from engine.rulesets.village.market import need
 from engine.rulesets.village.moves import Move, Upshot, announce, at, is_open, move, remark
 from engine.rulesets.village.numbers import FOOD, TREATMENT, numbers_of, place_id
-from engine.state.blueprint import Blueprint
 from engine.state.events import Between, Event
 from engine.state.tick import Tick
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import Matter, WorldState
 from engine.talk.messages import Said
 

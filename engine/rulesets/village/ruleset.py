@@ -13,9 +13,9 @@ from engine.rulesets.village import body, census, labour, measures, numbers, pet
 from engine.rulesets.village.game import game_of, living, phase_of
 from engine.rulesets.village.moves import ActionCompleted, Move, Upshot, announce, move, occupy, post_of, remark, walk
 from engine.rulesets.village.numbers import PHASES, Numbers, numbers_of, place_id
-from engine.state.blueprint import Blueprint
 from engine.state.events import Event, Logged
 from engine.state.tick import Tick
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from engine.rules.view import View
-from engine.state.blueprint import Blueprint
-from engine.state.config import Count
-from engine.state.fields import Chance, Name, Section, ShortText
+from engine.state.basics.fields import Chance, Name, Section, ShortText
+from engine.state.town.blueprint import Blueprint
+from engine.state.town.config import Count
 
 
 class Note(Section):

@@ -12,8 +12,8 @@ from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
 from engine.rulesets.workshop.brief import Brief, brief_of, known_notes, missing_topics
 from engine.rulesets.workshop.posts import post
-from engine.state.blueprint import Blueprint
 from engine.state.tick import Tick
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import Channel, Matter, Task
 from engine.talk import tasks
 from engine.talk.messages import open_conversation

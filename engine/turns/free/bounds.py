@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from engine.mind.answers import Invalid
+from engine.mind.replies.answers import Invalid
 from engine.rules.standing import may_love
 from engine.rules.view import View
-from engine.store.search_terms import terms_found, terms_of, words_of
+from engine.store.history.search_terms import terms_found, terms_of, words_of
 
 FEWEST_TELLING_WORDS, TELLING_SHARE = 3, 0.5
 _TO_THE_REFEREE = re.compile(

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.mind.answers import Answer, Form
-from engine.mind.context import Context
-from engine.mind.forms import ReplyForm, phrase
+from engine.mind.prompting.context import Context
+from engine.mind.replies.answers import Answer, Form
+from engine.mind.replies.forms import ReplyForm, phrase
 from engine.rules.lives.deeds import SomethingElse
 from engine.rules.lives.intentions import PEOPLE_IN_MIND, Intend
 from engine.rules.society.smalltalk import HAVE_A_WORD

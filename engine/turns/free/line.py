@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import time
 from typing import Any
 
-from engine.mind.answers import Answer, Invalid
-from engine.mind.forms import ChoiceForm, ReplyForm, amount, none_or, phrase
-from engine.mind.particulars import sums_in
+from engine.mind.replies.answers import Answer, Invalid
+from engine.mind.replies.forms import ChoiceForm, ReplyForm, amount, none_or, phrase
+from engine.mind.replies.particulars import sums_in
 from engine.rules.effect import Effect
 from engine.rules.lives.deeds import SomethingElse
 from engine.rules.lives.effects.knowledge import Reveal
@@ -18,8 +18,8 @@ from engine.rules.society.smalltalk import Chat, can_just_talk
 from engine.rules.society.speech import Speech, speech
 from engine.rules.tool import Option, Tool
 from engine.rules.view import Turn, View
-from engine.state.clock import MINUTES_A_DAY, WEEKDAYS, Clock, GameTime
-from engine.state.sums import figures_in
+from engine.state.basics.clock import MINUTES_A_DAY, WEEKDAYS, Clock, GameTime
+from engine.state.basics.sums import figures_in
 from engine.turns.free.referee import DEED_CHARACTERS, MOST_PLACES, SOMETHING_ELSE, Hearing, Proposal
 from engine.turns.intent import Intent
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.mind.answers import Answer, Invalid
-from engine.mind.forms import FLAG, ReplyForm, checked, none_or, one_of, or_nothing, prose
 from engine.mind.kinds import Ask, Decision, Node, TurnKind
-from engine.mind.templates import render
+from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import Answer, Invalid
+from engine.mind.replies.forms import FLAG, ReplyForm, checked, none_or, one_of, or_nothing, prose
 from engine.rules.effect import catalogue
 from engine.rules.formulas import Fault, Reader, statements
 from engine.rules.lives import deeds, portrait

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from engine.state.map import Place
+from engine.state.places.map import Place
 from viewer.art.buildings import (
     civic,
     country,
@@ -18,8 +18,8 @@ from viewer.art.buildings import (
     worship,
 )
 from viewer.art.buildings.site import Site
+from viewer.art.drawing.style import Style
 from viewer.art.floorplan import is_open_air
-from viewer.art.style import Style
 from viewer.art.themes.india import GURGAON
 
 Builders = dict[str, Callable[[Site], None]]

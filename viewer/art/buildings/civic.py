@@ -1,12 +1,9 @@
 """A town's public buildings, and the plain hall that stands for any kind that has no building."""
 
-from viewer.art import fittings, furnishings, furniture, props
 from viewer.art.buildings.country import cells
 from viewer.art.buildings.landmarks import office_floor
 from viewer.art.buildings.site import TUBE, WALL, Site
-from viewer.art.emblems import emblem
-from viewer.art.furnishings import OAK, SPINES
-from viewer.art.palette import (
+from viewer.art.drawing.palette import (
     BRIGHTS,
     CREAM,
     GREEN,
@@ -24,7 +21,10 @@ from viewer.art.palette import (
     lighter,
     mix,
 )
-from viewer.art.sketch import Sketch
+from viewer.art.drawing.sketch import Sketch
+from viewer.art.things import fittings, furnishings, furniture, props
+from viewer.art.things.emblems import emblem
+from viewer.art.things.furnishings import OAK, SPINES
 
 PARQUET = "#dcb480"
 

@@ -1,10 +1,8 @@
 """A village's buildings: mud, timber and thatch."""
 
-from viewer.art import fittings, furniture
 from viewer.art.buildings.homes import NIGHT_LAMP
 from viewer.art.buildings.site import EAVES, WALL, Site
-from viewer.art.furniture import COUNTER_TOP
-from viewer.art.palette import (
+from viewer.art.drawing.palette import (
     BRIGHTS,
     CLAY,
     CREAM,
@@ -24,8 +22,10 @@ from viewer.art.palette import (
     lighter,
     mix,
 )
-from viewer.art.rustic import STRAW, lantern, thatch
-from viewer.art.sketch import Sketch
+from viewer.art.drawing.sketch import Sketch
+from viewer.art.things import fittings, furniture
+from viewer.art.things.furniture import COUNTER_TOP
+from viewer.art.things.rustic import STRAW, lantern, thatch
 
 MUD_FLOOR, BOARD = "#dcbf92", "#6b4430"
 

@@ -1,9 +1,9 @@
 """Flats, a cottage, a keeper's house under its light, and a house that nobody keeps."""
 
-from viewer.art import boats, fittings, furnishings, furniture
 from viewer.art.buildings.homes import NIGHT_LAMP
 from viewer.art.buildings.site import EAVES, WALL, Site
-from viewer.art.palette import CLAY, CREAM, DEEP_LEAF, LEAF, WOOD, YELLOW, darker, lighter, mix
+from viewer.art.drawing.palette import CLAY, CREAM, DEEP_LEAF, LEAF, WOOD, YELLOW, darker, lighter, mix
+from viewer.art.things import boats, fittings, furnishings, furniture
 
 FLOORBOARD = (56, 9)
 

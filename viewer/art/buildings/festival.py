@@ -2,11 +2,11 @@
 
 import math
 
-from viewer.art import fittings
 from viewer.art.buildings.site import EAVES, WALL, Site
+from viewer.art.drawing.palette import BRIGHTS, CLAY, CREAM, IRON, ORANGE, RED, STEEL, SUN, WHITE, YELLOW, lighter
+from viewer.art.drawing.sketch import Sketch
 from viewer.art.floorplan import is_open_air
-from viewer.art.palette import BRIGHTS, CLAY, CREAM, IRON, ORANGE, RED, STEEL, SUN, WHITE, YELLOW, lighter
-from viewer.art.sketch import Sketch
+from viewer.art.things import fittings
 
 
 def decorations(site: Site) -> Sketch:

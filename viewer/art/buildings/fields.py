@@ -1,10 +1,10 @@
 """A village's places out of doors. Each keeps its front clear, for people to stand in."""
 
-from viewer.art import furnishings, props, street
 from viewer.art.buildings.site import Signboard, Site
-from viewer.art.palette import CLAY, CREAM, GOLD, INK, IRON, LEAF, RED, WATER, WOOD, darker, lighter, mix
-from viewer.art.rustic import EARTH, STONE, STRAW, haystack, lantern
-from viewer.art.sketch import Pool, Sketch
+from viewer.art.drawing.palette import CLAY, CREAM, GOLD, INK, IRON, LEAF, RED, WATER, WOOD, darker, lighter, mix
+from viewer.art.drawing.sketch import Pool, Sketch
+from viewer.art.things import furnishings, props, street
+from viewer.art.things.rustic import EARTH, STONE, STRAW, haystack, lantern
 
 SOIL = "#a87848"
 

@@ -1,8 +1,21 @@
 """Homes, which take turns at being a block of flats and an older house, and a hall for any other kind."""
 
-from viewer.art import fittings, furniture
 from viewer.art.buildings.site import STOREY, WALL, Site
-from viewer.art.palette import BRIGHTS, CLAY, CREAM, ORANGE, STEEL, TEAL, WOOD, YELLOW, darker, is_pale, lighter, mix
+from viewer.art.drawing.palette import (
+    BRIGHTS,
+    CLAY,
+    CREAM,
+    ORANGE,
+    STEEL,
+    TEAL,
+    WOOD,
+    YELLOW,
+    darker,
+    is_pale,
+    lighter,
+    mix,
+)
+from viewer.art.things import fittings, furniture
 
 NIGHT_LAMP = "#80580c"
 

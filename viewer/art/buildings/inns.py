@@ -1,12 +1,9 @@
 """Where people sit to eat and drink: the pub, the cafe and the restaurant."""
 
-from viewer.art import fittings, furnishings, furniture
 from viewer.art.buildings.shops import long_counter
 from viewer.art.buildings.site import WALL, Site
 from viewer.art.buildings.trades import till
-from viewer.art.emblems import emblem
-from viewer.art.furnishings import OAK
-from viewer.art.palette import (
+from viewer.art.drawing.palette import (
     CREAM,
     GOLD,
     GREEN,
@@ -23,6 +20,9 @@ from viewer.art.palette import (
     lighter,
     mix,
 )
+from viewer.art.things import fittings, furnishings, furniture
+from viewer.art.things.emblems import emblem
+from viewer.art.things.furnishings import OAK
 
 ALE = "#e0982c"
 

@@ -1,8 +1,7 @@
 """The office tower, the gurdwara and the station."""
 
-from viewer.art import fittings, furniture, props
 from viewer.art.buildings.site import EAVES, STOREY, TUBE, WALL, Site
-from viewer.art.palette import (
+from viewer.art.drawing.palette import (
     BLUE,
     BRIGHTS,
     CREAM,
@@ -20,7 +19,8 @@ from viewer.art.palette import (
     lighter,
     mix,
 )
-from viewer.art.sketch import Sketch
+from viewer.art.drawing.sketch import Sketch
+from viewer.art.things import fittings, furniture, props
 
 NAVY, MARBLE = "#1d2c4a", "#fdf8ee"
 

@@ -1,9 +1,7 @@
 """The harbour, the beach, the pond and the square. Each is busy at the back, and clear at the front for people."""
 
-from viewer.art import boats, fittings, furnishings, plants, props, street
-from viewer.art.boats import FOAM
 from viewer.art.buildings.site import Signboard, Site
-from viewer.art.palette import (
+from viewer.art.drawing.palette import (
     CREAM,
     DEEP_LEAF,
     INK,
@@ -19,8 +17,10 @@ from viewer.art.palette import (
     lighter,
     mix,
 )
-from viewer.art.sketch import Pool, Sketch
-from viewer.art.style import Prop, Use
+from viewer.art.drawing.sketch import Pool, Sketch
+from viewer.art.drawing.style import Prop, Use
+from viewer.art.things import boats, fittings, furnishings, plants, props, street
+from viewer.art.things.boats import FOAM
 
 
 def _stand(site: Site, x: float, base: float, prop: Prop, size: float = 1) -> None:

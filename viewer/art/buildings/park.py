@@ -1,9 +1,9 @@
 """A park, and any other place that is out of doors: planted at the back, with room to stand at the front."""
 
-from viewer.art import plants, props
 from viewer.art.buildings.site import Signboard, Site
-from viewer.art.palette import CREAM, IRON, LEAF, PINK, WATER, WHITE, darker, lighter, mix
-from viewer.art.sketch import Pool
+from viewer.art.drawing.palette import CREAM, IRON, LEAF, PINK, WATER, WHITE, darker, lighter, mix
+from viewer.art.drawing.sketch import Pool
+from viewer.art.things import plants, props
 
 SAND = "#ecd7a8"
 

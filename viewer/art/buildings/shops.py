@@ -1,9 +1,7 @@
 """India's places with a counter: the shop, the stall, the eatery and the salon."""
 
-from viewer.art import fittings, furniture
 from viewer.art.buildings.site import EAVES, WALL, Site
-from viewer.art.furniture import COUNTER_TOP
-from viewer.art.palette import (
+from viewer.art.drawing.palette import (
     BLUE,
     BRIGHTS,
     CLAY,
@@ -25,7 +23,9 @@ from viewer.art.palette import (
     lighter,
     mix,
 )
-from viewer.art.sketch import Sketch
+from viewer.art.drawing.sketch import Sketch
+from viewer.art.things import fittings, furniture
+from viewer.art.things.furniture import COUNTER_TOP
 
 
 def long_counter(site: Site, colour: str, top: str = CREAM) -> tuple[Sketch, float, float, float]:

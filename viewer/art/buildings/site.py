@@ -8,13 +8,13 @@ from math import ceil
 from random import Random
 from typing import NamedTuple
 
-from engine.state.map import Place
-from viewer.art import fittings
-from viewer.art.emblems import Emblem, emblem
+from engine.state.places.map import Place
+from viewer.art.drawing.palette import CREAM, IRON, darker, lighter, mix
+from viewer.art.drawing.sketch import TILE, Pool, Sketch, text_width
+from viewer.art.drawing.style import Style, Use
 from viewer.art.floorplan import Point, room
-from viewer.art.palette import CREAM, IRON, darker, lighter, mix
-from viewer.art.sketch import TILE, Pool, Sketch, text_width
-from viewer.art.style import Style, Use
+from viewer.art.things import fittings
+from viewer.art.things.emblems import Emblem, emblem
 
 WALL, SIGN, STOREY, ROOF, POST = 66, 28, 54, 30, 9
 EAVES = -WALL - SIGN

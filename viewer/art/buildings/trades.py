@@ -1,10 +1,8 @@
 """Where things are sold or made, beyond India."""
 
-from viewer.art import fittings, furnishings, furniture
 from viewer.art.buildings.shops import long_counter, salon_floor
 from viewer.art.buildings.site import WALL, Site
-from viewer.art.furnishings import OAK
-from viewer.art.palette import (
+from viewer.art.drawing.palette import (
     CLAY,
     CREAM,
     GREEN,
@@ -21,8 +19,10 @@ from viewer.art.palette import (
     lighter,
     mix,
 )
-from viewer.art.rustic import STRAW
-from viewer.art.sketch import Sketch
+from viewer.art.drawing.sketch import Sketch
+from viewer.art.things import fittings, furnishings, furniture
+from viewer.art.things.furnishings import OAK
+from viewer.art.things.rustic import STRAW
 
 
 def till(sketch: Sketch, x: float, base: float) -> None:

@@ -1,10 +1,10 @@
 """Places of worship. The gurdwara is among the landmarks."""
 
-from viewer.art import fittings, furnishings, furniture
 from viewer.art.buildings.site import WALL, Site
-from viewer.art.emblems import emblem
-from viewer.art.furnishings import OAK
-from viewer.art.palette import CLAY, CREAM, GOLD, INK, IRON, LAMPLIGHT, ORANGE, WHITE, darker, lighter, mix
+from viewer.art.drawing.palette import CLAY, CREAM, GOLD, INK, IRON, LAMPLIGHT, ORANGE, WHITE, darker, lighter, mix
+from viewer.art.things import fittings, furnishings, furniture
+from viewer.art.things.emblems import emblem
+from viewer.art.things.furnishings import OAK
 
 AISLE_RED, JADE, SLATE = "#a8424a", "#3c9c8c", "#5c6884"
 

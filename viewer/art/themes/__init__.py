@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from engine.state.blueprint import Blueprint
-from viewer.art.style import Style
+from engine.state.town.blueprint import Blueprint
+from viewer.art.drawing.style import Style
 from viewer.art.themes.coast import COAST
 from viewer.art.themes.india import GURGAON, VILLAGE
 from viewer.art.themes.mediterranean import MEDITERRANEAN

@@ -3,11 +3,11 @@
 from functools import partial
 from random import Random
 
-from viewer.art import backdrops, boats, fittings, motors, outskirts, props, street, trees
-from viewer.art.fonts import Face
-from viewer.art.palette import GLASS, LAMPLIGHT, WHITE, darker, is_pale, lighter, mix
-from viewer.art.sketch import Sketch
-from viewer.art.style import Flora, Style, Terrain, Use, Wardrobe
+from viewer.art.drawing.fonts import Face
+from viewer.art.drawing.palette import GLASS, LAMPLIGHT, WHITE, darker, is_pale, lighter, mix
+from viewer.art.drawing.sketch import Sketch
+from viewer.art.drawing.style import Flora, Style, Terrain, Use, Wardrobe
+from viewer.art.things import backdrops, boats, fittings, motors, outskirts, props, street, trees
 
 GRASS, SLATE, PANTILE, GILT = "#92b270", "#616c88", "#c46a48", "#f4dc94"
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from viewer.art import fittings, outskirts, plants, props, rustic, vehicles
-from viewer.art.fonts import Face
-from viewer.art.palette import BRIGHTS, CLAY, CREAM, GRASS, SUN, YELLOW, darker, lighter, mix
-from viewer.art.sketch import Sketch
-from viewer.art.style import Flora, Style, Terrain, Use, Wardrobe
+from viewer.art.drawing.fonts import Face
+from viewer.art.drawing.palette import BRIGHTS, CLAY, CREAM, GRASS, SUN, YELLOW, darker, lighter, mix
+from viewer.art.drawing.sketch import Sketch
+from viewer.art.drawing.style import Flora, Style, Terrain, Use, Wardrobe
+from viewer.art.things import fittings, outskirts, plants, props, rustic, vehicles
 
 
 class Plastered:

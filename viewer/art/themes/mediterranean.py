@@ -3,11 +3,11 @@
 from functools import partial
 from random import Random
 
-from viewer.art import backdrops, motors, outskirts, props, street, trees
-from viewer.art.fonts import Face
-from viewer.art.palette import CREAM, DEEP_LEAF, GLASS, IRON, LAMPLIGHT, LEAF, RED, darker, lighter, mix
-from viewer.art.sketch import Sketch, text_width
-from viewer.art.style import Flora, Style, Terrain, Use, Wardrobe
+from viewer.art.drawing.fonts import Face
+from viewer.art.drawing.palette import CREAM, DEEP_LEAF, GLASS, IRON, LAMPLIGHT, LEAF, RED, darker, lighter, mix
+from viewer.art.drawing.sketch import Sketch, text_width
+from viewer.art.drawing.style import Flora, Style, Terrain, Use, Wardrobe
+from viewer.art.things import backdrops, motors, outskirts, props, street, trees
 
 GRASS, TILE, COBALT = "#c2c47a", "#d0744a", "#27508c"
 

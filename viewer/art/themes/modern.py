@@ -3,11 +3,11 @@
 from functools import partial
 from random import Random
 
-from viewer.art import backdrops, fittings, motors, outskirts, props, street, trees
-from viewer.art.fonts import Face
-from viewer.art.palette import DEEP_LEAF, GLASS, LAMPLIGHT, LEAF, STEEL, WHITE, darker, is_pale, lighter, mix
-from viewer.art.sketch import Sketch
-from viewer.art.style import Flora, Style, Terrain, Use, Wardrobe
+from viewer.art.drawing.fonts import Face
+from viewer.art.drawing.palette import DEEP_LEAF, GLASS, LAMPLIGHT, LEAF, STEEL, WHITE, darker, is_pale, lighter, mix
+from viewer.art.drawing.sketch import Sketch
+from viewer.art.drawing.style import Flora, Style, Terrain, Use, Wardrobe
+from viewer.art.things import backdrops, fittings, motors, outskirts, props, street, trees
 
 GRASS, GRAPHITE, PANEL, CEDAR = "#94c66c", "#454a5c", "#34508c", "#cc9458"
 

@@ -8,8 +8,8 @@ from engine.rules.effect import Effect, Warrant
 from engine.rules.lives import changes
 from engine.rules.lives.changes import announce
 from engine.rules.scope import OUTSIDE, Person, Spot
+from engine.state.basics.sums import Sum
 from engine.state.events import Act, Event
-from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 

@@ -7,8 +7,8 @@ from engine.rules.scope import OUTSIDE, Person, Spot
 from engine.rules.society import debts
 from engine.rules.society.ledger import payment
 from engine.rules.society.promises import Promised
+from engine.state.basics.sums import Sum
 from engine.state.events import Act, Between
-from engine.state.sums import Sum
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 

@@ -6,7 +6,7 @@ from hashlib import blake2b
 from engine.rules.formulas import TERMS, Shape, Signature, term
 from engine.rules.scope import KindName, Person, Scope, Spot
 from engine.state.lives import Ending
-from engine.state.soul import TRAITS, Trait
+from engine.state.people.soul import TRAITS, Trait
 
 DAYS_A_FAVOUR_IS_FRESH = 2
 DAYS_OF_A_PHASE = 20

@@ -4,7 +4,7 @@ from engine.rules import standing
 from engine.rules.formulas import term
 from engine.rules.scope import OfficeId, Person, Scope, Spot
 from engine.rules.society import debts
-from engine.state.clock import MINUTES_A_DAY
+from engine.state.basics.clock import MINUTES_A_DAY
 from engine.state.lives import BondKind
 
 NOTICE_MINUTES = 120

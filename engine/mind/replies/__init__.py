@@ -1,0 +1,1 @@
+"""The forms that a model's reply takes, and the checks on it."""

@@ -1,0 +1,181 @@
+"""The forms of a model's reply. Each is a pydantic model, which gives both the JSON schema and the checks."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import BaseModel, PlainValidator, WithJsonSchema, create_model
+
+from engine.mind.replies.answers import ENTRY_CHARACTERS, LINE_CHARACTERS, Answer, Invalid
+from engine.mind.replies.prose import echoes, tidied
+from engine.mind.replies.reply_json import fields_of
+from engine.state.basics import sums
+from engine.state.records import Reply
+from engine.text import one_line, sentences_of, shorten
+
+NONE, MOST_SENTENCES, LARGEST_SUM = "none", 3, 10**9
+RESOLVE = "I should "
+"""Before a bare label, a small model picks by how its first word sounds. After this, it weighs what to do."""
+
+
+def checked(read: Callable[[Any, str], Any], **schema: Any) -> Any:
+    """The type of a field with this `schema`. `read` takes its value and its name, and may raise `Invalid`."""
+    validator = PlainValidator(lambda value, info: read(value, info.field_name))
+    return Annotated[Any, validator, WithJsonSchema(schema)]
+
+
+def prose(characters: int, read: Callable[[Any, str, int], Any] = tidied) -> Any:
+    """The limit stops a small model from running on. It cuts mid-sentence, so the text is then trimmed."""
+    return checked(lambda it, name: read(it, name, characters), type="string", minLength=4, maxLength=characters + 20)
+
+
+def or_nothing(value: object, name: str, characters: int) -> str:
+    """Reads prose that the rest of a reply can do without."""
+    with suppress(Invalid):
+        return tidied(value, name, characters)
+    return ""
+
+
+def phrase(characters: int) -> Any:
+    """A few words, or none."""
+
+    def read(value: object, name: str) -> str:
+        text = shorten(one_line(value), characters).rstrip(". ") if isinstance(value, str) else ""
+        return "" if text.casefold() in (NONE, "nothing", "n/a") else text
+
+    return checked(read, type="string")
+
+
+def one_of(labels: Sequence[str] | Mapping[str, Any], lead: str = "") -> Any:
+    """Reads as the label's position in a sequence, or its value in a mapping. The schema puts `lead` before each."""
+    values = labels if isinstance(labels, Mapping) else {label: labels.index(label) for label in labels}
+    # A double quote cannot stand in a strict schema's enum.
+    shown = {label.replace('"', "'"): value for label, value in values.items()}
+
+    def read(value: object, name: str) -> Any:
+        bare, given = {_bare(label): it for label, it in reversed(shown.items())}, _bare(str(value or NONE))
+        if given not in bare:
+            raise Invalid(f'"{name}" was not one from the list')
+        return bare[given]
+
+    return checked(read, type="string", enum=[lead + label for label in shown])
+
+
+def none_or(labels: Mapping[str, Any]) -> Any:
+    return one_of({NONE: None, **labels})
+
+
+def amount(*, fractions: bool) -> Any:
+    """Some servers ignore the schema, and send "₹1,200" or "none"."""
+
+    def read(value: object, name: str) -> float:
+        coins = value if isinstance(value, int | float) else next(iter(sums.figures_in(str(value))), 0)
+        if not 0 <= coins <= LARGEST_SUM or re.search(r"-\W?\d", str(value)):
+            raise Invalid(f'"{name}" was not a sum from 0 to {LARGEST_SUM}')
+        return sums.exact(coins) if fractions else int(coins)
+
+    return checked(read, type="number" if fractions else "integer")
+
+
+def _flag(value: object, name: str) -> bool:
+    if not isinstance(value, bool):
+        raise Invalid(f'"{name}" was not true or false')
+    return value
+
+
+FLAG = checked(_flag, type="boolean")
+
+
+def _bare(label: str) -> str:
+    return label.strip().removeprefix("- ").removeprefix(RESOLVE).removesuffix(".").replace('"', "'").casefold()
+
+
+class ReplyForm(ABC):
+    """A `Form` that is declared by its `fields`. Every field is required, in one flat object, as all providers need."""
+
+    @abstractmethod
+    def fields(self) -> dict[str, Any]:
+        """Each field's type, by its name, in the order in which a model writes them."""
+
+    def answer(self, given: Any) -> Answer:
+        """The answer that an instance of the `model` comes to. It may raise `Invalid`."""
+        raise NotImplementedError
+
+    @cached_property
+    def model(self) -> type[BaseModel]:
+        fields: dict[str, Any] = {name: (shape, ...) for name, shape in self.fields().items()}
+        return create_model(type(self).__name__, **fields)
+
+    def schema(self) -> dict[str, Any]:
+        fields = self.model.model_json_schema()["properties"]
+        fields = {name: {key: it for key, it in field.items() if key != "title"} for name, field in fields.items()}
+        return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+    def parse(self, reply: Reply) -> Any:
+        return self.model.model_validate(dict.fromkeys(self.model.model_fields) | fields_of(reply))
+
+    def read(self, reply: Reply) -> Answer:
+        return self.answer(self.parse(reply))
+
+
+@dataclass(frozen=True)
+class PlainForm(ReplyForm):
+    """For a call that is no resident's turn, and needs only `parse`."""
+
+    declared: dict[str, Any]
+
+    def fields(self) -> dict[str, Any]:
+        return self.declared
+
+
+@dataclass(frozen=True)
+class TextForm(ReplyForm):
+    """Asks for one `field` of at most `characters`, which becomes the answer's words, and then one of any `labels`."""
+
+    field: str
+    characters: int = ENTRY_CHARACTERS
+    labels: Sequence[str] = ()
+    max_tokens = 300
+
+    def fields(self) -> dict[str, Any]:
+        return {self.field: prose(self.characters), **({"choice": one_of(self.labels)} if self.labels else {})}
+
+    def answer(self, given: Any) -> Answer:
+        return Answer(getattr(given, self.field), given.choice if self.labels else None)
+
+
+@dataclass(frozen=True)
+class ChoiceForm(ReplyForm):
+    """Asks for a choice among `labels`, and words in `field`, of at most so many `characters` and `sentences`.
+
+    A sentence that only copies `already_said` (the diary), `just_heard` (the talk so far) or `examples` is left out.
+    """
+
+    labels: Sequence[str]
+    field: str
+    already_said: str = ""
+    just_heard: str = ""
+    examples: str = ""
+    characters: int = LINE_CHARACTERS
+    sentences: int = MOST_SENTENCES
+
+    @property
+    def max_tokens(self) -> int:
+        return self.characters + max(map(len, self.labels)) // 2
+
+    def fields(self) -> dict[str, Any]:
+        return {"choice": one_of(self.labels), self.field: prose(self.characters)}
+
+    def answer(self, given: Any) -> Answer:
+        label, written = self.labels[given.choice], sentences_of(getattr(given, self.field))
+        sentences = [one for one in written if one not in self.examples and not echoes(one, self.just_heard, label)]
+        # "Listen, Goldy." is too short to be an echo, but it may be all that is left of one.
+        if sentences != written and all(one in self.just_heard for one in sentences):
+            raise Invalid(f'"{self.field}" only repeated an example or what had just been said')
+        fresh = [sentence for sentence in sentences if not echoes(sentence, self.already_said, label)]
+        # A reply that is nothing but an old line is dull, not wrong: people do say the same thing twice.
+        return Answer(" ".join((fresh or sentences)[: self.sentences]), given.choice)

@@ -1,0 +1,66 @@
+"""The bedtime reply: the diary's entry, a note on each person who mattered, and what to carry forward."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.mind.replies.answers import Answer, Invalid
+from engine.mind.replies.forms import ReplyForm, or_nothing, prose
+from engine.mind.replies.prose import tidied
+from engine.mind.replies.reply_json import in_a_field_name
+from engine.text import sentences_of, without_list_mark
+
+DIARY_CHARACTERS, NOTE_CHARACTERS, GOAL_CHARACTERS = 320, 200, 140
+MOST_GOALS = 3
+
+
+@dataclass(frozen=True)
+class NightAnswer(Answer):
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """By the id of the person whom each is about."""
+
+
+@dataclass(frozen=True)
+class NightForm(ReplyForm):
+    """`people` holds each one's id under the name of their field. A field with no id only keeps the schema fixed."""
+
+    people: Mapping[str, str]
+    with_goals: bool = True
+
+    @property
+    def max_tokens(self) -> int:
+        return 260 + 80 * len(self.people)
+
+    def fields(self) -> dict[str, Any]:
+        """Sentences, and not lists: a small model fills a list with scraps."""
+        notes = {name: prose(NOTE_CHARACTERS, _sentences if who else or_nothing) for name, who in self.people.items()}
+        last = dict.fromkeys(("memory", "goals")[: 1 + self.with_goals], prose(GOAL_CHARACTERS, _sentences))
+        return {"diary": prose(DIARY_CHARACTERS), **notes, **last}
+
+    def answer(self, given: Any) -> Answer:
+        notes = {who: " ".join(getattr(given, name)) for name, who in self.people.items() if who}
+        goals = given.goals if self.with_goals else ()
+        return NightAnswer(given.diary, memory=given.memory, goals=goals, concerns=tuple(notes), notes=notes)
+
+
+def fields_for(names: Mapping[str, str], fixed_at: int = 0) -> dict[str, str]:
+    """From names by id. With `fixed_at`, there are always that many fields, and they are numbered and not named."""
+    if fixed_at:
+        return {f"note_{number}": who for number, who in enumerate([*names, *[""] * fixed_at][:fixed_at], 1)}
+    fields: dict[str, str] = {}
+    for position, (who, name) in enumerate(names.items(), 1):
+        about = "about_" + in_a_field_name(name)[:40]
+        fields[f"{about}{position}" if about in fields or about == "about_" else about] = who
+    return fields
+
+
+def _sentences(value: object, field: str, characters: int) -> tuple[str, ...]:
+    lines = value.splitlines() if isinstance(value, str) else value if isinstance(value, list) else []
+    parts = [part for line in lines if isinstance(line, str) for part in sentences_of(without_list_mark(line))]
+    # The schema's limit may have cut the last one short.
+    cut = isinstance(value, str) and parts[1:] and not parts[-1].endswith(tuple(".!?।\"'”’"))
+    whole = [part for part in (parts[:-1] if cut else parts) if any(map(str.isalpha, part))]
+    sentences = tuple(dict.fromkeys(tidied(part, field, NOTE_CHARACTERS) for part in whole))[:MOST_GOALS]
+    if not any(" " in sentence or not sentence.isascii() for sentence in sentences):
+        raise Invalid(f'"{field}" had no sentence in it')
+    return sentences

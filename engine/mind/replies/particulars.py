@@ -1,0 +1,63 @@
+"""Whether a line's words carry its move: the sum, the name or the secret that the listener is booked as hearing."""
+
+import re
+from dataclasses import dataclass
+
+from engine.rules.tool import Option
+from engine.rules.view import View
+from engine.state.basics.sums import FIGURE, figures_in
+from engine.store.history.search_terms import terms_found, terms_of, words_of
+
+CLAIM_SHARE = 0.4
+_SIGN = r"(?:[₹$£€¥₽]|\bRs\.? ?|\bkr ?)"
+_SUM = re.compile(rf"{_SIGN}{FIGURE}|{FIGURE} ?(?:[₹$£€¥₽]|(?:rupees|coins|pounds|dollars|euros)\b)", re.IGNORECASE)
+
+
+def sums_in(words: str) -> list[float]:
+    """Only figures that are marked as money."""
+    return figures_in(" ".join(_SUM.findall(words)))
+
+
+@dataclass(frozen=True)
+class Particulars:
+    coins: str = ""
+    claim: str = ""
+    names: tuple[str, ...] = ()
+    present: frozenset[str] = frozenset()
+    """The words of the two speakers' names, for which "I" and "you" stand."""
+    agreed: str = ""
+    """The sum that the line says yes to. Its words need not repeat it, and may not name another in its place."""
+
+    @classmethod
+    def of(cls, view: View, option: Option) -> "Particulars":
+        """What its label has that the listener has not just said themselves."""
+        news = {slot: text for slot, text in option.slots.items() if text in option.label}
+        agreed = news.get("coins", "")
+        if view.matter.binding:
+            known = f"{view.matter.subject} {view.town.money(view.matter.coins)}"
+            news = {slot: text for slot, text in news.items() if text not in known}
+        names = tuple(news[slot] for slot in ("third", "place") if slot in news)
+        present = frozenset(words_of(f"{view.me.name} {view.other_name}"))
+        return cls(news.get("coins", ""), news.get("fact") or news.get("claim", ""), names, present, agreed)
+
+    def missing_from(self, words: str) -> list[str]:
+        said = set(words_of(words))
+        missing = [name for name in self.names if not said & set(terms_of(name))]
+        if self.coins and str(int(self._sum)) not in said:
+            missing.append(self.coins)
+        terms = [term for term in terms_of(self.claim) if term not in self.present]
+        if terms and len(terms_found(terms, [words])[0]) < CLAIM_SHARE * len(terms):
+            missing.append(self.claim)
+        return missing
+
+    def is_misquoted_in(self, words: str) -> bool:
+        sums = sums_in(words)
+        return (
+            bool((self.coins or self.agreed) and sums)
+            and self._sum not in sums
+            and not set(sums) <= set(sums_in(self.claim))
+        )
+
+    @property
+    def _sum(self) -> float:
+        return next(iter(figures_in(self.coins or self.agreed)), 0)

@@ -1,0 +1,72 @@
+"""Finds the JSON object in a reply, whatever a model has put round it."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from pydantic_core import from_json
+
+from engine.mind.replies.answers import Invalid
+from engine.state.records import Reply
+from engine.text import one_line
+
+MOST_OPENINGS_TRIED = 200
+_TELLS = "_tells_"
+_OPENING = re.compile(r'\{\s*"')
+_START_OF_THINKING = re.compile(r"<think(?:ing)?>|\[THINK\]|<\|channel\|?>(?:analysis|thought)", re.IGNORECASE)
+_END_OF_THINKING = re.compile(r"</think(?:ing)?>|\[/THINK\]|<channel\|>|<\|channel\|>final", re.IGNORECASE)
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def fields_of(reply: Reply) -> dict[str, Any]:
+    if reply.filtered:
+        raise Invalid("the provider's content filter stopped it")
+    text = (reply.text or "").strip()
+    if fields := object_in(text, cut_off=reply.cut_off):
+        return {plain_name(name): value for name, value in fields.items()}
+    if reply.cut_off:
+        raise Invalid("it was cut off; keep it shorter")
+    raise Invalid("it was not a JSON object" if text else "it was empty")
+
+
+def words_so_far(partial_reply: str) -> str:
+    """For a preview of a reply that is still coming."""
+    try:
+        fields = from_json(partial_reply, allow_partial="trailing-strings")
+        return one_line(next((str(value) for name, value in fields.items() if plain_name(name) == "words"), ""))
+    except (ValueError, AttributeError):
+        return ""
+
+
+def line_field(speaker: str, listener: str) -> str:
+    """A name for "words". Having just written who speaks to whom, a small model seldom takes the other's part."""
+    return f"{in_a_field_name(speaker)[:24] or 'I'}{_TELLS}{in_a_field_name(listener)[:24] or 'them'}"
+
+
+def in_a_field_name(name: str) -> str:
+    """Some providers take only plain letters and digits there."""
+    return re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")
+
+
+def plain_name(field: str) -> str:
+    return "words" if _TELLS in field and not field.startswith("about_") else field
+
+
+def object_in(text: str, *, cut_off: bool) -> dict[str, Any] | None:
+    """The fullest that follows any thinking. One within the thinking is a draft, unless the model stopped there."""
+    after_thinking = _START_OF_THINKING.split(_END_OF_THINKING.split(text)[-1])[0]
+    found = list(_objects(after_thinking)) or ([] if cut_off else list(_objects(text)))
+    return max(reversed(found), key=len, default=None)
+
+
+def _objects(text: str) -> Iterator[dict[str, Any]]:
+    end = 0
+    for opening in islice(_OPENING.finditer(text), MOST_OPENINGS_TRIED):
+        if opening.start() >= end:
+            try:
+                fields, end = _DECODER.raw_decode(text, opening.start())
+            except (ValueError, RecursionError):
+                continue
+            yield fields

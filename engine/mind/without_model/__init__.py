@@ -1,0 +1,1 @@
+"""How a resident chooses and answers when no model does: habit and instinct."""

@@ -1,0 +1,69 @@
+"""A seeded utility score over the menu. It trims the menu for a model, stands in for one, or does without."""
+
+from collections import Counter
+from dataclasses import replace
+
+from engine.mind.phrasebook import phrasebook
+from engine.mind.replies.answers import Answer
+from engine.mind.without_model.first_person import as_told_by
+from engine.rules.tool import Option
+from engine.rules.view import View
+from engine.talk.messages import mark_of
+
+WHIM = 0.18
+"""The most that chance adds to or takes from an option's appeal."""
+OUT_OF_THE_QUESTION = 0.5
+"""An option this far below the best is not put to a model, unless there is little else."""
+ALIKE_ON_A_MENU = 2
+
+
+def shortlist(view: View, options: list[Option], size: int = 0, whim: float = WHIM) -> list[Option]:
+    """The best few with their scores, shuffled so that their order tells a model nothing."""
+    luck = view.chance("whim", view.other, view.depth)
+    size = size or view.config.mind.menu_size
+    # A schema's choices cannot hold a double quote, and the prompt must list them as the schema has them.
+    by_label = {option.label.replace('"', "'"): option for option in sorted(options, key=lambda it: it.appeal)}
+    scored = [
+        replace(option, label=label, appeal=round(option.appeal + luck.uniform(-whim, whim), 3))
+        for label, option in by_label.items()
+    ]
+    scored.sort(key=lambda option: -option.appeal)
+    kept: list[Option] = []
+    kinds = Counter[str]()
+    for option in scored:
+        kinds[option.action.family] += 1
+        plausible = option.appeal > scored[0].appeal - OUT_OF_THE_QUESTION or len(kept) < 2
+        if plausible and kinds[option.action.family] <= ALIKE_ON_A_MENU and len(kept) < size:
+            kept.append(option)
+    luck.shuffle(kept)
+    return kept
+
+
+def with_all(view: View, menu: list[Option], options: list[Option]) -> list[Option]:
+    """A shortlist with each of the `options` that it left out. Instinct's own choice stays the same."""
+    kept, floor = [option.action for option in menu], min(option.appeal for option in menu) - 0.001
+    more = {it.label.replace('"', "'"): it for it in options if it.action not in kept}
+    whole = [*menu, *(replace(it, label=label, appeal=round(min(it.appeal, floor), 3)) for label, it in more.items())]
+    view.chance("whole menu", view.depth).shuffle(whole)
+    return whole
+
+
+def choose(view: View, menu: list[Option], lately: str) -> Answer:
+    choice = max(range(len(menu)), key=lambda position: menu[position].appeal)
+    return Answer(words_for(view, menu[choice], lately), choice)
+
+
+def words_for(view: View, option: Option, lately: str) -> str:
+    """What goes with an option, composed from its particulars and unlike what the resident has said of late."""
+    slots = {"other": view.other_name, **option.slots} if view.other else {**option.slots}
+    for slot in slots.keys() & {"claim", "fact"}:
+        slots[slot] = as_told_by(view.world.name(view.id), slots[slot])
+    if view.other and view.tie.favour:
+        slots = {"past": view.tie.favour, **slots}
+    luck, said = view.chance("line", view.other, view.depth, option.label), set(view.me.said_lately)
+
+    def is_stale(line: str) -> bool:
+        return line in lately or mark_of(line, view.other_name) in said
+
+    book = phrasebook(view.config.language)
+    return book.compose(option.topic or option.action.name, view.soul, slots, luck, is_stale, option.lines)

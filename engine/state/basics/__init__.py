@@ -1,0 +1,1 @@
+"""The small types that the rest of the state is made of."""

@@ -1,0 +1,66 @@
+"""Field types shared by the files that people edit."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from engine.state.basics.sums import AsSum
+from engine.text import one_line
+
+
+class Section(BaseModel):
+    """Part of a town file. An unknown key is refused, since it is most often a misspelt one."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False, validate_default=False
+    )
+
+
+@lru_cache(maxsize=10_000)
+def folded(name: str) -> str:
+    """The same for two ways of typing one name."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
+
+
+Part = TypeVar("Part", bound=Section)
+
+
+def changed(part: Part, **values: Any) -> Part:
+    """A copy with other values, which does not count them as stated in the file."""
+    return part.model_construct(set(part.model_fields_set), **(dict(part) | values)) if values else part
+
+
+def defaulted(part: Part, **defaults: Any) -> Part:
+    return changed(part, **{key: value for key, value in defaults.items() if key not in part.model_fields_set})
+
+
+def words_in(text: str) -> list[str]:
+    """In lower case and without accents, to look them up by."""
+    plain = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+    return re.findall(r"[^\W_]+", plain.casefold())
+
+
+def _split_commas(value: object) -> object:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+def _bare_figure(value: object) -> object:
+    """A sum may be typed as it is written: "£1,200.50", or "9,50 €"."""
+    if not isinstance(value, str):
+        return value
+    figure = "".join(letter for letter in value if unicodedata.category(letter) not in ("Sc", "Zs"))
+    return re.sub(r",(?=\d\d?$)", ".", figure).replace(",", "")
+
+
+ShortText = Annotated[str, Field(min_length=1, max_length=400), AfterValidator(one_line)]
+Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(one_line)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_split_commas)]
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+Chance = Annotated[float, Field(ge=0, le=1)]
+Level = Annotated[float, Field(ge=0, le=100)]
+Coins = Annotated[float, Field(ge=0, le=10**9), AsSum, BeforeValidator(_bare_figure)]
+Price = Annotated[float, Field(ge=0.01, le=10**9), AsSum, BeforeValidator(_bare_figure)]
+GainOrLoss = Annotated[float, Field(ge=-(10**9), le=10**9), AsSum, BeforeValidator(_bare_figure)]

@@ -1,0 +1,1 @@
+"""Pronouns and verbs, for retelling what people wrote."""

@@ -1,0 +1,119 @@
+"""Texts that people wrote without knowing whom they would be about, or who would say them."""
+
+import re
+from collections.abc import Mapping
+
+from engine.state.grammar import verbs
+from engine.state.grammar.pronouns import HE, SHE, THEY, Pronouns
+
+Somebody = tuple[str, Pronouns]
+"""A name, and its pronouns."""
+PLACEHOLDERS = ("{name}", "{other}", "{he}", "{him}", "{his}", "{himself}", "{other.he}", "{other.his}")
+_FORMS = {word: form for pronouns in (THEY, SHE, HE) for form, word in reversed(pronouns._asdict().items())}
+_FORMS["themself"] = "reflexive"
+_BRACES = re.compile(r"\{+([^{}]*)\}+")
+_PLACEHOLDER = re.compile(r"(?:(name|other)(?:[._:]|['’]s )?)?(\w*?)(?:/[\w/]+)?", re.IGNORECASE)
+_AFTER_AN_OBJECT = r"(?!\s+(?!(?:an?|the|and|or|but|to|in|on|at|of|for|with|from|that|up|out|off|back|about|as)\b)\w)"
+_MINE = {"me": "object", "my": "possessive", "mine": "independent", "myself": "reflexive"}
+_YOURS = {"you": "object", "your": "possessive", "yours": "independent", "yourself": "reflexive"}
+_CONTRACTIONS = {"m": " am", "re": " are", "ve": " have", "ll": " will"}
+_OPENS_A_CLAUSE = (
+    r"(?:^|[,;.!?]|\b(?:and|but|that|because|when|if|so|since|while|until|as|what|why|how|thinks?|knows?))\s*$"
+)
+
+
+def unknown_placeholders(text: str) -> list[str]:
+    return [found[0] for found in _BRACES.finditer(text) if not _meaning(found[1])]
+
+
+def mentions_other(text: str) -> bool:
+    return any((meaning := _meaning(found[1])) and meaning[0] == "other" for found in _BRACES.finditer(text))
+
+
+def filled(text: str, people: Mapping[str, Somebody]) -> str:
+    """`people` has "name", and perhaps "other". {his}, {her} and {their} all give the right one, and so on."""
+
+    def fill(found: re.Match[str]) -> str:
+        meaning, following = _meaning(found["inside"]), found["following"] or ""
+        if not meaning or meaning[0] not in people:
+            return found[0]
+        (name, pronouns), word = people[meaning[0]], meaning[1]
+        if not word:
+            return name + following
+        form, stands_alone = _FORMS[word.casefold()], re.match(_AFTER_AN_OBJECT, text[found.end("braces") :])
+        form = "possessive" if word.casefold() == "her" and not stands_alone else form
+        form = (
+            "independent" if word.casefold() == "his" and not re.match(r"\s+\S", text[found.end("braces") :]) else form
+        )
+        if following and form == "subject" and pronouns.plural != (word.casefold() == "they"):
+            following = f"{found['between']} {(verbs.plural if pronouns.plural else verbs.singular)(found['verb'])}"
+        said: str = getattr(pronouns, form)
+        return (said.capitalize() if word[0].isupper() else said) + following
+
+    return re.sub(rf"(?P<braces>\{{+(?P<inside>[^{{}}]*)\}}+)(?P<following>{verbs.NEXT_VERB})?", fill, text)
+
+
+def _meaning(inside: str) -> tuple[str, str] | None:
+    """Whom it stands for, and by which pronoun if not by name."""
+    found = _PLACEHOLDER.fullmatch(inside.strip())
+    if not found or not (found[2].casefold() in _FORMS or (found[1] and not found[2])):
+        return None
+    return (found[1] or "name").casefold(), found[2]
+
+
+def as_told(secret: str, who: Somebody, full_name: str) -> str:
+    """Of a secret in the first or the second person, the third: Morag steams open the post."""
+    name, parts = who[0], re.split(r"(\"[^\"]*\"|“[^”]*”)", secret)
+    unquoted = "\0".join(parts[::2])
+    is_named = bool(re.search(rf"(?<!\w)(?:{re.escape(name)}|{re.escape(full_name)})(?!\w)", secret))
+    for subject, forms in (("I", _MINE), ("[Yy]ou", _YOURS)):
+        # With the name in it, an "I" further on is as likely to be that of World War I.
+        if (re.match if is_named else re.search)(rf"\b(?:{subject}|(?i:{'|'.join(forms)}))\b(?!\.\w)", unquoted):
+            parts[::2] = _retold(unquoted, subject, forms, who).split("\0")
+            return "".join(parts)
+    if is_named or full_name in secret:
+        return secret
+    if opening := re.match(r"(?:(He|She)|His|Her) ", secret):
+        return (f"{name} " if opening[1] else f"{name}'s ") + secret[opening.end() :]
+    return f"{full_name} has a secret: ‘{secret.rstrip('.')}’"
+
+
+def _retold(text: str, subject: str, forms: dict[str, str], who: Somebody) -> str:
+    name, pronouns = who
+    text = re.sub(rf"\b({subject})['’](m|re|ve|ll)\b", lambda short: short[1] + _CONTRACTIONS[short[2]], text)
+    text = re.sub(rf"\b({subject})['’]d(?= (?:\w+ed|been|better)\b)", r"\1 had", text)
+    text = re.sub(rf"\b({subject})['’]d\b", r"\1 would", text)
+    is_named, is_singular = False, False
+
+    def swap(found: re.Match[str]) -> str:
+        nonlocal is_named, is_singular
+        before = text[max(0, found.start() - 60) : found.start()]
+        if found["second"]:
+            # "I keep the books and take from the till". Only an article or a possessive shows that it is a verb.
+            return f"{found['joint']}{verbs.singular(found['second'])}" if is_singular else found[0]
+        word, following = (found["subject"] or found["other"]).casefold(), found["following"] or ""
+        is_subject = word == "i" or (word == "you" and bool(re.search(_OPENS_A_CLAUSE, before, re.IGNORECASE)))
+        form = "subject" if is_subject else forms[word]
+        by_name, is_named = not is_named and form != "reflexive", True
+        said = (f"{name}'s" if form in ("possessive", "independent") else name) if by_name else getattr(pronouns, form)
+        if is_subject and following:
+            is_joint = bool(re.search(r"(?:^|(?<=\w )(?=[A-Z]))(?:[Mm]y |[Yy]our )?[\w-]+ and $", before))
+            is_singular = (by_name or not pronouns.plural) and not is_joint
+            verb = verbs.singular(found["verb"])
+            following = f"{found['between']} {verb if is_singular else _after_they(found['verb'])}"
+            is_singular &= verb != found["verb"] and verb not in ("is", "was", "has", "does")
+        return (said[0].upper() + said[1:] if re.search(r"(?:^|[.!?] )$", before) else said) + following
+
+    others = "|".join(word for word in forms if word != "you")
+    return re.sub(
+        rf"\b(?P<subject>{subject})\b(?P<following>{verbs.NEXT_VERB})?"
+        rf"|(?<!the )(?<!\ba )(?<!coal )(?<!gold )\b(?P<other>(?i:{others}))\b"
+        r"|(?P<joint>\b(?:and|but) (?:never |often |always |then )?)(?P<second>(?!(?:all|half|in|on|at|not|so|now|then"
+        r"|for|to|by|with|of|even|only|I|you)\b)[a-z]+)(?= (?:the|an?|it|them|him|my|your)\b)",
+        swap,
+        text,
+    )
+
+
+def _after_they(verb: str) -> str:
+    return {"am": "are", "was": "were", "wasn't": "weren't"}.get(verb, verb)

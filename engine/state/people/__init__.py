@@ -1,0 +1,1 @@
+"""Residents as their souls describe them."""

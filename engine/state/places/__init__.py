@@ -1,0 +1,1 @@
+"""The map: its places, their kinds, and the ways between them."""

@@ -1,0 +1,1 @@
+"""What a town's files declare, and the defaults for what they leave out."""

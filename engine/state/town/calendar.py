@@ -1,0 +1,141 @@
+"""world/events.json: the calendar of what is known to be coming, and the storyteller's deck of what is not."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from engine.errors import suggestion
+from engine.state.basics.clock import MINUTES_A_DAY, GameTime, TimeOfDay, Weekday
+from engine.state.basics.fields import Coins, GainOrLoss, Name, Names, Section, ShortText
+from engine.state.grammar.retelling import PLACEHOLDERS, mentions_other, unknown_placeholders
+from engine.state.meeting import Agenda
+from engine.state.repertoire import Formulas
+from engine.state.town.intervention import Intervention
+
+Day = Annotated[int, Field(ge=1)]
+
+
+class Plant(Section):
+    """A fact that one resident comes to know."""
+
+    resident: Name
+    text: ShortText
+    about: Name | None = None
+    secret: bool = False
+
+
+class Occasion(Section):
+    name: Name
+    text: ShortText
+    day: Day | None = None
+    every: Day | None = None
+    weekday: Weekday | None = None
+    hours: tuple[TimeOfDay, TimeOfDay] = (9 * 60, 21 * 60)
+    rain: bool = False
+    snow: bool = False
+    """It keeps people indoors as rain does."""
+    closes: Names = ()
+    gathers_at: Name | None = None
+    for_those_who_know: ShortText | None = None
+    """Words of a fact. Only those whom it has reached go to the gathering."""
+    mood: Annotated[float, Field(ge=-50, le=50)] = 0
+    rent: bool = False
+    quiet: bool = False
+    """Nobody is told that it is happening. For an occasion that only plants a fact."""
+    plant: Plant | None = None
+    meeting: Agenda | None = None
+    """Called as it begins."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _snow_is_wet(cls, raw: object) -> object:
+        return raw | {"rain": True} if isinstance(raw, dict) and raw.get("snow") is True else raw
+
+    @model_validator(mode="after")
+    def _has_a_date(self) -> Self:
+        if self.day is None and self.every is None and self.weekday is None:
+            raise ValueError(f'"{self.name}" never happens. Give it a "day", an "every" or a "weekday"')
+        if self.hours[0] == self.hours[1]:
+            raise ValueError(f'"{self.name}" ends as it starts. Give it two different hours')
+        return self
+
+    def starts_on(self, day: int) -> bool:
+        first = self.day or self.every or 1
+        if day < first or (self.weekday and GameTime((day - 1) * MINUTES_A_DAY).weekday != self.weekday):
+            return False
+        if self.every:
+            return (day - first) % self.every == 0
+        return self.weekday is not None or day == first
+
+    def span_at(self, time: GameTime) -> tuple[int, int] | None:
+        """Its first and last minute of the story, if it is under way."""
+        length = (self.hours[1] - self.hours[0] - 1) % MINUTES_A_DAY + 1
+        for day in (time.day, time.day - 1):
+            start = (day - 1) * MINUTES_A_DAY + self.hours[0]
+            if self.starts_on(day) and start <= time.minutes < start + length:
+                return start, start + length
+        return None
+
+
+class Incident(Section):
+    """A card in the storyteller's deck. Its texts may use {name} for whom it befalls, {other}, and pronouns."""
+
+    name: Name
+    text: ShortText
+    headline: ShortText | None = None
+    from_day: Day = 1
+    coins: GainOrLoss = 0
+    goes_to_other: bool = False
+    mood: Annotated[float, Field(ge=-50, le=50)] = 0
+    days_off_work: Annotated[int, Field(ge=0, le=60)] = 0
+    rent_rise: Coins = 0
+    blames_for: ShortText | None = None
+    thanks_for: ShortText | None = None
+    secret: ShortText | None = None
+    when: Formulas = ()
+    effects: Formulas = ()
+
+    @property
+    def texts(self) -> list[str]:
+        return [
+            text
+            for text in (self.text, self.headline or self.name, self.secret, self.blames_for, self.thanks_for)
+            if text
+        ]
+
+    @property
+    def unknown_placeholders(self) -> list[str]:
+        return [placeholder for text in self.texts for placeholder in unknown_placeholders(text)]
+
+    @property
+    def needs_another(self) -> bool:
+        named = any(map(mentions_other, self.texts))
+        named |= any(re.search(r"\bother\b", formula) for formula in (*self.when, *self.effects))
+        return bool(named or self.goes_to_other or self.blames_for or self.thanks_for)
+
+
+class Calendar(Section):
+    incidents: Annotated[tuple[Incident, ...], Field(max_length=1000)] = ()
+    calendar: Annotated[tuple[Occasion, ...], Field(max_length=1000)] = ()
+    interventions: Annotated[tuple[Intervention, ...], Field(max_length=1000)] = ()
+    weather: bool = True
+    """Whether the theme may add its own."""
+
+    def slips(self) -> Iterator[str]:
+        """A message for each placeholder that nothing would fill."""
+        for incident in self.incidents:
+            for unknown in incident.unknown_placeholders:
+                yield (
+                    f'world/events.json: the incident "{incident.name}" has {unknown}, which stands for nothing, so it '
+                    f"never happens. {suggestion(unknown, PLACEHOLDERS)}"
+                )
+        for occasion in self.calendar:
+            texts = f"{occasion.name} {occasion.text} {occasion.plant.text if occasion.plant else ''}"
+            for braces in re.findall(r"\{+[^{}]*\}+", texts):
+                yield f'world/events.json: "{occasion.name}" has {braces}, but only an incident can. Write it out.'
+
+    @property
+    def has_snow(self) -> bool:
+        return any(occasion.snow for occasion in self.calendar)

@@ -1,0 +1,60 @@
+"""A town that has been thought up but not yet written to a folder."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from engine.state.people.soul import ADULT_AGE
+
+Purpose = Literal["home", "work", "eatery", "hangout", "shop", "house", "school", "landmark"]
+Bond = Literal["friendship", "grudge", "debt"]
+OFFICE = "chair"
+
+
+@dataclass
+class Character:
+    name: str
+    role: str | None
+    prose: str = ""
+    job: str | None = None
+    traits: list[str] = field(default_factory=list)
+    pretend_tools: list[str] = field(default_factory=list)
+    circumstances: dict[str, Any] = field(default_factory=dict)
+    """Further front matter."""
+
+    @property
+    def is_child(self) -> bool:
+        return bool(self.circumstances.get("age", ADULT_AGE) < ADULT_AGE)
+
+
+@dataclass(frozen=True)
+class Connection:
+    by: str
+    to: str
+    kind: Bond
+    over: str
+
+
+@dataclass
+class Venue:
+    name: str
+    purpose: Purpose
+    """Also its id."""
+    kind: str
+    dish: str = ""
+    """The dish at an eatery."""
+    owner: str | None = None
+
+
+@dataclass
+class Draft:
+    name: str
+    setting: str
+    symbol: str = "$"
+    theme: str | None = None
+    """A team has none."""
+    characters: list[Character] = field(default_factory=list)
+    connections: list[Connection] = field(default_factory=list)
+    venues: list[Venue] = field(default_factory=list)
+    expenses: list[str] = field(default_factory=list)
+    chair: str | None = None
+    """Who holds the town's office."""

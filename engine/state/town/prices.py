@@ -1,0 +1,57 @@
+"""The price scale: one figure by which every sum that a town leaves to its default is multiplied."""
+
+from statistics import median
+from typing import NamedTuple
+
+from engine.state.basics.sums import exact
+from engine.state.town.blueprint import Blueprint
+from engine.state.town.config import Money
+
+SCALED = (
+    *("starting_coins", "usual_wage", "odd_job_wage", "usual_pension", "pocket_money", "daily_bills"),
+    *("short_below", "comfortable", "arrears_forgiven_above"),
+)
+"""The keys of [money]."""
+USUAL_MEAL = 65
+"""At a scale of 1."""
+SCALE_OF_A_STRONG_CURRENCY = 0.15
+SCALES = {"₹": 1, "rs": 1, "₱": 1, "฿": 0.8, "₽": 4, "₴": 1.2, "¥": 15, "₩": 130, "kr": 2, "zł": 0.4, "r$": 0.2}
+"""For a town that gives nothing but its symbol. Any other is taken for a strong currency, such as the pound."""
+
+
+class Reckoning(NamedTuple):
+    scale: float
+    source: str
+    """What it was worked out from."""
+
+
+def reckoned(town: Blueprint) -> Reckoning:
+    """The scale that would suit the sums which the files do state."""
+    money, usual_wage, places = town.config.money, Money().usual_wage, town.map.locations
+    wages = [soul.front.wage for soul in town.souls.values() if not soul.front.arrived]
+    evidence: dict[str, tuple[list[float | None], float]] = {
+        "usual_wage": ([money.usual_wage] * ("usual_wage" in money.model_fields_set), usual_wage),
+        "the wages": ([*wages, *(place.wage for place in places)], usual_wage),
+        "the meals": ([it.meal.price for it in places if it.meal and "meal" in it.model_fields_set], USUAL_MEAL),
+    }
+    for source, (sums, usual) in evidence.items():
+        if stated := [coins for coins in sums if coins]:
+            return Reckoning(max(0.0001, two_figures(median(stated) / usual)), source)
+    return Reckoning(scale_of("" if money.unit else money.symbol), "the currency")
+
+
+def scale_of(symbol: str) -> float:
+    return SCALES.get(symbol.strip(" .").casefold(), SCALE_OF_A_STRONG_CURRENCY)
+
+
+def at_scale(town: Blueprint, coins: float) -> float:
+    """A default sum, gain or loss, as this town would have it. None is scaled away to nothing."""
+    scale = town.config.money.scale
+    if scale == 1 or not coins:
+        return coins
+    size = max(town.payable(two_figures(abs(coins) * scale)), exact(0.01) if town.has_small_change else 1)
+    return size if coins > 0 else -size
+
+
+def two_figures(number: float) -> float:
+    return float(f"{number:.2g}")

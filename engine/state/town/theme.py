@@ -1,0 +1,87 @@
+"""Where on earth a town seems to be. The art draws it; words, weather and the paper follow it too."""
+
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator
+
+from engine.errors import suggestion
+from engine.state.basics.fields import Name, words_in
+
+
+class Shower(NamedTuple):
+    """Recurring rain, in the calendar's terms."""
+
+    name: str
+    text: str
+    day: int
+    every: int
+    hours: tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    about: str
+    paper: str
+    """The newspaper's title, with {town} for the town's name."""
+    other_names: tuple[str, ...] = ()
+    currency: str = "₹"
+    """For a town that states no symbol."""
+    is_indian: bool = False
+    is_coastal: bool = False
+    showers: tuple[Shower, ...] = ()
+
+
+_THEMES = (
+    Theme("gurgaon", "an Indian city", "The {town} Chronicle", ("india", "indian", "indian city"), is_indian=True),
+    Theme("village", "an Indian village", "The {town} Chronicle", ("indian village",), is_indian=True),
+    Theme(
+        "coast",
+        "a northern fishing village",
+        "The {town} Herald",
+        ("northern coast", "north coast", "north", "northern", "coastal", "nordic", "scottish", "fishing village"),
+        currency="£",
+        is_coastal=True,
+        showers=(
+            Shower("A squall", "Rain is driving in off the sea.", 2, 5, ("14:00", "17:00")),
+            Shower("Drizzle", "A fine grey drizzle has settled over everything.", 4, 8, ("07:00", "10:30")),
+        ),
+    ),
+    Theme(
+        "mediterranean",
+        "a Mediterranean or Latin quarter",
+        "The {town} Gazette",
+        ("latin", "latin quarter", "latin american", "southern", "spanish", "italian", "greek"),
+        currency="€",
+        showers=(
+            Shower("A thunderstorm", "The heat has broken, and the gutters are running.", 6, 13, ("16:00", "18:00")),
+        ),
+    ),
+    Theme(
+        "modern",
+        "a plain modern town",
+        "The {town} Post",
+        ("plain", "neutral", "modern town", "suburb", "town"),
+        currency="$",
+        showers=(Shower("Showers", "It has come on to rain.", 4, 6, ("15:00", "18:00")),),
+    ),
+)
+THEMES = {theme.name: theme for theme in _THEMES}
+
+
+def _known(typed: str) -> str:
+    wanted = " ".join(words_in(typed))
+    for theme in _THEMES:
+        if wanted in (theme.name, *theme.other_names):
+            return theme.name
+    raise ValueError(f'"{typed}" is not a theme. {suggestion(typed, THEMES)}')
+
+
+def theme_of(named: str | None, scenery: str, *, is_bare: bool) -> Theme:
+    """The one that a town names, or else the one that its map suggests. A bare map gives no place any tiles."""
+    by_scenery = {"city": "gurgaon", "country": "village", "coast": "coast"}[scenery]
+    return THEMES[named or ("modern" if is_bare and scenery != "coast" else by_scenery)]
+
+
+ThemeName = Annotated[Name, AfterValidator(_known)]

@@ -1,0 +1,99 @@
+"""Writes a drafted town as the ordinary files that a person might have written."""
+
+import json
+import re
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+import yaml
+
+from engine.state.town.draft import OFFICE, Character, Draft, Venue
+from engine.state.town.prices import scale_of, two_figures
+from engine.store.authored.folder import TownFolder
+from engine.store.authored.founding import folder_name, made_whole, write_soul
+
+DEBT, EXPENSE, MEAL, BUSINESS, A_BUYERS_SAVINGS = 600, 600, 70, 8000, 3200
+"""Sums at a scale of 1."""
+_MEETING_ROOM = {
+    "id": "home",
+    "name": "The Meeting Room",
+    "kind": "home",
+    "color": "#eda57c",
+    "tiles": [[1, 1], [9, 7]],
+}
+_MEETING_MAP = {
+    "locations": [_MEETING_ROOM],
+    "streets": [[[0, 8], [33, 10]], [[0, 19], [33, 21]], [[15, 11], [16, 18]]],
+}
+
+
+def write_town(target: Path, draft: Draft) -> list[str]:
+    """Returns the residents' ids, in the draft's order."""
+    ids: list[str] = []
+    with made_whole(target) as root:
+        (root / "world").mkdir(parents=True)
+        places = [_place(venue, draft) for venue in draft.venues]
+        files = {
+            "town.toml": tomlkit.dumps(_config(draft)),
+            "map.json": _json({"locations": places} if places else _MEETING_MAP),
+            "events.json": _json({}),
+        }
+        for name, text in files.items():
+            (root / "world" / name).write_text(text, encoding="utf-8")
+        for character in draft.characters:
+            plain = folder_name(character.name)
+            ids.append(next(one for n in count(1) if (one := plain if n == 1 else f"{plain}-{n}") not in ids))
+            write_soul(root, ids[-1], _soul(character, draft))
+        TownFolder(root).blueprint()
+    return ids
+
+
+def _at_scale(draft: Draft, coins: int) -> int:
+    return round(two_figures(coins * scale_of(draft.symbol)))
+
+
+def _config(draft: Draft) -> dict[str, Any]:
+    opening: dict[str, list[dict[str, Any]]] = {}
+    for link in draft.connections:
+        terms = {"coins": _at_scale(draft, DEBT), "due": "Day 2, 21:00"} if link.kind == "debt" else {"over": link.over}
+        opening.setdefault(f"{link.kind}s", []).append({"by": link.by, "to": link.to, **terms})
+    mishaps = [{"what": expense, "cost": _at_scale(draft, EXPENSE)} for expense in draft.expenses]
+    office = {"id": OFFICE, "title": "chair of the residents' committee", "holder": draft.chair}
+    config = {
+        "name": draft.name,
+        "setting": draft.setting,
+        "theme": draft.theme,
+        "money": {"symbol": draft.symbol, "scale": scale_of(draft.symbol), "mishaps": mishaps},
+        "chats": [{"name": draft.name}],
+        "offices": [office] if draft.chair else [],
+        "opening": opening,
+    }
+    return _stated(config)
+
+
+def _place(venue: Venue, draft: Draft) -> dict[str, Any]:
+    meal = {"price": _at_scale(draft, MEAL), "dishes": [venue.dish]} if venue.dish else None
+    price = _at_scale(draft, BUSINESS) if venue.owner else None
+    place = {"id": venue.purpose, "name": venue.name, "kind": venue.kind, "owner": venue.owner, "price": price}
+    return _stated(place | {"meal": meal})
+
+
+def _soul(character: Character, draft: Draft) -> str:
+    front = {key: value for key, value in vars(character).items() if key not in ("prose", "circumstances")}
+    front |= character.circumstances
+    if any(aim["kind"] == "buy_business" for aim in front.get("ambitions", ())):
+        front["coins"] = _at_scale(draft, A_BUYERS_SAVINGS)
+    header = yaml.safe_dump(_stated(front), allow_unicode=True, sort_keys=False)
+    return f"---\n{header}---\n\n{character.prose or f'You are {character.name}.'}\n"
+
+
+def _stated(keys: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value}
+
+
+def _json(value: Any) -> str:
+    """With each short list on one line."""
+    text = json.dumps(value, indent=2, ensure_ascii=False)
+    return re.sub(r"\[\n[\d\s,\[\]]+\]", lambda tiles: json.dumps(json.loads(tiles[0])), text) + "\n"

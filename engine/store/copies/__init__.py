@@ -1,0 +1,1 @@
+"""Copies of a town, for forks and experiments."""

@@ -1,0 +1,1 @@
+"""history.db: its format, and the ways to read it."""

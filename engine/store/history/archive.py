@@ -1,0 +1,197 @@
+"""Reads a town's history. Any number of these may be open beside the one writer."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, Self
+
+from engine.errors import TownError
+from engine.state.basics.clock import Clock
+from engine.state.events import Logged
+from engine.state.records import Omission, Reply, TurnRecord
+from engine.state.world import WorldState
+from engine.store.authored.folder import TownFolder
+from engine.store.history import changes
+from engine.store.history.database import explained, open_for_reading
+from engine.store.history.packing import unpack
+
+LARGEST_ID = 2**63 - 1
+
+
+class Archive:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+
+    @classmethod
+    def open(cls, root: Path) -> Self:
+        database = open_for_reading(root)
+        if database is None:
+            TownFolder(root).require_town()
+            raise TownError(f"{root} has no history yet. Run it first, for one: mohalla --headless --days 1")
+        return cls(database)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.database.close()
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with explained():
+            return self.database.execute(query, values).fetchall()
+
+    @property
+    def tick(self) -> int | None:
+        """The last that was committed."""
+        last: int | None = self.rows("SELECT max(tick) FROM states")[0][0]
+        return last
+
+    @property
+    def first_tick(self) -> int:
+        """The first that has not been pruned."""
+        return int(self.rows("SELECT coalesce(max(until), 0) FROM pruned")[0][0])
+
+    @property
+    def pruned_events(self) -> int:
+        return int(self.rows("SELECT coalesce(max(events), 0) FROM pruned")[0][0])
+
+    def require_kept(self, tick: int, wanted: str) -> None:
+        if tick < (first := self.first_tick):
+            raise TownError(
+                f"{wanted} has been pruned, by keep_days in world/town.toml. The record is whole from tick {first} "
+                f"({self.clock.at(first)})."
+            )
+
+    @cached_property
+    def clock(self) -> Clock:
+        return self.world(0).clock
+
+    def world(self, tick: int = LARGEST_ID) -> WorldState:
+        """The world as it stood after a tick, restored without running any rule."""
+        return WorldState.model_validate(self.world_json(tick))
+
+    def world_json(self, tick: int = LARGEST_ID) -> changes.Json:
+        if tick:
+            self.require_kept(tick, f"Tick {tick}")
+        (_, snapshot), *patches = self.rows(
+            "SELECT tick, body FROM states WHERE tick <= ?1 AND tick >= "
+            "(SELECT tick FROM states WHERE whole AND tick <= ?1 ORDER BY tick DESC LIMIT 1) ORDER BY tick",
+            tick,
+        )
+        state: changes.Json = json.loads(unpack(snapshot))
+        for _, patch in patches:
+            changes.apply(state, json.loads(unpack(patch)))
+        return state
+
+    def events(
+        self,
+        *,
+        key: str | None = None,
+        types: Sequence[str] = (),
+        ticks: tuple[int, int] | None = None,
+        after: int = 0,
+        before: int | None = None,
+        last: int | None = None,
+    ) -> Iterator[Logged]:
+        """In order. `key` is a mark such as "who:neha" or "fact:12"; `last` keeps only that many, from the end."""
+        source, order, conditions, values = "events", "id", [], list[object]()
+        if key is not None:
+            source, order = "marks JOIN events ON id = event", "event"
+            conditions.append("key = ?")
+            values.append(key)
+        if types:
+            conditions.append(f"type IN ({','.join('?' * len(types))})")
+            values += types
+        if ticks:
+            conditions.append("tick BETWEEN ? AND ?")
+            values += ticks
+        if before is not None:
+            conditions.append(f"{order} < ?")
+            values.append(before)
+        query = f"SELECT json FROM {source} WHERE {' AND '.join([*conditions, f'{order} > ?'])} ORDER BY {order}"
+        with explained():
+            if last is None:
+                rows = iter(self.database.execute(query, [*values, after]))
+            else:
+                rows = reversed(self.rows(f"{query} DESC LIMIT ?", *values, after, last))
+            for (text,) in rows:
+                yield Logged.model_validate_json(text)
+
+    def as_shown(self, tick: int) -> list[Logged]:
+        """A tick's events, without those of any meeting that held the clock after it."""
+        return list(takewhile(lambda event: event.type != "meeting_opened", self.events(ticks=(tick, tick))))
+
+    def event(self, event: int) -> Logged:
+        rows = self.rows("SELECT json FROM events WHERE id = ?", event) if 0 < event <= LARGEST_ID else []
+        if not rows:
+            newest = self.rows("SELECT max(id) FROM events")[0][0]
+            if 0 < event < newest:
+                self.require_kept(0, f"Event {event}")
+            raise TownError(f"There is no event {event}. The ids run from 1 to {newest}; mohalla log lists them.")
+        return Logged.model_validate_json(rows[0][0])
+
+    def last_event(self, tick: int) -> int:
+        """The id of the last up to a tick, or 0."""
+        rows = self.rows("SELECT id FROM events WHERE tick <= ? ORDER BY tick DESC, id DESC LIMIT 1", tick)
+        return int(rows[0][0]) if rows else 0
+
+    def causes(self, event: Logged) -> list[Logged]:
+        """In the event's own order, without any that have been pruned."""
+        found = (self.rows("SELECT json FROM events WHERE id = ?", cause) for cause in event.causes)
+        return [Logged.model_validate_json(rows[0][0]) for rows in found if rows]
+
+    def event_types(self) -> list[str]:
+        return [row[0] for row in self.rows("SELECT DISTINCT type FROM events")]
+
+    def turn(self, turn: int) -> TurnRecord:
+        record = json.loads(unpack(self.rows("SELECT body FROM turns WHERE id = ?", turn)[0][0]))
+        # Format 1 stored each section as one text.
+        blocks = {section: ids if isinstance(ids, list) else [ids] for section, ids in record["context"].items()}
+        record["context"] = {section: "\n".join(map(self.text, ids)) for section, ids in blocks.items()}
+        return TurnRecord.model_validate(record)
+
+    def text(self, text: int) -> str:
+        return unpack(self.rows("SELECT body FROM texts WHERE id = ?", text)[0][0])
+
+    def reply(self, key: str, *, inherited: bool = False) -> Reply | None:
+        rows = self.rows(f"SELECT json FROM {'inherited' if inherited else 'replies'} WHERE key = ?", key)
+        return Reply.model_validate_json(rows[0][0]) if rows else None
+
+    def journal(self, tick: int | None = None) -> list[dict[str, Any]]:
+        """Every outside input, or one tick's. A changed file comes with its `text`."""
+        span = (0, LARGEST_ID) if tick is None else (tick, tick)
+        rows = self.rows(
+            "SELECT tick, turn, kind, json, content FROM journal WHERE tick BETWEEN ? AND ? ORDER BY id", *span
+        )
+        return [
+            {
+                "tick": tick,
+                "turn": turn,
+                "kind": kind,
+                **json.loads(data),
+                **({"text": self.text(text)} if text else {}),
+            }
+            for tick, turn, kind, data, text in rows
+        ]
+
+    def writes(self, until: int = LARGEST_ID, since: int = 0) -> dict[int, list[dict[str, Any]]]:
+        """The diary entries and rewrites of each tick."""
+        rows = self.rows("SELECT tick, body FROM writes WHERE tick BETWEEN ? AND ?", since, until)
+        return {tick: json.loads(unpack(body)) for tick, body in rows}
+
+    def omitted(self) -> set[Omission]:
+        return set(self.rows("SELECT * FROM omitted"))
+
+    def usage(self, before: int = LARGEST_ID) -> dict[str, Any]:
+        """Every reply that was paid for, whether or not it was used, and whether or not it has been pruned."""
+        fields = ("prompt_tokens", "cached_tokens", "completion_tokens", "cost", "seconds")
+        sums = ", ".join(f"coalesce(sum(json_extract(json, '$.{field}')), 0)" for field in fields)
+        query = f"SELECT count(*), {sums} FROM replies WHERE tick < ? AND NOT json_extract(json, '$.reused')"
+        paid = self.rows(query, before)[0]
+        reused = self.rows("SELECT count(*) FROM replies WHERE tick < ?", before)[0][0] - paid[0]
+        kept = dict(zip(("calls", *fields), paid, strict=True)) | {"reused_replies": reused}
+        pruned: dict[str, float] = next((json.loads(usage) for (usage,) in self.rows("SELECT usage FROM pruned")), {})
+        return {name: amount + pruned.get(name, 0) for name, amount in kept.items()}

@@ -1,0 +1,81 @@
+"""The steps from each stored format to the next. A new town takes them too, since schema.sql is format 1.
+
+To make a format, write a function and add it to STEPS. It gets the database inside the one transaction, and touches no
+file. A new field of the world that has a default needs nothing here, so a step may be empty. A new table
+that a fork should carry is also listed in forking.py.
+"""
+
+import json
+import sqlite3
+from collections.abc import Callable
+from copy import deepcopy
+
+from engine.store.history import changes, rewrites
+from engine.store.history.packing import pack, to_json, unpack
+
+Step = Callable[[sqlite3.Connection], None]
+
+FORMAT_2: tuple[str, ...] = (
+    "CREATE TABLE bookmark (tick INTEGER NOT NULL, paused INTEGER NOT NULL, speed REAL)",
+    # `words` is the event in the resident's own voice, where that differs from its text.
+    "CREATE TABLE witnessed (resident TEXT, event INTEGER, weight INTEGER NOT NULL, other TEXT, words TEXT, "
+    "PRIMARY KEY (resident, event)) WITHOUT ROWID",
+)
+"""Its new tables and columns, one statement each. Its world also holds circumstances, which format 1 would drop."""
+
+
+def _to_format_2(database: sqlite3.Connection) -> None:
+    for statement in FORMAT_2:
+        database.execute(statement)
+
+
+def _to_format_3(database: sqlite3.Connection) -> None:
+    _list_the_rewrites(database)
+
+
+def _list_the_rewrites(database: sqlite3.Connection) -> None:
+    """They replace `files.own_lines`, which knew only the last. `written` is NULL for one that was overtaken."""
+    database.execute(
+        "CREATE TABLE rewrites "
+        "(id INTEGER PRIMARY KEY, path TEXT NOT NULL, tick INTEGER NOT NULL, written INTEGER, body BLOB NOT NULL)"
+    )
+    database.execute("CREATE INDEX rewrites_by_path ON rewrites (path)")
+    database.execute("CREATE INDEX rewrites_unwritten ON rewrites (path) WHERE NOT written")
+    pending = [json.loads(write) for (write,) in database.execute("SELECT json FROM pending")]
+    for tick, body in database.execute("SELECT tick, body FROM writes ORDER BY tick"):
+        for write in (write for write in json.loads(unpack(body)) if "file" in write):
+            persons = [line for line in write["text"].splitlines()[1:] if line and line not in write["own"]]
+            version = rewrites.Version(write["own"], persons, is_written=write not in pending)
+            rewrites.add(database, f"agents/{write['resident']}/{write['file']}", tick, version)
+
+
+STEPS: tuple[Step, ...] = (_to_format_2, _to_format_3)
+"""The first makes format 2 of format 1."""
+
+
+def take_steps(database: sqlite3.Connection, found: int) -> None:
+    """From the format that was found to the latest, inside the caller's transaction."""
+    # A COMMIT in a step, such as executescript() sends, would let a kill leave half a migration.
+    database.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY * (action == sqlite3.SQLITE_TRANSACTION))
+    try:
+        for step in STEPS[found - 1 :]:
+            step(database)
+    finally:
+        database.set_authorizer(None)
+    database.execute(f"PRAGMA user_version = {len(STEPS) + 1}")
+
+
+def change_worlds(database: sqlite3.Connection, change: Callable[[changes.Json], None]) -> None:
+    """For a step that renames or reshapes a field: `change` edits, in place, the world's JSON after each tick."""
+    old: changes.Json = {}
+    before: changes.Json = {}
+    for (tick,) in database.execute("SELECT tick FROM states ORDER BY tick").fetchall():
+        whole, body = database.execute("SELECT whole, body FROM states WHERE tick = ?", (tick,)).fetchone()
+        if whole:
+            old = json.loads(unpack(body))
+        else:
+            changes.apply(old, json.loads(unpack(body)))
+        change(new := deepcopy(old))
+        body = pack(to_json(new if whole else changes.between(before, new)))
+        database.execute("UPDATE states SET body = ? WHERE tick = ?", (body, tick))
+        before = new

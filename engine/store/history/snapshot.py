@@ -1,0 +1,41 @@
+"""The world as JSON, once a tick. Most of it is ties, beliefs and facts, and few of those change in a tick."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from pydantic import BaseModel
+
+from engine.state.world import WorldState
+from engine.store.history.changes import Json
+
+
+def take(world: WorldState, last: Json) -> Json:
+    """What has not changed since the `last` one is shared with it, so neither may be written to."""
+    state = _with_tables(world, last, {"facts", "ambitions"}, {"residents", "away"})
+    for group, people in (("residents", world.residents), ("away", world.away)):
+        before = last.get(group, {})
+        state[group] = {who: _with_tables(it, before.get(who, {}), {"ties", "beliefs"}) for who, it in people.items()}
+    return state
+
+
+def _with_tables(model: BaseModel, last: Json, tables: set[str], besides: Iterable[str] = ()) -> Json:
+    state = model.model_dump(mode="json", exclude=tables.union(besides))
+    for name in sorted(tables):
+        state[name] = _rows(getattr(model, name), last.get(name, {}))
+    return state
+
+
+def _rows(rows: Mapping[Any, BaseModel], last: Json) -> Json:
+    keys = _as_keys(tuple(rows))
+    if keys == tuple(last) and [row.__dict__ for row in rows.values()] == list(last.values()):
+        return last
+    return {
+        key: old if (old := last.get(key)) == row.__dict__ else row.model_dump(mode="json")
+        for key, row in zip(keys, rows.values(), strict=True)
+    }
+
+
+@lru_cache(maxsize=256)
+def _as_keys(ids: tuple[object, ...]) -> tuple[str, ...]:
+    return tuple(map(str, ids))

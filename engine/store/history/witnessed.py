@@ -1,0 +1,83 @@
+"""What each resident did, saw and heard, in their own words. A day's transcript is read from it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+from engine.rules.ruleset import Reflected
+from engine.rules.tool import Decided
+from engine.state.events import Event
+from engine.state.tick import Tick
+from engine.store.history.archive import Archive
+from engine.store.history.database import explained
+from engine.store.history.recall import worth_keeping
+from engine.talk.messages import Said
+
+AT_FIRST_HAND, SAID_TO_ONE = 3, 4
+"""Added to an event's weight."""
+LARGEST_AUDIENCE = 30
+"""Past this, only an event's parties keep it: a row for each reader of a chat would grow with the town's square."""
+MOST_IN_A_DAY = 400
+_TEXT = "coalesce(words, json_extract(json, '$.text'))"
+
+
+class Experience(NamedTuple):
+    """One event, as one resident lived it."""
+
+    event: int
+    tick: int
+    type: str
+    weight: int
+    other: str | None
+    """Whom it concerned, besides themselves."""
+    words: str
+
+
+def experiences(tick: Tick, event: Event) -> Iterator[tuple[str, Experience]]:
+    """Each resident who keeps this event, with what they keep."""
+    parties, weight = event.parties(), event.importance()
+    if isinstance(event, Decided):
+        # The events that follow tell the deed. Instinct's thoughts are stock lines, which a model would only copy.
+        if event.by == "model":
+            yield event.actor, Experience(event.id, event.tick, event.type, 1, None, f"I thought: {event.thought}")
+        return
+    keepers = set(event.diarists())
+    if isinstance(event, Reflected) or worth_keeping(event, weight):
+        crowd = len(event.witnesses) > LARGEST_AUDIENCE
+        keepers.update(who for who in event.witnesses if not crowd or who in parties)
+    for who in sorted(keepers):
+        other = next((one for one in (*event.concerns(), *parties) if one != who), None)
+        closeness = SAID_TO_ONE if isinstance(event, Said) and event.to == who else AT_FIRST_HAND
+        felt = weight + closeness if weight and who in parties else weight
+        yield who, Experience(event.id, event.tick, event.type, felt, other, tick.in_own_words(who, event))
+
+
+def index(database: sqlite3.Connection, tick: Tick) -> None:
+    rows = [
+        (who, event.id, kept.weight, kept.other, None if kept.words == event.text else kept.words)
+        for event in tick.events
+        for who, kept in experiences(tick, event)
+    ]
+    database.executemany("INSERT INTO witnessed VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def since_bedtime(archive: Archive, resident: str, first_tick: int, last_event: int) -> list[Experience]:
+    """In order, and from `first_tick` at the earliest: some towns have no bedtime."""
+    query = (
+        f"SELECT event, tick, type, witnessed.weight, other, {_TEXT} FROM witnessed JOIN events ON id = event "
+        "WHERE resident = ? AND event <= ? ORDER BY event DESC LIMIT ?"
+    )
+    day = []
+    with explained(), closing(archive.database.execute(query, (resident, last_event, MOST_IN_A_DAY))) as rows:
+        for experience in map(Experience._make, rows):
+            if experience.type == Reflected.type or experience.tick < first_tick:
+                break
+            day.append(experience)
+    return day[::-1]
+
+
+def own_words(archive: Archive, resident: str, event: int) -> str:
+    """An event's text, in the first person if they had a part in it."""
+    query = f"SELECT {_TEXT} FROM events LEFT JOIN witnessed ON resident = ? AND event = id WHERE id = ?"
+    return str(archive.rows(query, resident, event)[0][0])

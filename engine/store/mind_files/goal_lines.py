@@ -1,0 +1,23 @@
+"""goals.md in a town whose rules keep it: their lines go in, and a person's lines come out."""
+
+from engine.state.records import Rewrite
+from engine.store.mind_files.minds import MindFiles, as_listed
+from engine.text import list_item_text
+
+MOST_WRITTEN_GOALS = 200
+
+
+def written(files: MindFiles, resident: str) -> tuple[str, ...]:
+    """The lines that a person has put there."""
+    lines = (line for line in files.notes(resident, "goals.md").persons if not line.startswith(("#", "<!--")))
+    goals = tuple(line for line in map(list_item_text, lines) if any(map(str.isalpha, line)))
+    if len(goals) > MOST_WRITTEN_GOALS:
+        files.tell(f"agents/{resident}/goals.md: only your last {MOST_WRITTEN_GOALS} goals are pursued. Remove some.")
+    return goals[-MOST_WRITTEN_GOALS:]
+
+
+def rewrite(files: MindFiles, resident: str, lines: tuple[str, ...]) -> Rewrite | None:
+    """None if the file says so already."""
+    notes = files.notes(resident, "goals.md")
+    same = notes.own == tuple(map(as_listed, lines))
+    return None if same else Rewrite(resident, "goals.md", notes.digest, lines)

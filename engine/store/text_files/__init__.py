@@ -1,0 +1,1 @@
+"""Reading and writing text files safely, and turning their text into data."""

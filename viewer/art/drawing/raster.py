@@ -1,0 +1,60 @@
+"""Sketches to pixels, through resvg."""
+
+import io
+import math
+from dataclasses import dataclass
+
+import resvg_py
+from PIL import Image, ImageChops, ImageOps
+
+from viewer.art.drawing.fonts import font_file
+from viewer.art.drawing.sketch import Sketch
+
+LONGEST_SIDE = 2000
+
+
+@dataclass(frozen=True)
+class Picture:
+    image: Image.Image
+    scale: float
+    """Its pixels to a world pixel."""
+    anchor: tuple[float, float]
+    """In its own pixels."""
+
+    def trimmed(self) -> "Picture":
+        box = self.image.getchannel("A").getbbox() or (0, 0, 1, 1)
+        # A clear border lets the edge fade when it is drawn between pixels.
+        left, top, right, bottom = box[0] - 1, box[1] - 1, box[2] + 1, box[3] + 1
+        anchor = (self.anchor[0] - left, self.anchor[1] - top)
+        return Picture(self.image.crop((left, top, right, bottom)), self.scale, anchor)
+
+    def mirrored(self) -> "Picture":
+        return Picture(ImageOps.mirror(self.image), self.scale, (self.image.width - self.anchor[0], self.anchor[1]))
+
+
+def by_day(sketch: Sketch, scale: float, longest_side: int = LONGEST_SIDE) -> Picture:
+    return _render(sketch, sketch.day, scale, longest_side)
+
+
+def shine(sketch: Sketch, scale: float) -> Picture:
+    """Only what gives light, on a clear background."""
+    picture = _render(sketch, sketch.night, scale, LONGEST_SIDE)
+    on_black = Image.alpha_composite(Image.new("RGBA", picture.image.size, "black"), picture.image)
+    red, green, blue, _ = on_black.split()
+    brightness = ImageChops.lighter(ImageChops.lighter(red, green), blue)
+    # Colours on black are already multiplied by their brightness, which is what "RGBa" means.
+    return Picture(Image.merge("RGBa", (red, green, blue, brightness)).convert("RGBA"), picture.scale, picture.anchor)
+
+
+def _render(sketch: Sketch, elements: list[str], scale: float, longest_side: int) -> Picture:
+    left, top, right, bottom = sketch.box
+    fineness = min(scale * sketch.zoom, longest_side / max(right - left, bottom - top))
+    width, height = math.ceil((right - left) * fineness - 0.01), math.ceil((bottom - top) * fineness - 0.01)
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">'
+        f'<g transform="scale({fineness}) translate({-left} {-top})">{"".join(elements)}</g></svg>'
+    )
+    fonts = [str(font_file("Bold", face)) for face in sorted(sketch.faces)]
+    png = resvg_py.svg_to_bytes(svg_string=svg, font_files=fonts, skip_system_fonts=not sketch.needs_other_fonts)
+    image = Image.open(io.BytesIO(bytes(png))).convert("RGBA")
+    return Picture(image, fineness / sketch.zoom, (-left * fineness, -top * fineness))

@@ -1,0 +1,1 @@
+"""The ground, and where everything stands on it."""

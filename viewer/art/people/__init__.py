@@ -1,0 +1,1 @@
+"""Residents' figures, portraits and badges."""

@@ -1,0 +1,108 @@
+"""How each resident looks: what their soul says, with the rest drawn by lot from their id."""
+
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Literal
+
+from engine.state.people.look import Beard, Glasses, Hairstyle, Headwear, Look, Outfit
+from engine.state.people.soul import Soul
+from engine.state.town.blueprint import Blueprint
+from viewer.art.drawing.palette import CREAM, GOLD, RED, TEAL, WHITE, is_pale, mix
+from viewer.art.drawing.style import Style, Wardrobe
+from viewer.art.themes import style_of
+
+Stature = Literal["child", "teenager", "adult"]
+MOST_LOOKS = 40
+TEENAGE, GREYING_AGE, WHITE_AGE = 13, 50, 70
+CROPPED: tuple[Hairstyle, ...] = ("short", "parted", "curly", "bald")
+GROWN: tuple[Hairstyle, ...] = ("bun", "braid", "long", "bob")
+TIED: tuple[Hairstyle, ...] = ("ponytail", "pigtails")
+ANYONES: tuple[Hairstyle, ...] = ("curly", "bob", "parted")
+DRAPED: tuple[Outfit, ...] = ("sari", "salwar", "dress")
+YOUNG: tuple[Outfit, ...] = ("tshirt", "hoodie", "stripes", "jumper")
+BEARDS: tuple[Beard, ...] = ("none", "none", "moustache", "stubble", "full")
+GLASSES: tuple[Glasses, ...] = ("none", "none", "none", "round")
+
+
+@dataclass(frozen=True)
+class Appearance:
+    clothes: str
+    accent: str
+    skin: str
+    hair: str
+    hairstyle: Hairstyle
+    outfit: Outfit
+    headwear: Headwear
+    glasses: Glasses
+    beard: Beard
+    stature: Stature = "adult"
+    eats_from_steel: bool = True
+
+
+def cast_looks(town: Blueprint) -> dict[str, Appearance]:
+    """Past MOST_LOOKS, residents share. Those whose souls describe them most fully keep their own, and children."""
+    souls, style = town.souls, style_of(town)
+    young = {who for who, soul in souls.items() if soul.is_child}
+    ranked = sorted(souls, key=lambda who: (-len(souls[who].front.look.model_fields_set), who))
+    own = {*ranked[:MOST_LOOKS]}
+    # Children share only with children, and adults with adults, so there must be one of each to share.
+    own |= {next(who for who in ranked if (who in young) == is_young) for is_young in {who in young for who in ranked}}
+    looks = {who: _appearance(souls[who], town, style, is_young=who in young) for who in ranked if who in own}
+    racks = {kind: [look for who, look in looks.items() if (who in young) == kind] for kind in (True, False)}
+    return looks | {who: Random(f"look:{who}").choice(racks[who in young]) for who in ranked if who not in own}
+
+
+def _appearance(soul: Soul, town: Blueprint, style: Style, *, is_young: bool) -> Appearance:
+    look, lot = soul.front.look, Random(f"age:{soul.id}")
+    is_heeded = town.is_themed or bool(soul.front.arrived)
+    hint = {"she": True, "he": False}.get(soul.pronouns.subject) if is_heeded else None
+    drawn = _by_lot(soul.id, look, style.wardrobe, hint)
+    if is_heeded and hint is None and look == Look():
+        # With nothing to go by, a look that suits any name.
+        outfit = lot.choice(
+            [outfit for outfit in style.wardrobe.with_short_hair if outfit not in ("waistcoat", "suit")]
+        )
+        drawn = replace(drawn, hairstyle=lot.choice(ANYONES), outfit=outfit, headwear="none", beard="none")
+    if not style.is_indian:
+        # Those who share a surname look like kin.
+        skin = look.skin or Random(f"skin:{soul.name.split()[-1]}").choice(style.wardrobe.skins)
+        drawn = replace(drawn, skin=skin, eats_from_steel=False)
+    if is_young:
+        is_teenager = soul.age is not None and soul.age >= TEENAGE
+        styles = (*TIED, "bob") if drawn.hairstyle in GROWN else CROPPED[:3]
+        return replace(
+            drawn,
+            stature="teenager" if is_teenager else "child",
+            hair=look.hair or lot.choice([hair for hair in style.wardrobe.hairs if not is_pale(hair)]),
+            hairstyle=look.hairstyle or lot.choice(styles),
+            outfit=look.outfit or lot.choice(YOUNG),
+            headwear=look.headwear or "none",
+            beard=look.beard or "none",
+        )
+    if is_heeded and not look.hair and (age := soul.age or WHITE_AGE * soul.is_retired) >= GREYING_AGE:
+        return replace(
+            drawn, hair=mix(WHITE, "#b0acb0", 0.3) if age >= WHITE_AGE else mix(drawn.hair, "#b8b4b8", age / 100)
+        )
+    return drawn
+
+
+def _by_lot(resident: str, look: Look, wardrobe: Wardrobe, long_haired: bool | None) -> Appearance:
+    lot = Random(f"look:{resident}")
+    if look.outfit in DRAPED or look.hairstyle in (*GROWN, *TIED) or look.headwear == "scarf":
+        long_haired = True
+    elif look.beard not in (None, "none") or look.headwear == "turban":
+        long_haired = False
+    elif long_haired is None:
+        long_haired = not look.hairstyle and lot.random() < 0.5
+    clothes = look.clothes or lot.choice(wardrobe.colours)
+    return Appearance(
+        clothes=clothes,
+        accent=look.accent or lot.choice((RED, TEAL) if is_pale(clothes) else (GOLD, CREAM)),
+        skin=look.skin or lot.choice(wardrobe.skins),
+        hair=look.hair or lot.choice(wardrobe.hairs),
+        hairstyle=look.hairstyle or lot.choice(GROWN if long_haired else CROPPED),
+        outfit=look.outfit or lot.choice(wardrobe.with_long_hair if long_haired else wardrobe.with_short_hair),
+        headwear=look.headwear or ("none" if long_haired or look.hairstyle else lot.choice(wardrobe.headwear)),
+        glasses=look.glasses or lot.choice(GLASSES),
+        beard=look.beard or ("none" if long_haired else lot.choice(BEARDS)),
+    )

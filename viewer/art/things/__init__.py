@@ -1,0 +1,1 @@
+"""Everything that is drawn besides buildings, people and the ground."""
