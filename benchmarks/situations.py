@@ -21,7 +21,7 @@ from engine.mind.consult import consult, request_for
 from engine.mind.replies.own_words import Voices
 from engine.mind.without_model import instinct
 from engine.rules.action import Action, perform
-from engine.rules.lives import moves, scenes
+from engine.rules.lives import moves, spoken_moves
 from engine.rules.lives.effects.money import PromiseToPay
 from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.scope import Scope
@@ -123,7 +123,7 @@ def stage(town: Town, dilemma: Dilemma) -> tuple[View, list[Option]]:
         assert isinstance(put, Speech)
         _say(asker, put, dilemma.put["words"])
     view = View(tick, who, world.tasks[world.last_task])
-    return view, [*scenes.AnswerMove.options(view), *smalltalk.Leave.options(view)]
+    return view, [*spoken_moves.AnswerMove.options(view), *smalltalk.Leave.options(view)]
 
 
 def _facing(tick: Tick, speaker: str, listener: str) -> View:
@@ -141,7 +141,7 @@ def _opening(view: View, people: Cast, written: dict[str, Any]) -> Option:
     move = repertoire_of(view.town).moves[written["move"]]
     cast = people | {role: value for role, value in written.items() if role not in ("move", "words")}
     cast |= {"time": view.world.tick + written["time"]} if "time" in written else {}
-    scope, action = Scope(view, cast, None, move.name), scenes.MakeMove(move=move.name, cast=cast)
+    scope, action = Scope(view, cast, None, move.name), spoken_moves.MakeMove(move=move.name, cast=cast)
     return moves.option_for(move, move.step, scope, action, move.step.appeal(scope) or 0)
 
 

@@ -16,7 +16,7 @@ from engine.meeting import proceedings
 from engine.meeting.events import MeetingEnded
 from engine.mind.cycle import Minds
 from engine.mind.diary import DiaryDraft
-from engine.mind.kinds import Means
+from engine.mind.kinds import Services
 from engine.mind.prompting.context import Gatherer
 from engine.rules.lives import interventions
 from engine.rules.ruleset import RULESETS
@@ -58,7 +58,7 @@ class Engine:
         self._take_up_town()
         self._ruleset = RULESETS[self.town.config.ruleset](options.think_always)
         gatherer = Gatherer(store.folder, store.minds, store.archive, self._ruleset.briefing, models, tell)
-        self.minds = Minds(Means(self._ruleset, gatherer, store.archive.omitted()), models, store)
+        self.minds = Minds(Services(self._ruleset, gatherer, store.archive.omitted()), models, store)
         self.world = store.resume() or self._found(self.town.config.seed if options.seed is None else options.seed)
         self.director = Director(store, models)
         self.director.catch_up(self.town)

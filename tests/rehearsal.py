@@ -1,6 +1,6 @@
 """A town's rules with no store and no mind, so that a test makes every choice itself and weeks take seconds."""
 
-from engine.rules.lives import ballots, dilemmas, intentions, newcomers, outside, scenes, wishes
+from engine.rules.lives import ballots, dilemmas, intentions, new_ambitions, newcomers, outside, spoken_moves
 from engine.rules.ruleset import RULESETS
 from engine.rules.society import encounters
 from engine.rules.tool import Decided
@@ -109,8 +109,8 @@ class Rehearsal:
         kind = turn.summons.kind
         options = {
             "plan": lambda: intentions.conceivable(turn),
-            "aim": lambda: wishes.arising(turn),
-            "goal": lambda: wishes.readings(turn, turn.summons.trigger),
+            "aim": lambda: new_ambitions.arising(turn),
+            "goal": lambda: new_ambitions.readings(turn, turn.summons.trigger),
             "dilemma": lambda: dilemmas.courses(turn),
             "vote": lambda: list(ballots.Vote.options(turn)),
         }[kind]()
@@ -128,5 +128,5 @@ def idle(view, kind, options):
     """Plans nothing, wants nothing new, and says as little as it can."""
     if kind in ("plan", "aim", "dilemma"):
         return None
-    harmless = [it for it in options if not isinstance(it.action, scenes.MakeMove) and it.action.name != "tell"]
+    harmless = [it for it in options if not isinstance(it.action, spoken_moves.MakeMove) and it.action.name != "tell"]
     return best(view, kind, harmless or options)

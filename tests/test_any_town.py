@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.mind.replies.particulars import Particulars
+from engine.mind.replies.line_content import Particulars
 from engine.state.basics.sums import exact
 from engine.store.authored.folder import TownFolder
 from mohalla import History, Town, new_town

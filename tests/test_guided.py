@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import situations
 from engine.mind.replies.forms import ChoiceForm
-from engine.mind.replies.particulars import Particulars
+from engine.mind.replies.line_content import Particulars
 from engine.rules.lives import newcomers
 from engine.state.lives import EmptyRoom
 from engine.state.records import Reply

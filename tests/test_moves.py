@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.rules.lives import ambitions, weathering
+from engine.rules.lives import ambitions, time_passing
 from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.society import debts
 from engine.rules.view import View
@@ -176,7 +176,7 @@ def test_repeated_injuries_harden_into_a_feud_that_takes_more_than_an_apology(st
     town = staged(bela={"coins": 3000})
     town.advance()
     town.impose(*["offend(asha, bela, 'the drums', 0.2)"] * 5, "air_grudge(asha, bela)")
-    weathering.harden_feuds(town.tick)
+    time_passing.harden_feuds(town.tick)
     assert town.changes() == ["Asha's quarrel with Bela hardened into a feud."]
     town.skip(20)
     town.run(24, idle)

@@ -39,7 +39,8 @@ def at_random(call):
 @pytest.mark.parametrize("llm", ["ollama", "openai"], ids=["guided", "free"])
 def test_a_prompt_holds_only_the_facts_words_and_thoughts_that_have_reached_its_resident(tmp_path, model, llm):
     souls = {
-        who: f"---\ntraits: [nosy, sociable]\n---\nYou are {who.title()}.\n\n## Secrets\n- {secret}.\n"
+        who: f"---\nage: {15 if who == 'dev' else 30}\ntraits: [nosy, sociable]\n---\n"
+        f"You are {who.title()}.\n\n## Secrets\n- {secret}.\n"
         for who, secret in SECRETS.items()
     }
     town, model.answer = hamlet(tmp_path / "town", souls, SETTINGS), at_random
@@ -58,6 +59,8 @@ def test_a_prompt_holds_only_the_facts_words_and_thoughts_that_have_reached_its_
         sections = dict(turn.context)
         referees = sections.pop("referee", "")
         assert not any(secret in referees for secret in SECRETS.values())
+        screened = re.findall(r"\w+\dx\b", sections.pop("screen", ""))
+        assert all(mark in replies[turn.id] for mark in screened), "the screen reads this turn's reply, and no more"
         prompt = "\n".join(sections.values())
         for mark in re.findall(r"\w+\dx\b", prompt):
             assert mark in reached, f"{mark} is in the prompt of {turn.resident}'s turn {turn.id}"

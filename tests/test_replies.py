@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.mind.consult import read
-from engine.mind.replies.abridgement import Abridgement
 from engine.mind.replies.answers import Invalid
 from engine.mind.replies.forms import ChoiceForm
 from engine.mind.replies.own_words import Voices
+from engine.mind.replies.short_choices import Abridgement
 from engine.state.records import Reply
 from tests.hamlet import hamlet
 from tests.model_server import Answer, valid

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from benchmarks.recall import talk
-from engine.mind.replies.contradictions import Record
+from engine.mind.replies.contradictions import NoteChecker
 from engine.rules.view import View
 from engine.state.tick import Tick
 from engine.text import estimate_tokens
@@ -135,7 +135,7 @@ def test_a_note_is_checked_against_debts_sums_and_who_has_met_whom(pair, state, 
     if state == REPAID:
         world.promises.clear()
         world.residents["asha"].own_tie("bela").their_loans_repaid = 1
-    record = Record(View(Tick(world, town), "asha"), "Bela promised to repay me ₹300.", "")
+    record = NoteChecker(View(Tick(world, town), "asha"), "Bela promised to repay me ₹300.", "")
     assert (record.fault(note, "bela") is None) == stands
 
 

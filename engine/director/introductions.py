@@ -2,7 +2,7 @@
 
 import re
 
-from engine.rules.lives.portrait import circumstances
+from engine.rules.lives.life_summary import circumstances
 from engine.state.lives import Ambition
 from engine.state.show import Insert
 from engine.state.town.blueprint import Blueprint

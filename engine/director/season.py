@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from engine.director.arcs import MOST_ARCS, Arc, Beat, arcs
-from engine.rules.lives.portrait import circumstances
+from engine.rules.lives.life_summary import circumstances
 from engine.state.events import Logged
 from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState

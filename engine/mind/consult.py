@@ -8,10 +8,10 @@ from engine.llm.request import Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
 from engine.mind.prompting.context import Context
 from engine.mind.prompting.templates import render
-from engine.mind.replies.abridgement import Abridgement
 from engine.mind.replies.answers import Answer, Form, Invalid
 from engine.mind.replies.own_words import Voices, own_words
 from engine.mind.replies.reply_json import fields_of
+from engine.mind.replies.short_choices import Abridgement
 from engine.mind.screening import written_in
 from engine.state.records import Attempt, Input, InputKind, Reply
 from engine.store.store import Store
@@ -23,7 +23,7 @@ _JOURNALLED_AS: dict[str, InputKind] = {"timeout": "timeout", "cap": "cap"}
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Consultation:
     attempt: Attempt
     journal: Input
     answer: Answer | None = None
@@ -52,7 +52,7 @@ def request_for(
 
 async def consult(
     models: Switchboard, store: Store, tick: int, turn: int, form: Form, request: Request, voices: Voices = NAMELESS
-) -> Outcome | None:
+) -> Consultation | None:
     """None if the town went offline meanwhile."""
     key, abridgement = request.key, Abridgement(request.schema, f"{request.system}\n{request.user}")
     request = replace(request, schema=abridgement.schema)
@@ -63,15 +63,17 @@ async def consult(
         except Failure as failure:
             data = {"key": key, "cause": str(failure), "of_the_prompt": failure.kind == "prompt"}
             noted = Input(_JOURNALLED_AS.get(failure.kind, "failure"), data, turn)
-            return Outcome(Attempt(key=None, fault=str(failure)), noted)
+            return Consultation(Attempt(key=None, fault=str(failure)), noted)
         if reply is None:
             return None
         store.record_reply(key, tick, reply)
     try:
-        outcome = Outcome(Attempt(key=key), Input("reply", {"key": key}, turn), read(form, reply, voices, abridgement))
+        outcome = Consultation(
+            Attempt(key=key), Input("reply", {"key": key}, turn), read(form, reply, voices, abridgement)
+        )
     except Invalid as invalid:
         noted = Input("reply", {"key": key, "invalid": str(invalid)}, turn)
-        outcome = Outcome(Attempt(key=key, fault=str(invalid)), noted, worth_retrying=not reply.filtered)
+        outcome = Consultation(Attempt(key=key, fault=str(invalid)), noted, worth_retrying=not reply.filtered)
     if recorded is None:
         models.judge(request, reply, outcome.attempt.fault)
     return outcome

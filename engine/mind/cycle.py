@@ -12,7 +12,7 @@ from engine.llm.switchboard import Switchboard
 from engine.mind import screening
 from engine.mind.consult import MOST_ATTEMPTS, consult, request_for
 from engine.mind.diary import DiaryDraft
-from engine.mind.kinds import KINDS, Decision, Means, Node, TurnKind
+from engine.mind.kinds import KINDS, Decision, Node, Services, TurnKind
 from engine.mind.prompting.context import Context
 from engine.mind.replies.answers import Answer, Form
 from engine.mind.replies.own_words import Voices
@@ -28,7 +28,7 @@ from engine.store.store import Store
 
 
 @dataclass(frozen=True)
-class Seat:
+class PendingTurn:
     """A turn's place in its tick."""
 
     id: int
@@ -42,7 +42,7 @@ class Seat:
 
 
 class TurnState(TypedDict, total=False):
-    seat: Seat
+    pending: PendingTurn
     decision: Decision
     tries: list[Attempt]
     """The askings of the turn's own question."""
@@ -51,7 +51,7 @@ class TurnState(TypedDict, total=False):
 
 
 class Minds:
-    def __init__(self, means: Means, models: Switchboard, store: Store) -> None:
+    def __init__(self, means: Services, models: Switchboard, store: Store) -> None:
         self.thinking: set[str] = set()
         """Those who are waiting for a model."""
         self.previews: dict[str, str] = {}
@@ -75,8 +75,8 @@ class Minds:
             tick.world.last_turn += len(ordered)
         turns = []
         for at, (summons, kind) in enumerate(zip(ordered, kinds, strict=True)):
-            seat = Seat(first + at, at, summons, kind, wave, tick, receipts, diary)
-            turns.append(asyncio.create_task(self._take_turn({"seat": seat})))
+            pending = PendingTurn(first + at, at, summons, kind, wave, tick, receipts, diary)
+            turns.append(asyncio.create_task(self._take_turn({"pending": pending})))
         try:
             await asyncio.gather(*turns)
         finally:
@@ -94,7 +94,7 @@ class Minds:
         return self._kinds[name]
 
     async def _take_turn(self, state: TurnState) -> None:
-        kind = state["seat"].kind
+        kind = state["pending"].kind
         if self._models.uses_model(None):
             if kind.name not in self._cycles:
                 self._cycles[kind.name] = self._compile(kind)
@@ -126,11 +126,13 @@ class Minds:
         return graph.compile()
 
     async def _gather(self, state: TurnState) -> TurnState:
-        seat = state["seat"]
-        self._store.minds.enter(seat.id)
-        question = seat.kind.gather(View(seat.tick, seat.summons.resident, seat.summons.task), seat.summons)
-        seat.wave.looked()
-        return {"decision": Decision(question, question.instinct, seat.receipts), "tries": []}
+        pending = state["pending"]
+        self._store.minds.enter(pending.id)
+        question = pending.kind.gather(
+            View(pending.tick, pending.summons.resident, pending.summons.task), pending.summons
+        )
+        pending.wave.looked()
+        return {"decision": Decision(question, question.instinct, pending.receipts), "tries": []}
 
     async def _decide(self, state: TurnState) -> TurnState:
         decision, question = state["decision"], state["decision"].question
@@ -158,39 +160,41 @@ class Minds:
         self, state: TurnState, context: Context, form: Form, tries: list[Attempt], previewed: bool = False
     ) -> tuple[Answer | None, bool]:
         """Asks once, and screens the answer if it needs that. Returns any answer, and whether to ask again."""
-        seat, attempts, asked = state["seat"], state["decision"].attempts, len(tries)
-        answer, try_again = await self._attempt(seat, context, form, tries, previewed=previewed)
+        pending, attempts, asked = state["pending"], state["decision"].attempts, len(tries)
+        answer, try_again = await self._attempt(pending, context, form, tries, previewed=previewed)
         position = len(attempts)
         attempts += tries[asked:]
-        screen = answer and not isinstance(form, ScreenForm) and screening.prompt_for(seat.tick.town, context, answer)
+        screen = (
+            answer and not isinstance(form, ScreenForm) and screening.prompt_for(pending.tick.town, context, answer)
+        )
         if screen and (fault := screening.objection(await self._ask("screen", state, screen, ScreenForm()))):
             tries[-1] = attempts[position] = tries[-1].model_copy(update={"fault": fault})
             return None, fault == screening.ROMANTIC and len(tries) < MOST_ATTEMPTS
         return answer, try_again
 
     async def _attempt(
-        self, seat: Seat, context: Context, form: Form, attempts: list[Attempt], *, previewed: bool = False
+        self, pending: PendingTurn, context: Context, form: Form, attempts: list[Attempt], *, previewed: bool = False
     ) -> tuple[Answer | None, bool]:
         """Asks once, and adds that to `attempts`. Returns any answer, and whether to ask again."""
-        resident = seat.summons.resident
-        own_model = seat.tick.town.souls[resident].front.model
+        resident = pending.summons.resident
+        own_model = pending.tick.town.souls[resident].front.model
         if not (context.fits and self._models.uses_model(own_model)):
             return None, False
-        souls = seat.tick.town.souls
+        souls = pending.tick.town.souls
         voices = Voices(souls[resident].name, [soul.name for soul in souls.values()])
         self.thinking.add(resident)
         try:
             request = request_for(context, form, attempts, own_model)
             if previewed:
                 request = replace(request, on_text=self._previewer(resident))
-            asked = await consult(self._models, self._store, seat.tick.world.tick, seat.id, form, request, voices)
+            asked = await consult(self._models, self._store, pending.tick.world.tick, pending.id, form, request, voices)
         finally:
             self.thinking.discard(resident)
             self.previews.pop(resident, None)
         if asked is None:
             return None, False
         attempts.append(asked.attempt)
-        seat.receipts.inputs.append(asked.journal)
+        pending.receipts.inputs.append(asked.journal)
         return asked.answer, asked.worth_retrying and len(attempts) < MOST_ATTEMPTS
 
     def _previewer(self, resident: str) -> Callable[[str], None]:
@@ -203,35 +207,39 @@ class Minds:
         return on_text
 
     async def _tool(self, state: TurnState) -> TurnState:
-        seat, decision = state["seat"], state["decision"]
-        async with seat.wave.acting(seat.position):
-            with seat.tick.world.lock:
-                seat.tick.turn = seat.id
-                outcome = seat.kind.apply(Turn(seat.tick, seat.summons, decision.answer.words, decision.by), decision)
-                seat.tick.turn = None
+        pending, decision = state["pending"], state["decision"]
+        async with pending.wave.acting(pending.position):
+            with pending.tick.world.lock:
+                pending.tick.turn = pending.id
+                outcome = pending.kind.apply(
+                    Turn(pending.tick, pending.summons, decision.answer.words, decision.by), decision
+                )
+                pending.tick.turn = None
         return {"outcome": outcome}
 
     async def _reflect(self, state: TurnState) -> TurnState:
-        seat, decision = state["seat"], state["decision"]
-        summons, question = seat.summons, decision.question
-        seat.diary.catch_up()
+        pending, decision = state["pending"], state["decision"]
+        summons, question = pending.summons, decision.question
+        pending.diary.catch_up()
         record = TurnRecord(
-            id=seat.id,
-            tick=seat.tick.world.tick,
+            id=pending.id,
+            tick=pending.tick.world.tick,
             resident=summons.resident,
-            kind=seat.kind.recorded_as or seat.kind.name,
+            kind=pending.kind.recorded_as or pending.kind.name,
             trigger=summons.trigger,
             floor=summons.floor,
             context=question.context.sections | decision.further,
             menu=[(option.label, option.appeal) for option in question.menu],
             attempts=decision.attempts,
             by=decision.by,
-            choice=seat.kind.chosen(decision),
+            choice=pending.kind.chosen(decision),
             outcome=str(state["outcome"]),
         )
-        seat.receipts.turns.append(record)
+        pending.receipts.turns.append(record)
         return {}
 
 
 async def _after_deciding(state: TurnState) -> Literal["again", "nodes", "tool"]:
-    return "again" if state["try_again"] else "nodes" if state["seat"].kind.needs_nodes(state["decision"]) else "tool"
+    return (
+        "again" if state["try_again"] else "nodes" if state["pending"].kind.needs_nodes(state["decision"]) else "tool"
+    )

@@ -61,7 +61,7 @@ Node = Callable[[Decision, Ask], Awaitable[None]]
 
 
 @dataclass
-class Means:
+class Services:
     """What every kind of turn in one town works with."""
 
     ruleset: Ruleset
@@ -80,7 +80,7 @@ class TurnKind(ABC):
     recorded_as: ClassVar[str | None] = None
     """Its kind in the record, if that is not its name."""
 
-    def __init__(self, means: Means) -> None:
+    def __init__(self, means: Services) -> None:
         self.means = means
 
     @abstractmethod

@@ -25,7 +25,7 @@ _CONSTANTS = {"true": ("number", True), "false": ("number", False), "outside": (
 LARGEST_NUMBER = 10**9
 
 
-class Fault(Exception):
+class FormulaError(Exception):
     """The cause and the mend. Whoever catches it knows the file and the line."""
 
 
@@ -96,9 +96,9 @@ class Reader:
         """What makes it, its class, and each argument as it is written."""
         node = _parsed(source)
         if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
-            raise Fault("it is not an effect. Write one like pay(actor, other, 100).")
+            raise FormulaError("it is not an effect. Write one like pay(actor, other, 100).")
         if (signature := EFFECTS.get(node.func.id)) is None:
-            raise Fault(f'"{node.func.id}" is not an effect. {suggestion(node.func.id, EFFECTS)}')
+            raise FormulaError(f'"{node.func.id}" is not an effect. {suggestion(node.func.id, EFFECTS)}')
         given = _arguments(node, node.func.id, signature)
         runs = {name: self._read(value, signature.takes[name]).run for name, value in given.items()}
 
@@ -111,9 +111,9 @@ class Reader:
     def text(self, text: str, *extra: str) -> None:
         for role, form, _ in SLOT.findall(text):
             if role not in self.roles and role not in extra:
-                raise Fault(f"{{{role}}} is not a role here. {suggestion(role, [*self.roles, *extra])}")
+                raise FormulaError(f"{{{role}}} is not a role here. {suggestion(role, [*self.roles, *extra])}")
             if form and (ROLES.get(role) != "person" or form not in PERSON_FORMATS):
-                raise Fault(f'"{form}" is not a form of {{{role}}}. A person has {", ".join(PERSON_FORMATS)}.')
+                raise FormulaError(f'"{form}" is not a form of {{{role}}}. A person has {", ".join(PERSON_FORMATS)}.')
 
     def _read(self, node: ast.expr, wanted: Shape | None) -> Formula:
         found = self._any(node, wanted)
@@ -123,7 +123,9 @@ class Reader:
             return Formula(wanted, lambda scope: bool(found.run(scope)))
         if wanted and (shape.kind != wanted.kind or shape.many > wanted.many):
             is_now = f"a list of {shape.kind}s" if shape.many else f"a {shape.kind}"
-            raise Fault(f"{ast.unparse(node)} is {is_now}, where one {wanted.kind} belongs. Put a {wanted.kind} there.")
+            raise FormulaError(
+                f"{ast.unparse(node)} is {is_now}, where one {wanted.kind} belongs. Put a {wanted.kind} there."
+            )
         return found
 
     def _any(self, node: ast.expr, wanted: Shape | None) -> Formula:
@@ -159,7 +161,7 @@ class Reader:
                 )
             case ast.BoolOp(op=joint, values=values):
                 return self._either(values, wanted, first_true=isinstance(joint, ast.Or))
-        raise Fault(
+        raise FormulaError(
             f"{ast.unparse(node)} cannot stand in a formula. Use only roles, terms, numbers up to a billion, "
             "+ - * /, one comparison at a time, and, or, not."
         )
@@ -168,10 +170,10 @@ class Reader:
         if wanted and wanted.kind in self.names:
             known = self.names[wanted.kind]
             if (found := known.get(text.casefold())) is None:
-                raise Fault(f'"{text}" is not a {wanted.kind} of this town. {suggestion(text, known.values())}')
+                raise FormulaError(f'"{text}" is not a {wanted.kind} of this town. {suggestion(text, known.values())}')
             return Formula(Shape(wanted.kind), lambda scope: found)
         if wanted and wanted.choices and text not in wanted.choices:
-            raise Fault(f'"{text}" does not belong here. {suggestion(text, wanted.choices)}')
+            raise FormulaError(f'"{text}" does not belong here. {suggestion(text, wanted.choices)}')
         self.text(text)
         return Formula(Shape("text"), (lambda scope: scope.fill(text)) if "{" in text else lambda scope: text)
 
@@ -187,12 +189,12 @@ class Reader:
             return self._text(name, wanted)
         if name not in TERMS:
             mend = suggestion(name, [*self.roles, *known.values(), *TERMS])
-            raise Fault(f'"{name}" is not a role, a term or a name here. {mend}')
+            raise FormulaError(f'"{name}" is not a role, a term or a name here. {mend}')
         return self._call(name, ast.Call(ast.Name(name), [], []))
 
     def _call(self, name: str, node: ast.Call) -> Formula:
         if (signature := TERMS.get(name)) is None:
-            raise Fault(f'"{name}" is not a term. {suggestion(name, TERMS)}')
+            raise FormulaError(f'"{name}" is not a term. {suggestion(name, TERMS)}')
         given, function = _arguments(node, name, signature), signature.make
         runs = [self._read(given[key], shape).run for key, shape in signature.takes.items() if key in given]
         if not runs:
@@ -236,7 +238,7 @@ def _parsed(source: str) -> ast.expr:
     try:
         return ast.parse(" ".join(source.split()), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise Fault("it cannot be read as a formula. Check its brackets, commas and quotes.") from error
+        raise FormulaError("it cannot be read as a formula. Check its brackets, commas and quotes.") from error
 
 
 def statements(source: str) -> list[str]:
@@ -244,7 +246,7 @@ def statements(source: str) -> list[str]:
     try:
         body = ast.parse("\n".join(line.strip() for line in source.splitlines())).body
     except (SyntaxError, ValueError, MemoryError) as error:
-        raise Fault("it cannot be read. Check its brackets, commas and quotes.") from error
+        raise FormulaError("it cannot be read. Check its brackets, commas and quotes.") from error
     values = [line.value if isinstance(line, ast.Expr) else line for line in body]
     return [ast.unparse(one) for it in values for one in (it.elts if isinstance(it, ast.Tuple | ast.List) else [it])]
 
@@ -253,7 +255,7 @@ def _arguments(node: ast.Call, name: str, signature: Signature) -> dict[str, ast
     given = dict(zip(signature.takes, node.args, strict=False)) | {str(key.arg): key.value for key in node.keywords}
     fits = len(given) == len(node.args) + len(node.keywords) and set(signature.needs) <= given.keys()
     if not (fits and given.keys() <= signature.takes.keys()):
-        raise Fault(f"{name} has the wrong arguments. Write {usage(name, signature)}.")
+        raise FormulaError(f"{name} has the wrong arguments. Write {usage(name, signature)}.")
     return given
 
 

@@ -20,7 +20,7 @@ Key = Annotated[str, Field(min_length=1, max_length=60)]
 Days = Annotated[float, Field(ge=0, le=1000)]
 
 
-class Step(Section):
+class MovePartTable(Section):
     """What a move and each of its answers have alike."""
 
     phrase: ShortText
@@ -36,7 +36,7 @@ class Step(Section):
     wins: bool = False
 
 
-class AnswerTable(Step):
+class AnswerTable(MovePartTable):
     leaves: Literal["helped", "rebuffed", "settled", "over"] = "settled"
     or_less: bool = False
 
@@ -48,7 +48,7 @@ class AtWillTable(Section):
     when: Formulas = ()
 
 
-class MoveTable(Step):
+class MoveTable(MovePartTable):
     roles: dict[Key, Formula] = {}
     serves: Names = ()
     toward: Literal["anyone", "their person", "nobody"] = "their person"
@@ -108,7 +108,7 @@ class AmbitionTable(Endings):
     romantic: bool = False
 
 
-class Aim(Endings):
+class StatedAmbition(Endings):
     """An ambition in a soul's front matter."""
 
     kind: Name

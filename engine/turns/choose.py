@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.mind.kinds import Decision, Question, turn_kind
 from engine.mind.without_model import instinct
-from engine.rules.lives import ballots, dilemmas, wishes
+from engine.rules.lives import ballots, dilemmas, new_ambitions
 from engine.rules.lives.deeds import SomethingElse
 from engine.rules.outcome import Outcome
 from engine.rules.society import encounters
@@ -41,7 +41,7 @@ class Aiming(Choosing):
     name = "aim"
 
     def options(self, view: View, summons: Summons) -> list[Option]:
-        return wishes.arising(view)
+        return new_ambitions.arising(view)
 
     def deed(self, option: Option) -> str:
         return f"aim at this: {option.label}"
@@ -54,7 +54,7 @@ class ReadingAGoal(Aiming):
     name = "goal"
 
     def options(self, view: View, summons: Summons) -> list[Option]:
-        return wishes.readings(view, summons.trigger)
+        return new_ambitions.readings(view, summons.trigger)
 
     def gather(self, view: View, summons: Summons) -> Question:
         """Instinct goes by a few cue words, so a model is shown every reading."""

@@ -9,7 +9,7 @@ from engine.mind.prompting import notes
 from engine.mind.prompting.context import Context
 from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer
-from engine.mind.replies.contradictions import Record
+from engine.mind.replies.contradictions import NoteChecker
 from engine.mind.replies.night_form import MOST_GOALS, NightAnswer, NightForm, fields_for
 from engine.mind.without_model.stance import stance, stances, up_to_date
 from engine.rules.lives.ambitions import AmbitionBegan
@@ -51,7 +51,7 @@ class Bedtime(TurnKind):
         if not rewrote:
             return Outcome(False, "the old memory and goals stay")
         given = "\n".join([turn.soul.prose, *context.memory.persons])
-        record = Record(turn, "\n".join([*context.sections.values(), *context.memory.own]), given)
+        record = NoteChecker(turn, "\n".join([*context.sections.values(), *context.memory.own]), given)
         struck: list[str] = []
 
         def sound(lines: Sequence[str], about: str | None = None) -> list[str]:

@@ -9,10 +9,10 @@ from engine.mind.prompting import reminders
 from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Invalid
 from engine.mind.replies.forms import RESOLVE, ChoiceForm, one_of
-from engine.mind.replies.particulars import Particulars
+from engine.mind.replies.line_content import LineContent
 from engine.mind.replies.reply_json import line_field
 from engine.mind.without_model import instinct
-from engine.rules.lives import deeds, intentions, offers, scenes
+from engine.rules.lives import deeds, intentions, offers, spoken_moves
 from engine.rules.outcome import Outcome
 from engine.rules.society.speech import speech
 from engine.rules.tool import Option
@@ -30,7 +30,7 @@ class GuidedLineForm(ChoiceForm):
     The schema calls the words `spoken_as`.
     """
 
-    offered: Sequence[tuple[int, Particulars]] = ()
+    offered: Sequence[tuple[int, LineContent]] = ()
     spoken_as: str = "words"
     is_a_turning: bool = False
 
@@ -63,7 +63,7 @@ class Speaking(Refereed):
         if self.is_free(view):
             return self._free(view, menu, legal)
         # Whether to say yes or no is never instinct's to settle.
-        answers = [option for option in legal if isinstance(option.action, scenes.AnswerMove)]
+        answers = [option for option in legal if isinstance(option.action, spoken_moves.AnswerMove)]
         return self.guided(view, instinct.with_all(view, menu, answers))
 
     def guided(self, view: View, menu: list[Option]) -> Question:
@@ -72,10 +72,15 @@ class Speaking(Refereed):
         offered = purpose[:1] or range(len(menu))
         gatherer, labels = self.means.gatherer, [menu[at].label for at in offered]
         field = "words" if gatherer.has_fixed_schemas(view) else line_field(view.world.name(view.id), view.other_name)
-        particulars = [(at, Particulars.of(view, menu[at])) for at in offered]
+        particulars = [(at, LineContent.of(view, menu[at])) for at in offered]
         is_a_turning = _is_a_turning(view, [menu[at] for at in offered])
         form = GuidedLineForm(labels, "words", offered=particulars, spoken_as=field, is_a_turning=is_a_turning)
-        values = {"menu": labels, "is_a_turning": is_a_turning, "would_pay": scenes.would_pay(view), **_scene(view)}
+        values = {
+            "menu": labels,
+            "is_a_turning": is_a_turning,
+            "would_pay": spoken_moves.would_pay(view),
+            **_scene(view),
+        }
         in_mind = reminders.of_the_other(view, gatherer.files.notes(view.id, "memory.md")) if is_a_turning else []
         asking = render("speak.j2", field=field, free=False, in_mind=in_mind, **values)
         context = gatherer.gather(view, asking, _asked(view), form.max_tokens)
@@ -120,14 +125,14 @@ def _scene(view: View) -> dict[str, Any]:
 
 def _is_a_turning(view: View, offered: list[Option]) -> bool:
     """Where a scene is decided: the move that opens it, and each answer to one."""
-    deciding = scenes.AnswerMove if view.depth else scenes.MakeMove
+    deciding = spoken_moves.AnswerMove if view.depth else spoken_moves.MakeMove
     return len(offered) > 1 and any(isinstance(option.action, deciding) for option in offered)
 
 
 def _is_the_purpose(view: View, option: Option) -> bool:
     action, matter = option.action, view.matter
     alike = all(getattr(action, "cast", {}).get(role) == matter.cast.get(role) for role in ("fact", "third"))
-    return isinstance(action, scenes.MakeMove) and action.move == matter.move and alike
+    return isinstance(action, spoken_moves.MakeMove) and action.move == matter.move and alike
 
 
 def _asked(view: View) -> str:

@@ -1,7 +1,7 @@
 """check, for lives: the ambitions that each resident's goals would be bound to on instinct."""
 
 from engine.errors import TownError
-from engine.rules.lives import ambitions, wishes
+from engine.rules.lives import ambitions, new_ambitions
 from engine.rules.ruleset import RULESETS
 from engine.rules.view import View
 from engine.rulesets import vetted
@@ -27,11 +27,11 @@ def bindings(town: Blueprint) -> dict[str, list[str]]:
 
 def _bound(tick: Tick, resident: str) -> list[str]:
     view, unread = View(tick, resident), []
-    while goal := wishes.unbound_goal(tick, resident):
-        wishes.note_as_bound(view, goal)
-        best = max(wishes.readings(view, goal), key=lambda option: option.appeal, default=None)
-        if best and isinstance(best.action, wishes.TakeUp) and best.action.wish:
-            ambitions.begin(view, ambitions.Wish(**best.action.wish), None)
+    while goal := new_ambitions.unbound_goal(tick, resident):
+        new_ambitions.note_as_bound(view, goal)
+        best = max(new_ambitions.readings(view, goal), key=lambda option: option.appeal, default=None)
+        if best and isinstance(best.action, new_ambitions.TakeUp) and best.action.wish:
+            ambitions.begin(view, ambitions.AmbitionDraft(**best.action.wish), None)
         else:
             unread.append(f"no kind of ambition fits: {goal}")
     return [*(_described(tick, ambition) for ambition in tick.world.ambitions_of(resident)), *unread]

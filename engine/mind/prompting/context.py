@@ -8,7 +8,7 @@ from engine.mind.phrasebook import phrasebook
 from engine.mind.prompting import diary_edits, transcript
 from engine.mind.prompting.notes import further_goals, lines_of, subject_of
 from engine.mind.prompting.templates import render
-from engine.rules.lives import portrait
+from engine.rules.lives import life_summary
 from engine.rules.view import View
 from engine.state.events import Logged
 from engine.store.authored.folder import TownFolder
@@ -89,7 +89,7 @@ class Gatherer:
         budget, free = view.config.mind, self.is_free(view)
         soul = self.folder.latest_soul(view.soul)
         short = not whole_day and self.models.keeps_one_prompt_warm(view.soul.front.model)
-        life, ambitions = portrait.circumstances(view.world, view.town, view.id), view.world.ambitions_of(view.id)
+        life, ambitions = life_summary.circumstances(view.world, view.town, view.id), view.world.ambitions_of(view.id)
         sections = {
             "rules": render("rules.j2", config=view.config, book=phrasebook(view.config.language), free=free),
             "soul": render("soul.j2", soul=soul, living=view.living, circumstances=life),

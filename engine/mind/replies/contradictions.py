@@ -33,7 +33,7 @@ _NUMBER = re.compile(r"\d{3,}")
 
 
 @dataclass(frozen=True)
-class Record:
+class NoteChecker:
     """What the rules know of one resident's affairs. `prompt` is all that they were told."""
 
     view: View

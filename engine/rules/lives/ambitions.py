@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from engine.rules import standing
 from engine.rules.action import Action, perform
 from engine.rules.effect import in_days
-from engine.rules.lives.repertoire import CONDITIONS, CONSEQUENCES, Kind, repertoire_of
+from engine.rules.lives.repertoire import CONDITIONS, CONSEQUENCES, AmbitionKind, repertoire_of
 from engine.rules.scope import Scope
 from engine.rules.view import View
 from engine.state.events import Act, Event
@@ -21,7 +21,7 @@ MOODS = {"achieved": 15, "failed": -15, "abandoned": -3}
 
 
 @dataclass(frozen=True)
-class Wish:
+class AmbitionDraft:
     """An ambition that has not begun. What it leaves empty, its kind supplies."""
 
     kind: str
@@ -115,11 +115,11 @@ def obstacle(view: View, name: str, cast: Cast, endings: dict[str, list[str]] | 
         return "they cannot be a couple"
     if len(mine) >= MOST_AT_ONCE or any(it.kind == name and {"actor": view.id, **cast} == it.cast for it in mine):
         return f"{view.me.name} has enough to think about already"
-    trial = _draft(view, kind, Wish(name, cast, endings=endings or {}))
+    trial = _draft(view, kind, AmbitionDraft(name, cast, endings=endings or {}))
     return "there is nothing left to want there" if _verdict(Scope(view, trial.cast, trial), kind) else None
 
 
-def is_forbidden_love(view: View, kind: Kind, cast: Cast) -> bool:
+def is_forbidden_love(view: View, kind: AmbitionKind, cast: Cast) -> bool:
     if not kind.table.romantic:
         return False
     other = str(cast.get("other", ""))
@@ -134,32 +134,32 @@ def drop_forbidden(tick: Tick) -> None:
                 end(tick, ambition, "abandoned", None)
 
 
-def _draft(view: View, kind: Kind, wish: Wish) -> Ambition:
-    table, cast = kind.table, {"actor": view.id, **wish.cast}
-    deadline = in_days(view.tick, table.days if wish.days is None else wish.days, DEADLINES_AT)
+def _draft(view: View, kind: AmbitionKind, draft: AmbitionDraft) -> Ambition:
+    table, cast = kind.table, {"actor": view.id, **draft.cast}
+    deadline = in_days(view.tick, table.days if draft.days is None else draft.days, DEADLINES_AT)
     scope = Scope(view, {**cast, "deadline": deadline})
     return Ambition(
         id=0,
         kind=kind.name,
         owner=view.id,
         cast=cast,
-        want=scope.fill(wish.want or view.chance("want", kind.name).choice(table.wants), own_voice=True),
-        stake=scope.fill(wish.stake or table.stake),
-        question=scope.fill(wish.question or table.question),
+        want=scope.fill(draft.want or view.chance("want", kind.name).choice(table.wants), own_voice=True),
+        stake=scope.fill(draft.stake or table.stake),
+        question=scope.fill(draft.question or table.question),
         began=view.world.tick,
         deadline=deadline,
         steps=[scope.fill(step.text) for step in table.steps],
-        endings=wish.endings,
+        endings=draft.endings,
         last_event=0,
     )
 
 
-def worded(view: View, wish: Wish) -> Ambition:
-    return _draft(view, repertoire_of(view.town).kinds[wish.kind], wish)
+def worded(view: View, draft: AmbitionDraft) -> Ambition:
+    return _draft(view, repertoire_of(view.town).kinds[draft.kind], draft)
 
 
-def begin(view: View, wish: Wish, cause: Event | int | None) -> None:
-    terms = worded(view, wish).model_dump(include=set(AmbitionBegan.model_fields) - {"id"})
+def begin(view: View, draft: AmbitionDraft, cause: Event | int | None) -> None:
+    terms = worded(view, draft).model_dump(include=set(AmbitionBegan.model_fields) - {"id"})
     view.tick.record(AmbitionBegan(actor=view.id, **terms), cause)
 
 
@@ -196,7 +196,7 @@ def _review(view: View, ambition: Ambition, stirred_by: int | None) -> None:
         end(tick, ambition, outcome, stirred_by)
 
 
-def _verdict(scope: Scope, kind: Kind) -> Ending | None:
+def _verdict(scope: Scope, kind: AmbitionKind) -> Ending | None:
     ambition, view = scope.aim, scope.view
     assert ambition
 
@@ -231,7 +231,7 @@ def end(tick: Tick, ambition: Ambition, outcome: Ending, cause: Event | int | No
             end(tick, rival, "failed", ended)
 
 
-def rivals(world: WorldState, owner: str, kind: Kind, cast: Cast) -> list[Ambition]:
+def rivals(world: WorldState, owner: str, kind: AmbitionKind, cast: Cast) -> list[Ambition]:
     """Those of other people that want the same one thing."""
     role = kind.table.rivals_over or ""
     same = world.ambitions_like(kind.name) if role in cast else []

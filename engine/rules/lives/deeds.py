@@ -12,7 +12,7 @@ from engine.rules.lives import intentions, offers
 from engine.rules.lives.effects.knowledge import Publish, Reveal
 from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.lives.rulings import DeedDone, DeedFailed, Ruling
-from engine.rules.lives.scenes import MakeMove
+from engine.rules.lives.spoken_moves import MakeMove
 from engine.rules.scope import Scope
 from engine.rules.tool import Tool
 from engine.rules.view import Turn, View

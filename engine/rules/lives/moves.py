@@ -9,7 +9,7 @@ from pydantic import Field
 from engine.rules import standing
 from engine.rules.effect import Effect, Warrant, first_obstacle
 from engine.rules.formulas import Run
-from engine.rules.lives.repertoire import Move, Roles, Step, repertoire_of
+from engine.rules.lives.repertoire import Move, MovePart, Roles, repertoire_of
 from engine.rules.scope import Scope, template
 from engine.rules.tool import Option, Tool
 from engine.rules.view import View
@@ -102,7 +102,7 @@ class OnAMove(Tool, frozen=True):
         return still_possible(view, self.move, self.cast, self.ambition)
 
 
-def option_for(move: Move, step: Step, scope: Scope, action: Tool, appeal: float) -> Option:
+def option_for(move: Move, step: MovePart, scope: Scope, action: Tool, appeal: float) -> Option:
     topic = step.mark.replace(".", "/") if move.built_in else "own"
     label, slots = scope.fill(step.table.phrase), scope.slots()
     if "time" in scope.cast:
@@ -180,7 +180,7 @@ def _named_sum(scope: Scope, coins: float) -> float:
     return max(0, coins) if is_exact(coins) else scope.view.town.rounded(coins)
 
 
-def is_open_to(step: Step, scope: Scope) -> bool:
+def is_open_to(step: MovePart, scope: Scope) -> bool:
     """Its conditions hold, the speaker knows what it tells, and its effects could all happen."""
     if not _all_hold(step.when, scope):
         return False
@@ -190,7 +190,7 @@ def is_open_to(step: Step, scope: Scope) -> bool:
     return first_obstacle(Warrant(scope.view.tick, None, consenting, (), due), effects_of(step, scope)) is None
 
 
-def effects_of(step: Step, scope: Scope) -> list[Effect]:
+def effects_of(step: MovePart, scope: Scope) -> list[Effect]:
     """One that names what is not there, such as the partner of somebody single, is left out."""
     return [effect for make in step.effects if (effect := make(scope))]
 
@@ -206,7 +206,7 @@ def begin(move: Move, scope: Scope) -> None:
             scope.aim.known_by.append(other)
 
 
-def account_of(move: Move, step: Step, scope: Scope, ambition: int | None) -> MoveMade:
+def account_of(move: Move, step: MovePart, scope: Scope, ambition: int | None) -> MoveMade:
     """The event, still to be recorded, that tells how a move came out."""
     tick, table, actor = scope.view.tick, step.table, str(scope.cast["actor"])
     made = MoveMade(

@@ -15,7 +15,7 @@ BLANKS = {"coins": "<sum>", "terms": "<about>", "place": "<place>", "time": "<da
 
 
 @dataclass(frozen=True)
-class Way:
+class OpenMove:
     """One move with some of its roles filled. The speaker fills the `blanks`. If it `spends`, they need the sum."""
 
     move: Move
@@ -34,7 +34,7 @@ class Way:
         return "coins" in self.blanks and any(isinstance(it, Pay) and it.payer == trial.view.id for it in effects)
 
 
-def ways(view: View) -> Iterator[Way]:
+def ways(view: View) -> Iterator[OpenMove]:
     """One may be put in place of an answer, and the last move may be put again on other terms."""
     if not view.conversation or not may_change_the_subject(view) or view.depth + 2 > view.config.talk.max_depth:
         return
@@ -49,7 +49,7 @@ def ways(view: View) -> Iterator[Way]:
                 blanks = tuple(role for role, _ in move.roles if role not in scope.cast)
                 is_new = move.name not in made or (move.name == again and blanks)
                 if is_new and all(holds(scope) for holds in move.at_will.when):
-                    yield Way(move, scope, blanks)
+                    yield OpenMove(move, scope, blanks)
 
 
 def obstacle(move: Move, scope: Scope, blanks: tuple[str, ...]) -> str | None:

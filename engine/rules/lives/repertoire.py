@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from engine.errors import TownError, suggestion
 from engine.rules.effect import Effect
-from engine.rules.formulas import Fault, Reader, Run
+from engine.rules.formulas import FormulaError, Reader, Run
 from engine.rules.scope import ROLES, SLOT, Scope
 from engine.state import repertoire as tables
 from engine.state.town.blueprint import Blueprint
@@ -25,11 +25,11 @@ _ROMANTIC = ("couple", "spouse", "win_heart")
 
 
 @dataclass(frozen=True)
-class Step:
+class MovePart:
     """A move, or one of its answers."""
 
     mark: str
-    table: tables.Step
+    table: tables.MovePartTable
     when: tuple[Run, ...]
     appeal: Run
     effects: tuple[Run, ...]
@@ -51,8 +51,8 @@ class Move:
     at_a_glance: tuple[Run, ...]
     """The conditions that need no roles, which rule most moves out cheaply."""
     roles: Roles
-    step: Step
-    answers: dict[str, Step]
+    step: MovePart
+    answers: dict[str, MovePart]
     at_will: AtWill | None
     is_romantic: bool
     """Its table says so, or one of its effects is romantic."""
@@ -73,7 +73,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Kind:
+class AmbitionKind:
     name: str
     table: tables.AmbitionTable
     guesses: Roles
@@ -85,7 +85,7 @@ class Kind:
 class Repertoire:
     names: Names
     moves: dict[str, Move] = field(default_factory=dict)
-    kinds: dict[str, Kind] = field(default_factory=dict)
+    kinds: dict[str, AmbitionKind] = field(default_factory=dict)
     strangers: tables.Strangers = field(default_factory=tables.Strangers)
     _read: dict[tuple[str, bool], Run] = field(default_factory=dict)
     _openers: dict[tuple[frozenset[str], str], list[Move]] = field(default_factory=dict)
@@ -107,7 +107,7 @@ class Repertoire:
             reader = Reader(ROLES, self.names)
             try:
                 run = reader.effect(source)[0] if effect else reader.formula(source).run
-            except Fault:
+            except FormulaError:
                 run = _void
             self._read[source, effect] = run
         return self._read[source, effect]
@@ -138,11 +138,11 @@ class Proofreader:
     def at(self, source: str) -> Iterator[Reader]:
         try:
             yield Reader(self.roles, self.names)
-        except (Fault, RecursionError) as fault:
+        except (FormulaError, RecursionError) as fault:
             start = max(0, self.text.find(self.title))
             found = self.text.find(source[:60].partition('"')[0], start)
             line = self.text.count("\n", 0, start if found < 0 else found) + 1
-            cause = fault if isinstance(fault, Fault) else "it is nested too deeply. Simplify it."
+            cause = fault if isinstance(fault, FormulaError) else "it is nested too deeply. Simplify it."
             self.faults.append(f"{self.file}{f', line {line}' if self.text else ''}: in “{source[:80]}”, {cause}")
 
     def formula(self, source: str, kind: str | None = None) -> Run:
@@ -157,7 +157,9 @@ class Proofreader:
                 make, effect, written = reader.effect(source)
                 for bound in (written[name] for name in effect.binds if name in written and consenting is not None):
                     if consenting is not None and bound not in (*consenting, *_ANYBODYS):
-                        raise Fault(f"it binds {bound}, whose turn this is not. Put it under an answer of theirs.")
+                        raise FormulaError(
+                            f"it binds {bound}, whose turn this is not. Put it under an answer of theirs."
+                        )
                 made.append(make)
                 self.met.append((effect, written))
         return tuple(made)
@@ -171,7 +173,7 @@ class Proofreader:
         for word in words:
             with self.at(word):
                 if word not in known:
-                    raise Fault(f"it is not {what}. {suggestion(word, known)}")
+                    raise FormulaError(f"it is not {what}. {suggestion(word, known)}")
 
     def fill(self, roles: Mapping[str, str]) -> Roles:
         """Each role may draw on those above it."""
@@ -232,11 +234,11 @@ def _assemble(town: Blueprint) -> Repertoire:
 @lru_cache(maxsize=64)
 def _built_in(
     file: tables.RepertoireFile, kinds: tuple[str, ...]
-) -> tuple[dict[str, Move], dict[str, Kind], list[str]]:
+) -> tuple[dict[str, Move], dict[str, AmbitionKind], list[str]]:
     return _read_file(file, {"kind of ambition": {name.casefold(): name for name in kinds}})
 
 
-def _read_file(file: tables.RepertoireFile, names: Names) -> tuple[dict[str, Move], dict[str, Kind], list[str]]:
+def _read_file(file: tables.RepertoireFile, names: Names) -> tuple[dict[str, Move], dict[str, AmbitionKind], list[str]]:
     faults: list[str] = []
     moves = {
         name: _move(name, table, file.built_in, Proofreader(file.file, file.text, f"moves.{name}", names, faults))
@@ -280,17 +282,19 @@ def _at_will(table: tables.MoveTable, reading: Proofreader) -> AtWill | None:
     return AtWill(reading.fill(table.at_will.roles), tuple(map(reading.formula, table.at_will.when)))
 
 
-def _step(mark: str, table: tables.Step, when: tuple[Run, ...], reading: Proofreader, turns: Collection[str]) -> Step:
+def _step(
+    mark: str, table: tables.MovePartTable, when: tuple[Run, ...], reading: Proofreader, turns: Collection[str]
+) -> MovePart:
     reading.texts([table.phrase, table.told, *table.headlines])
     reading.texts(table.lines, *SPOKEN_SLOTS)
     spoken = " ".join([table.told, *table.lines, *table.headlines])
     tells_fact = any(role == "fact" for role, _, _ in SLOT.findall(spoken))
-    return Step(
+    return MovePart(
         mark, table, when, reading.formula(table.appeal, "number"), reading.effects(table.effects, turns), tells_fact
     )
 
 
-def _kind(name: str, table: tables.AmbitionTable, reading: Proofreader) -> Kind:
+def _kind(name: str, table: tables.AmbitionTable, reading: Proofreader) -> AmbitionKind:
     reading.among([*table.needs, *filter(None, [table.rivals_over])], AMBITION_ROLES[1:], "a role of an ambition")
     reading.roles = ("actor", *table.needs)
     reading.texts([*table.wants, table.stake, table.question, *(step.text for step in table.steps)], "deadline")
@@ -308,7 +312,7 @@ def _kind(name: str, table: tables.AmbitionTable, reading: Proofreader) -> Kind:
         reading.effects(origin.if_achieved)
         when = tuple(map(reading.formula, origin.when))
         origins.append(Origin(origin, roles, when, reading.formula(origin.appeal, "number")))
-    return Kind(name, table, guesses, steps, tuple(origins))
+    return AmbitionKind(name, table, guesses, steps, tuple(origins))
 
 
 def _proofread_the_town(town: Blueprint, whole: Repertoire, faults: list[str]) -> None:

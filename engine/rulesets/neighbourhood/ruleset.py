@@ -11,11 +11,11 @@ from engine.rules.lives import (
     departures,
     dilemmas,
     intentions,
+    life_summary,
+    new_ambitions,
     newcomers,
     offers,
-    portrait,
-    weathering,
-    wishes,
+    time_passing,
 )
 from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.outcome import Outcome
@@ -70,12 +70,12 @@ class Neighbourhood(Ruleset):
         bills.fall_due(tick)
         promises.come_due(tick)
         encounters.earn_lines(tick)
-        weathering.lift_holds(tick)
+        time_passing.lift_holds(tick)
         if tick.world.now.minute < tick.world.clock.tick_minutes:
             offers.let_lapse(tick)
             facts.let_old_news_fade(tick)
             ties.let_old_grudges_go(tick)
-            weathering.weather(tick)
+            time_passing.let_ties_fade(tick)
 
     def bring_about(self, tick: Tick, incident: Incident, luck: Random) -> bool:
         return incidents.bring_about(tick, incident, luck)
@@ -92,7 +92,7 @@ class Neighbourhood(Ruleset):
         yield from encounters.reply_waves(tick)
         if any(event.type == "learned" for event in tick.events):
             rumours.let_secrets_out(tick)
-        weathering.harden_feuds(tick)
+        time_passing.harden_feuds(tick)
         ambitions.review(tick)
         dilemmas.notice(tick)
         for room in newcomers.rooms_due(tick.world):
@@ -105,7 +105,7 @@ class Neighbourhood(Ruleset):
         return list(CarryOn.options(view)) if view.me.journey else tool.options(view)
 
     def goal_lines(self, world: WorldState, resident: str) -> tuple[str, ...]:
-        return portrait.goal_lines(world, resident)
+        return life_summary.goal_lines(world, resident)
 
     def resolve(self, turn: Turn, option: Option) -> Outcome:
         if turn.task:
@@ -134,22 +134,22 @@ class Neighbourhood(Ruleset):
 def _adopt_ambitions(tick: Tick) -> None:
     ambitions.drop_forbidden(tick)
     for resident in tick.everyone():
-        wishes.adopt_declared(tick, resident)
+        new_ambitions.adopt_declared(tick, resident)
 
 
 def _taking_stock(tick: Tick) -> Iterator[list[Summons]]:
     """Goals become ambitions, the day is planned, and what has changed is thought about."""
     world = tick.world
     awake = [who for who in tick.everyone() if not world.residents[who].asleep]
-    while goals := [(who, goal) for who in awake if (goal := wishes.unbound_goal(tick, who))]:
+    while goals := [(who, goal) for who in awake if (goal := new_ambitions.unbound_goal(tick, who))]:
         for resident, goal in goals:
-            wishes.note_as_bound(View(tick, resident), goal)
-        yield [Summons(who, "goal", goal) for who, goal in goals if wishes.readings(View(tick, who), goal)]
+            new_ambitions.note_as_bound(View(tick, resident), goal)
+        yield [Summons(who, "goal", goal) for who, goal in goals if new_ambitions.readings(View(tick, who), goal)]
     unplanned = [who for who in awake if world.residents[who].planned_day < world.now.waking_day]
     yield [
         Summons(who, "aim", "What do you want now?", world.residents[who].turning_point)
         for who in unplanned
-        if wishes.arising(View(tick, who))
+        if new_ambitions.arising(View(tick, who))
     ]
     yield [Summons(who, "plan", "The day is ahead of you.") for who in unplanned]
     yield list(dilemmas.pending(tick))

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 from engine.state.basics.fields import Chance, Coins, Name, Names, Section, ShortText
 from engine.state.grammar.pronouns import THEY, Pronouns
 from engine.state.people.look import Look
-from engine.state.repertoire import Aim
+from engine.state.repertoire import StatedAmbition
 
 Trait = Literal["sociable", "nosy", "proud", "generous", "irritable", "honest", "reliable", "thrifty", "diligent"]
 TRAITS: tuple[Trait, ...] = get_args(Trait)
@@ -54,7 +54,7 @@ class FrontMatter(Section):
     sayings: tuple[ShortText, ...] = ()
     look: Look = Look()
     model: ShortText | None = None
-    ambitions: tuple[Aim, ...] = ()
+    ambitions: tuple[StatedAmbition, ...] = ()
     arrived: ShortText | None = None
     """When they came, in a soul that the engine wrote for a newcomer."""
     role: Name | None = None

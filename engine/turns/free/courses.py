@@ -11,7 +11,7 @@ from engine.rules.lives.intentions import PEOPLE_IN_MIND, Intend
 from engine.rules.society.smalltalk import HAVE_A_WORD
 from engine.rules.tool import Option
 from engine.rules.view import View
-from engine.turns.free.referee import DEED_CHARACTERS, SOMETHING_ELSE, Hearing, Proposal
+from engine.turns.free.referee import DEED_CHARACTERS, SOMETHING_ELSE, Brief, Proposal
 from engine.turns.intent import Intent
 
 MOST_WITH_A_PERSON = 14
@@ -43,7 +43,7 @@ class WithADeed(ReplyForm):
 
     form: ReplyForm
     position: int
-    hearing: Hearing
+    brief: Brief
     prompt: str
     max_tokens = 480
 
@@ -51,7 +51,7 @@ class WithADeed(ReplyForm):
     def over(cls, form: Form, menu: list[Option], view: View, context: Context) -> "WithADeed":
         assert isinstance(form, ReplyForm)
         position = [option.label for option in menu].index(SOMETHING_ELSE)
-        return cls(form, position, Hearing.of(view), f"{context.system}\n{context.user}")
+        return cls(form, position, Brief.of(view), f"{context.system}\n{context.user}")
 
     def fields(self) -> dict[str, Any]:
         return {**self.form.fields(), "deed": phrase(DEED_CHARACTERS)}
@@ -59,4 +59,4 @@ class WithADeed(ReplyForm):
     def answer(self, given: Any) -> Answer:
         answer = self.form.answer(given)
         chosen = dict(answer.plan) if isinstance(answer, Intent) else [answer.choice]
-        return Proposal.of(answer, given.deed, self.hearing, self.prompt) if self.position in chosen else answer
+        return Proposal.of(answer, given.deed, self.brief, self.prompt) if self.position in chosen else answer

@@ -7,12 +7,12 @@ from typing import Any
 
 from engine.mind.replies.answers import Answer, Invalid
 from engine.mind.replies.forms import ChoiceForm, ReplyForm, amount, none_or, phrase
-from engine.mind.replies.particulars import sums_in
+from engine.mind.replies.line_content import sums_in
 from engine.rules.effect import Effect
 from engine.rules.lives.deeds import SomethingElse
 from engine.rules.lives.effects.knowledge import Reveal
 from engine.rules.lives.effects.money import Give, PromiseToPay
-from engine.rules.lives.scenes import MakeMove
+from engine.rules.lives.spoken_moves import MakeMove
 from engine.rules.society.declared import Declared, Unfilled
 from engine.rules.society.smalltalk import Chat, can_just_talk
 from engine.rules.society.speech import Speech, speech
@@ -20,7 +20,7 @@ from engine.rules.tool import Option, Tool
 from engine.rules.view import Turn, View
 from engine.state.basics.clock import MINUTES_A_DAY, WEEKDAYS, Clock, GameTime
 from engine.state.basics.sums import figures_in
-from engine.turns.free.referee import DEED_CHARACTERS, MOST_PLACES, SOMETHING_ELSE, Hearing, Proposal
+from engine.turns.free.referee import DEED_CHARACTERS, MOST_PLACES, SOMETHING_ELSE, Brief, Proposal
 from engine.turns.intent import Intent
 
 LINE_CHARACTERS, ABOUT_CHARACTERS, MOST_SENTENCES, MOST_FACTS = 300, 90, 20, 12
@@ -55,7 +55,7 @@ class FreeLineForm(ReplyForm):
 
     menu: Sequence[Option]
     line: ChoiceForm
-    hearing: Hearing
+    brief: Brief
     facts: Mapping[int, str]
     places: Mapping[str, str]
     clock: Clock
@@ -75,23 +75,23 @@ class FreeLineForm(ReplyForm):
         line = ChoiceForm([it.label for it in menu], "words", characters=LINE_CHARACTERS, sentences=MOST_SENTENCES)
         facts = {fact: beliefs[fact].claim for fact in news[:MOST_FACTS]}
         places = {view.tick.wording.format_field(it, "place"): it for it in list(view.town.map.places)[:MOST_PLACES]}
-        return cls(menu, line, Hearing.of(view), facts, places, world.clock, view.now, view.config.society.loan_due_at)
+        return cls(menu, line, Brief.of(view), facts, places, world.clock, view.now, view.config.society.loan_due_at)
 
     def fields(self) -> dict[str, Any]:
-        coins = amount(fractions=self.hearing.bounds.has_small_change)
+        coins = amount(fractions=self.brief.bounds.has_small_change)
         days = {"today": 0, "tomorrow": 1} | {WEEKDAYS[(self.now.day - 1 + ahead) % 7]: ahead for ahead in range(2, 8)}
         days |= {WEEKDAYS[self.now.day % 7]: 1}
         return {
             **dict(reversed(self.line.fields().items())),
             **{"about": phrase(ABOUT_CHARACTERS), "sum": coins},
-            **{"person": none_or({name: name for name in self.hearing.people}), "place": none_or(self.places)},
+            **{"person": none_or({name: name for name in self.brief.people}), "place": none_or(self.places)},
             **{"day": none_or(days), "hour": phrase(8)},
             **{"tells": none_or({str(number): fact for number, fact in enumerate(self.facts, 1)})},
             **{"pays": coins, "promises": coins, "deed": phrase(DEED_CHARACTERS)},
         }
 
     def answer(self, given: Any) -> Answer:
-        spoken, bounds = self.line.answer(given), self.hearing.bounds
+        spoken, bounds = self.line.answer(given), self.brief.bounds
         words, chosen = f"{spoken.words} {given.about}", self.menu[given.choice].action
         bounds.check_words(words, self.prompt)
         declared, is_a_deed = self._declared(given, words), isinstance(chosen, SomethingElse)
@@ -107,10 +107,10 @@ class FreeLineForm(ReplyForm):
             raise Invalid(str(unfilled)) from unfilled
         concerns = (declared.person, *bounds.named_in(words))
         intent = Intent(spoken.words, spoken.choice, concerns=concerns, line=line, declared=declared)
-        return Proposal.of(intent, given.deed, self.hearing, self.prompt) if is_a_deed else intent
+        return Proposal.of(intent, given.deed, self.brief, self.prompt) if is_a_deed else intent
 
     def _declared(self, given: Any, words: str) -> Declared:
-        bounds, midnight = self.hearing.bounds, (self.now.day - 1) * MINUTES_A_DAY
+        bounds, midnight = self.brief.bounds, (self.now.day - 1) * MINUTES_A_DAY
         if given.pays > bounds.coins:
             raise Invalid(f"it handed over {given.pays}, and you have only {bounds.coins}")
         # Words that plainly hold a secret have given it away, even if the reply forgot to say so.
@@ -119,7 +119,7 @@ class FreeLineForm(ReplyForm):
         return Declared(
             purse=bounds.coins,
             **{name: getattr(given, name) for name in ("about", "sum", "pays", "promises")},
-            person=self.hearing.people.get(given.person, ""),
+            person=self.brief.people.get(given.person, ""),
             person_name=given.person or "",
             place=given.place or "",
             time=self._time(given.hour, midnight + (given.day or 0) * MINUTES_A_DAY),
@@ -150,7 +150,7 @@ class FreeLineForm(ReplyForm):
 
     def _confession(self, talk: Chat, declared: Declared) -> MakeMove | None:
         """To tell one's own secret is to confess it, whatever the reply calls it."""
-        bounds = self.hearing.bounds
+        bounds = self.brief.bounds
         is_their_own = any((it.fact, it.subject) == (declared.fact, bounds.speaker) for it in bounds.held)
         moves = (option.action for option in self.menu if is_their_own and isinstance(option.action, MakeMove))
         move = next((it for it in moves if it.cast.get("fact") == declared.fact and it.blanks == ()), None)

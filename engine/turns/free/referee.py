@@ -10,8 +10,8 @@ from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Invalid
 from engine.mind.replies.forms import FLAG, ReplyForm, checked, none_or, one_of, or_nothing, prose
 from engine.rules.effect import catalogue
-from engine.rules.formulas import Fault, Reader, statements
-from engine.rules.lives import deeds, portrait
+from engine.rules.formulas import FormulaError, Reader, statements
+from engine.rules.lives import deeds, life_summary
 from engine.rules.lives.repertoire import Names, repertoire_of
 from engine.rules.lives.rulings import Ruling
 from engine.rules.outcome import Outcome
@@ -28,7 +28,7 @@ VERDICTS = ("fails", "happens", "needs their yes")
 
 
 @dataclass(frozen=True)
-class Hearing:
+class Brief:
     """All that the referee may be told besides the deed. It is gathered while the world is frozen.
 
     `doer` is every way to begin an account, the longest first. `people` are those whom a deed may concern, by name.
@@ -42,12 +42,12 @@ class Hearing:
     setting: str
 
     @classmethod
-    def of(cls, view: View) -> "Hearing":
+    def of(cls, view: View) -> "Brief":
         world, repertoire, name = view.world, repertoire_of(view.town), view.me.name
         near = dict.fromkeys([view.other, *view.company, *view.me.ties, *world.residents])
         people = {world.name(who): who for who in [it for it in near if it in world.residents][: MOST_PEOPLE + 1]}
         people.pop(world.name(view.id), None)
-        life, places = portrait.circumstances(world, view.town, view.id), list(view.town.map.places)[:MOST_PLACES]
+        life, places = life_summary.circumstances(world, view.town, view.id), list(view.town.map.places)[:MOST_PLACES]
         setting = render("referee_setting.j2", view=view, circumstances=life, people=people, places=places)
         rules = render("referee_rules.j2", config=view.config, effects=catalogue(), kinds=repertoire.kinds)
         doer = sorted({name, world.name(view.id), *name.split()}, key=lambda it: (-len(it), it))
@@ -59,16 +59,16 @@ class Proposal(Intent):
     """An answer that holds a `deed`. The referee's node gives it its `ruling`."""
 
     deed: str = ""
-    hearing: Hearing | None = None
+    brief: Brief | None = None
     ruling: Ruling | None = None
 
     @classmethod
-    def of(cls, answer: Answer, deed: str, hearing: Hearing, prompt: str) -> "Proposal":
+    def of(cls, answer: Answer, deed: str, brief: Brief, prompt: str) -> "Proposal":
         if not deed:
             raise Invalid('"deed" did not say what you do')
-        hearing.bounds.check_deed(deed, prompt)
-        proposal = cls(**vars(answer), deed=deed, hearing=hearing)
-        return replace(proposal, concerns=(*answer.concerns, *hearing.bounds.named_in(deed)))
+        brief.bounds.check_deed(deed, prompt)
+        proposal = cls(**vars(answer), deed=deed, brief=brief)
+        return replace(proposal, concerns=(*answer.concerns, *brief.bounds.named_in(deed)))
 
 
 @dataclass(frozen=True)
@@ -81,40 +81,40 @@ class VerdictForm(ReplyForm):
     """The effects come before the account, so that it tells only what they do. The deed gives any `secret` away."""
 
     deed: str
-    hearing: Hearing
+    brief: Brief
     secret: int | None
     max_tokens = 400
 
     def fields(self) -> dict[str, Any]:
         return {
-            **{"romantic": FLAG, "verdict": one_of({it: it for it in VERDICTS}), "whom": none_or(self.hearing.people)},
+            **{"romantic": FLAG, "verdict": one_of({it: it for it in VERDICTS}), "whom": none_or(self.brief.people)},
             **{"effects": checked(self._effects, type="string"), "account": prose(ACCOUNT_CHARACTERS)},
             **{"own_account": prose(ACCOUNT_CHARACTERS, or_nothing), "in_public": FLAG},
         }
 
     def _effects(self, value: object, name: str) -> tuple[str, ...]:
         written = "; ".join(map(str, value)) if isinstance(value, list) else str(value or "")
-        reader = Reader(["actor", "other", *["fact"] * (self.secret is not None)], self.hearing.names)
+        reader = Reader(["actor", "other", *["fact"] * (self.secret is not None)], self.brief.names)
         try:
             sources = [] if one_line(written).casefold() in ("", "none") else statements(written)
             for source in sources:
                 reader.effect(source)
-        except (Fault, RecursionError) as fault:
+        except (FormulaError, RecursionError) as fault:
             raise Invalid(f'in "{name}", {str(fault).rstrip(".")}') from fault
         if len(sources) > MOST_EFFECTS:
             raise Invalid(f'"{name}" had more than {MOST_EFFECTS}')
         return tuple(sources)
 
     def answer(self, given: Any) -> Answer:
-        bounds, account, whom = self.hearing.bounds, given.account, given.whom or ""
-        bounds.check_words(f"{account} {given.own_account}", f"{self.deed}\n{self.hearing.setting}")
+        bounds, account, whom = self.brief.bounds, given.account, given.whom or ""
+        bounds.check_words(f"{account} {given.own_account}", f"{self.deed}\n{self.brief.setting}")
         if given.romantic and not bounds.allows_romance(f"{self.deed} {account}", whom):
             return Verdict("", ruling=Ruling(self.deed, False, "that is only for two adults who are not kin"))
         if given.verdict == "fails":
             return Verdict(account, ruling=Ruling(self.deed, False, account))
-        opening = re.match(f"(?:{'|'.join(map(re.escape, self.hearing.doer))}) ", account, re.IGNORECASE)
+        opening = re.match(f"(?:{'|'.join(map(re.escape, self.brief.doer))}) ", account, re.IGNORECASE)
         if not (opening and given.own_account) or bounds.decides_for_another(account):
-            doer = self.hearing.doer[0]
+            doer = self.brief.doer[0]
             raise Invalid(f'"account" must start with "{doer}", and both accounts must tell only what {doer} did')
         secret = bounds.tells(account) or self.secret
         told = (account[opening.end() :], given.own_account)
@@ -125,12 +125,12 @@ class VerdictForm(ReplyForm):
 
 async def _rule(decision: Decision, ask: Ask) -> None:
     proposal = decision.answer
-    assert isinstance(proposal, Proposal) and proposal.hearing
-    hearing, deed = proposal.hearing, proposal.deed
-    secret = hearing.bounds.tells(deed) or (proposal.declared.fact if proposal.declared else None)
-    question = render("referee.j2", name=hearing.doer[0], deed=deed, has_a_fact=secret is not None)
-    sections = {"rules": hearing.rules, "moment": hearing.setting, "question": question}
-    verdict = await ask(replace(decision.question.context, sections=sections), VerdictForm(deed, hearing, secret))
+    assert isinstance(proposal, Proposal) and proposal.brief
+    brief, deed = proposal.brief, proposal.deed
+    secret = brief.bounds.tells(deed) or (proposal.declared.fact if proposal.declared else None)
+    question = render("referee.j2", name=brief.doer[0], deed=deed, has_a_fact=secret is not None)
+    sections = {"rules": brief.rules, "moment": brief.setting, "question": question}
+    verdict = await ask(replace(decision.question.context, sections=sections), VerdictForm(deed, brief, secret))
     decision.answer = replace(proposal, ruling=verdict.ruling if isinstance(verdict, Verdict) else Ruling(deed, False))
 
 

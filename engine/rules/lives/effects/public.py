@@ -183,8 +183,8 @@ class Want(Effect, frozen=True):
         return ambitions.obstacle(View(tick, self.who), self.kind, self._cast())
 
     def apply(self, warrant: Warrant) -> None:
-        wish = ambitions.Wish(self.kind, self._cast(), self.want, self.stake)
-        ambitions.begin(View(warrant.tick, self.who), wish, warrant.cause)
+        draft = ambitions.AmbitionDraft(self.kind, self._cast(), self.want, self.stake)
+        ambitions.begin(View(warrant.tick, self.who), draft, warrant.cause)
 
 
 class GiveUp(Effect, frozen=True):

@@ -7,7 +7,7 @@ from engine.rules.action import Action
 from engine.rules.effect import Effect
 from engine.rules.lives import moves, offers, own_terms
 from engine.rules.lives.effects.money import Pay, Repay
-from engine.rules.lives.repertoire import Move, Step, repertoire_of
+from engine.rules.lives.repertoire import Move, MovePart, repertoire_of
 from engine.rules.scope import Scope, template
 from engine.rules.society.declared import Declared, Unfilled, required
 from engine.rules.society.rumours import spread
@@ -26,7 +26,7 @@ WEIGHTY = 4
 """A move with this much drama may be questioned, and its answer gets a last word."""
 
 
-def _particulars(step: Step, scope: Scope) -> dict[str, Any]:
+def _particulars(step: MovePart, scope: Scope) -> dict[str, Any]:
     roles = scope.roles()
     detail = roles["fact"] if step.tells_fact else scope.slots().get("coins") or roles.get("terms", "")
     return {
@@ -40,7 +40,7 @@ def _particulars(step: Step, scope: Scope) -> dict[str, Any]:
     }
 
 
-def _let_slip(turn: Turn, said: Said, step: Step, scope: Scope) -> None:
+def _let_slip(turn: Turn, said: Said, step: MovePart, scope: Scope) -> None:
     if step.tells_fact:
         spread(turn.tick, turn.id, said, turn.world.facts[int(scope.cast["fact"])], str(scope.roles()["fact"]))
 
@@ -227,7 +227,7 @@ class AnswerMove(_WithEffects, frozen=True):
         is_on_offer = self.answer != offers.YES or offers.is_standing(view)
         return None if is_open and is_on_offer else "the moment had passed"
 
-    def _way(self, view: View) -> tuple[Move, Step, Scope]:
+    def _way(self, view: View) -> tuple[Move, MovePart, Scope]:
         put = _put_to(view)
         assert put, "an answer is checked again before it is given"
         (move, scope), step = put, put[0].answers[self.answer]

@@ -6,7 +6,7 @@ from engine.rules.society.ties import TookOffence, shift
 from engine.state.tick import Tick
 
 INJURIES_IN_A_FEUD = 5
-DAYS_BETWEEN_WEATHERINGS = 7
+DAYS_BETWEEN_FADINGS = 7
 COOLING = 0.15
 """The share of a feeling that a week takes from those with no bond."""
 
@@ -31,10 +31,10 @@ def lift_holds(tick: Tick) -> None:
             me.on_hold = {what: until for what, until in me.on_hold.items() if until > tick.world.tick}
 
 
-def weather(tick: Tick) -> None:
+def let_ties_fade(tick: Tick) -> None:
     """At midnight, once a week."""
     world = tick.world
-    if world.now.day % DAYS_BETWEEN_WEATHERINGS:
+    if world.now.day % DAYS_BETWEEN_FADINGS:
         return
     for resident in tick.everyone():
         me = world.residents[resident]

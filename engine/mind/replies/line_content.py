@@ -19,7 +19,7 @@ def sums_in(words: str) -> list[float]:
 
 
 @dataclass(frozen=True)
-class Particulars:
+class LineContent:
     coins: str = ""
     claim: str = ""
     names: tuple[str, ...] = ()
@@ -29,7 +29,7 @@ class Particulars:
     """The sum that the line says yes to. Its words need not repeat it, and may not name another in its place."""
 
     @classmethod
-    def of(cls, view: View, option: Option) -> "Particulars":
+    def of(cls, view: View, option: Option) -> "LineContent":
         """What its label has that the listener has not just said themselves."""
         news = {slot: text for slot, text in option.slots.items() if text in option.label}
         agreed = news.get("coins", "")

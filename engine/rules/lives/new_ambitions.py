@@ -9,14 +9,14 @@ from itertools import islice
 from typing import Any
 
 from engine.rules.lives import ambitions
-from engine.rules.lives.ambitions import Wish
+from engine.rules.lives.ambitions import AmbitionDraft
 from engine.rules.lives.moves import filled
-from engine.rules.lives.repertoire import Kind, repertoire_of
+from engine.rules.lives.repertoire import AmbitionKind, repertoire_of
 from engine.rules.scope import Scope
 from engine.rules.tool import Option, Tool
 from engine.rules.view import Turn, View
 from engine.state.lives import Cast
-from engine.state.repertoire import Aim
+from engine.state.repertoire import StatedAmbition
 from engine.state.tick import Tick
 from engine.text import shorten
 
@@ -44,7 +44,7 @@ class TakeUp(Tool, frozen=True):
 
     def apply(self, turn: Turn) -> None:
         if self.wish:
-            ambitions.begin(turn, Wish(**self.wish), turn.cause)
+            ambitions.begin(turn, AmbitionDraft(**self.wish), turn.cause)
 
 
 @lru_cache(maxsize=8192)
@@ -65,7 +65,7 @@ def adopt_declared(tick: Tick, resident: str) -> None:
                 ambitions.begin(view, wish, None)
 
 
-def _declared(view: View, aim: Aim, goal: str) -> Wish | None:
+def _declared(view: View, aim: StatedAmbition, goal: str) -> AmbitionDraft | None:
     """None if it names somebody or something that is not there."""
     town, world = view.town, view.world
     place, keeper = town.map.find(aim.place or ""), town.find(aim.secret_of)
@@ -85,7 +85,7 @@ def _declared(view: View, aim: Aim, goal: str) -> Wish | None:
         view, repertoire_of(town).kinds[aim.kind], {role: it for role, (_, it) in found.items() if it}, goal
     )
     texts = (aim.want or _literal(goal), aim.stake or "", aim.question or "")
-    return Wish(aim.kind, cast, *texts, aim.days, ambitions.endings_of(aim))
+    return AmbitionDraft(aim.kind, cast, *texts, aim.days, ambitions.endings_of(aim))
 
 
 def unbound_goal(tick: Tick, resident: str) -> str | None:
@@ -115,8 +115,8 @@ def readings(view: View, goal: str) -> list[Option]:
         if not ambitions.obstacle(view, kind.name, cast):
             used = 0.12 * len(own) - 0.1 * len(named.keys() - own.keys()) - 0.08 * len(set(table.needs) - own.keys())
             unsaid = 0 if heard or table.catch_all else 0.45
-            plain = ambitions.worded(view, Wish(kind.name, cast)).want
-            action = TakeUp(wish=asdict(Wish(kind.name, cast, _literal(goal))), goal=goal)
+            plain = ambitions.worded(view, AmbitionDraft(kind.name, cast)).want
+            action = TakeUp(wish=asdict(AmbitionDraft(kind.name, cast, _literal(goal))), goal=goal)
             options.append(Option(plain.rstrip("."), action, 0.3 + 0.5 * heard + used - unsaid, {"want": goal}, "aim"))
     return options
 
@@ -143,7 +143,7 @@ def _named(view: View, goal: str) -> Cast:
     return named
 
 
-def _completed(view: View, kind: Kind, cast: Cast, goal: str) -> Cast:
+def _completed(view: View, kind: AmbitionKind, cast: Cast, goal: str) -> Cast:
     """Fills what a kind needs and the words did not give."""
     cast = dict(cast)
     for role, guess in kind.guesses:
@@ -185,7 +185,7 @@ def arising(view: View) -> list[Option]:
     return [*options, Option("nothing new, for now", TakeUp(), bar - 0.1, topic="aim.none")] if options else []
 
 
-def _arising(view: View, kind: Kind) -> Iterator[Option]:
+def _arising(view: View, kind: AmbitionKind) -> Iterator[Option]:
     if any(ambition.kind == kind.name for ambition in view.world.ambitions_of(view.id)):
         return
     for origin in kind.origins:
@@ -199,6 +199,6 @@ def _arising(view: View, kind: Kind) -> Iterator[Option]:
             if appeal >= WORTH_WANTING and not too_soon and not ambitions.obstacle(view, kind.name, cast):
                 want = view.chance("want", kind.name).choice(origin.table.wants or kind.table.wants)
                 endings = {"if_achieved": list(origin.table.if_achieved)} if origin.table.if_achieved else {}
-                wish = Wish(kind.name, cast, want, origin.table.stake or "", endings=endings)
+                wish = AmbitionDraft(kind.name, cast, want, origin.table.stake or "", endings=endings)
                 want = ambitions.worded(view, wish).want
                 yield Option(want.rstrip("."), TakeUp(wish=asdict(wish)), appeal, {"want": want}, "aim")
