@@ -53,7 +53,7 @@ def request_for(
 async def consult(
     models: Switchboard, store: Store, tick: int, turn: int, form: Form, request: Request, voices: Voices = NAMELESS
 ) -> Consultation | None:
-    """None if the town went offline meanwhile."""
+    """Asks a model once, and reads its reply. Returns None if the town went offline meanwhile."""
     key, abridgement = request.key, Abridgement(request.schema, f"{request.system}\n{request.user}")
     request = replace(request, schema=abridgement.schema)
     reply = recorded = store.archive.reply(key)
@@ -90,7 +90,7 @@ def read(form: Form, reply: Reply, voices: Voices, abridgement: Abridgement | No
 
 
 async def _inherited(models: Switchboard, store: Store, request: Request) -> Reply | None:
-    """What this prompt got in the town that this one was forked from, if it is put to the same model."""
+    """The reply that this prompt got in the town that this one was forked from, if the model is the same."""
     reply = store.archive.reply(request.key, inherited=True)
     if reply and (backend := await models.backend_for(request.backend)) and backend.model == reply.model:
         return reply.model_copy(update={"reused": True})

@@ -29,7 +29,7 @@ from engine.store.store import Store
 
 @dataclass(frozen=True)
 class PendingTurn:
-    """A turn's place in its tick."""
+    """A turn that has been called, with its place in the wave and the tick that it belongs to."""
 
     id: int
     position: int
@@ -45,7 +45,7 @@ class TurnState(TypedDict, total=False):
     pending: PendingTurn
     decision: Decision
     tries: list[Attempt]
-    """The askings of the turn's own question."""
+    """Each attempt at the turn's own question, not counting the referee's or the screen's."""
     try_again: bool
     outcome: Outcome
 
@@ -53,7 +53,7 @@ class TurnState(TypedDict, total=False):
 class Minds:
     def __init__(self, means: Services, models: Switchboard, store: Store) -> None:
         self.thinking: set[str] = set()
-        """Those who are waiting for a model."""
+        """Ids of the residents whose model call has not returned."""
         self.previews: dict[str, str] = {}
         """The words of each previewed reply, as they stream in. They count for nothing until they are committed."""
         self.means, self._models, self._store = means, models, store

@@ -11,7 +11,7 @@ from engine.text import from_markdown_literal, markdown_literal, one_line
 
 
 class DiaryDraft:
-    """At most one entry a tick for each resident, so that its heading is its id."""
+    """Collects a tick's diary entries. A resident gets at most one a tick, so its heading identifies it."""
 
     def __init__(self, tick: Tick) -> None:
         self._tick = tick

@@ -65,7 +65,7 @@ class Interviewer:
 
     @property
     def residents(self) -> list[str]:
-        """Those who can be asked."""
+        """Ids of the residents who are in the town, and so can be asked."""
         town, present = self._tick.town, self._tick.world.residents
         return [who for who in sorted(present) if who in town.souls and present[who].place in town.map.places]
 

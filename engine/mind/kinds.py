@@ -49,7 +49,7 @@ class Decision:
 
     @property
     def option(self) -> Option:
-        """The one that was chosen, with any fields that the reply filled in."""
+        """The option that was chosen, with any fields that the reply filled in."""
         assert self.answer.choice is not None, "this kind of turn has no menu"
         option = self.question.menu[self.answer.choice]
         return replace(option, action=option.action.model_copy(update=self.answer.details))

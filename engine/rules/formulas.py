@@ -26,7 +26,7 @@ LARGEST_NUMBER = 10**9
 
 
 class FormulaError(Exception):
-    """The cause and the mend. Whoever catches it knows the file and the line."""
+    """Says what is wrong with a formula and how to fix it. Whoever catches it adds the file and the line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,14 +86,14 @@ class Reader:
     roles: Collection[str]
     names: Mapping[str, Mapping[str, str]]
     used: set[str] = field(default_factory=set)
-    """The roles that what it has read so far draws on."""
+    """The roles that the formulas read so far have used."""
 
     def formula(self, source: str, kind: str | None = None) -> Formula:
-        """With no `kind` it is a condition, and may give anything."""
+        """Reads a formula that must give this `kind` of value. With no `kind` it is a condition."""
         return self._read(_parsed(source), Shape(kind, many=kind != "number") if kind else None)
 
     def effect(self, source: str) -> tuple[Run, Any, dict[str, str]]:
-        """What makes it, its class, and each argument as it is written."""
+        """Reads an effect. Returns the function that makes it, its class, and each argument as it is written."""
         node = _parsed(source)
         if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
             raise FormulaError("it is not an effect. Write one like pay(actor, other, 100).")
@@ -216,7 +216,7 @@ class Reader:
         return Formula(Shape("number"), lambda scope: combine(first(scope) or 0, second(scope) or 0))
 
     def _either(self, values: list[ast.expr], wanted: Shape | None, *, first_true: bool) -> Formula:
-        """`or` gives the first that holds, and `and` the last."""
+        """Reads an `or`, which gives its first value that holds, or an `and`, which gives its last."""
         parts = [self._read(value, wanted if first_true or value is values[-1] else None) for value in values]
         runs = [part.run for part in parts]
 

@@ -92,7 +92,7 @@ class Ruleset(ABC):
 
     @abstractmethod
     def waves(self, tick: Tick) -> Iterator[list[Summons]]:
-        """Who thinks together. Each wave is asked for only after the one before has acted."""
+        """Yields each group of residents who think at the same time. It resumes after that group has acted."""
 
     @abstractmethod
     def menu(self, view: View) -> list[Option]:

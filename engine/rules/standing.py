@@ -28,7 +28,7 @@ def may_work_at(town: Blueprint, resident: str, place: str) -> bool:
 
 
 def household(world: WorldState, resident: str) -> list[str]:
-    """Themselves included."""
+    """Everybody in a resident's household, the resident included."""
     name = world.residents[resident].household
     return sorted(who for who, state in world.residents.items() if state.household == name) if name else [resident]
 
@@ -49,7 +49,7 @@ def has_vacancy(world: WorldState, town: Blueprint, place: str) -> bool:
 
 
 def has_bed(world: WorldState, town: Blueprint, place: str) -> bool:
-    """A room that is kept for a newcomer is not free."""
+    """Whether a home has a free bed. One that is kept for a newcomer is not free."""
     taken = sum(state.home == place for state in world.residents.values())
     return taken + sum(room.home == place for room in world.empty_rooms) < town.beds(town.map.places[place])
 

@@ -47,7 +47,7 @@ class Tool(BaseModel, frozen=True):
     habitual: ClassVar[bool] = True
     """Habit may choose it, and not only a mind."""
     leaves_state_to_effects: ClassVar[bool] = False
-    """What it does before its effects changes nothing that could stand in an effect's way."""
+    """Whether it leaves to its effects every change that could stand in an effect's way."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

@@ -72,7 +72,7 @@ class View:
 
     @property
     def gatherings(self) -> dict[str, str]:
-        """The name of each that is under way and open to them, by its place."""
+        """The gatherings that are under way and open to this resident: each one's name, by its place."""
         happenings = self.world.happenings.items()
         return {h.gathers_at: name for name, h in happenings if h.gathers_at and h.is_open_to(self.me)}
 

@@ -29,7 +29,7 @@ class Acting(TurnKind):
         return Question(context, menu, form, instinct.choose(view, menu, context.lately))
 
     def cue(self, summons: Summons) -> str:
-        """What recall searches for."""
+        """The text that recall searches for in this turn."""
         return ""
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:

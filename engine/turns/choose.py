@@ -17,7 +17,7 @@ from engine.turns.free.referee import Refereed, deed_of, with_the_deed
 
 
 class Choosing(Acting):
-    """Like acting, from a menu of its own."""
+    """A turn that picks from a menu of its own, and not from the ruleset's."""
 
     @abstractmethod
     def options(self, view: View, summons: Summons) -> list[Option]: ...
@@ -30,13 +30,13 @@ class Choosing(Acting):
         return decide(turn, option, self.name, self.deed(option))
 
     def deed(self, option: Option) -> str:
-        """It finishes "decided to"."""
+        """The words that follow "decided to" in the log."""
         return "do something else" if isinstance(option.action, SomethingElse) else option.label
 
 
 @turn_kind
 class Aiming(Choosing):
-    """What they want next, from what has happened."""
+    """The turn in which a resident chooses what to want next, from what has happened."""
 
     name = "aim"
 
@@ -49,7 +49,7 @@ class Aiming(Choosing):
 
 @turn_kind
 class ReadingAGoal(Aiming):
-    """Which ambition a goal in plain words is."""
+    """The turn that decides which ambition a goal in plain words is."""
 
     name = "goal"
 

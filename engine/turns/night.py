@@ -73,7 +73,7 @@ class Bedtime(TurnKind):
 
 
 def _who_mattered(view: View, day: Sequence[Experience]) -> list[str]:
-    """The most first. One grave thing counts for more than many light ones."""
+    """The people who mattered today, the most first. One grave thing counts for more than many light ones."""
     weights = Counter[str]()
     for experience in day:
         if experience.other in view.me.ties and experience.weight > 1:

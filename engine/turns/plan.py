@@ -91,7 +91,7 @@ def _chosen(decision: Decision) -> list[tuple[Option, str]]:
 
 
 def _on_instinct(view: View, menu: list[Option], lately: str) -> Answer:
-    """The most appealing, but only one with each person and one for each ambition."""
+    """Instinct's plan: the most appealing moves, but only one with each person and one for each ambition."""
     plan, taken = list[tuple[int, str]](), set[object]()
     for position, option in sorted(enumerate(menu), key=lambda entry: -entry[1].appeal):
         assert isinstance(option.action, intentions.Intend)

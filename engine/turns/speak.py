@@ -124,7 +124,7 @@ def _scene(view: View) -> dict[str, Any]:
 
 
 def _is_a_turning(view: View, offered: list[Option]) -> bool:
-    """Where a scene is decided: the move that opens it, and each answer to one."""
+    """Whether this line decides the scene, as the move that opens it does, and each answer to one."""
     deciding = spoken_moves.AnswerMove if view.depth else spoken_moves.MakeMove
     return len(offered) > 1 and any(isinstance(option.action, deciding) for option in offered)
 

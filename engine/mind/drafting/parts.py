@@ -11,7 +11,7 @@ _PEOPLE = ("spouse", "parents", "siblings", "other", "secret_of")
 
 
 class Part(Section):
-    """One in casting.toml. A number there is another part's place in the cast."""
+    """One part in casting.toml. A number there is another part's position in the cast."""
 
     about: ShortText
     age: int
@@ -30,7 +30,7 @@ class Part(Section):
 class Casting(Section):
     leads: tuple[Part, ...]
     others: tuple[Part, ...]
-    """Taken in turn, once the leads are cast. Their numbers count back from their own place."""
+    """The further parts, dealt in turn after the leads. Their numbers count back from their own position."""
 
 
 def parts_for(size: int) -> list[Part]:
@@ -40,13 +40,13 @@ def parts_for(size: int) -> list[Part]:
 
 
 def described(part: Part, position: int, draft: Draft) -> str:
-    """With the names of the places, and of those cast before them."""
+    """The part's description, with the names of the places and of the people who were cast before it."""
     kin = {key: draft.characters[_place(number, position)].name for key, number in part.kin.items()}
     return part.about.format(**kin, **{venue.purpose: venue.name for venue in draft.venues})
 
 
 def relative(part: Part, position: int, draft: Draft) -> Character | None:
-    """One who has been cast, and whose family name they might share."""
+    """A relative who has already been cast, and whose family name this part might share."""
     return next((draft.characters[_place(number, position)] for number in part.kin.values()), None)
 
 
@@ -70,7 +70,7 @@ def assign(parts: list[Part], draft: Draft) -> None:
 
 
 def _with_names(entry: dict[str, Any], position: int, draft: Draft) -> dict[str, Any] | None:
-    """None if it needs a part that so small a cast lacks."""
+    """The entry with names in place of positions, or None if it needs a part that the cast lacks."""
     people = {key: _place(entry[key], position) for key in _PEOPLE if key in entry}
     if any(place >= len(draft.characters) for place in people.values()):
         return None

@@ -34,12 +34,12 @@ VENUES: dict[Purpose, tuple[int, str]] = {
     "school": (5, "school"),
     "landmark": (6, "library clinic church mosque synagogue mandir gurdwara temple lighthouse station ruin"),
 }
-"""The size of cast from which a town has each, and the kinds that it may be."""
+"""For each purpose of place: the smallest cast that gets one, and the kinds of place that it may be."""
 CURRENCIES = {"rupee": "₹", "dollar": "$", "euro": "€", "pound": "£", "yen": "¥", "krone": "kr", "rouble": "₽"}
 PRONOUNS = ("she", "he", "they")
 
 Fields = Mapping[str, int | Sequence[str]]
-"""For each, its length, or else the values that it may take."""
+"""The fields of a reply. Each has a length in characters, or else the values that it may take."""
 
 
 class Planner:
@@ -152,7 +152,7 @@ def _field(spec: int | Sequence[str]) -> Any:
 
 
 def _phrase(value: object, name: str, limit: int) -> str:
-    """Without what would be markup in a file, a template or a label."""
+    """Reads a short phrase, without anything that would be markup in a file, a template or a label."""
     tidied(value, name, limit)
     plain = one_line(re.sub(r"[{}<>\[\]\"*#_`|\\/]", " ", str(value)))
     return shorten(re.split(r"[,;:(]", plain)[0].strip() or plain, limit).strip(" .…")

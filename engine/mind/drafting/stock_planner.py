@@ -87,13 +87,13 @@ class StockPlanner(Planner):
         return {"name": name, "kind": kind, "dish": self._setting.dish if purpose == "eatery" else ""}
 
     def _cued(self, cues: Mapping[str, Sequence[str]]) -> str | None:
-        """The one with the most cues in the premise, and of equals the first."""
+        """The key that has the most cue words in the premise. The first wins a tie."""
         text = f" {' '.join(self._words)}"
         heard = [name for name, own in cues.items() for cue in own if f" {cue}" in text]
         return max(heard, key=heard.count, default=None)
 
     def _draw(self, *pools: Sequence[str]) -> str:
-        """From the first pool that has something not yet used, or else from the first again."""
+        """Draws an unused text from the first pool that has one, or else any text of the first pool."""
         fresh = next(filter(None, ([it for it in pool if it not in self._used] for pool in pools)), pools[0])
         self._used.add(drawn := self._luck.choice(fresh))
         return drawn

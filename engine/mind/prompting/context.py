@@ -44,7 +44,7 @@ class Context:
     lately: str
     """The end of the diary, uncut."""
     fits: bool
-    """If not, even the soul and the question alone are too long, and no model may be asked."""
+    """False when the soul and the question alone overflow the context, so that no model may be asked."""
     day: Sequence[Experience] = ()
     recalled: Sequence[Logged] = ()
     protected: Sequence[str] = ()
@@ -72,7 +72,7 @@ class Gatherer:
         return self.models.context_tokens(view.soul.front.model)
 
     def is_free(self, view: View) -> bool:
-        """Only where lives can change. A game with rules of its own keeps to its menus."""
+        """Whether the resident is played in free mode. A game with rules of its own always keeps to its menus."""
         return bool(view.me.home) and self.models.freedom(view.soul.front.model) == "free"
 
     def has_fixed_schemas(self, view: View) -> bool:
@@ -169,7 +169,7 @@ class Gatherer:
         return persons + [note for note in own if note in kept], [note for note in own if note not in kept]
 
     def _start_and_end(self, view: View, file: str, lines: list[str], tokens: float) -> list[str]:
-        """Past the budget, the start and the end are kept: people add to one or the other."""
+        """Cuts lines that are over budget down to their start and end, which is where people add to a file."""
         if sum(map(estimate_tokens, lines)) <= tokens:
             return lines
         self.tell(
@@ -180,7 +180,7 @@ class Gatherer:
         return start + _fit(lines[len(start) :][::-1], tokens / 2)[::-1]
 
     def _recall(self, view: View, cue: str, depth: int, shown: set[int]) -> list[Logged]:
-        """What the cue brings back. Before it comes what the other person does, unless that is in the day already."""
+        """The past events to show: the deepest memory of the other person, and then what the cue brings back."""
         if view.conversation:
             shown = shown | {message.id for message in view.conversation.messages}
         tick, people = view.world.tick, [view.other] if view.other else view.company
@@ -196,7 +196,7 @@ class Gatherer:
 
 
 def _fit(lines: Iterable[str], tokens: float) -> list[str]:
-    """As many as fit, in order. The first is shortened sooner than left out."""
+    """The lines that fit in `tokens`, in order. The first is shortened rather than left out."""
     kept: list[str] = []
     for line in lines:
         cost = estimate_tokens(line)

@@ -18,9 +18,9 @@ DAYS_AN_ADDITION_COUNTS = 3
 @dataclass(frozen=True)
 class DiaryEdits:
     added: Sequence[str] = ()
-    """The newest first."""
+    """The sentences that a person added, the newest first."""
     struck: frozenset[int] = frozenset()
-    """The events of the day whose sentences are gone."""
+    """Ids of today's events whose sentences a person has deleted."""
 
 
 def find(archive: Archive, world: WorldState, resident: str, tail: str, day: Sequence[Experience]) -> DiaryEdits:

@@ -10,7 +10,7 @@ MOST_TOKENS = 70
 
 
 def of_the_other(view: View, memory: Notes) -> list[str]:
-    """The newest notes first, then the soul's sentences."""
+    """The sentences that name the other person: the newest notes first, then the soul's."""
     name, story = words_of(view.other_name)[:1], view.soul.prose.partition("\n#")[0]
     lines = (*reversed(lines_of(memory)), *(one for line in story.splitlines() for one in sentences_of(line)))
     kept, room = list[str](), MOST_TOKENS

@@ -27,7 +27,7 @@ class Days:
         self._fresh: dict[str, list[Experience]] = {}
 
     def of(self, view: View, archive: Archive) -> list[Experience]:
-        """All since the resident's last bedtime."""
+        """Everything that the resident has lived since their last bedtime."""
         world, fresh = view.world, self._in_hand(view.tick).get(view.id, ())
         if view.id not in self._stored:
             # A whole day back at the least, and the same all day, or the transcript would lose its start at each tick.
@@ -49,7 +49,7 @@ class Days:
 
 
 def _only_in_the_talk(view: View, kept: set[int]) -> list[Experience]:
-    """Lines of the talk in hand that the day lacks, as those of a large chat or from before bedtime."""
+    """The lines of the present talk that the day lacks, such as those of a large chat or from before bedtime."""
     messages = view.conversation.messages if view.conversation else []
     return [
         Experience(line.id, view.world.tick, Said.type, 1, None, f"{view.world.name(line.author)}: “{line.words}”")
@@ -63,7 +63,7 @@ def cost(day: Iterable[Experience]) -> int:
 
 
 def grown(day: Sequence[Experience], tokens: float) -> list[Experience]:
-    """The day within a budget. Each time that it outgrew it, its oldest part was folded in one step."""
+    """The day, cut to a budget. Each time that it outgrew the budget, its oldest part was shortened in one step."""
     kept: list[Experience] = []
     used = 0
     for experience in day:
@@ -75,7 +75,7 @@ def grown(day: Sequence[Experience], tokens: float) -> list[Experience]:
 
 
 def folded(day: Sequence[Experience], tokens: float, recent_tokens: float) -> list[Experience]:
-    """The latest, up to `recent_tokens`, and then whatever weighed most, up to `tokens` in all."""
+    """Shortens a day to its latest lines, up to `recent_tokens`, and its weightiest, up to `tokens` in all."""
     older, kept, used = list(day), list[Experience](), 0
     while older and used + (more := cost(older[-1:])) <= (recent_tokens if kept else tokens):
         kept.append(older.pop())
@@ -88,7 +88,7 @@ def folded(day: Sequence[Experience], tokens: float, recent_tokens: float) -> li
 
 
 def written_out(day: Sequence[Experience], clock: Clock) -> list[str]:
-    """The time is given wherever it has moved on."""
+    """The day as lines of a prompt, with the time wherever it has moved on."""
     lines, last = [], None
     for experience in day:
         lines.append(

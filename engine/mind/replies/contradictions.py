@@ -34,7 +34,7 @@ _NUMBER = re.compile(r"\d{3,}")
 
 @dataclass(frozen=True)
 class NoteChecker:
-    """What the rules know of one resident's affairs. `prompt` is all that they were told."""
+    """Checks one resident's notes against what the rules know. `prompt` is all that they were told."""
 
     view: View
     prompt: str
@@ -51,7 +51,7 @@ class NoteChecker:
         return {who: state.name.casefold().split()[0] for who, state in others if who != self.view.id}
 
     def sift(self, note: str, about: str | None) -> tuple[str, list[str]]:
-        """The sentences that stand, and each of the rest with what is wrong."""
+        """Returns the sentences of a note that are sound, and each of the others with what is wrong with it."""
         faults = {sentence: self.fault(sentence, about) for sentence in sentences_of(note)}
         sound = " ".join(sentence for sentence, fault in faults.items() if not fault)
         return sound, [f"“{sentence}” ({fault})" for sentence, fault in faults.items() if fault]

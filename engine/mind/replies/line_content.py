@@ -14,7 +14,7 @@ _SUM = re.compile(rf"{_SIGN}{FIGURE}|{FIGURE} ?(?:[₹$£€¥₽]|(?:rupees|coi
 
 
 def sums_in(words: str) -> list[float]:
-    """Only figures that are marked as money."""
+    """The figures in a line that are marked as money."""
     return figures_in(" ".join(_SUM.findall(words)))
 
 
@@ -30,7 +30,7 @@ class LineContent:
 
     @classmethod
     def of(cls, view: View, option: Option) -> "LineContent":
-        """What its label has that the listener has not just said themselves."""
+        """What the option's label holds that the listener has not just said themselves."""
         news = {slot: text for slot, text in option.slots.items() if text in option.label}
         agreed = news.get("coins", "")
         if view.matter.binding:

@@ -17,7 +17,7 @@ MOST_GOALS = 3
 @dataclass(frozen=True)
 class NightAnswer(Answer):
     notes: Mapping[str, str] = field(default_factory=dict)
-    """By the id of the person whom each is about."""
+    """The revised notes, by the id of the person whom each is about."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class NightForm(ReplyForm):
         return 260 + 80 * len(self.people)
 
     def fields(self) -> dict[str, Any]:
-        """Sentences, and not lists: a small model fills a list with scraps."""
+        """The fields are sentences and not lists, because a small model fills a list with scraps."""
         notes = {name: prose(NOTE_CHARACTERS, _sentences if who else or_nothing) for name, who in self.people.items()}
         last = dict.fromkeys(("memory", "goals")[: 1 + self.with_goals], prose(GOAL_CHARACTERS, _sentences))
         return {"diary": prose(DIARY_CHARACTERS), **notes, **last}
@@ -44,7 +44,7 @@ class NightForm(ReplyForm):
 
 
 def fields_for(names: Mapping[str, str], fixed_at: int = 0) -> dict[str, str]:
-    """From names by id. With `fixed_at`, there are always that many fields, and they are numbered and not named."""
+    """Ids by field name. With `fixed_at`, there are always that many fields, numbered instead of named."""
     if fixed_at:
         return {f"note_{number}": who for number, who in enumerate([*names, *[""] * fixed_at][:fixed_at], 1)}
     fields: dict[str, str] = {}

@@ -46,7 +46,7 @@ def _first_own_turn(text: str, voices: Voices) -> str:
 
 
 def _is_the_speakers(label: re.Match[str], voices: Voices) -> bool | None:
-    """None if it is no label at all."""
+    """Whether a label such as "Rohan:" is the speaker's own. None if it is no label at all."""
     name = label["name"]
     if name.casefold() == voices.speaker.casefold():
         return True
@@ -65,7 +65,7 @@ def _is_called(full_name: str, name: str) -> bool:
 
 
 def _without_direction(span: re.Match[str]) -> str:
-    """Stars also mark emphasis, and brackets an aside within a sentence. Those words stay."""
+    """Removes a stage direction. Stars also mark emphasis, and brackets an aside, and those words stay."""
     stars, inside = span[1], span[2] or span[3] or span[4]
     before, after = span.string[: span.start()].rstrip(), span.string[span.end() :].lstrip()
     after_a_pause = not before or before.endswith((*_PAUSES, ":", "*", ")", "]"))

@@ -40,7 +40,7 @@ def tidied(value: object, field: str, limit: int) -> str:
 
 
 def echoes(sentence: str, earlier: str, label: str) -> bool:
-    """All of its runs of three words were said before, or most if it is long. Naming the move's matter is no echo."""
+    """Whether a sentence mostly repeats `earlier` text, by runs of three words. The label's own words do not count."""
     matter, theirs = set(re.findall(r"\w+", label.casefold())), _word_runs(earlier)
     own = {run for run in _word_runs(sentence) if not matter.issuperset(run)}
     return bool(own) and len(own & theirs) >= len(own) * (ECHO_SHARE if len(own) >= RUNS_IN_A_LONG_SENTENCE else 1)

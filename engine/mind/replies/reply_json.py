@@ -32,7 +32,7 @@ def fields_of(reply: Reply) -> dict[str, Any]:
 
 
 def words_so_far(partial_reply: str) -> str:
-    """For a preview of a reply that is still coming."""
+    """The spoken words in a reply that is still streaming in, for a preview."""
     try:
         fields = from_json(partial_reply, allow_partial="trailing-strings")
         return one_line(next((str(value) for name, value in fields.items() if plain_name(name) == "words"), ""))
@@ -41,12 +41,12 @@ def words_so_far(partial_reply: str) -> str:
 
 
 def line_field(speaker: str, listener: str) -> str:
-    """A name for "words". Having just written who speaks to whom, a small model seldom takes the other's part."""
+    """A line's field name. Having just written who speaks to whom, a small model seldom takes the other's part."""
     return f"{in_a_field_name(speaker)[:24] or 'I'}{_TELLS}{in_a_field_name(listener)[:24] or 'them'}"
 
 
 def in_a_field_name(name: str) -> str:
-    """Some providers take only plain letters and digits there."""
+    """The name in plain letters and digits, which is all that some providers allow in a field's name."""
     return re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")
 
 
@@ -55,7 +55,7 @@ def plain_name(field: str) -> str:
 
 
 def object_in(text: str, *, cut_off: bool) -> dict[str, Any] | None:
-    """The fullest that follows any thinking. One within the thinking is a draft, unless the model stopped there."""
+    """The fullest JSON object after any thinking. One inside the thinking counts only if the model stopped there."""
     after_thinking = _START_OF_THINKING.split(_END_OF_THINKING.split(text)[-1])[0]
     found = list(_objects(after_thinking)) or ([] if cut_off else list(_objects(text)))
     return max(reversed(found), key=len, default=None)

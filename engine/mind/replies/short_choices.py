@@ -23,7 +23,7 @@ class Abridgement:
         self.schema = {**schema, "properties": fields | shorter} if shorter else schema
 
     def restore(self, fields: dict[str, Any]) -> dict[str, Any]:
-        """A server that ignores the schema may give the whole label, which is left as it is."""
+        """Puts whole labels back in a reply. One that is already whole is left as it is."""
         restored = dict(fields)
         for name, whole in self._whole.items():
             folded = {opening.casefold(): label for opening, label in whole.items()}
@@ -33,7 +33,7 @@ class Abridgement:
 
 
 def _by_opening(labels: list[str], prompt: str) -> dict[str, str]:
-    """Each long label under the fewest first words that no other begins with."""
+    """Maps the fewest first words that tell each long label from the others to that label."""
     openings = {label: _openings(label) for label in labels}
     sharing = Counter(opening.casefold() for own in openings.values() for opening in own)
     found = {}

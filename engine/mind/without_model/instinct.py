@@ -18,7 +18,7 @@ ALIKE_ON_A_MENU = 2
 
 
 def shortlist(view: View, options: list[Option], size: int = 0, whim: float = WHIM) -> list[Option]:
-    """The best few with their scores, shuffled so that their order tells a model nothing."""
+    """The best few options with their scores, shuffled so that their order tells a model nothing."""
     luck = view.chance("whim", view.other, view.depth)
     size = size or view.config.mind.menu_size
     # A schema's choices cannot hold a double quote, and the prompt must list them as the schema has them.
@@ -54,7 +54,7 @@ def choose(view: View, menu: list[Option], lately: str) -> Answer:
 
 
 def words_for(view: View, option: Option, lately: str) -> str:
-    """What goes with an option, composed from its particulars and unlike what the resident has said of late."""
+    """Instinct's words for an option. They avoid what the resident has said of late."""
     slots = {"other": view.other_name, **option.slots} if view.other else {**option.slots}
     for slot in slots.keys() & {"claim", "fact"}:
         slots[slot] = as_told_by(view.world.name(view.id), slots[slot])

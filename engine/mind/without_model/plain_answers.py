@@ -57,13 +57,13 @@ class Plain:
     answered: bool = True
     yes: bool | None = None
     level: float | None = None
-    """From 0 to 1, for a scale."""
+    """The answer as a level from 0 to 1, for a question with a scale."""
     ranked: Sequence[str] = field(default_factory=list)
     """Residents, the best answer first."""
 
 
 def named_in(text: str, world: WorldState) -> list[str]:
-    """In the order in which they are named, by their first name or their folder's."""
+    """Ids of the residents whom a text names, by first name or folder, in the order in which it names them."""
     words = words_of(text)
     names = {
         word: who for who, state in world.residents.items() for word in (*words_of(state.name)[:1], who.casefold())
@@ -79,7 +79,7 @@ def answer(asked: Asked) -> Plain:
 
 
 def fitted(plain: Plain, labels: Sequence[str], world: WorldState, *, is_scale: bool) -> tuple[str, int | None, bool]:
-    """The words, a position among the `labels`, and whether that is an answer. It never guesses."""
+    """Fits an answer to a survey's `labels`: the words, the position chosen, and whether there is an answer at all."""
     if not (labels and plain.answered):
         return plain.words, None, plain.answered
     if is_scale and plain.level is not None:
@@ -98,7 +98,7 @@ def _say(what: str, **values: Any) -> str:
 
 
 def _feeling(asked: Asked, other: str) -> float:
-    """From -1 to 1: more is more of what the question asks about."""
+    """How much of what the question asks about the resident feels for `other`, from -1 to 1."""
     tie, text = asked.view.me.tie(other), asked.text
     score = tie.trust if re.search(r"trust|rely|count on|depend on", text) else tie.warmth
     against = re.search(r"distrust|mistrust|dislike|hate|angry|enem|grudge|annoy|worst", text)
@@ -176,7 +176,7 @@ def _today(asked: Asked) -> Plain | None:
 
 
 def _from_memory(asked: Asked) -> Plain:
-    """Whatever holds at least half of the question's words, and not its names alone."""
+    """Answers with the note, rumour or event that holds at least half of the question's words, besides its names."""
     view, context = asked.view, asked.context
     terms = [term for term in terms_of(asked.question) if term not in _ASKING_WORDS]
     beliefs = [belief for belief in view.me.beliefs.values() if belief.source]

@@ -16,7 +16,7 @@ MARKED = 0.2
 
 
 def stance(view: View, other: str, notes: Sequence[str] = ()) -> str:
-    """The tie to somebody who has left is dropped in time. Earlier `notes` on them then say how it stood."""
+    """How the resident stands to `other`, in a sentence. Once a leaver's tie is dropped, earlier `notes` tell."""
     tie, lines = view.me.tie(other), stances(view.world.name(other))
     if other in view.me.ties:
         was_fond = not tie.grudge and min(tie.trust, tie.warmth) > -MARKED and max(tie.trust, tie.warmth) >= MARKED
@@ -39,7 +39,7 @@ def stance(view: View, other: str, notes: Sequence[str] = ()) -> str:
 
 
 def up_to_date(view: View, other: str, notes: Sequence[str]) -> list[str]:
-    """Notes on someone, in which any stance is the present one."""
+    """The notes on somebody, with any old statement of the tie replaced by the present one."""
     old = stances(view.world.name(other))
     return [stance(view, other, notes) if note in old else note for note in notes]
 

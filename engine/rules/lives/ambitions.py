@@ -22,7 +22,7 @@ MOODS = {"achieved": 15, "failed": -15, "abandoned": -3}
 
 @dataclass(frozen=True)
 class AmbitionDraft:
-    """An ambition that has not begun. What it leaves empty, its kind supplies."""
+    """An ambition that has not begun. Its kind supplies whatever is left empty."""
 
     kind: str
     cast: Cast
@@ -101,7 +101,7 @@ def endings_of(table: Endings) -> dict[str, list[str]]:
 
 
 def obstacle(view: View, name: str, cast: Cast, endings: dict[str, list[str]] | None = None) -> str | None:
-    """Why a resident cannot take it up."""
+    """Why a resident cannot take up this ambition, if they cannot."""
     kind, mine = repertoire_of(view.town).kinds.get(name), view.world.ambitions_of(view.id)
     if kind is None or not set(kind.table.needs) <= cast.keys():
         return "it was too vague to aim at"
@@ -127,7 +127,7 @@ def is_forbidden_love(view: View, kind: AmbitionKind, cast: Cast) -> bool:
 
 
 def drop_forbidden(tick: Tick) -> None:
-    """A stored town, or an edit to an age, may leave somebody with a romantic ambition that they cannot have."""
+    """Ends any romantic ambition that the ages forbid. A stored town or an edited age can leave one."""
     for kind in repertoire_of(tick.town).kinds.values():
         for ambition in list(tick.world.ambitions_like(kind.name)) if kind.table.romantic else ():
             if is_forbidden_love(View(tick, ambition.owner), kind, ambition.cast):
@@ -164,7 +164,7 @@ def begin(view: View, draft: AmbitionDraft, cause: Event | int | None) -> None:
 
 
 def review(tick: Tick) -> None:
-    """Every hour, and at once for anyone to whom something of weight has just happened."""
+    """Advances and ends ambitions: every hour, and at once for anyone to whom something has just happened."""
     world, hourly = tick.world, tick.world.now.minute % 60 < tick.world.clock.tick_minutes
     stirred = {
         who: event.id
@@ -215,7 +215,7 @@ def _verdict(scope: Scope, kind: AmbitionKind) -> Ending | None:
 
 
 def end(tick: Tick, ambition: Ambition, outcome: Ending, cause: Event | int | None) -> None:
-    """Its consequences follow, and if it is achieved its rivals have lost."""
+    """Ends an ambition and applies its consequences. If it is achieved, its rivals fail."""
     terms = ambition.model_dump(include={"kind", "want", "question", "stake", "cast"})
     ended = AmbitionEnded(actor=ambition.owner, ambition=ambition.id, outcome=outcome, **terms)
     tick.record(ended, cause, ambition.last_event, ambition.id)
@@ -232,7 +232,7 @@ def end(tick: Tick, ambition: Ambition, outcome: Ending, cause: Event | int | No
 
 
 def rivals(world: WorldState, owner: str, kind: AmbitionKind, cast: Cast) -> list[Ambition]:
-    """Those of other people that want the same one thing."""
+    """Other people's ambitions for the same thing, which only one can have."""
     role = kind.table.rivals_over or ""
     same = world.ambitions_like(kind.name) if role in cast else []
     return [it for it in same if it.owner != owner and it.cast.get(role) == cast[role]]

@@ -77,7 +77,7 @@ class Vote(Tool, frozen=True):
 
 
 def _lean(view: View, ballot: Ballot) -> float:
-    """Above zero for the motion."""
+    """How far a voter leans. Above zero is for the motion."""
     scope = Scope(view, ballot.cast)
 
     def regard(role: str) -> float:

@@ -125,7 +125,7 @@ class ChangedHands(LifeChanged):
     change: Literal["took_over", "partner", "sold"]
 
     was: str
-    """Its name until now."""
+    """The place's name before the change."""
     owners: list[str]
     sign: str
     wage: Sum
@@ -203,7 +203,7 @@ def tie_together(world: WorldState, one: str, other: str, kind: BondKind) -> Non
 
 
 def announce(tick: Tick, change: Change, *causes: Event | int | None) -> Change:
-    """Such news reaches all of a small town, and in a large one those who know the person."""
+    """Records a life change. All of a small town hears of it, and in a large one those who know the person."""
     residents = tick.world.residents
     told = residents if len(residents) <= MOST_ONLOOKERS else residents[change.actor].ties
     tick.record(change, *causes, witnesses=[who for who in (*told, *change.parties()) if who in residents])

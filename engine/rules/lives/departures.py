@@ -18,7 +18,7 @@ NEWCOMERS_ARRIVE_AT = 9 * 60
 
 
 def see_off(tick: Tick) -> None:
-    """Before the census: those who chose to go, and those whose folder has been taken away."""
+    """Removes those who chose to leave, and those whose folder is gone. It must run before the census."""
     world = tick.world
     for resident in sorted(world.residents.keys() - tick.town.souls.keys()):
         _let_go(tick, resident, announce(tick, LeftTown(actor=resident), None))

@@ -23,11 +23,11 @@ class LetItBe(Tool, frozen=True):
         return None
 
     def apply(self, turn: Turn) -> None:
-        """Nothing comes of it."""
+        """To let it be changes nothing."""
 
 
 def notice(tick: Tick) -> None:
-    """At the end of a tick. Each is thought about in the next."""
+    """Gives a dilemma to each resident for whom this tick changed something. They think about it in the next."""
     for resident, dilemma in _changes(tick):
         if resident in tick.world.residents:
             tick.world.residents[resident].dilemma = dilemma
@@ -64,7 +64,7 @@ def _planned(tick: Tick, resident: str) -> Iterator[bool]:
 
 
 def courses(view: View) -> list[Option]:
-    """What they could do about it. Empty if nothing is worth a thought."""
+    """What the resident could do about their dilemma. Empty if nothing is worth a thought."""
     dilemma = view.me.dilemma
     if dilemma is None:
         return []

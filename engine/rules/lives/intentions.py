@@ -48,7 +48,7 @@ class Planned(Act):
 
 
 class Intend(moves.OnAMove, frozen=True):
-    """Means to make a move today."""
+    """Adds a move to the resident's plan for today."""
 
     def obstacle(self, view: View) -> str | None:
         return None if self.prospect(view) else "the moment had passed"
@@ -79,7 +79,7 @@ def conceivable(view: View) -> list[Option]:
 
 
 def _as_intention(way: moves.Prospect) -> Option:
-    """Instinct's words for it are a thought. Those of a move made alone are its own lines."""
+    """The option of planning a move. Instinct's words for it are a thought, or the move's own if it is made alone."""
     action, view, aim = Intend(**way.fields), way.scope.view, way.scope.aim
     if way.move.alone:
         return way.option(action)
@@ -92,7 +92,7 @@ def _as_intention(way: moves.Prospect) -> Option:
 
 
 def plan(turn: Turn, chosen: Sequence[tuple[Intend, str]], *, afresh: bool) -> None:
-    """Each is an intention and the reason for it."""
+    """Records a plan of the `chosen` intentions, each with its reason. `afresh` replaces the day's plan."""
     intentions, luck = list[Intention](), turn.chance("when")
     for (intend, reason), hours in zip(chosen, HOURS_INTO_THE_DAY, strict=False):
         if way := intend.prospect(View(turn.tick, turn.id, facing=str(intend.cast.get("other", "")))):
@@ -111,7 +111,7 @@ def due(view: View) -> Iterator[Intention]:
 
 
 def purpose_of(view: View) -> Intention | None:
-    """What they opened this talk for, until they have done it."""
+    """The intention that the resident opened this talk for, until they have made its move."""
     opened = view.conversation is not None and view.conversation.members[0] == view.id
     undone = (it for it in view.me.intentions if it.other == view.other and it.result == SECOND_THOUGHTS)
     return next(undone, None) if opened else None
@@ -136,7 +136,7 @@ def pursue(tick: Tick) -> None:
 
 
 def _stakes(tick: Tick, intention: Intention) -> int:
-    """What serves an ambition goes first, and before that what serves one with a rival."""
+    """How urgent an intention is: 1 if it serves an ambition, and 2 if that ambition has a rival."""
     aim = tick.world.ambitions.get(intention.ambition or 0)
     kind = aim and repertoire_of(tick.town).kinds.get(aim.kind)
     return 1 + bool(ambitions.rivals(tick.world, aim.owner, kind, aim.cast)) if aim and kind else 0

@@ -35,7 +35,7 @@ class InterventionFailed(Event):
 
 
 def check(town: Blueprint, intervention: Intervention, where: str) -> None:
-    """Raises a TownError that begins with `where` unless it is sound."""
+    """Raises a TownError that begins with `where` if the intervention has an error in it."""
     try:
         proofread(town, intervention.do, where, ["fact"] if intervention.fact else [])
     except TownError as error:
@@ -47,7 +47,7 @@ def check(town: Blueprint, intervention: Intervention, where: str) -> None:
 
 
 def slips(town: Blueprint) -> Iterator[str]:
-    """They stop no town, since one that is long past may name somebody who has since been removed."""
+    """A message for each faulty intervention. The town still runs, as an old one may name somebody who has gone."""
     for intervention in town.calendar.interventions:
         try:
             check(town, intervention, f"world/events.json, the intervention at {intervention.at}")
@@ -56,7 +56,7 @@ def slips(town: Blueprint) -> Iterator[str]:
 
 
 def carry_out(tick: Tick) -> list[str]:
-    """Those that are due in this tick. Returns a sentence for each effect that could not happen."""
+    """Applies the interventions that are due. Returns a sentence for each effect that could not happen."""
     failures = []
     for intervention in tick.town.calendar.interventions:
         for effect in intervention.do if intervention.tick_on(tick.world.clock) == tick.world.tick else ():
@@ -68,7 +68,7 @@ def carry_out(tick: Tick) -> list[str]:
 
 
 def _obstacles_to(tick: Tick, effect: str, words: str | None, cause: Event) -> list[str]:
-    """Applies it, if there are none."""
+    """Applies one effect, or else returns why it cannot happen."""
     # The newest, so that one effect can make a fact and the next spread it.
     facts = [fact.id for fact in tick.world.facts.values() if words and words.casefold() in fact.text.casefold()]
     cast: Cast = {"fact": max(facts)} if facts else {}

@@ -13,11 +13,11 @@ _KIN = {
     "parent": {"he": "Son", "she": "Daughter", "they": "Child"},
     "sibling": {"he": "Brother", "she": "Sister", "they": "Sibling"},
 }
-"""What a resident is to one who is that to them."""
+"""What a resident is called towards each kind of relative: somebody with a child is a father or a mother."""
 
 
 def circumstances(world: WorldState, town: Blueprint, resident: str) -> list[str]:
-    """Such as "Works at the mill for 8 coins an hour". Empty in a kind of town where they never change."""
+    """The resident's home, work and bonds as phrases, such as "Works at the mill". Empty where lives never change."""
     me, say = world.residents[resident], Wording(world, town).format_field
     if not me.home:
         return []
@@ -64,7 +64,7 @@ def _without_work(town: Blueprint, resident: str) -> list[str]:
 
 
 def progress(world: WorldState, ambition: Ambition) -> str:
-    """Its stake, its deadline and the next step. It does not change as time passes, so a prompt stays cached."""
+    """An ambition's stake, deadline and next step. It does not change as time passes, so a prompt stays cached."""
     due = world.clock.at(ambition.deadline)
     ahead = [step for position, step in enumerate(ambition.steps) if position not in ambition.done]
     steps = f" {len(ambition.done)} of {len(ambition.steps)} steps" + (f"; next, {ahead[0]}." if ahead else ".")

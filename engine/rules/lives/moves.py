@@ -43,9 +43,9 @@ class MoveMade(Act):
     told: str = Field(exclude=True)
     roles: Cast = Field(exclude=True)
     marks: list[str] = Field(exclude=True)
-    """What it counts as, for the ambition that it serves."""
+    """The marks that it adds to the ambition that it serves."""
     result: str = Field(default="", exclude=True)
-    """The same in its actor's voice, for their plan."""
+    """Its sentence in the actor's own voice, which goes into their plan as the result."""
 
     def template(self) -> str:
         return self.told
@@ -57,7 +57,7 @@ class MoveMade(Act):
         return [] if self.to else [self.actor]
 
     def importance(self) -> int:
-        """A spoken one is remembered by its lines."""
+        """A spoken move has no weight of its own, because its lines are remembered."""
         return 0 if self.to else round(self.drama)
 
     def keys(self) -> list[str]:
@@ -80,7 +80,7 @@ class Prospect:
 
     @property
     def fields(self) -> dict[str, Any]:
-        """What a tool needs to name it."""
+        """The fields by which a tool names this way of making the move."""
         return {"move": self.move.name, "cast": self.scope.cast, "ambition": self.scope.aim and self.scope.aim.id}
 
     def option(self, action: Tool, bonus: float = 0) -> Option:
@@ -144,7 +144,7 @@ def _all_hold(conditions: Sequence[Run], scope: Scope) -> bool:
 
 
 def still_possible(view: View, name: str, cast: Cast, ambition: int | None) -> Prospect | None:
-    """The same move, with its sums and times as they would be now."""
+    """Finds a planned move again, with its sums and times as they would be now. None if it is no longer open."""
     move, other = repertoire_of(view.town).moves.get(name), str(cast.get("other", ""))
     if move is None or (other and other not in view.world.residents):
         return None
@@ -181,7 +181,7 @@ def _named_sum(scope: Scope, coins: float) -> float:
 
 
 def is_open_to(step: MovePart, scope: Scope) -> bool:
-    """Its conditions hold, the speaker knows what it tells, and its effects could all happen."""
+    """Whether a move's or an answer's conditions hold, the speaker knows its fact, and its effects can happen."""
     if not _all_hold(step.when, scope):
         return False
     if step.tells_fact and scope.cast["fact"] not in scope.view.me.beliefs:
@@ -191,12 +191,12 @@ def is_open_to(step: MovePart, scope: Scope) -> bool:
 
 
 def effects_of(step: MovePart, scope: Scope) -> list[Effect]:
-    """One that names what is not there, such as the partner of somebody single, is left out."""
+    """The effects of a move or an answer. One that names what is not there, such as a missing partner, is left out."""
     return [effect for make in step.effects if (effect := make(scope))]
 
 
 def begin(move: Move, scope: Scope) -> None:
-    """Notes that it has been tried."""
+    """Notes that a move has been tried, so that it rests before it is tried again."""
     view, other = scope.view, str(scope.cast.get("other", ""))
     rest = round(move.table.rest_days * view.world.clock.ticks_a_day)
     view.me.on_hold[f"{move.name}/{other}"] = view.world.tick + max(rest, view.world.clock.ticks(60))

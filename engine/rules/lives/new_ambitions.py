@@ -30,7 +30,7 @@ _FIND_OUT = re.compile(r"^(?:i want to |i must )?(?:find out|discover|learn|unco
 
 
 class TakeUp(Tool, frozen=True):
-    """With no `wish`, they want nothing more for now. `goal` is the plain goal that it binds."""
+    """Takes up the ambition in `wish`, or none if that is empty. `goal` is the line of Goals that it stands for."""
 
     wish: dict[str, Any] | None = None
     goal: str = ""
@@ -53,7 +53,7 @@ def _mark(text: str) -> str:
 
 
 def adopt_declared(tick: Tick, resident: str) -> None:
-    """Each ambition in a soul begins once, also one that is added later."""
+    """Begins each ambition in a soul's front matter once, including one that is added later."""
     soul, seen = tick.town.souls[resident], tick.world.residents[resident].goals_seen
     for aim in soul.front.ambitions:
         if (mark := _mark(f"{aim.kind}/{aim.other}/{aim.place}/{aim.want}")) not in seen:
@@ -66,7 +66,7 @@ def adopt_declared(tick: Tick, resident: str) -> None:
 
 
 def _declared(view: View, aim: StatedAmbition, goal: str) -> AmbitionDraft | None:
-    """None if it names somebody or something that is not there."""
+    """The draft of a stated ambition, or None if it names somebody or something that is not there."""
     town, world = view.town, view.world
     place, keeper = town.map.find(aim.place or ""), town.find(aim.secret_of)
     secrets = (fact.id for fact in world.facts_about(keeper or "") if fact.fades is None)

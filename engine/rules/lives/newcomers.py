@@ -54,7 +54,7 @@ def rooms_due(world: WorldState) -> list[EmptyRoom]:
 
 
 def imagine(tick: Tick, room: EmptyRoom, life: str = "") -> Stranger:
-    """From the town's [extras], or else from the stock that ships. `life` is a model's prose, in place of habits."""
+    """Makes up a newcomer from the town's [extras] or the shipped stock. `life` is a model's prose for them."""
     town, luck = tick.town, tick.chance("newcomer", room.cause)
     stock, extras = repertoire_of(town).strangers, town.config.extras
 
@@ -108,7 +108,7 @@ def _folder(name: str) -> str:
 
 
 def expect(tick: Tick, room: EmptyRoom, stranger: Stranger) -> None:
-    """They move in once their soul.md has been written, as the next tick begins."""
+    """Books a room for a newcomer, who moves in at the next tick, once their soul.md has been written."""
     taken = tick.record(RoomTaken(place=room.home, name=stranger.name), room.cause)
     tick.world.empty_rooms.remove(room)
     tick.world.expected[stranger.id] = Newcomer(
@@ -117,7 +117,7 @@ def expect(tick: Tick, room: EmptyRoom, stranger: Stranger) -> None:
 
 
 def welcome(tick: Tick) -> None:
-    """After the census: whoever has just moved in, be they the engine's newcomer or a person's."""
+    """Announces whoever has just moved in, and gives a newcomer their first tie. It must run after the census."""
     world = tick.world
     for moved in [event for event in tick.events if isinstance(event, MovedIn)]:
         resident, expected = moved.actor, world.expected.pop(moved.actor, None)

@@ -34,7 +34,7 @@ class MovePart:
     appeal: Run
     effects: tuple[Run, ...]
     tells_fact: bool
-    """Its words hold the move's fact, so the speaker must know it and the hearers learn it."""
+    """Whether its words hold the move's fact. Then the speaker must know it, and the hearers learn it."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,9 @@ class Move:
     answers: dict[str, MovePart]
     at_will: AtWill | None
     is_romantic: bool
-    """Its table says so, or one of its effects is romantic."""
+    """Whether its table or any of its effects makes it romantic."""
     is_an_outing: bool
-    """One of its effects puts the two alone together."""
+    """Whether any of its effects puts the two people alone together."""
 
     @cached_property
     def alone(self) -> bool:
@@ -102,7 +102,7 @@ class Repertoire:
         return self._openers[settings, answered]
 
     def loose(self, source: str, *, effect: bool = False) -> Run:
-        """A formula from outside any table. It was checked when it was given, and is void if its names have gone."""
+        """Reads a formula that is in no table. It gives None if somebody or something that it names has gone."""
         if (source, effect) not in self._read:
             reader = Reader(ROLES, self.names)
             try:
@@ -176,7 +176,7 @@ class Proofreader:
                     raise FormulaError(f"it is not {what}. {suggestion(word, known)}")
 
     def fill(self, roles: Mapping[str, str]) -> Roles:
-        """Each role may draw on those above it."""
+        """Reads the formula for each role, which may use the roles above it."""
         found = []
         self.among(list(roles), [role for role in ROLES if role not in self.roles], "a role that can be filled here")
         for role, source in roles.items():
@@ -195,7 +195,7 @@ _read: WeakKeyDictionary[Blueprint, Repertoire] = WeakKeyDictionary()
 
 
 def repertoire_of(town: Blueprint) -> Repertoire:
-    """Raises one error that lists every fault."""
+    """The town's moves and kinds of ambition. Raises one TownError that lists every error in them."""
     if (known := _read.get(town)) is None:
         known = _read[town] = _assemble(town)
     return known
@@ -316,7 +316,7 @@ def _kind(name: str, table: tables.AmbitionTable, reading: Proofreader) -> Ambit
 
 
 def _proofread_the_town(town: Blueprint, whole: Repertoire, faults: list[str]) -> None:
-    """The formulas in souls, incidents and meetings."""
+    """Checks the formulas in souls, incidents and meetings."""
 
     def reading(file: str, title: str, roles: Collection[str]) -> Proofreader:
         return Proofreader(file, town.texts.get(file, ""), title, whole.names, faults, roles)

@@ -68,7 +68,7 @@ def _settings_that_fit(view: View) -> set[str]:
 
 
 def _ways_to_open(view: View, answered: str) -> Iterator[tuple[moves.Prospect, float]]:
-    """Each with what this talk adds to its appeal. `answered` is the "move.answer" that the other has just given."""
+    """Each move that is open, with what this talk adds to its appeal. `answered` is the last "move.answer"."""
     matter = view.matter
     if matter.kind == "open" and moves.OFFER in matter.cast:
         yield from ((it, CAME_FOR_IT) for it in [moves.still_possible(view, matter.move, matter.cast, None)] if it)
@@ -111,7 +111,7 @@ class MakeMove(moves.OnAMove, _WithEffects, frozen=True):
 
     @classmethod
     def best_offer(cls, view: View) -> Option | None:
-        """Only that one is put into words."""
+        """The most appealing move. Only that one is put into words, which saves time."""
         ways = _ways_to_open(view, view.matter.move)
         way, bonus = max(ways, key=lambda entry: entry[0].appeal + entry[1], default=(None, 0))
         return way.option(cls(**way.fields), bonus) if way else None
@@ -211,7 +211,7 @@ class AnswerMove(_WithEffects, frozen=True):
 
     @classmethod
     def possible(cls, view: View) -> Iterator[Option]:
-        """An answer that repays a sum which its label does not name could contradict the sum in a model's words."""
+        """Leaves out an answer that repays a sum which its label does not name. A model's words could contradict it."""
         for option in cls.options(view):
             repaid = moves.effects_of(*cls(answer=option.action.family)._way(view)[1:])
             unnamed = any(isinstance(it, Repay) and view.town.money(it.coins) not in option.label for it in repaid)

@@ -32,7 +32,7 @@ def lift_holds(tick: Tick) -> None:
 
 
 def let_ties_fade(tick: Tick) -> None:
-    """At midnight, once a week."""
+    """Once a week, lets hurts and untended feelings fade."""
     world = tick.world
     if world.now.day % DAYS_BETWEEN_FADINGS:
         return

@@ -63,7 +63,7 @@ def owed(world: WorldState, by: str, to: str) -> float:
 
 
 def repay(tick: Tick, by: str, to: str, coins: float, cause: Event | int | None) -> None:
-    """Loans are met first, since they can still be kept."""
+    """Pays coins towards a debt. Loans that are not yet due come first, since they can still be kept."""
     world, tie = tick.world, tick.world.residents[by].own_tie(to)
     paid = tick.record(payment(by, to, coins, tie.overdue_for or "a debt"), cause)
     for loan in loans(world, by, to):
@@ -86,7 +86,7 @@ def forgive(tick: Tick, by: str, to: str, cause: Event | int | None) -> None:
 
 
 def extend(tick: Tick, by: str, to: str, due: int, cause: Event | int | None) -> None:
-    """What was overdue becomes a promise again."""
+    """Gives a debtor until `due`. What was overdue becomes a promise again."""
     for loan in loans(tick.world, by, to):
         if loan.due < due:
             tick.record(PromiseExtended(actor=by, to=to, promise=loan.id, coins=loan.coins, due=due), cause, loan.id)

@@ -22,7 +22,7 @@ CHAT_CHANCE = 0.025
 ACQUAINTED = 0.3
 """Small talk alone makes nobody warmer than this."""
 ALWAYS_ROOM_FOR = 12
-"""Conversations at once."""
+"""The conversations that any town may have going at once."""
 RESIDENTS_TO_AN_OPENING_SCENE = 10
 
 
@@ -113,7 +113,7 @@ def _room_for_more(tick: Tick) -> bool:
 
 
 def floor_is_free(tick: Tick) -> bool:
-    """In a large town, more conversations than this would only wait until their moment had passed."""
+    """Whether another conversation may start. In a large town, more would wait until their moment had passed."""
     world = tick.world
     if world.tick == 1 and world.ambitions:
         # Everybody has just had to plan, and nothing is on screen until this tick has been thought out.

@@ -156,7 +156,7 @@ def arise(
 
 
 def know(tick: Tick, resident: str, fact: Fact, cause: Event | int | None = None, *, discovered: bool = False) -> None:
-    """First-hand knowledge."""
+    """Gives a resident first-hand knowledge of a fact."""
     learned = Learned(
         actor=resident,
         fact=fact.id,

@@ -25,7 +25,7 @@ class PromiseEvent(Between):
 
 
 class Promised(PromiseEvent):
-    """The promise's id is this event's."""
+    """A loan or a meeting is promised. The promise takes this event's id."""
 
     loan = "{actor:who} promised to repay {to:whom} {coins:money} by {due:when}"
     plan = "{actor:who} agreed to meet {to:whom} at {venue:place}, {due:when}"
@@ -57,7 +57,7 @@ class PromiseKept(PromiseEnded):
 
 
 class PromiseBroken(PromiseEnded):
-    """The actor is the one who broke it."""
+    """A promise was broken by the actor."""
 
     loan = "{actor:who} did not repay {to:whom} {coins:money} in time"
     plan = "{actor:who} left {to:whom} waiting at {venue:place}"

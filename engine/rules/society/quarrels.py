@@ -38,7 +38,7 @@ class Quarrelled(Between):
 
 
 class Reconciled(Between):
-    """The actor is the one who forgave."""
+    """A quarrel has ended, and the actor is the one who forgave."""
 
     sentence = "{actor:who} made up with {to:whom}"
     weight = 7
@@ -53,7 +53,7 @@ class Reconciled(Between):
 
 
 def quarrel(tick: Tick, one: str, other: str, over: str, cause: Event | int | None) -> None:
-    """Raised voices carry across a place, if both are there."""
+    """Starts a quarrel. If both are at one place, everybody there hears it."""
     together = {one, other} <= set(tick.present(tick.world.residents[one].place))
     row = tick.record(Quarrelled(actor=one, to=other, over=over), cause, witnesses=None if together else [one, other])
     for resident, toward in ((one, other), (other, one)):

@@ -76,7 +76,7 @@ class LieExposed(Act):
 
 
 def retold(view: View, fact: int) -> str:
-    """This resident's version for this listener. The nosy round sums up and add a flourish, but only to hearsay."""
+    """A fact as this resident would tell it. The nosy round sums up or add a flourish, but only to hearsay."""
     belief = view.me.beliefs[fact]
     if not belief.hops or view.world.name(view.id) in belief.claim or view.world.facts[fact].ending:
         return belief.claim
@@ -130,7 +130,7 @@ def spread(tick: Tick, teller: str, told: Event, fact: Fact, claim: str) -> None
 
 
 def publish(tick: Tick, fact: Fact, cause: Event | int | None) -> None:
-    """Everybody learns it. If it was a secret, those who were kept in the dark think less of its owner."""
+    """Makes a fact known to everybody. If it was a secret, those who were kept in the dark trust its owner less."""
     residents, owner = tick.world.residents, fact.about
     strangers = [who for who in tick.everyone() if fact.id not in residents[who].beliefs]
     if fact.kind != "secret" or owner is None or owner not in residents:
@@ -150,7 +150,7 @@ def publish(tick: Tick, fact: Fact, cause: Event | int | None) -> None:
 
 
 def let_secrets_out(tick: Tick) -> None:
-    """A lasting secret that most people know has its consequence, and stops being news."""
+    """Makes public each lasting secret that most people already know."""
     world = tick.world
     enough = max(FEWEST_FOR_A_SCANDAL, COMMON_KNOWLEDGE * (len(world.residents) - 1))
     receipts: dict[int, list[int]] = {}

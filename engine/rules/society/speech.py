@@ -41,7 +41,7 @@ class Speech(Tool, frozen=True):
     """If it `opens`, it is also reason enough to stop someone for a word."""
     in_chats: ClassVar[bool] = True
     lines_needed: ClassVar[int] = 1
-    """The room that it takes to see it through, this line included."""
+    """How many lines must be left in the talk to see it through, this one included."""
     weight: ClassVar[int] = 1
     is_only_talk: ClassVar[bool] = False
     """A model in free mode does the same by just talking, so it is not on that menu."""
@@ -150,7 +150,7 @@ def step_aside(turn: Turn) -> None:
 
 
 def _pass_the_floor(turn: Turn, said: Said, matter: Matter) -> None:
-    """The one addressed answers. On light matters someone listening may come in first."""
+    """Queues the listener's answer. On a light matter, somebody who overheard may come in first."""
     conversation = turn.world.conversations[said.conversation]
     waiting = {task.resident for task in tasks.of_conversation(turn.tick, conversation.id)}
     others = [

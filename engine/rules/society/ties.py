@@ -109,7 +109,7 @@ def offend(tick: Tick, resident: str, toward: str, over: str, cause: Event | int
 
 
 def oblige(tick: Tick, resident: str, toward: str, over: str, cause: Event | int | None, warmth: float) -> None:
-    """A good turn that is remembered by name."""
+    """Makes a resident grateful to another for a good turn, which they remember by name."""
     felt = tick.record(Obliged(actor=resident, toward=toward, over=over), cause)
     shift(tick, resident, toward, over, felt, trust=warmth * 0.7, warmth=warmth)
 

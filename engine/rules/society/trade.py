@@ -16,7 +16,7 @@ from engine.state.world import Matter, WorldState
 from engine.talk.messages import Said
 
 ROUNDS = 3
-"""The most that town.toml may allow."""
+"""The most rounds that town.toml may give a haggle."""
 HOURS_BETWEEN_OFFERS = 30
 OPENING_MARGIN = 0.25
 

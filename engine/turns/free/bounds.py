@@ -65,7 +65,7 @@ class Bounds:
         )
 
     def check_words(self, text: str, prompt: str) -> None:
-        """Raises `Invalid`, in words that give nothing away."""
+        """Raises `Invalid` if a text overreaches. The reason gives no secret away."""
         if _TO_THE_REFEREE.search(text):
             raise Invalid("it spoke to the referee, who is not in the town; speak and act only as your character")
         if (claim := self._given_away(text, self.hidden)) and not self._holding(claim, prompt.splitlines()):
@@ -96,7 +96,7 @@ class Bounds:
         return [who for who, name in self.names.items() if name in words]
 
     def tells(self, text: str) -> int | None:
-        """A fact of the speaker's that the text lets out."""
+        """The id of a fact of the speaker's that the text lets out, if there is one."""
         claim = self._given_away(text, self.held)
         return claim.fact if claim else None
 

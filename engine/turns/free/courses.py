@@ -15,11 +15,11 @@ from engine.turns.free.referee import DEED_CHARACTERS, SOMETHING_ELSE, Brief, Pr
 from engine.turns.intent import Intent
 
 MOST_WITH_A_PERSON = 14
-"""Any other can be made in the talk itself."""
+"""The most moves towards somebody on a free plan's menu. Any other can be made in the talk itself."""
 
 
 def widened(view: View, shortlist: list[Option], legal: list[Option]) -> list[Option]:
-    """Instinct's `shortlist` comes first, so that its own answer keeps its position."""
+    """The menu of a free plan or dilemma. Instinct's `shortlist` comes first, so its own answer keeps its position."""
     world, ties = view.world, view.me.ties
     best = sorted(legal, key=lambda option: -option.appeal)
     alone = [option for option in best if "other" not in getattr(option.action, "cast", {})]

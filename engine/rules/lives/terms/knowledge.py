@@ -9,7 +9,7 @@ from engine.state.world import Fact
 
 
 def _held(scope: Scope, about: str | None = None) -> list[Fact]:
-    """Those that I believe, the weightiest and then the newest first."""
+    """The facts that I believe, the weightiest and then the newest first."""
     facts, beliefs = scope.view.world.facts, scope.view.me.beliefs
     held = [facts[it] for it in beliefs if (about is None or facts[it].about == about) and not beliefs[it].doubted]
     return sorted(held, key=lambda fact: (fact.fades is not None, -fact.id))
@@ -17,7 +17,7 @@ def _held(scope: Scope, about: str | None = None) -> list[Fact]:
 
 @term
 def secrets_of(scope: Scope, person: Person) -> list[FactId]:
-    """Those that I know and that are still secrets. To me, a lie that I was told is one."""
+    """The secrets about a person that I know. A lie that I was told counts as one."""
     return [
         fact.id
         for fact in _held(scope, person)
@@ -61,7 +61,7 @@ def knows(scope: Scope, fact: FactId) -> bool:
 
 @term
 def grave(scope: Scope, fact: FactId) -> bool:
-    """It will not blow over by itself."""
+    """The fact will not blow over by itself."""
     return fact in scope.view.world.facts and scope.view.world.facts[fact].fades is None
 
 
@@ -72,7 +72,7 @@ def about(scope: Scope, fact: FactId) -> Person | None:
 
 @term
 def shared(scope: Scope, fact: FactId, person: Person) -> bool:
-    """It has been spoken between us."""
+    """The fact has been spoken between this person and me."""
     belief = scope.view.me.beliefs.get(fact)
     return belief is not None and person in belief.shared_with
 
@@ -111,7 +111,7 @@ def made_up(scope: Scope, fact: FactId) -> bool:
 
 @term
 def is_out(scope: Scope, fact: FactId) -> bool:
-    """Everybody knows."""
+    """Everybody knows the fact."""
     return fact in scope.view.world.facts and scope.view.world.facts[fact].common
 
 

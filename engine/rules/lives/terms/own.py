@@ -82,7 +82,7 @@ def spare(scope: Scope) -> float:
 
 @term
 def income(scope: Scope) -> float:
-    """A week's, that I have without work."""
+    """What I get in a week without working."""
     return scope.view.living.income
 
 
@@ -100,7 +100,7 @@ def low(scope: Scope) -> float:
 
 @term
 def temper(scope: Scope) -> float:
-    """Hunger and a bad day shorten it."""
+    """From 0 to 1: how irritable I am, made worse by hunger and a bad day."""
     view = scope.view
     return view.soul.trait("irritable") + 0.15 * (view.me.hunger >= view.config.needs.starving - 15) + low(scope) / 2
 
@@ -199,7 +199,7 @@ def neighbours(scope: Scope) -> list[Person]:
 
 @term
 def aiming(scope: Scope) -> bool:
-    """It serves an ambition of mine."""
+    """This move serves an ambition of mine."""
     return scope.aim is not None
 
 
@@ -243,7 +243,7 @@ def sweet_on(scope: Scope, person: Person) -> bool:
 
 @term
 def just(scope: Scope, kind: KindName, outcome: Ending) -> bool:
-    """An ambition of mine has lately ended so."""
+    """An ambition of mine of this kind has lately had this outcome."""
     return f"{kind}.{outcome}" in scope.view.me.on_hold
 
 

@@ -75,7 +75,7 @@ def job(scope: Scope, person: Person) -> Spot | None:
 
 @term
 def days_settled(scope: Scope, person: Person) -> float:
-    """Since their job or business last changed, or the story began."""
+    """The days since their job or business last changed, or since the story began."""
     return scope.view.hours_since(scope.view.world.residents[person].settled) / 24 if _here(scope, person) else 0
 
 
@@ -118,7 +118,7 @@ def businesses(scope: Scope, person: Person) -> list[Spot]:
 
 @term
 def other_businesses(scope: Scope) -> list[Spot]:
-    """Those that could change hands and are not mine."""
+    """The businesses that could change hands and are not mine."""
     view = scope.view
     priced = [place.id for place in view.town.map.locations if place.purpose != "home" and place.price is not None]
     return [place for place in priced if view.id not in view.world.owners(place)]
@@ -177,7 +177,7 @@ def rent(scope: Scope, place: Spot) -> float:
 
 @term
 def back_rent(scope: Scope, person: Person) -> float:
-    """Known to the tenant and the landlord."""
+    """The rent that a tenant is behind by. Only the tenant and the landlord know it."""
     view, place = scope.view, home(scope, person)
     told = place is not None and (person == view.id or owns(scope, view.id, place))
     return view.world.residents[person].arrears if told else 0
@@ -185,13 +185,13 @@ def back_rent(scope: Scope, person: Person) -> float:
 
 @term
 def owed(scope: Scope, by: Person, to: Person) -> float:
-    """Known to the two of them."""
+    """What one owes another. Only the two of them know it."""
     return debts.owed(scope.view.world, by, to) if _here(scope, by) and scope.view.id in (by, to) else 0
 
 
 @term
 def days_to_pay(scope: Scope, by: Person, to: Person) -> float:
-    """0 if any of it is overdue."""
+    """The days until a debt is due, or 0 if any of it is overdue."""
     view = scope.view
     if not owed(scope, by, to) or view.world.residents[by].tie(to).overdue:
         return 0
