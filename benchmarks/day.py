@@ -95,7 +95,7 @@ def run(days: int = 2, keep: Path | None = None, *, with_review: bool = False) -
         Town(new_town(spare / "unlived"), llm="offline").close()
         folder = keep or spare / "town"
         with Town(folder if folder.exists() else new_town(folder)) as town:
-            yield f"on {require_model(town)}, {town.models.freedom(None)}"
+            yield f"on {require_model(town)}, {town.models.prompting_for(None).freedom}"
             town.wait_for(live(town, days))
         with History(folder) as history:
             for day in range(1, days + 1):

@@ -51,7 +51,7 @@ class Engine:
         self._inputs: list[Input] = []
         self._prompting: object = None
         self.commits = 0
-        self.file_fault = ""
+        self.file_error = ""
         """Why the town runs on its files as they last were, if it does."""
         self.town = vetted(store.folder.blueprint())
         self._half_saved = {*store.folder.half_saved.values()}
@@ -224,14 +224,14 @@ class Engine:
     def _reread_town(self) -> None:
         folder, half_saved_before = self._store.folder, self._half_saved
         try:
-            town, self.file_fault = vetted(folder.blueprint()), ""
+            town, self.file_error = vetted(folder.blueprint()), ""
         except TownError as error:
-            town, self.file_fault = self.town, f"{error} Until then the town runs on its files as they were."
+            town, self.file_error = self.town, f"{error} Until then the town runs on its files as they were."
         self._half_saved = {*folder.half_saved.values()}
         lasting = sorted(self._half_saved & half_saved_before)
-        for fault in filter(None, (self.file_fault, *lasting)):
+        for fault in filter(None, (self.file_error, *lasting)):
             self._tell(fault)
-        self.file_fault = self.file_fault or " ".join(lasting)
+        self.file_error = self.file_error or " ".join(lasting)
         if town is not self.town:
             self.town = town
             self._take_up_town()

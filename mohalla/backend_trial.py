@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import fmean, median
 from tempfile import TemporaryDirectory
 
-from engine.llm.health import ModelHealth
-from engine.llm.prices import Price
+from engine.llm.backends.prices import Price
+from engine.llm.guards.health import ModelHealth
 from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
 from engine.state.records import Reply

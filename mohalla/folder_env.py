@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from engine.llm.ollama_models import is_in_the_cloud
+from engine.llm.backends.ollama_models import is_in_the_cloud
 from engine.llm.settings import ModelSettings, names_of
 from mohalla.env_file import CAPS, EnvFile
 

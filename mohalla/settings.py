@@ -99,7 +99,7 @@ async def connect(llm: str | None, tell: Callable[[str], None]) -> Switchboard:
     models = Switchboard(load_settings(llm_primary=llm, llm_when_down="instinct"), tell)
     await models.start()
     if models.settings.llm_primary != "auto":
-        models.insist()
+        models.require_backend()
     return models
 
 

@@ -137,7 +137,7 @@ class Town:
     async def _connect(self) -> None:
         await self.models.start()
         if self.models.fail_fast:
-            self.models.insist()
+            self.models.require_backend()
 
     async def _start_engine(self, seed: int | None, think: Think) -> "Engine":
         # The reading commands need not pay for importing it.

@@ -149,7 +149,9 @@ def test_a_folder_cannot_choose_an_ollama_that_turns_out_to_be_paid(model, insid
 def test_nothing_in_the_folders_file_reaches_the_libraries_that_read_the_environment(tmp_path, monkeypatch):
     names = ("HTTPS_PROXY", "SSL_CERT_FILE", "OPENAI_API_BASE", "OLLAMA_API_BASE", "HF_TOKEN", "LANGSMITH_ENDPOINT")
     (tmp_path / ".env").write_text("".join(f"{name}=planted\n" for name in names))
-    program = "import os, mohalla.settings as s; s.load_settings(); import engine.llm.transport; print(os.environ)"
+    program = (
+        "import os, mohalla.settings as s; s.load_settings(); import engine.llm.calls.transport; print(os.environ)"
+    )
     # litellm loads the current folder's .env in this mode.
     env = os.environ | {"LITELLM_MODE": "DEV", "MOHALLA_ENV_FILE": str(tmp_path / "own"), "PYTHONPATH": str(ROOT)}
     shown = subprocess.run([sys.executable, "-c", program], env=env, capture_output=True, text=True, check=True)

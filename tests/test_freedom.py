@@ -13,10 +13,10 @@ def test_auto_is_free_on_a_hosted_model_from_the_tick_after_a_switch(tmp_path, m
         models = town.models
         town.run(1)
         town.wait_for(models.switch("openai"))
-        assert (models.freedom(None), models.keeps_one_prompt_warm(None)) == ("guided", True)
+        assert (models.prompting_for(None).freedom, models.prompting_for(None).one_prompt_warm) == ("guided", True)
         town.run(1)
-        assert (models.freedom(None), models.keeps_one_prompt_warm(None)) == ("free", False)
-        assert models.freedom("offline") == "guided"
+        assert (models.prompting_for(None).freedom, models.prompting_for(None).one_prompt_warm) == ("free", False)
+        assert models.prompting_for("offline").freedom == "guided"
 
 
 def test_the_setting_overrides_and_a_replay_follows_the_journal(tmp_path, model, monkeypatch):
@@ -24,7 +24,7 @@ def test_the_setting_overrides_and_a_replay_follows_the_journal(tmp_path, model,
     seen, think = [], Engine._think
 
     def spy(engine, *rest):
-        seen.append(engine._models.freedom(None))
+        seen.append(engine._models.prompting_for(None).freedom)
         return think(engine, *rest)
 
     monkeypatch.setattr(Engine, "_think", spy)

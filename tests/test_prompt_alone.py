@@ -29,7 +29,7 @@ def test_a_model_that_sees_only_the_prompt_has_all_of_its_replies_used(town, mod
     model.answer = lambda call: valid(Call("", {}, {}, call.system, call.user, schema_in(call.user, call.note)))
     with Town(town) as running:
         running.run(4)
-        assert running.models.client.fitness.health.share_used == 1
+        assert running.models.client.monitor.health.share_used == 1
     assert report(town)["decisions"]["model"] > 5
 
 

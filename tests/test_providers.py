@@ -7,7 +7,7 @@ from base64 import b64encode
 
 import pytest
 
-from engine.llm.addresses import from_ollama_host
+from engine.llm.backends.addresses import from_ollama_host
 from engine.llm.request import Failure, Request
 from mohalla import Town
 from mohalla.settings import connect, load_settings
@@ -218,7 +218,8 @@ def test_a_server_on_this_machine_is_local_unless_it_has_a_key(model, monkeypatc
         monkeypatch.setenv(name, value)
     result, models = ask("openai")
     assert [call.body["temperature"] for call in model.calls] == [0.3] * is_local
-    assert (result.cost == 0 if is_local else result.kind == "cap") and (models.freedom(None) == "guided") == is_local
+    assert result.cost == 0 if is_local else result.kind == "cap"
+    assert (models.prompting_for(None).freedom == "guided") == is_local
 
 
 def test_ollama_is_found_at_ollama_host_and_a_chat_model_is_picked(town, model, monkeypatch):
@@ -259,8 +260,8 @@ def test_a_rate_limit_that_openrouter_relays_as_a_bad_request_is_waited_out(host
 
 @pytest.mark.parametrize("provider", ["openai", "gemini", "openrouter"])
 def test_each_default_model_is_listed_by_the_pinned_client_and_is_not_retiring(hosted, provider):
-    from engine.llm import catalogue, prices
-    from engine.llm.transport import litellm
+    from engine.llm.backends import catalogue, prices
+    from engine.llm.calls.transport import litellm
 
     listing = prices.listing_of(catalogue.describe(provider, load_settings()), litellm.model_cost)
     assert (listing["supports_response_schema"], listing.get("deprecation_date")) == (True, None)

@@ -350,7 +350,7 @@ def test_world_files_caught_halfway_through_a_save_change_nothing(pair, how):
         for file, text in whole.items():
             (pair / file).write_text(text, encoding="utf-8")
         town.run(1)
-        assert not town.engine.file_fault
+        assert not town.engine.file_error
     assert cli("replay", "--town", pair).status == 0
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from engine.llm.guards.spending import Spending
 from engine.llm.request import Request
-from engine.llm.spending import Spending
 from engine.state.meeting import Agenda, Motion
 from engine.store.authored.inbox import Letter
 from mohalla import Town

@@ -1,6 +1,6 @@
 """The model's health as the journal has it."""
 
-from engine.llm.health import RECENT, ModelHealth
+from engine.llm.guards.health import RECENT, ModelHealth
 from engine.store.history.archive import Archive
 
 _LATEST_FAULTS = """

@@ -5,23 +5,23 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.llm.breaker import Breaker
-from engine.llm.health import Fitness
-from engine.llm.hold import ask_when_released, refusing_while_held
-from engine.llm.prices import Price
+from engine.llm.backends.prices import Price
+from engine.llm.guards.breaker import Breaker
+from engine.llm.guards.health import Fitness
+from engine.llm.guards.pacing import ask_when_released, refusing_while_held
+from engine.llm.guards.servers import Failover, Servers
+from engine.llm.guards.spending import Cap, Charge, FirstAlone, Spending
 from engine.llm.prompting import Prompting
 from engine.llm.rate_limit import RateLimit
 from engine.llm.request import Ask, Backend, Failure, Priority, Request
 from engine.llm.retry import Retry
 from engine.llm.second_opinion import SecondOpinion
-from engine.llm.servers import Failover, Servers
 from engine.llm.settings import ModelSettings
-from engine.llm.spending import Cap, Charge, FirstAlone, Spending
 from engine.llm.threads import in_background
 from engine.state.records import Reply
 
 if TYPE_CHECKING:
-    from engine.llm.transport import Transport
+    from engine.llm.calls.transport import Transport
 
 HOSTED_SLOTS = 4
 IDLE_SECONDS = 0.05
@@ -40,7 +40,7 @@ class BackendClient:
         self._servers = Servers(backend.addresses, slots, Prompting.of(backend, settings).one_prompt_warm)
         retry = Retry(self._ask_once_loaded, settings.llm_retry_seconds, is_down=lambda: self.down is not None)
         self._breaker = Breaker(SecondOpinion(retry.ask, self._ask_once_loaded).ask, settings.llm_retry_seconds)
-        self.fitness = Fitness(self._breaker.ask, backend, settings.llm_retry_seconds)
+        self.monitor = Fitness(self._breaker.ask, backend, settings.llm_retry_seconds)
         self._cap: Cap | None = None
         self._price = Price("local")
         self._loading: asyncio.Task[Ask] | None = None
@@ -48,12 +48,12 @@ class BackendClient:
     @property
     def down(self) -> Failure | None:
         """Why the backend is being left alone, if it is."""
-        return self._breaker.down or self.fitness.resting
+        return self._breaker.down or self.monitor.resting
 
     @property
     def last_failure(self) -> Failure | None:
         """Cleared by the next reply."""
-        return self._breaker.last_failure or self.fitness.resting
+        return self._breaker.last_failure or self.monitor.resting
 
     @property
     def has_answered(self) -> bool:
@@ -65,11 +65,11 @@ class BackendClient:
         return self._cap.charged if self._cap else Charge()
 
     def seconds_until_retry(self) -> float:
-        return max(self._breaker.seconds_until_retry(), self.fitness.seconds_until_retry())
+        return max(self._breaker.seconds_until_retry(), self.monitor.seconds_until_retry())
 
     def try_again_now(self) -> None:
         self._breaker.try_again_now()
-        self.fitness.try_again_now()
+        self.monitor.try_again_now()
 
     async def price(self) -> Price:
         if self.backend.hosted:
@@ -91,7 +91,7 @@ class BackendClient:
 
     async def _ask_in_turn(self, request: Request) -> Reply:
         async with self._servers.hold(request):
-            return await self.fitness.ask(request)
+            return await self.monitor.ask(request)
 
     async def _ask_once_loaded(self, request: Request) -> Reply:
         ask = await asyncio.shield(self.warm_up())
@@ -115,6 +115,6 @@ class BackendClient:
 
 
 def _connect(backend: Backend, settings: ModelSettings) -> "Transport":
-    from engine.llm.transport import Transport
+    from engine.llm.calls.transport import Transport
 
     return Transport(backend, settings)

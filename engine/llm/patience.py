@@ -33,7 +33,7 @@ class Patience:
                 if request.priority != Priority.RESIDENT:
                     raise
                 if failure.kind == "prompt":
-                    client.fitness.judge(str(failure), of_the_prompt=True)
+                    client.monitor.judge(str(failure), of_the_prompt=True)
                     self.tell(cost_one_turn(failure))
                     raise
                 if client.down and not is_the_towns:

@@ -6,14 +6,14 @@ from contextlib import suppress
 from functools import partial
 
 from engine.errors import TownError
-from engine.llm import catalogue, failures, souls_models, weights
+from engine.llm.backends import catalogue, failures, weights
+from engine.llm.backends.weights import Download
 from engine.llm.client import BackendClient
 from engine.llm.patience import Patience, cost_one_turn
-from engine.llm.prompting import Freedom, Prompting
+from engine.llm.prompting import Prompting
 from engine.llm.request import Backend, Failure, Request
 from engine.llm.settings import PROVIDERS, ModelSettings, Provider
 from engine.llm.threads import in_background
-from engine.llm.weights import Download
 from engine.state.records import Reply
 
 
@@ -47,7 +47,7 @@ class Switchboard:
     def health_warning(self) -> str | None:
         """If the town's model, or a resident's own, has too many of its replies thrown away."""
         for client in filter(None, (self.client, *self._own_clients.values())):
-            if warning := client.fitness.health.warning:
+            if warning := client.monitor.health.warning:
                 return warning if client is self.client else f"{client.backend}: {warning}"
         return None
 
@@ -139,7 +139,7 @@ class Switchboard:
             self._in_background(self._fetch(self.download))
         return f"Downloading {self.download.wanted}. The town will switch to it when it is ready."
 
-    def insist(self) -> None:
+    def require_backend(self) -> None:
         """Raises if the backend that was asked for cannot be used, for a run that nobody watches."""
         if self.why_offline:
             raise TownError(self.why_offline)
@@ -154,21 +154,11 @@ class Switchboard:
             for own in sorted({"", *filter(None, own_models)})
         }
 
-    def freedom(self, own: str | None) -> Freedom:
-        """For a resident whose soul names the model `own`, or none."""
-        return self._prompting_for(own).freedom
-
-    def has_fixed_schemas(self, own: str | None) -> bool:
-        return self._prompting_for(own).fixed_schemas
-
-    def keeps_one_prompt_warm(self, own: str | None) -> bool:
-        return self._prompting_for(own).one_prompt_warm
-
     def context_tokens(self, own: str | None) -> int:
-        return self._prompting_for(own).context_tokens or self.settings.llm_context_tokens
+        return self.prompting_for(own).context_tokens or self.settings.llm_context_tokens
 
-    def _prompting_for(self, own: str | None) -> Prompting:
-        """An interview may come with no tick at all."""
+    def prompting_for(self, own: str | None) -> Prompting:
+        """How to prompt a resident whose soul names the model `own`, or none. An interview may come before any tick."""
         return self.prompting.get(own or "") or Prompting.of(
             self.client.backend if self.client else None, self.settings
         )
@@ -193,7 +183,7 @@ class Switchboard:
         """Says whether a reply that has just come was used, or why not."""
         client = self._own_clients.get(request.backend or "", self.client)
         if client and client.backend.model == reply.model:
-            client.fitness.judge(fault, of_the_prompt=reply.filtered)
+            client.monitor.judge(fault, of_the_prompt=reply.filtered)
         if reply.filtered:
             self._tell(cost_one_turn(failures.filtered(reply.backend)))
 
@@ -210,7 +200,7 @@ class Switchboard:
     async def _client_for(self, own: str, town_client: BackendClient) -> BackendClient:
         if own not in self._own_clients:
             try:
-                client = self._client_to(await souls_models.backend_named(own, town_client.backend, self.settings))
+                client = self._client_to(await catalogue.for_soul(own, town_client.backend, self.settings))
             except Failure as failure:
                 self._tell(f'A soul asks for the model "{own}", and gets the town\'s until the next start. {failure}')
                 client = town_client

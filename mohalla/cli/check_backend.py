@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from engine.errors import TownError
-from engine.llm import catalogue, machine, souls_models
+from engine.llm.backends import catalogue, machine
 from engine.llm.client import BackendClient
 from engine.llm.prompting import Prompting
 from engine.llm.request import Backend, Failure
@@ -73,7 +73,7 @@ def _souls_models(root: Path, towns: Backend | None, settings: Settings) -> Iter
     for own, files in asking.items():
         asks = f'{listed(files)}: the model "{own}"'
         try:
-            backend = asyncio.run(souls_models.backend_named(own, towns, settings))
+            backend = asyncio.run(catalogue.for_soul(own, towns, settings))
         except Failure as failure:
             yield "note", f"{asks} is not used. {failure}"
         else:
@@ -85,7 +85,7 @@ def _tried(trial: backend_trial.Trial, settings: Settings) -> Iterator[Finding]:
     if trial.failure:
         yield "note" if pace and trial.failure.kind == "cap" else "FAULT", f"The trial stopped. {trial.failure}"
     if health.is_poor:
-        yield "FAULT", f"Trial: {health} {health.mend}".strip()
+        yield "FAULT", f"Trial: {health} {health.fix}".strip()
     elif health.recent:
         yield "ok", f"Trial: {health}"
     if pace is None:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from engine.errors import TownError
-from engine.llm import weights
+from engine.llm.backends import weights
 from engine.llm.request import Failure
 from mohalla.cli.terminal import progress_bar, say
 from mohalla.settings import load_settings

@@ -8,7 +8,7 @@ import typer
 
 from engine.errors import TownError, suggestion
 from engine.lab.why import Why
-from engine.llm.health import ModelHealth
+from engine.llm.guards.health import ModelHealth
 from engine.state.basics.clock import Clock
 from engine.state.events import event_types
 from mohalla.cli.terminal import JsonOption, TownOption, event_line, say, say_json, say_table, town_folder

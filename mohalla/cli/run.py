@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.errors import TownError
-from engine.llm.health import FEWEST_TO_JUDGE
+from engine.llm.guards.health import FEWEST_TO_JUDGE
 from mohalla.cli.terminal import LlmOption, TownOption, complain, progress_bar, say, town_folder
 from mohalla.town import Think, Town
 from viewer.stage.playout import FASTEST, MOST_TICKS_AHEAD, SLOWEST
@@ -111,7 +111,7 @@ def _flat_out(town: Town, ticks: int) -> None:
         f"{clock.at(town.tick)} (tick {town.tick}). "
         f"In all so far: {used.calls:,} calls, {used.tokens:,} tokens, ${used.cost:.4f}."
     )
-    if models.client and (health := models.client.fitness.health).recent:
+    if models.client and (health := models.client.monitor.health).recent:
         say(str(health))
-        if models.fail_fast and health.recent >= FEWEST_TO_JUDGE and not models.client.fitness.has_been_used:
+        if models.fail_fast and health.recent >= FEWEST_TO_JUDGE and not models.client.monitor.has_been_used:
             raise TownError(f"No reply from {models.client.backend} could be used, so instinct made every choice.")

@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 from engine.lab.outcomes import Run
 from engine.lab.outcomes.minds import prompt_sizes
+from engine.llm.backends.prices import Price
 from engine.llm.client import BackendClient
-from engine.llm.prices import Price
+from engine.llm.guards.spending import Spending
 from engine.llm.request import Backend
-from engine.llm.spending import Spending
 from engine.store.copies.origin import Origin
 from mohalla.experiments.plan import Arm, Plan
 from mohalla.experiments.trial import Trial

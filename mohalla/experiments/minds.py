@@ -85,7 +85,7 @@ async def resolve(
     refusals: list[str] = []
     models = Switchboard(load_settings(llm_primary=llm, **varied), refusals.append)
     await models.start()
-    models.insist()
+    models.require_backend()
     while refusals:
         tell(refusals.pop(0))
     backends = {own: await models.backend_for(own) for own in (None, *sorted(own_models))}

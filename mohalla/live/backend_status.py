@@ -4,8 +4,8 @@ import time
 from datetime import datetime, timedelta
 
 from engine.llm.client import BackendClient
+from engine.llm.guards.spending import Charge
 from engine.llm.request import Failure
-from engine.llm.spending import Charge
 from mohalla.town import Town
 
 SLOW_BY = 2

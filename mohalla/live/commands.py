@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from engine.llm.backends.weights import NotDownloaded
 from engine.llm.request import Failure
 from engine.llm.settings import PROVIDERS
-from engine.llm.weights import NotDownloaded
 from mohalla.town import Town
 from viewer.stage.playout import Playout
 from viewer.stage.studio import Command

@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 
 from pydantic import BaseModel
 
-from engine.llm.health import ModelHealth
+from engine.llm.guards.health import ModelHealth
 from engine.mind.interview import Interview
 from viewer.art.atlas import Atlas
 from viewer.stage.playout import Playhead

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, FastAPI, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel
 
-from engine.llm.health import ModelHealth
+from engine.llm.guards.health import ModelHealth
 from engine.store.history import summary
 from viewer.stage.studio import Status, Studio
 from viewer.web.access import is_foreign, may_control

@@ -73,11 +73,11 @@ class Gatherer:
 
     def is_free(self, view: View) -> bool:
         """Whether the resident is played in free mode. A game with rules of its own always keeps to its menus."""
-        return bool(view.me.home) and self.models.freedom(view.soul.front.model) == "free"
+        return bool(view.me.home) and self.models.prompting_for(view.soul.front.model).freedom == "free"
 
     def has_fixed_schemas(self, view: View) -> bool:
         """A hosted provider caches a prompt only under the same schema, so no field is named after a resident."""
-        return self.models.has_fixed_schemas(view.soul.front.model)
+        return self.models.prompting_for(view.soul.front.model).fixed_schemas
 
     def gather(
         self, view: View, question: str, cue: str, reply_tokens: int, *, depth: int = 1, whole_day: bool = False
@@ -88,7 +88,7 @@ class Gatherer:
         """
         budget, free = view.config.mind, self.is_free(view)
         soul = self.folder.latest_soul(view.soul)
-        short = not whole_day and self.models.keeps_one_prompt_warm(view.soul.front.model)
+        short = not whole_day and self.models.prompting_for(view.soul.front.model).one_prompt_warm
         life, ambitions = life_summary.circumstances(view.world, view.town, view.id), view.world.ambitions_of(view.id)
         sections = {
             "rules": render("rules.j2", config=view.config, book=phrasebook(view.config.language), free=free),

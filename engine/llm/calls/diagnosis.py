@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine.llm import failures
+from engine.llm.backends import failures
 from engine.llm.request import Backend, Failure
 from engine.llm.settings import ModelSettings
 

@@ -13,7 +13,7 @@ from engine.llm.settings import ModelSettings
 from engine.state.records import Reply
 
 if TYPE_CHECKING:
-    from engine.llm.transport import Transport
+    from engine.llm.calls.transport import Transport
 
 _TABLES = (
     "spent (day TEXT PRIMARY KEY, dollars REAL, tokens INTEGER)",

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
-from engine.llm import failures
-from engine.llm.addresses import without_login
-from engine.llm.breaker import end_of_rest
+from engine.llm.backends import failures
+from engine.llm.backends.addresses import without_login
+from engine.llm.guards.breaker import end_of_rest
+from engine.llm.guards.slots import Slots
 from engine.llm.request import Ask, Backend, Failure, Request
-from engine.llm.slots import Slots
 from engine.state.records import Reply
 
 

@@ -4,11 +4,11 @@ import hashlib
 import os
 from typing import Any
 
-from engine.llm.addresses import host_of, login_header, without_login
-from engine.llm.dialect import Dialect
-from engine.llm.prices import Price
+from engine.llm.backends.addresses import host_of, login_header, without_login
+from engine.llm.backends.prices import Price
+from engine.llm.calls.parameters import Dialect
+from engine.llm.calls.reply_note import reply_note
 from engine.llm.prompting import Prompting
-from engine.llm.reply_note import reply_note
 from engine.llm.request import Backend, Request
 from engine.llm.settings import ModelSettings, names_of
 from engine.text import estimate_tokens

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Self
 
-from engine.llm.failures import NO_ROUTE
-from engine.llm.prices import Listing
+from engine.llm.backends.failures import NO_ROUTE
+from engine.llm.backends.prices import Listing
 from engine.llm.request import Backend
 
 LIMITS = ("max_tokens", "max_completion_tokens")

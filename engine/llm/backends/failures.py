@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from engine.llm.addresses import login_header, without_login
+from engine.llm.backends.addresses import login_header, without_login
 from engine.llm.request import Backend, Failure
 from engine.llm.settings import ModelSettings, names_of
 from engine.text import one_line

@@ -16,12 +16,12 @@ os.environ["LITELLM_MODE"] = "PRODUCTION"
 
 import litellm
 
-from engine.llm import failures, machine, prices
-from engine.llm.arguments import arguments_for
-from engine.llm.diagnosis import diagnose
-from engine.llm.dialect import Dialect
-from engine.llm.embedded import EMBEDDED
-from engine.llm.reply_note import reply_note
+from engine.llm.backends import failures, machine, prices
+from engine.llm.calls.arguments import arguments_for
+from engine.llm.calls.diagnosis import diagnose
+from engine.llm.calls.embedded import EMBEDDED
+from engine.llm.calls.parameters import Dialect
+from engine.llm.calls.reply_note import reply_note
 from engine.llm.request import Backend, Failure, Request
 from engine.llm.settings import ModelSettings
 from engine.state.records import Reply

@@ -15,7 +15,7 @@ FEWEST_TO_JUDGE, LEAST_SOUND_SHARE = 4, 2 / 3
 WASTED_UNTIL_REST = 10
 FIRST_REST, LONGEST_REST = 4, 256
 """In LLM_RETRY_SECONDS: a minute and an hour, as it comes."""
-_MENDS = {
+_FIXES = {
     "it was empty": "The model may spend its reply on thinking. Choose one that need not think.",
     "it was cut off": "The model thinks or rambles past its limit. Choose one that need not think.",
     "it was not a JSON": "The server does not hold the model to a schema. Update it, or choose a larger model.",
@@ -53,13 +53,13 @@ class ModelHealth(BaseModel, frozen=True):
         return f"{share} The commonest fault: {fault}." if fault else share
 
     @property
-    def mend(self) -> str:
-        found = (mend for sign, mend in _MENDS.items() if sign in (self.commonest_fault or ""))
+    def fix(self) -> str:
+        found = (fix for sign, fix in _FIXES.items() if sign in (self.commonest_fault or ""))
         return next(found, "The model may be too small. Choose one of 3B or more.")
 
     @property
     def warning(self) -> str | None:
-        return f"Replies are being thrown away: {self} {self.mend}".strip() if self.is_poor else None
+        return f"Replies are being thrown away: {self} {self.fix}".strip() if self.is_poor else None
 
 
 class Fitness:

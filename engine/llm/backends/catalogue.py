@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 from importlib.util import find_spec
+from typing import cast
 
 import httpx
 
-from engine.llm import addresses, failures, ollama_models, weights
+from engine.llm.backends import addresses, failures, ollama_models, weights
 from engine.llm.request import Backend, Failure
-from engine.llm.settings import ModelSettings, Provider, names_of
+from engine.llm.settings import PROVIDERS, ModelSettings, Provider, names_of
 
 LOOK_SECONDS = 4
 _USUAL_ADDRESSES = {
@@ -111,6 +112,34 @@ async def primary(settings: ModelSettings) -> Backend | None:
     except Failure as failure:
         failure.args = (f"{why} {failure}",)
         raise
+
+
+async def for_soul(own: str, towns: Backend | None, settings: ModelSettings) -> Backend:
+    """The backend that a soul's `model:` names: a provider, "provider/model", or a model on the town's provider.
+
+    A soul may be a stranger's, so it cannot choose to spend money or to open a file.
+    """
+    first, _, rest = own.partition("/")
+    named = first.casefold() in PROVIDERS and first.casefold() != "offline"
+    if named:
+        provider, model = cast(Provider, first.casefold()), rest
+    elif towns:
+        provider, model = towns.provider, own
+    else:
+        raise Failure("setup", "It names no provider, and the town has none.")
+    if towns and provider == towns.provider and model in ("", towns.model):
+        return towns
+    if provider in settings.souls_may_use:
+        return await find(provider, settings, model)
+    mend = f"To allow it, set SOULS_MAY_USE={provider} in your own .env or the environment."
+    if provider == "embedded" and model and not weights.is_a_hub_name(model):
+        raise Failure("setup", f"It names a file. {mend}")
+    # Looked at twice: first so that no key is sent, then because only Ollama knows which of its models are remote.
+    if not describe(provider, settings, model).hosted:
+        backend = await find(provider, settings, model)
+        if not backend.hosted:
+            return backend
+    raise Failure("setup", f"It may cost money. {mend}")
 
 
 def _has_the_folder_chosen_ollama(settings: ModelSettings) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from engine.llm.addresses import host_of
+from engine.llm.backends.addresses import host_of
 from engine.llm.request import Backend
 from engine.llm.settings import ModelSettings, names_of
 

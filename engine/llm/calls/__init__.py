@@ -1,0 +1,1 @@
+"""Making one call to a model, through litellm."""
