@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
+from engine.store.authored.folder import TownFolder
 from engine.store.history.database import FORMAT
-from mohalla import History, Town
+from mohalla import History, Town, new_town
 from tests.migrating import read_every_way
 from tests.support import ROOT, cli, contents, events, live, minds, report
 
@@ -70,6 +71,37 @@ def test_a_release_s_towns_are_read_unchanged_and_go_on(tmp_path, name):
     assert all(then.items() <= now.model_dump().items() for then, now in zip(logged, events(town), strict=False))
     assert all(minds(town)[path].startswith(text) for path, text in diaries.items() if path.endswith("diary.md"))
     assert cli("check", "--town", town).status == 0
+
+
+def numbers(town):
+    """In the shape of numbers.json, which the release wrote from its own reading of the town."""
+    read = TownFolder(town).blueprint()
+    return {
+        **read.config.model_dump(mode="json", include={"name", "setting", "goods", "talk"}),
+        "money": read.config.money.model_dump(mode="json", exclude={"usual_rent", "usual_business_price"}),
+        "days_off": {name: list(routine.days_off) for name, routine in read.config.routines.items()},
+        "places": {it.id: [it.rent, it.price, it.meal and it.meal.price] for it in read.map.locations},
+        "livings": {who: [it.job and it.job.id, it.wage, it.income] for who, it in read.livings.items()},
+        "calendar": [occasion.name for occasion in read.calendar.calendar],
+        "incidents": [incident.name for incident in read.calendar.incidents],
+    }
+
+
+def test_a_town_that_was_stored_with_no_theme_keeps_its_numbers_and_so_do_its_forks(tmp_path):
+    shutil.unpack_archive(ROOT / "tests/stored/format-2-unthemed.tar.xz", tmp_path, filter="data")
+    town, then = tmp_path / "town", json.loads((tmp_path / "numbers.json").read_bytes())
+    written = {path: path.read_bytes() for path in (*town.glob("world/[tm]*"), *town.glob("agents/*/soul.md"))}
+    today = numbers(new_town(tmp_path / "afresh", str(town)))
+    assert all(today[key] != then[key] for key in then)
+    assert cli("fork", tmp_path / "before", "--at", 2, "--town", town).status == 0
+    live(town, ticks=2)
+    assert cli("fork", tmp_path / "after", "--at", 2, "--town", town).status == 0
+    assert numbers(town) == numbers(tmp_path / "before") == numbers(tmp_path / "after") == then
+    assert TownFolder(town).blueprint().config.storyteller.rests_before_a_repeat == 0
+    assert all(path.read_bytes() == data for path, data in written.items())
+    (town / "world/defaults.toml").unlink()
+    live(town, ticks=1)
+    assert numbers(town) == today
 
 
 def test_a_release_s_recorded_replies_are_kept(tmp_path):

@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageChops
+from PIL import Image
 
 from engine.errors import TownError
 from engine.state.people.look import Look
@@ -15,7 +15,7 @@ from engine.state.town.theme import THEMES
 from engine.store.authored.folder import TownFolder
 from hardware.lettering import fold
 from tests.stills import frames
-from tests.support import ROOT, cli, live, world
+from tests.support import cli, live, world
 from viewer.art import buildings
 from viewer.art.atlas import atlas_for
 from viewer.art.buildings.festival import decorations
@@ -50,17 +50,17 @@ def plot(kind, width=7, height=6, name="Somewhere"):
 
 def test_a_theme_is_named_in_everyday_words_or_follows_the_map(tmp_path):
     placed = [{"name": "Hut", "tiles": [[0, 0], [4, 4]]}]
-    for number, (config, locations, more, theme, is_themed) in enumerate(
+    for number, (config, locations, more, theme) in enumerate(
         [
-            ('theme = "Northern Coast"', placed, {}, "coast", True),
-            ("", placed, {"scenery": "coast"}, "coast", True),
-            ("", placed, {"scenery": "country"}, "village", False),
-            ("", placed, {}, "gurgaon", False),
-            ("", ["Hut"], {}, "modern", True),
+            ('theme = "Northern Coast"', placed, {}, "coast"),
+            ("", placed, {"scenery": "coast"}, "coast"),
+            ("", placed, {"scenery": "country"}, "village"),
+            ("", placed, {}, "gurgaon"),
+            ("", ["Hut"], {}, "modern"),
         ]
     ):
         town = write_town(tmp_path / str(number), locations, config, **more)
-        assert (town.theme.name, town.is_themed) == (theme, is_themed)
+        assert town.theme.name == theme
         assert ("₹" in town.money(5)) == town.theme.is_indian
     with pytest.raises(TownError, match=r'line 1: theme: "mediteranean" is not a theme\. Did you mean "mediterranean"'):
         write_town(tmp_path / "wrong", placed, 'theme = "mediteranean"')
@@ -171,25 +171,16 @@ def test_there_is_a_shore_for_a_harbour_or_a_coast_and_people_walk_round_water(t
     assert {y for x, y in river.map.path("west", "east") if x in (7, 8)} == {7}
 
 
-def test_a_town_with_no_theme_looks_as_it_did_in_the_first_release(tmp_path):
-    kinds = {"Croft": "cottage", "Kirk": "church"}
-    locations = [
-        {
-            "name": name,
-            "kind": kind,
-            "color": "#c9d6df",
-            "tiles": [[n * 8, 0], [n * 8 + 5, 5]],
-            "connections": ["croft"],
-        }
-        for n, (name, kind) in enumerate(kinds.items())
-    ]
-    town = write_town(tmp_path, locations, souls=["You are a girl of 9."], streets=[[[0, 6], [14, 8]]])
-    atlas = atlas_for(town, tmp_path)
-    picture = still(atlas, atlas.manifest.scenery, atlas.manifest.town, 0.5)
-    with Image.open(ROOT / "tests/stored/unthemed.png") as before:
-        assert max(most for _, most in ImageChops.difference(picture, before).getextrema()) < 24
-    assert cast_looks(town)["r0"].stature == "child"
-    assert not floorplan(plots(town)["croft"]).beds
+def test_a_town_that_names_no_theme_has_the_same_defaults_and_buildings_as_one_that_does(tmp_path):
+    locations = [{"name": "Croft", "kind": "cottage", "tiles": [[0, 0], [5, 5]]}, "Rose Cottage", "Clinic", "Cafe"]
+    unnamed, named = (
+        write_town(tmp_path / str(number), locations, config, ["You are a nurse."])
+        for number, config in enumerate(["", 'theme = "gurgaon"'])
+    )
+    assert unnamed.config.model_dump(exclude={"theme"}) == named.config.model_dump(exclude={"theme"})
+    assert (unnamed.calendar, plots(unnamed), cast_looks(unnamed)) == (named.calendar, plots(named), cast_looks(named))
+    assert (unnamed.livings["r0"].job.id, unnamed.map.places["rose-cottage"].rent) == ("clinic", 650)
+    assert floorplan(plots(unnamed)["croft"]).beds
 
 
 def test_check_draws_a_bare_map_and_says_what_it_could_not_draw(tmp_path):

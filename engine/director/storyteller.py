@@ -8,8 +8,6 @@ from engine.state.tick import Tick
 EVENTFUL = 6.0
 """An event with this much drama ends a lull."""
 HOURS = range(9, 20)
-RESTS_BEFORE_A_REPEAT = 5
-"""So that a deck of one or two cards is no curse."""
 
 
 def intervene(tick: Tick, ruleset: Ruleset) -> None:
@@ -23,9 +21,8 @@ def intervene(tick: Tick, ruleset: Ruleset) -> None:
         return
     luck = tick.chance("storyteller")
     deck = [incident for incident in tick.town.calendar.incidents if incident.from_day <= world.now.day]
-    if tick.town.is_themed:
-        since = world.tick - world.clock.ticks(RESTS_BEFORE_A_REPEAT * settings.rest_hours * 60)
-        deck = [incident for incident in deck if story.drawn.get(incident.name, since) <= since]
+    since = world.tick - world.clock.ticks(settings.rests_before_a_repeat * settings.rest_hours * 60)
+    deck = [incident for incident in deck if story.drawn.get(incident.name, since) <= since]
     luck.shuffle(deck)
     # Whatever has waited longest comes first, so nothing repeats until the deck is spent.
     deck.sort(key=lambda incident: story.drawn.get(incident.name, 0))

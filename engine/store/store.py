@@ -1,22 +1,21 @@
 """The one writer. A tick is committed in one transaction, with its file writes pending; then the files follow."""
 
-import hashlib
 import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from engine.errors import TownError
 from engine.state.events import Logged
-from engine.state.records import Input, Receipts, Reply, TurnRecord
+from engine.state.records import Receipts, Reply, TurnRecord
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.store.authored.folder import TownFolder
 from engine.store.authored.lock import lock_town
-from engine.store.history import changes, pruning, recall, rescue, rewrites, snapshot, summary, witnessed
+from engine.store.history import changes, journal, pruning, recall, rescue, rewrites, snapshot, summary, witnessed
 from engine.store.history.archive import Archive
 from engine.store.history.backup import move_to_backup
 from engine.store.history.database import open_for_writing, transaction
@@ -120,7 +119,7 @@ class Store:
             for turn in receipts.turns:
                 self._put_turn(turn, texts)
             for outside in (*receipts.inputs, *self.minds.take_edits()):
-                self._put_input(tick.world.tick, outside)
+                journal.add(self._database, tick.world.tick, day, outside)
             if (days := tick.town.config.record.keep_days) and not tick.world.tick % a_day:
                 # The next Chronicle is made from the days since the last.
                 kept = max(days, tick.town.config.chronicle.every_days + 1)
@@ -193,33 +192,14 @@ class Store:
         self._database.execute("INSERT OR REPLACE INTO states VALUES (?, ?, ?)", (world.tick, before is None, body))
 
     def _put_turn(self, turn: TurnRecord, texts: dict[str, int | None]) -> None:
+        put = partial(journal.text_id, self._database, self._day)
         context = {
-            section: [texts.get(block) or texts.setdefault(block, self._put_text(block)) for block in _blocks(text)]
+            section: [texts.get(block) or texts.setdefault(block, put(block)) for block in _blocks(text)]
             for section, text in turn.context.items()
         }
         body = pack(to_json({**turn.model_dump(mode="json", exclude={"context"}), "context": context}))
         row = (turn.id, turn.tick, turn.resident, turn.kind, turn.by, body)
         self._database.execute("INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?)", row)
-
-    def _put_input(self, tick: int, outside: Input) -> None:
-        content = None if outside.content is None else self._put_text(outside.content)
-        row = (tick, outside.turn, outside.kind, to_json(outside.data), content)
-        self._database.execute("INSERT INTO journal (tick, turn, kind, json, content) VALUES (?, ?, ?, ?, ?)", row)
-        if outside.kind == "file":
-            self._database.execute(
-                "INSERT INTO files (path, digest) VALUES (?1, ?2) ON CONFLICT (path) DO UPDATE SET digest = ?2",
-                (outside.data["path"], outside.data["digest"]),
-            )
-
-    def _put_text(self, text: str) -> int | None:
-        digest = int.from_bytes(hashlib.sha256(text.encode(errors="replace")).digest()[:8], signed=True)
-        row = self._database.execute("SELECT id, last_day FROM texts WHERE digest = ?", (digest,)).fetchone()
-        if row is None:
-            fresh = (digest, self._day, pack(text))
-            return self._database.execute("INSERT INTO texts VALUES (NULL, ?, ?, ?)", fresh).lastrowid
-        if row[1] < self._day:
-            self._database.execute("UPDATE texts SET last_day = ? WHERE id = ?", (self._day, row[0]))
-        return int(row[0])
 
 
 def _blocks(text: str) -> list[str]:

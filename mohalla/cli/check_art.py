@@ -6,7 +6,6 @@ from pathlib import Path
 from engine.errors import TownError, suggestion
 from engine.state.places.place_kinds import KINDS
 from engine.state.town.blueprint import Blueprint
-from engine.state.town.theme import THEMES
 from engine.store.authored.folder import TownFolder
 from mohalla.cli.check_backend import Finding
 from viewer.art.plots import stand_ins
@@ -16,17 +15,9 @@ PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 
 
 def art_notes(town: Blueprint) -> Iterator[str]:
-    themed = [place for place, _ in stand_ins(town) if place.known_kind]
-    if themed:
-        kinds = ", ".join(f'"{kind}"' for kind in dict.fromkeys(place.kind for place in themed))
-        yield (
-            f"world/town.toml: it names no theme, so it is drawn as {town.theme.about}, with plain "
-            f'buildings for {kinds}. Add a line such as theme = "modern". The themes are {", ".join(THEMES)}.'
-        )
     for place, drawn in stand_ins(town):
-        if place not in themed:
-            result = f'"{place.name}" is drawn as a plain {drawn}. {suggestion(place.kind, KINDS)}'
-            yield f'world/map.json: "{place.kind}" is not a known kind, so {result}'
+        result = f'"{place.name}" is drawn as a plain {drawn}. {suggestion(place.kind, KINDS)}'
+        yield f'world/map.json: "{place.kind}" is not a known kind, so {result}'
     for soul in town.souls.values():
         yield from (f"agents/{soul.id}/soul.md: in look, {words}" for words in soul.front.look.unread)
 

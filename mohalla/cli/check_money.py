@@ -58,7 +58,8 @@ def _scale(town: Blueprint) -> Iterator[Finding]:
 
 def _theme(town: Blueprint) -> Iterator[str]:
     symbol = town.config.money.symbol
-    if not town.is_themed and symbol.strip(" .").casefold() not in ("₹", "rs", "inr", ""):
+    is_indian_by_default = town.config.theme is None and town.theme.is_indian
+    if is_indian_by_default and symbol.strip(" .").casefold() not in ("₹", "rs", "inr", ""):
         yield (
             f"world/town.toml: its money is {symbol}, but with no theme it is {town.theme.about}. "
             f'Add a first line such as theme = "modern". The themes are {", ".join(THEMES)}.'
@@ -67,7 +68,7 @@ def _theme(town: Blueprint) -> Iterator[str]:
 
 def _deck(town: Blueprint) -> Iterator[str]:
     storyteller, cards = town.config.storyteller, len(town.calendar.incidents)
-    if town.is_themed and storyteller.enabled and storyteller.stock is None and 0 < cards < FEW_INCIDENTS:
+    if storyteller.enabled and storyteller.stock is None and 0 < cards < FEW_INCIDENTS:
         yield (
             f"world/events.json: with only {cards} in the deck, little will happen by chance. "
             "Write more, or for those that ship, under [storyteller] in world/town.toml set stock = true"

@@ -116,7 +116,7 @@ def _sites(land: Land) -> list[Site]:
 
 def _currency(town: Blueprint) -> str:
     """What is stamped on a coin."""
-    symbol = town.config.money.symbol if town.is_themed else "₹"
+    symbol = town.config.money.symbol
     return symbol if len(symbol) <= 2 else ""
 
 

@@ -68,11 +68,6 @@ class Blueprint:
     def theme(self) -> Theme:
         return theme_of(self.config.theme, self.map.scenery, is_bare=self.map.is_all_laid_out)
 
-    @property
-    def is_themed(self) -> bool:
-        """A town that has made no choice of theme keeps the first release's looks and defaults."""
-        return self.config.theme is not None or not self.theme.is_indian
-
     def rounded(self, coins: float) -> float:
         """A sum as people would name it."""
         if self.has_small_change and 0 < coins < 10:
@@ -156,7 +151,7 @@ class Blueprint:
 
     @cached_property
     def livings(self) -> dict[str, Living]:
-        return livings(self.config, self.map, self.souls, self.family, reads_prose=self.is_themed)
+        return livings(self.config, self.map, self.souls, self.family)
 
     @cached_property
     def chats(self) -> dict[str, list[str]]:

@@ -51,6 +51,10 @@ class Money(Section):
     odd_job_wage: Coins = 50
     usual_pension: Coins = 0
     """A week's, for one who is retired and states no income."""
+    usual_rent: Coins = 650
+    """A week's rent of a home that has no tiles and states no rent."""
+    usual_business_price: Coins = 7000
+    """The price of a business that has no tiles and states no price. At 0 it has none."""
     payday: Weekday = "Friday"
     """Of pensions and other incomes."""
     pocket_money: Coins = 30
@@ -133,6 +137,8 @@ class Storyteller(Section):
     lull_hours: Annotated[float, Field(gt=0, le=1000)] = 4
     """Daytime hours with nothing eventful, after which it draws an incident."""
     rest_hours: Annotated[float, Field(ge=0, le=10_000)] = 30
+    rests_before_a_repeat: Annotated[float, Field(ge=0, le=1000)] = 5
+    """An incident waits this many times `rest_hours` to come again, so that a small deck is not a curse."""
     stock: bool | None = None
     """Whether the incidents that ship join the deck. Unless it says, they do in a town that has none of its own."""
 
@@ -214,6 +220,8 @@ class TownConfig(Section):
     starts_at: TimeOfDay = 8 * 60
     tick_minutes: Annotated[int, Field(ge=5, le=720)] = 15
     tiles_a_tick: Count = 22
+    jobs_from_prose: bool = True
+    """Whether a soul that states no `job` works where its prose suggests."""
     routines: Annotated[dict[Name, Routine], Field(min_length=1, default_factory=lambda: {"plain": BUILT_IN["plain"]})]
     goods: Annotated[dict[Name, Price], Field(default_factory=lambda: {"groceries": 40})]
     needs: Needs = Needs()

@@ -34,9 +34,7 @@ class Living:
         return min(1, self.income / working_week) if self.income and working_week and not self.job else 1
 
 
-def livings(
-    config: TownConfig, town_map: TownMap, souls: Mapping[str, Soul], family: Family, *, reads_prose: bool
-) -> dict[str, Living]:
+def livings(config: TownConfig, town_map: TownMap, souls: Mapping[str, Soul], family: Family) -> dict[str, Living]:
     first_home = next((place for place in town_map.locations if place.purpose == "home"), town_map.locations[0])
     first_school = next((place for place in town_map.locations if place.purpose == "school"), None)
     found = {}
@@ -44,7 +42,7 @@ def livings(
         front = soul.front
         homes = (town_map.find(souls[who].front.home or "") for who in (soul.id, *_dependence(soul, souls, family)))
         place, runs_it = stated_job(soul, town_map), False
-        if reads_prose and not (front.job or front.arrived or soul.is_retired or soul.is_pupil):
+        if config.jobs_from_prose and not (front.job or front.arrived or soul.is_retired or soul.is_pupil):
             place, runs_it = workplace(soul.callings, town_map) or (None, False)
         job = None if soul.is_child else place
         income = soul.weekly_income or (config.money.usual_pension if soul.is_retired and not job else 0)

@@ -9,7 +9,7 @@ from engine.state.town.config import Money
 
 SCALED = (
     *("starting_coins", "usual_wage", "odd_job_wage", "usual_pension", "pocket_money", "daily_bills"),
-    *("short_below", "comfortable", "arrears_forgiven_above"),
+    *("short_below", "comfortable", "arrears_forgiven_above", "usual_rent", "usual_business_price"),
 )
 """The keys of [money]."""
 USUAL_MEAL = 65

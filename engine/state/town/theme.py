@@ -1,22 +1,18 @@
 """Where on earth a town seems to be. The art draws it; words, weather and the paper follow it too."""
 
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pydantic import AfterValidator
 
 from engine.errors import suggestion
 from engine.state.basics.fields import Name, words_in
+from engine.state.town.calendar import Occasion
 
 
-class Shower(NamedTuple):
-    """Recurring rain, in the calendar's terms."""
-
-    name: str
-    text: str
-    day: int
-    every: int
-    hours: tuple[str, str]
+def _shower(name: str, text: str, day: int, every: int, hours: tuple[str, str]) -> Occasion:
+    shower = {"name": name, "text": text, "day": day, "every": every, "hours": hours, "rain": True}
+    return Occasion.model_validate(shower)
 
 
 @dataclass(frozen=True)
@@ -30,7 +26,7 @@ class Theme:
     """For a town that states no symbol."""
     is_indian: bool = False
     is_coastal: bool = False
-    showers: tuple[Shower, ...] = ()
+    showers: tuple[Occasion, ...] = ()
 
 
 _THEMES = (
@@ -44,8 +40,8 @@ _THEMES = (
         currency="£",
         is_coastal=True,
         showers=(
-            Shower("A squall", "Rain is driving in off the sea.", 2, 5, ("14:00", "17:00")),
-            Shower("Drizzle", "A fine grey drizzle has settled over everything.", 4, 8, ("07:00", "10:30")),
+            _shower("A squall", "Rain is driving in off the sea.", 2, 5, ("14:00", "17:00")),
+            _shower("Drizzle", "A fine grey drizzle has settled over everything.", 4, 8, ("07:00", "10:30")),
         ),
     ),
     Theme(
@@ -55,7 +51,7 @@ _THEMES = (
         ("latin", "latin quarter", "latin american", "southern", "spanish", "italian", "greek"),
         currency="€",
         showers=(
-            Shower("A thunderstorm", "The heat has broken, and the gutters are running.", 6, 13, ("16:00", "18:00")),
+            _shower("A thunderstorm", "The heat has broken, and the gutters are running.", 6, 13, ("16:00", "18:00")),
         ),
     ),
     Theme(
@@ -64,7 +60,7 @@ _THEMES = (
         "The {town} Post",
         ("plain", "neutral", "modern town", "suburb", "town"),
         currency="$",
-        showers=(Shower("Showers", "It has come on to rain.", 4, 6, ("15:00", "18:00")),),
+        showers=(_shower("Showers", "It has come on to rain.", 4, 6, ("15:00", "18:00")),),
     ),
 )
 THEMES = {theme.name: theme for theme in _THEMES}

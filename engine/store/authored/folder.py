@@ -1,4 +1,4 @@
-"""The files that people write: town.toml, map.json, events.json, lives.toml and the souls."""
+"""The files that people write: town.toml, map.json, events.json, lives.toml, defaults.toml and the souls."""
 
 import operator
 import os
@@ -15,13 +15,13 @@ from engine.state.repertoire import Repertoire, RepertoireFile
 from engine.state.town.blueprint import Blueprint, Dangling
 from engine.state.town.calendar import Calendar
 from engine.state.town.config import TownConfig
-from engine.state.town.stock import Stock, completed
+from engine.state.town.defaults import Defaults, completed
 from engine.store.authored.misnamed import overlooked
 from engine.store.authored.souls.reading import soul_from
 from engine.store.text_files import parsing, paths, resources, saving, textfile
 from engine.store.text_files.validating import Faulty, Model, names_any
 
-LIVES = "world/lives.toml"
+LIVES, DEFAULTS = "world/lives.toml", "world/defaults.toml"
 MAX_RESIDENTS = 2000
 MAX_WORLD_FILE_BYTES = 1_000_000
 MAX_SOUL_BYTES = 100_000
@@ -107,6 +107,7 @@ class TownFolder:
         town_map = attempt("world/map.json", from_json(TownMap, ""), '{"locations": ["Somewhere"]}', most)
         calendar = attempt("world/events.json", from_json(Calendar, "{}"), "{}", most)
         own = attempt(LIVES, _repertoire_from, "", most)
+        defaults = attempt(DEFAULTS, partial(parsing.from_toml, Defaults), "", most)
         souls = {
             resident: attempt(f"agents/{resident}/soul.md", partial(soul_from, resident), "?", MAX_SOUL_BYTES)
             for resident in self._residents()
@@ -114,11 +115,13 @@ class TownFolder:
         faults += _namesakes(list(souls.values()))
         if not (souls or may_be_empty):
             faults += ["agents/: nobody lives here. Add a resident with: mohalla add NAME", *self.skipped]
-        last, files = self._last, (config, town_map, calendar, own)
+        last, files = self._last, (config, town_map, calendar, own, defaults)
         if not (last and all(map(operator.is_, files, self._last_files)) and last.souls == souls):
             tables, texts = (*_built_in(), own), dict(self._texts)
             stated = Blueprint(config, town_map, calendar, souls, repertoire=tables, texts=texts)
-            last = completed(stated, _stocks())
+            last = completed(
+                stated, defaults if defaults.model_fields_set else _defaults_by_ruleset().get(config.ruleset)
+            )
         if not faults:
             self._last, self._last_files = last, files
         return Survey(last, faults, frozenset(lost), frozenset(unread))
@@ -201,8 +204,8 @@ def _built_in() -> tuple[RepertoireFile, ...]:
 
 
 @resources.cached
-def _stocks() -> dict[str, Stock]:
-    return {stock.ruleset: stock for _, stock in resources.tables("stock.toml", Stock)}
+def _defaults_by_ruleset() -> dict[str | None, Defaults]:
+    return {stock.ruleset: stock for _, stock in resources.tables("stock.toml", Defaults)}
 
 
 def _namesakes(souls: list[Soul]) -> list[str]:

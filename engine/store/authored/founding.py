@@ -24,7 +24,7 @@ from engine.store.authored.recasting import write_out
 from engine.store.text_files import textfile
 from engine.store.text_files.paths import inside
 
-WORLD_FILES = ("town.toml", "map.json", "events.json", "lives.toml")
+WORLD_FILES = ("town.toml", "map.json", "events.json", "lives.toml", "defaults.toml")
 PORTRAITS = (".png", ".jpg", ".jpeg", ".webp")
 # No separator, nothing that Windows forbids, and no leading dot.
 EXTRAS_AGES = (22, 60)

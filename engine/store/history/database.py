@@ -10,6 +10,7 @@ from pathlib import Path
 from engine.errors import TownError
 from engine.store.history import backup, connections, migrations
 from engine.store.history.packing import FILE, damaged
+from engine.store.text_files import textfile
 from engine.store.text_files.paths import inside
 
 FORMAT = len(migrations.STEPS) + 1
@@ -39,7 +40,9 @@ def open_for_writing(root: Path, tell: Callable[[str], None] = lambda notice: No
             database.execute("COMMIT")
         elif found < FORMAT:
             with backup.before_migration(root, database, found) as copy, transaction(database):
-                migrations.take_steps(database, found)
+                # Before the commit, so that a kill cannot leave a migrated town without them.
+                for file, text in migrations.take_steps(database, found).items():
+                    _add_file(root, file, text)
             tell(f"This town was in format {found}, and is now in format {FORMAT}. The town as it was is in {copy}.")
         # A killed process loses nothing. A power cut may lose the last ticks, but never part of one.
         database.execute("PRAGMA synchronous = NORMAL")
@@ -95,6 +98,14 @@ def explained() -> Iterator[None]:
         if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             raise damaged(error) from error
         raise
+
+
+def _add_file(root: Path, file: str, text: str) -> None:
+    try:
+        if not inside(root, file).exists():
+            textfile.replace_in(root, file, text)
+    except OSError as error:
+        raise TownError(f"{textfile.unwritable(error, file)}, and start again. Nothing was changed.") from error
 
 
 def _located(root: Path) -> Path:

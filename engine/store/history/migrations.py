@@ -1,19 +1,26 @@
 """The steps from each stored format to the next. A new town takes them too, since schema.sql is format 1.
 
 To make a format, write a function and add it to STEPS. It gets the database inside the one transaction, and touches no
-file. A new field of the world that has a default needs nothing here, so a step may be empty. A new table
-that a fork should carry is also listed in forking.py.
+file: it returns any files that the town should gain. A new field of the world that has a default needs nothing here,
+so a step may be empty. A new table that a fork should carry is also listed in forking.py.
 """
 
 import json
 import sqlite3
+import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
+from importlib.resources import files
+from typing import Any
 
-from engine.store.history import changes, rewrites
+from engine.state.records import Input
+from engine.store.authored.folder import DEFAULTS
+from engine.store.history import changes, journal, rewrites
 from engine.store.history.packing import pack, to_json, unpack
+from engine.store.text_files import parsing, textfile
 
-Step = Callable[[sqlite3.Connection], None]
+Step = Callable[[sqlite3.Connection], dict[str, str] | None]
 
 FORMAT_2: tuple[str, ...] = (
     "CREATE TABLE bookmark (tick INTEGER NOT NULL, paused INTEGER NOT NULL, speed REAL)",
@@ -29,8 +36,36 @@ def _to_format_2(database: sqlite3.Connection) -> None:
         database.execute(statement)
 
 
-def _to_format_3(database: sqlite3.Connection) -> None:
+def _to_format_3(database: sqlite3.Connection) -> dict[str, str]:
     _list_the_rewrites(database)
+    if not _had_no_theme(database):
+        return {}
+    text = files(__package__).joinpath("earlier_defaults.toml").read_text(encoding="utf-8")
+    # At tick 0, so that a fork or a replay of any tick has the file too.
+    journal.add(database, 0, 0, Input("file", {"path": DEFAULTS, "digest": textfile.digest(text)}, content=text))
+    return {DEFAULTS: text}
+
+
+def _had_no_theme(database: sqlite3.Connection) -> bool:
+    """Until format 3, a town had other defaults unless it named a theme, lay on a coast, or gave no place tiles."""
+    config = _as_last_read(database, "world/town.toml", tomllib.loads)
+    town_map = _as_last_read(database, "world/map.json", json.loads)
+    places = town_map.get("locations", [])
+    places = places.values() if isinstance(places, dict) else places
+    has_tiles = any(isinstance(place, dict) and "tiles" in place for place in places)
+    return has_tiles and "theme" not in config and town_map.get("scenery") != "coast"
+
+
+def _as_last_read(database: sqlite3.Connection, file: str, parse: Callable[[str], Any]) -> dict[str, Any]:
+    query = (
+        "SELECT body FROM journal JOIN texts ON texts.id = content "
+        "WHERE kind = 'file' AND json_extract(json, '$.path') = ? ORDER BY journal.id DESC"
+    )
+    for (body,) in database.execute(query, (file,)).fetchall():
+        # A version that could not be read was journalled too, and the town ran on the one before it.
+        with suppress(ValueError, TypeError, RecursionError):
+            return dict(parse(parsing.plain(unpack(body))))
+    return {}
 
 
 def _list_the_rewrites(database: sqlite3.Connection) -> None:
@@ -53,16 +88,18 @@ STEPS: tuple[Step, ...] = (_to_format_2, _to_format_3)
 """The first makes format 2 of format 1."""
 
 
-def take_steps(database: sqlite3.Connection, found: int) -> None:
-    """From the format that was found to the latest, inside the caller's transaction."""
+def take_steps(database: sqlite3.Connection, found: int) -> dict[str, str]:
+    """Migrates to the latest format, inside the caller's transaction. Returns the text of each file to add."""
+    added: dict[str, str] = {}
     # A COMMIT in a step, such as executescript() sends, would let a kill leave half a migration.
     database.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY * (action == sqlite3.SQLITE_TRANSACTION))
     try:
         for step in STEPS[found - 1 :]:
-            step(database)
+            added |= step(database) or {}
     finally:
         database.set_authorizer(None)
     database.execute(f"PRAGMA user_version = {len(STEPS) + 1}")
+    return added
 
 
 def change_worlds(database: sqlite3.Connection, change: Callable[[changes.Json], None]) -> None:

@@ -47,17 +47,16 @@ def cast_looks(town: Blueprint) -> dict[str, Appearance]:
     own = {*ranked[:MOST_LOOKS]}
     # Children share only with children, and adults with adults, so there must be one of each to share.
     own |= {next(who for who in ranked if (who in young) == is_young) for is_young in {who in young for who in ranked}}
-    looks = {who: _appearance(souls[who], town, style, is_young=who in young) for who in ranked if who in own}
+    looks = {who: _appearance(souls[who], style, is_young=who in young) for who in ranked if who in own}
     racks = {kind: [look for who, look in looks.items() if (who in young) == kind] for kind in (True, False)}
     return looks | {who: Random(f"look:{who}").choice(racks[who in young]) for who in ranked if who not in own}
 
 
-def _appearance(soul: Soul, town: Blueprint, style: Style, *, is_young: bool) -> Appearance:
+def _appearance(soul: Soul, style: Style, *, is_young: bool) -> Appearance:
     look, lot = soul.front.look, Random(f"age:{soul.id}")
-    is_heeded = town.is_themed or bool(soul.front.arrived)
-    hint = {"she": True, "he": False}.get(soul.pronouns.subject) if is_heeded else None
+    hint = {"she": True, "he": False}.get(soul.pronouns.subject)
     drawn = _by_lot(soul.id, look, style.wardrobe, hint)
-    if is_heeded and hint is None and look == Look():
+    if hint is None and look == Look():
         # With nothing to go by, a look that suits any name.
         outfit = lot.choice(
             [outfit for outfit in style.wardrobe.with_short_hair if outfit not in ("waistcoat", "suit")]
@@ -79,7 +78,7 @@ def _appearance(soul: Soul, town: Blueprint, style: Style, *, is_young: bool) ->
             headwear=look.headwear or "none",
             beard=look.beard or "none",
         )
-    if is_heeded and not look.hair and (age := soul.age or WHITE_AGE * soul.is_retired) >= GREYING_AGE:
+    if not look.hair and (age := soul.age or WHITE_AGE * soul.is_retired) >= GREYING_AGE:
         return replace(
             drawn, hair=mix(WHITE, "#b0acb0", 0.3) if age >= WHITE_AGE else mix(drawn.hair, "#b8b4b8", age / 100)
         )
