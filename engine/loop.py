@@ -1,8 +1,8 @@
 """The tick: advance, think in waves, commit, direct."""
 
 import asyncio
-from collections.abc import Callable, Iterable
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -57,8 +57,9 @@ class Engine:
         self._half_saved = {*store.folder.half_saved.values()}
         self._take_up_town()
         self._ruleset = RULESETS[self.town.config.ruleset](options.think_always)
-        gatherer = Gatherer(store.folder, store.minds, store.archive, self._ruleset.briefing, models, tell)
-        self.minds = Minds(Services(self._ruleset, gatherer, store.archive.omitted()), models, store)
+        self.minds = self._new_minds()
+        self.models_for_open_meeting: Callable[[int], Awaitable[Switchboard]] | None = None
+        """Given the id of a meeting that was left open, returns the models that it goes on with."""
         self.world = store.resume() or self._found(self.town.config.seed if options.seed is None else options.seed)
         self.director = Director(store, models)
         self.director.catch_up(self.town)
@@ -81,7 +82,7 @@ class Engine:
         async with self._clock:
             if self.world.meeting and not self.commits:
                 self._tell(f"A meeting was left open, and goes on first: {self.world.meeting.goal}")
-            await self._see_the_meeting_out()
+            await self._finish_open_meeting()
             return await self._live_a_tick()
 
     async def meet(
@@ -89,15 +90,15 @@ class Engine:
         opening: Motion | None,
         on_open: Callable[[int], None] = lambda meeting: None,
         still_wanted: Callable[[], bool] = lambda: True,
-        within: AbstractAsyncContextManager[None] | None = None,
+        models: Switchboard | None = None,
     ) -> None:
-        """Holds the clock for any meeting that is still open, and then for a new one. The last is held `within`."""
+        """Holds a meeting on `models`, by default the town's. With no `opening`, it is the one that is still open."""
         async with self._clock:
             if opening:
-                await self._see_the_meeting_out()
+                await self._finish_open_meeting()
             if not still_wanted():
                 return
-            async with within or nullcontext():
+            with self._thinking_on(models):
                 if opening:
                     first_event = self.world.last_event + 1
                     await self.sit(opening)
@@ -124,6 +125,34 @@ class Engine:
         self._inputs.insert(0, Input("command", {"command": "meeting", **motion.model_dump(exclude_defaults=True)}))
         self._commit(tick, receipts, set())
         self._unfinished = False
+
+    def _new_minds(self) -> Minds:
+        store, models = self._store, self._models
+        gatherer = Gatherer(store.folder, store.minds, store.archive, self._ruleset.briefing, models, self._tell)
+        return Minds(Services(self._ruleset, gatherer, store.archive.omitted()), models, store)
+
+    @contextmanager
+    def _thinking_on(self, models: Switchboard | None) -> Iterator[None]:
+        """Gives residents' turns to `models` for a while. The narrator and interviews stay on the town's."""
+        if models is None or models is self._models:
+            yield
+            return
+        towns = self._models, self.minds
+        self._models = models
+        self.minds = self._new_minds()
+        self._journal_backend()
+        try:
+            yield
+        finally:
+            self._models, self.minds = towns
+            self._journal_backend()
+
+    async def _finish_open_meeting(self) -> None:
+        self._recover()
+        if meeting := self.world.meeting:
+            choose = self.models_for_open_meeting
+            with self._thinking_on(await choose(meeting.id) if choose else None):
+                await self._see_the_meeting_out()
 
     async def _see_the_meeting_out(self) -> None:
         self._recover()

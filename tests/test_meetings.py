@@ -3,6 +3,8 @@ import threading
 
 import pytest
 
+from engine.mind.interview import interview
+from engine.state.meeting import Motion
 from mohalla import Agenda, History, Town, TownError
 from mohalla.meetings.book import MeetingBook
 from tests.hamlet import hamlet
@@ -342,7 +344,7 @@ def test_going_on_uses_the_provider_that_was_chosen_and_no_other(flats, model, t
         free = town.meetings.call(Agenda(goal=GOAL, max_turns=1), provider="offline").result(90)
         town.meetings.resume(free.id, 1).result(90)
         assert cli("meeting", GOAL, "--town", flats, "--llm", "offline").status == 0
-        wait_until(lambda: town.models.provider == "openai")
+        assert town.models.provider == "openai"
     assert cli("meeting", "--resume", free.id, "--town", flats).status == 0
     assert not model.calls
 
@@ -359,9 +361,40 @@ def test_a_teams_provider_is_not_the_towns_and_a_backend_picked_during_a_meeting
         holding = town.meetings.call(Agenda(goal=GOAL, max_turns=1), provider="openai")
         wait_until(lambda: model.calls)
         town.wait_for(town.models.switch("offline"))
-        holding.result(90)
         go_on.set()
+        assert [line.by for line in holding.result(90).history] == ["model"]
         assert town.models.provider == "offline"
+
+
+def test_an_interview_during_a_meeting_does_not_use_the_meetings_provider(flats, model):
+    go_on = threading.Event()
+    model.answer = lambda call: (call.kind != "speak" or go_on.wait(60)) and valid(call)
+    with Town(flats, llm="ollama") as town:
+        holding = town.meetings.call(Agenda(goal=GOAL, pattern="sequential", max_turns=1), provider="openai")
+        wait_until(lambda: model.calls)
+        asking = town.submit(interview(flats, town.store.archive, town.models, "bela", "How are you?"))
+        wait_until(lambda: model.calls[1:])
+        go_on.set()
+        asking.result(90), holding.result(90)
+    assert [call.path.startswith("/v1/") for call in model.calls] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("chosen", "towns", "by"),
+    [("ollama", "openai", "model"), ("offline", "openai", "instinct"), ("openai", "ollama", "instinct")],
+)
+def test_a_meeting_that_was_cut_off_never_goes_on_with_another_provider(flats, model, chosen, towns, by):
+    agenda = Agenda(goal=GOAL, pattern="sequential", max_turns=1)
+    with Town(flats, llm=chosen) as town:
+        town.wait_for(town.engine.sit(Motion(action="open", agenda=agenda, provider=chosen)))
+    with Town(flats, llm=towns) as town:
+        town.run(1)
+        (minutes,) = town.meetings.all()
+        assert (minutes.history[0].by, minutes.summary.by) == (by, by)
+        assert any("--llm openai" in notice for notice in town.notices) == (chosen == "openai")
+        for_the_meeting = [call for call in model.calls if "goal_complete" in call.schema["properties"]]
+        assert [call.path for call in for_the_meeting] == ["/api/chat"] * (chosen == "ollama")
+        assert town.history.replay().difference is None
 
 
 def test_a_second_stop_keeps_the_summary_and_the_markdown_has_the_transcript_throughout(flats, model):

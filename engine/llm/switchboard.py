@@ -103,6 +103,16 @@ class Switchboard:
         self.client.warm_up()
         return f"Residents now think on {backend}."
 
+    async def pinned_to(self, provider: Provider) -> "Switchboard":
+        """A second switchboard that stays on `provider`. The two share clients, so no model is loaded twice."""
+        pinned = Switchboard(self.settings, self._tell)
+        pinned._clients, pinned.fail_fast = self._clients, self.fail_fast
+        if self.client and provider == self.provider:
+            pinned._use(self.client.backend)
+        else:
+            await pinned.switch(provider)
+        return pinned
+
     async def switch_to_next(self) -> str:
         """Goes on to the next usable backend, from the one in use or on offer. It neither downloads nor spends."""
         position = PROVIDERS.index(self.paid_offer.provider if self.paid_offer else self.provider)

@@ -23,7 +23,15 @@ from mohalla.cli.terminal import (
     town_folder,
 )
 from mohalla.making.premise import plan
-from mohalla.meetings.book import MAX_IMPORT_BYTES, OWN, MeetingBook, agenda_from, refuse_a_teams_motion, reopening
+from mohalla.meetings.book import (
+    MAX_IMPORT_BYTES,
+    OWN,
+    MeetingBook,
+    agenda_from,
+    needs_confirming,
+    refuse_a_teams_motion,
+    reopening,
+)
 from mohalla.settings import load_settings
 
 
@@ -93,8 +101,7 @@ def meeting(
 
 
 def _own_provider(minutes: Minutes) -> str | None:
-    """The town may be a stranger's, so its history alone must not start a bill or a download."""
-    if minutes.provider not in (None, "offline", "ollama", load_settings().llm_primary):
+    if needs_confirming(minutes.provider, load_settings().llm_primary):
         raise TownError(
             f"The meeting {minutes.id} was held on {minutes.provider}. To go on with that, add: "
             f"--llm {minutes.provider}. Or name another backend."

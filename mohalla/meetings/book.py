@@ -108,6 +108,11 @@ def reopening(minutes: Minutes, more_turns: int) -> tuple[str, Motion | None]:
     return venue, Motion(action="open", agenda=agenda, earlier=minutes.history, reopens=int(meeting))
 
 
+def needs_confirming(provider: str | None, in_use: str) -> bool:
+    """Whether a saved meeting's provider needs the user's yes: a stranger's town must start no bill or download."""
+    return provider not in (None, "offline", "ollama", in_use)
+
+
 def agenda_from(**terms: object) -> Agenda:
     return parsing.from_values(Agenda, terms, "The meeting's")
 

@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, nullcontext
+from contextlib import AbstractAsyncContextManager, closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
@@ -15,6 +15,7 @@ from engine.llm.request import Failure
 from engine.llm.settings import PROVIDERS, Provider
 from engine.llm.switchboard import Switchboard
 from engine.loop import Engine, RunOptions
+from engine.meeting.events import MeetingOpened
 from engine.meeting.minutes import Minutes, Sitting
 from engine.meeting.proceedings import members_of
 from engine.mind.drafting.planner import Planner
@@ -23,7 +24,7 @@ from engine.store.authored.inbox import Letter, letters
 from engine.store.history.archive import LARGEST_ID
 from engine.store.store import Store
 from engine.store.text_files import textfile
-from mohalla.meetings.book import MOST_LISTED, OWN, MeetingBook, refuse_a_teams_motion, reopening
+from mohalla.meetings.book import MOST_LISTED, OWN, MeetingBook, needs_confirming, refuse_a_teams_motion, reopening
 
 Result = TypeVar("Result")
 INBOX_SECONDS = 0.3
@@ -35,6 +36,7 @@ class OpenTown(Protocol):
     """What meetings need of the town that holds them."""
 
     folder: Path
+    store: Store
     engine: Engine
     models: Switchboard
 
@@ -50,6 +52,7 @@ class Meetings:
         self.book = MeetingBook(town.folder)
         self._town = town
         self._engine, self._venue = town.engine, OWN
+        town.engine.models_for_open_meeting = self._models_for_open_meeting
         self._holding: Future[Minutes] | None = None
         self._latest: str | None = None
         self._note, self._noted_at, self._failed = "", 0.0, False
@@ -72,7 +75,7 @@ class Meetings:
         Planner(self._town.models, agenda.goal, team_size, self._say)  # It refuses a bad size at once.
 
         async def plan_and_hold() -> Minutes:
-            models = await self._models_for_a_team(provider)
+            models = await self._models_for(provider)
             venue, members = self.book.house(await Planner(models, agenda.goal, team_size, self._say).team())
             cast = agenda.model_copy(update={"members": tuple(members)})
             with self.book.tidied(venue):
@@ -146,11 +149,9 @@ class Meetings:
         try:
             motion = Motion.model_validate_json(letter.text)
             if motion.action == "open":
-                provider = next((it for it in PROVIDERS if it == motion.provider), None)
+                models = await self._models_for(_known(motion.provider))
                 async with self.picture_caught_up(lambda note: None):
-                    await engine.meet(
-                        motion, lambda event: letter.answer(str(event)), lambda: letter.is_wanted, self._using(provider)
-                    )
+                    await engine.meet(motion, lambda event: letter.answer(str(event)), lambda: letter.is_wanted, models)
             elif letter.is_wanted:
                 _interrupt(engine, "stop")
         except (TownError, ValidationError) as refusal:
@@ -181,10 +182,11 @@ class Meetings:
     async def _hold(
         self, venue: str, opening: Motion | None, provider: Provider | None, meeting: str | None = None
     ) -> Minutes:
+        models = await self._models_for(provider)
         if venue != OWN:
-            return await self._hold_a_teams(venue, opening, await self._models_for_a_team(provider), meeting)
+            return await self._hold_a_teams(venue, opening, models, meeting)
         async with self.picture_caught_up(self._say):
-            return await self._sit(opening, meeting, provider)
+            return await self._sit(opening, meeting, models)
 
     async def _hold_a_teams(
         self, venue: str, opening: Motion | None, models: Switchboard, meeting: str | None = None
@@ -192,56 +194,42 @@ class Meetings:
         with closing(Store(self.book.root(venue))) as store:
             self._engine, self._venue = Engine(store, models, RunOptions(), self._town.tell), venue
             try:
-                return await self._sit(opening, meeting)
+                return await self._sit(opening, meeting, models)
             finally:
                 models.on_switch.pop()
                 self._engine, self._venue = self._town.engine, OWN
 
-    async def _sit(self, opening: Motion | None, meeting: str | None, provider: Provider | None = None) -> Minutes:
+    async def _sit(self, opening: Motion | None, meeting: str | None, models: Switchboard) -> Minutes:
         def opened(event: int) -> None:
             self._latest = f"{self._venue}-{event}"
 
         self._latest, self._note = meeting, ""
-        await self._engine.meet(opening, opened, within=self._using(provider))
+        await self._engine.meet(opening, opened, models=models)
         return self.book.read(self._latest or "")
 
-    async def _models_for_a_team(self, provider: Provider | None) -> Switchboard:
-        """The town goes on while a team meets, so the team's provider must not become the town's."""
-        models = self._town.models
-        if provider and provider != models.provider:
-            await _switch(models := Switchboard(models.settings, self._town.tell), provider)
-        return models
-
-    @asynccontextmanager
-    async def _using(self, provider: Provider | None) -> AsyncIterator[None]:
-        """Switches the town to `provider`. It is entered with the clock held, so that no tick is spent on it."""
-        models = self._town.models
-        before, was_awaited = models.provider, bool(models.why_offline) and not models.download
-        if provider is None or provider == before:
-            yield
-            return
-        await _switch(models, provider)
+    async def _models_for(self, provider: Provider | None) -> Switchboard:
+        """A meeting with a provider gets models of its own, so that nothing else in the town is spent on it."""
         try:
-            yield
-        finally:
-            # A backend that the user has picked meanwhile stays.
-            if models.provider == provider:
-                try:
-                    await models.switch(before)
-                except Failure as failure:
-                    self._town.tell(f"{failure} {await models.switch('offline')}")
-                if was_awaited:
-                    # A switch ends the tries to reach the town's own backend.
-                    await models.start()
+            return await self._town.models.pinned_to(provider) if provider else self._town.models
+        except Failure as failure:
+            raise TownError(str(failure)) from failure
+
+    async def _models_for_open_meeting(self, meeting: int) -> Switchboard:
+        """A meeting that was cut off goes on with its own provider or on instinct, and never with another."""
+        *_, opened = self._town.store.archive.events(types=[MeetingOpened.type], key=f"conversation:{meeting}")
+        provider = _known(opened.get("provider"))
+        if not needs_confirming(provider, self._town.models.provider):
+            with suppress(TownError):
+                return await self._models_for(provider)
+        self._town.tell(
+            f"The open meeting was held on {provider}, which this town is not using, so it ends on instinct. "
+            f"To take it further afterwards: mohalla meeting --resume {OWN}-{meeting} --llm {provider}"
+        )
+        return await self._models_for("offline")
 
 
-async def _switch(models: Switchboard, provider: Provider) -> None:
-    try:
-        answer = await models.switch(provider)
-    except Failure as failure:
-        raise TownError(str(failure)) from failure
-    if models.provider != provider:
-        raise TownError(f"The meeting cannot be held on {provider} yet. {answer}")
+def _known(provider: str | None) -> Provider | None:
+    return next((known for known in PROVIDERS if known == provider), None)
 
 
 def _is_summing_up(engine: Engine) -> bool:
