@@ -137,8 +137,8 @@ def test_nothing_indian_is_in_a_town_of_another_theme(lived):
 @pytest.mark.parametrize(
     ("settings", "bills", "has_stock"),
     [
-        ('[money]\nsymbol = "$"\nusual_wage = 12', "$150", False),
-        ('[money]\nsymbol = "$"\nscale = 0.1', "$15", False),
+        ('[money]\nsymbol = "$"\nusual_wage = 12', "$150", True),
+        ('[money]\nsymbol = "$"\nscale = 0.1', "$15", True),
         ('theme = "modern"\n[money]\nusual_wage = 16', "$30", True),
         ('theme = "mediterranean"\n[money]\nsymbol = "¥"', "¥2200", True),
         ('theme = "gurgaon"', "₹150", True),
