@@ -13,7 +13,7 @@ from tests.support import HOSTILE, cli, edit, events, live, minds, report
 
 @pytest.fixture
 def asha(tmp_path):
-    return hamlet(tmp_path / "town", {"asha": "Asha mends clocks.\n"})
+    return hamlet(tmp_path / "town", {"asha": "Asha, 40, mends clocks.\n"})
 
 
 @pytest.fixture
