@@ -1,8 +1,9 @@
-"""Keeps text from users and models as text, wherever it is written."""
+"""Cleans, escapes, splits and shortens text, so that what users and models write stays plain text."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
 # Control characters, direction overrides, and lone surrogates (which no file can hold).
@@ -10,9 +11,13 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 _INLINE_MARKUP = re.compile(r"[\\<`\[]|(?<=\s)#|^#")
 _BLOCK_MARKUP = re.compile(r"^(?:[>+*=|~_-]|\d+(?=[.)]\s))")
 _LIST_MARK = re.compile(r"^\s*(?:[-*+•]|\d+[.)])\s+")
-_SENTENCE_END = re.compile(r"[.!?…।][\"'”’]?(?=\s|$)")
-# Not after an ellipsis, an initial, or a title such as "Dr.", and not before a small letter.
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?।])(?<!\.\.)(?<!\b[A-HJ-Z]\.)(?<!\b[DMRS][rst]\.)(?<!\bMrs\.) (?=[^a-z])")
+_NOT_AN_END = (
+    r"(?<=\.\.)"  # an ellipsis
+    r"|(?<=\b[DMRS][rst]\.)|(?<=\bMrs\.)"  # a title such as "Dr."
+    r"|(?<=\b[A-HJ-Z]\.) [^\W\d]"  # an initial
+    r"|(?:(?<=\.[a-z]\.)|(?<=\betc\.)|[\"'”’)]+) [a-z]"  # "p.m." or a quotation, after which the sentence goes on
+)
+_SENTENCE_END = re.compile(rf"[.!?।](?!{_NOT_AN_END})[\"'”’)\]*]*\s+")
 
 
 def printable(text: str) -> str:
@@ -45,18 +50,30 @@ def list_item_text(line: str) -> str:
     return one_line(from_markdown_literal(without_list_mark(line)))
 
 
+def sentences_as_typed(text: str) -> list[str]:
+    """Splits a text into sentences, each with the white space after it, so that joining them gives the text back."""
+    cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts) if start < end]
+
+
+def sentences_of(text: str) -> list[str]:
+    """Splits a text into sentences, with no white space around them. An empty text is one empty sentence."""
+    return [sentence.strip() for sentence in sentences_as_typed(text)] or [""]
+
+
+def opens_a_sentence(text: str, position: int) -> bool:
+    """Whether a sentence ends just before a position in a text."""
+    return any(end.end() == position for end in _SENTENCE_END.finditer(text))
+
+
 def shorten(text: str, limit: int) -> str:
     """At most `limit` characters, ending on a whole sentence where one fits."""
     if len(text) <= limit:
         return text
-    ends = [end.end() for end in _SENTENCE_END.finditer(text) if end.end() <= limit]
-    if ends and ends[-1] > limit // 4:
-        return text[: ends[-1]]
+    ends = (end.start() + len(end[0].rstrip()) for end in _SENTENCE_END.finditer(text))
+    if (last := max((end for end in ends if end <= limit), default=0)) > limit // 4:
+        return text[:last]
     return text[: limit - 1].rsplit(" ", 1)[0].rstrip(",;:") + "…"
-
-
-def sentences_of(line: str) -> list[str]:
-    return _SENTENCE_BREAK.split(line)
 
 
 def as_sentence(text: str) -> str:

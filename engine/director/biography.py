@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from engine.director.arcs import Beat
 from engine.director.introductions import description, in_the_past
-from engine.director.particulars import filled
 from engine.director.script import moment_of, people_in, types_of
 from engine.state.events import Logged
 from engine.state.town.blueprint import Blueprint
@@ -122,7 +121,7 @@ def _title(wording: Wording, events: list[Logged], is_last: bool) -> str:
     peak = max(events, key=lambda event: (Beat.of(event).is_turning_point, moment_of(event).drama))
     if is_last and not Beat.of(peak).is_turning_point:
         return "The story so far"
-    headlines = filled(wording, moment_of(peak).headlines, peak.model_dump(), Random(peak.id))
+    headlines = wording.variants(moment_of(peak).headlines, peak.model_dump(), Random(peak.id))
     title = peak.get("question") or next((it for it in headlines if len(it) <= LONGEST_TITLE), peak.text)
     return shorten(title, LONGEST_TITLE).removesuffix(".")
 

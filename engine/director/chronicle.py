@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from random import Random
 
-from engine.director import particulars
 from engine.director.freshness import Freshness
 from engine.director.script import ends_the_story, moment_of, people_in, script, types_of
 from engine.state.basics.clock import MINUTES_A_DAY, Clock
@@ -104,7 +103,7 @@ def story(archive: Archive, wording: Wording, event: Logged, freshness: Freshnes
 def _headlines(wording: Wording, event: Logged, spoken: Logged | None, clock: Clock) -> Iterator[str]:
     """Its own, and then each of them with a further particular: what was said, where, or when."""
     luck, fields = Random(event.id), event.model_dump()
-    own = list(particulars.filled(wording, moment_of(event).headlines, fields, luck)) or [event.text]
+    own = list(wording.variants(moment_of(event).headlines, fields, luck)) or [event.text]
     own = [headline.removesuffix(".") for headline in own]
     yield from own
     words, where = spoken.get("words") if spoken else "", wording.format_field(event.place or "", "place")
@@ -116,7 +115,7 @@ def _headlines(wording: Wording, event: Logged, spoken: Logged | None, clock: Cl
             "place": None if where in headline or " at " in headline else event.place,
         }
         more["part_of_day"] = _part_of_day(clock, event.tick)
-        longer = particulars.filled(wording, script().asides["headline"], more, luck)
+        longer = wording.variants(script().asides["headline"], more, luck)
         yield from (headline.removesuffix(".") for headline in longer)
 
 

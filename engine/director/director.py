@@ -11,6 +11,7 @@ from engine.director.pacing import reading_seconds, time_tick
 from engine.director.script import moment_of
 from engine.director.writers import Writers
 from engine.llm.switchboard import Switchboard
+from engine.placeholders import fill
 from engine.state.board import Board
 from engine.state.events import Logged
 from engine.state.show import Direction, Edition, Episode, Insert, Narration, Printing, Shot, Thread
@@ -45,7 +46,7 @@ def board_before(archive: Archive, world: WorldState) -> Board | None:
 
 
 def _masthead(town: Blueprint) -> str:
-    paper = town.theme.paper.format(town=town.config.name).replace("The The ", "The ")
+    paper = fill(town.theme.paper, {"town": town.config.name}).replace("The The ", "The ")
     return town.config.chronicle.title or paper
 
 

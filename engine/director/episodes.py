@@ -107,4 +107,4 @@ def _titles(world: WorldState, wording: Wording, story: Ambition) -> Iterator[st
     fields, luck = particulars.of_ambition(world, story), Random(f"{world.seed}/{world.tick}")
     for kind in (story.kind, "anything"):
         titles = script().storylines.get(kind, Storyline()).titles
-        yield from (title.removesuffix(".") for title in particulars.filled(wording, titles, fields, luck))
+        yield from (title.removesuffix(".") for title in wording.variants(titles, fields, luck))

@@ -69,4 +69,4 @@ class Narrator:
         return wants | {"weekday": world.now.weekday, "day": world.now.day, "wakeful": next(iter(awake), None)}
 
     def _filled(self, templates: tuple[str, ...], fields: dict[str, Any]) -> Iterator[str]:
-        return particulars.filled(self._wording, templates, fields, self._luck)
+        return self._wording.variants(templates, fields, self._luck)

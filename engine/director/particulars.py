@@ -1,26 +1,13 @@
 """The facts that templates draw on besides an event's own, and the filling of those templates."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from random import Random
 from typing import Any
 
 from engine.state.basics.clock import Clock
 from engine.state.lives import Ambition
-from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.text import listed
 
 MOST_COMPANY_NAMED = 2
-
-
-def filled(wording: Wording, templates: Iterable[str], fields: Mapping[str, Any], luck: Random) -> Iterator[str]:
-    """In a seeded order, and without those that need a particular which is missing or empty."""
-    given = {name: value for name, value in fields.items() if value is not None and value != ""}
-    shuffled = list(templates)
-    luck.shuffle(shuffled)
-    for template in shuffled:
-        if all(field in given for _, field, _, _ in wording.parse(template) if field):
-            yield wording.sentence(template, given)
 
 
 def time_left(clock: Clock, tick: int, deadline: int) -> str:

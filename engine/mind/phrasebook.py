@@ -9,9 +9,10 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from engine.errors import suggestion
+from engine.placeholders import Placeholder, fill_with, placeholders
 from engine.state.people.soul import Soul, Trait
 from engine.store.text_files import resources
-from engine.text import as_sentence
+from engine.text import as_sentence, opens_a_sentence
 
 OWN_MANNER_CHANCE, SAYING_CHANCE, TAG_CHANCE = 0.4, 0.25, 0.3
 TRIES = 12
@@ -27,7 +28,6 @@ MANNER_OF_TRAIT: dict[Trait, str] = {
 _IDLE_TOPICS = ("go", "rest", "work", "carry_on", "sleep", "eat", "cook")
 Lines = Annotated[list[str], Field(min_length=1)]
 _EITHER = re.compile(r"\[([^\[\]]*\|[^\[\]]*)\]")
-_SLOT = re.compile(r"\{(\w+)\}")
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,10 @@ class Phrasebook:
         manner, general = self.manners.get(manner_of(soul), {}), topic.partition(".")[0]
 
         def usable(lines: Sequence[str]) -> list[str]:
-            return [line for line in lines if set(_SLOT.findall(line)) <= slots.keys()]
+            return [line for line in lines if all(it.name in slots for it in placeholders(line) if _is_slot(it))]
 
         def draw(lines: Sequence[str]) -> str:
-            return _fill(_settle(luck.choice(lines), luck), slots)
+            return _spoken(_settle(luck.choice(lines), luck), slots)
 
         pool = usable([*self.lines.get(topic, ()), *(() if topic in self.translated else further)])
         pool = pool or usable(self.lines.get(general, ())) or self.lines["anything"]
@@ -70,7 +70,7 @@ class Phrasebook:
         drawn = (draw(own if own and luck.random() < OWN_MANNER_CHANCE else pool) for _ in range(TRIES))
         line = next((line for line in drawn if not is_stale(line)), None) or draw(pool)
         if topic in _IDLE_TOPICS and soul.front.sayings and luck.random() < SAYING_CHANCE:
-            coda = _fill(luck.choice(soul.front.sayings), slots)
+            coda = _spoken(luck.choice(soul.front.sayings), slots)
         elif general in ("chat", "answer") and manner.get("tag") and luck.random() < TAG_CHANCE:
             coda = draw(manner["tag"])
         else:
@@ -135,10 +135,15 @@ def _settle(line: str, luck: Random) -> str:
     return " ".join(line.split())
 
 
-def _fill(line: str, slots: Mapping[str, str]) -> str:
-    def filled(slot: re.Match[str]) -> str:
-        text = slots.get(slot[1], "")
-        opens_sentence = line.endswith((". ", "! ", "? "), 0, slot.start())
-        return text[:1].upper() + text[1:] if opens_sentence else text
+def _is_slot(placeholder: Placeholder) -> bool:
+    return placeholder.is_plain and not placeholder.form
 
-    return as_sentence(_SLOT.sub(filled, line))
+
+def _spoken(line: str, slots: Mapping[str, str]) -> str:
+    def words_for(placeholder: Placeholder) -> str | None:
+        if not _is_slot(placeholder):
+            return None
+        words = slots.get(placeholder.name, "")
+        return words[:1].upper() + words[1:] if opens_a_sentence(line, placeholder.start) else words
+
+    return as_sentence(fill_with(line, words_for))

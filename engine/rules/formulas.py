@@ -13,7 +13,8 @@ from types import NoneType
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from engine.errors import suggestion
-from engine.rules.scope import OUTSIDE, PERSON_FORMATS, ROLES, SLOT, Scope
+from engine.placeholders import placeholders
+from engine.rules.scope import OUTSIDE, PERSON_FORMATS, ROLES, Scope
 
 Run = Callable[[Scope], Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -109,7 +110,7 @@ class Reader:
         return make, signature.make, {name: ast.unparse(value) for name, value in given.items()}
 
     def text(self, text: str, *extra: str) -> None:
-        for role, form, _ in SLOT.findall(text):
+        for role, form in ((it.name, it.form) for it in placeholders(text) if it.is_plain):
             if role not in self.roles and role not in extra:
                 raise FormulaError(f"{{{role}}} is not a role here. {suggestion(role, [*self.roles, *extra])}")
             if form and (ROLES.get(role) != "person" or form not in PERSON_FORMATS):

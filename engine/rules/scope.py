@@ -1,10 +1,10 @@
 """What a formula or a text is read against: whose turn it is, and who fills each role."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
 
+from engine.placeholders import Placeholder, fill_with
 from engine.rules.view import View
 from engine.state.lives import Ambition, Cast
 from engine.state.wording import PRONOUN_FORMATS, Wording
@@ -25,7 +25,6 @@ ROLES = {
 }
 """A role's name says what fills it."""
 PERSON_FORMATS = ("who", "whom", "whose", *PRONOUN_FORMATS)
-SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}(['’]s\b)?")
 _FORMATS = {"place": "place", "office": "office", "coins": "money", "time": "when", "deadline": "day"}
 _SAID_AS = _FORMATS | {role: "who" for role, kind in ROLES.items() if kind == "person"}
 
@@ -50,7 +49,7 @@ class Scope:
     def fill(self, text: str, *, own_voice: bool = False) -> str:
         view = self.view
         wording = Wording(view.world, view.town, view.id) if own_voice else view.tick.wording
-        return wording.vformat(template(text), (), {"roles": self.roles()})
+        return wording.fill(template(text), {"roles": self.roles()})
 
     def slots(self) -> dict[str, str]:
         """For instinct's lines, in which `other` is always the listener."""
@@ -64,16 +63,13 @@ class Scope:
 @lru_cache(maxsize=4096)
 def template(text: str) -> str:
     """Turns "{actor} paid {other}'s rent" into a template for `Wording`. Any other brace stays a brace."""
-    parts, position = [], 0
-    for slot in SLOT.finditer(text):
-        role, form, possessive = slot.groups()
+
+    def as_field(placeholder: Placeholder) -> str:
+        role, form, possessive = placeholder.name, placeholder.form, placeholder.suffix
+        if not placeholder.is_plain:
+            return placeholder.typed.replace("{", "{{").replace("}", "}}") + possessive
         if ROLES.get(role) == "person":
-            form, possessive = "whose" if possessive else form or ("whom" if slot.start() else "who"), ""
-        parts += [_literal(text[position : slot.start()]), f"{{roles[{role}]:{form or _FORMATS.get(role, '')}}}"]
-        parts.append(possessive or "")
-        position = slot.end()
-    return "".join([*parts, _literal(text[position:])])
+            form, possessive = "whose" if possessive else form or ("whom" if placeholder.start else "who"), ""
+        return f"{{roles[{role}]:{form or _FORMATS.get(role, '')}}}{possessive}"
 
-
-def _literal(text: str) -> str:
-    return text.replace("{", "{{").replace("}", "}}")
+    return fill_with(text, as_field, suffix=r"['’]s\b")

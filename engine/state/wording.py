@@ -1,11 +1,11 @@
 """Turns an event's template into a sentence, in the third person or in one resident's own."""
 
-import re
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from random import Random
 from string import Formatter
 from typing import Any
 
+from engine.placeholders import Placeholder, fill_with, placeholders
 from engine.state.grammar.pronouns import THEY, Pronouns
 from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
@@ -14,31 +14,44 @@ from engine.text import as_sentence
 _FIRST_PERSON = {"who": "I", "whom": "me", "whose": "my"}
 PRONOUN_FORMATS = {"he": "subject", "him": "object", "his": "possessive", "hers": "independent", "himself": "reflexive"}
 _I = Pronouns("I", "me", "my", "mine", "myself")
-_PLAIN_FIELD = re.compile(r"([a-z]\w*)(?:\[([a-z]\w*)\])?")
 
 
-class Wording(Formatter):
-    """Formats: `who`, `whom`, `whose` for a resident, and `he`, `him`, `his`, `hers`, `himself` for their own pronouns,
-    and `stranger` for the full name; `place`; `office`; `money`; `time`, `weekday`, `day` (the weekday, if it is near),
-    `when` for a tick.
+class Wording:
+    """Fills templates with a town's names, sums and times. A `speaker` is referred to as "I".
+
+    The form in `{field:form}` says how to word the value:
+
+    - a resident: `who`, `whom`, `whose`, `stranger` (the full name), or `he`, `him`, `his`, `hers` and `himself`,
+      which give that resident's own pronoun;
+    - a tick: `time`, `weekday`, `day` (the weekday, if it is near) or `when`;
+    - `place`, `office`, `money`, or any of Python's own formats.
     """
 
     def __init__(self, world: WorldState, town: Blueprint, speaker: str | None = None) -> None:
         self._world, self._town, self._speaker = world, town, speaker
 
-    def sentence(self, template: str, fields: Mapping[str, Any]) -> str:
-        return as_sentence(self.vformat(template, (), fields))
+    def fill(self, template: str, fields: Mapping[str, Any]) -> str:
+        """As in Python, `{a.b}` and `{a[b]}` reach into a field, and a doubled brace stands for a single one."""
 
-    def vformat(self, format_string: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> str:
-        """A tick fills hundreds of templates, so the plain ones are parsed only once."""
-        if (parts := _plain_parts(format_string)) is None:
-            return super().vformat(format_string, args, kwargs)
-        words = []
-        for literal, name, key, form in parts:
-            words.append(literal)
-            if name:
-                words.append(self.format_field(kwargs[name][key] if key else kwargs[name], form))
-        return "".join(words)
+        def words_for(placeholder: Placeholder) -> str:
+            if not (name := placeholder.name):
+                return placeholder.typed[0]
+            value = fields[name] if name in fields else Formatter().get_field(name, (), fields)[0]
+            return self.format_field(value, placeholder.form)
+
+        return fill_with(template, words_for)
+
+    def sentence(self, template: str, fields: Mapping[str, Any]) -> str:
+        return as_sentence(self.fill(template, fields))
+
+    def variants(self, templates: Iterable[str], fields: Mapping[str, Any], luck: Random) -> Iterator[str]:
+        """A sentence from each template, in a seeded order. One that needs a missing or empty field is skipped."""
+        given = {name: value for name, value in fields.items() if value is not None and value != ""}
+        shuffled = list(templates)
+        luck.shuffle(shuffled)
+        for template in shuffled:
+            if all(placeholder.name in given for placeholder in placeholders(template) if placeholder.name):
+                yield self.sentence(template, given)
 
     def format_field(self, value: Any, format_spec: str) -> str:
         match format_spec:
@@ -73,16 +86,3 @@ class Wording(Formatter):
                 then = self._world.clock.at(value)
                 return f"{then.weekday} {then.time}"
         return format(value, format_spec)
-
-
-@lru_cache(maxsize=4096)
-def _plain_parts(template: str) -> list[tuple[str, str, str, str]] | None:
-    """Each literal, with the name, key and format of the field after it. None if a field is more than that."""
-    parts = []
-    for literal, field, form, conversion in Formatter().parse(template):
-        found = _PLAIN_FIELD.fullmatch(field or "")
-        if field is not None and (not found or conversion or "{" in (form or "")):
-            return None
-        name, key = found.groups("") if found else ("", "")
-        parts.append((literal, name, key, form or ""))
-    return parts

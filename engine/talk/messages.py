@@ -176,7 +176,7 @@ def post(tick: Tick, said: Said, *causes: int | None) -> Said:
 
 
 def _gist(tick: Tick, said: Said, voice: str | None = None) -> str:
-    words = Wording(tick.world, tick.town, voice).vformat(said.gist_template(), (), vars(said))
+    words = Wording(tick.world, tick.town, voice).fill(said.gist_template(), vars(said))
     return words[:1].upper() + words[1:]
 
 

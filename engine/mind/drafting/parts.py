@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from engine.placeholders import fill
 from engine.state.basics.fields import Name, Section, ShortText
 from engine.state.people.soul import ADULT_AGE
 from engine.state.town.draft import OFFICE, Character, Draft, Purpose
@@ -42,7 +43,7 @@ def parts_for(size: int) -> list[Part]:
 def described(part: Part, position: int, draft: Draft) -> str:
     """The part's description, with the names of the places and of the people who were cast before it."""
     kin = {key: draft.characters[_place(number, position)].name for key, number in part.kin.items()}
-    return part.about.format(**kin, **{venue.purpose: venue.name for venue in draft.venues})
+    return fill(part.about, kin | {venue.purpose: venue.name for venue in draft.venues})
 
 
 def relative(part: Part, position: int, draft: Draft) -> Character | None:
@@ -75,7 +76,7 @@ def _with_names(entry: dict[str, Any], position: int, draft: Draft) -> dict[str,
     if any(place >= len(draft.characters) for place in people.values()):
         return None
     names = {key: draft.characters[place].name for key, place in people.items()}
-    return entry | names | ({"terms": entry["terms"].format(**names)} if "terms" in entry else {})
+    return entry | names | ({"terms": fill(entry["terms"], names)} if "terms" in entry else {})
 
 
 def _place(number: int, position: int) -> int:

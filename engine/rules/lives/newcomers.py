@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from engine.placeholders import fill
 from engine.rules import standing
 from engine.rules.action import Action, perform
 from engine.rules.census import MovedIn
@@ -98,7 +99,7 @@ def imagine(tick: Tick, room: EmptyRoom, life: str = "") -> Stranger:
     habits = " ".join(draw("habits", 3))
     prose = f"You are {full_name}, {age}, and you have just come to {town.config.name}. {life or habits}"
     prose += f" {history[tie].format(tick.world.name(knows))}, because of {over}."
-    goal, secret = (draw(what)[0].replace("{name}", name) for what in ("goals", "secrets"))
+    goal, secret = (fill(draw(what)[0], {"name": name}) for what in ("goals", "secrets"))
     front = {key: value for key, value in front.items() if value is not None}
     return Stranger(_folder(name), name, front, prose, goal, secret, knows, tie, over)
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from engine.placeholders import fill
 from engine.rules.lives import moves
 from engine.rules.lives.effects.money import Pay
 from engine.rules.lives.repertoire import Move, repertoire_of
-from engine.rules.scope import SLOT, Scope
+from engine.rules.scope import Scope
 from engine.rules.society.speech import may_change_the_subject
 from engine.rules.view import View
 
@@ -25,7 +26,7 @@ class OpenMove:
     @property
     def label(self) -> str:
         phrase = self.move.table.phrase
-        return self.scope.fill(SLOT.sub(lambda slot: BLANKS[slot[1]] if slot[1] in self.blanks else slot[0], phrase))
+        return self.scope.fill(fill(phrase, {role: blank for role, blank in BLANKS.items() if role in self.blanks}))
 
     @property
     def spends(self) -> bool:

@@ -8,9 +8,10 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from engine.errors import TownError, suggestion
+from engine.placeholders import placeholders
 from engine.rules.effect import Effect
 from engine.rules.formulas import FormulaError, Reader, Run
-from engine.rules.scope import ROLES, SLOT, Scope
+from engine.rules.scope import ROLES, Scope
 from engine.state import repertoire as tables
 from engine.state.town.blueprint import Blueprint
 
@@ -288,7 +289,7 @@ def _step(
     reading.texts([table.phrase, table.told, *table.headlines])
     reading.texts(table.lines, *SPOKEN_SLOTS)
     spoken = " ".join([table.told, *table.lines, *table.headlines])
-    tells_fact = any(role == "fact" for role, _, _ in SLOT.findall(spoken))
+    tells_fact = any(placeholder.name == "fact" for placeholder in placeholders(spoken))
     return MovePart(
         mark, table, when, reading.formula(table.appeal, "number"), reading.effects(table.effects, turns), tells_fact
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from engine.placeholders import Placeholder, fill_with, placeholders
 from engine.state.grammar import verbs
 from engine.state.grammar.pronouns import HE, SHE, THEY, Pronouns
 
@@ -11,7 +12,6 @@ Somebody = tuple[str, Pronouns]
 PLACEHOLDERS = ("{name}", "{other}", "{he}", "{him}", "{his}", "{himself}", "{other.he}", "{other.his}")
 _FORMS = {word: form for pronouns in (THEY, SHE, HE) for form, word in reversed(pronouns._asdict().items())}
 _FORMS["themself"] = "reflexive"
-_BRACES = re.compile(r"\{+([^{}]*)\}+")
 _PLACEHOLDER = re.compile(r"(?:(name|other)(?:[._:]|['’]s )?)?(\w*?)(?:/[\w/]+)?", re.IGNORECASE)
 _AFTER_AN_OBJECT = r"(?!\s+(?!(?:an?|the|and|or|but|to|in|on|at|of|for|with|from|that|up|out|off|back|about|as)\b)\w)"
 _MINE = {"me": "object", "my": "possessive", "mine": "independent", "myself": "reflexive"}
@@ -22,40 +22,54 @@ _OPENS_A_CLAUSE = (
 )
 
 
+def placeholders_in(text: str) -> tuple[Placeholder, ...]:
+    return placeholders(_with_single_braces(text))
+
+
 def unknown_placeholders(text: str) -> list[str]:
-    return [found[0] for found in _BRACES.finditer(text) if not _meaning(found[1])]
+    return [it.typed for it in placeholders_in(text) if not _meaning(it)]
 
 
 def mentions_other(text: str) -> bool:
-    return any((meaning := _meaning(found[1])) and meaning[0] == "other" for found in _BRACES.finditer(text))
+    return any(meaning and meaning[0] == "other" for meaning in map(_meaning, placeholders_in(text)))
 
 
 def filled(text: str, people: Mapping[str, Somebody]) -> str:
-    """`people` has "name", and perhaps "other". {his}, {her} and {their} all give the right one, and so on."""
+    """Puts in the `people` called "name" and "other". {his}, {her} and {their} all give the person's own pronoun."""
+    text = _with_single_braces(text)
 
-    def fill(found: re.Match[str]) -> str:
-        meaning, following = _meaning(found["inside"]), found["following"] or ""
+    def words_for(placeholder: Placeholder) -> str | None:
+        meaning, following = _meaning(placeholder), placeholder.suffix
         if not meaning or meaning[0] not in people:
-            return found[0]
+            return None
         (name, pronouns), word = people[meaning[0]], meaning[1]
         if not word:
             return name + following
-        form, stands_alone = _FORMS[word.casefold()], re.match(_AFTER_AN_OBJECT, text[found.end("braces") :])
-        form = "possessive" if word.casefold() == "her" and not stands_alone else form
-        form = (
-            "independent" if word.casefold() == "his" and not re.match(r"\s+\S", text[found.end("braces") :]) else form
-        )
-        if following and form == "subject" and pronouns.plural != (word.casefold() == "they"):
-            following = f"{found['between']} {(verbs.plural if pronouns.plural else verbs.singular)(found['verb'])}"
+        form = _form_of(word.casefold(), following + text[placeholder.end :])
+        verb = re.match(verbs.NEXT_VERB, following)
+        if verb and form == "subject" and pronouns.plural != (word.casefold() == "they"):
+            following = f"{verb['between']} {(verbs.plural if pronouns.plural else verbs.singular)(verb['verb'])}"
         said: str = getattr(pronouns, form)
         return (said.capitalize() if word[0].isupper() else said) + following
 
-    return re.sub(rf"(?P<braces>\{{+(?P<inside>[^{{}}]*)\}}+)(?P<following>{verbs.NEXT_VERB})?", fill, text)
+    return fill_with(text, words_for, suffix=verbs.NEXT_VERB)
 
 
-def _meaning(inside: str) -> tuple[str, str] | None:
-    """Whom it stands for, and by which pronoun if not by name."""
-    found = _PLACEHOLDER.fullmatch(inside.strip())
+def _with_single_braces(text: str) -> str:
+    """People who know character cards write {{name}}."""
+    return re.sub(r"([{}])\1+", r"\1", text)
+
+
+def _form_of(pronoun: str, rest: str) -> str:
+    """The grammatical form of a pronoun. For "her" and "his" it depends on the `rest` of the text."""
+    if pronoun == "her" and not re.match(_AFTER_AN_OBJECT, rest):
+        return "possessive"
+    return "independent" if pronoun == "his" and not re.match(r"\s+\S", rest) else _FORMS[pronoun]
+
+
+def _meaning(placeholder: Placeholder) -> tuple[str, str] | None:
+    """Whom a placeholder stands for, and its pronoun, which is empty if it stands for their name."""
+    found = _PLACEHOLDER.fullmatch(placeholder.typed[1:-1].strip())
     if not found or not (found[2].casefold() in _FORMS or (found[1] and not found[2])):
         return None
     return (found[1] or "name").casefold(), found[2]

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from engine.errors import suggestion
 from engine.state.basics.clock import MINUTES_A_DAY, GameTime, TimeOfDay, Weekday
 from engine.state.basics.fields import Coins, GainOrLoss, Name, Names, Section, ShortText
-from engine.state.grammar.retelling import PLACEHOLDERS, mentions_other, unknown_placeholders
+from engine.state.grammar.retelling import PLACEHOLDERS, mentions_other, placeholders_in, unknown_placeholders
 from engine.state.meeting import Agenda
 from engine.state.repertoire import Formulas
 from engine.state.town.intervention import Intervention
@@ -133,7 +133,7 @@ class Calendar(Section):
                 )
         for occasion in self.calendar:
             texts = f"{occasion.name} {occasion.text} {occasion.plant.text if occasion.plant else ''}"
-            for braces in re.findall(r"\{+[^{}]*\}+", texts):
+            for braces in (placeholder.typed for placeholder in placeholders_in(texts)):
                 yield f'world/events.json: "{occasion.name}" has {braces}, but only an incident can. Write it out.'
 
     @property

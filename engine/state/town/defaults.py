@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from engine.placeholders import fill
 from engine.state.basics.fields import Name, Price, Section, ShortText, changed, defaulted
 from engine.state.places.map import Meal, Place
 from engine.state.places.place_kinds import kind_called
@@ -134,7 +135,7 @@ def _occasions(town: Blueprint, defaults: Defaults) -> tuple[Occasion, ...]:
         for gathering in defaults.gatherings:
             kinds = (gathering.gathers_at or "").split()
             if venue := next((place for kind in kinds for place in places if place.known_kind == kind), None):
-                text = gathering.text.replace("{place}", venue.name)
+                text = fill(gathering.text, {"place": venue.name})
                 occasions.append(changed(gathering, gathers_at=venue.id, text=text))
     if defaults.rent_day and any(place.rent for place in places) and not any(it.rent for it in occasions):
         occasions.append(defaults.rent_day)
@@ -160,4 +161,4 @@ def _incidents(town: Blueprint, defaults: Defaults) -> tuple[Incident, ...]:
 def _with_its_sum(town: Blueprint, incident: Incident) -> Incident:
     coins = town.money(abs(incident.coins) or incident.rent_rise)
     texts = {key: text for key, text in incident if isinstance(text, str) and "{coins}" in text}
-    return changed(incident, **{key: text.replace("{coins}", coins) for key, text in texts.items()})
+    return changed(incident, **{key: fill(text, {"coins": coins}) for key, text in texts.items()})

@@ -17,6 +17,7 @@ import yaml
 from jinja2 import Template
 
 from engine.errors import TownError
+from engine.placeholders import fill
 from engine.state.people.soul import TRAITS, FrontMatter
 from engine.state.town.blueprint import Blueprint
 from engine.store.authored.folder import MAX_RESIDENTS, TownFolder
@@ -149,7 +150,7 @@ def _extras(town: Blueprint) -> Iterator[tuple[str, str]]:
             "traits": {trait: luck.randint(1, 9) / 10 for trait in TRAITS},
         }
         habits, goals, secrets = (
-            [line.replace("{name}", name) for line in luck.sample(lines, min(wanted, len(lines)))]
+            [fill(line, {"name": name}) for line in luck.sample(lines, min(wanted, len(lines)))]
             for lines, wanted in ((extras.habits, 3), (extras.goals, 1), (extras.secrets, 1))
         )
         header = yaml.safe_dump({key: value for key, value in front.items() if value is not None}, allow_unicode=True)

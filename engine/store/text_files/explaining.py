@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from pydantic_core import ErrorDetails
 
 from engine.errors import suggestion
-from engine.text import one_line
+from engine.text import one_line, sentences_of
 
 Path = Sequence[str | int]
 
@@ -74,7 +74,7 @@ def _line(text: str, path: Path, cause: str, file: str) -> int:
     if path and not file.endswith(".toml") and (line := _line_in_tree(text, path)):
         return line
     # A fault of the whole file quotes the names that it is about.
-    landmarks = [part for part in path if isinstance(part, str)] or re.findall(r'"[^"]+"', cause.split(". ")[0])[:2]
+    landmarks = [part for part in path if isinstance(part, str)] or re.findall(r'"[^"]+"', sentences_of(cause)[0])[:2]
     position = 0
     for landmark in landmarks:
         pattern = re.escape(landmark) + (r"[\"']?\s*[=.\]]" if path else "")

@@ -15,7 +15,7 @@ from engine.store.authored.folder import MAX_SOUL_BYTES
 from engine.store.authored.souls import macros
 from engine.store.authored.souls.reading import UNKNOWN, soul_from
 from engine.store.text_files.paths import inside
-from engine.text import listed, one_line, printable, shorten
+from engine.text import listed, one_line, printable, sentences_as_typed, shorten
 
 MOST_EXAMPLES, EXAMPLE_CHARACTERS, LORE_CHARACTERS = 4, 200, 2000
 _USER = r"(?:\{\{user\}\}|<user>|the user\b)"
@@ -34,7 +34,6 @@ _INSTRUCTION = re.compile(
     r"|^\W*(?:system(?: note| prompt)?|ooc|instructions?)\s*:",
     re.IGNORECASE,
 )
-_SENTENCE = re.compile(r"[^.!?\n]+[.!?]*[ \t]*")
 _TO_THE_USER = re.compile(r"\{\{\s*user\s*\}\}|<user>", re.IGNORECASE)
 _ACTION = re.compile(r"\*[^*]*\*")
 _QUOTATION = re.compile(r'["“「]([^"“”「」]+)["”」]')
@@ -159,20 +158,19 @@ class _Rewriting:
         own = f"{self._character.description}\n{self._character.personality}"
         # A list of the user's particulars may run on for the rest of a paragraph.
         own = re.sub(r"^\W*(?:\{\{\s*user\s*\}\}|<user>)(?:.|\n(?!\s*\n))*", "", own, flags=re.I | re.M)
-        own = _SENTENCE.sub(lambda sentence: "" if _TO_THE_USER.search(sentence[0]) else sentence[0], own)
+        own = "".join(sentence for sentence in _sentences(own) if not _TO_THE_USER.search(sentence))
         age = self._read(resident, macros.resolved(printable(own), self._name)[0].strip() or "?").age
         # Where the card also gives a child's age, the whole of it reads as unknown, and so it stays.
         return None if read.age is None and (age or 0) >= ADULT_AGE else age
 
     def _clean(self, text: str) -> str:
-        def unless_an_instruction(found: re.Match[str]) -> str:
-            if found.re is _ASIDE or _INSTRUCTION.search(found[0]):
-                self._instructions.append(found[0])
-                return ""
-            return found[0]
+        def left_out(instruction: str) -> str:
+            self._instructions.append(instruction)
+            return ""
 
         text = printable(text.replace("\r\n", "\n")).replace("<!--", "").replace("-->", "")
-        text = _SENTENCE.sub(unless_an_instruction, _ASIDE.sub(unless_an_instruction, text))
+        sentences = _sentences(_ASIDE.sub(lambda aside: left_out(aside[0]), text))
+        text = "".join(left_out(sentence) if _INSTRUCTION.search(sentence) else sentence for sentence in sentences)
         self._has_a_user |= bool(_TO_THE_USER.search(text))
         text, unknown = macros.resolved(text, self._nickname or self._name)
         self._unknown += [macro for macro in unknown if macro not in self._unknown]
@@ -226,3 +224,8 @@ def _spoken(text: str, *, is_dialogue: bool) -> str:
         if (not before or before.endswith(("\n", *_STOPS))) and words.endswith((",", *_STOPS)):
             said.append(re.sub(r",$", ".", words))
     return " ".join(said)
+
+
+def _sentences(text: str) -> list[str]:
+    """In a card a line break ends a sentence too. Each is an item of its own, so that joining them restores it."""
+    return [sentence for line in re.split(r"(\n)", text) for sentence in sentences_as_typed(line)]
