@@ -6,6 +6,7 @@ watched from both sides of it: as an asyncio protocol in front of uvicorn's own,
 
 import asyncio
 import json
+import sys
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
@@ -19,9 +20,14 @@ from viewer.web.access import SECURITY_HEADERS, is_loopback
 from viewer.web.limits import Limits
 from viewer.web.pacing import Pacer
 
+if sys.platform == "win32":
+    from asyncio import ProactorEventLoop as _EventLoop
+else:
+    from asyncio import SelectorEventLoop as _EventLoop
+
 CHECK_SECONDS = 0.5
 Ends = tuple[object, ...]
-"""The client's host and port, and then the server's. They name a socket to asyncio and to ASGI alike."""
+"""A socket's client host and port, then the server's. Both asyncio and ASGI can identify a socket by these."""
 
 
 class Connection:
@@ -31,9 +37,9 @@ class Connection:
         self.transport = transport
         self.address: str = (transport.get_extra_info("peername") or [""])[0]
         self.pacer: Pacer | None = None
-        """Set once the socket is a WebSocket."""
+        """The WebSocket's pacer, or None while this is plain HTTP."""
         self.answered_at = self.read_at = time.monotonic()
-        """When it was last sent a whole response, and when it was last seen to read. At first, when it opened."""
+        """When the client was last sent a whole response, and when it last read. Both start as when it connected."""
         self.unread_bytes = self.received_bytes = self.requests_in_hand = 0
         self.is_sending_a_body = self.is_being_answered = False
 
@@ -43,12 +49,15 @@ class Connection:
 
     @property
     def silent_since(self) -> float:
-        """Infinity while the client is waiting for the server, and not the other way round."""
+        """Since when the server has been waiting for the client. Infinity while the client is the one waiting."""
         is_behind = self.transport.get_write_buffer_size() > 0
         return self.read_at if is_behind else self.answered_at if self.owes_a_request else float("inf")
 
     def drop(self, status: HTTPStatus, why: str) -> None:
-        """The client is told why, unless that would cut into something else that it is being sent."""
+        """Closes the connection.
+
+        The client is told why, unless that would cut into something else that it is being sent.
+        """
         if not (self.pacer or self.is_being_answered):
             body = json.dumps({"detail": why})
             headers = {"Connection": "close", "Content-Type": "application/json", "Content-Length": len(body)}
@@ -58,21 +67,17 @@ class Connection:
 
 
 class Connections:
-    """All that are open. Only the server's own thread may use it."""
+    """All the open connections. Only the server's own thread may use this."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self._open: dict[Ends, Connection] = {}
 
-    def watching(self, protocol: Callable[..., asyncio.Protocol]) -> Any:
-        """What to give uvicorn as its `http` or `ws`, in place of that `protocol`."""
-        return lambda **options: _Watched(self, protocol(**options))
+    def event_loop(self) -> asyncio.AbstractEventLoop:
+        """Makes the loop to run the server on. Every socket that it accepts is watched."""
+        return _WatchingLoop(self)
 
     def opened(self, ends: Ends, transport: asyncio.Transport) -> Connection:
-        """A socket that is opened for the second time has become a WebSocket."""
-        if (known := self._open.get(ends)) and known.transport is transport:
-            known.pacer = Pacer(transport, self.limits.socket_message_bytes)
-            return known
         if len(self._open) >= self.limits.connections:
             dropped = self._open.pop(self._least_deserving())
             why = f"The server holds {self.limits.connections} connections at most, and your address has the most."
@@ -90,13 +95,16 @@ class Connections:
 
     @asynccontextmanager
     async def checked(self, app: object) -> AsyncIterator[None]:
-        """The application's lifespan."""
+        """The application's lifespan, during which slow connections are looked for and dropped."""
         checking = asyncio.create_task(self._keep_checking())
         yield
         checking.cancel()
 
     def _least_deserving(self) -> Ends:
-        """The longest silent, of the address that has the most. Half of the places are this machine's by right."""
+        """The connection to drop: the longest silent at the address that has the most.
+
+        This machine may always have half.
+        """
         held = defaultdict[str, list[Ends]](list)
         for ends, connection in self._open.items():
             held[connection.address].append(ends)
@@ -106,7 +114,7 @@ class Connections:
             return 0 if count < self.limits.connections // 2 and is_loopback(address) else count
 
         def claim(ends: Ends) -> tuple[float, bool, float]:
-            # If none is silent, the newest request goes before any viewer.
+            # If none is silent, the newest request is dropped before any viewer.
             connection = self._open[ends]
             return connection.silent_since, bool(connection.pacer), -connection.answered_at
 
@@ -123,13 +131,36 @@ class Connections:
                 if not unread or unread < connection.unread_bytes:
                     connection.read_at = now
                 if connection.unread_bytes:
-                    # Nobody is expected to ask again before they have the last answer.
+                    # A client is not expected to send another request until it has read the last response.
                     connection.answered_at = now
                 connection.unread_bytes, connection.received_bytes = unread, 0
                 if now - connection.read_at > limits.unread_seconds:
                     connection.transport.abort()
                 elif connection.owes_a_request and now - connection.answered_at > limits.request_seconds:
                     connection.drop(HTTPStatus.REQUEST_TIMEOUT, too_slow)
+
+
+class _WatchingLoop(_EventLoop):
+    """An event loop that puts `_Watched` in front of its servers' protocols."""
+
+    def __init__(self, connections: Connections) -> None:
+        super().__init__()
+        self.connections = connections
+
+    async def create_server(self, protocol_factory: Any, *arguments: Any, **options: Any) -> asyncio.Server:
+        return await super().create_server(
+            lambda: _Watched(self.connections, protocol_factory()), *arguments, **options
+        )
+
+
+class _WatchedTransport:
+    """A transport that reports `set_protocol` instead of obeying it, so that a WebSocket stays watched."""
+
+    def __init__(self, transport: asyncio.BaseTransport, set_protocol: Callable[[asyncio.Protocol], None]) -> None:
+        self._transport, self.set_protocol = transport, set_protocol
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
 
 
 class _Watched(asyncio.Protocol):
@@ -142,7 +173,11 @@ class _Watched(asyncio.Protocol):
         peer, own = (transport.get_extra_info(end) or () for end in ("peername", "sockname"))
         self._ends = (*peer[:2], *own[:2])
         self._connection = self._connections.opened(self._ends, cast(asyncio.Transport, transport))
-        self._inner.connection_made(transport)
+        self._inner.connection_made(cast(asyncio.Transport, _WatchedTransport(transport, self._become_a_websocket)))
+
+    def _become_a_websocket(self, protocol: asyncio.Protocol) -> None:
+        self._inner = protocol
+        self._connection.pacer = Pacer(self._connection.transport, self._connections.limits.socket_message_bytes)
 
     def data_received(self, data: bytes) -> None:
         connection = self._connection

@@ -11,7 +11,7 @@ from websockets.protocol import OPEN
 from websockets.server import ServerProtocol
 
 MARK = b"read?"
-"""Tells the answers to these pings from those to uvicorn's."""
+"""The payload of our pings, which distinguishes their answers from the answers to uvicorn's."""
 
 
 class Pacer:
@@ -19,17 +19,14 @@ class Pacer:
         self._transport = transport
         self._parser = ServerProtocol(state=OPEN, max_size=most_message_bytes)
         self._answered = asyncio.Event()
-        self._has_shaken_hands = False
 
     def overhear(self, data: bytes) -> None:
-        """Takes a copy of all that the client sends. The first piece is its request for a WebSocket."""
-        if self._has_shaken_hands:
-            self._parser.receive_data(data)
-            self._parser.data_to_send()  # Uvicorn does the answering.
-            for frame in self._parser.events_received():
-                if isinstance(frame, Frame) and frame.opcode is Opcode.PONG and frame.data == MARK:
-                    self._answered.set()
-        self._has_shaken_hands = True
+        """Takes a copy of everything that the client sends after its handshake."""
+        self._parser.receive_data(data)
+        self._parser.data_to_send()  # Uvicorn does the answering.
+        for frame in self._parser.events_received():
+            if isinstance(frame, Frame) and frame.opcode is Opcode.PONG and frame.data == MARK:
+                self._answered.set()
 
     async def until_read(self) -> None:
         self._answered.clear()

@@ -1,5 +1,6 @@
 """Puts the routes together, and serves them from a thread."""
 
+import asyncio
 import sys
 import threading
 from collections.abc import Iterator
@@ -20,7 +21,7 @@ from viewer.web.rationing import Rationing
 from viewer.web.refusals import answer_refusals
 
 BACKLOG = 512
-"""Each of these may be accepted, and so take a file, before any is turned away."""
+"""The length of the accept queue. Each connection in it may take a file descriptor before any is turned away."""
 
 
 def application(studio: Studio, room: meetings.MeetingRoom, token: str, connections: Connections) -> FastAPI:
@@ -59,13 +60,10 @@ def serve(
     _allow_enough_files(limits.connections)
     connections = Connections(limits)
     app = application(studio, room, listener.token, connections)
-    stock = uvicorn.Config(app, http="h11", ws="websockets-sansio", log_config=None)
-    stock.load()
-    assert stock.ws_protocol_class
     config = uvicorn.Config(
         app,
-        http=connections.watching(stock.http_protocol_class),
-        ws=connections.watching(stock.ws_protocol_class),
+        http="h11",
+        ws="websockets-sansio",
         log_level="critical",
         # A forwarded address must not be able to pass for this machine.
         proxy_headers=False,
@@ -77,7 +75,12 @@ def serve(
         timeout_graceful_shutdown=1,
     )
     server = uvicorn.Server(config)
-    thread = threading.Thread(target=server.run, args=([listener.socket],), name="web", daemon=True)
+
+    def run() -> None:
+        with asyncio.Runner(loop_factory=connections.event_loop) as runner:
+            runner.run(server.serve([listener.socket]))
+
+    thread = threading.Thread(target=run, name="web", daemon=True)
     thread.start()
     try:
         yield
@@ -87,7 +90,7 @@ def serve(
 
 
 def _allow_enough_files(connections: int) -> None:
-    """Each connection is one. Under the usual limit of 256 or 1,024, a crowd could leave none for the diaries."""
+    """Raises the limit on open files. Each connection takes one, and a crowd could leave none for the diaries."""
     if sys.platform != "win32":
         import resource
 
