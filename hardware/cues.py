@@ -1,4 +1,4 @@
-"""A director's cue, as the messages that make a device show and play it."""
+"""Turns a director's cue into the messages that make a device show it and play its sound."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ FUNERAL_MARCH: Notes = tuple(script().sounds["funeral"])
 class DeviceCue:
     face: str
     tune: str | None
-    """Each is a whole message."""
+    """The face and the tune are each one whole message of the protocol."""
     drama: float
     tune_seconds: float
 
@@ -31,7 +31,7 @@ def sounds() -> dict[str, Notes]:
 
 
 def for_device(cue: Cue, notes: Notes = ()) -> DeviceCue:
-    """Without `notes`, the cue's sound is looked up by its name."""
+    """Builds the device's messages for a cue. Without `notes`, the cue's sound is looked up by its name."""
     drama = max(0, min(10, cue.drama))
     face = cue.face if cue.face in protocol.FACES else "shocked"
     name = "".join(clip(fold(cue.name), 18, rows=1, characters=NAME_CHARACTERS))

@@ -31,18 +31,18 @@ if "main.py" in files:
         os.rename("/flash/main.py", "/flash/" + backup)
         print("{_BACKED_UP} /flash/" + backup)
 """
-# The factory's value, 1, keeps the board in UIFlow's menu.
+# The factory sets this boot option to 1, which keeps the board in UIFlow's menu.
 _BOOT_INTO_MAIN = 'import esp32; nvs = esp32.NVS("uiflow"); nvs.set_u8("boot_option", 0); nvs.commit()'
 
 
 def firmware_files() -> list[Path]:
-    """main.py is last, so that a first install which is cut short leaves nothing that half runs."""
+    """The files to copy to the board. main.py is last, so that an interrupted first install never half runs."""
     return [*sorted(FIRMWARE.glob("desk_*.*")), FIRMWARE / "main.py"]
 
 
 def install(port: str) -> str | None:
-    """If the board had a main.py of someone else's, returns where that is now."""
-    # mpremote gives one message for every port that it cannot open.
+    """Installs the firmware. If the board already had another main.py, returns where that file was moved to."""
+    # Open the port here first, because mpremote gives the same message whatever stops it from opening one.
     open_port(port).close()
     steps = [
         ["connect", f"port:{port}"],

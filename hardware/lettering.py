@@ -6,7 +6,7 @@ import unicodedata
 from engine.text import one_line
 
 ROW_PIXELS = 296
-# The advance of each character from space to tilde in DejaVu Sans, by size, in pixels and base 36.
+# The width in pixels of each character from space to tilde in DejaVu Sans, by font size, in base 36.
 _ADVANCES = {
     12: "455a8ba3556a4444888888888844aaa6d888987993376a998988798b779545a66887884883373b8888575869665848a",
     18: "678fbhd4779f6766bbbbbbbbbb66fffaiccdebaee66cageebedbcecjdcd767f99ab9bb6bb55a5hbbbb887bbgbb9b6bf",
@@ -18,7 +18,7 @@ _LOOKALIKES = str.maketrans(
     | dict.fromkeys("‐‑‒–−•·", "-")
     | {"—": " - ", "₹": "Rs.", "€": "EUR ", "£": "GBP ", "¥": "JPY ", "×": "x", "⁄": "/", "।": ".", "॥": "."}
     | {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "ı": "i"}
-    # These two frame a line of the protocol.
+    # The protocol uses these two characters to delimit a line.
     | {"|": "/", "#": ""}
 )
 _CYRILLIC = dict(
@@ -80,7 +80,10 @@ _VOWELS = {"a": "a", "aa": "a", "ii": "i", "uu": "u", "r": "ri"}
 
 
 def fold(text: str) -> str:
-    """One line of printable ASCII. Accents and emoji go, Hindi and Cyrillic are spelt out, and the rest is "?"."""
+    """Converts text to one line of printable ASCII.
+
+    Accents and emoji are dropped, Hindi and Cyrillic are transliterated, and anything else becomes "?".
+    """
     text = text.translate(_FROM_CYRILLIC)
     text = unicodedata.normalize("NFKD", re.sub(r"#(?=\d)", "No. ", one_line(text.replace("\t", " "))))
     text = _DEVANAGARI_WORD.sub(lambda word: _romanised(word[0]), text).translate(_LOOKALIKES)
@@ -93,7 +96,7 @@ def width(text: str, size: int) -> int:
 
 
 def wrap(text: str, size: int, pixels: int = ROW_PIXELS) -> list[str]:
-    """Rows of folded text. A word that is wider than the screen is broken."""
+    """Folds text to ASCII and wraps it into rows. A word that is wider than the screen is broken."""
     rows: list[str] = []
     for word in text.split():
         if rows and width(f"{rows[-1]} {word}", size) <= pixels:
@@ -108,7 +111,7 @@ def wrap(text: str, size: int, pixels: int = ROW_PIXELS) -> list[str]:
 
 
 def clip(text: str, size: int, *, rows: int, characters: int) -> list[str]:
-    """Wraps, ending on "..." if there are more rows or characters than these."""
+    """Wraps text, and cuts it off with "..." if it exceeds `rows` or `characters`."""
     wrapped, kept = wrap(text[: characters + 1], size), text[: characters - 3]
     while len(wrapped) > rows or len(" ".join(wrapped)) > characters:
         kept = kept.rpartition(" ")[0] or kept[:-1]
@@ -117,14 +120,14 @@ def clip(text: str, size: int, *, rows: int, characters: int) -> list[str]:
 
 
 def balance(rows: list[str], size: int) -> list[str]:
-    """The same words in as many rows, made even, so that no word is left alone on the last."""
+    """Rewraps the same number of rows to even lengths, so that no word is left alone on the last row."""
     text = " ".join(rows)
     narrowest = (wrap(text, size, pixels) for pixels in range(ROW_PIXELS // 2, ROW_PIXELS, 8))
     return next((evened for evened in narrowest if len(evened) == len(rows)), rows)
 
 
 def _romanised(word: str) -> str:
-    """Roughly as Hindi is typed in a chat, from the letters' Unicode names."""
+    """Spells a Devanagari word in Latin letters, roughly as Hindi is typed in a chat, using its Unicode names."""
     spelt, open_vowel = "", ""
     for character in word:
         name = unicodedata.name(character, "").lower()

@@ -21,21 +21,21 @@ CLOSING_SECONDS = 2
 
 class Source(Protocol):
     def take(self) -> str | None:
-        """The next message, if one is due."""
+        """Returns the next message to send, if one is due."""
 
     def start_over(self) -> None:
-        """The device has just been met, or has lost what it was sent."""
+        """Is called when the device has just connected, or has lost what it was sent."""
 
 
 @dataclass(frozen=True)
 class Patience:
-    """In seconds."""
+    """The link's timeouts, in seconds."""
 
     reply: float = 1
     ping: float = 2
     reopen: float = 1
     silence: float = 8
-    """Longer than a board takes to boot."""
+    """This is longer than a board takes to boot."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class LinkState:
 
 
 class Link:
-    """A context manager. It never raises for anything that the device or the port does: see `state`."""
+    """A context manager that keeps a device fed. Errors of the device or the port go in `state` and never raise."""
 
     def __init__(self, port: str, source: Source, patience: Patience | None = None) -> None:
         self._name, self._source, self._patience = port, source, patience or Patience()
@@ -88,7 +88,7 @@ class Link:
             self._feed(port)
 
     def _feed(self, port: serial.Serial) -> None:
-        """Returns when the device has lost its place, or the link is closing."""
+        """Sends messages until the device loses track of them or the link closes."""
         # A late answer to an earlier hello can name an old number, and the first line then counts as a repeat.
         message: str | None = "ping"
         ping_at = 0.0
@@ -108,7 +108,7 @@ class Link:
                 self._send(port, protocol.number_after(self._number), "bye")
 
     def _deliver(self, port: serial.Serial, message: str) -> bool:
-        """Whether the device has it, and all that went before."""
+        """Sends a message, and returns whether the device has it and every earlier one."""
         before, self._number = self._number, protocol.number_after(self._number)
         began = time.monotonic()
         for _ in range(1 + MOST_RESENDS):
@@ -133,7 +133,7 @@ class Link:
         return False
 
     def _greet(self, port: serial.Serial) -> int | None:
-        """Sends nothing but hello until it is answered. Returns the last number that the device took."""
+        """Sends hello until the device answers. Returns the number of the last line that the device accepted."""
         self._saw_prompt = False
         began = time.monotonic()
         while not self._stop.is_set():
@@ -172,6 +172,6 @@ class Link:
         self._replies.extend(filter(None, map(protocol.read_reply, lines)))
 
     def _send(self, port: serial.Serial, number: int, message: str) -> None:
-        # A port that takes no more is a device that does not answer, which the wait for a reply finds out.
+        # A write timeout means that the device is not answering, which the wait for its reply will report.
         with suppress(serial.SerialTimeoutException):
             port.write(protocol.line(number, message).encode() + protocol.LINE_END)

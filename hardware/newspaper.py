@@ -1,4 +1,4 @@
-"""Sets an issue of the Chronicle as pages for a 320 by 240 screen."""
+"""Lays out an issue of the Chronicle as pages for a 320 by 240 screen."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,10 +10,10 @@ from hardware.protocol import LONGEST_MESSAGE, message
 TOP, BOTTOM, GAP = 58, 222, 8
 ROW_PITCH = {12: 15, 18: 20, 24: 26}
 SETTINGS = ((24, 18), (24, 12), (18, 12))
-"""Sizes of headline and text. A story gets the first that fits it on one page."""
+"""Pairs of headline size and text size. A story uses the first pair that fits it on one page."""
 HEADLINE_ROWS, HEADLINE_CHARACTERS, STORY_CHARACTERS = 3, 110, 700
 MOST_BLOCKS, MOST_BYTES = 40, 3072
-"""All that a board has to find memory for."""
+"""The largest newspaper that a board has to hold in memory."""
 NO_NEWS = ("All quiet", "Nothing happened that anyone will admit to.")
 
 
@@ -26,7 +26,7 @@ class Block:
 
 
 def typeset(edition: Edition) -> list[str]:
-    """The messages that load it. A `print` then makes it the device's newspaper."""
+    """Returns the messages that load an issue onto the device. A `print` message then displays it."""
     items = [item for item in (*edition.stories, edition.summary, edition.cliffhanger) if item]
     blocks: list[str] = []
     pages = 0
@@ -66,7 +66,7 @@ def _room(top: int, size: int) -> int:
 
 
 def _blocks(rows: list[str], top: int, size: int) -> Iterator[Block]:
-    """As many rows to a block as one line of the protocol can carry."""
+    """Groups rows into blocks, each as large as one line of the protocol can carry."""
     while rows:
         count = len(rows)
         while len(message("text", MOST_BLOCKS, top, size, *rows[:count])) > LONGEST_MESSAGE:

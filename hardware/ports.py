@@ -21,11 +21,11 @@ class UsbPort:
     usb_id: str
     description: str
     bridge: str | None
-    """Set for a chip that the M5GO uses. Many other devices use the same ones."""
+    """The name of the USB chip, if it is one that the M5GO uses. Many other devices use the same chips."""
 
 
 def usb_ports() -> list[UsbPort]:
-    """The likely ones first. None is opened, since opening a port can reset whatever is on it."""
+    """Lists USB ports, the likely ones first. None is opened, since opening a port can reset whatever is on it."""
     ports = [
         UsbPort(port.device, f"{port.vid:04X}:{port.pid:04X}", port.description, M5GO_BRIDGES.get((port.vid, port.pid)))
         for port in comports()
@@ -35,7 +35,7 @@ def usb_ports() -> list[UsbPort]:
 
 
 def open_port(name: str) -> serial.Serial:
-    """`name` is a device or a pyserial URL."""
+    """Opens a serial port, given its device name or a pyserial URL."""
     # pyserial refuses a write timeout for RFC 2217, whose socket has one of its own.
     write_seconds = None if name.lower().startswith("rfc2217://") else WRITE_SECONDS
     try:
@@ -61,7 +61,7 @@ def _why_not(name: str, error: Exception) -> str:
 
 
 def _group_of(name: str) -> str:
-    """Arch calls it uucp. Root's group is never the mend."""
+    """The group that a user must join to open a port. Arch calls it uucp, and root's group is never suggested."""
     try:
         group = Path(name).group() if sys.platform != "win32" else "root"
     except (OSError, KeyError, NotImplementedError):

@@ -1,4 +1,4 @@
-"""Decides what a device is sent next. However slow the device is, nothing piles up here."""
+"""Decides what a device is sent next. Old cues are dropped, so no backlog grows behind a slow device."""
 
 import threading
 import time
@@ -10,9 +10,9 @@ from hardware.cues import DeviceCue
 from hardware.protocol import BREAKING_DRAMA
 
 HOLD_SECONDS, HOLD_SECONDS_A_POINT = 1, 0.6
-"""A cue keeps the screen this long against any that does not outrank it, and at least until its tune ends."""
+"""A cue stays on screen this long, and at least until its tune ends, unless a more dramatic cue comes."""
 FRESH_SECONDS, FRESH_SECONDS_A_POINT = 3, 1
-"""A cue that has waited longer is stale."""
+"""A cue that has waited longer than this is stale."""
 PAPER_FRESH_SECONDS = 60
 
 
@@ -23,7 +23,7 @@ class _Waiting:
 
 
 class Programme:
-    """One thread may offer while another takes."""
+    """The messages that are waiting for one device. One thread may call `offer` while another calls `take`."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
@@ -37,7 +37,7 @@ class Programme:
         self._opens_until = float("-inf")
 
     def offer(self, cue: DeviceCue) -> None:
-        """Only the newest cue waits, with any earlier ones that outrank it."""
+        """Queues a cue. Earlier cues that are still waiting are kept only if they are more dramatic."""
         with self._lock:
             fresh_for = FRESH_SECONDS + FRESH_SECONDS_A_POINT * cue.drama
             self._waiting = [earlier for earlier in self._fresh(self._waiting) if earlier.cue.drama > cue.drama]
@@ -54,7 +54,7 @@ class Programme:
             self._load_paper()
 
     def start_over(self) -> None:
-        """For a device that knows nothing: the present face, in silence, and the whole newspaper."""
+        """Queues what a freshly started device needs: the current face without its tune, and the whole newspaper."""
         with self._lock:
             if self._showing and (not self._waiting or self._outranks_all(self._showing)):
                 self._waiting.insert(0, _Waiting(replace(self._showing, tune=None), self._held_until))
@@ -62,7 +62,7 @@ class Programme:
             self._load_paper()
 
     def take(self) -> str | None:
-        """The next message, if one is due. Cues cut in between a newspaper's lines."""
+        """Returns the next message, if one is due. Cues go ahead of a newspaper's remaining lines."""
         with self._lock:
             return self._take_tune() or self._take_face() or self._take_paper()
 
@@ -71,7 +71,7 @@ class Programme:
         return due.cue.tune if due and self._clock() < due.stale_at else None
 
     def _take_face(self) -> str | None:
-        # The newest is never dropped, since it is how things stand. When stale, it only loses its tune.
+        # The newest cue is never dropped, since it shows the current state. If it is stale, it only loses its tune.
         self._waiting = self._fresh(self._waiting[:-1]) + self._waiting[-1:]
         if not self._waiting or self._is_held_against(self._waiting[0].cue.drama):
             return None
@@ -84,7 +84,7 @@ class Programme:
     def _take_paper(self) -> str | None:
         if self._paper_left:
             return self._paper_left.popleft()
-        # Only the opening waits for a lull, so the buttons can reach the paper however much is going on.
+        # The paper loads at once and only its display waits for a lull, so the buttons can always reach it.
         if self._clock() >= self._opens_until or self._is_held_against(BREAKING_DRAMA):
             return None
         self._opens_until = float("-inf")

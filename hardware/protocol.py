@@ -8,13 +8,13 @@ VERSION = 1
 BAUD = 115200
 LINE_END = b"\r\n"
 LONGEST_LINE = 199
-"""In bytes, with its ending. The board's input ring holds 260, and drops the rest without a word."""
+"""The longest line in bytes, with its ending. The board buffers 260 bytes, and silently drops any more."""
 LAST_NUMBER = 9999
 LONGEST_MESSAGE = LONGEST_LINE - len(f"#{LAST_NUMBER}||0000") - len(LINE_END)
 
 FACES = ("happy", "sad", "shocked", "angry", "sick", "skeleton")
 BREAKING_DRAMA = 7
-"""From here up, a cue takes the screen from the newspaper."""
+"""A cue with at least this much drama takes the screen from the newspaper."""
 
 _REPLY = re.compile(rb"!(\d{1,4}\|[ \"-~]+)\|([0-9a-f]{4})$")
 _MESSAGE = re.compile(rf"[ !\"$-~]{{1,{LONGEST_MESSAGE}}}")
@@ -32,12 +32,12 @@ def message(verb: str, *fields: object) -> str:
 
 
 def checksum(body: bytes) -> int:
-    """CRC-16/CCITT-FALSE. A plain sum would pass two flipped bits that cancel out."""
+    """Computes CRC-16/CCITT-FALSE. A plain sum would miss two flipped bits that cancel out."""
     return crc_hqx(body, 0xFFFF)
 
 
 def line(number: int, message: str) -> str:
-    """It opens with "#", so a board that has fallen back to the Python prompt takes it for a comment."""
+    """Encodes a message as a line. It starts with "#", so a board at the Python prompt reads it as a comment."""
     if not _MESSAGE.fullmatch(message):
         raise ValueError(f"{message!r} cannot be sent to a desk device.")
     body = f"{number}|{message}"
@@ -45,12 +45,12 @@ def line(number: int, message: str) -> str:
 
 
 def number_after(number: int) -> int:
-    """0 is kept for the handshake."""
+    """The next line number. It is never 0, which is reserved for the handshake."""
     return number % LAST_NUMBER + 1
 
 
 def read_reply(received: bytes) -> Reply | None:
-    """None for boot noise, an echo, or a reply that was damaged on the way."""
+    """Parses a reply from the device. Returns None for boot noise, an echo or a damaged reply."""
     found = _REPLY.search(received.rstrip())
     if not found or checksum(found[1]) != int(found[2], 16):
         return None

@@ -42,7 +42,7 @@ PAPER = Edition(
 
 
 class _Script:
-    """Messages in the order given, with none held back or dropped."""
+    """A source that sends its messages in the order given, and never delays or drops one."""
 
     def __init__(self) -> None:
         self._messages: deque[str] = deque()
@@ -55,7 +55,7 @@ class _Script:
         self._starts += 1
 
     def play(self, link: Link, *messages: str) -> None:
-        """Returns once the device has acknowledged them all."""
+        """Sends the messages, and returns once the device has acknowledged them all."""
         # The link takes the ping only when the message before it has been answered.
         self._messages.extend((*messages, "ping"))
         while self._messages and link.state.kind != "fault":
@@ -75,7 +75,7 @@ def cues() -> Iterator[Cue]:
 
 
 def rehearse(port: str, seconds: float, say: Callable[[str], None]) -> None:
-    """Each step stays for `seconds`, and until its tune ends. With 0, nothing is waited for but the device."""
+    """Runs the device test. Each step lasts `seconds` and until its tune ends. With 0, it only waits for the device."""
     script = _Script()
     with Link(port, script) as link:
         script.play(link)

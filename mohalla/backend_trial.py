@@ -1,4 +1,4 @@
-"""Puts a few real turns of a scratch copy of a town to its backend, and works out what a day would take."""
+"""Runs a few real turns of a scratch copy of a town on its backend, and estimates a day's time and cost."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ TURNS = 10
 
 
 class _Sampler(Switchboard):
-    """Lets the first few turns through. Instinct lives the rest of the day, whose calls are only counted."""
+    """Sends only the first few turns to the model. The rest of the day runs on instinct, and its calls are counted."""
 
     def __init__(self, settings: Settings, tell: Callable[[str], None]) -> None:
         super().__init__(settings, tell)
@@ -70,13 +70,13 @@ class Trial:
     price: Price
     health: ModelHealth
     pace: Pace | None
-    """None if no reply came."""
+    """The measured speed and cost, or None if no reply came."""
     failure: Failure | None
-    """What stopped it early."""
+    """The failure that ended the trial early, if any."""
 
 
 def try_out(root: Path, settings: Settings) -> Trial:
-    """One call at a time, so that each is timed by itself. The town's folder is only read."""
+    """Runs the trial, one call at a time so that each is timed separately. The town's own folder is only read."""
     alone = settings.model_copy(update={"llm_parallel": 1, "llm_when_down": "instinct"})
     with TemporaryDirectory() as scratch:
         founding.new_town(folder := Path(scratch) / "town", root, None)
@@ -92,7 +92,7 @@ def try_out(root: Path, settings: Settings) -> Trial:
 
 
 def _pace(sampler: _Sampler, price: Price, ticks: int) -> Pace:
-    """The first call may have loaded the model, so its time is not typical. Prompts grow through a day."""
+    """Estimates a day from the samples, allowing for a slow first call and for prompts that grow through a day."""
     replies, calls = sampler.replies, len(sampler.sizes_in_a_day)
     spent, read = sum(reply.cost for reply in replies), sum(reply.prompt_tokens for reply in replies)
     written = fmean(reply.completion_tokens for reply in replies)

@@ -1,4 +1,4 @@
-"""Reads a .env, and names each line that would otherwise be ignored."""
+"""Reads a .env file, and warns of each line that would otherwise be silently ignored."""
 
 import io
 import re
@@ -16,7 +16,7 @@ MAX_ENV_BYTES = 100_000
 CAPS = ("daily_cap_usd", "daily_cap_tokens")
 _NAME = re.compile(r"\s*(?:export\s+|set\s+|\$env:)?([\w-]*)")
 _LIKE_A_CAP = re.compile(r"(?:^|_)(?:cap|budget|spend\w*)(?:_|$)|daily_?(?:cap|limit|usd)")
-# Other programs' names for what is set here.
+# The names that other programs use for our settings.
 _ALSO_KNOWN_AS = {"google_api_key": "gemini_api_key", "openai_api_base": "openai_base_url", "llm": "llm_primary"}
 
 
@@ -24,17 +24,17 @@ _ALSO_KNOWN_AS = {"google_api_key": "gemini_api_key", "openai_api_base": "openai
 class EnvFile:
     path: Path
     values: dict[str, str] = field(default_factory=dict)
-    """By their names in lower case. HF_ ones are for the hub's client."""
+    """The settings, by lower-case name. Those that begin with HF_ are for the Hugging Face client."""
     notices: list[str] = field(default_factory=list)
     cap_in_doubt: str = ""
 
 
 def read(path: Path, known: Collection[str]) -> EnvFile:
-    """Other programs may share the file, so a name that is like none of the `known` is passed over."""
+    """Reads the file. Other programs may share it, so a name that resembles none of the `known` gets no warning."""
     file, doubts = EnvFile(path), dict[str, str]()
     for line in parse_stream(io.StringIO(textfile.read(path, str(path), MAX_ENV_BYTES).text)):
         typed = line.original.string
-        # A binding begins with the blank lines before it.
+        # The parser counts the blank lines before a setting as part of it.
         where = f"{path}, line {line.original.line + typed[: len(typed) - len(typed.lstrip())].count(chr(10))}"
         # Only the name is ever shown: the rest may be a key.
         name = next(iter(_NAME.findall(typed)), "")

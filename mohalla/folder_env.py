@@ -1,4 +1,4 @@
-"""What the current folder's .env may set. It may be a stranger's, so it cannot reach keys, files or money."""
+"""Limits what the current folder's .env may set. It may be a stranger's, so it cannot reach keys, files or money."""
 
 import os
 from dataclasses import dataclass, field
@@ -21,17 +21,20 @@ _OF_ONE_PROVIDER = {"openai": ("openai_is_local",), "azure": ("azure_openai_api_
 class Allowed:
     values: dict[str, Any] = field(default_factory=dict)
     own_keys: list[str] = field(default_factory=list)
-    """The providers that are used on the folder's key, where its caps hold even if they are higher."""
+    """The providers whose key comes from the folder's file. For these, its caps apply even if they are higher."""
     notices: list[str] = field(default_factory=list)
 
 
 def allowed_from(file: EnvFile, users: ModelSettings) -> Allowed:
-    """The environment wins over the file, as over any. `users` are the settings without it."""
+    """Filters the folder's .env.
+
+    `users` are the settings without it. The environment overrides it, as it does any .env.
+    """
     asked = {name: value for name, value in file.values.items() if not os.environ.get(name.upper())}
     allowed = Allowed({name: value for name, value in asked.items() if name in _HARMLESS or name in CAPS})
     if "llm_calls_per_minute" in asked and not users.llm_calls_per_minute:
         allowed.values["llm_calls_per_minute"] = asked["llm_calls_per_minute"]
-    # A notebook or an editor may have loaded the file into the environment. Its addresses are no more the user's then.
+    # A notebook or an editor may have copied the file into the environment, so those values are not trusted either.
     in_use = asked | {name: value for name, value in file.values.items() if os.environ.get(name.upper()) == value}
     on_users_account = set()
     for provider in _PAID:
@@ -62,7 +65,7 @@ def allowed_from(file: EnvFile, users: ModelSettings) -> Allowed:
 
 
 def _withhold_key(provider: str, file: EnvFile, users: ModelSettings, allowed: Allowed) -> None:
-    """Only the folder's own key goes to the folder's address, even if the environment has another."""
+    """Keeps the user's key from an address that the folder's file names. Only the folder's own key may go there."""
     name = names_of(provider).key
     allowed.values[name] = file.values.get(name, "")
     notice = f"{file.path}: it sets an address for {provider}, so your {name.upper()} is not used."

@@ -1,4 +1,4 @@
-"""Reading a town, running or not."""
+"""Reads a town, whether or not it is running."""
 
 import asyncio
 import re
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 
 class History:
-    """Takes no lock and writes nothing to the town."""
+    """A town's history, open for reading. It takes no lock and writes nothing to the town."""
 
     def __init__(self, folder: Folder) -> None:
         self.folder = Path(folder)
@@ -58,7 +58,7 @@ class History:
         return self.archive.world() if tick is None else self.archive.world(tick)
 
     def tick_at(self, when: int | str) -> int:
-        """A tick that the town has lived, from its number, a time such as "Day 3, 14:00", or "last"."""
+        """Finds a past tick from its number, from a time such as "Day 3, 14:00", or from "last"."""
         last = self.archive.tick or 0
         if isinstance(when, int) or re.fullmatch(r"\s*-?\d{1,18}\s*", when):
             tick = int(when)
@@ -75,7 +75,7 @@ class History:
         return tick
 
     def state(self, tick: int | None = None) -> dict[str, Any]:
-        """As in state.json."""
+        """The town after a tick, in the form of state.json."""
         return summary.of(self.world(tick))
 
     def events(
@@ -112,7 +112,7 @@ class History:
         return tables.write_all(self.archive, Path(folder), excel=excel)
 
     def graph(self, tick: int | None = None) -> "networkx.DiGraph":
-        """The ties after a tick, by default the last."""
+        """The ties between residents after a tick, by default the last, as a directed graph."""
         return network.ties(self.world(tick))
 
     def rumour(self, fact: int) -> receipts.Rumour:
@@ -121,7 +121,7 @@ class History:
     def ask(
         self, name: str, question: str, llm: str | None = None, on_notice: Callable[[str], None] = lambda _: None
     ) -> "Interview":
-        """An interview. What it costs counts against today's cap, and nothing of it enters the town."""
+        """Interviews a resident. The cost counts against today's cap, and nothing is written to the town."""
         from engine.mind.interview import interview
         from mohalla.settings import connect
 
@@ -161,7 +161,7 @@ class History:
         return asyncio.run(put_it())
 
     def replay(self, on_tick: Callable[[int], None] = lambda tick: None) -> "Replay":
-        """Lives the history again from the record, with no model, in a scratch folder."""
+        """Runs the history again from the record, with no model, in a scratch folder."""
         from engine.lab.replay import replay
 
         return asyncio.run(replay(self.archive, on_tick))
@@ -194,7 +194,7 @@ class History:
         return Path(folder)
 
     def compare(self, other: Folder) -> Comparison:
-        """Where another town's history first parts from this one's, and what followed."""
+        """Finds where another town's history first differs from this one's, and what followed."""
         with Archive.open(Path(other)) as theirs:
             return compare((self.archive, theirs), (str(self.folder), str(other)))
 

@@ -1,4 +1,4 @@
-"""Where this copy of Mohalla lies."""
+"""Finds where this copy of Mohalla is installed."""
 
 from os import PathLike
 from pathlib import Path
@@ -8,5 +8,5 @@ Folder = str | PathLike[str]
 
 
 def is_installed() -> bool:
-    """From a wheel, and so with no checkout to be the default town."""
+    """Whether Mohalla was installed from a wheel, in which case there is no checkout to be the default town."""
     return (CHECKOUT / "mohalla" / "towns").is_dir()

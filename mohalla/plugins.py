@@ -1,4 +1,4 @@
-"""Loads plugins. Only a person's own command or program does: nothing in a town's files can."""
+"""Loads plugins. Only the user's own command or program can load one, and a town's files never can."""
 
 import importlib.util
 import sys
@@ -16,7 +16,7 @@ _loaded: list[Path] = []
 
 
 def load_plugin(file: Folder) -> None:
-    """Runs the Python `file` once, and takes up any prompts/, lines/, moments.toml and threads.toml beside it."""
+    """Runs the Python `file` once, and loads any prompts/, lines/, moments.toml and threads.toml beside it."""
     path = Path(file).expanduser().resolve()
     if path in _loaded:
         return
@@ -32,7 +32,7 @@ def load_plugin(file: Folder) -> None:
             f"{file}, line {_line_of(error, path)}: the plugin failed to load ({cause}). Mend it."
         ) from error
     resources.add_folder(path.parent)
-    # A slip in its other files is named now, and not in the middle of a run.
+    # Read the plugin's other files now, so that an error in one is not first met in the middle of a run.
     for read in (script, patterns, languages):
         read()
     _loaded.append(path)

@@ -27,15 +27,15 @@ class Settings(ModelSettings, BaseSettings):
 
 
 def load_settings(**overrides: Any) -> Settings:
-    """An override that is None is not given."""
+    """Loads the settings. An override whose value is None is ignored."""
     given = {name: value for name, value in overrides.items() if value is not None}
     own = env_file.read(users_file(), Settings.model_fields)
     for name, value in own.values.items():
-        # The hub's client and the art's cache look only at the environment.
+        # The Hugging Face client and the art cache read only the environment.
         if name.startswith(("hf_", "mohalla_home")):
             os.environ.setdefault(name.upper(), value)
     if "mohalla_home" in own.values:
-        # Otherwise the next look, or a worker's, would be in the new home, and would miss this file's cap.
+        # Pin the file. Otherwise a later load, or a worker's, would look in the new home and miss this file's cap.
         os.environ[OWN_FILE] = str(own.path)
     values = {name: value for name, value in own.values.items() if not os.environ.get(name.upper())}
     settings = _validated(values, own.path, given)
@@ -95,7 +95,7 @@ def _misspelt_cap_in_the_environment(settings: Settings) -> str:
 
 
 async def connect(llm: str | None, tell: Callable[[str], None]) -> Switchboard:
-    """Models for a command that runs no town. It does not wait for a backend that is down."""
+    """Connects to the models for a command that runs no town. It does not wait for a backend that is down."""
     models = Switchboard(load_settings(llm_primary=llm, llm_when_down="instinct"), tell)
     await models.start()
     if models.settings.llm_primary != "auto":

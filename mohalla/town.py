@@ -1,4 +1,4 @@
-"""A town that is open for living: its lock, its store, its models, and the thread that it thinks on."""
+"""A town that is open for running: its lock, its store, its models, and the thread that it runs on."""
 
 import asyncio
 import logging
@@ -30,7 +30,7 @@ Think = Literal["needed", "always"]
 
 
 class Town:
-    """Holds the town's lock until it is closed. Use it in a `with` block."""
+    """An open town, which holds the town's lock until it is closed. Use it in a `with` block."""
 
     def __init__(
         self,
@@ -80,25 +80,25 @@ class Town:
         self.close()
 
     def close(self) -> None:
-        """A tick in hand is dropped. Its replies are on record, so it costs nothing to think again."""
+        """Closes the town. An unfinished tick is dropped, but its replies are recorded, so it is free to run again."""
         self._undo.close()
 
     @property
     def tick(self) -> int:
-        """The last that was committed."""
+        """The last tick that was committed."""
         return self.history.archive.tick or 0
 
     def run(
         self, ticks: int = 0, *, days: int = 0, on_tick: Callable[[int], None] | None = None, mirrored: bool = True
     ) -> None:
-        """Lives that much more time flat out, or until its story ends.
+        """Runs the town as fast as it can for that many more ticks and days, or until its story ends.
 
         `on_tick` is called on the town's own thread, and finds state.json up to date unless `mirrored` is off.
         """
 
         async def live() -> None:
             if ticks or days:
-                # What is lived flat out counts as shown.
+                # These ticks count as shown, so a later viewer starts after them.
                 bookmark.write(self.store.archive, None)
             is_exact = (on_tick and mirrored) or self.models.uses_model(None)
             with nullcontext() if is_exact else self.store.mirror.trailing():
@@ -127,7 +127,7 @@ class Town:
         future, finished = self.submit(work), threading.Event()
         future.add_done_callback(lambda _: finished.set())
         try:
-            # In short waits, because Windows delivers Ctrl-C only between them.
+            # Wait in short spells, because Windows delivers Ctrl-C only between them.
             while not finished.wait(0.2):
                 pass
             return future.result()
@@ -140,7 +140,7 @@ class Town:
             self.models.require_backend()
 
     async def _start_engine(self, seed: int | None, think: Think) -> "Engine":
-        # The reading commands need not pay for importing it.
+        # This import is slow, and commands that only read a town do not need it.
         from engine.loop import Engine, RunOptions
 
         return Engine(self.store, self.models, RunOptions(seed, think == "always"), self.tell)

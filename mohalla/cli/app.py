@@ -44,7 +44,7 @@ def _options_of_every_command(
         list[Path] | None, typer.Option(metavar="FILE.py", callback=_load, expose_value=False, help=_PLUGIN_HELP)
     ] = None,
 ) -> None:
-    """Never run: it only declares them."""
+    """Declares the options that every command accepts. It is never run."""
 
 
 def _with_options(command: Any, options: Sequence[Any]) -> Any:

@@ -1,4 +1,4 @@
-"""check: only a fault in the town fails it."""
+"""The `check` command. Errors make it exit with status 1, and notes do not."""
 
 from collections.abc import Iterator
 from pathlib import Path

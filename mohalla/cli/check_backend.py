@@ -1,4 +1,4 @@
-"""The half of `check` that is about the settings and the backend."""
+"""The part of `check` that covers the settings and the backend."""
 
 import asyncio
 from collections import defaultdict
@@ -19,11 +19,11 @@ from mohalla.settings import Settings, folders_file, load_settings, users_file
 
 Finding = tuple[Literal["ok", "note", "FAULT", ""], str]
 WATCHABLE_SECONDS_A_DAY = 1800
-"""Thinking that takes longer than this holds the picture up for most of the day."""
+"""If a day's model calls take longer than this, the picture spends most of the day waiting for them."""
 
 
 def backend_findings(root: Path, llm: str | None, trial: bool = False) -> Iterator[Finding]:
-    """A backend that is not ready fails `check` only in a `trial`."""
+    """Checks the settings and the backend. A backend that is not ready is an error only in a `trial`."""
     if files := [str(file.resolve()) for file in (users_file(), folders_file()) if file and file.is_file()]:
         yield "ok", f"Settings are read from {listed(files)}."
     settings, backend = None, None
@@ -65,7 +65,7 @@ def _about(backend: Backend | None, settings: Settings) -> Iterator[Finding]:
 
 def _souls_models(root: Path, towns: Backend | None, settings: Settings) -> Iterator[Finding]:
     asking = defaultdict(list)
-    # The town's faults are listed elsewhere.
+    # Errors in the town's files are reported by another part of `check`.
     with suppress(TownError):
         for soul in TownFolder(root).blueprint().souls.values():
             if soul.front.model and soul.front.model.casefold() != "offline":

@@ -1,4 +1,4 @@
-"""check, for the files that people write: every fault at once, and what was understood of each resident."""
+"""The part of `check` that covers the files people write: every error, and how each resident was understood."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,9 +22,9 @@ from mohalla.cli.check_money import money_findings
 from mohalla.settings import load_settings
 
 MOST_SPELT_OUT = 40
-"""Residents. In a larger town, goals and secrets are only counted."""
+"""In a town with more residents than this, goals and secrets are counted instead of printed."""
 REST_OF_A_PROMPT_TOKENS = 900
-"""About what the rules, the moment, the question and the reply take."""
+"""Roughly how many tokens a call needs besides the soul: the rules, the situation, the question and the reply."""
 
 
 def file_findings(root: Path) -> Iterator[Finding]:
@@ -132,7 +132,7 @@ def _too_long(souls: list[Soul]) -> Iterator[str]:
 
 
 def _unstated_family(town: Blueprint) -> Iterator[str]:
-    """Prose is too loose to make a household from, so what it seems to say is only suggested."""
+    """Suggests family links that a soul's prose seems to state. Prose is too ambiguous to apply them automatically."""
     suggested = set()
     for soul in town.souls.values():
         lines = []

@@ -1,4 +1,4 @@
-"""check, for lives: the ambitions that each resident's goals would be bound to on instinct."""
+"""The part of `check` that shows which ambitions instinct would make of each resident's goals."""
 
 from engine.errors import TownError
 from engine.rules.lives import ambitions, new_ambitions
@@ -13,7 +13,7 @@ from engine.state.world import WorldState
 
 
 def bindings(town: Blueprint) -> dict[str, list[str]]:
-    """By resident. It founds the town in memory, and finds nothing in one that cannot be founded."""
+    """Each resident's ambitions, found by founding the town in memory. Empty if the town cannot be founded."""
     config = town.config
     clock = Clock(first_minute=config.starts_at, tick_minutes=config.tick_minutes)
     tick = Tick(WorldState(seed=config.seed, clock=clock), town)

@@ -1,4 +1,4 @@
-"""check, for money: whether the defaults suit the town's currency, and whether each household can pay its way."""
+"""The part of `check` that asks whether the default sums suit the currency, and each household can pay its way."""
 
 from collections.abc import Iterator
 
@@ -13,10 +13,10 @@ from engine.text import listed
 from mohalla.cli.check_backend import Finding
 
 MOST_HOUSEHOLDS = 40
-"""In a larger town, only those in trouble are listed, and only so many."""
+"""In a town with more households than this, only those in trouble are listed, up to this many."""
 DAYS_FORESEEN = 60
 OUT_BY = 2
-"""A scale is taken not to fit when it is this many times too large or too small."""
+"""The money scale is reported as wrong when it is this many times too large or too small."""
 FEW_INCIDENTS = 5
 MARGIN = 1.1
 
@@ -101,7 +101,7 @@ def _hours(town: Blueprint, resident: str) -> float:
 def _mend(town: Blueprint, resident: str, week: budget.Week) -> str:
     living, soul, gap = town.livings[resident], town.souls[resident], -week.balance * MARGIN
     if (thrift := living.thrift(town.config)) < 1:
-        # With more to live on, they live a little better.
+        # These costs grow with a household's income.
         elastic = week.costs.get("bills", 0) + week.costs.get("bad luck", 0)
         at_most, kept = gap + elastic * (1 / thrift - 1), 1 - elastic / living.income
         gap = min(at_most, gap / kept) if kept > 0 else at_most

@@ -1,4 +1,4 @@
-"""tables and survey."""
+"""The `tables` and `survey` commands."""
 
 import re
 from collections import Counter
@@ -65,7 +65,7 @@ def survey(
             question,
             who=[name for names in who or () for name in _split(names)],
             scale=None if scale is None else _scale(scale),
-            # Given one by one, a choice may hold a comma.
+            # Choices that are given as separate options may contain commas.
             choices=_split(choices[0]) if choices and len(choices) == 1 else choices or (),
             at=at,
             llm=llm,

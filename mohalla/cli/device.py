@@ -1,4 +1,4 @@
-"""device list, install and test. Each imports `hardware` itself, so that other commands do not wait for it."""
+"""The `device` commands. Each imports `hardware` itself, so that other commands start faster."""
 
 from typing import Annotated
 

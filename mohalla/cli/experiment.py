@@ -1,4 +1,4 @@
-"""experiment."""
+"""The `experiment` command."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Single key presses from the terminal, with no Enter."""
+"""Reads single key presses from the terminal, without waiting for Enter."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ POLL_SECONDS = 0.2
 
 @contextmanager
 def single_keys(on_key: Callable[[str], None], between_keys: Callable[[], None]) -> Iterator[bool]:
-    """Calls both from a thread of its own. Yields whether there is a terminal to take keys from."""
+    """Calls `on_key` and `between_keys` from a background thread. Yields whether there is a terminal to read."""
     done = threading.Event()
     with ExitStack() as undo:
         next_key = _key_reader(undo) if sys.stdin and sys.stdin.isatty() else None

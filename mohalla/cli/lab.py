@@ -1,4 +1,4 @@
-"""replay, fork and compare."""
+"""The `replay`, `fork` and `compare` commands."""
 
 import re
 import tomllib
@@ -18,7 +18,7 @@ MOST_ROWS = 12
 
 
 def replay(town: TownOption = None, as_json: JsonOption = False) -> None:
-    """Live the history again from the record, with no model, and prove it identical. Nothing is written."""
+    """Run the history again from the record, with no model, and check that it is identical. Nothing is written."""
     with History(town_folder(town)) as history, progress_bar() as show:
         last = history.archive.tick or 0
         result = history.replay(lambda tick: show("Replaying", tick, last))
@@ -66,7 +66,7 @@ def fork(
 
 
 def _intervention(typed: str, fact: str | None) -> dict[str, Any]:
-    """An effect may have its time before it, as in "Day 3, 09:00: close(dhaba)"."""
+    """Parses a --do option. The effect may have a time before it, as in "Day 3, 09:00: close(dhaba)"."""
     if not (timed := re.fullmatch(r"\s*(\d{1,18}|day[^(]*):\s*([^\d\s].*)", typed, re.IGNORECASE | re.DOTALL)):
         return {"do": typed, "fact": fact}
     return {"at": int(timed[1]) if timed[1].isdecimal() else timed[1], "do": timed[2], "fact": fact}
@@ -83,7 +83,7 @@ def _setting(typed: str) -> tuple[str, Any]:
 
 
 def _options_in(journal: list[dict[str, Any]], tick: int) -> list[str]:
-    """Those that a town was being run with at a tick."""
+    """The command-line options that the town was running with at a tick."""
     start, backend = (
         next(row for row in reversed(journal) if row["tick"] <= tick and field in row) for field in ("seed", "backend")
     )
@@ -97,7 +97,7 @@ def compare(
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a report with charts.")] = None,
     town: Annotated[Path | None, typer.Option("--town", hidden=True)] = None,
 ) -> None:
-    """Show where two towns' histories first part, and what followed."""
+    """Show where two towns' histories first differ, and what followed."""
     with History(a.expanduser()) as history:
         comparison = history.compare(b.expanduser())
     if html:

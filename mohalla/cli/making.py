@@ -1,4 +1,4 @@
-"""new and add."""
+"""The `new` and `add` commands."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""meeting: call, follow, list, resume, export and import."""
+"""The `meeting` command, which calls, follows, lists, resumes, exports and imports meetings."""
 
 from contextlib import nullcontext
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Follows one meeting in the terminal: through the queue of a town that is running, or else under its lock."""
+"""Follows one meeting in the terminal. A running town holds the meeting; otherwise this process opens the town."""
 
 import time
 from collections.abc import Callable
@@ -27,10 +27,10 @@ def _say_messages(minutes: Minutes, after: int) -> None:
 
 class MeetingProgress:
     def __init__(self, book: MeetingBook, venue: str, opening: Motion | None, meeting: str = "") -> None:
-        """With no `opening`, `meeting` is one that is still open."""
+        """With no `opening`, `meeting` is the id of a meeting that is still open."""
         self._book, self._venue, self._root = book, venue, book.root(venue)
         self._opening, self._meeting = opening, "" if opening else meeting
-        # An import that has ended is printed whole, afterwards.
+        # An imported meeting that has already ended is printed whole at the end, so nothing is printed as it goes.
         self._printed, self._stopping = len(opening.earlier) if opening and opening.summary else 0, False
 
     def see_out(self, llm: str | None) -> Minutes:
@@ -45,7 +45,7 @@ class MeetingProgress:
             raise TownError(f"{error} {self._how_to_go_on()}".strip()) from error
 
     def _as_a_guest(self) -> Minutes | None:
-        """None if the town stops first."""
+        """Asks the running town to hold the meeting, and follows it. Returns None if that town stops first."""
         backend = (self._opening and self._opening.provider) or "its backend"
         complain(f"The town is running, so the meeting is held there, on {backend}, once its picture has caught up.")
         if self._opening:

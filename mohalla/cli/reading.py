@@ -1,4 +1,4 @@
-"""log, why and report."""
+"""The `log`, `why` and `report` commands."""
 
 import textwrap
 import time
@@ -126,7 +126,7 @@ def report(town: TownOption = None, as_json: JsonOption = False) -> None:
     _say_rows(
         [{"resident": who, **row, "screen_time": f"{show['screen_time'][who]:.0%}"} for who, row in residents.items()]
     )
-    # A ruleset's own measures take the place of an everyday town's.
+    # If the ruleset defines measures, they are shown instead of the standard ones.
     for name, measured in figures["measures"].items():
         if isinstance(measured, list):
             _say_rows(measured, f"{_spaced(name).capitalize()}:")

@@ -1,4 +1,4 @@
-"""No command: run the town, to be watched or flat out."""
+"""What `mohalla` does with no command: it runs the town, for viewers or headless."""
 
 from contextlib import ExitStack
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""export, chronicle and story."""
+"""The `export`, `chronicle` and `story` commands."""
 
 import re
 import sys
@@ -124,7 +124,7 @@ def _range(ticks: str) -> tuple[int, int]:
 
 @contextmanager
 def _drawing() -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal, and elsewhere a line now and then."""
+    """Reports a clip's progress, as a bar on a terminal and as occasional lines elsewhere."""
 
     def on_picture(done: int, total: int) -> None:
         advance("Drawing", done, total)

@@ -1,4 +1,4 @@
-"""ask, rumour and ties."""
+"""The `ask`, `rumour` and `ties` commands."""
 
 from typing import Annotated
 

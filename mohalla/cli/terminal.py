@@ -1,4 +1,4 @@
-"""What the commands share: the --town option, and printing text as text."""
+"""What the commands share: common options, and printing that never interprets text as markup."""
 
 import json
 import sys
@@ -34,7 +34,7 @@ LlmOption = Annotated[
 
 
 def town_folder(given: Path | None) -> Path:
-    """By default the current folder if it is a town, else the checkout, else a Gurgaon of the user's own."""
+    """The town to use: `given`, else the current folder if it is a town, else the checkout, else the user's Gurgaon."""
     if given:
         return given.expanduser()
     if Path("world").is_dir():
@@ -80,7 +80,7 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
-    """Yields a function of a label, how much is done, and the total."""
+    """Yields a function that updates the bar, given a label, the amount done and the total."""
     columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, console=Console(stderr=True), disable=not sys.stderr.isatty()) as progress:
         bar = progress.add_task("", total=None)

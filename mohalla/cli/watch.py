@@ -1,4 +1,4 @@
-"""Puts a town on the air: the page always, and the window where there is a display."""
+"""Runs a town for viewers: it always serves the page, and opens the window if there is a display."""
 
 import re
 import time
@@ -46,7 +46,7 @@ def watch(town: Town, screens: Screens) -> None:
 
 
 def _go_on_air(town: Town, broadcast: Broadcast, screens: Screens, running: ExitStack) -> None:
-    """This imports FastAPI, LangGraph and perhaps litellm, so a window shows its first frame before it."""
+    """Starts the town and the server. Their imports are slow, so the window draws its first frame before this."""
     from viewer.web.server import serve
 
     listener = screens.listener
@@ -83,7 +83,7 @@ def _show_window(broadcast: Broadcast, fullscreen: bool, go_on_air: Callable[[],
 
 
 class Reporter:
-    """Repeats in the terminal what the banner says, and takes the keys that answer an offer."""
+    """Prints the viewers' banner in the terminal, and reads the keys that accept or decline an offer."""
 
     def __init__(self, broadcast: Broadcast) -> None:
         self.can_take_keys = False
@@ -111,7 +111,7 @@ class Reporter:
 
 
 def _gist(status: Status) -> str:
-    """The count of replies that were used changes with each one, and is not news each time."""
+    """The banner without its count of replies, which changes with every call and should not be printed again."""
     return re.sub(r"\d+ of the last .*?%\)", "", status.banner or "")
 
 

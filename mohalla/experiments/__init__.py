@@ -1,4 +1,4 @@
-"""Running an experiment's trials, here or on a cluster."""
+"""Runs an experiment's trials, on this machine or on a cluster."""
 
 from engine.lab.findings import Difference, Finding, Findings
 from mohalla.experiments.runner import estimate_experiment, run_experiment

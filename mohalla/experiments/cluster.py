@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 
 
 def on_ray(address: str, work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    """In the order that they finish."""
+    """Runs `work` on each job on the cluster, and yields the results in the order that they finish."""
     try:
         import ray
     except ImportError as error:
@@ -24,7 +24,7 @@ def on_ray(address: str, work: Callable[[Job], Result], jobs: Sequence[Job]) -> 
     except (OSError, ValueError) as error:
         raise TownError(f"No Ray cluster answers at {address} ({error}). Start one with: ray start --head") from error
     try:
-        # The work carries the town, which is sent to each node once.
+        # `work` contains the town, so it is stored once and sent to each node once.
         shared, task = ray.put(work), ray.remote(_do)
         waiting = [task.remote(shared, job) for job in jobs]
         while waiting:
@@ -45,7 +45,7 @@ def _do(work: Callable[[Job], Result], job: Job) -> Result:
 
 
 def _knock(address: str) -> None:
-    """Ray itself would keep trying a dead address for minutes."""
+    """Checks that the cluster answers, because Ray itself would keep trying a dead address for minutes."""
     parts = urlsplit(address if "://" in address else f"//{address}")
     if parts.hostname and parts.port:
         socket.create_connection((parts.hostname, parts.port), timeout=5).close()

@@ -1,4 +1,4 @@
-"""What the trials that remain will cost, judged from a rehearsal on instinct."""
+"""Estimates what the remaining trials will cost, from a rehearsal on instinct."""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ class Estimate:
     tokens: float = 0
     cost: float = 0
     prices: dict[Backend, Price] = field(default_factory=dict)
-    """Of each paid model."""
+    """The price of each paid model."""
 
     def __str__(self) -> str:
         said = (
@@ -48,7 +48,7 @@ def is_paid(arm: Arm) -> bool:
 
 
 def estimate(plan: Plan, waiting: list[Trial]) -> Estimate:
-    """It errs high where conditions share replies, and low where replies have to be asked for again."""
+    """Estimates calls and cost. It is too high if conditions share replies, and too low if replies are retried."""
     total, keys = Estimate(), {trial.key for trial in waiting}
     for arm in plan.arms:
         trials = [trial for trial in arm.trials if trial.key in keys and trial.llm != "offline"]
@@ -56,7 +56,7 @@ def estimate(plan: Plan, waiting: list[Trial]) -> Estimate:
             continue
         total.runs += len(trials)
         prompts, share = _rehearse(plan.origin, trials[0])
-        # A fork without a message may have to think most of it out again.
+        # A trial that leaves a message out runs twice, and the second run may repeat most of the calls.
         times = len(trials) * (2 if trials[0].without else 1) / share
         for resident, sizes in prompts.items():
             surveys = sum(resident in (one.who or [resident]) for one in trials[0].gauges.surveys.values())
@@ -72,7 +72,7 @@ def estimate(plan: Plan, waiting: list[Trial]) -> Estimate:
 
 
 def _rehearse(origin: Origin, trial: Trial) -> tuple[dict[str, list[int]], float]:
-    """The size of each resident's prompts in up to a day of the trial, and what share of the trial that was."""
+    """Runs up to a day of a trial on instinct. Returns each resident's prompt sizes, and the share of the trial run."""
     settings = load_settings().model_copy(update=trial.settings | {"llm_primary": "offline"})
     with TemporaryDirectory() as scratch:
         folder = trial.set_up(origin, Path(scratch))

@@ -1,4 +1,4 @@
-"""The model side of an experiment: the settings that it may vary, what they come to, and a trial's switchboard."""
+"""An experiment's models: the settings that it may vary, the backends that they select, and a trial's switchboard."""
 
 import asyncio
 import hashlib
@@ -21,7 +21,7 @@ from mohalla.settings import Settings, load_settings
 _HOW_IT_THINKS = ("llm_freedom", "llm_temperature", "llm_context_tokens", "llm_keeps_prompts")
 _MODELS = [names_of(provider).model for provider in PROVIDERS if provider != "offline"]
 SETTINGS = [name.upper() for name in (*_HOW_IT_THINKS, *_MODELS)]
-"""No address, key or cap: the file may be a stranger's."""
+"""The settings that an experiment may vary. Its file may be a stranger's, so no address, key or cap is here."""
 _LAST_REPLIES_SECONDS = 0.05
 
 
@@ -31,19 +31,19 @@ class CapReached(TownError):
 
 @dataclass(frozen=True)
 class Mind:
-    """What a condition's residents think with."""
+    """The models and model settings that one condition's residents use."""
 
     settings: dict[str, Any]
-    """Those that a worker takes from here, and not from its own machine."""
+    """The settings that a worker must use instead of its own machine's."""
     backends: dict[str | None, Backend | None]
-    """For each model that a soul names. Under None is the town's, and a backend of None is instinct."""
+    """The backend for each model that a soul names. The key None is the town's, and the value None is instinct."""
 
     @property
     def provider(self) -> str:
         return str(self.settings["llm_primary"])
 
     def identity(self, own: str | None) -> str:
-        """All that a reply depends on, besides its prompt."""
+        """A digest of everything, apart from the prompt, that a model's reply depends on."""
         backend = self.backends.get(own)
         weights = backend and backend.provider == "embedded" and textfile.signature(Path(backend.address))
         terms = backend and (
@@ -61,7 +61,7 @@ def digest(value: Any) -> str:
 
 
 def varied_settings(keys: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of a condition's keys that are settings."""
+    """Picks out the keys of a condition that are model settings."""
     varied = {key.lower(): value for key, value in keys.items() if key.lower() in Settings.model_fields}
     for name in varied:
         if name.upper() not in SETTINGS:
@@ -71,7 +71,7 @@ def varied_settings(keys: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def settings_with(varied: Mapping[str, Any]) -> Settings:
-    """This machine's settings under a trial's. A price that was set for one model says nothing of another."""
+    """This machine's settings, overridden by a trial's. A price that was set for a different model is dropped."""
     own = load_settings()
     changed = [names for names in map(names_of, PROVIDERS) if names.model in varied]
     stale = [names.price for names in changed if varied[names.model] != getattr(own, names.model)]
@@ -81,7 +81,10 @@ def settings_with(varied: Mapping[str, Any]) -> Settings:
 async def resolve(
     llm: str, varied: Mapping[str, Any], own_models: Collection[str], tell: Callable[[str], None]
 ) -> Mind:
-    """Finds each model that will be asked, at no cost. A town would go on without one; an experiment must not."""
+    """Checks, at no cost, that every model a condition needs is available.
+
+    An experiment must not fall back on instinct.
+    """
     refusals: list[str] = []
     models = Switchboard(load_settings(llm_primary=llm, **varied), refusals.append)
     await models.start()
@@ -94,7 +97,7 @@ async def resolve(
     settings = models.settings.model_dump(include={name.lower() for name in SETTINGS})
     if (town := backends[None]) and town.provider == "ollama":
         settings["ollama_model"] = town.model
-    # A worker takes each of these as set by hand, so the larger default of a hosted model is written out.
+    # A worker treats these settings as explicit, so a hosted model's larger default has to be spelt out.
     settings["llm_context_tokens"] = (
         Prompting.of(town, models.settings).context_tokens or settings["llm_context_tokens"]
     )
@@ -102,7 +105,7 @@ async def resolve(
 
 
 class TrialModels(Switchboard):
-    """Gives a prompt the reply that it has had before on this seed, so conditions part only where they differ."""
+    """Reuses the reply that a prompt has already had on this seed, so that conditions differ only by their changes."""
 
     def __init__(
         self, settings: Settings, tell: Callable[[str], None], book: ReplyBook, identities: Mapping[str, str]
@@ -121,7 +124,7 @@ class TrialModels(Switchboard):
         while not self._stopped:
             if reply := await self._ask_afresh(request):
                 return self._book.keep(asking, reply)
-        # Instinct's stand-in would be reported as the model's result. Calls that are paid for are seen out first.
+        # Falling back on instinct would corrupt the results, so the trial stops, once calls already paid for return.
         while self._under_way:
             await asyncio.sleep(_LAST_REPLIES_SECONDS)
         raise self._stopped
@@ -136,7 +139,7 @@ class TrialModels(Switchboard):
         return digest([identity, request.system, request.user, request.schema, request.seed])
 
     async def _ask_afresh(self, request: Request) -> Reply | None:
-        """None if the trial is stopped, or after a timeout. A second timeout in a row puts the backend down."""
+        """Asks the model. Returns None if the trial is stopped or the call times out; two timeouts in a row stop it."""
         self._under_way += 1
         try:
             return await super().ask(request)

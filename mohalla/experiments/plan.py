@@ -1,4 +1,4 @@
-"""Reads an experiment's file into trials. A slip in the last condition is found now, and not after hours."""
+"""Reads an experiment's file into trials, so that an error in any condition is found before hours are spent."""
 
 import asyncio
 import hashlib
@@ -35,12 +35,12 @@ _ONLY_A_MODEL_READS = ("soul", "memory", "model")
 
 @dataclass(frozen=True)
 class Arm:
-    """A variant, ready to run."""
+    """One condition of an experiment, checked and ready to run."""
 
     variant: Variant
     mind: minds.Mind
     own_models: dict[str, str | None]
-    """By resident."""
+    """The model that each resident's soul names, by resident id."""
     trials: list[Trial]
 
 
@@ -160,7 +160,7 @@ def _gauges(design: Design, town: Blueprint, past: WorldState | None) -> Gauges:
 
 
 def _code_digest() -> str:
-    """Of the engine and the plugins, with their prompts, lines and tables."""
+    """A digest of the engine and the plugins, including their prompts, lines and tables."""
     files = sorted(path for path in Path(engine.__file__).parent.rglob("*") if path.suffix in _SOURCES)
     for plugin in loaded_plugins():
         beside = ("prompts/*", "lines/*", "moments.toml", "threads.toml")

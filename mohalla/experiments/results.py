@@ -61,7 +61,7 @@ def write(folder: Path, plan: Plan, done: Mapping[str, Result], file: Path) -> F
 
 
 def _write_answers(folder: Path, plan: Plan, done: Mapping[str, Result]) -> list[str]:
-    """Returns a note on who answered each survey."""
+    """Writes answers.csv, and returns a note on who answered each survey."""
     answers = [
         (trial, name, response)
         for trial in plan.trials

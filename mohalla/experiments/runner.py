@@ -87,11 +87,11 @@ def _folder_for(file: Folder, out: Folder | None) -> Path:
 
 
 def _run_all(bench: Bench, trials: list[Trial], workers: int | None, ray: str | None) -> Iterator[tuple[str, Result]]:
-    # Runs on a model would only queue at the same server.
+    # Only instinct runs in parallel by default, since runs on a model would queue at the same server.
     on_instinct = all(trial.llm == "offline" for trial in trials)
     workers = min(len(trials), workers or ((os.cpu_count() or 1) if on_instinct else 1))
     work = partial(run_trial, bench)
-    # Seed by seed, so that what is done when it stops is in pairs.
+    # Run seed by seed, so that an interrupted experiment still has results that can be compared in pairs.
     trials = sorted(trials, key=lambda trial: trial.seed)
     if trials and ray:
         from mohalla.experiments.cluster import on_ray

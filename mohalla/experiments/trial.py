@@ -29,7 +29,7 @@ from mohalla.town import Town
 
 
 class Gauges(BaseModel):
-    """What is read from a finished run, with residents named by their ids."""
+    """What to measure in a finished run. Residents are named by their ids."""
 
     named: list[str]
     personal: dict[str, tuple[str, str]]
@@ -47,7 +47,7 @@ class Trial(BaseModel):
     without: Removal | None
     settings: dict[str, Any]
     models: dict[str, str]
-    """The identity of each model that a soul names, and under "" the town's."""
+    """The identity of each model that a soul names. The key "" is the town's model."""
     gauges: Gauges
     inputs: str
     """A digest of the town's files and past, the plugins and the engine."""
@@ -58,7 +58,7 @@ class Trial(BaseModel):
 
     @property
     def key(self) -> str:
-        """A result is reused only for the very same trial. The settings that matter are in `models`."""
+        """Identifies this exact trial, so that a stored result is reused for no other. `models` covers the settings."""
         return digest(self.model_dump(mode="json", exclude={"settings"}))
 
     def set_up(self, origin: Origin, folder: Path) -> Path:
@@ -69,30 +69,30 @@ class Trial(BaseModel):
 
 class Result(BaseModel):
     values: dict[str, float | None] | None
-    """None if no message fitted the one that was to be removed."""
+    """The value of each measure, or None if no message matched the one that was to be left out."""
     fact_arose: bool = False
     failures: list[str] = []
-    """Of its interventions."""
+    """Why any of the trial's interventions failed."""
     responses: dict[str, list[Response]] = {}
 
 
 @dataclass(frozen=True)
 class Bench:
-    """What all the trials share. With a trial, it is all that a worker on another machine needs."""
+    """What all the trials share. This and a trial are all that a worker on another machine needs."""
 
     origin: Origin
     plugins: tuple[Path, ...]
     replies: Path
-    """If it is not absolute, it is under the worker's own MOHALLA_HOME."""
+    """The database of shared replies. A relative path is under the worker's own MOHALLA_HOME."""
     towns: Path | None = None
-    """Where each finished town is kept, if it is."""
+    """The folder in which finished towns are kept, or None to discard them."""
 
     def town_of(self, trial: Trial) -> Path | None:
         return self.towns and self.towns / trial.key
 
 
 def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
-    """Returns the trial's key too, since results come in the order that they finish."""
+    """Runs a trial. It returns the trial's key with the result, since results arrive in the order that they finish."""
     for plugin in bench.plugins:
         load_plugin(plugin)
     settings = settings_with(trial.settings)

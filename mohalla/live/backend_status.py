@@ -67,7 +67,7 @@ class BackendStatus:
         return f"{words}: about {length} at this pace (P spreads it)"
 
     def seconds_a_tick_to_last(self) -> float:
-        """The pace at which what is left of the allowance runs out at midnight."""
+        """The seconds that each tick must last for the remaining allowance to run out at midnight."""
         client = self._models.client
         if client is None or not client.backend.hosted or not self._ticks:
             return 0
@@ -75,7 +75,7 @@ class BackendStatus:
         return _seconds_until_midnight() * min(1, used / self._ticks / left) if left else 0
 
     def _figures(self, client: BackendClient) -> tuple[float, float, float, bool]:
-        """What is left, the cap, what this run has used, and whether these count tokens and not dollars."""
+        """Returns what is left, the cap, what this run has used, and whether these are tokens rather than dollars."""
         spending, charged = client.spending, client.charged
         if time.monotonic() - self._read_at > REREAD_SECONDS:
             self._read_at = time.monotonic()
@@ -83,7 +83,7 @@ class BackendStatus:
                 self._spent = spending.today()
             except Failure:
                 self._spent = spending.cap
-        # On a model that is charged both ways, whichever runs out first.
+        # If the model counts against both caps, report the one that will run out first.
         if charged.tokens * spending.cap.dollars > charged.dollars * spending.cap.tokens or (
             charged.tokens and not charged.dollars
         ):

@@ -1,4 +1,4 @@
-"""A town on the air: it plays the frames that have been thought out, and takes viewers' commands from a queue."""
+"""A town that is being watched: it plays the frames that have been computed, and carries out viewers' commands."""
 
 import asyncio
 import time
@@ -29,14 +29,14 @@ from viewer.stage.studio import Command, Status
 BEAT_SECONDS = 0.1
 AT_ONCE_SECONDS = 5
 RESIDENTS_CHECKED_A_SECOND = 100
-"""For edits."""
+"""How many residents' files are checked for edits each second."""
 IN_A_MEETING = "A meeting holds the clock. Follow it in the page's Meet tab."
 
 
 class Broadcast:
-    """The `Studio` that viewers see. All but its properties, `send` and `interview` runs on the town's thread.
+    """The `Studio` that viewers see. It resumes from the last tick shown, and `ahead` fixes how far it computes ahead.
 
-    It goes on from where the picture stood. `ahead` fixes how many ticks it thinks ahead of that.
+    Its properties, `send` and `interview` may be used from any thread. The rest runs on the town's thread.
     """
 
     def __init__(self, town: Town, speed: float | None = None, ahead: int | None = None) -> None:
@@ -65,7 +65,7 @@ class Broadcast:
         self._running = self._town.submit(self._run())
 
     def finish(self) -> None:
-        """Raises whatever stopped the town, if it stopped by itself."""
+        """Stops the broadcast. If the town had already stopped with an error, that error is raised."""
         stopped_by_itself = not self._running.cancel()
         self.room.close()
         if stopped_by_itself:
@@ -165,7 +165,7 @@ class Broadcast:
             yield
 
     def _when_it_shows(self, *, is_read_between_ticks: bool = False) -> str | None:
-        """When a change that is made now reaches the picture. None if that is within a few seconds."""
+        """Says when a change made now will reach the picture. Returns None if that is within a few seconds."""
         lookahead, seconds = self._lookahead, self._seconds_left()
         if self._engine.world.ending:
             return "too late for this story"
@@ -177,7 +177,7 @@ class Broadcast:
         return f"from {self.room.clock.at(lookahead.last_tick + 1 + missed)}, {wait}"
 
     def _seconds_left(self) -> int:
-        """Of viewing, in all that has been thought out."""
+        """The seconds of viewing that have been computed and not yet shown."""
         return round((1 - self.playhead.progress) * self.playhead.seconds + self._lookahead.seconds)
 
     async def _obey(self, command: Command) -> str:
@@ -203,7 +203,7 @@ class Broadcast:
     def _status(self) -> Status:
         models, playout = self._models, self._playout
         client, download, usage = models.client, models.download, self._town.store.usage
-        # What goes on further ahead than the next tick is none of the picture's business yet.
+        # The status describes only the next tick to be shown, so that it gives away nothing from later ones.
         is_next = not self._lookahead.ready
         meeting = IN_A_MEETING if self._engine.world.meeting and is_next else None
         slow = self._backend_status.hint(playout.thinking_seconds, playout.own_seconds(playout.playhead.frame))

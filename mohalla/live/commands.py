@@ -11,14 +11,17 @@ from viewer.stage.studio import Command
 
 
 class Commands:
-    """`when_it_shows` gives the words that follow "It shows", or none if that is at once."""
+    """Carries out commands.
+
+    `when_it_shows` gives the words that follow "It shows", or None for a change that shows at once.
+    """
 
     def __init__(self, town: Town, playout: Playout, when_it_shows: Callable[[], str | None]) -> None:
         self.spread = town.settings.spread_allowance
         self._models, self._playout, self._when_it_shows = town.models, playout, when_it_shows
 
     async def carry_out(self, command: Command, *, is_metered: bool) -> str:
-        """Raises a Failure that says why not."""
+        """Carries out a command and returns its answer, or raises a Failure that says why it cannot."""
         playout, value = self._playout, command.value
         match command.name:
             case "pause":

@@ -22,7 +22,7 @@ STEADY_SECONDS = 1.5
 @contextmanager
 def device_feed(broadcast: Broadcast, port: str | None, tell: Callable[[LinkState], None]) -> Iterator[None]:
     with ExitStack() as running:
-        # Each has its own programme, so that a slow board does not hold the page back.
+        # Each device has its own queue, so that a slow board does not hold the page back.
         on_desk = Programme()
         link = running.enter_context(Link(port, on_desk)) if port else None
         follower, reporter, stop = _Follower(broadcast, on_desk), _LinkReporter(tell), threading.Event()
@@ -42,7 +42,7 @@ def device_feed(broadcast: Broadcast, port: str | None, tell: Callable[[LinkStat
 
 
 class _LinkReporter:
-    """Repeats the link's state in the terminal once it has settled, so that a loose cable does not flood it."""
+    """Prints the link's state in the terminal once it is steady, so that a loose cable does not flood the terminal."""
 
     def __init__(self, tell: Callable[[LinkState], None]) -> None:
         self._tell = tell
@@ -73,7 +73,8 @@ class _Follower:
         playhead, last = self._broadcast.playhead, self._frame
         frame = self._frame = playhead.frame
         if last is None:
-            # This is where the town left off, so the sound and the newspaper of what has played are old news.
+            # The first frame is where the town left off. If it has been played, its sound and newspaper are not
+            # repeated.
             room, has_played = self._broadcast.room, playhead.progress >= 1
             with room.archive() as archive:
                 before = max(archive.first_tick, frame.tick - 1)

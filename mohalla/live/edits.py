@@ -9,16 +9,16 @@ MIND_FILES = ("soul.md", "memory.md", "goals.md", "diary.md")
 
 
 class EditWatcher:
-    """It runs on the town's thread, so no commit is half done while it looks."""
+    """Watches the town's files for edits. It runs on the town's thread, so it never sees a commit half done."""
 
     def __init__(self, town: Town) -> None:
         self._town = town
         self._seen = self._signatures()
 
     def edited(self) -> list[str]:
-        """Since the last look."""
+        """The files that a person has changed since the last call."""
         before, self._seen, left_as = self._seen, self._signatures(), self._town.store.minds.left_as
-        # A newcomer's files are the rules' doing, and news of them would give the arrival away.
+        # New files are skipped: the rules write a newcomer's, and announcing them would give the arrival away.
         return [file for file, now in self._seen.items() if now not in (before.get(file, now), left_as.get(file, ()))]
 
     def _signatures(self) -> dict[str, textfile.Signature]:

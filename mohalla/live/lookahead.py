@@ -1,4 +1,4 @@
-"""Thinks ticks out ahead of the picture, as far as the model's slowness calls for."""
+"""Computes ticks ahead of the picture. The slower the model is, the further ahead it goes."""
 
 import asyncio
 import time
@@ -24,9 +24,9 @@ from viewer.stage.room import ReadingRoom
 from viewer.stage.signs import signs_put_up
 
 MOST_SECONDS_AHEAD = 180
-"""A night is on screen for half a minute, and costs a laptop's model three: ten diaries, and then ten plans."""
+"""The longest lead. A night shows for half a minute, but its diaries and plans take a laptop's model three minutes."""
 SLOW_TICKS_COVERED = 8
-"""The lead, in seconds of viewing, is this many times the slowest of the latest ticks' thinking."""
+"""The lead, in seconds of viewing, is this many times the slowest recent tick's computing time."""
 TICKS_REMEMBERED = 96
 LOOK_SECONDS = 0.02
 VIEWERS_FIRST_SECONDS = 0.2
@@ -34,7 +34,7 @@ VIEWERS_FIRST_SECONDS = 0.2
 
 @dataclass(frozen=True)
 class Ready:
-    """A frame, with the town's files and its art as they were for that tick."""
+    """A frame that is ready to show, with the town's files and art as they were for that tick."""
 
     frame: Frame
     town: Blueprint
@@ -42,7 +42,7 @@ class Ready:
 
 
 class Lookahead:
-    """It runs on the town's thread. `ticks` fixes the lead."""
+    """Computes frames on the town's thread. `ticks`, if given, fixes how many it keeps ready."""
 
     def __init__(self, town: Town, playout: Playout, shown: Ready, ticks: int | None) -> None:
         self.ready: deque[Ready] = deque()
@@ -51,34 +51,34 @@ class Lookahead:
         self._town, self._engine, self._playout = town, town.engine, playout
         self._newest, self._portraits = shown, portrait_dates(town.folder)
         self._fixed = ticks
-        # Old days may be pruned, but never the last two.
+        # Stay within a day, because only the last two days are sure not to be pruned.
         self._most_ticks = min(ticks or MOST_TICKS_AHEAD, town.engine.world.clock.ticks_a_day)
         self._took: deque[float] = deque(maxlen=TICKS_REMEMBERED)
         self._may_ask, self._was_held = asyncio.Event(), False
 
     @property
     def last_tick(self) -> int:
-        """That has been thought out."""
+        """The newest tick that the engine has computed. The viewers may be behind it."""
         return self._newest.frame.tick
 
     @property
     def is_caught_up(self) -> bool:
-        """The picture is on the last tick that there is."""
+        """Whether the picture is showing the newest tick, with no other being computed."""
         return not self.is_thinking and self._playout.playhead.frame.tick == self._town.store.archive.tick
 
     @property
     def seconds(self) -> float:
-        """Of viewing, after the frame on screen."""
+        """The seconds of viewing that are ready, after the frame on screen."""
         return sum(max(self._playout.own_seconds(one.frame), self._playout.least_seconds) for one in self.ready)
 
     def take_up(self, room: ReadingRoom) -> None:
-        """What the last run had thought out and not shown."""
+        """Queues the ticks that the last run computed and never showed."""
         for tick in range(self.last_tick + 1, self._engine.world.tick + 1):
             self._newest = Ready(room.frame(tick), self._newest.town, self._newest.atlas)
             self.ready.append(self._newest)
 
     def heed_the_pause(self) -> None:
-        """A meeting is not thinking ahead, and one that waits needs the tick in hand finished."""
+        """Holds model calls back during a pause, unless a meeting is under way or is waiting for this tick."""
         in_session = self._engine.world.meeting and not self.ready
         if self._playout.playhead.paused and not (self.meetings_waiting or in_session):
             self._may_ask.clear()
@@ -88,7 +88,7 @@ class Lookahead:
 
     @asynccontextmanager
     async def caught_up(self) -> AsyncIterator[None]:
-        """Thinks no further, and waits for the picture. What is said inside it can give nothing away."""
+        """Stops computing ahead, and waits for the picture to catch up, so that a meeting can give nothing away."""
         self.meetings_waiting += 1
         try:
             self.heed_the_pause()
@@ -104,7 +104,7 @@ class Lookahead:
         MAY_ASK.set(self._may_ask)
         moves = block(engine.world, engine.town, archive.as_shown(engine.world.tick))
         if self._town.models.uses_model(None):
-            # Off this thread, so that the status and the controls stay lively meanwhile.
+            # This import is slow, so it is done on another thread to keep the status and the controls responsive.
             await in_background(partial(import_module, "langgraph.graph"))
         while True:
             await self._until_another_is_wanted()
@@ -112,7 +112,7 @@ class Lookahead:
             is_warm = bool((client := self._town.models.client) and client.has_answered)
             frame, moves = compose(await engine.step(), moves, DirectorStore(archive))
             took = self._playout.thinking_seconds if self._was_held else time.monotonic() - began
-            # A first call also loads the model, which will not be needed again.
+            # The first call also loads the model, so its time is not counted.
             self._took.append(took * is_warm)
             self._newest = Ready(frame, engine.town, await self._atlas(frame))
             self.ready.append(self._newest)
@@ -129,18 +129,18 @@ class Lookahead:
         engine, playout, playhead = self._engine, self._playout, self._playout.playhead
         if engine.world.ending or playhead.paused or self.meetings_waiting or self._town.models.is_awaited:
             return False
-        # Viewers are busiest as a frame begins. If the next can afford to, it lets them go first.
+        # Viewers are busiest as a frame begins, so the next tick waits a moment if there is time to spare.
         can_wait = playout.thinking_seconds + 2 * VIEWERS_FIRST_SECONDS < playhead.seconds + self.seconds
         if can_wait and playhead.progress * playhead.seconds < VIEWERS_FIRST_SECONDS < playhead.seconds / 2:
             return False
         if not self.ready:
             return True
-        # The calendar's meeting is held when the picture gets to it. A spread allowance is not spent early.
+        # Wait for the picture before a scheduled meeting, and when the allowance is being spread over the day.
         if engine.world.meeting or playout.least_seconds or len(self.ready) >= self._most_ticks:
             return False
         slowest = max(self._took, default=0) if self._town.models.client else 0
         wanted = min(MOST_SECONDS_AHEAD, SLOW_TICKS_COVERED * slowest)
-        # With time in hand, the narrator and the Chronicle may finish: the next tick would cut them short.
+        # If the lead allows, let the narrator and the Chronicle finish, since the next tick would cut them short.
         if engine.director.is_writing and self.seconds > wanted / 2:
             return False
         return bool(self._fixed) or self.seconds < wanted

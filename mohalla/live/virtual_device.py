@@ -13,7 +13,7 @@ MESSAGES_KEPT = 64
 
 
 class VirtualDevice:
-    """One thread may add while others read."""
+    """The messages for the page's desk device. One thread may add them while others read."""
 
     def __init__(self, room: ReadingRoom) -> None:
         self._room = room

@@ -1,1 +1,1 @@
-"""Making a new town."""
+"""Makes new towns."""

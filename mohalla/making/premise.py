@@ -1,4 +1,4 @@
-"""Wires up the planner: a town from a premise, or a team for a goal."""
+"""Runs the planner, to make a town from a premise or a team for a goal."""
 
 import asyncio
 from collections.abc import Callable

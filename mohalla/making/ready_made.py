@@ -1,4 +1,4 @@
-"""Where the ready-made towns are, that new towns start from."""
+"""Makes new towns from the ready-made ones."""
 
 from pathlib import Path
 

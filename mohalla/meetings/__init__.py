@@ -1,1 +1,1 @@
-"""Calling, holding and finding meetings."""
+"""Calls, holds and finds meetings."""

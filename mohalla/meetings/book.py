@@ -1,4 +1,4 @@
-"""Finds a town's meetings. Its residents' are in its own history; each fresh team is a small town under meetings/."""
+"""Finds a town's meetings. Residents' meetings are in its history, and each fresh team is a town under meetings/."""
 
 import re
 import shutil
@@ -24,7 +24,7 @@ OWN = "town"
 
 
 class MeetingBook:
-    """A meeting's id is its venue and its opening event, as in "town-512" or "team2-14"."""
+    """A town's saved meetings. An id is the venue and the opening event's number, as in "town-512" or "team2-14"."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -33,7 +33,7 @@ class MeetingBook:
         return self._folder if venue == OWN else inside(self._folder, f"meetings/{venue}")
 
     def all(self, on_fault: Callable[[str], None] = lambda fault: None, most: int = MOST_LISTED) -> list[Minutes]:
-        """The latest `most` of the residents', and those of the latest `most` teams."""
+        """Lists the residents' latest `most` meetings, and the meetings of the latest `most` teams."""
         teams = sorted(self._folder.glob("meetings/team*"), key=lambda path: (len(path.name), path.name))
         found = []
         for venue in (OWN, *(team.name for team in teams[-most:])):
@@ -48,7 +48,7 @@ class MeetingBook:
         return found
 
     def read(self, meeting: str, until: int = LARGEST_ID) -> Minutes:
-        """A vote that ended after the tick `until` is left out."""
+        """Reads a meeting's minutes. A vote that ended after the tick `until` is left out."""
         parts = re.fullmatch(rf"({OWN}|team\d+)-(\d{{1,15}})", meeting)
         if not parts or not (database := open_for_reading(self.root(parts[1]))):
             raise TownError(f'There is no meeting "{meeting}". List them with: mohalla meeting --list')
@@ -56,7 +56,7 @@ class MeetingBook:
             return minutes_of(archive, TownFolder(self.root(parts[1])).blueprint(), int(parts[2]), meeting, until)
 
     def house(self, team: Draft) -> tuple[str, list[str]]:
-        """The new venue, and its members' ids."""
+        """Writes a fresh team as a small town. Returns its venue and its members' ids."""
         venue = next(f"team{number}" for number in count(1) if not self.root(f"team{number}").exists())
         return venue, write_town(self.root(venue), team)
 
@@ -78,7 +78,7 @@ class MeetingBook:
             return bool(meetings_in(archive))
 
     def house_import(self, text: str, file: str) -> tuple[str, Motion]:
-        """As a team of its own, so that nothing is slipped into the residents' history."""
+        """Imports a meeting as a team of its own, so that nothing is added to the residents' history."""
         minutes = parsing.from_json(Minutes, text, file)
         members = minutes.plan.members
         names = {member.id: member.name for member in members}
@@ -100,7 +100,7 @@ class MeetingBook:
 
 
 def reopening(minutes: Minutes, more_turns: int) -> tuple[str, Motion | None]:
-    """The venue, and the step that opens an ended meeting again. A meeting that was cut off needs no such step."""
+    """Returns a meeting's venue and the step that reopens it. The step is None for a meeting that is still open."""
     venue, _, meeting = minutes.id.partition("-")
     if minutes.summary is None:
         return venue, None

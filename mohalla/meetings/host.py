@@ -1,4 +1,4 @@
-"""Holds meetings in an open town, one at a time: for the command, the page and the inbox alike."""
+"""Holds meetings in an open town, one at a time, for the command line, the page and the inbox."""
 
 import asyncio
 import time
@@ -46,7 +46,7 @@ class OpenTown(Protocol):
 
 
 class Meetings:
-    """Each way of starting one returns at once, with a future for its minutes."""
+    """Starts and steers meetings. Each method that starts one returns at once, with a future for its minutes."""
 
     def __init__(self, town: OpenTown) -> None:
         self.book = MeetingBook(town.folder)
@@ -57,7 +57,7 @@ class Meetings:
         self._latest: str | None = None
         self._note, self._noted_at, self._failed = "", 0.0, False
         self.picture_caught_up: Callable[[Note], AbstractAsyncContextManager[None]] = lambda note: nullcontext()
-        """A town that is being watched holds its residents' meetings inside this."""
+        """Waits for the picture to catch up. A watched town sets this, and holds its residents' meetings inside it."""
 
     def all(self, most: int = MOST_LISTED) -> list[Minutes]:
         return self.book.all(most=most)
@@ -66,7 +66,10 @@ class Meetings:
         return self.book.read(meeting, until)
 
     def call(self, agenda: Agenda, team_size: int | None = None, provider: Provider | None = None) -> Future[Minutes]:
-        """With `team_size`, a fresh team is planned for the goal. `provider` serves this meeting alone."""
+        """Calls a meeting.
+
+        With `team_size`, a fresh team is planned for the goal. `provider` serves this meeting alone.
+        """
         opening = Motion(action="open", agenda=agenda, provider=provider)
         if team_size is None:
             members_of(agenda, self._town.engine.town, self._town.engine.world)
@@ -84,14 +87,14 @@ class Meetings:
         return self._start(plan_and_hold)
 
     def resume(self, meeting: str, more_turns: int, provider: Provider | None = None) -> Future[Minutes]:
-        """Goes on with `provider`, or else with the one that was chosen for the meeting, or else the town's."""
+        """Resumes a meeting on `provider`, or else on the one that was chosen for it, or else on the town's backend."""
         minutes = self.book.read(meeting)
         (venue, opening), provider = reopening(minutes, more_turns), provider or minutes.provider
         opening = opening and opening.model_copy(update={"provider": provider})
         return self._start(lambda: self._hold(venue, opening, provider, meeting))
 
     def bring_in(self, text: str, file: str) -> Future[Minutes]:
-        """Imports a meeting. One that had not ended goes on, on the town's backend."""
+        """Imports a meeting. If it had not ended, it goes on with the town's backend."""
         self._refuse_if_busy()
         venue, opening = self.book.house_import(text, file)
 
@@ -102,7 +105,7 @@ class Meetings:
         return self._start(hold)
 
     def interrupt(self, action: Literal["stop", "cancel"]) -> Future[bool]:
-        """`stop` sums up at once, and `cancel` drops the reply in hand. False if there was nothing to interrupt.
+        """`stop` sums up at once, and `cancel` drops the reply being written. Gives False if there is no meeting.
 
         While the summary is being written, `stop` changes nothing and `cancel` ends the meeting with quotations.
         """
@@ -135,7 +138,8 @@ class Meetings:
 
     async def serve_the_inbox(self) -> None:
         serving: dict[Letter, asyncio.Task[None]] = {}
-        # A letter may have come with a downloaded town, and name a paid provider. A real sender keeps touching theirs.
+        # A letter that is here at the start may have come with a downloaded town, and name a paid provider. It is
+        # served only once it is touched again, which a live sender keeps doing.
         found = {letter: textfile.signature(letter.path) for letter in letters(self._town.folder)}
         while True:
             await asyncio.sleep(INBOX_SECONDS)

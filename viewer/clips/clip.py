@@ -1,4 +1,4 @@
-"""A film as an MP4 file."""
+"""Writes a film as an MP4 file."""
 
 from collections.abc import Callable, Iterator
 from math import ceil
@@ -19,7 +19,7 @@ def why_no_clips() -> str | None:
 
 
 def write_clip(file: Path, film: Film, atlas: Atlas, on_picture: Callable[[int, int], None]) -> None:
-    """The file appears whole or not at all. `on_picture` is told how many are drawn, and of how many."""
+    """Writes the file whole or not at all. `on_picture` is given the number of pictures drawn, and the total."""
     if cause := why_no_clips():
         raise TownError(cause)
     from viewer.clips.encoding import PICTURES_A_SECOND, SIZE, write_mp4

@@ -13,13 +13,13 @@ from viewer.stage.film import Film
 
 SIZE, PICTURES_A_SECOND = (1280, 720), 24
 VIDEO = {"preset": "veryfast", "crf": "22", "profile": "main", "maxrate": "1600k", "bufsize": "3200k"}
-"""The ceiling keeps 70 seconds under 15 MB, however busy the picture."""
+"""The encoder's settings. The maximum bit rate keeps 70 seconds under 15 MB, however busy the picture is."""
 AUDIO_RATE, AUDIO_BITS_A_SECOND, BT_601 = 44100, 48_000, 6
 
 
 def write_mp4(file: Path, film: Film, pictures: Iterable[bytes]) -> None:
-    """Each picture is RGBA, from the bottom row up."""
-    # With its index at the front, it starts to play before all of it has arrived.
+    """Encodes a film. Each of the `pictures` is RGBA, from the bottom row up."""
+    # With its index at the front, a video starts to play before all of it has downloaded.
     with av.open(str(file), "w", format="mp4", options={"movflags": "+faststart"}) as container:
         video = container.add_stream("libx264", PICTURES_A_SECOND, options=VIDEO)
         assert isinstance(video, av.VideoStream)
@@ -35,7 +35,7 @@ def write_mp4(file: Path, film: Film, pictures: Iterable[bytes]) -> None:
 
 
 def _soundtrack(film: Film) -> av.AudioFrame:
-    """The director's cues. Some chat apps would loop a clip with no sound as a GIF."""
+    """Mixes the director's cues into a soundtrack. Some chat apps would loop a silent clip as a GIF."""
     samples, began = array("h", bytes(2 * int(film.seconds * RATE))), 0.0
     for cut in film.cuts:
         if cut.frame.notes and not cut.slate and cut.frame.cue_at < cut.end:

@@ -19,13 +19,13 @@ from viewer.desktop.weather import draw_weather
 from viewer.stage.film import Cut, Film
 
 SCREEN = Box(0, 0, 768, 432)
-"""In units. Fewer than the window has, so that the words can be read on a phone."""
+"""A clip's screen, in units. It has fewer than the window, so that the words can be read on a phone."""
 CLEAR = Box(0, 36, SCREEN.width, SCREEN.height - 100)
 AT_ONCE_SECONDS, STAKES_WIDTH = 60, 240
 
 
 def pictures_of(film: Film, atlas: Atlas, size: tuple[int, int], rate: int) -> Iterator[bytes]:
-    """`rate` of them a second, as RGBA from the bottom row up."""
+    """Yields `rate` pictures for each second of the film, as RGBA from the bottom row up."""
     try:
         window = arcade.Window(*size, "Mohalla", visible=False, antialiasing=False)
     except Exception as error:  # pyglet has another kind of error for each platform and driver.
@@ -71,7 +71,7 @@ class _Projector:
         if insert and insert.kind != "introduction":
             story.card(canvas, pictures, insert)
         else:
-            # There is no room for an introduction and the captions both.
+            # An introduction and the captions do not both fit.
             bottom = SCREEN.bottom - theme.MARGIN
             panels = [story.introduction(canvas, pictures, insert, bottom)] if insert else self._captions(cut)
             self._overheads.arrange(instant, lens, panels)

@@ -52,7 +52,7 @@ def around(x: float, y: float, width: float, height: float) -> Box:
 
 
 def first_free(choices: Iterable[Box], taken: list[Box], better_left_clear: list[Box]) -> Box | None:
-    """Never on anything taken, and on something that is better left clear only if there is no other way."""
+    """The first choice that overlaps nothing `taken`. It overlaps `better_left_clear` only if every choice does."""
     second_best = None
     for box in choices:
         if not box.touches(taken):

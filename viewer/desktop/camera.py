@@ -14,7 +14,7 @@ class Lens:
         self.screen = Box(0, 0, 1, 1)
         self.x, self.y = self.town.centre
         self.zoom = 0.0
-        """Screen units to a world pixel. Zero until the first shot, which is cut to."""
+        """Screen units for each world pixel. It is zero until the first shot, which appears without easing."""
 
     @property
     def town(self) -> Box:
@@ -30,7 +30,7 @@ class Lens:
         return (x - self.x) * self.zoom + self.screen.width / 2, (y - self.y) * self.zoom + self.screen.height / 2
 
     def ease_to(self, wanted: Box, clear: Box, elapsed: float) -> None:
-        """Brings `wanted`, in the world, into the part of the screen that is `clear` of panels."""
+        """Moves towards showing the world's `wanted` box in the part of the screen that is `clear` of panels."""
         zoom = self._allowed(min(clear.width / wanted.width, clear.height / wanted.height))
         x, y = (wanted.centre[axis] - (clear.centre[axis] - self.screen.centre[axis]) / zoom for axis in (0, 1))
         x, y = self._inside(x, y, zoom)
@@ -46,7 +46,7 @@ class Lens:
         self.settle()
 
     def magnify(self, factor: float, at: tuple[float, float]) -> None:
-        """What is under `at` stays there."""
+        """Zooms by `factor`, keeping the point under `at` still."""
         self.directed = False
         before, self.zoom = self.zoom, self._allowed(self.zoom * factor)
         self.x += (at[0] - self.screen.width / 2) * (1 / before - 1 / self.zoom)
@@ -54,7 +54,7 @@ class Lens:
         self.settle()
 
     def settle(self) -> None:
-        """Keeps the picture full: nothing is painted beyond the bounds."""
+        """Keeps the view inside the town's bounds, since nothing is painted beyond them."""
         self.zoom = self._allowed(self.zoom)
         self.x, self.y = self._inside(self.x, self.y, self.zoom)
 

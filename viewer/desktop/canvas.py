@@ -13,7 +13,7 @@ from viewer.desktop.theme import SHADE, WHITE, Colour, Style, faded
 
 PAGE_SIDE, SOLID_SIDE = 2048, 4
 SOLID: Corners = (SOLID_SIDE / 2 / PAGE_SIDE,) * 4
-"""A corner of the page of text is filled in, so that panels and words go in one batch."""
+"""A filled corner of the text texture. Panels are drawn from it, so that they share a batch with the words."""
 
 
 class Canvas:
@@ -25,11 +25,11 @@ class Canvas:
         self._page.swizzle = "RRRR"
         self._lettered: dict[tuple[str, Style], tuple[Corners, float, float]] = {}
         self._left = self._top = self._bottom = 0
-        """Where the next row goes on the page, and how far down its shelf reaches."""
+        """Where the next row goes in the text texture, and the bottom of the strip that is being filled."""
         self._turn_page()
 
     def begin(self, screen: Box, density: float) -> None:
-        """`density` is pixels to a unit."""
+        """Starts a picture. `density` is the number of pixels in a unit."""
         if density != self.density:
             self._turn_page()
         self.screen, self.density = screen, density
@@ -48,7 +48,7 @@ class Canvas:
     def streak(
         self, start: tuple[float, float], end: tuple[float, float], widths: tuple[float, float], paint: Colour
     ) -> None:
-        """A stroke that tapers between two widths. It cannot be level."""
+        """Draws a stroke that tapers between two widths. It must not be horizontal."""
         if start[1] > end[1]:
             start, end, widths = end, start, widths[::-1]
         box = Box(start[0] - widths[0] / 2, start[1], widths[0], max(1, end[1] - start[1]))
@@ -59,7 +59,7 @@ class Canvas:
             self._add(cutout.texture, box, cutout.source, paint, (radius, 0, 0, self.density))
 
     def text(self, row: str, x: float, middle: float, style: Style, paint: Colour, align: float = 0) -> float:
-        """One row from `lettering.wrap` or `fit`. `align` is 0.5 to centre it on x. Returns where it ends."""
+        """Draws a row from `lettering.wrap` or `fit`, and returns the x where it ends. An `align` of 0.5 centres it."""
         source, width, height = self._lettered.get((row, style)) or self._letter(row, style)
         density = self.density
         left, top = round((x - width * align) * density) / density, round((middle - height / 2) * density) / density
@@ -67,7 +67,7 @@ class Canvas:
         return left + width
 
     def rows(self, rows: tuple[str, ...], x: float, top: float, style: Style, paint: Colour, align: float = 0) -> float:
-        """Returns the y beneath them."""
+        """Draws several rows of text, and returns the y beneath them."""
         for row in rows:
             self.text(row, x, top + style.leading / 2, style, paint, align)
             top += style.leading

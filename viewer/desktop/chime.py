@@ -12,7 +12,7 @@ RATE, LOUDNESS, RING_SECONDS, ATTACK_SECONDS, DECAY = 22050, 0.12, 0.35, 0.008, 
 
 @lru_cache(maxsize=32)
 def chime(notes: Notes) -> bytes:
-    """A WAV file. Each note is hertz and milliseconds, and rings on under the next."""
+    """Makes a WAV file from notes, given as hertz and milliseconds. Each note rings on under the next."""
     samples, start = [0.0] * int(RATE * (sum(length for _, length in notes) / 1000 + RING_SECONDS) + 1), 0
     for hertz, length in notes:
         ring = int(RATE * (length / 1000 + RING_SECONDS))

@@ -1,4 +1,4 @@
-"""Whether a window can open, found out without importing Arcade."""
+"""Finds out whether a window can open, without importing Arcade."""
 
 import os
 import sys

@@ -16,7 +16,7 @@ KEYS = "? help   Q phone"
 
 
 def ticker(canvas: Canvas, frame: Frame, seconds: float, ending: Closing | None = None) -> Box:
-    """Runs the headlines, or the open questions until the first paper is out, or the `ending` once it is told."""
+    """Scrolls the headlines, or the open questions before the first paper, or the `ending` once it has been shown."""
     box = Box(0, canvas.screen.bottom - TICKER_HEIGHT, canvas.screen.width, TICKER_HEIGHT)
     label = "THE END" if ending else "CHRONICLE" if frame.headlines else "COMING UP"
     items = frame.headlines or [thread.question for thread in frame.threads] or ["The first edition is not out yet."]
@@ -41,7 +41,7 @@ def ticker(canvas: Canvas, frame: Frame, seconds: float, ending: Closing | None 
 def cast_strip(
     canvas: Canvas, pictures: Pictures, frame: Frame, thinking: list[str], chosen: str | None, room: Box
 ) -> tuple[Box, dict[str, Box]]:
-    """In the bottom right corner of `room`. Returns its box and each resident's seat."""
+    """Draws the cast in the bottom right corner of `room`. Returns the strip's box and each resident's box."""
     figures, stars = frame.figures, [chosen, *frame.shot.subjects]
     if len(figures) > (fits := max(2, int((room.width - 12) / SEAT))):
         figures = sorted(figures, key=lambda figure: figure.id not in stars)[: fits - 1]
@@ -74,7 +74,7 @@ def cast_strip(
 
 
 def lower_third(canvas: Canvas, heading: str, credit: str, text: str, portrait: Cutout | None, room: Box) -> Box:
-    """In the bottom left corner of `room`."""
+    """Draws the caption in the bottom left corner of `room`."""
     indent = 76 if portrait else MARGIN
     widest = int(min(WIDEST_CAPTION, room.width)) - indent - MARGIN
     rows, heading = wrap(text, CAPTION, widest, 3), fit(heading, STRONG, widest - 90)

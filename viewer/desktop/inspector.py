@@ -36,7 +36,7 @@ _LOOKS = {
 class Row(NamedTuple):
     text: str
     under: str
-    """The label above it, which tells it from another with the same words."""
+    """The label above this row, which distinguishes it from another row with the same words."""
     style: Style
     paint: Colour
     bottom: float
@@ -57,7 +57,7 @@ class Inspector:
         self.box = self.close_button = self.back_button = self._text_box = NOWHERE
         self._room, self._reader = room, reader
         self._trail: list[_Visit] = []
-        """Each was reached by a link in the one before, and the last is showing."""
+        """The pages visited, each reached by a link in the one before. The last is showing."""
         self._reading: tuple[_Visit, Future[Page]] | None = None
         self._asked: tuple[object, ...] = ()
 
@@ -93,7 +93,7 @@ class Inspector:
             self._trail[-1].scrolled += by
 
     def rows_in_view(self) -> Iterator[tuple[Row, float]]:
-        """Each with the y of its bottom on the screen."""
+        """Yields each visible row, with the y of its bottom on the screen."""
         for visit in self._trail[-1:]:
             for row in visit.rows[bisect_right(visit.rows, visit.scrolled, key=lambda row: row.bottom) :]:
                 if (y := self._text_box.top + row.bottom - visit.scrolled) > self._text_box.bottom + row.style.leading:
@@ -105,7 +105,7 @@ class Inspector:
         return next((row.link for row in under), None) if self._text_box.holds(x, y) else None
 
     def keep_up(self, tick: int, seconds: float) -> None:
-        """Files are read on another thread, one request at a time, and again now and then for a person's edits."""
+        """Refreshes the page, on another thread and one request at a time. It rereads now and then, to show edits."""
         if self._reading and self._reading[1].done():
             (visit, reading), self._reading = self._reading, None
             try:
@@ -130,7 +130,7 @@ class Inspector:
             )
         page = self.page
         if page and (dossier := page.dossier):
-            # Where they are is on screen already, though what comes of the tick is not.
+            # Their place and activity are already on screen, so those come from the frame. The tick's outcome does not.
             seen = (one.doing for one in frame.figures if one.id == self.resident and frame.tick > dossier.tick)
             _head(canvas, dossier, next(seen, dossier.doing), box._replace(top=top))
             canvas.picture(pictures.portrait(self.resident), Box(box.left + PADDING, top + PADDING, 68, 68), 10)
@@ -159,7 +159,7 @@ class Inspector:
 
 
 def _turn_to(visit: _Visit, page: Page) -> None:
-    """Once it has been scrolled, the rows in view stay where they are."""
+    """Shows a page. If the reader has scrolled, the rows in view stay where they are."""
     before, visit.page = visit.page, page
     if before and before.paragraphs == page.paragraphs:
         return

@@ -19,7 +19,7 @@ BUBBLE_STEPS = sorted(
     ((across / 2.4, up) for across in range(-6, 7) for up in range(0, 200, 22)),
     key=lambda step: hypot(step[0] * 170, step[1]),
 )
-"""Sideways in bubble widths, and upwards in units: the nearest first."""
+"""The offsets to try for a bubble, nearest first: sideways in bubble widths, and upwards in units."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Labels:
         self.names: list[Name] = []
         self.balloons: list[Balloon] = []
         self._offsets: dict[object, tuple[float, float]] = {}
-        """Where each was last time, from its figure. Staying there spares the eye a label that hops about."""
+        """Each label's last offset from its figure. It is tried first, so that labels do not hop about."""
 
     def arrange(
         self,
@@ -54,12 +54,12 @@ class Labels:
         panels: list[Box],
         unnamed: Container[str] = (),
     ) -> None:
-        """`bodies` are the figures on screen, the most important first."""
+        """Places the names and bubbles. `bodies` are the figures on screen, the most important first."""
         self._screen, self._taken, self._bodies = screen.grown(-4), list(panels), bodies
         self._before, self._offsets = self._offsets, {}
         named = list(islice(bodies, STYLE.most_names))
         self._faces = [Box(*bodies[who][:3], bodies[who].height * 0.7) for who in named]
-        # Names go first: they stay for good, and should not shift each time that somebody speaks.
+        # Names are placed first, because they are always shown and should not shift whenever somebody speaks.
         self.names = list(filter(None, [self._name(who, names[who]) for who in named if who not in unnamed]))
         bubbles = [bubble for bubble in bubbles if bubble.who in bodies]
         featured = [self._balloon(bubble, names[bubble.who]) for bubble in bubbles if bubble.featured]
@@ -79,7 +79,7 @@ class Labels:
             for across in (0, -0.3, 0.3, -0.6, 0.6)
             for box, direction in ((beneath, 1), (overhead, -1))
         )
-        # Between two heads in the row in front, a name would seem to be theirs.
+        # A name between two heads in the row in front would seem to belong to one of them.
         is_behind = beneath.grown(body.width * 0.3).touches(face for face in self._faces if face.top > body.top + 4)
         best = overhead if is_behind else beneath
         box = self._place(who, body, chain([best], self._as_before(who, body, best), further))

@@ -25,7 +25,7 @@ def width_of(text: str, style: Style) -> float:
 
 @lru_cache(maxsize=8192)
 def wrap(text: str, style: Style, width: float, most_rows: int = 200) -> tuple[str, ...]:
-    """A word too long for a row is broken, and text too long for `most_rows` ends in an ellipsis."""
+    """Wraps text. A word too long for a row is broken, and text too long for `most_rows` ends in an ellipsis."""
     # The font has no emoji, and would draw a box for each.
     kept = (
         letter for letter in one_line(text[:LONGEST_TEXT]) if unicodedata.category(letter) not in ("So", "Cs", "Cf")
@@ -54,8 +54,8 @@ def fit(text: str, style: Style, width: float) -> str:
 
 
 def picture_of(row: str, style: Style, density: float) -> Image.Image:
-    """Its coverage, with the middle of the capitals half way down."""
-    # Drawn large and shrunk: at its own size each letter is rounded to whole pixels, and a row outgrows its measure.
+    """Renders a row as a greyscale mask, with the middle of the capitals half way down."""
+    # Draw large and shrink. At a small size each letter is rounded to whole pixels, and a row outgrows its width.
     over = math.ceil(LEAST_DRAWN_DENSITY / density)
     height = round(style.size * density * 0.9) * 2
     image = Image.new("L", (min(WIDEST_PIXELS, int(width_of(row, style) * density) + 4) * over, height * over))
@@ -75,7 +75,7 @@ def picture_of(row: str, style: Style, density: float) -> Image.Image:
 
 @lru_cache(maxsize=4096)
 def _stamp(letter: str, style: Style, density: float) -> tuple[Image.Image, int, int]:
-    """A letter, and how far its corner is from the pen."""
+    """Renders one letter, and returns it with its corner's offset from the pen."""
     font = _font(style, density, face_for(letter))
     left, top, right, bottom = map(int, font.getbbox(letter, anchor="ls"))
     image = Image.new("L", (max(1, right - left), max(1, bottom - top)))

@@ -26,7 +26,7 @@ OUTCOMES = {"open": theme.MUTED, "achieved": theme.GREEN, "failed": theme.CORAL,
 class Lives:
     def __init__(self, room: ReadingRoom, reader: Executor, play: Callable[[Item], None]) -> None:
         self.shown: Season | Biography | str | None = None
-        """A string says why nothing could be read."""
+        """What the sheet shows. A string is the reason why nothing could be read."""
         self.scrolled = 0.0
         self.links: list[tuple[Box, Callable[[], None]]] = []
         self._room, self._reader, self._play = room, reader, play

@@ -49,9 +49,9 @@ def backend(canvas: Canvas, status: Status) -> Box:
 
 
 def threads(canvas: Canvas, frame: Frame, top: float) -> tuple[Box, dict[int, Box]]:
-    """Those about someone in the shot come first. A wide shot has less room to spare, and gets fewer.
+    """Draws the open threads, those about someone in the shot first. A wide shot has less room, and gets fewer.
 
-    Returns each one's box too, by its id.
+    Returns the whole box, and each thread's box by its id.
     """
     subjects = set(frame.shot.subjects)
     questions = sorted(frame.threads, key=lambda question: subjects.isdisjoint(question.cast))
@@ -75,7 +75,7 @@ def threads(canvas: Canvas, frame: Frame, top: float) -> tuple[Box, dict[int, Bo
 
 
 def notices_due(status: Status, aside: str | None) -> dict[str, tuple[Colour, Colour]]:
-    """Each with its paper and its ink. `aside` is the window's own message."""
+    """The notices to show, each with its background and text colours. `aside` is the window's own message."""
     offer = f"Press Y to {status.offer}, or N not to." if status.offer else None
     messages = {
         status.banner: (theme.RED, theme.WHITE),
@@ -102,7 +102,7 @@ def notices(canvas: Canvas, due: dict[str, tuple[Colour, Colour]], between: Box)
 
 
 def scene_card(canvas: Canvas, card: Card, top: float, shown: float) -> Box:
-    """`shown` runs from 0 to 1 as it slides in."""
+    """Draws the card that opens a scene. `shown` runs from 0 to 1 as it slides in."""
     title, subtitle = fit(card.title, theme.TITLE, 330), fit(card.subtitle.upper(), TINY, 330)
     box = Box(MARGIN - 40 * (1 - shown) ** 2, top, max(width_of(title, theme.TITLE), width_of(subtitle, TINY)) + 30, 60)
     with canvas.fading(shown):

@@ -1,4 +1,4 @@
-"""What hangs about the residents: names, bubbles, badges and floating labels."""
+"""Draws what floats around the residents: names, bubbles, badges and labels."""
 
 import math
 
@@ -22,7 +22,7 @@ class Overheads:
         self.bodies: dict[str, Box] = {}
 
     def resident_at(self, x: float, y: float) -> str | None:
-        """Whoever is in front, or else the owner of a name or a bubble."""
+        """The frontmost resident at a point, or else the owner of the name or bubble there."""
         bodies = sorted(self.bodies.items(), key=lambda body: -body[1].bottom)
         targets = [(balloon.bubble.who, balloon.box) for balloon in self.labels.balloons]
         targets += [(name.who, name.box) for name in self.labels.names] + [(who, box.grown(3)) for who, box in bodies]

@@ -19,7 +19,7 @@ DIARY_PAGE = 12
 class Link(NamedTuple):
     kind: Literal["resident", "thread", "rumour", "paper", "story"]
     to: str | int | Item
-    """An id, the tick that a paper came out by, or a story to watch."""
+    """The link's target: an id, the tick by which a paper came out, or a story to watch."""
 
 
 class Paragraph(NamedTuple):
@@ -34,11 +34,11 @@ class Page:
     paragraphs: list[Paragraph]
     dossier: Dossier | None = None
     has_more: bool = False
-    """Of the diary, beyond the pages that were asked for."""
+    """Whether the diary has more pages than were asked for."""
 
 
 def read(room: ReadingRoom, link: Link, tick: int, diary_pages: int) -> Page:
-    """As of `tick`. It reads files, so keep it out of the drawing loop."""
+    """Reads the page that a link leads to, as of `tick`. It reads files, so keep it out of the drawing loop."""
     match link:
         case Link("resident", str(resident)):
             return _resident(room, resident, tick, diary_pages)

@@ -27,7 +27,7 @@ class Pictures:
         self.cutouts = {name: self._cutout(frame) for name, frame in self.manifest.frames.items()}
 
     def portrait(self, resident: str | None) -> Cutout | None:
-        """None for someone who has moved away since the frame was made."""
+        """A resident's portrait, or None if they have moved away since the frame was made."""
         return self.cutouts.get(self.manifest.portraits.get(resident or "", ""))
 
     def _cutout(self, frame: Frame) -> Cutout:

@@ -1,4 +1,4 @@
-"""Pictures as a graphics card takes them. It needs no Arcade, so they can be decoded while that is being imported."""
+"""Decodes pictures for the graphics card. It does not need Arcade, so it can run while that is being imported."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -12,12 +12,12 @@ Decoding = dict[str, Future[Pixels]]
 
 
 def pixels_of(image: Image.Image) -> Pixels:
-    """Colours are multiplied by their opacity first, or edges would go dark when scaled."""
+    """Converts an image to pixels with premultiplied alpha. Without that, edges would go dark when scaled."""
     return image.size, image.convert("RGBa" if image.mode == "RGBA" else "RGBA").tobytes()
 
 
 def decode(atlas: Atlas) -> Decoding:
-    """Returns at once, with each of its files under way."""
+    """Starts decoding each of the atlas's files in the background, and returns at once."""
     pool = ThreadPoolExecutor(2, "decoder")
     decoding = {name: pool.submit(_read, atlas.folder / name) for name in atlas.manifest.files}
     pool.shutdown(wait=False)
@@ -26,6 +26,6 @@ def decode(atlas: Atlas) -> Decoding:
 
 def _read(path: Path) -> Pixels:
     with Image.open(path) as image:
-        # In one piece: after each, this thread would have to wait its turn for the interpreter.
+        # Decode in one block, because after each block this thread would have to wait for the interpreter lock.
         image.decodermaxblock = path.stat().st_size
         return pixels_of(image)

@@ -58,10 +58,10 @@ void main() {
 
 
 class Quads:
-    """A quad is its box, its corners in the texture, its tint, and a form that only a `shaped` batch heeds.
+    """A batch of quads. Each has a box, its corners in the texture, a tint, and a form that only a `shaped` batch uses.
 
-    The form is a corner radius, how far the foot is pushed sideways, how much wider the foot is, and the
-    sharpness of the edge in pixels a unit.
+    The form is a corner radius, how far the bottom edge is shifted sideways, how much wider that edge is, and the
+    sharpness of the outline in pixels a unit.
     """
 
     def __init__(self, context: ArcadeContext, *, shaped: bool) -> None:
@@ -80,7 +80,7 @@ class Quads:
         self._waiting: list[float] = []
 
     def begin(self, view: Corners, blend: Blend = "over") -> None:
-        """`view` is the left, top, width and height that fill the screen."""
+        """Starts a batch. `view` is the left, top, width and height that fill the screen."""
         self.flush()
         self._program["view"] = view
         self._context.enable_only(self._context.BLEND)

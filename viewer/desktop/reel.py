@@ -1,4 +1,4 @@
-"""Looking back: the day's highlight reel, and the "previously on". The town goes on meanwhile."""
+"""Plays the day's highlight reel and the "previously on", while the town goes on running."""
 
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Reel:
         self.clips: list[Clip] = []
         self.recap: list[Item] = []
         self.seconds = 0.0
-        """For which the first clip, or the recap, has been up."""
+        """How long the first clip, or the recap, has been on screen."""
         self.held = False
         self._room, self._reader = room, reader
         self._reading: Future[tuple[list[Clip], list[Item]]] | None = None
@@ -43,7 +43,7 @@ class Reel:
         return bool(self.clips)
 
     def play_highlights(self, tick: int, *, asked: bool) -> None:
-        """Unasked, only a reel that has come out in this very tick is played."""
+        """Plays the latest highlights. Unless the viewer `asked`, only a reel published in this very tick is played."""
         self._if_empty = "The first highlight reel comes out at midnight." if asked else None
         self._reading = self._reader.submit(lambda: (self._clips(tick, asked), list[Item]()))
 
@@ -63,7 +63,7 @@ class Reel:
         self.clips, self.recap, self._reading = [], [], None
 
     def advance(self, elapsed: float) -> str | None:
-        """Returns a message if what was asked for cannot be shown."""
+        """Moves the reel on. Returns a message if what the viewer asked for cannot be shown."""
         self.held &= bool(self.clips)
         self.seconds += 0 if self.held else elapsed
         if self.seconds > (self.clips[0].seconds if self.clips else RECAP_SECONDS):

@@ -17,7 +17,7 @@ from viewer.stage.house_style import STYLE
 LIGHT_SHRINK = 2
 NO_FORM, UPSIDE_DOWN = (0, 0, 0, 0), (0, 1, 1, 0)
 Sprite = tuple[tuple[int, float], str, str | None, str | None, float, float]
-"""Its order, frame, lit frame, glow and position."""
+"""A thing to draw: its drawing order, frame, lit frame, glow and position."""
 
 
 class Scene:
@@ -49,7 +49,7 @@ class Scene:
             self._quads.flush()
 
     def draw(self, pictures: Pictures, instant: Instant, view: Box, seconds: float, strides: float) -> None:
-        """Traffic goes by `seconds`, and people's limbs by `strides`."""
+        """Draws the town. `seconds` is the clock for traffic, and `strides` is the clock for people's limbs."""
         darkness, _, _, *tint = self._sky
         quads, manifest, night = self._quads, pictures.manifest, faded(WHITE, darkness)
         sprites, is_dark = self._sprites(pictures, instant, view, seconds, strides), darkness > 0.01

@@ -18,7 +18,7 @@ NOTE = Style(11)
 
 
 def leaderboard(canvas: Canvas, pictures: Pictures, score: Score, progress: float, room: Box) -> Box:
-    """In the top left corner of `room`, with as many rows as fit."""
+    """Draws the leaderboard in the top left corner of `room`, with as many rows as fit."""
     notice = wrap(score.notice, NOTE, WIDTH - 24, 2) if score.notice else ()
     rest = HEADING + 4 + len(notice) * NOTE.leading + 6 * bool(notice)
     rows = score.standings(progress)[: max(1, int((room.height - rest) / ROW))]
@@ -93,7 +93,7 @@ def _plot(canvas: Canvas, plot: Plot, box: Box) -> None:
 
 
 def haggle(canvas: Canvas, deal: Haggle, progress: float, bottom: float) -> Box:
-    """A card for each round, turned over as its price is named."""
+    """Draws a card for each round of a haggle, turned over as its price is named."""
     width = (deal.rounds + 1) * (BID_WIDTH + 6) + 14
     box = Box(canvas.screen.centre[0] - width / 2, bottom - 82, width, 82)
     canvas.panel(box, theme.PANEL)

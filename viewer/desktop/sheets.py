@@ -61,7 +61,7 @@ def phone_sheet(canvas: Canvas, page_url: str) -> None:
 
 
 def recap_sheet(canvas: Canvas, pictures: Pictures, town: str, stories: list[Item]) -> list[Box]:
-    """Returns each story's box."""
+    """Draws the "previously on", and returns each story's box."""
     box = _sheet(canvas, f"Previously on {town}", 640, 92 + len(stories) * STORY_ROW)
     left, room = box.left + PADDING + 60, 640 - 2 * PADDING - 60
     for row, story in enumerate(stories):
@@ -81,7 +81,7 @@ def recap_sheet(canvas: Canvas, pictures: Pictures, town: str, stories: list[Ite
 
 def _qr_code(canvas: Canvas, url: str, left: float, top: float) -> None:
     side, runs = _dark_runs(url)
-    # Whole pixels to a module, or a phone would see grey seams.
+    # Each square of the code is a whole number of pixels, or a phone would see grey seams.
     module = int(QR_SIDE * canvas.density / (side + 6)) / canvas.density
     x, y = (round((edge + (QR_SIDE - side * module) / 2) * canvas.density) / canvas.density for edge in (left, top))
     canvas.fill(Box(left, top, QR_SIDE, QR_SIDE), theme.WHITE, 8)
@@ -99,7 +99,7 @@ def _qr_code(canvas: Canvas, url: str, left: float, top: float) -> None:
 
 @cache
 def _dark_runs(url: str) -> tuple[int, list[tuple[int, int, int]]]:
-    """The code's side, and the column, row and length of each run of dark modules."""
+    """Returns the QR code's side in squares, and the column, row and length of each run of dark squares."""
     matrix, runs = segno.make(url, micro=False).matrix, []
     for row, modules in enumerate(matrix):
         column = 0

@@ -1,4 +1,4 @@
-"""Plays the cues, if there is anything to play them on."""
+"""Plays the cues' sounds, if there is an audio device."""
 
 import io
 from concurrent.futures import Executor, Future

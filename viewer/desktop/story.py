@@ -1,4 +1,4 @@
-"""What tells the story over the picture: the standing line, and titles, introductions, front pages and endings."""
+"""Draws the story's text over the picture: what is at stake, titles, introductions, front pages and endings."""
 
 from collections.abc import Sequence
 
@@ -63,7 +63,7 @@ def introduction(canvas: Canvas, pictures: Pictures, insert: Insert, bottom: flo
 
 
 def card(canvas: Canvas, pictures: Pictures, insert: Insert) -> Box:
-    """A title, a front page or an ending, in the middle of the screen."""
+    """Draws a title, a front page or an ending in the middle of the screen."""
     is_paper, width = insert.kind == "front_page", min(CARD_WIDTH, canvas.screen.width - 2 * MARGIN)
     room, style = width - 2 * PADDING, BODY if is_paper else QUESTION
     title, text = wrap(insert.title, HEADLINE, room, 3), wrap(insert.text, style, room, 4) if insert.text else ()

@@ -43,13 +43,13 @@ class Television:
         self.seats: dict[str, Box] = {}
         self.panels: list[Box] = []
         self.links: list[tuple[Box, Link]] = []
-        """What a click leads to, outside the inspector."""
+        """The clickable boxes outside the inspector, and where each leads."""
         self.notices: dict[str, tuple[Colour, Colour]] = {}
         self._dismissed: set[str] = set()
         self._followed: tuple[Frame, str | None, Frame] | None = None
         self._scene, self._canvas = Scene(context), Canvas(context)
         self._seconds = self._town_seconds = self._strides = 0.0
-        """The town's stand still while it is paused, and strides also slow down when it is stretched."""
+        """Three clocks. The town's stops while it is paused, and the strides' also slows when a frame is stretched."""
         self._card: tuple[Card | None, float] = (None, 0)
         self._aside: tuple[str | None, float] = (None, 0)
         playhead = studio.playhead
@@ -60,12 +60,12 @@ class Television:
 
     @property
     def is_on_lives(self) -> bool:
-        """That sheet stands aside while one of its scenes plays."""
+        """Whether the lives sheet is showing. It is hidden while one of its scenes plays."""
         return bool(self.lives.shown) and not self.reel.is_playing
 
     @property
     def _ending(self) -> Closing | None:
-        """The story's ending, once the picture has told it."""
+        """The story's ending, once the picture has reached it."""
         closing = self.instant.frame.closing
         return closing if closing and self.instant.progress >= closing.at else None
 
@@ -77,7 +77,7 @@ class Television:
         self._aside = (aside, self._seconds)
 
     def dismiss_notices(self) -> None:
-        """Each stays away for as long as it would have stood."""
+        """Hides the current notices for as long as each would have been shown."""
         self._dismissed |= self.notices.keys()
 
     def advance(self, screen: Box, elapsed: float) -> None:
@@ -153,12 +153,12 @@ class Television:
         return self._followed[2]
 
     def _notice(self, frame: Frame, progress: float) -> None:
-        """Starts whatever a live frame sets off: its card, its reel and its sound."""
+        """Starts whatever a live frame triggers: its card, its reel and its sound."""
         if frame.tick != self._tick:
             self._tick = frame.tick
             if frame.card or frame.shot.scene != self._scene_id:
                 self._card, self._scene_id = (frame.card, self._seconds), frame.shot.scene
-            # A game has no long night for the reel to fill.
+            # A game has no long night in which to play the reel.
             busy = (
                 self.studio.status.speed or self.inspector.is_open or self.lives.shown or frame.score or frame.closing
             )

@@ -6,7 +6,7 @@ from viewer.art.drawing.palette import rgb
 from viewer.stage.house_style import STYLE
 
 Colour = tuple[float, float, float, float]
-"""Already multiplied by its opacity."""
+"""Red, green, blue and alpha, with the colours premultiplied by the alpha."""
 
 
 def colour(code: str, opacity: float = 1) -> Colour:

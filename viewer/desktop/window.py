@@ -33,7 +33,7 @@ COMMANDS = {
 
 
 def show(studio: Studio, decoding: Decoding, *, fullscreen: bool, after_first_frame: Callable[[], None]) -> None:
-    """On the main thread, until the window is closed or the town stops."""
+    """Shows the window until it is closed or the town stops. Call it on the main thread."""
     window = TownWindow(studio, decoding, fullscreen=fullscreen)
     try:
         window.on_draw()
@@ -64,7 +64,10 @@ class TownWindow(arcade.Window):
 
     @property
     def unit(self) -> float:
-        """Window points to a unit. Panels grow with a large window, and shrink only as far as a small one needs."""
+        """The window's points in a unit.
+
+        Panels grow with a large window, and shrink only as far as a small one needs.
+        """
         roomy = min(self.width / USUAL_SIZE[0], self.height / USUAL_SIZE[1])
         tight = min(1, self.width / ROOM_NEEDED[0], self.height / ROOM_NEEDED[1])
         return max(0.25, math.floor(max(roomy, tight) * 8) / 8)
@@ -136,7 +139,7 @@ class TownWindow(arcade.Window):
             self._back_out()
 
     def _is_taken_by_what_is_open(self, symbol: int) -> bool:
-        """A sheet, a replay or the inspector comes before the town, whose pace is everyone's."""
+        """Offers a key to an open sheet, replay or inspector first, since the town's own keys affect every viewer."""
         television, reel = self.television, self.television.reel
         if television.is_on_lives:
             television.lives.scrolled += SCROLL_STEP * SCROLLS.get(symbol, 0)
@@ -153,12 +156,15 @@ class TownWindow(arcade.Window):
         return True
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        """On X, a change of screen makes a new window. Made with the key still down, it would miss the release."""
+        """Toggles full screen on release.
+
+        On X11 that makes a new window, which would miss the release of a held key.
+        """
         if symbol in (key.F11, key.ESCAPE) and self._fullscreen_wanted != self.fullscreen:
             self.set_fullscreen(self._fullscreen_wanted)
 
     def on_text(self, text: str) -> None:
-        """These are read as typed, since each keyboard layout has them on other keys."""
+        """Handles shortcuts by the character typed, since each keyboard layout has them on different keys."""
         television = self.television
         if text == "?":
             television.sheet = None if television.sheet == "help" else "help"

@@ -1,4 +1,4 @@
-"""Where everyone is at the end of a tick, and how they got there. It depends on that tick alone."""
+"""Works out where everyone is at the end of a tick, and how they got there, from that tick alone."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -30,13 +30,13 @@ MOST_HASTE = 0.6
 @dataclass(frozen=True)
 class Move:
     way: list[Point]
-    """What is walked in this tick, from wherever they stood before. Its last point is where they end up."""
+    """The path walked in this tick, from wherever they stood before. Its last point is where they end up."""
     pose: Pose
     facing: Facing = "front"
     travelling: bool = False
     haste: float = 0
     crosses_town: bool = False
-    """They go from one place to another within this tick."""
+    """Whether they go from one place to another within this tick."""
 
 
 def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str, Move]:
@@ -91,14 +91,14 @@ def _stand(place: Place, number: int, cast_size: int) -> Point:
 
 
 def _nth(spots: tuple[Point, ...], number: int, laps_from: int = 0) -> Point:
-    """When the spots run out, later comers stand a little aside from them."""
+    """The spot for the nth person. When the spots run out, later people stand a little to one side of them."""
     lap = 0 if 0 < laps_from <= len(spots) else number // len(spots)
     x, y = spots[number % len(spots)]
     return x + 0.45 * ((lap * 0.618 + 0.5) % 1 - 0.5) * bool(lap) * 2, y + 0.02 * (lap % 10)
 
 
 def _stretch_of_journey(world: WorldState, town: Blueprint, state: Resident, number: int, goal: Point) -> Move:
-    """Each has a lane, a pace and a goal of their own, so that people who go the same way do not hide each other."""
+    """This tick's part of a journey. Each walker has their own lane, pace and goal, so that none hides another."""
     journey, places = state.journey, plots(town)
     assert journey
     aside, lane, haste = (
@@ -116,7 +116,7 @@ def _stretch_of_journey(world: WorldState, town: Blueprint, state: Resident, num
 
 
 def _gather_for_talk(world: WorldState, town: Blueprint, events: list[Logged], moves: dict[str, Move]) -> None:
-    """Speakers step up to whoever was first addressed, and face them."""
+    """Moves speakers next to whoever was first addressed, and turns them to face that person."""
     talks: dict[int, list[str]] = defaultdict(list)
     for event in events:
         if event.type != "said":
@@ -142,6 +142,6 @@ def _gather_for_talk(world: WorldState, town: Blueprint, events: list[Logged], m
 
 
 def _awkwardness(stand: Point, partner: Point) -> float:
-    """Side by side is best. Straight in front would hide them."""
+    """Scores a spot for talking to a partner, lower being better. Beside them is best, and in front hides them."""
     hides = abs(stand[0] - partner[0]) < HIDING_WIDTH
     return dist(stand, partner) + abs(stand[1] - partner[1]) + 3 * hides

@@ -31,7 +31,7 @@ _BUBBLES: dict[str, Literal["speech", "phone", "chat"]] = {"place": "speech", "c
 
 
 def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tuple[Frame, dict[str, Move]]:
-    """`before` is the blocking of the tick before. This tick's is returned, for the next."""
+    """Makes a tick's frame. `before` is everyone's placement in the previous tick, and this tick's is returned too."""
     world, direction = take.world, take.direction
     moves, timing = (
         block(world, take.town, take.events),
@@ -40,7 +40,7 @@ def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tupl
     paper = next(iter(records.editions(until=world.tick, last=1)), None)
     bubbles = [bubble for bubble in _bubbles(take, timing) if bubble.who in moves]
     opens_episode = any(insert.kind == "title" for insert in direction.inserts)
-    # As they stood before this tick, or a new question would give the scene away.
+    # Show the questions as they stood before this tick, or a new one would give the scene away.
     asked = direction if opens_episode else records.direction(world.tick - 1) or direction
     threads = filter(None, map(records.thread, asked.threads[:THREADS_SHOWN]))
     peak = next((event for event in take.events if event.id == direction.cue.event), None)
@@ -84,15 +84,15 @@ def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tupl
 
 
 def with_latest_words(frame: Frame, records: DirectorStore) -> Frame:
-    """A model's narration and headlines may have replaced the templates' since the frame was made."""
+    """Updates a frame with any narration and headlines that a model has written since the frame was made."""
     return _with_words(frame, records, next(iter(records.editions(until=frame.tick, last=1)), None))
 
 
 def _with_words(frame: Frame, records: DirectorStore, paper: Edition | None, **others: object) -> Frame:
-    # The narrator knows how the last scene ends.
+    # The last scene has no narration, which would give its ending away.
     narration = None if frame.closing else records.narration(frame.shot.scene)
     if paper and paper.edition == "final":
-        # Its headlines would give the last scene away.
+        # The final edition's headlines would give the last scene away, so the one before is used.
         paper = next(iter(records.editions(until=paper.tick - 1, last=1)), None)
     return frame.model_copy(update={"narration": narration, "headlines": headlines_of(paper), **others})
 
@@ -120,7 +120,7 @@ def _figure(take: Take, who: str, move: Move, before: Move | None, timing: Timin
 
 
 def _arrives(take: Take, move: Move, timing: Timing) -> float:
-    """A walk across town takes as long as the thought that set it off."""
+    """When in the frame a walker arrives. A walk across town lasts as long as the thought that set it off."""
     if not move.crosses_town:
         return 1 if move.travelling else min(1, CAMERA_SECONDS / timing.seconds)
     thought = next((timing.lines[e.id] for e in take.events if e.type == "decided" and e.id in timing.lines), None)
@@ -174,7 +174,7 @@ def _bubbles(take: Take, timing: Timing) -> Iterator[Bubble]:
 
 
 def _asides(take: Take, bubbles: list[Bubble]) -> Iterator[Bubble]:
-    """Each is up until its thinker speaks."""
+    """The thought bubbles for a viewer who follows the thinker. Each stays until its thinker speaks."""
     drawn, speaks_at = {bubble.event for bubble in bubbles}, {b.who: b.start for b in reversed(bubbles)}
     for event in take.events:
         if event.type == "decided" and event.actor and event.id not in drawn and event.get("thought"):
@@ -199,14 +199,14 @@ def _flourishes(take: Take, timing: Timing) -> Iterator[Flourish]:
         yield Flourish(who=who, emote=cast(Emote, emote), start=start, end=start + length)
     for who, (coins, start) in sums.items():
         if coins:
-            # A word for the unit would run into the next person's label.
+            # Only a symbol is shown, because a currency's name would run into the next person's label.
             amount = figure(abs(coins)) if take.town.config.money.unit else take.town.money(abs(coins))
             label = ("+" if coins > 0 else "-") + amount
             yield Flourish(who=who, label=label, start=start, end=start + length)
 
 
 def _when(event: Logged, take: Take, timing: Timing) -> float:
-    """What a line brings about is shown as that line is spoken, and not before."""
+    """When in the frame an event is shown. What a line causes is shown as that line is spoken, and not before."""
     line = next((e for e in take.events if e.type == "said" and e.turn == event.turn), None)
     if line:
         return round(timing.lines[line.id][0] / timing.seconds, 3)
@@ -257,7 +257,7 @@ def _rounded(point: Point) -> Point:
 
 
 def _corners(path: list[Point]) -> list[Point]:
-    """Without the points in the middle of a straight."""
+    """Simplifies a path by dropping the points in the middle of its straight stretches."""
     bends = [
         here
         for before, here, after in zip(path, path[1:], path[2:], strict=False)

@@ -18,15 +18,15 @@ class DiaryEntry(BaseModel):
     heading: str
     text: str
     number: int
-    """Its place in the file, from 0. Words above the first heading are -1, with no heading."""
+    """The entry's position in the file, from 0. Text above the first heading is entry -1, and has no heading."""
 
 
 class Diary(BaseModel):
     name: str
     total: int
-    """Entries that match."""
+    """The number of entries that match."""
     entries: list[DiaryEntry]
-    """The newest first."""
+    """This page's entries, the newest first."""
 
     @classmethod
     def of(cls, name: str, page: Page) -> Self:
@@ -36,7 +36,7 @@ class Diary(BaseModel):
 
 
 class Dossier(BaseModel):
-    """As of `tick`, with any edits that a person has made to the files since."""
+    """A resident as of `tick`, with any edits that a person has made to their files since."""
 
     id: str
     name: str
@@ -46,16 +46,16 @@ class Dossier(BaseModel):
     energy: float
     mood: float
     gauges: list[Gauge]
-    """In a game, these take the place of the three needs."""
+    """A game's meters, which are shown instead of the three needs."""
     money: str
     owes: list[str]
-    """Promises and arrears, in sentences."""
+    """Their promises and arrears, as sentences."""
     life: Life
     soul: str
     goals: list[str]
     memory: list[str]
     diary: list[DiaryEntry]
-    """The latest, the newest first."""
+    """Their latest diary entries, the newest first."""
     ties: list[receipts.Relationship]
     knows: list[tuple[int, str]]
     """Each fact's id, and what they believe of it and from whom."""

@@ -22,7 +22,7 @@ MOST_HIGHLIGHTS, LONGEST_CAPTION, STORY_BONUS = 24, 150, 4
 
 @dataclass(frozen=True)
 class Cut:
-    """A frame, played from the share `start` at its own pace, and held at `end` for what is left of `seconds`."""
+    """Part of a film: a frame played at its own pace from `start` to `end`, then held until `seconds` are up."""
 
     frame: Frame
     start: float
@@ -31,9 +31,9 @@ class Cut:
     heading: str = ""
     caption: str = ""
     slate: Insert | None = None
-    """Words that fill the picture instead."""
+    """A title card that fills the picture instead of the frame."""
     jumps: bool = True
-    """The camera does not travel here from the cut before."""
+    """Whether the camera jumps to this cut, rather than travelling from the one before."""
 
     def progress(self, seconds: float) -> float:
         return min(self.start + seconds / self.frame.seconds, self.end - 0.001)
@@ -42,7 +42,7 @@ class Cut:
 @dataclass(frozen=True)
 class Film:
     subject: str
-    """Such as "day 3"."""
+    """What the film is of, such as "day 3"."""
     cuts: list[Cut]
 
     @property
@@ -51,7 +51,7 @@ class Film:
 
 
 def of_day(room: ReadingRoom, day: int | None) -> Film:
-    """The day's best moments, in the order that they happened."""
+    """Makes a film of a day's best moments, in the order that they happened."""
     day, ticks = day_ticks(room, day)
     with room.archive() as archive:
         wording = Wording(room.world(ticks[-1]), room.town)
@@ -79,7 +79,7 @@ def of_day(room: ReadingRoom, day: int | None) -> Film:
 
 
 def of_life(room: ReadingRoom, name: str) -> Film:
-    """A resident's main scenes, in the order that they happened."""
+    """Makes a film of a resident's main scenes, in the order that they happened."""
     life, town = biography_of(room, name, last_directed(room)), room.town.config.name
     if not (cuts := excerpts(room, main_scenes(room, life, MOST_HIGHLIGHTS))):
         raise TownError(f"Nothing worth filming has happened to {life.name} yet. Let the town live longer.")
@@ -93,7 +93,7 @@ def of_life(room: ReadingRoom, name: str) -> Film:
 
 
 def of_ticks(room: ReadingRoom, first: int, last: int) -> Film:
-    """All that was shown, at the director's pace."""
+    """Makes a film of everything that was shown in a range of ticks, at the director's pace."""
     cuts, seconds = list[Cut](), 0.0
     for tick in require_ticks(room, first, last):
         frame = room.frame(tick)
@@ -108,7 +108,7 @@ def of_ticks(room: ReadingRoom, first: int, last: int) -> Film:
 
 
 def excerpts(room: ReadingRoom, best: list[Item]) -> list[Cut]:
-    """As many as fit a minute, taken from the front of `best` and put in the order of time."""
+    """Takes as many stories from the front of `best` as fit in a minute, and returns their cuts in time order."""
     cuts, heard = list[Cut](), set[int]()
     for item in best:
         if sum(cut.seconds for cut in cuts) + SHORTEST_CUT > HIGHLIGHTS_SECONDS:
@@ -130,7 +130,7 @@ def _held(slate: Insert, frame: Frame, at: float) -> Cut:
 
 
 def _excerpt(whole: Frame, item: Item, room: ReadingRoom) -> list[Cut]:
-    """The line that the story turns on, with as many of those before it as fit; then any front page."""
+    """Cuts a story down to its key line and as many earlier lines as fit, followed by any front page."""
     with room.archive() as archive:
         line = line_behind(archive.event(item.events[0]), archive.as_shown(item.tick))
     lines = [b for b in whole.bubbles if line and b.featured and b.kind != "thought" and b.event <= line.id]

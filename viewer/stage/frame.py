@@ -1,4 +1,4 @@
-"""One tick as it is shown. Positions are in tiles; times are shares of the frame, from 0 to 1."""
+"""One tick as it is shown. Positions are in tiles, and times are fractions of the frame, from 0 to 1."""
 
 from itertools import pairwise
 from math import dist
@@ -23,17 +23,17 @@ class Figure(Part):
     id: str
     name: str
     path: list[Point]
-    """Walked from the start of the frame until `arrives`. One point means standing still."""
+    """The path walked from the start of the frame until `arrives`. A single point means standing still."""
     arrives: float
     haste: float = 0
-    """See `hurried`. It strings out people who set off together."""
+    """How far ahead or behind they are midway (see `hurried`). It spreads out people who set off together."""
     pose: Pose
-    """Once they have arrived."""
+    """Their pose once they have arrived."""
     facing: Facing
     doing: str
-    """In words, such as "eating at Pappu Dhaba"."""
+    """Their activity in words, such as "eating at Pappu Dhaba"."""
     alert: Emote | None
-    """An urgent need, or sleep."""
+    """An icon for an urgent need, or for sleep."""
 
     def at(self, progress: float) -> tuple[Point, Pose, Facing]:
         if len(self.path) == 1 or progress >= self.arrives:
@@ -46,13 +46,13 @@ class Bubble(Part):
     who: str
     kind: Literal["thought", "speech", "phone", "chat"]
     to: str | None = None
-    """While speech is up, the two turn to each other."""
+    """Who is being addressed. The two face each other while the bubble is up."""
     text: str
     by: Decider
     start: float
     end: float
     featured: bool
-    """It belongs to the shot, so it is placed first and never left out."""
+    """Whether the bubble belongs to the shot. If so, it is placed first and never left out."""
     event: int
 
 
@@ -72,13 +72,13 @@ class Camera(Part):
     centre: Point
     width: float
     height: float
-    """Both 0 for the whole town."""
+    """The width and height are both 0 for a shot of the whole town."""
     span: Point = (0, 0)
     """How far apart the subjects are. A small screen may go closer in, as long as this stays in view."""
     follow: str | None = None
-    """Keep this figure in the centre instead."""
+    """A resident to keep in the centre of the picture, instead of `centre`."""
     follow_until: float | None = None
-    """From then on, `centre` holds again."""
+    """When in the frame the camera stops following, and goes back to `centre`."""
 
 
 class Sky(Part):
@@ -88,11 +88,11 @@ class Sky(Part):
     festivals: list[str]
     """The places that are celebrating."""
     snow: bool = False
-    """What falls is snow, and it lies."""
+    """Whether it is snowing rather than raining. Snow settles on the ground."""
 
 
 class Card(Part):
-    """Shown briefly as a scene opens."""
+    """A title that is shown briefly as a scene opens."""
 
     title: str
     subtitle: str
@@ -126,7 +126,7 @@ class Plot(Part):
     last: int
     top: float
     legend: bool
-    """Series for residents need none, since they have their colours on the leaderboard."""
+    """Whether to draw a legend. Residents' series need none, since the leaderboard shows their colours."""
     lines: list[Series]
 
 
@@ -137,7 +137,7 @@ class Score(Part):
     before: list[Standing]
     after: list[Standing]
     at: float
-    """When the leaderboard changes, so that it does not give the scene away."""
+    """When in the frame the leaderboard changes. It waits, so that it does not give the scene away."""
     inks: dict[str, str]
     plots: list[Plot]
 
@@ -155,7 +155,7 @@ class Bid(Part):
 class Haggle(Part):
     title: str
     rounds: int
-    """The most that there may be."""
+    """The most rounds that the haggle may have."""
     bids: list[Bid]
     agreed: bool
     at: float
@@ -185,10 +185,10 @@ class Frame(Part):
     tick: int
     town: str
     time: str
-    """Such as "Day 3, 14:15"."""
+    """The town's time, such as "Day 3, 14:15"."""
     weekday: str
     seconds: float
-    """How long the director would play it."""
+    """How long the frame lasts at the director's pace."""
     figures: list[Figure]
     bubbles: list[Bubble]
     flourishes: list[Flourish]
@@ -219,18 +219,18 @@ class Frame(Part):
     asides: list[Bubble] = []
     """Thoughts that are drawn only for a viewer who follows the thinker."""
     opens_at: float = 0
-    """Where to start playing a frame that was shot for one story."""
+    """Where to start playing a frame that was made to show one story."""
     stakes: Stakes | None = None
     inserts: list[TimedInsert] = []
     told_at: float = 0
-    """By then its last line has begun and its outcome is out. Until then, viewers read about the tick before."""
+    """When in the frame its last line has begun and its outcome is known. Until then, panels show the previous tick."""
 
     def scenery(self, manifest: Manifest) -> list[Piece]:
         return manifest.standing(self.sky.festivals, self.closed, self.signs, snow=self.sky.snow)
 
 
 def hurried(share: float, haste: float) -> float:
-    """How much of a way is behind someone after a share of its time. Haste, from -1 to 1, puts them ahead midway."""
+    """The fraction of a path walked after `share` of its time. `haste`, from -1 to 1, puts the walker ahead midway."""
     return share + haste * share * (1 - share)
 
 
@@ -242,7 +242,7 @@ def facing_from(start: Point, end: Point) -> Facing:
 
 
 def cut_path(path: list[Point], start: float, end: float) -> list[Point]:
-    """The part of a path between two shares of its length."""
+    """The part of a path between two fractions of its length."""
     length = sum(dist(*leg) for leg in pairwise(path))
     points, walked = list[Point](), 0.0
     for (x, y), (next_x, next_y) in pairwise(path):

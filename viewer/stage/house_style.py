@@ -1,4 +1,4 @@
-"""What every viewer decides alike. The page gets it as /static/house-style.js and /static/house-style.css."""
+"""The colours and numbers that both viewers share. The page gets them as /static/house-style.js and .css."""
 
 from dataclasses import dataclass, field
 
@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 @dataclass(frozen=True)
 class Colours:
     night: str = "#1d1428"
-    """Panels."""
+    """The background of panels."""
     ink: str = "#261c2c"
     cream: str = "#fff6e4"
     muted: str = "#bfb0cf"
     gold: str = "#ffcf5a"
-    """Whoever is in the shot, and headings."""
+    """The colour of headings, and of whoever is in the shot."""
     red: str = "#cf3a30"
     coral: str = "#ff8a76"
-    """Trouble, in words on a panel."""
+    """The colour of warnings and errors on a panel."""
     green: str = "#6fd08a"
     teal: str = "#17827c"
     aqua: str = "#6fd6c8"
-    """Links."""
+    """The colour of links."""
     violet: str = "#7a4fc0"
     blue: str = "#2f62b0"
     grey: str = "#6c6280"
@@ -30,7 +30,7 @@ class Colours:
 class BubbleStyle:
     paper: str
     manner: str
-    """It follows the speaker's name."""
+    """The words that follow the speaker's name."""
 
 
 @dataclass(frozen=True)
@@ -46,50 +46,50 @@ class HouseStyle:
     )
 
     closest_zoom: float = 3.0
-    """Screen pixels to a world pixel."""
+    """The most screen pixels that a world pixel may take."""
     zoom_step: float = 1.2
     camera_easing_seconds: float = 0.4
     headroom_tiles: float = 1.5
     """The camera aims above people's feet, to leave room for what they say."""
     following_tiles: tuple[float, float] = (20, 11)
-    """In view, across and down, around a resident whom the viewer has chosen."""
+    """The tiles in view, across and down, around a resident whom the viewer follows."""
     drag_pixels: int = 6
-    """A press that moves no further is a click."""
+    """A press that moves no further than this is a click."""
 
     most_names: int = 30
-    """With more people in view, names would bury them, so only those in the shot have one."""
+    """With more people than this in view, only those in the shot are named, or names would hide everyone."""
     most_bubbles: int = 5
     most_bubble_rows: int = 8
     long_tail_pixels: int = 50
-    """A longer tail is thin, as it may cross someone's face."""
+    """A bubble's tail that is longer than this is drawn thin, as it may cross someone's face."""
     most_questions: int = 3
     most_questions_in_a_wide_shot: int = 2
 
     card_seconds: float = 3.2
     message_seconds: float = 7
     least_clip_seconds: float = 6
-    """For each story of a reel."""
+    """The shortest time for which a reel shows each story."""
     quiet_seconds: float = 2.5
-    """Between two sounds."""
+    """The shortest gap between two sounds."""
     minutes_away_for_a_recap: int = 360
-    """Of the town's time."""
+    """A viewer who has missed this many minutes of the town's time is offered a recap."""
 
     slowest_speed: float = 0.25
     fastest_speed: float = 64
     slowest_tempo: float = 0.4
-    """Of limbs, however far a frame is stretched."""
+    """The slowest that limbs move, however far a frame is stretched."""
     stride_offset: float = 0.37
-    """Each figure starts its animation at another point, or a room would chew in unison."""
+    """Each figure starts its animation this much later than the last, or a room would chew in unison."""
     sideways_slope: float = 0.7
     """A walker is seen from the side if they go at least this far across for each step down."""
 
     sky_easing_seconds: float = 0.9
     longest_fade_ticks: int = 8
-    """Over a longer jump, the light cuts."""
+    """The light fades over a jump of up to this many ticks, and changes at once over a longer one."""
     spotlight_reach: float = 1.04
-    """Of the picture's size."""
+    """How far the spotlight reaches, as a fraction of the picture's size."""
     rain_lands_at: float = 0.7
-    """Of a drop's life. The rest is its splash."""
+    """The fraction of a raindrop's life after which it lands. The rest is its splash."""
     rain_fall_pixels: int = 300
     rain_slant: float = 0.22
     snow_pixels_a_second: int = 70

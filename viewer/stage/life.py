@@ -26,14 +26,14 @@ class Intended(BaseModel):
     text: str
     reason: str
     result: str
-    """What came of it. Empty while it is still to do."""
+    """What came of this part of the plan. It is empty while it is still to do."""
     event: int
 
 
 class Life(BaseModel):
     circumstances: list[str]
     wants: list[Want]
-    """The nearest deadline first."""
+    """What they want, the nearest deadline first."""
     plan: list[Intended]
 
 

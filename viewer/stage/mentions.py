@@ -29,7 +29,7 @@ class Mentions(BaseModel):
 
 
 def mentions(archive: Archive, event: Logged, tick: int) -> Mentions:
-    """As of `tick`."""
+    """Finds the rumours and threads that an event belongs to, as of `tick`."""
     threads = archive.rows(_THREADS_WITH_A_BEAT, event.id, tick, event.tick, MOST_OF_A_KIND)
     return Mentions(
         rumours=rumours_in(archive, event), threads=[Mention(id=thread, text=question) for thread, question in threads]
@@ -37,12 +37,12 @@ def mentions(archive: Archive, event: Logged, tick: int) -> Mentions:
 
 
 def rumours_in(archive: Archive, event: Logged) -> list[Mention]:
-    """Its own, or else those that its turn spread or that it gave rise to."""
+    """The rumours that an event is about, or else those that its turn spread or that it started."""
     near = archive.events(ticks=(event.tick, event.tick))
     related = [e for e in near if (event.turn and e.turn == event.turn) or event.id in e.causes]
     named = (e.id if e.type == FactArose.type else e.get("fact") for e in (event, *related))
     facts = list(dict.fromkeys(filter(None, named)))[:MOST_OF_A_KIND]
     if not facts and event.get("detail"):
-        # Telling someone what they know already leaves no receipt.
+        # Telling someone what they already know records no event, so the rumour is found through the claim.
         facts = [fact for (fact,) in archive.rows(_FACT_BEHIND_A_CLAIM, Learned.type, event.id, event.get("detail"))]
     return [Mention(id=fact, text=archive.event(fact).get("claim")) for fact in facts]

@@ -1,4 +1,4 @@
-"""Plays frames against the real clock, while later ticks are being thought out."""
+"""Plays frames against the real clock, while later ticks are being computed."""
 
 import time
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,7 @@ STILL_SECONDS = 1e9
 
 @dataclass(frozen=True)
 class Playhead:
-    """Immutable, so that any thread may read it. A new one is made whenever the frame or its pace changes."""
+    """The position in the frame on screen. It is immutable, so any thread may read it, and is replaced on a change."""
 
     frame: Frame
     seconds: float
@@ -27,12 +27,12 @@ class Playhead:
 
     @property
     def progress(self) -> float:
-        """From 0 to 1, now."""
+        """How much of the frame has played by now, from 0 to 1."""
         return self.mark if self.paused else min(1, self.mark + (time.monotonic() - self.marked_at) / self.seconds)
 
     @property
     def told_tick(self) -> int:
-        """The last whose story the picture has told."""
+        """The last tick whose outcome the picture has shown."""
         return max(0, self.frame.tick - (self.progress < self.frame.told_at))
 
     @property
@@ -43,13 +43,13 @@ class Playhead:
 
 class Playout:
     def __init__(self, frame: Frame, speed: float | None, *, paused: bool = False, played: bool = True) -> None:
-        """A first frame that has not been `played` stands still until it is."""
+        """Unless the first frame has been `played`, it stands still until it is started."""
         self.speed = speed
-        """Set by hand. None leaves the pace to the director."""
+        """The speed that a viewer has set. None leaves the pace to the director."""
         self.thinking_seconds = 0.0
-        """What a tick has lately taken to think out."""
+        """How long recent ticks have taken to compute."""
         self.least_seconds = 0.0
-        """A floor under each tick, to make an allowance last."""
+        """The shortest time that a tick may last, when the allowance is being spread over the day."""
         self.playhead = Playhead(frame, 1, paused, mark=1) if played else Playhead(frame, STILL_SECONDS, paused)
         self._next_is_ready, self._played_at = False, 0.0
 
@@ -71,7 +71,7 @@ class Playout:
         self.repace()
 
     def next_is_ready(self, took: float) -> None:
-        """Stretching is only for filling a wait, so what is left of the frame now plays at its own pace."""
+        """Stops stretching the frame on screen, since there is no longer a wait to fill."""
         self.thinking_seconds += (took - self.thinking_seconds) * (0.5 if took > self.thinking_seconds else 0.4)
         self._next_is_ready = True
         self.repace()
@@ -82,14 +82,17 @@ class Playout:
             self._retime(seconds, self.playhead.paused)
 
     def make_it_last(self) -> None:
-        """While a tick is overdue, expects the wait to go on as long again, so that nobody freezes mid-stride."""
+        """Stretches the frame while the next tick is overdue, expecting as long again, so nobody freezes mid-stride."""
         playhead, waited = self.playhead, time.monotonic() - self._played_at
         to_go = 1 - playhead.progress
         if not playhead.paused and 0 < to_go < LAST_PART and to_go * playhead.seconds < waited / 2:
             self._retime(waited / to_go, paused=False)
 
     def own_seconds(self, frame: Frame) -> float:
-        """Without any stretching. A speed set by hand overrules the director's hurrying of dull stretches."""
+        """How long a frame lasts without stretching.
+
+        A viewer's speed overrides the director's hurrying of dull parts.
+        """
         if self.speed is None:
             return frame.seconds
         return (max(frame.seconds, TICK_SECONDS["normal"]) if frame.shot.pace == "dull" else frame.seconds) / self.speed

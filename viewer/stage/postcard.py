@@ -14,7 +14,7 @@ from viewer.art.plots import plots
 from viewer.art.still import still
 
 BORDER, SKY = 120, 230
-"""World pixels shown beside and below the town, and above it."""
+"""The margins in world pixels: BORDER beside and below the town, and SKY above it."""
 
 
 def postcard(town: Blueprint, root: Path) -> Image.Image:

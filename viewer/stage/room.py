@@ -39,7 +39,7 @@ from viewer.stage.signs import signs_put_up
 DIARY_ENTRIES_IN_A_DOSSIER = 12
 WORLDS_KEPT = 2
 MOST_TICKS_SIFTED = 2 * MOST_TICKS_AHEAD
-"""Looking back no further than this, a person's additions are picked out from among a diary's later entries."""
+"""A person's additions to a diary are searched for among the entries of at most this many later ticks."""
 _OPEN_THREADS = """
     SELECT json FROM threads
     WHERE json_extract(json, '$.opened') <= ?1 AND coalesce(json_extract(json, '$.ended') > ?1, 1) ORDER BY id DESC
@@ -54,7 +54,7 @@ class Plot(BaseModel):
     thread: Thread
     beats: list[Logged]
     rumours: list[Mention]
-    """That its beats are about."""
+    """The rumours that the thread's beats are about."""
 
 
 class ReadingRoom:
@@ -85,11 +85,12 @@ class ReadingRoom:
 
     def world(self, tick: int) -> WorldState:
         with self._lock:
-            # A meeting adds to a tick that has already been read.
+            # The last event is part of the cache's key, because a meeting adds events to a tick that is already
+            # committed.
             return self._world_after(tick, self._archive.last_event(tick))
 
     def frame(self, tick: int, *about: int) -> Frame:
-        """Any past tick: as it was shown, or else shot on the people of the first of its events in `about`."""
+        """A past tick's frame, as it was shown or else aimed at the people of its first event in `about`."""
         with self._lock:
             self._archive.require_kept(tick, f"Tick {tick}")
             earlier = self._take(max(self._archive.first_tick, tick - 1))
@@ -104,7 +105,7 @@ class ReadingRoom:
         return self.frame(story.tick, *story.events)
 
     def atlas(self) -> Atlas:
-        """With every sign that has been put up. Drawing it may take seconds."""
+        """The town's art, with every sign that has ever been put up. Drawing it may take seconds."""
         with self._lock:
             signs = signs_put_up(self._archive)
         return atlas_for(self.town, self._root, signs)
@@ -117,7 +118,7 @@ class ReadingRoom:
             return direction
 
     def event(self, event: int, tick: int) -> Logged:
-        """One that had happened by `tick`."""
+        """Looks up an event, which must have happened by `tick`."""
         with self._lock:
             newest = self._archive.last_event(tick)
             if not 0 < event <= newest:
@@ -133,17 +134,17 @@ class ReadingRoom:
             return receipts.rumour(self._archive, self.world(tick), self.event(fact, tick).id)
 
     def bulletins(self, first: int, last: int) -> list[Bulletin]:
-        """Those of a stretch of ticks, without the work of making their frames."""
+        """The bulletins of a range of ticks, found without the work of making their frames."""
         with self._lock:
             return bulletins_of(list(self._archive.events(ticks=(first, last))))
 
     def editions(self, until: int, *, day: int | None = None, last: int = -1) -> list[Edition]:
-        """The newest first."""
+        """Issues of the Chronicle, the newest first."""
         with self._lock:
             return DirectorStore(self._archive).editions(day=day, until=until, last=last)
 
     def threads(self, tick: int, closed: int) -> list[Thread]:
-        """As they stood after a tick: all that were open, and then the latest that had closed. The newest first."""
+        """The threads as they stood after a tick: all the open ones and then the latest closed ones, newest first."""
         with self._lock:
             rows = self._archive.rows(_OPEN_THREADS, tick)
             still_open = [self.as_it_stood(Thread.model_validate_json(text), tick) for (text,) in rows]
@@ -165,7 +166,7 @@ class ReadingRoom:
             return Plot(thread=found, beats=beats, rumours=list(rumours))
 
     def as_it_stood(self, thread: Thread, tick: int) -> Thread:
-        """Without the beats and the answer that came after a tick."""
+        """A thread without the beats and the answer that came after `tick`."""
         last_event = self.world(tick).last_event
         past: dict[str, object] = {"beats": [beat for beat in thread.beats if beat <= last_event]}
         past["last_beat"] = min(thread.last_beat, tick)

@@ -12,7 +12,7 @@ from viewer.stage.house_style import STYLE
 
 
 def reshot(take: Take, event: Logged) -> Take:
-    """The same tick, with the camera on the people of one of its events."""
+    """The same tick, with the camera aimed at the people of one of its events."""
     here = take.world.residents
     spoken = line_behind(event, take.events)
     talk = [
@@ -41,7 +41,7 @@ def reshot(take: Take, event: Logged) -> Take:
 
 
 def opened_on(frame: Frame, event: Logged, events: list[Logged]) -> Frame:
-    """With the event as its caption, and starting one line before the line that brought it about."""
+    """Captions a frame with an event, and starts it one line before the line that caused the event."""
     spoken = line_behind(event, events)
     earlier = [b.start for b in frame.bubbles if spoken and b.featured and b.kind != "thought" and b.event < spoken.id]
     caption = Narration(scene=frame.tick, text=event.text, by="template", events=[event.id])
@@ -49,7 +49,7 @@ def opened_on(frame: Frame, event: Logged, events: list[Logged]) -> Frame:
 
 
 def followed(frame: Frame, resident: str | None) -> Frame:
-    """As someone who follows a resident sees it. The page's tv/following.js does the same."""
+    """A frame as a viewer who follows `resident` sees it. The page's tv/following.js does the same."""
     if not resident or all(figure.id != resident for figure in frame.figures):
         return frame
     theirs = [bubble for bubble in (*frame.asides, *frame.bubbles) if resident in (bubble.who, bubble.to)]
@@ -69,7 +69,7 @@ def followed(frame: Frame, resident: str | None) -> Frame:
 
 
 def line_behind(event: Logged, events: list[Logged]) -> Logged | None:
-    """The line of the same tick that brought it about, however many steps lie between."""
+    """The spoken line of the same tick that caused an event, directly or through other events."""
     lines = [line for line in events if line.type == "said"]
     own = next((e for e in lines if e.id == event.id or (event.turn and e.turn == event.turn)), None)
     causes = (line_behind(cause, events) for cause in reversed(events) if cause.id in event.causes)

@@ -13,7 +13,7 @@ from viewer.stage.frame import Bid, Bulletin, Closing, Haggle, Headstone, Plot, 
 
 When = Callable[[Logged], float]
 INKS = ("#6fd6c8", "#ff8a76", "#ffcf5a", "#8fd06f", "#c9a0ff", "#7fb2ff", "#ff9fd0", "#e8e0d0", "#ffab52", "#b0b8c8")
-"""Told apart on a dark panel."""
+"""The colours of a chart's series, chosen to be told apart on a dark panel."""
 MOST_SERIES, FEWEST_TURNS, CLOSING_AT = 12, 10, 0.97
 
 
@@ -49,7 +49,7 @@ def _plot(take: Take, board: Board, chart: Chart, inks: dict[str, str]) -> Plot:
 
 
 def haggle_of(take: Take, when: When) -> Haggle | None:
-    """The last of the tick, if it had several."""
+    """The tick's haggle, or its last if it had several."""
     bids = [event for event in take.events if event.type == "bid"]
     if not bids:
         return None
@@ -79,7 +79,7 @@ def headstones_of(take: Take) -> list[Headstone]:
 
 
 def bulletins_of(events: list[Logged], when: When = lambda event: 0) -> list[Bulletin]:
-    """In the order of the history, so none is due before the one ahead of it."""
+    """The bulletins for some events, timed so that they are sent in the order of the history."""
     bulletins, at = [], 0.0
     for event in events:
         if message := "game_over" if ends_the_story(event) else moment_of(event).message:

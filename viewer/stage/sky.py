@@ -8,7 +8,7 @@ from viewer.stage.frame import Sky
 
 WHITE, RAIN, SNOW = (255, 255, 255), (214, 224, 240), (226, 232, 248)
 RAIN_DARKNESS, SNOW_DARKNESS = 0.42, 0.2
-# The hour, how dark it is, and the colour of what daylight there is.
+# Each row is an hour, how dark it is then, and the colour of the daylight.
 _DAY = (
     (0, 1.0, WHITE),
     (4.75, 1.0, (255, 200, 200)),

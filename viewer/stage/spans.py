@@ -1,4 +1,4 @@
-"""The ticks that an export covers, checked against what the town has lived and kept."""
+"""The ticks that an export covers, checked against what the town has run and kept."""
 
 from engine.errors import TownError
 from engine.state.basics.clock import MINUTES_A_DAY
@@ -8,14 +8,14 @@ from viewer.stage.room import ReadingRoom
 
 
 def last_directed(room: ReadingRoom) -> int:
-    """Without any that were thought out ahead of the picture."""
+    """The last tick that has been shown, ignoring any that were computed ahead of the picture."""
     with room.archive() as archive:
         last, on_screen = DirectorStore(archive).notebook().tick, bookmark.read(archive)
         return min(last, on_screen.tick) if on_screen else last
 
 
 def day_ticks(room: ReadingRoom, day: int | None) -> tuple[int, range]:
-    """A day, by default the last that has ended, and as many of its ticks as have passed."""
+    """Returns a day, by default the last that has ended, and the ticks of it that have passed."""
     with room.archive() as archive:
         clock, last = archive.clock, last_directed(room)
         today = clock.at(last).day

@@ -1,4 +1,4 @@
-"""Lives and the season, looked up in the reading room as of a tick."""
+"""Looks up residents' life stories and the season in the reading room, as of a tick."""
 
 from engine.director.arcs import Beat
 from engine.director.biography import Biography, biography
@@ -9,7 +9,7 @@ from viewer.stage.room import ReadingRoom
 
 
 def biography_of(room: ReadingRoom, name: str, tick: int) -> Biography:
-    """Of someone who lives here or once did."""
+    """The biography of someone who lives here or once did."""
     with room.archive() as archive:
         world = room.world(tick)
         known = world.residents | world.away
@@ -25,12 +25,12 @@ def season_of(room: ReadingRoom, tick: int) -> Season:
 
 
 def as_story(beat: Beat, resident: str) -> Item:
-    """In the form that a reel plays."""
+    """Converts a sentence of a biography to the form that a reel plays."""
     return Item(headline=beat.text, text=beat.text, events=beat.events, tick=beat.tick, residents=[resident])
 
 
 def main_scenes(room: ReadingRoom, life: Biography, most: int) -> list[Item]:
-    """The best first: one a tick, and none that has been pruned."""
+    """A life's main scenes, the best first. There is at most one a tick, and none from a pruned tick."""
     with room.archive() as archive:
         kept = [beat for beat in life.scenes() if beat.tick >= max(1, archive.first_tick)]
     best = {beat.tick: beat for beat in reversed(kept)}

@@ -18,15 +18,15 @@ class Status(BaseModel, frozen=True):
     backend: str
     model: str | None
     label: str
-    """For the screen: the model, or that there is none."""
+    """The text that names the model on screen, or says that there is none."""
     banner: str | None
-    """Why residents run on instinct or the town is waiting, with the mend."""
+    """Why residents run on instinct or the town is waiting, and how to fix it."""
     health: ModelHealth | None = None
     """How many of the model's recent replies were used."""
     hint: str | None
     """What would be faster, when the model is what holds the town up."""
     for_guests: str | None
-    """The banner and the hint, for someone who cannot act on them."""
+    """The banner and the hint, reworded for a viewer who cannot control the town."""
     offer: str | None
     """A download or a paid backend, worded to follow "Press Y to". The command "answer" accepts or withdraws it."""
     download: str | None
@@ -35,10 +35,10 @@ class Status(BaseModel, frozen=True):
     """The latest notice or answer to a command, for a few seconds."""
     notices: list[str]
     thinking: list[str]
-    """Those whom the picture's next tick is waiting for."""
+    """Ids of the residents whose model calls the next tick to be shown is waiting for."""
     paused: bool
     speed: float | None
-    """Set by hand; None while the director sets the pace."""
+    """The speed that a viewer has set, or None while the director sets the pace."""
     calls: int
     tokens: int
     cost: float
@@ -68,18 +68,18 @@ class DeviceScreen(BaseModel):
 
 class Device(Protocol):
     def latest(self) -> list[tuple[int, str]]:
-        """The latest messages that it was sent, each with its number."""
+        """The latest messages that the device was sent, each with its number."""
 
     def at(self, tick: int) -> DeviceScreen:
-        """What it showed after a tick. This reads the history."""
+        """What the device showed after a tick. This reads the history."""
 
 
 class Studio(Protocol):
-    """Every member may be used from any thread. Only `room` does I/O, so keep it out of the drawing loop."""
+    """A running town, as viewers see it from any thread. Only `room` does I/O, so keep that out of the drawing loop."""
 
     room: ReadingRoom
     page_url: str
-    """For a phone on the LAN."""
+    """The page's address for a phone on the LAN."""
     plugins: list[Path]
 
     @property
@@ -87,14 +87,14 @@ class Studio(Protocol):
 
     @property
     def atlas(self) -> Atlas:
-        """It is replaced when the town's files change. Compare its `key`."""
+        """The town's art. It is replaced when the town's files change, and its `key` then differs."""
 
     @property
     def playhead(self) -> Playhead: ...
 
     @property
     def ticks_ahead(self) -> int:
-        """Thought out, and not yet shown."""
+        """The number of ticks that have been computed and not yet shown."""
 
     @property
     def status(self) -> Status: ...
@@ -103,6 +103,6 @@ class Studio(Protocol):
     def device(self) -> Device: ...
 
     def send(self, command: Command) -> Future[str]:
-        """Its answer, or a TownError that says why not. Either also becomes the status's `message`."""
+        """Sends a command. The future gives its answer or a TownError, and either becomes the status's `message`."""
 
     def interview(self, resident: str, question: str, tick: int) -> Future[Interview]: ...

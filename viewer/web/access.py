@@ -1,4 +1,4 @@
-"""Anyone may watch. Who may control, and the limit on a request's body."""
+"""Decides who may control the town, and limits the size of a request's body. Anyone may watch."""
 
 import ipaddress
 import secrets
@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 MAX_BODY_BYTES = 8192
 LARGER_BODIES = {"/api/meetings/import": 1_000_000}
 PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
-"""A request with one of these was passed on for somebody else, whatever its address."""
+"""A request with one of these headers came through a proxy, so its address does not show who sent it."""
 SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; "
@@ -26,7 +26,7 @@ SECURITY_HEADERS = {
 
 
 def may_control(request: HTTPConnection, token: str) -> bool:
-    """The token, or else this machine itself. The Host is checked so that a rebound DNS name does not pass as local."""
+    """Whether a request has the token or comes from this machine. The Host check defeats DNS rebinding."""
     offered = request.headers.get("authorization", "").removeprefix("Bearer ") or request.query_params.get("token", "")
     if secrets.compare_digest(offered.encode(errors="replace"), token.encode()):
         return True
@@ -36,7 +36,7 @@ def may_control(request: HTTPConnection, token: str) -> bool:
 
 
 def permission(token: str) -> Callable[[Request], Awaitable[None]]:
-    """What each control's route depends on."""
+    """Makes the dependency that refuses a request from anyone who may not control the town."""
 
     async def permit(request: Request) -> None:
         if not may_control(request, token):
@@ -46,7 +46,7 @@ def permission(token: str) -> Callable[[Request], Awaitable[None]]:
 
 
 def is_foreign(request: HTTPConnection) -> bool:
-    """Sent by a page that this server did not serve."""
+    """Whether a request was sent by a page that this server did not serve."""
     origin = request.headers.get("origin")
     return origin is not None and origin.partition("://")[2].casefold() != request.headers.get("host", "").casefold()
 

@@ -1,4 +1,4 @@
-"""Who has a place at the WebSocket. When all are taken, no client can keep the others, or the owner, out."""
+"""Shares out the WebSocket's places, so that no client can keep the others or the owner out when it is full."""
 
 import asyncio
 from collections import Counter
@@ -18,7 +18,7 @@ class Audience:
         self._viewers: list[Viewer] = []
 
     def admit(self, newcomer: Viewer) -> bool:
-        """Whether there is a place. Making one sets `displaced` on the viewer who loses it."""
+        """Admits a viewer if there is room or room can be made. A viewer who loses their place has `displaced` set."""
         if len(self._viewers) >= self._places:
             if (loser := self._who_gives_way_to(newcomer)) is None:
                 return False
@@ -32,7 +32,10 @@ class Audience:
             self._viewers.remove(viewer)
 
     def _who_gives_way_to(self, newcomer: Viewer) -> Viewer | None:
-        """The oldest, of the address that has the most. Guests give way first, and to a guest only if it is fairer."""
+        """The oldest viewer at the address that has the most.
+
+        Guests go first, and yield to a guest only if that is fairer.
+        """
         guests = [viewer for viewer in self._viewers if not viewer.has_controls]
         candidates = guests or (self._viewers if newcomer.has_controls else [])
         held = Counter(viewer.address for viewer in candidates)

@@ -50,7 +50,7 @@ class Asked(BaseModel):
 
 
 def control_router(prefix: str, tag: str, token: str) -> APIRouter:
-    """Its routes need leave to control, and a body that is sound."""
+    """Makes a router whose routes need permission to control the town, and a body that is valid JSON."""
     checks = [Depends(permission(token)), Depends(require_sound_json)]
     return APIRouter(prefix=prefix, tags=[tag], dependencies=checks, responses=REFUSALS)
 

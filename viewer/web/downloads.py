@@ -28,14 +28,14 @@ KEPT, STARTS_AN_HOUR, LONGEST_SECONDS, NICENESS = 4, 20, 1800, 4
 class Wanted(BaseModel):
     format: Literal["html", "mp4"]
     day: Annotated[int, Field(ge=1, le=10**9)] | None = None
-    """By default, the last that has ended."""
+    """The day to export. By default it is the last that has ended."""
     who: Annotated[str, Field(min_length=1, max_length=200)] | None = None
-    """A resident, whose life takes the place of a day."""
+    """A resident whose life is exported instead of a day."""
 
 
 class Export(BaseModel):
     id: str
-    """It cannot be guessed, so whoever has it may fetch the file."""
+    """The id cannot be guessed, so whoever has it may fetch the file."""
     name: str
     status: Literal["making", "ready", "failed"] = "making"
     percent: int = 0
@@ -127,12 +127,12 @@ def routes(studio: Studio, token: str) -> APIRouter:
 
     @router.get("/{export}", tags=["exports"])
     async def progress(export: str) -> Export:
-        """How far it has got, or why it failed."""
+        """Report how far an export has got, or why it failed."""
         return exports.find(export)
 
     @router.get("/{export}/file", tags=["exports"], response_class=FileResponse)
     async def file(export: str) -> FileResponse:
-        """The file, once it is ready."""
+        """Download an export's file, once it is ready."""
         if (found := exports.find(export)).status != "ready":
             raise TownError("That download is not ready.")
         return FileResponse(exports.file(found), filename=found.name)

@@ -28,7 +28,7 @@ WEBP_QUALITY, SCENES_OF_A_LIFE = 88, 24
 
 
 def episode(folder: Path, day: int | None) -> tuple[str, str]:
-    """The file's text, and the day that it shows: by default the last that has ended."""
+    """Returns an episode's HTML, and the day that it shows, by default the last that has ended."""
     town = TownFolder(folder).blueprint()
     with closing(ReadingRoom(folder, lambda: town)) as room, room.archive() as archive:
         (day, ticks), clock, last = day_ticks(room, day), archive.clock, last_directed(room)
@@ -41,7 +41,7 @@ def episode(folder: Path, day: int | None) -> tuple[str, str]:
 
 
 def life(folder: Path, name: str) -> tuple[str, str]:
-    """The file's text, and whose story it is. A life with no scene yet opens on the latest picture."""
+    """Returns the HTML of a life, and whose it is. A life with no scene yet opens on the latest picture."""
     town = TownFolder(folder).blueprint()
     with closing(ReadingRoom(folder, lambda: town)) as room:
         told = biography_of(room, name, last := max(0, last_directed(room)))
@@ -62,7 +62,7 @@ def _page(room: ReadingRoom, subject: str, entry: str, told: Mapping[str, object
         import_map=import_map,
         import_map_hash=base64.b64encode(hashlib.sha256(import_map.encode()).digest()).decode(),
         entry=_data_url("text/javascript", f'import "mohalla/{entry}";'.encode()),
-        # No text of a model's can then close the element.
+        # With "<" escaped, no text from a model can close the script element.
         data=to_json(data).decode().replace("<", "\\u003c"),
     )
     return page, subject
@@ -74,7 +74,7 @@ def _without_the_small_hours(frames: list[Frame]) -> list[Frame]:
 
 
 def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
-    """A module and all that it imports, as an import map. A data URL has no folder, so imports get full names."""
+    """Builds an import map of a module and all that it imports. A data URL has no folder, so imports get full names."""
     imported = []
 
     def renamed(statement: re.Match[str]) -> str:

@@ -17,13 +17,13 @@ from viewer.stage.studio import Status, Studio
 
 LOOK_SECONDS, LONGEST_LOOK_SECONDS = 0.05, 2
 SHARE_OF_TIME = 0.04
-"""Sending holds the interpreter, which the town needs too. A crowd is told the news less often, to keep to this."""
+"""The most of its time that the server spends on sending, which blocks the town. A crowd gets updates less often."""
 MOST_TICKS_CAUGHT_UP = 256
 _LOOKS = count()
 
 
 class Snapshot:
-    """The studio as it stood at one look. Each message is written once, for all who are due it."""
+    """The studio's state at one moment. Each message is serialised once, for all the clients that need it."""
 
     def __init__(self, studio: Studio) -> None:
         self.number = next(_LOOKS)
@@ -35,7 +35,7 @@ class Snapshot:
 
     @cached_property
     def paper(self) -> list[Edition]:
-        """The latest, if there is one."""
+        """The latest issue of the Chronicle, as a list of one, or an empty list."""
         return self._room.editions(self.told_tick, last=1)
 
     def message(self, kind: str, number: int = 0, **fields: Any) -> str:
@@ -62,7 +62,7 @@ class Feed:
         self._due: deque[Bulletin] = deque()
 
     def state(self, now: Snapshot) -> Iterator[str]:
-        """The messages that bring the client to the present. They must all be taken."""
+        """Yields the messages that bring the client up to date. The caller must send them all."""
         last, playhead, frame = self._playhead, now.playhead, now.playhead.frame
         if now.atlas != self._atlas:
             self._atlas = now.atlas
@@ -82,7 +82,7 @@ class Feed:
         self._queue_bulletins(last, now)
 
     def backlog(self, now: Snapshot) -> Iterator[str]:
-        """The events and the device's lines, in order. Those that are not taken come next time."""
+        """Yields the queued events and device messages in order. Any that the caller leaves are yielded next time."""
         while self._due:
             event = (bulletin := self._due.popleft()).event
             if event.tick >= now.playhead.frame.tick - MOST_TICKS_CAUGHT_UP:
@@ -93,7 +93,7 @@ class Feed:
                 yield now.message("device", number, line=message)
 
     def _queue_bulletins(self, last: Playhead | None, now: Snapshot) -> None:
-        """Unlike frames, these are not skipped at speed."""
+        """Queues the bulletins of every tick up to now. Unlike frames, they are never skipped at high speed."""
         frame, due = now.playhead.frame, []
         if last and last.frame.tick < frame.tick:
             due = last.frame.bulletins + now.bulletins_skipped_since(last.frame.tick)
@@ -115,7 +115,10 @@ class StudioWatcher:
         return Snapshot(self._studio)
 
     async def newest(self, seen: Snapshot, *, waits: bool) -> Snapshot:
-        """The latest with news in it, if that is later than `seen`. Otherwise `seen`, unless it `waits` for one."""
+        """The latest snapshot with news, if it is newer than `seen`.
+
+        Otherwise waits for one if `waits`, or returns `seen`.
+        """
         while not (self._latest and self._latest.number > seen.number):
             if not waits:
                 return seen

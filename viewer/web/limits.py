@@ -7,21 +7,21 @@ from dataclasses import dataclass
 class Limits:
     connections: int = 1000
     viewers: int = 500
-    """Clients of the WebSocket."""
+    """The most clients that the WebSocket may have."""
     request_seconds: float = 10
-    """For a whole request to arrive, body and all."""
+    """The time allowed for a whole request to arrive, including its body."""
     unread_seconds: float = 20
-    """For a client to read any of what is waiting for it."""
+    """How long a client may go without reading any of what is waiting for it."""
     ping_seconds: float = 20
-    """Between a WebSocket's pings, and for the answer to each."""
+    """The time between a WebSocket's pings, and the time allowed to answer each."""
     socket_message_bytes: int = 4096
     socket_burst_bytes: int = 65_536
-    """Sent to the WebSocket between two checks of the connections."""
+    """The most that a client may send to the WebSocket between two checks of the connections."""
     read_burst_seconds: float = 3
-    """Of the server's time, that one address's reads may take at full speed."""
+    """The server time that one address's reads may use before they are slowed."""
     read_share: float = 0.2
-    """Of the server's time, that they may take after that."""
+    """The fraction of the server's time that an address's reads may use once they are slowed."""
     longest_hold_seconds: float = 5
-    """That one slow read can cost the next."""
+    """The longest that one slow read can delay the next."""
     waiting_reads: int = 500
-    """From one address."""
+    """The most reads that one address may have waiting."""

@@ -12,7 +12,7 @@ from engine.errors import TownError
 
 
 class Listener:
-    """Bound before the town is opened, so that a taken port stops the program before it has changed anything."""
+    """The page's socket. It is bound before the town opens, so that a busy port stops the program before any change."""
 
     def __init__(self, host: str, port: int) -> None:
         self.token = secrets.token_urlsafe(12)
@@ -47,7 +47,7 @@ class Listener:
 
 
 def _lan_address() -> str | None:
-    """From the list of interfaces. A home network's range is preferred to a VPN's or a container's."""
+    """This machine's LAN address, if it has one. A home network's range is preferred to a VPN's or a container's."""
     found = [
         ipaddress.ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
     ]

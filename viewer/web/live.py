@@ -37,7 +37,7 @@ MESSAGES_BETWEEN_PINGS = 4
 class State(BaseModel):
     format: int
     tick: int
-    """The tick on screen. The town may have thought further."""
+    """The tick on screen. The engine may have computed later ones."""
     time: str
     backend: str
     residents: dict[str, dict[str, Any]]
@@ -51,7 +51,7 @@ class Health(BaseModel):
     status: Literal["ok", "degraded"]
     tick: int
     ahead: int
-    """Ticks that are thought out and not yet shown."""
+    """The number of ticks that have been computed and not yet shown."""
     backend: str
     model: str | None
     problem: str | None
@@ -78,7 +78,7 @@ def routes(studio: Studio, token: str, connections: Connections) -> APIRouter:
 
     @router.get("/api/health")
     async def health() -> Health:
-        """Degraded, with the true cause, whenever the viewers show a banner."""
+        """Whether the town is healthy. It is degraded, with the cause, whenever the viewers show a banner."""
         status = studio.status
         return Health(
             status="degraded" if status.banner else "ok",

@@ -36,13 +36,13 @@ class Call(BaseModel):
     team_size: Annotated[int, Field(ge=2, le=MAX_MEMBERS)] | None = None
     """Plans a fresh team of this size, in place of residents."""
     provider: Provider | None = None
-    """Serves this meeting alone, in place of the town's backend."""
+    """The provider for this meeting alone, in place of the town's backend."""
 
 
 class MoreTurns(BaseModel):
     turns: Annotated[int, Field(ge=1, le=MAX_TURNS)] = 6
     provider: Provider | None = None
-    """By default, the one that was chosen for the meeting, or else the town's backend."""
+    """The provider to go on with. By default it is the one chosen for the meeting, or else the town's backend."""
 
 
 class Listed(BaseModel):
@@ -58,7 +58,7 @@ def routes(studio: Studio, room: MeetingRoom, token: str) -> APIRouter:
     controls = control_router("/api/meetings", "meetings", token)
 
     def is_shown(meeting: str) -> bool:
-        """The calendar may have opened one in a tick that the picture has yet to reach."""
+        """Whether viewers may see a meeting. The calendar may have opened it in a tick that has not been shown yet."""
         venue, _, event = meeting.partition("-")
         with studio.room.archive() as archive:
             return venue != "town" or int(event) <= archive.last_event(studio.playhead.frame.tick)
@@ -87,12 +87,12 @@ def routes(studio: Studio, room: MeetingRoom, token: str) -> APIRouter:
 
     @router.get("/now")
     def now() -> Sitting:
-        """The meeting in hand, who is thinking, and their words so far."""
+        """The current meeting, who is thinking, and their words so far."""
         return sitting()
 
     @router.get("/{meeting}")
     def minutes(meeting: str) -> Minutes:
-        """Its settings, plan, history, summary and vote. This is also the export."""
+        """A meeting's settings, plan, history, summary and vote. This is also the export."""
         found = room.read(meeting, studio.playhead.told_tick)
         if not is_shown(found.id):
             raise TownError(f'There is no meeting "{meeting}".')
@@ -105,7 +105,7 @@ def routes(studio: Studio, room: MeetingRoom, token: str) -> APIRouter:
 
     @controls.post("/import")
     async def bring_in(request: Request) -> Sitting:
-        """The body is an exported file, of at most 1 MB."""
+        """Import a meeting. The body is an exported file, of at most 1 MB."""
         body = await request.body()
         return started(lambda: room.bring_in(textfile.decode(body).text, "The file"))
 

@@ -1,4 +1,4 @@
-"""Rations the time that is spent on each address's reads, since the town needs the same interpreter."""
+"""Limits the time spent on each address's reads, since the town runs in the same interpreter."""
 
 import asyncio
 import time
@@ -15,11 +15,11 @@ class _Ration:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     waiting: int = 0
     full_at: float = 0
-    """When all the time that it has used will have been earned back."""
+    """The time at which the address will have its whole allowance again."""
 
 
 class Rationing:
-    """An address's reads are answered one at a time, and are held back once it has used more than its share."""
+    """Middleware that answers an address's reads one at a time, and delays them once it is over its share."""
 
     def __init__(self, app: ASGIApp, limits: Limits) -> None:
         self._app, self._limits = app, limits

@@ -22,7 +22,7 @@ MOST_RECEIPTS = 100
 
 
 def shown(studio: Studio, tick: int | None) -> int:
-    """The town thinks ahead of the picture, and nothing is given away before it is shown."""
+    """Limits a tick to those already shown. The engine computes ahead, and must give nothing away."""
     on_screen = studio.playhead.frame.tick
     return on_screen if tick is None else min(tick, on_screen)
 

@@ -1,4 +1,4 @@
-"""Turns whatever is wrong with a request into an answer that holds a sentence."""
+"""Turns any error in a request into a response that explains it in a sentence."""
 
 import json
 import math
@@ -17,7 +17,7 @@ MOST_DEPTH, MOST_FAULTS_TOLD, LONGEST_FIELD_NAME = 20, 3, 80
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _SEND_JSON = "Send a JSON object in UTF-8, with Content-Type: application/json"
 Fault = Mapping[str, Any]
-"""As pydantic gives one: `type`, `loc`, `msg`, `input` and perhaps `ctx`."""
+"""One validation error in pydantic's form: `type`, `loc`, `msg`, `input` and perhaps `ctx`."""
 
 
 def answer_refusals(app: FastAPI) -> None:
@@ -31,12 +31,12 @@ def answer_refusals(app: FastAPI) -> None:
 
     @app.exception_handler(400)
     async def unreadable(request: Request, error: Exception) -> JSONResponse:
-        """FastAPI's status for bytes that are not text, a number of thousands of digits, or endless nesting."""
+        """Handles FastAPI's error for bytes that are not text, a number of thousands of digits, or endless nesting."""
         return _unprocessable([{"type": "json_invalid", "loc": ("body",), "msg": "JSON decode error"}])
 
 
 async def require_sound_json(request: Request) -> None:
-    """Python reads more than JSON allows, and what it reads could then be neither stored nor sent back."""
+    """Refuses values that Python parses but JSON does not allow, since they could be neither stored nor sent back."""
     try:
         body = json.loads(await request.body())
     except (ValueError, RecursionError):
@@ -77,7 +77,7 @@ def _sentence(fault: Fault) -> str:
 
 
 def _sendable(value: object) -> object:
-    """None for what JSON cannot hold, such as raw bytes or an exception."""
+    """Returns the value, or None if JSON cannot hold it, as with raw bytes or an exception."""
     try:
         return json.loads(json.dumps(value, allow_nan=False, ensure_ascii=False, default=lambda _: None).encode())
     except (ValueError, RecursionError):

@@ -25,7 +25,7 @@ class About(BaseModel):
     chats: dict[str, list[str]]
     places: list[str]
     first_tick: int
-    """The first that has not been pruned."""
+    """The first tick that has not been pruned."""
 
 
 def routes(studio: Studio) -> APIRouter:

@@ -1,4 +1,4 @@
-// Keeps the address true to the picture: a reload shows what a link names or else live, and Back leaves the past.
+// Keeps the URL in step with the picture, so that a reload shows the same tick or live, and Back leaves the past.
 
 /** @param {import("./player.js").Player} player */
 export function followTheAddress(player) {
@@ -6,7 +6,7 @@ export function followTheAddress(player) {
   /** @type {number | null} The tick that the link has put on screen. */
   let linked = null;
   let wasPast = false;
-  /** The link that the page was opened with must outlast the first live frame, after which it is followed. */
+  /** True until the link that the page was opened with has been followed, which happens after the first live frame. */
   let isFollowing = true;
 
   async function follow() {

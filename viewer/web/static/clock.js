@@ -1,5 +1,5 @@
 /**
- * Such as "Day 3, 14:15".
+ * Formats a tick as the town's time, such as "Day 3, 14:15".
  * @param {import("./types.js").Clock} clock
  * @param {number} tick
  */

@@ -113,7 +113,7 @@ export function createControls(screen) {
     ...BACKENDS.map((name) => el("option", {}, name)),
   );
   backend.addEventListener("change", () => {
-    // An arrow key picks from this menu too, so a pick alone must not spend.
+    // An arrow key also picks from this menu, so a paid backend is only offered and must then be confirmed.
     send(`llm/${backend.value}?ask_first=true`);
     backend.value = status?.backend ?? "offline";
   });

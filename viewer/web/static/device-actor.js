@@ -14,7 +14,7 @@ export function glowOf(face) {
 }
 
 /**
- * Which beat of a face's loop is showing after so long.
+ * Which beat of a face's loop is showing after `ms` milliseconds.
  * @param {string} face
  * @param {number} ms
  */

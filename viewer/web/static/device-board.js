@@ -18,7 +18,7 @@ export const BREAKING_DRAMA = 7;
 const ASLEEP = { face: "asleep", drama: 0, name: "Mohalla", size: 18, rows: ["Waiting for the town."] };
 
 /**
- * A line's verb and fields, or nothing if it is not a whole line of the protocol.
+ * Splits a line into its verb and fields. Returns nothing if it is not a whole line of the protocol.
  * @param {string} line
  */
 export function parse(line) {
@@ -26,10 +26,7 @@ export function parse(line) {
   return found && checksum(found[1]) === parseInt(found[2], 16) ? found[1].split("|").slice(1) : [];
 }
 
-/**
- * CRC-16/CCITT-FALSE.
- * @param {string} body
- */
+/** Computes CRC-16/CCITT-FALSE. @param {string} body */
 function checksum(body) {
   let crc = 0xffff;
   for (const character of body) {
@@ -44,7 +41,7 @@ export class Board {
   cue = ASLEEP;
   /** @type {Paper | null} */
   paper = null;
-  /** 0 while the face shows. */
+  /** The newspaper page on screen, or 0 while the face shows. */
   page = 0;
   muted = false;
   /** @type {Paper | null} */
@@ -79,10 +76,7 @@ export class Board {
     }
   }
 
-  /**
-   * The face comes between the last page and the first.
-   * @param {1 | -1} step
-   */
+  /** Turns the page. The face comes between the last page and the first. @param {1 | -1} step */
   turn(step) {
     const stops = (this.paper?.pages ?? 0) + 1;
     this.#turnTo((this.page + step + stops) % stops, true);

@@ -76,7 +76,7 @@ function band(pen, top, height, colour) {
 }
 
 /**
- * Rows are wrapped for DejaVu Sans. Where a wider font stands in, they are squeezed to fit.
+ * Draws text. Rows were wrapped for DejaVu Sans, so they are squeezed to fit if a wider font is used.
  * @type {(pen: CanvasRenderingContext2D, text: string, x: number, top: number, size: number, colour: string,
  *   align: CanvasTextAlign) => void}
  */

@@ -10,7 +10,7 @@ export class Speaker {
   /** @type {GainNode | null} */
   #tune = null;
 
-  /** Browsers allow sound only from a click or a key, so call this from one. */
+  /** Starts the audio. Browsers allow sound only from a click or a key, so call this from one. */
   wake() {
     if (navigator.userActivation?.hasBeenActive === false) return;
     this.#audio ??= new AudioContext();

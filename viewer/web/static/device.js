@@ -16,7 +16,7 @@ const UNLIT = "#4a4852";
  */
 export function createDevice(container) {
   const live = new Board();
-  /** The one on show, which is another while the viewer is in the past. */
+  /** The board that is drawn. While the viewer is in the past, it is not the live one. */
   let board = live;
   const speaker = new Speaker();
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -79,7 +79,7 @@ export function createDevice(container) {
       if (verb === "tune") {
         if (isSeen && !board.muted) speaker.play(fields);
       } else if (verb !== "open" || isSeen) {
-        // A newspaper that came out while nobody looked must not be in the way when they do.
+        // A newspaper that came out while the tab was hidden must not cover the face when it is opened.
         live.obey(verb, fields);
       }
     },
@@ -140,10 +140,7 @@ function buildCase(container) {
   return { canvas, buttons, announcer, leds: leftBar.flatMap((led, at) => [led, rightBar[at]]) };
 }
 
-/**
- * Its lights, from the bottom up.
- * @param {HTMLElement} shell
- */
+/** Builds one LED bar, and returns its lights from the bottom up. @param {HTMLElement} shell */
 function buildBar(shell) {
   const bar = add(shell, "div", {
     display: "flex",

@@ -62,7 +62,7 @@ let sheet = null;
 let leaves = [];
 
 /**
- * Opens the page's one modal sheet. If it is open already, what it shows can be gone back to.
+ * Opens the page's one modal sheet. If it is already open, the viewer can go back to what it was showing.
  * @param {string} title
  * @param {Child[]} children
  */
@@ -79,7 +79,7 @@ export function isSheetOpen() {
   return !!sheet?.open;
 }
 
-/** Closes it, and returns the way to open it again as it was. */
+/** Closes the sheet, and returns a function that opens it again as it was. */
 export function setSheetAside() {
   const kept = openLeaves();
   closeSheet();

@@ -7,7 +7,7 @@ const POLL_MS = 700;
 
 /** @typedef {{id: string, name: string, status: string, percent: number, why: string}} Export */
 
-// It outlives the sheet, since a clip takes a while and the viewer may go on watching.
+// This element outlives the sheet, since a clip takes a while and the viewer may go on watching.
 const outcome = el("p", { id: "download-outcome", role: "status" });
 
 /** @param {import("./player.js").Player} player */

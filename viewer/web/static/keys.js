@@ -1,4 +1,4 @@
-// The page's own keys. One that the focus has a use for is left to it.
+// The page's keyboard shortcuts. A key that the focused element uses is left to that element.
 
 import { isSheetOpen } from "./dom.js";
 

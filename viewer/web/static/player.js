@@ -20,7 +20,7 @@ class Playhead {
     return this.paused ? this.mark : Math.min(1, this.mark + (performance.now() - this.markedAt) / 1000 / this.seconds);
   }
 
-  /** A stretched walk becomes a stroll, so that nobody runs on the spot. */
+  /** How fast legs move. A stretched walk becomes a stroll, so that nobody runs on the spot. */
   get tempo() {
     return this.paused ? 0 : Math.max(STYLE.slowest_tempo, Math.min(1, this.frame.seconds / this.seconds));
   }
@@ -31,7 +31,7 @@ class Playhead {
   }
 }
 
-/** A held frame shows its longest line on camera, if it has one. @param {Frame} frame */
+/** The point at which to hold a paused frame: its longest line on camera, if it has one. @param {Frame} frame */
 function bestStill({ bubbles }) {
   const [line] = bubbles.filter(({ featured }) => featured).sort((a, b) => b.text.length - a.text.length);
   return line ? (line.start + line.end) / 2 : 0.5;
@@ -64,7 +64,7 @@ export class Player {
     if (isNew) this.onChange();
   }
 
-  /** The town has gone off the air. */
+  /** Holds the live picture still, for when the connection to the town is lost. */
   freezeLive() {
     this.live &&= this.live.held(true);
   }
@@ -80,17 +80,20 @@ export class Player {
     return (this.past ?? this.live)?.frame;
   }
 
-  /** Where the viewer is in the story. A reel only looks back from there. */
+  /** The playhead at the viewer's place in the story. Playing a reel does not move it. */
   get place() {
     return (this.reel.length ? this.live : this.past) ?? this.live ?? this.past;
   }
 
-  /** The last tick whose story has been told. Every tab reads as of this one. */
+  /** The last tick whose outcome has been shown. Every tab reads as of this one. */
   get toldTick() {
     return this.lastPassed(this.place, "told_at");
   }
 
-  /** The last tick to have come as far as its cue, or its outcome. @param {Playhead | null} playhead @param {"cue_at" | "told_at"} point */
+  /**
+   * The last tick that has played as far as its cue, or as far as its outcome.
+   * @param {Playhead | null} playhead @param {"cue_at" | "told_at"} point
+   */
   lastPassed(playhead, point) {
     if (!playhead) return this.firstTick;
     return Math.max(this.firstTick, playhead.frame.tick - Number(playhead.progress < playhead.frame[point]));

@@ -24,7 +24,7 @@ export function createTimeline(player, clock) {
   const days = el("div", { class: "days", "aria-hidden": "true" });
   let [held, seeking] = [false, false];
 
-  /** While it is dragged, one frame is asked for at a time. */
+  /** Shows the slider's tick. While the slider is dragged, only one frame is requested at a time. */
   async function seek() {
     if (seeking) return;
     seeking = true;

@@ -1,4 +1,4 @@
-// A life in chapters. It asks nothing of the server, so an exported life is set with it too.
+// Lays out a life in chapters. It asks nothing of the server, so an exported life uses it too.
 
 import { timeOf } from "../clock.js";
 import { el } from "../dom.js";
@@ -17,7 +17,10 @@ import { portrait } from "../tv/atlas.js";
  * @property {Beat[]} still_open
  */
 
-/** In the form that a reel plays. @param {Beat} beat @param {string} resident @returns {import("../types.js").Item} */
+/**
+ * Converts a sentence of a biography to the form that a reel plays.
+ * @param {Beat} beat @param {string} resident @returns {import("../types.js").Item}
+ */
 export function asStory({ text, tick, events }, resident) {
   return { headline: text, text, tick, events, residents: [resident], by: "template" };
 }

@@ -71,7 +71,7 @@ export function createDossier(show) {
       doings.refresh(),
       diary.refresh(),
     ]);
-    // Where they are is on screen already, though what comes of the tick is not.
+    // Their place and activity are already on screen, so those come from the frame. The tick's outcome does not.
     const { frame } = show.player.place ?? {};
     if (frame?.tick !== person.tick) person.doing = frame?.figures.find((one) => one.id === id)?.doing ?? person.doing;
     if (id !== resident || !changed(person, redraw || body.hidden)) return;
@@ -102,7 +102,10 @@ export function createDossier(show) {
     element: el("div", {}, header, body),
     refresh,
     allowInterviews: interview.allow,
-    /** Nothing of the last resident's stays up, whether or not this one can be read. @param {string} id */
+    /**
+     * Shows another resident. The last one's details are cleared, even if this one cannot be read.
+     * @param {string} id
+     */
     choose(id) {
       [resident, body.hidden] = [id, true];
       showHeader(nameOf(show, id));

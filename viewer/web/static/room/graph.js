@@ -142,7 +142,7 @@ export function createGraph(id, company, onEdge = () => {}, zoom = 1) {
   return {
     element: canvas,
     isSettled: () => edges.length > 0 && !moving,
-    /** Where to press for each tie, in the canvas's pixels, and whether that is well clear of every face. */
+    /** Where to press for each tie, in the canvas's pixels, and whether that point is well clear of every face. */
     edgesOnScreen: () =>
       edges.map(({ from, to }) => {
         const [x, y] = [from.x * 0.6 + to.x * 0.4, from.y * 0.6 + to.y * 0.4];

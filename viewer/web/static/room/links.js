@@ -1,4 +1,4 @@
-// Whatever names a person, an event, a rumour or a thread links to it.
+// Turns mentions of a person, an event, a rumour or a thread into links.
 
 import { get } from "../api.js";
 import { button, el } from "../dom.js";
@@ -9,7 +9,10 @@ import { button, el } from "../dom.js";
 /** @type {{figures: unknown, ids: Map<string, string>, pattern: RegExp | null}} */
 let cast = { figures: null, ids: new Map(), pattern: null };
 
-/** Text, with each resident's name a link. They are left out of the Tab order, as People lists everyone. @param {Show} show @param {string} text */
+/**
+ * Makes each resident's name in some text a link. The links are left out of the Tab order, as People lists everyone.
+ * @param {Show} show @param {string} text
+ */
 export function withNames(show, text) {
   const figures = show.player.frame?.figures ?? [];
   if (figures !== cast.figures) {
@@ -56,7 +59,10 @@ export function mentionButtons(show, { rumours = [], threads = [] } = {}, inFull
   ];
 }
 
-/** Links are extras, so a failure leaves them out. @param {number[]} events @returns {Promise<Record<number, Mentions>>} */
+/**
+ * Fetches the rumours and threads that events belong to. They only add links, so a failure is ignored.
+ * @param {number[]} events @returns {Promise<Record<number, Mentions>>}
+ */
 export function mentionsOf(events) {
   return get("mentions", { event: [...new Set(events)].slice(0, 20) }).catch(() => ({}));
 }

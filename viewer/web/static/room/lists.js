@@ -1,4 +1,4 @@
-// The two kinds of long list. Each holds still while it is read, and goes on to its very end.
+// The two kinds of long list. Each holds still while it is being read, and can be paged to its end.
 
 import { button, el, show as showText } from "../dom.js";
 import { isAttendedTo, isBeingRead, keyedRows, scrollerOf, steadily } from "./rows.js";
@@ -119,7 +119,7 @@ export function pagedList(show, list, { fetch, keyOf, row, none, told, size = 60
 }
 
 /**
- * Items in order of rank, all in hand, and listed a page at a time. While it is read, they keep their places.
+ * A ranked list whose items are already loaded, shown a page at a time. They keep their order while it is read.
  * @template Item
  * @param {Show} show @param {HTMLElement} list
  * @param {(item: Item) => string | number} keyOf @param {(item: Item) => HTMLElement} row

@@ -16,7 +16,7 @@ import { changeDetector, getTold, openWhenLoaded } from "./parts.js";
  */
 
 /**
- * The inspector's account of a life.
+ * The sections of the inspector that describe a resident's life.
  * @param {Show} show
  * @param {{id: string, life: {circumstances: string[], wants: Want[], plan: Intended[]}}} person
  */
@@ -48,7 +48,7 @@ export function lifeSections(show, { id, life }) {
   ];
 }
 
-/** Under the list of residents: the season, and those who have left. @param {Show} show */
+/** What goes under the list of residents: the season, and those who have left. @param {Show} show */
 export function castExtras(show) {
   const [gone, changed] = [el("div", { id: "departed" }), changeDetector()];
   /** @param {boolean} redraw */

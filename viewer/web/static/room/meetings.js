@@ -30,7 +30,7 @@ export function meetingsPanel(show) {
   };
   /** @type {string | null} */ let chosen = null;
   let [allowed, most] = [false, MEETINGS_A_PAGE];
-  /** A refusal of this viewer's, and the town's last note once they have moved on from it. */
+  /** The error from this viewer's last request, when it came, and the town's note that the viewer has already seen. */
   let [fault, faultAt, seenNote] = ["", 0, ""];
   const changed = changeDetector();
   const isLive = () => sitting.busy && minutes?.id === sitting.meeting;

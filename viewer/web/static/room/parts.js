@@ -10,13 +10,18 @@ import { pagedList } from "./lists.js";
 /** @import {TownEvent} from "../types.js" */
 /** @import {Show} from "./room.js" */
 
-/** Makes a test of whether data differs from the last that it was given, so that a panel is not rebuilt under a reader. */
+/**
+ * Makes a function that tells whether data has changed since its last call, so that a panel is not rebuilt needlessly.
+ */
 export function changeDetector() {
   let last = "";
   return (/** @type {unknown} */ data, redraw = false) => last !== (last = JSON.stringify(data)) || redraw;
 }
 
-/** As of what the picture has told. @param {Show} show @param {string} path @param {import("../api.js").Query} query */
+/**
+ * Fetches from the API, as of the last tick whose outcome has been shown.
+ * @param {Show} show @param {string} path @param {import("../api.js").Query} query
+ */
 export function getTold({ player }, path, query = {}) {
   return get(path, { tick: player.toldTick, ...query });
 }
@@ -38,7 +43,7 @@ export async function openWhenLoaded(request, content) {
 }
 
 /**
- * The feed, line by line as the picture tells it.
+ * Lists the feed, adding each line as the picture shows it.
  * @param {Show} show @param {HTMLElement} list @param {() => import("../api.js").Query} whose
  * @param {{none: () => string, row?: (event: TownEvent) => HTMLElement, size?: number, downwards?: boolean}} how
  */
@@ -48,7 +53,7 @@ export function feedList(show, list, whose, how) {
   function told(events) {
     const [unspoken, untold] = [player.unspoken, events.filter(({ tick }) => tick > player.toldTick)];
     const turnsToCome = untold.filter(({ id }) => unspoken.includes(id)).map(({ turn }) => turn);
-    // What the rules make of the turns waits for all of them.
+    // Events that the rules derive from the turns are held back until all of those turns have been shown.
     const firstTurn = Math.min(...untold.filter(({ turn }) => turn).map(({ id }) => id));
     const isLast = !!player.place?.frame.closing;
     const hidden = untold.filter(({ id, turn }) => (turn ? turnsToCome.includes(turn) : id > firstTurn || isLast));

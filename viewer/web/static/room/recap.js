@@ -6,7 +6,10 @@ import { button, closeSheet, el, openSheet } from "../dom.js";
 import { STYLE } from "../house-style.js";
 import { mentionButtons, mentionsOf, withNames } from "./links.js";
 
-/** Returns what to call whenever the picture moves on. @param {import("./room.js").Show} show */
+/**
+ * Returns a function to call whenever the picture moves on, which offers a recap after a long absence.
+ * @param {import("./room.js").Show} show
+ */
 export function watchForAbsence(show) {
   const { player, about } = show;
   const key = `last seen in ${about.name}`;
@@ -29,7 +32,7 @@ export function watchForAbsence(show) {
 }
 
 /**
- * Returns whether there was anything to tell.
+ * Opens the recap, and returns whether there was anything to tell.
  * @param {import("./room.js").Show} show
  * @param {number} since
  */

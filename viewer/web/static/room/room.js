@@ -1,4 +1,4 @@
-// The reading room: a row of tabs, each of which reads as of what the picture has told.
+// The reading room: a row of tabs, each showing the town as of the last tick whose outcome has been shown.
 
 import { button, el, fill, setSheetAside, show as showText } from "../dom.js";
 import { chatsPanel } from "./chats.js";
@@ -127,7 +127,7 @@ export function createRoom(container, screen) {
     load(true);
   }
 
-  /** A panel that fails keeps what it has, and is tried again. @param {boolean} redraw */
+  /** Loads the current panel. If that fails, the panel keeps what it has and is tried again. @param {boolean} redraw */
   async function load(redraw) {
     if (!player.frame) return;
     const mine = ++loads;
@@ -140,7 +140,7 @@ export function createRoom(container, screen) {
     if (mine === loads) showText(fault, failure);
   }
 
-  /** At most about once a second, however fast the town runs, and never over a load that is under way. */
+  /** Reloads the panel at most about once a second, however fast the town runs, and never during another load. */
   function refresh(redraw = false) {
     if (redraw) return void load(true);
     stale = waiting || loading > 0;
@@ -171,7 +171,7 @@ export function createRoom(container, screen) {
       meetings.allow(allowed);
       device.allow(allowed);
     },
-    /** From the picture, which needs no way back. @param {string} id */
+    /** Shows a resident who was chosen in the picture, so no way back is offered. @param {string} id */
     showResident(id) {
       residents.choose(id);
       turnTo("People");

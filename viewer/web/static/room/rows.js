@@ -1,4 +1,4 @@
-// Rows that change under a reader without moving what is being read.
+// Updates a list's rows without moving what the viewer is reading.
 
 /** @import {Show} from "./room.js" */
 
@@ -10,7 +10,7 @@ export function scrollerOf(element) {
   return element.closest(".scrolls") ?? element;
 }
 
-/** Whether it is under the mouse, or has the keyboard's focus or a selection. @param {Element} element */
+/** Whether an element is under the mouse, or has the keyboard's focus or a selection. @param {Element} element */
 export function isAttendedTo(element) {
   const selection = getSelection();
   const isSelected = !!selection && !selection.isCollapsed && element.contains(selection.anchorNode);
@@ -31,7 +31,7 @@ export function steadily(element, change) {
   const { top, height } = scroller.getBoundingClientRect();
   const placed = [...scroller.querySelectorAll("[data-row]")].map((row) => ({ row, box: row.getBoundingClientRect() }));
   const anchors = placed.filter(({ box }) => box.height && box.bottom > top).slice(0, ANCHORS_TRIED);
-  // With the first row low in the view, it is what stands above it that is being read.
+  // If the first row is low in the view, the viewer is reading what is above the list, so the rows need not hold still.
   const holds = anchors.some(({ row, box }) => box.top < top + height / 2 || isAttendedTo(row)) && isBeingRead(element);
   change();
   const anchor = holds && anchors.find(({ row }) => row.isConnected);
@@ -39,7 +39,7 @@ export function steadily(element, change) {
 }
 
 /**
- * Returns what to give the items to. Only the rows of those that have changed are made again.
+ * Returns a function that takes the list's items, and rebuilds only the rows of those that have changed.
  * @template Item
  * @param {Show} show @param {HTMLElement} list
  * @param {(item: Item) => string | number} keyOf @param {(item: Item) => HTMLElement} makeRow

@@ -13,7 +13,7 @@ const LEAST_SHOT_PIXELS = 780;
 export class Camera {
   x = 0;
   y = 0;
-  /** Screen pixels to a world pixel; 0 until the first picture. */
+  /** Screen pixels for each world pixel. It is 0 until the first picture. */
   zoom = 0;
   width = 1;
   height = 1;
@@ -82,7 +82,7 @@ export class Camera {
     this.#takeOver();
   }
 
-  /** Keeps the point under the pointer where it is. @param {number} factor */
+  /** Zooms, keeping the point under the pointer still. @param {number} factor */
   zoomBy(factor, x = this.width / 2, y = this.height / 2) {
     const zoom = Math.min(STYLE.closest_zoom, this.zoom * factor);
     this.x += (x - this.width / 2) * (1 / this.zoom - 1 / zoom);

@@ -51,7 +51,7 @@ export class Labels {
       ranked
         .filter((person) => inShot(person) || !(unnamed || person.figure.alert === "sleep" || isCovered(person)))
         .flatMap((person) => this.#name(pen, person, faces));
-    // Names go first: they stay for good, and should not shift each time that somebody speaks. A phone lacks the room.
+    // Names are placed first, so that they do not shift whenever somebody speaks. On a phone, bubbles go first.
     const namedFirst = isNarrow ? null : placeNames();
     const balloons = linesAt(frame, progress)
       .sort((a, b) => Number(b.featured) - Number(a.featured))
@@ -99,7 +99,7 @@ export class Labels {
       [beside, waist],
       [-beside, waist],
     ];
-    // Between two heads in the row in front, a name would seem to be theirs.
+    // A name between two heads in the row in front would seem to belong to one of them.
     const inFront = faces.flatMap((face) =>
       face.top > head + 4 ? [{ ...face, left: face.left - face.width / 2, width: face.width * 2 }] : [face],
     );
@@ -129,7 +129,7 @@ export class Labels {
    */
   #balloon(pen, bubble, person, screenWidth, avoiding) {
     const balloon = new Balloon(pen, bubble, person, screenWidth);
-    // Beneath its speaker is better than at the end of a long tail.
+    // A bubble is better beneath its speaker than at the end of a long tail.
     const beneath = person.feet + 30 - balloon.box.top;
     /** @type {[number, number][]} */
     const offsets = [...BUBBLE_OFFSETS.slice(0, NEAR_OFFSETS), [0, beneath], ...BUBBLE_OFFSETS.slice(NEAR_OFFSETS)];

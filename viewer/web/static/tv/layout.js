@@ -19,7 +19,7 @@ export class Layout {
   }
 
   /**
-   * The first of the wanted box's offsets that is free, moved onto the screen if need be. Null if none is.
+   * Places a box at the first of its offsets that is free, moved onto the screen if need be. Null if none is free.
    * @param {string} key @param {Box} wanted @param {[number, number][]} offsets @param {Box[]} avoid
    */
   place(key, wanted, offsets, avoid = []) {
@@ -39,7 +39,7 @@ export class Layout {
 }
 
 /**
- * A grid of offsets, the nearest first. `downwards` is how much dearer it is to move down than up.
+ * A grid of offsets, the nearest first. `downwards` is how much more a move down counts than a move up.
  * @param {number} across @param {number} down @param {number} reach @param {number} downwards
  * @returns {[number, number][]}
  */

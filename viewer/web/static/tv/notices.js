@@ -22,7 +22,7 @@ export function createNotices() {
     [banner, offer, message].forEach((note, at) => show(note, !dismissed.has(texts[at] ?? null) && texts[at]));
   }
 
-  /** Returns whether there was any to dismiss. */
+  /** Dismisses the notices, and returns whether there were any. */
   function dismiss(notes = [banner, offer, message]) {
     const standing = notes.filter((note) => !note.hidden);
     for (const note of standing) dismissed.add(note.textContent);

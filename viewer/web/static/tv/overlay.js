@@ -58,7 +58,7 @@ export function createOverlay(links) {
       tickerBox,
       game.closing,
     ),
-    /** Names and bubbles keep off these. */
+    /** The panels that names and bubbles must not cover. */
     solid: [
       clockBox,
       backendBox,
@@ -80,7 +80,7 @@ export function createOverlay(links) {
       game.update(frame, progress, atlas);
       const ending = frame.closing && progress >= frame.closing.at ? frame.closing : null;
       if (onTicker === (onTicker = ending ?? frame)) return;
-      // Until the first paper is out, it runs the open questions.
+      // Until the first paper is out, the ticker shows the open questions.
       const news = frame.headlines.length ? frame.headlines : frame.threads.map(({ question }) => question);
       show(tickerLabel, ending ? "The end" : frame.headlines.length ? "Chronicle" : "Coming up");
       show(ticker, ending?.text ?? news.join("   ◆   "));
@@ -115,7 +115,7 @@ export function createOverlay(links) {
       if (shown.card !== (shown.card = `${frame.tick} ${frame.card?.title}`)) {
         fill(card, frame.card && el("div", {}, el("b", {}, frame.card.title), el("span", {}, frame.card.subtitle)));
       }
-      // Those about someone in the shot come first. A wide shot has less room to spare, and gets fewer.
+      // Threads about someone in the shot come first. A wide shot has less room to spare, and gets fewer.
       const open = frame.threads
         .map((thread) => ({ ...thread, lit: thread.cast.some((id) => frame.shot.subjects.includes(id)) }))
         .sort((a, b) => Number(b.lit) - Number(a.lit))

@@ -89,7 +89,7 @@ function gather({ manifest }, { frame: { sky, graves, closed, signs }, figures, 
 function isInView({ manifest }, camera, piece) {
   const { size, anchor } = manifest.frames[piece.frame];
   const [left, top] = camera.toScreen(piece.x - anchor[0], piece.y - anchor[1]);
-  // Its glow reaches further than it does.
+  // A piece's glow reaches beyond the piece itself.
   const margin = piece.glow ? 150 * camera.zoom : 0;
   const across = left < camera.width + margin && left + size[0] * camera.zoom > -margin;
   return across && top < camera.height + margin && top + size[1] * camera.zoom > -margin;

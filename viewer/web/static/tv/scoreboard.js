@@ -23,7 +23,10 @@ export function createScoreboard(onResident) {
     closing,
     forget: () => (shown = null),
 
-    /** Nothing is shown before its time in the frame. @param {Frame} frame @param {number} progress @param {Atlas | null} atlas */
+    /**
+     * Updates the panels. Nothing is shown before its time in the frame.
+     * @param {Frame} frame @param {number} progress @param {Atlas | null} atlas
+     */
     update(frame, progress, atlas) {
       const { score, haggle } = frame;
       const [settled, over] = [score, frame.closing].map((part) => !!part && progress >= part.at);

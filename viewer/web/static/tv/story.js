@@ -1,4 +1,4 @@
-// What tells the story over the picture: the standing line, and titles, introductions, front pages and endings.
+// Shows the story's text over the picture: what is at stake, titles, introductions, front pages and endings.
 
 import { el, fill } from "../dom.js";
 import { portrait } from "./atlas.js";
@@ -15,7 +15,7 @@ export function createStoryLayer() {
   /** @param {import("../types.js").Frame} frame @param {number} progress @param {import("./atlas.js").Atlas | null} atlas */
   function update(frame, progress, atlas) {
     const due = frame.inserts.find(({ start, end }) => start <= progress && progress < end);
-    // All but an introduction take the whole screen.
+    // Every insert except an introduction takes the whole screen.
     const line = due && due.kind !== "introduction" ? null : frame.stakes;
     if (shown.stakes !== (shown.stakes = JSON.stringify(line))) fill(stakes, ...(line ? standingLine(line) : []));
     if (shown.insert === (shown.insert = JSON.stringify([due, !!atlas]))) return;

@@ -41,7 +41,7 @@ export function createTelevision(container, player, links) {
   /** @type {string[]} */ let thinking = [];
   /** @type {Box[]} */ let keptClear = [];
   let [lastTime, measuredAt, soundedTick, seconds, strides] = [0, -Infinity, -1, 0, 0];
-  /** All that the last picture was drawn from. A picture that stands still costs a phone no battery. */
+  /** The inputs of the last picture. If they are unchanged it is not drawn again, which saves a phone's battery. */
   let drawn = "";
 
   /** @param {string} resident */
@@ -192,7 +192,10 @@ export function createTelevision(container, player, links) {
       [isOnAir, thinking] = [!!status, status?.model ? status.thinking : []];
       overlay.setStatus(status, hasControls);
     },
-    /** The town sleeps after midnight, so that is when the day's highlights play. @param {Edition} edition */
+    /**
+     * Announces an issue of the Chronicle. The day's highlights play after midnight, while the town sleeps.
+     * @param {Edition} edition
+     */
     announce(edition) {
       // The closing screen has the final edition's news.
       if (edition.edition === "final") return;
@@ -200,7 +203,7 @@ export function createTelevision(container, player, links) {
         `The ${edition.edition} Chronicle is out${edition.stories[0] ? `: ${edition.stories[0].headline}` : ""}.`,
       );
       const unhurried = (player.live?.seconds ?? 0) >= (player.live?.frame.seconds ?? 0);
-      // A game has no long night for the reel to fill.
+      // A game has no long night in which to play the reel.
       const quiet = !player.live?.frame.score && !player.live?.frame.closing;
       if (quiet && unhurried && !player.past && camera.directed && !camera.chosen) player.playReel(edition.reel);
     },
