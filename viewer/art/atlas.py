@@ -1,4 +1,4 @@
-"""A town's atlas: from the cache if it is there and whole, and otherwise drawn and put there."""
+"""Gets a town's atlas from the cache, or draws and caches it if it is missing or incomplete."""
 
 import atexit
 import hashlib
@@ -28,14 +28,14 @@ ALWAYS_KEPT, UNUSED_SECONDS = 12, 7 * 24 * 3600
 @dataclass(frozen=True)
 class Atlas:
     key: str
-    """A hash of everything that it was drawn from, the art's own code included."""
+    """A hash of everything that the atlas was drawn from, including the art's own code."""
     folder: Path
-    """Holds the files that the manifest names."""
+    """The folder that holds the files that the manifest names."""
     manifest: Manifest
 
 
 def atlas_for(town: Blueprint, root: Path, signs: Signs | None = None) -> Atlas:
-    """Drawing takes seconds, so call this off any thread that must stay lively."""
+    """Returns a town's atlas. Drawing takes seconds, so do not call this on a thread that must stay responsive."""
     signs = signs or {}
     key = _key(town, root, signs)
     home = os.environ.get("MOHALLA_HOME")
@@ -128,7 +128,7 @@ def _prune(shelf: Path) -> None:
 
 @cache
 def _spare_shelf() -> Path:
-    """For when the cache cannot be written. It lasts as long as this process."""
+    """A temporary cache folder, for when the real one cannot be written. It lasts as long as this process."""
     shelf = Path(tempfile.mkdtemp(prefix="mohalla-art-"))
     atexit.register(shutil.rmtree, shelf, ignore_errors=True)
     return shelf

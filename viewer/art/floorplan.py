@@ -20,9 +20,9 @@ WORK_DEPTH = 0.5
 @dataclass(frozen=True)
 class Floorplan:
     entrance: Point
-    """Just inside the front."""
+    """The point just inside the front."""
     stands: tuple[Point, ...]
-    """At least ten, the best first. The first two are side by side, in the middle."""
+    """At least ten points to stand at, the best first. The first two are side by side, in the middle."""
     work: tuple[Point, ...]
     beds: tuple[Point, ...]
     """The foot of each bed. Only homes have any."""
@@ -35,7 +35,10 @@ class Room:
     width: float
     depth: float
     fit: float
-    """Below 1 for a footprint too small to furnish: it is drawn at the smallest size, and shrunk by this."""
+    """The scale, which is below 1 for a footprint too small to furnish.
+
+    That is drawn at the smallest size and shrunk.
+    """
     plan: Floorplan
 
 
@@ -75,7 +78,7 @@ def floorplan(place: Place) -> Floorplan:
 
 
 def grave_plot(place: Place, number: int) -> Point:
-    """Two rows at the back, filled from the middle, and the row nearest to the mourners first."""
+    """Where the nth grave is. They form two rows at the back, filled from the middle, the nearer row first."""
     inside = room(place)
     plots = [
         *_spread(inside.width, inside.depth * 0.33, 1.15, 12),
@@ -101,7 +104,7 @@ def _beds(width: float) -> tuple[Point, ...]:
 
 
 def _stands(width: float, back_row: float, front_row: float) -> tuple[Point, ...]:
-    """Staggered rows, so that each face shows between the two in front of it."""
+    """Points to stand at, in staggered rows so that each face shows between the two in front of it."""
     in_front = max(6, min(MOST_IN_A_ROW, int((width - 0.4) / ELBOW_ROOM) // 2 * 2))
     gap = min(1.5, (width - 1.1) / (in_front - 1))
     rows = max(2, min(6, int((front_row - back_row) / 1.1) + 1))

@@ -43,7 +43,7 @@ LAYERS: tuple[Layer, ...] = get_args(Layer)
 EMOTES: tuple[Emote, ...] = get_args(Emote)
 
 Signs = Mapping[str, Collection[str]]
-"""By place id: the names that it has been given since the map named it."""
+"""The names that each place has been given since the map named it, by place id."""
 Figure = dict[Pose, dict[Facing, tuple[str, ...]]]
 """The frames of an animation, for every pose and facing. They are anchored at the feet."""
 
@@ -70,7 +70,7 @@ class Frame(Part):
     rect: tuple[int, int, int, int]
     """Left, top, width and height, in the sheet's pixels."""
     size: tuple[float, float]
-    """Width and height in world pixels. Frames differ in how finely they are drawn."""
+    """Width and height in world pixels. Frames differ in resolution, so this does not follow from `rect`."""
     anchor: tuple[float, float]
     """World pixels from the top left corner to the point that is put at the position."""
 
@@ -78,9 +78,9 @@ class Frame(Part):
 class Drawn(Part):
     frame: str
     lit: str | None = None
-    """Laid over `frame` at night: windows, signs and bulbs."""
+    """The frame that is laid over `frame` at night, with its windows, signs and bulbs."""
     glow: str | None = None
-    """Added to the light layer, by things that are not in the light map because they come and go."""
+    """The frame to add to the light layer. Only things that come and go have one, as they are not in the light map."""
     y: float
     sort_y: float
     layer: Layer = "sorted"
@@ -91,7 +91,7 @@ class Piece(Drawn):
 
     x: float
     room: str | None = None
-    """The place that it furnishes. It is left out while that is closed."""
+    """The place that this piece furnishes. The piece is left out while that place is closed."""
 
 
 class Mover(Drawn):
@@ -99,9 +99,9 @@ class Mover(Drawn):
 
     start_x: float
     speed: float
-    """World pixels a second; negative goes left."""
+    """The speed in world pixels a second. A negative speed goes left."""
     period: float
-    """Seconds. Long enough for it to have left `bounds`."""
+    """The seconds between departures, which is long enough for it to have left `bounds`."""
     offset: float
 
     def x_at(self, seconds: float) -> float:
@@ -110,9 +110,9 @@ class Mover(Drawn):
 
 class Manifest(Part):
     tile: int
-    """World pixels to a tile."""
+    """The number of world pixels in a tile."""
     scale: float
-    """Sheet pixels to a world pixel, for buildings: zooming far beyond it blurs them."""
+    """The number of sheet pixels in a world pixel, for buildings. Zooming far beyond it blurs them."""
     bounds: Bounds
     """All that is painted: the map and its margin. `left` and `top` are negative."""
     town: Bounds
@@ -122,42 +122,42 @@ class Manifest(Part):
     ground: str
     light: str
     bloom: str
-    """With `ground` and `light`: opaque PNG files that cover `bounds`."""
+    """`ground`, `light` and `bloom` are opaque PNG files that cover `bounds`."""
     night: str
     """The colour of the dark, as #rrggbb."""
     halo: str
-    """The frame of light that a figure carries."""
+    """The frame of the light that surrounds a figure at night."""
     spotlight: str
     shelters: tuple[Bounds, ...]
     """The rooms, from the top of the back wall to the doorstep. No rain lands in them."""
     umbrellas: tuple[str, ...]
-    """Anchored at the feet of whoever is under one."""
+    """Frames of umbrellas, anchored at the feet of whoever is under one."""
     umbrella_height: float
-    """How much taller it makes them."""
+    """How much taller an umbrella makes a figure."""
     figure_height: float
     """World pixels from the feet to just above the head."""
     frames_a_second: dict[Pose, float]
     frames: dict[str, Frame]
     scenery: tuple[Piece, ...]
-    """Already in drawing order."""
+    """The scenery, already in drawing order."""
     movers: tuple[Mover, ...]
     festivals: dict[str, tuple[Piece, ...]]
-    """By place id: more scenery, for while the place celebrates."""
+    """Extra scenery for while a place celebrates, by place id."""
     shutters: dict[str, Piece]
-    """By place id: more scenery, for while the place is closed."""
+    """Extra scenery for while a place is closed, by place id."""
     signs: dict[str, dict[str, Piece]]
-    """By place id and then by name: laid over the sign of a place that has been renamed."""
+    """What is laid over the sign of a renamed place, by place id and then by the new name."""
     figures: dict[str, Figure]
-    """By resident id."""
+    """Each resident's animations, by id."""
     portraits: dict[str, str]
-    """By resident id: an opaque square frame, anchored at its centre."""
+    """Each resident's portrait, by id. It is an opaque square frame, anchored at its centre."""
     emotes: dict[Emote, str]
     """Round badges about 24 world pixels wide, anchored at their centre."""
     headstones: dict[str, str]
-    """By resident id, in a town with a graveyard. The one under "" has no name on it."""
+    """Each resident's headstone by id, in a town with a graveyard. The one under "" has no name on it."""
 
     snow: tuple[Piece, ...]
-    """What lies on the ground and on the scenery, in a town whose calendar has any."""
+    """The snow on the ground and on the scenery, in a town whose calendar has snow."""
     theme: str
     masthead: str | None
     """The picture at the head of the newspaper, anchored at its centre."""

@@ -9,7 +9,7 @@ from viewer.art.things import boats
 
 
 def vignette(style: Style) -> Sketch:
-    """Its own houses and trees, or by a northern sea its light and its boats."""
+    """Draws the theme's houses and trees, or for a northern coast its lighthouse and boats."""
     sketch, terrain, flora = Sketch(-75, -27, 75, 27), style.terrain, style.flora
     sketch.shape("M-62 20a62 44 0 0 1 124 0z", lighter(terrain.zenith, 0.55), edge=False)
     sketch.dot(30, -8, 7, lighter(YELLOW))

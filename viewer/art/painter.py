@@ -115,13 +115,13 @@ def _sites(land: Land) -> list[Site]:
 
 
 def _currency(town: Blueprint) -> str:
-    """What is stamped on a coin."""
+    """The symbol that is stamped on a coin."""
     symbol = town.config.money.symbol
     return symbol if len(symbol) <= 2 else ""
 
 
 def _building(name: str, site: Site, scale: float, gallery: Gallery) -> list[Piece]:
-    """The body sorts by the back of its floor, so that everyone inside is drawn over it."""
+    """A building's pieces. Its body sorts by the back of its floor, so that everyone inside is drawn over it."""
     x, y = site.origin
     pieces = [gallery.piece(gallery.hang(name, site.body, scale), x, y)]
     for index, (base, sketch) in enumerate(site.furniture):
@@ -131,7 +131,7 @@ def _building(name: str, site: Site, scale: float, gallery: Gallery) -> list[Pie
 
 
 def _festival(name: str, site: Site, scale: float, gallery: Gallery) -> tuple[Piece, ...]:
-    """The lights hang in front of everyone. Out of doors, a fair stands behind them too."""
+    """A place's festival pieces: lights that hang in front of everyone and, out of doors, a fair behind them."""
     x, y = site.origin
     parts = {f"{name}.festival": (decorations(site), site.depth * site.fit + 1)}
     if is_open_air(site.place):

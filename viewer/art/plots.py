@@ -1,4 +1,4 @@
-"""Each place as it is drawn: with the name of a building for its kind."""
+"""Decides which kind of building each place is drawn as."""
 
 from collections.abc import Iterator
 from functools import lru_cache

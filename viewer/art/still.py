@@ -13,7 +13,7 @@ LONGEST_SIDE = 4096
 def still(
     atlas: Atlas, pieces: Sequence[Piece], view: Bounds, zoom: float = 1, *, at_night: bool = False
 ) -> Image.Image:
-    """`pieces` is all that stands in it, people too. The traffic is added."""
+    """Draws a view of the town. `pieces` is everything that stands in it, including people. Traffic is added here."""
     manifest, zoom = atlas.manifest, min(zoom, LONGEST_SIDE / max(view.width, view.height))
     files = {name: Image.open(atlas.folder / name).copy() for name in manifest.files}
     size, bounds = (round(view.width * zoom), round(view.height * zoom)), manifest.bounds

@@ -1,4 +1,4 @@
-"""A building for each kind of place. India has its own for some; the rest are finished in the theme's manner."""
+"""A building for each kind of place. Some kinds have an Indian design, and the rest follow the town's theme."""
 
 from collections.abc import Callable
 
@@ -79,7 +79,7 @@ OPEN_AIR: Builders = {
 
 
 def build(place: Place, headroom: int, turn: int, style: Style = GURGAON, *, on_shore: bool = False) -> Site:
-    """`place` is one of `plots.plots`."""
+    """Draws the building for a place, which must come from `plots.plots`."""
     site = Site(place, headroom, turn, style, on_shore=on_shore)
     if is_open_air(place):
         draw = OPEN_AIR.get(place.kind, park.park)

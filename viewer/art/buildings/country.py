@@ -35,7 +35,7 @@ def _rise(site: Site) -> float:
 
 
 def _desk(site: Site, colour: str, top: str, width: float) -> tuple[Sketch, float, float]:
-    """In front of whoever works here: its sketch, its middle, and the y of its top."""
+    """Draws a desk in front of whoever works here. Returns its sketch, the x of its middle and the y of its top."""
     x, base = site.work[0][0], site.work[0][1] + 17
     furniture.counter(sketch := site.standing_at(base), x, base, width, colour, top)
     return sketch, x, base - COUNTER_TOP + 2

@@ -1,4 +1,4 @@
-"""Flats, a cottage, a keeper's house under its light, and a house that nobody keeps."""
+"""Draws flats, a cottage, a lighthouse keeper's house and a neglected house."""
 
 from viewer.art.buildings.homes import NIGHT_LAMP
 from viewer.art.buildings.site import EAVES, WALL, Site

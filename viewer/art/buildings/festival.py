@@ -1,4 +1,4 @@
-"""Lights, with marigolds and oil lamps or with bunting, cut to fit any building; and a fair, for out of doors."""
+"""Festival decorations that fit any building (lights, with marigolds and oil lamps or bunting), and a fair."""
 
 import math
 
@@ -34,7 +34,7 @@ def decorations(site: Site) -> Sketch:
 
 
 def fairground(site: Site) -> Sketch:
-    """A giant wheel and a stall, one at each side of the back."""
+    """Draws a giant wheel and a stall, one at each side of the back."""
     base, middle = site.depth * 0.45, site.width / 2
     size = min(1.0, site.width / 400)
     sketch = Sketch(0, base - 190, site.width, base + 10, zoom=site.fit)

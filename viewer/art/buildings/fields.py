@@ -58,7 +58,7 @@ def well(site: Site) -> None:
 
 
 def graveyard(site: Site) -> None:
-    """Bare to begin with: the graves are the game's to dig."""
+    """Draws an empty graveyard. The game adds the graves."""
     body, width, depth = site.body, site.width, site.depth
     lawn = mix(site.style.terrain.grass, site.colour, 0.7)
     body.rect(0, 0, width, depth, lawn, radius=6)
@@ -92,7 +92,7 @@ def _fence(site: Site, colour: str) -> None:
 
 
 def _signpost(site: Site, front: Sketch) -> None:
-    """Beside the gate, where it hides nobody's face."""
+    """Draws the signpost beside the gate, where it hides nobody's face."""
     wide, right, base = min(124, site.width / 2 - 42), site.width / 2 - 38, site.depth
     front.rect(right - wide, base - 23, wide, 21, "#6b4430", radius=3)
     name, face = site.place.name.upper(), site.style.architecture.face

@@ -1,4 +1,4 @@
-"""Homes, which take turns at being a block of flats and an older house, and a hall for any other kind."""
+"""Draws homes, which alternate between a block of flats and an older house, and a hall for any other kind."""
 
 from viewer.art.buildings.site import STOREY, WALL, Site
 from viewer.art.drawing.palette import (
@@ -73,7 +73,7 @@ def _old_house(site: Site) -> None:
 
 
 def hall(site: Site) -> None:
-    """Somewhere to gather, in the place's own colour."""
+    """Draws a hall to gather in, in the place's own colour."""
     body, lot = site.body, site.lot
     site.room(mix(site.colour, CREAM, 0.65), "#e4d2b0")
     for index, x in enumerate(site.across(50)):

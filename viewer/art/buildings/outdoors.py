@@ -29,7 +29,7 @@ def _stand(site: Site, x: float, base: float, prop: Prop, size: float = 1) -> No
 
 
 def _nameboard(site: Site) -> None:
-    """Low and to one side, where it hides nobody's face."""
+    """Draws the name low and to one side, where it hides nobody's face."""
     front, wide, base = site.standing_at(site.depth), min(150, site.width / 2 - 30), site.depth
     front.line(f"M22 {base}v-8M{wide - 2} {base}v-8", darker(WOOD, 0.4), 3)
     with front.at(10, base - 26, 0.85):
@@ -40,7 +40,7 @@ def _nameboard(site: Site) -> None:
 
 
 def _water(site: Site, depth: float) -> None:
-    """Along the back, for a place that the sea does not reach."""
+    """Draws water along the back, for a place that the sea does not reach."""
     body, sea = site.body, site.style.terrain.sea
     body.rect(5, 5, site.width - 10, depth, sea, radius=10, lit="#14304c")
     for _ in range(min(80, int(site.width * depth / 1600))):

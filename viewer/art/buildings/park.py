@@ -52,7 +52,7 @@ def _pond(site: Site, x: float, y: float, across: float, down: float) -> None:
 
 
 def _railings(site: Site) -> None:
-    """The name is on the railings beside the gate, where it hides nobody's face."""
+    """Draws the railings, with the name beside the gate, where it hides nobody's face."""
     front, middle, base = site.standing_at(site.depth), site.width / 2, site.depth
     for start, end in ((2, middle - 30), (middle + 30, site.width - 2)):
         bars = "".join(f"M{x} {base}v-15" for x in range(int(start), int(end), 7))

@@ -29,7 +29,7 @@ from viewer.art.things.furniture import COUNTER_TOP
 
 
 def long_counter(site: Site, colour: str, top: str = CREAM) -> tuple[Sketch, float, float, float]:
-    """One counter in front of all the staff: its sketch, its two ends, and the y of its top."""
+    """Draws one counter in front of all the staff. Returns its sketch, its two ends and the y of its top."""
     base, staff = site.work[0][1] + 17, [x for x, _ in site.work]
     left, right = min(staff) - 36, max(staff) + 36
     sketch = site.standing_at(base)

@@ -20,18 +20,19 @@ WALL, SIGN, STOREY, ROOF, POST = 66, 28, 54, 30, 9
 EAVES = -WALL - SIGN
 OVERHANG, USUAL_ROOF, TALLEST_ROOF = 50, 60, 80
 BULB, TUBE = "#b0801c", "#7c8450"
-"""What a room's lamp adds to the blue of the night."""
+"""The colours that a room's lamp adds to the blue of the night."""
 
 
 class Signboard(NamedTuple):
     sketch: Sketch
     box: tuple[float, float, float, float]
-    """Left, top, right and bottom: all that another name would change."""
+    """The left, top, right and bottom of the area that a new name would change."""
 
 
 class Site:
     def __init__(self, place: Place, headroom: int, turn: int, style: Style, *, on_shore: bool) -> None:
-        """`headroom` counts the free tiles behind it, and `turn` the places of its kind that come before it."""
+        """`headroom` is the number of free tiles behind the place, and `turn` the number of earlier places of its kind.
+        """
         inside = room(place)
         self.place, self.colour, self.turn, self.fit = place, place.color, turn, inside.fit
         self.style, self.on_shore, self.headroom = style, on_shore, headroom
@@ -44,7 +45,7 @@ class Site:
         self.work, self.beds = _in_pixels(inside.plan.work), _in_pixels(inside.plan.beds)
         rows = [y for _, y in _in_pixels(inside.plan.stands)]
         self.aisle = max(rows) - min(26, (max(rows) - min(rows)) / 2 - 3)
-        """Between the two front rows of people, where a low table hides nobody."""
+        """The y between the two front rows of people, where a low table hides nobody."""
         self.crown: float = ROOF
         """How far the roof rises above `top`."""
         self.top: float = EAVES
@@ -54,12 +55,12 @@ class Site:
         self.signboard = Signboard(self.body, (0, EAVES, self.width, -WALL - 1))
 
     def standing_at(self, y: float) -> Sketch:
-        """A sketch for furniture that hides whoever stands behind `y`."""
+        """Returns a sketch for furniture that hides whoever stands behind `y`."""
         self.furniture.append((y, Sketch(-OVERHANG, y - 170, self.width + OVERHANG, y + 20, zoom=self.fit)))
         return self.furniture[-1][1]
 
     def across(self, gap: float, margin: float = 16) -> list[float]:
-        """The middles of as many bays of about `gap` as fit along the front."""
+        """Divides the front into bays about `gap` wide, and returns the x of each bay's middle."""
         count = max(1, int((self.width - 2 * margin) / gap))
         return [margin + (self.width - 2 * margin) * (bay + 0.5) / count for bay in range(count)]
 
@@ -79,7 +80,7 @@ class Site:
         body.pools.append(Pool(4, -WALL - 14, self.width - 8, WALL + self.depth + 22, light, round=False))
 
     def frame(self, colour: str | None = None) -> None:
-        """The side walls, cut low, and the doorstep. Call it once the room is furnished."""
+        """Draws the low side walls and the doorstep. Call it once the room is furnished."""
         body, colour = self.body, colour or self.colour
         body.shade(0, -WALL, self.width, 9, 0.22)
         body.shade(POST, -WALL, 7, WALL + self.depth, 0.12)
@@ -90,7 +91,7 @@ class Site:
             body.rect(left, self.depth - 14, POST, 18, colour)
 
     def sign(self, board: str, ink: str, *, beside: str = "", neon: bool = False) -> None:
-        """The band of wall above the room, with the place's name, and a word in Hindi if there is space."""
+        """Draws the band of wall above the room, with the place's name, and a word in Hindi if there is space."""
         body, middle = self.body, self.width / 2
         body.rect(0, EAVES, self.width, SIGN, self.colour, radius=0)
         wide = min(self.width - 16, 290)
@@ -106,7 +107,7 @@ class Site:
             body.text(left + aside / 2 - 1, centre + 0.5, beside, 14, board, room=aside - 8)
 
     def storeys(self, wanted: int) -> Iterator[float]:
-        """Raises the wall, and yields each storey's top: enough to cover the plot, and no more than the sky allows."""
+        """Raises the wall, and yields each storey's top. It adds enough to cover the plot, within the headroom."""
         needed, allowed = (int((height + EAVES - ROOF + 6) // STOREY) for height in (self.plot, self.sky))
         for _ in range(min(max(wanted, needed), allowed)):
             self.top -= STOREY
@@ -119,7 +120,7 @@ class Site:
             yield self.top
 
     def terrace(self) -> float:
-        """A flat roof inside a parapet. Returns the y that things on it stand at."""
+        """Draws a flat roof inside a parapet. Returns the y at which things on it stand."""
         body, top = self.body, self.top
         body.rect(0, top - ROOF, self.width, ROOF, lighter(self.colour, 0.5))
         body.rect(5, top - ROOF + 4, self.width - 10, ROOF - 8, mix(self.colour, "#b9a99a", 0.7), edge=False)
@@ -131,7 +132,7 @@ class Site:
     def finish(
         self, storeys: int, *, trade: Emblem | None = None, gable: Emblem | None = None, awning: bool = False
     ) -> None:
-        """All that is outside, in the theme's manner. `trade` hangs from a bracket, and `gable` is over the sign."""
+        """Draws the outside in the theme's style. `trade` hangs from a bracket, and `gable` goes over the sign."""
         self.shell(storeys, is_bare=gable is not None)
         if gable:
             height = min(66, max(44, self.crown + 8))
@@ -144,7 +145,7 @@ class Site:
             emblem(self.body, trade, self.width + 20, EAVES + 20)
 
     def shell(self, storeys: int, *, is_bare: bool = False) -> None:
-        """The walls, the sign, as many of the storeys as the sky allows, and the roof."""
+        """Draws the walls, the sign, as many of the storeys as the headroom allows, and the roof."""
         body, architecture = self.body, self.style.architecture
         self.frame()
         needed, allowed = ceil((self.plot + EAVES - TALLEST_ROOF) / STOREY), int((self.sky + EAVES - 44) // STOREY)

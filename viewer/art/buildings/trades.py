@@ -1,4 +1,4 @@
-"""Where things are sold or made, beyond India."""
+"""Shops and workshops for the themes other than India."""
 
 from viewer.art.buildings.shops import long_counter, salon_floor
 from viewer.art.buildings.site import WALL, Site

@@ -10,7 +10,7 @@ AISLE_RED, JADE, SLATE = "#a8424a", "#3c9c8c", "#5c6884"
 
 
 def _size(site: Site, height: float) -> float:
-    """How large something of this height may be drawn on the roof, which it then crowns."""
+    """The scale at which something of this height fits on the roof. The building's height is raised to include it."""
     size = min(1.2, max(0.55, (site.sky + site.top + 20) / height))
     site.crown = max(site.crown, height * size)
     return size
@@ -74,7 +74,7 @@ def synagogue(site: Site) -> None:
 
 
 def temple(site: Site) -> None:
-    """A portico, of no faith in particular. In India, a temple is a mandir."""
+    """Draws a portico of no particular faith. In India, it draws a mandir."""
     if site.style.is_indian:
         mandir(site, CLAY)
         return

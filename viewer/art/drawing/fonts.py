@@ -20,7 +20,7 @@ def font_file(weight: Literal["Regular", "Medium", "SemiBold", "Bold"], face: Fa
 
 
 def face_for(words: str, wanted: Face = FAMILY) -> Face:
-    """The wanted one, unless it lacks their script."""
+    """Returns the wanted typeface, or another if that lacks the script that the words are in."""
     if words.isascii():
         return wanted
     scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in words}
@@ -33,5 +33,5 @@ def face_for(words: str, wanted: Face = FAMILY) -> Face:
 
 
 def is_beyond_ours(words: str) -> bool:
-    """Whether they need the system's fonts."""
+    """Whether the words use a script that our typefaces lack, and so need the system's fonts."""
     return any(letter >= "\u0530" and not "\u0900" <= letter <= "\u097f" and letter not in "₹…’" for letter in words)

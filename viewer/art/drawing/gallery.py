@@ -17,7 +17,7 @@ class Gallery:
         self.scale = scale
         self.pictures: dict[str, Picture] = {}
         self.pools: dict[str, list[Pool]] = {}
-        """By frame, in world pixels from its anchor."""
+        """The light that each frame casts, by the frame's name, in world pixels from its anchor."""
 
     def hang(self, name: str, sketch: Sketch, scale: float | None = None) -> str:
         scale = scale or self.scale
@@ -44,7 +44,7 @@ class Gallery:
         return f"{name}.lit" if f"{name}.lit" in self.pictures else None
 
     def unlit(self, name: str) -> None:
-        """Gives a frame a shadow for its lit frame, to cover a lamp that is in the light map and has been put out."""
+        """Makes a frame's night version a shadow, to cover a lamp that is in the light map but has been put out."""
         picture = self.pictures[name]
         image = Image.new("RGBA", picture.image.size, rgb(UNLIT))
         image.putalpha(picture.image.getchannel("A").point(lambda opacity: opacity * UNLIT_OPACITY))
@@ -56,7 +56,7 @@ class Gallery:
         return Piece(frame=name, lit=self.lit(name), x=round(x, 1), y=round(y, 1), sort_y=round(sort_y, 1), layer=layer)
 
     def aura(self, name: str) -> str:
-        """The light of a frame's own bulbs and windows, spread a little, as a frame."""
+        """Adds a frame of the light from a frame's own bulbs and windows, blurred a little, and returns its name."""
         lit = self.pictures[f"{name}.lit"]
         border = round(AURA_BLUR * 3 * lit.scale)
         sharp = ImageOps.expand(lit.image, border).convert("RGBa")
@@ -67,7 +67,7 @@ class Gallery:
         return f"{name}.glow"
 
     def glow(self, name: str, pool: Pool, blur: float = GLOW_BLUR) -> str:
-        """A soft patch of light, as a frame."""
+        """Adds a frame of a soft patch of light, and returns its name."""
         border = blur * 2.5
         scale = min(GLOW_SCALE, 200 / max(pool.width, pool.height))
         size = (round((pool.width + 2 * border) * scale) + 2, round((pool.height + 2 * border) * scale) + 2)

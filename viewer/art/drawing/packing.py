@@ -1,4 +1,4 @@
-"""Pictures onto sheets, in shelves."""
+"""Packs pictures onto sheets, in rows."""
 
 from PIL import Image
 

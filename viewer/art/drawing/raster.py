@@ -1,4 +1,4 @@
-"""Sketches to pixels, through resvg."""
+"""Renders sketches as pixels, through resvg."""
 
 import io
 import math
@@ -17,9 +17,9 @@ LONGEST_SIDE = 2000
 class Picture:
     image: Image.Image
     scale: float
-    """Its pixels to a world pixel."""
+    """The number of the picture's pixels in a world pixel."""
     anchor: tuple[float, float]
-    """In its own pixels."""
+    """The point that the picture is placed by, in its own pixels."""
 
     def trimmed(self) -> "Picture":
         box = self.image.getchannel("A").getbbox() or (0, 0, 1, 1)
@@ -37,7 +37,7 @@ def by_day(sketch: Sketch, scale: float, longest_side: int = LONGEST_SIDE) -> Pi
 
 
 def shine(sketch: Sketch, scale: float) -> Picture:
-    """Only what gives light, on a clear background."""
+    """Renders only the parts of a sketch that give light, on a clear background."""
     picture = _render(sketch, sketch.night, scale, LONGEST_SIDE)
     on_black = Image.alpha_composite(Image.new("RGBA", picture.image.size, "black"), picture.image)
     red, green, blue, _ = on_black.split()

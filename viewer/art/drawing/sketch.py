@@ -1,4 +1,4 @@
-"""A drawing in the making: shapes in painting order, measured from the point that it is placed by."""
+"""A vector drawing: shapes in painting order, measured from the point that it is placed by."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ class Pool(NamedTuple):
 
 
 class Sketch:
-    """Each shape is kept twice: as it looks by day, and as it shines, or hides what shines, at night."""
+    """A drawing that keeps each shape twice: as it looks by day, and as it gives or blocks light at night."""
 
     def __init__(self, left: float, top: float, right: float, bottom: float, *, zoom: float = 1) -> None:
         self.box, self.zoom = (left, top, right, bottom), zoom
@@ -85,7 +85,7 @@ class Sketch:
         self._at_night(f'{start} stroke="{lit or BLACK}"/>', opacity, lit)
 
     def limb(self, path: str, colour: str, width: float) -> None:
-        """A thick line with the same outline that shapes have."""
+        """Draws a thick line, with the same outline that shapes have."""
         self.line(path, darker(colour, 0.6), width + 1.6)
         self.line(path, colour, width)
 
@@ -107,7 +107,7 @@ class Sketch:
         lit: str | None = None,
         face: Face = FAMILY,
     ) -> None:
-        """Centred words, made smaller, and at last cut short, until they fit in `room`."""
+        """Draws centred words. To fit them in `room` they are shrunk, and if need be cut short."""
         words = "".join(letter for letter in words if unicodedata.category(letter) not in ("Cc", "Cs", "Cn"))
         self.faces.add(face := face_for(words, face))
         while len(words) > 2 and text_width(words, SMALLEST_TEXT, face) > room:
@@ -126,7 +126,7 @@ class Sketch:
 
     @contextmanager
     def at(self, x: float, y: float, scale: float = 1, *, mirrored: bool = False, turn: float = 0) -> Iterator[None]:
-        """Draws from another origin. Pools are not moved."""
+        """Draws from another origin for the length of a `with` block. Pools of light are not moved."""
         group = (
             f'<g transform="translate({x:.1f} {y:.1f}) rotate({turn}) scale({-scale if mirrored else scale} {scale})">'
         )

@@ -1,4 +1,4 @@
-"""All that the art needs to know of a theme. Each is filled in by a module of `themes`."""
+"""What the art needs to know about a theme. Each module of `themes` fills one in."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,36 +15,36 @@ Plant = Callable[[Sketch, Random], None]
 
 
 class Architecture(Protocol):
-    """How any building is finished. `x` is the middle of a thing, and `colour` that of the wall that it is on."""
+    """How a theme draws the outside of any building. `x` is a thing's middle, and `colour` is its wall's colour."""
 
     face: Face
     stone: str
     trims: tuple[str, ...]
-    """For doors, awnings, quilts and boats."""
+    """The colours for doors, awnings, quilts and boats."""
     has_spires: bool
 
     def wall(self, sketch: Sketch, left: float, top: float, width: float, height: float, colour: str) -> None: ...
 
     def window(self, sketch: Sketch, x: float, top: float, trim: str, lot: Random) -> None:
-        """About 30 high, and at most 44 wide."""
+        """Draws a window about 30 high, and at most 44 wide."""
 
     def roof(self, sketch: Sketch, width: float, eaves: float, rise: float, colour: str, use: "Use") -> float:
-        """From x = 0 to `width`, and no higher than about `rise`. Returns the y of its ridge."""
+        """Draws a roof from x = 0 to `width`, no higher than about `rise`. Returns the y of its ridge."""
 
     def gable(self, sketch: Sketch, x: float, base: float, width: float, height: float, colour: str) -> None: ...
 
     def sign(self, sketch: Sketch, x: float, top: float, width: float, name: str, trim: str) -> None:
-        """25 high."""
+        """Draws a sign that is 25 high."""
 
 
 @dataclass(frozen=True)
 class Use:
-    """What a roof is over."""
+    """What a roof needs to know about the building beneath it."""
 
     is_home: bool
     lot: Random
     is_bare: bool = False
-    """A gable or a tower will stand in the middle of it."""
+    """Whether to leave the middle of the roof bare, for a gable or a tower."""
 
 
 @dataclass(frozen=True)
@@ -68,20 +68,20 @@ class Terrain:
 class Flora:
     trees: dict[str, Plant]
     broad: tuple[str, ...]
-    """The trees to draw lots among."""
+    """The trees that are picked from at random."""
     slim: str
     """The tree for a gap one tile wide."""
     showy: tuple[str, str]
-    """The pair in a park."""
+    """The pair of trees in a park."""
     shady: str
-    """The one over a well or a square."""
+    """The tree over a well or a square."""
     blossoms: tuple[str, ...]
     density: float = 0.6
 
 
 @dataclass(frozen=True)
 class Wardrobe:
-    """What is drawn by lot for a look that does not say."""
+    """The choices that are picked from at random, for whatever a soul's `look` leaves out."""
 
     skins: tuple[str, ...]
     hairs: tuple[str, ...]
@@ -101,13 +101,13 @@ class Style:
     props: dict[str, Prop]
     lamp: Prop
     neighbour: Callable[[int], Sketch]
-    """A house in the margin, by its number."""
+    """Draws a house for the margin, given its number."""
     backdrop: Callable[[float], Sketch] | None
-    """What lies along the horizon, for a width. Its origin is its left end."""
+    """Draws what lies along the horizon, given a width. Its origin is its left end."""
     motors: dict[str, Callable[[], Sketch]]
     keeps_left: bool
     neighbour_gap: int = 6
-    """Tiles from one house to the next, behind the town."""
+    """The tiles from one house to the next, behind the town."""
     is_indian: bool = False
     is_rural: bool = False
     has_viaduct: bool = False

@@ -110,7 +110,7 @@ def _paving(sketch: Sketch, left: float, top: float, width: float, height: float
 
 
 def _track(sketch: Sketch, left: float, top: float, width: float, height: float, lot: Random) -> None:
-    """Beaten earth, with ragged edges and pebbles."""
+    """Draws a track of beaten earth, with ragged edges and pebbles."""
     sketch.rect(left, top, width, height, EARTH, radius=12, edge=False)
     for _ in range(min(MOST_SPECKS, int((width + height) / 12))):
         along, side = lot.random(), lot.randrange(2)
@@ -172,7 +172,7 @@ def _road(sketch: Sketch, street: Street, land: Land, lot: Random) -> None:
 
 
 def _doorstep(sketch: Sketch, site: Site) -> None:
-    """The building's shadow, and a rangoli at the door of an Indian home."""
+    """Draws the building's shadow, and a rangoli at the door of an Indian home."""
     if is_open_air(site.place):
         return
     with sketch.at(*site.origin, site.fit):

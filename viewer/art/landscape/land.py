@@ -22,10 +22,10 @@ VIADUCT_ROW, HORIZON_ROW = -1, -4
 @dataclass(frozen=True)
 class Street:
     area: Area
-    """Carried on into the margin wherever it reaches the edge of the map."""
+    """The street's tiles, extended into the margin wherever it reaches the edge of the map."""
     level: bool
     is_road: bool
-    """Wide enough for a footpath and two lanes. Anything narrower is a paved lane."""
+    """Whether it is wide enough for a footpath and two lanes. Anything narrower is a paved lane."""
     goes_through: bool
 
 
@@ -75,7 +75,7 @@ class Land:
         return self.built.isdisjoint(place.tiles._replace(top=place.tiles.bottom + 1, bottom=self.shore).each_tile())
 
     def _flowing_on(self, area: Area) -> Area:
-        """Water that is long and reaches the edge of the map is a river, and runs out of the picture."""
+        """Extends long water that reaches the edge of the map, so that it runs out of the picture as a river."""
         left, top, right, bottom = area
         if right - left >= RIVER_SHAPE * (bottom - top):
             left, right = (
@@ -109,7 +109,7 @@ def in_pixels(area: Area) -> Bounds:
 
 
 def _walks(town_map: TownMap) -> Iterator[list[Tile]]:
-    """Every path is made of walks between connected doors, and the way back may differ from the way there."""
+    """Yields the walk between each pair of connected doors, both ways, since the way back may differ."""
     ground = town_map.ground
     for place in town_map.locations:
         door = ground.door(place.tiles)

@@ -1,4 +1,4 @@
-"""The light map and the bloom, worked out from what the scenery says shines."""
+"""Builds the light map and the bloom from the lights in the scenery."""
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
@@ -20,7 +20,7 @@ def light_and_bloom(scenery: list[Piece], gallery: Gallery, bounds: Bounds) -> t
         x, y = (piece.x - bounds.left) * scale, (piece.y - bounds.top) * scale
         for name in filter(None, (piece.frame, piece.lit)):
             image, (anchor_x, anchor_y) = shrunk[name].image, shrunk[name].anchor
-            # By day's frame, a tree in front of a window puts its light out.
+            # A piece's daytime shape is pasted in black, so that a tree in front of a window blocks its light.
             shining.paste(image if name == piece.lit else (0, 0, 0), (round(x - anchor_x), round(y - anchor_y)), image)
         for pool in gallery.pools[piece.frame]:
             left, top = x + pool.left * scale, y + pool.top * scale

@@ -43,7 +43,8 @@ class Planting:
         return self.pieces
 
     def _put(self, frame: str, x: int, y: int, *, reach: int = 0, rises: int = 0, jitter: int = 0) -> bool:
-        """On the tile (x, y), if it and `reach` tiles to each side are free, and nobody walks where it `rises`."""
+        """Places a frame on a tile, if that and `reach` tiles to each side are free and nobody walks where it `rises`.
+        """
         feet = set(Area(x - reach, y, x + reach, y).each_tile())
         if feet & self.taken or not self.land.busy.isdisjoint(Area(x - reach, y - rises, x + reach, y).each_tile()):
             return False
@@ -53,7 +54,7 @@ class Planting:
         return True
 
     def _horizon(self) -> None:
-        """Hides the seam between the grass and the sky."""
+        """Plants along the horizon, to hide the seam between the grass and the sky."""
         whole, bounds = self.land.all, self.land.bounds
         if backdrop := self.land.style.backdrop:
             view = backdrop(bounds.width)
@@ -68,7 +69,7 @@ class Planting:
         self.taken.update(Area(whole.left, whole.top, whole.right, self.land.town.top + HORIZON_ROW).each_tile())
 
     def _city(self) -> None:
-        """The viaduct along the top of the town, and towers beyond it."""
+        """Adds the viaduct along the top of the town, and towers beyond it."""
         whole, top = self.land.all, self.land.town.top
         towers = [self.gallery.hang(f"tower.{variant}", outskirts.tower(variant), 1) for variant in range(TOWERS)]
         for x in range(whole.left * TILE, (whole.right + 2) * TILE, 132):
@@ -133,7 +134,7 @@ class Planting:
                 self.taken.update(((x, y - 1), (x, y + 1)))
             elif chance < flora.density / 2:
                 self._put(f"tree.{flora.slim}", x, y, rises=3, jitter=3)
-        # Bushes keep to edges, as hedges: strewn over open grass they look like a rash.
+        # Bushes go along edges, as hedges, because they look untidy when scattered over open grass.
         for x, y in [(x, y) for x, y in free if {(x, y - 1), (x, y + 1)} & self.land.busy][:MOST_PLANTS]:
             if self.land.style.is_indian or self.lot.random() < 0.5:
                 self._put(f"bush.{self.lot.randrange(BUSHES)}", x, y, jitter=3)

@@ -1,4 +1,4 @@
-"""What a change of hands does to a place: a shutter over its front, or another name on its sign."""
+"""Draws what happens when a place closes or changes owner: a shutter over its front, or a new name on its sign."""
 
 from viewer.art import buildings
 from viewer.art.buildings.site import EAVES, POST, WALL, Site
@@ -10,7 +10,7 @@ from viewer.art.manifest import Piece, Signs
 
 SHUTTER_FOOT = 40
 SIGN_LIGHT = "#e0d8b8"
-"""It floods a new sign, since the light map still holds the letters of the old one."""
+"""The light on a new sign. It must be bright, since the light map still holds the old sign's letters."""
 
 
 def shutter(name: str, site: Site, scale: float, gallery: Gallery) -> Piece:
@@ -35,7 +35,7 @@ def signs(sites: list[Site], names: Signs, scale: float, gallery: Gallery) -> di
 
 
 def _sign(frame: str, site: Site, name: str, scale: float, gallery: Gallery) -> Piece:
-    """The place is built again under its new name, and the sign is cut out of it."""
+    """Makes a new sign, by drawing the place again under its new name and cutting the sign out."""
     place = site.place.model_copy(update={"name": name})
     sketch, box = buildings.build(place, site.headroom, site.turn, site.style, on_shore=site.on_shore).signboard
     sketch.box, (x, y) = box, site.origin
@@ -89,7 +89,7 @@ def _barrier(sketch: Sketch, site: Site) -> None:
 
 
 def _no_entry(sketch: Sketch, x: float, y: float) -> None:
-    """A notice that reads the same in any language."""
+    """Draws a no-entry sign, which reads the same in any language."""
     with sketch.at(x, y, turn=-5):
         sketch.rect(-17, -15, 34, 30, WHITE, radius=2)
         sketch.dot(0, 0, 11, RED)

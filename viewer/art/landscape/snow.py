@@ -1,4 +1,4 @@
-"""Snow that lies: a sheet over the ground, and a cap on whatever stands out of doors."""
+"""Draws settled snow: a sheet over the ground, and a cap on whatever stands out of doors."""
 
 from functools import partial
 from itertools import groupby
@@ -17,7 +17,7 @@ from viewer.art.manifest import Piece
 
 SNOW, SHEET_SCALE, MOST_DRIFTS = "#f2f4ff", 0.4, 2600
 ON_A_ROOF, ON_THE_REST, VEIL = 20, 6, 0.6
-"""The depth of a cap in world pixels, and how far snow hides the ground of a place out of doors."""
+"""The depth of snow on roofs and on other things, in world pixels, and its opacity on an outdoor place's ground."""
 
 
 def snowfall(land: Land, sites: list[Site], scenery: list[Piece], gallery: Gallery) -> list[Piece]:
@@ -36,7 +36,7 @@ def snowfall(land: Land, sites: list[Site], scenery: list[Piece], gallery: Galle
 
 
 def _cap(picture: Picture, depth: float | None) -> Picture:
-    """Whatever is within `depth` of the open air above it; with none, a veil over all of it."""
+    """The snow on a picture: all that is within `depth` of the open air above. With no depth, it thinly covers all."""
     solid = picture.image.getchannel("A").point(lambda opacity: 255 * (opacity > 200))
     if depth is None:
         cover = solid.point(lambda opacity: opacity * VEIL)
@@ -53,7 +53,7 @@ def _cap(picture: Picture, depth: float | None) -> Picture:
 
 
 def _sheet(land: Land) -> Sketch:
-    """Over the land but not the water. It is thin on the streets, where feet and wheels have been."""
+    """Draws snow over the land but not the water. It is thin on the streets, where feet and wheels have been."""
     bounds, lot = land.bounds, Random("snow")
     sketch = Sketch(bounds.left, land.horizon - 120, bounds.left + bounds.width, bounds.top + bounds.height)
     for y in range(land.horizon // TILE, land.all.bottom + 1):

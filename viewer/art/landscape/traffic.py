@@ -1,4 +1,4 @@
-"""The timetable: motors on each road that goes through, the metro, a cart, and by the sea a boat and gulls."""
+"""Schedules the traffic: vehicles on each through road, the metro, a cart, and by the sea a boat and gulls."""
 
 from random import Random
 

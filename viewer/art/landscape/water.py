@@ -26,7 +26,7 @@ def ripples(sketch: Sketch, left: float, top: float, width: float, height: float
 
 
 def inland(sketch: Sketch, land: Land) -> None:
-    """Each coat goes over all of the water before the next, so that pieces which touch run together."""
+    """Draws rivers and lakes. Each layer covers all the water before the next, so that touching pieces merge."""
     terrain, lot = land.style.terrain, Random("water")
     coats = ((darker(terrain.grass, 0.12), 11), (terrain.shore, 7), (lighter(terrain.sea, 0.35), 1), (terrain.sea, -4))
     for colour, grow in coats:
@@ -124,7 +124,7 @@ def sea(sketch: Sketch, land: Land) -> None:
 
 
 def moorings(land: Land, gallery: Gallery) -> list[Piece]:
-    """The boats in each harbour, and the light at the end of its pier."""
+    """Returns the boats in each harbour, and the light at the end of its pier."""
     pieces, trims = [], land.style.architecture.trims
     fleet = (
         (boats.trawler, boats.dinghy, boats.trawler)

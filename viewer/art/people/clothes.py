@@ -16,7 +16,7 @@ HEMS: dict[Outfit, tuple[float, float]] = {
     "dress": (-7, 4),
     "robe": (-3, 2),
 }
-"""Where each ends, and how far it flares. The rest end at the hips."""
+"""Where each outfit ends, and how far it flares. Any other outfit ends at the hips."""
 
 
 def legwear(look: Appearance) -> str:
@@ -57,7 +57,7 @@ def clothes(sketch: Sketch, look: Appearance, view: View) -> None:
 
 
 def _all_round(sketch: Sketch, look: Appearance, half: float) -> None:
-    """What looks the same from any side."""
+    """Draws the parts of an outfit that look the same from every side."""
     across = f"h{2 * half - 2}"
     if look.outfit == "stripes":
         stripe = "#2c3a62" if is_pale(look.clothes) else CREAM

@@ -12,7 +12,7 @@ SPOTLIGHT_PIXELS, SPOTLIGHT_CLEAR, SPOTLIGHT_DARKEST = 128, 0.42, 0.8
 
 
 def umbrella(colour: str) -> Sketch:
-    """From its holder's feet. The shaft stops at the head, so that it suits any facing."""
+    """Draws an umbrella, anchored at its holder's feet. The shaft stops at the head, so that it suits any facing."""
     sketch, rim = Sketch(-30, -HEIGHT - 26, 30, -HEIGHT + 12), -HEIGHT + 3
     sketch.line(f"M0 {rim + 3}v-23", IRON, 1.6)
     sketch.shape(f"M-24 {rim}q3-17 24-17t24 17q-8-5-16 0q-8-5-16 0q-8-5-16 0z", colour)
@@ -22,7 +22,7 @@ def umbrella(colour: str) -> Sketch:
 
 
 def spotlight() -> Picture:
-    """Clear in the middle, and dark towards the edges."""
+    """Makes the spotlight, which is clear in the middle and dark towards the edges."""
 
     def opacity(level: int) -> int:
         # Pillow's gradient reaches 255 in its corners, and so about 180 at the middle of a side.

@@ -1,4 +1,4 @@
-"""One figure that any resident can wear, standing on the origin, in each pose."""
+"""Draws a resident's figure in each pose, standing on the origin."""
 
 from dataclasses import dataclass, replace
 
@@ -11,7 +11,7 @@ from viewer.art.people.looks import Appearance, Stature
 
 HEIGHT, HEAD_Y, SHOULDER_Y = 56, -39, -26
 BUILDS: dict[Stature, tuple[float, float]] = {"adult": (1, 1), "teenager": (0.85, 1.1), "child": (0.68, 1.28)}
-"""The size of the whole figure, and of the head on it."""
+"""For each stature, the scale of the whole figure and of its head."""
 FRAMES_A_SECOND: dict[Pose, float] = {"stand": 1, "walk": 8, "talk": 4, "phone": 2, "eat": 2, "work": 3, "sleep": 1}
 Hand = tuple[float, float]
 
@@ -29,7 +29,7 @@ class Stance:
 
 
 def stances(pose: Pose, view: View) -> tuple[Stance, ...]:
-    """The animation of a pose. Equal stances share a frame."""
+    """The stances that animate a pose. Equal stances share a frame."""
     still = Stance(view)
     if pose == "sleep":
         return (Stance(face="asleep"),)
@@ -86,7 +86,7 @@ def _awake(sketch: Sketch, look: Appearance, stance: Stance) -> None:
 
 
 def bust(look: Appearance) -> Sketch:
-    """Head and shoulders on a square of their own colour."""
+    """Draws a resident's head and shoulders on a square of their own colour."""
     sketch = Sketch(-21, -21, 21, 21)
     backdrop = mix(look.clothes, CREAM, 0.55)
     sketch.rect(-22, -22, 44, 44, darker(backdrop, 0.14), edge=False)
@@ -141,7 +141,7 @@ def _held(sketch: Sketch, look: Appearance, stance: Stance) -> None:
 
 
 def _asleep(sketch: Sketch, look: Appearance) -> None:
-    """With a pillow and a quilt of their own, so that it also does on a floor."""
+    """Draws a sleeper with their own pillow and quilt, so that the picture also works on a floor."""
     sketch.rect(-13, -49, 26, 15, WHITE, radius=5)
     with sketch.at(0, -37, 0.92 if look.stature == "adult" else 0.8, turn=-10):
         head(sketch, look, "front", "asleep")

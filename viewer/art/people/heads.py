@@ -22,7 +22,7 @@ CENTRE_PARTING = "M-11.4 3Q-13.5-12.4 0-12.4Q13.5-12.4 11.4 3Q8.5-3.5 0-7.6Q-8.5
 
 
 def hair_behind(sketch: Sketch, look: Appearance, view: View) -> None:
-    """What hangs behind the shoulders, and so is drawn before the body."""
+    """Draws the hair that hangs behind the shoulders, which must come before the body."""
     back = -3 if view == "side" else 0
     if look.headwear == "scarf":
         sketch.rect(-13 + back / 2, -8, 26, 24, darker(look.accent, 0.15), radius=9)

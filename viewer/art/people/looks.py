@@ -1,4 +1,4 @@
-"""How each resident looks: what their soul says, with the rest drawn by lot from their id."""
+"""How each resident looks: what their soul says, with the rest picked at random, seeded by their id."""
 
 from dataclasses import dataclass, replace
 from random import Random
@@ -40,7 +40,7 @@ class Appearance:
 
 
 def cast_looks(town: Blueprint) -> dict[str, Appearance]:
-    """Past MOST_LOOKS, residents share. Those whose souls describe them most fully keep their own, and children."""
+    """Each resident's look. Beyond MOST_LOOKS they share, but children and the most fully described keep their own."""
     souls, style = town.souls, style_of(town)
     young = {who for who, soul in souls.items() if soul.is_child}
     ranked = sorted(souls, key=lambda who: (-len(souls[who].front.look.model_fields_set), who))
@@ -57,7 +57,7 @@ def _appearance(soul: Soul, style: Style, *, is_young: bool) -> Appearance:
     hint = {"she": True, "he": False}.get(soul.pronouns.subject)
     drawn = _by_lot(soul.id, look, style.wardrobe, hint)
     if hint is None and look == Look():
-        # With nothing to go by, a look that suits any name.
+        # If the soul gives no clue, pick an outfit that suits any name.
         outfit = lot.choice(
             [outfit for outfit in style.wardrobe.with_short_hair if outfit not in ("waistcoat", "suit")]
         )

@@ -1,4 +1,4 @@
-"""A picture that someone has put beside a resident's folder."""
+"""Reads a portrait that someone has put beside a resident's folder."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ def portrait_files(root: Path, resident: str) -> list[Path]:
 
 
 def portrait_dates(root: Path) -> dict[str, int]:
-    """Enough to notice that one has been added, replaced or removed."""
+    """The time at which each portrait file was changed, to notice one being added, replaced or removed."""
     try:
         return {path.name: path.stat().st_mtime_ns for path in (root / "agents").iterdir() if path.suffix in SUFFIXES}
     except OSError:
@@ -26,7 +26,7 @@ def portrait_dates(root: Path) -> dict[str, int]:
 
 
 def read_portrait(files: list[Path], side: int) -> Image.Image | None:
-    """The first that can be read, cut to a square. Faces are mostly in the upper part of a tall picture."""
+    """Reads the first readable file, and crops it to a square near the top, where a tall picture's face usually is."""
     for path in files:
         try:
             with Image.open(path, formats=FORMATS) as opened:

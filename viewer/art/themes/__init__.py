@@ -13,6 +13,6 @@ STYLES = {style.name: style for style in (GURGAON, VILLAGE, COAST, MEDITERRANEAN
 
 
 def style_of(town: Blueprint) -> Style:
-    """Country scenery gives any theme earth lanes."""
+    """The style of a town's theme. With country scenery, any theme gets earth lanes."""
     style = STYLES[town.theme.name]
     return replace(style, is_rural=True) if town.map.scenery == "country" else style

@@ -12,7 +12,7 @@ from viewer.art.things import fittings, outskirts, plants, props, rustic, vehicl
 
 
 class Plastered:
-    """For the kinds of place that have no Indian building of their own."""
+    """The architecture for kinds of place that have no Indian building of their own."""
 
     face: Face = "Hind"
     stone = "#dcc0a0"

@@ -1,4 +1,4 @@
-"""What floats, heading right with its waterline on the origin, and the light that guides it in."""
+"""Boats, each heading right with its waterline on the origin, and a lighthouse."""
 
 from viewer.art.drawing.palette import (
     CREAM,
@@ -73,7 +73,7 @@ def buoy(sketch: Sketch) -> None:
 
 
 def lighthouse(sketch: Sketch, height: float, band: str = "#cc3a32") -> None:
-    """Standing on the origin. The lantern adds 38 to its height."""
+    """Draws a lighthouse standing on the origin. The lantern adds 38 to its height."""
 
     def drum(low: float, high: float, colour: str) -> None:
         foot, head = 20 - 7 * low, 20 - 7 * high

@@ -1,4 +1,4 @@
-"""What a building shows of its trade, about 22 pixels across, centred on the origin."""
+"""Emblems that show a building's trade, each about 22 pixels across and centred on the origin."""
 
 from typing import Literal
 

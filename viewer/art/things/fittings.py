@@ -121,7 +121,7 @@ def masonry(
     share: float,
     lot: Random,
 ) -> None:
-    """Picks out a share of the stones, bricks or slates of a surface, in staggered courses."""
+    """Shades a `share` of the stones, bricks or slates of a surface, in staggered rows."""
     long, high = block
     courses, along = max(1, int(height / high)), max(1, int(width / long - 0.5))
     for tone in (darker(colour, 0.07), darker(colour, 0.15), lighter(colour, 0.16)):
@@ -156,7 +156,7 @@ def bunting(sketch: Sketch, left: float, right: float, top: float) -> None:
 
 
 def shelves(sketch: Sketch, x: float, width: float, rows: int, lot: Random) -> None:
-    """Stocked, and standing against the back wall."""
+    """Draws stocked shelves against the back wall."""
     left = x - width / 2
     sketch.rect(left, -rows * 14 - 3, width, rows * 14 + 5, darker(WOOD, 0.55))
     for row in range(rows):

@@ -162,7 +162,7 @@ def candle(sketch: Sketch, x: float, base: float) -> None:
 def lancet(
     sketch: Sketch, x: float, top: float, height: float, stone: str, lot: Random, *, pointed: bool = True
 ) -> None:
-    """A window of coloured glass."""
+    """Draws a window of coloured glass."""
 
     def outline(half: float, grow: float) -> str:
         head = f"q0-9 {half} -14q{half} 5 {half} 14" if pointed else f"a{half} {half} 0 0 1 {2 * half} 0"

@@ -1,4 +1,4 @@
-"""What stands on floors. `x` is the middle of the thing, and `base` where it meets the floor."""
+"""Furniture. `x` is the middle of a thing, and `base` is where it meets the floor."""
 
 from random import Random
 

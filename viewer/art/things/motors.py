@@ -1,4 +1,4 @@
-"""Road traffic beyond India's, heading right with its wheels on the origin."""
+"""Road traffic for the themes other than India, each heading right with its wheels on the origin."""
 
 from viewer.art.drawing.palette import CREAM, INK, LAMPLIGHT, RED, STEEL, SUN, WHITE, WOOD, darker, lighter
 from viewer.art.drawing.sketch import Sketch
@@ -57,7 +57,7 @@ def farm_truck(colour: str) -> Sketch:
 
 
 def three_wheeler(colour: str) -> Sketch:
-    """With a load of lemons."""
+    """Draws a three-wheeled van with a load of lemons."""
     sketch = _chassis(36, 48)
     for fruit in range(12):
         sketch.dot(-30 + fruit % 6 * 6 + fruit // 6 * 2, -30 + fruit // 6 * 3, 3.6, "#f4d840", edge=True)

@@ -13,7 +13,7 @@ HAZE = "#cfe0e0"
 
 
 def house(variant: int) -> Sketch:
-    """Three tiles wide, and a little over three high."""
+    """Draws a house three tiles wide, and a little over three high."""
     lot, wall = Random(f"house:{variant}"), WALLS[variant % len(WALLS)]
     sketch = Sketch(-72, -150, 84, 14)
     sketch.shape("M-56 0l10 9h122v-70l-20-14z", darker(wall, 1), edge=False, opacity=0.18)
@@ -41,7 +41,7 @@ def house(variant: int) -> Sketch:
 
 
 def themed_house(architecture: Architecture, walls: tuple[str, ...], variant: int) -> Sketch:
-    """The same size as `house`, in a theme's own manner."""
+    """Draws a house of the same size as `house`, in a theme's own style."""
     lot, wall, sketch = Random(f"house:{variant}"), walls[variant % len(walls)], Sketch(-72, -190, 96, 14)
     trim, height = architecture.trims[variant % len(architecture.trims)], 54 if variant % 3 == 2 else 104
     sketch.shape("M-56 0l10 9h122v-70l-20-14z", darker(wall, 1), edge=False, opacity=0.18)

@@ -15,11 +15,11 @@ FOLIAGE = {
 }
 BLOSSOMS = (PINK, "#e0408f", YELLOW, SUN, "#72b552")
 LAYERS = ((30, 15.0), (34, 10.0), (38, 6.4), (30, 3.6))
-"""How many blobs, and how large."""
+"""The number and size of the blobs in each layer."""
 
 
 def tree(sketch: Sketch, lot: Random, kind: str) -> None:
-    """Standing on the origin, up to 125 high and 110 wide."""
+    """Draws a tree standing on the origin, up to 125 high and 110 wide."""
     across, down, middle = (9, 44, -66) if kind == "ashoka" else (38, 25, -80)
     sketch.shadow(9, -1, across + 6, 10)
     trunk = "M-7 0q4-26-9-62h8l8 18l9-20h7Q3-30 7 0z" if across > down else "M-4 0l1-40h6l1 40z"

@@ -12,7 +12,7 @@ MUD_WALLS = ("#d8a878", "#c89868", "#e2c098")
 
 
 def thatch(sketch: Sketch, width: float, eaves: float, rise: float, lot: Random, straw: str = STRAW) -> None:
-    """Three courses, the lowest first, so that each overhangs the one beneath."""
+    """Draws thatch in three layers, the lowest first, so that each overhangs the one beneath."""
     for course in range(3):
         low, high, inset = eaves - rise * course / 3, eaves - rise * (course + 1) / 3 - 4, course * 10 - 14
         span, tone = width - 2 * inset, lighter(darker(straw, 0.12), course * 0.12)
@@ -76,7 +76,7 @@ def bullock_cart() -> Sketch:
 
 
 def headstone(name: str, flowers: tuple[str, str] = (YELLOW, ORANGE)) -> Sketch:
-    """Standing on the origin, with its mound in front."""
+    """Draws a headstone standing on the origin, with its mound in front."""
     sketch = Sketch(-28, -48, 28, 26)
     sketch.oval(0, 9, 19, 13, "#8a6440", edge=True)
     sketch.shape("M-19 0v-24a19 17 0 0 1 38 0v24z", lighter(STONE, 0.2), lit="#383848")

@@ -1,4 +1,4 @@
-"""Things that stand about in the streets of towns beyond India, each on the origin."""
+"""Street furniture for the themes other than India, each standing on the origin."""
 
 from viewer.art.drawing.palette import (
     CLAY,

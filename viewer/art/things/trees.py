@@ -1,4 +1,4 @@
-"""Trees beyond India's, each standing on the origin, up to 125 high and 110 wide."""
+"""Trees for the themes other than India, each standing on the origin, up to 125 high and 110 wide."""
 
 import math
 from random import Random
@@ -59,7 +59,7 @@ def spruce(sketch: Sketch, lot: Random) -> None:
 
 
 def pine(foliage: Foliage, *, parasol: bool) -> Plant:
-    """Flat clouds of needles on a bare trunk."""
+    """Makes a pine, with flat clouds of needles on a bare trunk."""
     clouds = (
         ((-22, -88, 0.6), (24, -90, 0.6), (0, -100, 0.72))
         if parasol

@@ -56,7 +56,7 @@ def train() -> Sketch:
 
 
 def viaduct() -> Sketch:
-    """One span, standing on its pillar. The rails are DECK above the ground."""
+    """Draws one span of the viaduct, standing on its pillar. The rails are DECK above the ground."""
     concrete, half = "#d4cdc4", SPAN / 2 + 1
     sketch = Sketch(-half, -DECK - 14, half, 8)
     sketch.shadow(8, 0, 24, 5)
