@@ -29,7 +29,7 @@ from engine.rules.society import encounters, facts, smalltalk, ties
 from engine.rules.society.speech import Speech
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
-from engine.state.lives import Cast
+from engine.state.circumstances import Cast
 from engine.state.tick import Tick
 from engine.state.world import Channel
 from engine.talk import tasks

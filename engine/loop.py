@@ -30,9 +30,9 @@ from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.store.authored.founding import write_newcomer
 from engine.store.mind_files import goal_lines
-from engine.store.mind_files.minds import COMMITTING
-from engine.store.store import Store
+from engine.store.mind_files.current_files import COMMITTING
 from engine.store.text_files import textfile
+from engine.store.writer import Store
 
 STIR_GOALS = ("planned", "move_made", "ambition_began", "ambition_advanced", "ambition_ended", "reflected")
 """Events after which their parties' goals.md may be out of date."""

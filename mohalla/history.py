@@ -20,8 +20,8 @@ from engine.state.show import Edition
 from engine.state.world import WorldState
 from engine.store.authored.folder import TownFolder
 from engine.store.copies import forking
-from engine.store.copies.tuning import with_dots
-from engine.store.history import summary
+from engine.store.copies.overrides import with_dots
+from engine.store.history import state_file
 from engine.store.history.archive import Archive
 from engine.store.history.director_store import DirectorStore
 from engine.store.text_files import parsing
@@ -76,7 +76,7 @@ class History:
 
     def state(self, tick: int | None = None) -> dict[str, Any]:
         """The town after a tick, in the form of state.json."""
-        return summary.of(self.world(tick))
+        return state_file.of(self.world(tick))
 
     def events(
         self, who: str | None = None, types: Sequence[str] = (), after: int = 0, last: int | None = None

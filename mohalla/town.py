@@ -15,7 +15,7 @@ from engine.mind.phrasebook import language_notes
 from engine.rulesets import vetted
 from engine.store.authored.folder import TownFolder
 from engine.store.history import bookmark
-from engine.store.store import Store
+from engine.store.writer import Store
 from mohalla.history import History
 from mohalla.locations import Folder
 from mohalla.settings import Settings, load_settings

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from engine.mind.cycle import Minds
-from engine.state.basics.lock import WorldLock
+from engine.state.basics.world_lock import WorldLock
 from mohalla import new_town
 from mohalla.settings import Settings
 from tests.model_server import ModelServer

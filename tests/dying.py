@@ -25,8 +25,8 @@ from engine.store.authored import folder
 from engine.store.history import bookmark
 from engine.store.history.director_store import DirectorStore
 from engine.store.mind_files import diary
-from engine.store.store import Store
 from engine.store.text_files import saving
+from engine.store.writer import Store
 from mohalla import Town
 from mohalla.live import lookahead
 from mohalla.live.broadcast import Broadcast

@@ -4,11 +4,13 @@ migrating.py kill TOWN INTO   opens copies of the town, each killed outright at 
 migrating.py read TOWNS INTO  runs every reading command
 """
 
+import json
 import os
 import shutil
 import signal
 import sys
 from contextlib import closing
+from copy import deepcopy
 from itertools import count
 from pathlib import Path
 
@@ -16,8 +18,9 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from engine.store.history import database, migrations
-from engine.store.store import Store
+from engine.store.history import database, migrations, snapshot
+from engine.store.history.packing import pack, to_json, unpack
+from engine.store.writer import Store
 from tests.support import cli
 
 LATEST = database.FORMAT + 2
@@ -29,6 +32,21 @@ def add_a_table(history):
     history.execute("INSERT INTO gifts VALUES (?)", (GIFT,))
 
 
+def change_worlds(database, change):
+    """For a step that renames or reshapes a field: `change` edits, in place, the world's JSON after each tick."""
+    old, before = {}, {}
+    for (tick,) in database.execute("SELECT tick FROM states ORDER BY tick").fetchall():
+        whole, body = database.execute("SELECT whole, body FROM states WHERE tick = ?", (tick,)).fetchone()
+        if whole:
+            old = json.loads(unpack(body))
+        else:
+            snapshot.apply(old, json.loads(unpack(body)))
+        change(new := deepcopy(old))
+        body = pack(to_json(new if whole else snapshot.diff(before, new)))
+        database.execute("UPDATE states SET body = ? WHERE tick = ?", (body, tick))
+        before = new
+
+
 def hand_out_gifts(history):
     (coins,) = history.execute("SELECT coins FROM gifts").fetchone()
 
@@ -36,7 +54,7 @@ def hand_out_gifts(history):
         for resident in world["residents"].values():
             resident["coins"] += coins
 
-    migrations.change_worlds(history, enrich)
+    change_worlds(history, enrich)
 
 
 def add_steps(patch, *steps):
@@ -62,7 +80,7 @@ def read_every_way(town, into, exports=False):
 
 
 def _open_and_die_at(line, town):
-    watched = ("backup.py", "database.py", "migrations.py", "connections.py", "migrating.py", "summary.py")
+    watched = ("backup.py", "database.py", "migrations.py", "connections.py", "migrating.py", "state_file.py")
     seen = set()
 
     def trace(frame, event, argument):

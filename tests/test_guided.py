@@ -8,7 +8,7 @@ from benchmarks import situations
 from engine.mind.replies.forms import ChoiceForm
 from engine.mind.replies.line_content import Particulars
 from engine.rules.lives import newcomers
-from engine.state.lives import EmptyRoom
+from engine.state.circumstances import EmptyRoom
 from engine.state.records import Reply
 from mohalla import Town
 from tests.hamlet import hamlet, preferring

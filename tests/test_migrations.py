@@ -10,12 +10,11 @@ from contextlib import closing
 
 import pytest
 
-from engine.store.history import migrations
 from engine.store.history.database import FORMAT
-from engine.store.store import Store
+from engine.store.writer import Store
 from mohalla import History, Town, TownError
 from tests.hamlet import hamlet
-from tests.migrating import GIFT, LATEST, add_a_table, add_steps, read_every_way
+from tests.migrating import GIFT, LATEST, add_a_table, add_steps, change_worlds, read_every_way
 from tests.support import ROOT, Program, cli, contents, events, live, minds, world
 
 
@@ -98,7 +97,7 @@ def test_a_field_that_old_ticks_lack_needs_no_step(old, tmp_path, monkeypatch):
         for resident in world["residents"].values():
             del resident["activity"]
 
-    add_steps(monkeypatch, lambda history: migrations.change_worlds(history, forget))
+    add_steps(monkeypatch, lambda history: change_worlds(history, forget))
     with Town(old) as town:
         for _ in range(3):
             town.run(1)

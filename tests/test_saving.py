@@ -14,7 +14,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from engine.store import store
+from engine.store import writer
 from engine.store.text_files import saving
 from mohalla import History, Town
 from tests.hamlet import hamlet
@@ -252,7 +252,7 @@ def test_a_residents_lines_are_still_their_own_when_their_file_is_saved_as_utf_8
 
 
 def test_a_tick_is_forced_onto_the_disk_before_its_files_are_written(pair, monkeypatch):
-    monkeypatch.setattr(store, "SECONDS_BETWEEN_SYNCS", 0)
+    monkeypatch.setattr(writer, "SECONDS_BETWEEN_SYNCS", 0)
     with Town(pair, think="always") as town:
         town.store.archive.database.set_trace_callback((steps := []).append)
         monkeypatch.setattr(saving, "write_all", lambda file, data: steps.append("a file"))

@@ -20,7 +20,7 @@ from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store.history.archive import Archive
 from engine.store.history.director_store import DirectorStore
-from engine.store.store import Store
+from engine.store.writer import Store
 
 CALLS_A_DAY = 16
 CALLS_KEPT_FOR_THE_CHRONICLE = 2

@@ -7,8 +7,8 @@ from random import Random
 from engine.director import particulars
 from engine.director.freshness import Freshness
 from engine.director.script import Storyline, script
+from engine.state.circumstances import Ambition
 from engine.state.events import Logged
-from engine.state.lives import Ambition
 from engine.state.show import Episode, Notebook, Stakes
 from engine.state.wording import Wording
 from engine.state.world import WorldState

@@ -3,7 +3,7 @@
 import re
 
 from engine.rules.lives.life_summary import circumstances
-from engine.state.lives import Ambition
+from engine.state.circumstances import Ambition
 from engine.state.show import Insert
 from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState

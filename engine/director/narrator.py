@@ -7,8 +7,8 @@ from typing import Any
 from engine.director import irony, particulars
 from engine.director.freshness import Freshness
 from engine.director.script import moment_of, script
+from engine.state.circumstances import Ambition
 from engine.state.events import Logged
-from engine.state.lives import Ambition
 from engine.state.show import Narration, Notebook, Shot
 from engine.state.wording import Wording
 from engine.state.world import WorldState

@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.state.basics.clock import Clock
-from engine.state.lives import Ambition
+from engine.state.circumstances import Ambition
 from engine.state.world import WorldState
 from engine.text import listed
 

@@ -14,7 +14,7 @@ from engine.mind.replies.forms import PlainForm, or_nothing, prose
 from engine.state.events import Logged
 from engine.state.show import Edition, Item, Narration, Stakes
 from engine.state.world import WorldState
-from engine.store.store import Store
+from engine.store.writer import Store
 from engine.text import shorten
 
 NARRATION_CHARACTERS, HEADLINE_CHARACTERS, EVENT_CHARACTERS = 130, 70, 240

@@ -18,7 +18,7 @@ from engine.lab.survey import SurveyMeasure
 from engine.lab.what_if import Wanted
 from engine.llm.settings import Provider
 from engine.state.basics.fields import Name, Section, ShortText
-from engine.store.copies.tuning import with_dots
+from engine.store.copies.overrides import with_dots
 
 MAX_RUNS = 10_000
 Backend = Literal["auto", Provider]

@@ -19,8 +19,8 @@ from engine.state.meeting import Motion
 from engine.state.records import Reply
 from engine.store.history.archive import Archive
 from engine.store.mind_files import past_files
-from engine.store.mind_files.minds import COMMITTING
-from engine.store.store import Store
+from engine.store.mind_files.current_files import COMMITTING
+from engine.store.writer import Store
 
 Row = dict[str, Any]
 _FAILURES: dict[str, FailureKind] = {"timeout": "timeout", "cap": "cap", "failure": "server"}

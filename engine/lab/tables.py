@@ -14,7 +14,7 @@ from engine.state.world import WorldState
 from engine.store.history.archive import Archive
 from engine.store.history.database import explained
 from engine.store.history.packing import to_json, unpack
-from engine.store.text_files import sheets
+from engine.store.text_files import csv_files
 
 GRAPH_FILE = "ties.graphml"
 
@@ -169,17 +169,17 @@ def write_all(archive: Archive, folder: Path, *, excel: bool = False) -> dict[st
     """Returns each file's name, with its number of rows or edges."""
     import networkx
 
-    sheets.make_folder(folder)
+    csv_files.make_folder(folder)
     archive.rows("BEGIN")  # One view of a town that may be running.
     try:
         written = {
-            f"{name}.csv": sheets.write_csv(folder / f"{name}.csv", columns, read(archive), excel=excel)
+            f"{name}.csv": csv_files.write_csv(folder / f"{name}.csv", columns, read(archive), excel=excel)
             for name, (columns, read) in TABLES.items()
         }
         graph = network.ties(archive.world())
     finally:
         archive.rows("ROLLBACK")
-    with sheets.replacing(folder / GRAPH_FILE) as part:
+    with csv_files.replacing(folder / GRAPH_FILE) as part:
         networkx.write_graphml(graph, part)
     return written | {GRAPH_FILE: graph.number_of_edges()}
 

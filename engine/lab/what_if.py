@@ -11,9 +11,9 @@ from engine.rules.lives import interventions
 from engine.rulesets import vetted
 from engine.state.basics.clock import Clock
 from engine.state.town.blueprint import Blueprint
-from engine.state.town.intervention import Intervention, When
+from engine.state.town.calendar import Intervention, When
 from engine.store.authored.folder import TownFolder
-from engine.store.copies.tuning import add_to_events, tune
+from engine.store.copies.overrides import add_to_events, tune
 
 
 class Wanted(Intervention):

@@ -14,7 +14,7 @@ from engine.mind.replies.reply_json import fields_of
 from engine.mind.replies.short_choices import Abridgement
 from engine.mind.screening import written_in
 from engine.state.records import Attempt, Input, InputKind, Reply
-from engine.store.store import Store
+from engine.store.writer import Store
 
 MOST_ATTEMPTS = 2
 SPOKEN_FIELDS = ("words", "thought", "answer")

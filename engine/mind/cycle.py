@@ -24,7 +24,7 @@ from engine.rules.outcome import Outcome
 from engine.rules.view import Summons, Turn, View
 from engine.state.records import Attempt, Receipts, TurnRecord
 from engine.state.tick import Tick
-from engine.store.store import Store
+from engine.store.writer import Store
 
 
 @dataclass(frozen=True)

@@ -29,8 +29,8 @@ from engine.store.authored.folder import TownFolder
 from engine.store.history import recall
 from engine.store.history.archive import Archive
 from engine.store.mind_files import past_files
-from engine.store.mind_files.later_writes import MindFilesAt
-from engine.store.mind_files.minds import MindFiles
+from engine.store.mind_files.current_files import MindFiles
+from engine.store.mind_files.past_files import MindFilesAt
 from engine.text import one_line
 
 MAX_QUESTION_CHARACTERS = 500

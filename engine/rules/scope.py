@@ -6,7 +6,7 @@ from typing import Annotated
 
 from engine.placeholders import Placeholder, fill_with
 from engine.rules.view import View
-from engine.state.lives import Ambition, Cast
+from engine.state.circumstances import Ambition, Cast
 from engine.state.wording import PRONOUN_FORMATS, Wording
 
 Person = Annotated[str, "person"]

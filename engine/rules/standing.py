@@ -1,6 +1,6 @@
 """Questions about how things stand, which terms and effects both ask."""
 
-from engine.state.lives import Ballot
+from engine.state.circumstances import Ballot
 from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 

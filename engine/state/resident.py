@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from engine.state.basics.sums import Sum
-from engine.state.lives import Dilemma, Intention
+from engine.state.circumstances import Dilemma, Intention
 
 
 class Activity(BaseModel):

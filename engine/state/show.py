@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from engine.state.lives import Ambition
+from engine.state.circumstances import Ambition
 
 Author = Literal["model", "template"]
 Pace = Literal["night", "dull", "normal"]

@@ -7,10 +7,21 @@ from pydantic import BaseModel, SerializeAsAny
 
 from engine.state.basics.clock import Clock, GameTime
 from engine.state.basics.grouping import Grouping
-from engine.state.basics.lock import WorldLock
 from engine.state.basics.sums import Sum
+from engine.state.basics.world_lock import WorldLock
 from engine.state.board import Board
-from engine.state.lives import Ambition, Ballot, BondKind, Cast, EmptyRoom, Newcomer, Offer, Office, Premises, pair
+from engine.state.circumstances import (
+    Ambition,
+    Ballot,
+    BondKind,
+    Cast,
+    EmptyRoom,
+    Newcomer,
+    Offer,
+    Office,
+    Premises,
+    pair,
+)
 from engine.state.meeting import Agenda, Meeting
 from engine.state.resident import Resident
 

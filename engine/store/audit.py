@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from engine.store.history import summary
+from engine.store.history import state_file
 from engine.store.history.archive import Archive
 from engine.store.history.database import open_for_reading
 from engine.store.history.packing import damaged
 from engine.store.mind_files import diary
-from engine.store.mind_files.minds import pending_in, read_notes
+from engine.store.mind_files.current_files import pending_in, read_notes
 from engine.store.text_files import textfile
 
 
 def audit(root: Path) -> tuple[int | None, list[str]]:
     """The last tick, and notes on what people have changed. Only damage raises."""
-    summary.refuse_if_not_ours(root)
+    state_file.refuse_if_not_ours(root)
     database = open_for_reading(root)
     if database is None:
         return None, []

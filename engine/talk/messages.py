@@ -5,8 +5,8 @@ from zlib import crc32
 
 from pydantic import Field
 
+from engine.state.circumstances import Cast
 from engine.state.events import Between, Event
-from engine.state.lives import Cast
 from engine.state.tick import Tick
 from engine.state.wording import Wording
 from engine.state.world import Channel, Conversation, Decider, Message, WorldState

@@ -11,7 +11,7 @@ from engine.mind.replies.forms import ReplyForm, prose
 from engine.rules.lives import newcomers
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.view import Summons, Turn, View
-from engine.store.mind_files.minds import Notes
+from engine.store.mind_files.current_files import Notes
 
 CHARACTERS = {"life": 360, "voice": 140, "goal": 120, "secret": 140}
 

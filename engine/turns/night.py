@@ -17,7 +17,7 @@ from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.ruleset import Reflected
 from engine.rules.view import Summons, Turn, View
 from engine.state.records import Rewrite
-from engine.store.history.witnessed import Experience
+from engine.store.history.experiences import Experience
 from engine.talk.messages import Said
 
 NOTES_A_NIGHT_GUIDED, NOTES_A_NIGHT_FREE = 3, 5

@@ -12,7 +12,7 @@ from engine.state.people.soul import Soul
 from engine.state.town.blueprint import Blueprint
 from engine.store.authored.folder import Survey, TownFolder, saved_as
 from engine.store.authored.souls.person import Person
-from engine.store.mind_files import diary, minds
+from engine.store.mind_files import current_files, diary
 from engine.store.text_files import textfile
 from engine.text import estimate_tokens, listed
 from mohalla.cli.check_art import art_notes
@@ -99,14 +99,17 @@ def _encoding(file: str, encoding: str) -> Iterator[str]:
 
 
 def _own_files(root: Path, resident: str) -> Iterator[str]:
-    for name in (*minds.TITLES, "diary.md"):
-        file, limit = f"agents/{resident}/{name}", diary.MAX_BYTES if name == "diary.md" else minds.MAX_NOTES_BYTES
+    for name in (*current_files.TITLES, "diary.md"):
+        file, limit = (
+            f"agents/{resident}/{name}",
+            diary.MAX_BYTES if name == "diary.md" else current_files.MAX_NOTES_BYTES,
+        )
         try:
             found = textfile.read_in(root, file, limit, or_its_ends=True)
         except TownError as error:
             yield str(error)
         else:
-            yield from list(minds.troubles(file, found)) or _encoding(file, saved_as(found))
+            yield from list(current_files.troubles(file, found)) or _encoding(file, saved_as(found))
 
 
 def _unknown_ages(souls: list[Soul]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from engine.rules.ruleset import RULESETS
 from engine.rules.view import View
 from engine.rulesets import vetted
 from engine.state.basics.clock import Clock
-from engine.state.lives import Ambition
+from engine.state.circumstances import Ambition
 from engine.state.tick import Tick
 from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState

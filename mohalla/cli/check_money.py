@@ -38,7 +38,7 @@ def money_findings(town: Blueprint) -> Iterator[Finding]:
 
 
 def _scale(town: Blueprint) -> Iterator[Finding]:
-    money, (fitting, source) = town.config.money, prices.reckoned(town)
+    money, (fitting, source) = town.config.money, prices.fitting_scale(town)
     is_stated = "scale" in money.model_fields_set
     unstated = [key for key in ("daily_bills", "short_below", "starting_coins") if key not in money.model_fields_set]
     if unstated and not 1 / OUT_BY <= fitting / money.scale <= OUT_BY and not (is_stated and source == "the currency"):

@@ -10,7 +10,7 @@ import typer
 
 from engine.errors import TownError
 from engine.lab.survey import Response, tally
-from engine.store.text_files import sheets
+from engine.store.text_files import csv_files
 from mohalla.cli.terminal import (
     LlmOption,
     TownOption,
@@ -73,7 +73,7 @@ def survey(
             on_progress=lambda done, total: show("Asking", done, total),
         )
     if out:
-        sheets.write_csv(out, Response._fields, responses, excel=excel)
+        csv_files.write_csv(out, Response._fields, responses, excel=excel)
     else:
         rows = ([one.name, one.by, "" if one.value is None else one.value, one.answer or one.note] for one in responses)
         say_table(["resident", "by", "value", "answer"], rows)

@@ -10,7 +10,7 @@ from engine.llm.settings import PROVIDERS
 from engine.meeting.minutes import Minutes
 from engine.state.meeting import Motion
 from engine.store.authored.inbox import Letter
-from engine.store.authored.lock import is_running
+from engine.store.town_lock import is_running
 from mohalla.cli.terminal import complain, say
 from mohalla.meetings.book import MeetingBook
 from mohalla.settings import load_settings

@@ -14,7 +14,7 @@ from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.settings import PROVIDERS, ModelSettings, names_of
 from engine.llm.switchboard import Switchboard
 from engine.state.records import Reply
-from engine.store.copies.reply_book import ReplyBook
+from engine.store.copies.reply_cache import ReplyCache
 from engine.store.text_files import parsing, textfile
 from mohalla.settings import Settings, load_settings
 
@@ -108,7 +108,7 @@ class TrialModels(Switchboard):
     """Reuses the reply that a prompt has already had on this seed, so that conditions differ only by their changes."""
 
     def __init__(
-        self, settings: Settings, tell: Callable[[str], None], book: ReplyBook, identities: Mapping[str, str]
+        self, settings: Settings, tell: Callable[[str], None], book: ReplyCache, identities: Mapping[str, str]
     ) -> None:
         super().__init__(settings, tell)
         self._book, self._identities = book, identities

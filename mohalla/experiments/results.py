@@ -10,7 +10,7 @@ from engine.errors import TownError
 from engine.lab.findings import Difference, Finding, Findings, Sample
 from engine.lab.findings_page import page
 from engine.lab.survey import Response, tally
-from engine.store.text_files import sheets
+from engine.store.text_files import csv_files
 from mohalla.experiments.plan import Plan
 from mohalla.experiments.trial import Result, Trial
 
@@ -50,12 +50,12 @@ def write(folder: Path, plan: Plan, done: Mapping[str, Result], file: Path) -> F
         for sample in samples
         for seed, values in sample.runs.items()
     )
-    sheets.write_csv(folder / "runs.csv", ["condition", "backend", "seed", *measures], rows)
+    csv_files.write_csv(folder / "runs.csv", ["condition", "backend", "seed", *measures], rows)
     _write_records(folder / "means.csv", Finding, findings)
     _write_records(folder / "differences.csv", Difference, findings.differences)
     if (folder / "towns").is_dir():
         towns = ([t.condition, t.seed, f"towns/{t.key}"] for t in plan.trials if (folder / "towns" / t.key).is_dir())
-        sheets.write_csv(folder / "towns.csv", ["condition", "seed", "town"], towns)
+        csv_files.write_csv(folder / "towns.csv", ["condition", "seed", "town"], towns)
     _write_text(folder / REPORT, page(plan.design, findings, plan.source))
     return findings
 
@@ -69,7 +69,7 @@ def _write_answers(folder: Path, plan: Plan, done: Mapping[str, Result]) -> list
         for response in responses
     ]
     rows = ([trial.condition, trial.seed, name, *response] for trial, name, response in answers)
-    sheets.write_csv(folder / "answers.csv", ["condition", "seed", "survey", *Response._fields], rows)
+    csv_files.write_csv(folder / "answers.csv", ["condition", "seed", "survey", *Response._fields], rows)
     return [
         f"In the survey {survey}, {tally([response for _, name, response in answers if name == survey])}."
         for survey in plan.design.survey
@@ -77,9 +77,9 @@ def _write_answers(folder: Path, plan: Plan, done: Mapping[str, Result]) -> list
 
 
 def _write_records(path: Path, shape: type, records: Sequence[Any]) -> None:
-    sheets.write_csv(path, [column.name for column in fields(shape)], map(astuple, records))
+    csv_files.write_csv(path, [column.name for column in fields(shape)], map(astuple, records))
 
 
 def _write_text(path: Path, text: str) -> None:
-    with sheets.replacing(path) as part:
+    with csv_files.replacing(path) as part:
         part.write_text(text, encoding="utf-8")

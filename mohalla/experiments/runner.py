@@ -10,7 +10,7 @@ from pathlib import Path
 
 from engine.errors import TownError
 from engine.lab.findings import Findings
-from engine.store.text_files import sheets
+from engine.store.text_files import csv_files
 from mohalla.experiments import results
 from mohalla.experiments.estimate import Estimate, estimate, is_paid
 from mohalla.experiments.minds import CapReached, digest
@@ -41,7 +41,7 @@ def run_experiment(
     if keep and ray:
         raise TownError("--keep cannot fetch towns from a cluster. Leave out --keep or --ray.")
     planned, folder = plan(Path(file), on_notice), _folder_for(file, out)
-    sheets.make_folder(folder / "trials")
+    csv_files.make_folder(folder / "trials")
     replies = Path("replies", f"{digest(folder.resolve())}.db") if ray else folder.resolve() / "replies.db"
     bench = Bench(planned.origin, tuple(loaded_plugins()), replies, folder.resolve() / "towns" if keep else None)
     trials = planned.trials

@@ -21,7 +21,7 @@ from engine.lab.survey import Response, SurveyMeasure, take
 from engine.lab.what_if import Changes
 from engine.state.events import Logged
 from engine.store.copies.origin import Origin
-from engine.store.copies.reply_book import ReplyBook
+from engine.store.copies.reply_cache import ReplyCache
 from mohalla.experiments.minds import CapReached, TrialModels, digest, settings_with
 from mohalla.history import History
 from mohalla.plugins import load_plugin
@@ -96,7 +96,7 @@ def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
     for plugin in bench.plugins:
         load_plugin(plugin)
     settings = settings_with(trial.settings)
-    book = ReplyBook(settings.mohalla_home.expanduser() / bench.replies, trial.seed)
+    book = ReplyCache(settings.mohalla_home.expanduser() / bench.replies, trial.seed)
     models = partial(TrialModels, book=book, identities=trial.models)
     start = bench.origin.start
 

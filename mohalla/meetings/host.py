@@ -22,8 +22,8 @@ from engine.mind.drafting.planner import Planner
 from engine.state.meeting import Agenda, Motion
 from engine.store.authored.inbox import Letter, letters
 from engine.store.history.archive import LARGEST_ID
-from engine.store.store import Store
 from engine.store.text_files import textfile
+from engine.store.writer import Store
 from mohalla.meetings.book import MOST_LISTED, OWN, MeetingBook, needs_confirming, refuse_a_teams_motion, reopening
 
 Result = TypeVar("Result")

@@ -21,9 +21,9 @@ from engine.state.world import WorldState
 from engine.store.authored.folder import TownFolder
 from engine.store.history.archive import LARGEST_ID, Archive
 from engine.store.history.director_store import DirectorStore
+from engine.store.mind_files.current_files import Notes
 from engine.store.mind_files.diary_reader import Cutoff, DiaryReader
-from engine.store.mind_files.later_writes import MindFilesAt, entries_after
-from engine.store.mind_files.minds import Notes
+from engine.store.mind_files.past_files import MindFilesAt, entries_after
 from viewer.art.atlas import Atlas, atlas_for
 from viewer.stage.blocking import block
 from viewer.stage.compose import compose, doing_in_words

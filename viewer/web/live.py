@@ -10,7 +10,7 @@ from fastapi import APIRouter, FastAPI, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel
 
 from engine.llm.guards.health import ModelHealth
-from engine.store.history import summary
+from engine.store.history import state_file
 from viewer.stage.studio import Status, Studio
 from viewer.web.access import is_foreign, may_control
 from viewer.web.audience import Audience, Viewer
@@ -74,7 +74,9 @@ def routes(studio: Studio, token: str, connections: Connections) -> APIRouter:
     def state() -> State:
         """Where everyone is, how they are, and the backend."""
         status = studio.status
-        return State(**summary.of(studio.room.world(studio.playhead.frame.tick)), backend=status.backend, status=status)
+        return State(
+            **state_file.of(studio.room.world(studio.playhead.frame.tick)), backend=status.backend, status=status
+        )
 
     @router.get("/api/health")
     async def health() -> Health:

@@ -12,10 +12,10 @@ from engine.rules.lives import life_summary
 from engine.rules.view import View
 from engine.state.events import Logged
 from engine.store.authored.folder import TownFolder
-from engine.store.history import recall, witnessed
+from engine.store.history import experiences, recall
 from engine.store.history.archive import Archive
-from engine.store.history.witnessed import Experience
-from engine.store.mind_files.minds import MindFiles, Notes
+from engine.store.history.experiences import Experience
+from engine.store.mind_files.current_files import MindFiles, Notes
 from engine.talk.messages import SceneEnded
 from engine.text import estimate_tokens, shorten
 
@@ -192,7 +192,7 @@ class Gatherer:
         return first + [event for event in found if event not in first]
 
     def _dated(self, view: View, event: Logged) -> str:
-        return f"Day {view.world.clock.at(event.tick).day}: {witnessed.own_words(self.archive, view.id, event.id)}"
+        return f"Day {view.world.clock.at(event.tick).day}: {experiences.own_words(self.archive, view.id, event.id)}"
 
 
 def _fit(lines: Iterable[str], tokens: float) -> list[str]:

@@ -8,7 +8,7 @@ from engine.mind.diary import without_markup
 from engine.state.basics.clock import MINUTES_A_DAY
 from engine.state.world import WorldState
 from engine.store.history.archive import Archive
-from engine.store.history.witnessed import Experience
+from engine.store.history.experiences import Experience
 from engine.store.mind_files.diary import TAIL_CHARACTERS, entries
 from engine.text import markdown_literal
 

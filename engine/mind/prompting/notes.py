@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.state.world import WorldState
-from engine.store.mind_files.minds import STANDING_LINE, Notes
+from engine.store.mind_files.current_files import STANDING_LINE, Notes
 from engine.text import list_item_text
 
 MOST_PEOPLE, MOST_GENERAL = 12, 3

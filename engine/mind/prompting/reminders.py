@@ -3,7 +3,7 @@
 from engine.mind.prompting.notes import lines_of
 from engine.rules.view import View
 from engine.store.history.search_terms import words_of
-from engine.store.mind_files.minds import Notes
+from engine.store.mind_files.current_files import Notes
 from engine.text import estimate_tokens, sentences_of
 
 MOST_TOKENS = 70

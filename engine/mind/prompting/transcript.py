@@ -6,9 +6,9 @@ from engine.rules.ruleset import Reflected
 from engine.rules.view import View
 from engine.state.basics.clock import Clock
 from engine.state.tick import Tick
-from engine.store.history import witnessed
+from engine.store.history import experiences
 from engine.store.history.archive import Archive
-from engine.store.history.witnessed import Experience
+from engine.store.history.experiences import Experience
 from engine.talk.messages import Said
 from engine.text import estimate_tokens
 
@@ -32,7 +32,7 @@ class Days:
         if view.id not in self._stored:
             # A whole day back at the least, and the same all day, or the transcript would lose its start at each tick.
             first_tick = (world.tick // world.clock.ticks_a_day - 1) * world.clock.ticks_a_day
-            self._stored[view.id] = witnessed.since_bedtime(archive, view.id, first_tick, world.last_event)
+            self._stored[view.id] = experiences.since_bedtime(archive, view.id, first_tick, world.last_event)
         day = self._stored[view.id]
         for experience in fresh:
             day = [] if experience.type == Reflected.type else [*day, experience]
@@ -42,7 +42,7 @@ class Days:
         if tick is not self._tick:
             self._tick, self._read, self._stored, self._fresh = tick, 0, {}, {}
         for event in tick.events[self._read :]:
-            for resident, experience in witnessed.experiences(tick, event):
+            for resident, experience in experiences.of(tick, event):
                 self._fresh.setdefault(resident, []).append(experience)
         self._read = len(tick.events)
         return self._fresh

@@ -13,10 +13,10 @@ from engine.rules.society.ties import tie_key
 from engine.rules.view import View
 from engine.state.events import Logged
 from engine.state.world import WorldState
-from engine.store.history import witnessed
+from engine.store.history import experiences
 from engine.store.history.archive import Archive
 from engine.store.history.search_terms import terms_found, terms_of, words_of
-from engine.store.mind_files.minds import STANDING_LINE
+from engine.store.mind_files.current_files import STANDING_LINE
 from engine.text import as_sentence, one_line
 
 MOST_TOLD = 3
@@ -127,7 +127,7 @@ def _opinion(asked: Asked) -> Plain | None:
 
 
 def _account(asked: Asked, other: str, receipts: Sequence[Logged]) -> str:
-    reasons = [witnessed.own_words(asked.archive, asked.view.id, event.id) for event in receipts[-1:]]
+    reasons = [experiences.own_words(asked.archive, asked.view.id, event.id) for event in receipts[-1:]]
     told = [stance(asked.view, other), *(asked.notes_on(other)[-MOST_TOLD:] or reasons)]
     return " ".join(dict.fromkeys(map(as_sentence, told)))
 
@@ -150,7 +150,7 @@ def _debts(asked: Asked) -> Plain | None:
         keys = (tie_key(view.id, view.other), tie_key(view.other, view.id))
         ended = [event for key in keys for event in asked.archive.events(key=key, ticks=(0, view.world.tick))]
         last = sorted((event for event in ended if event.get("coins")), key=lambda event: event.id)[-1:]
-        return Plain(witnessed.own_words(asked.archive, view.id, last[0].id), last) if last else None
+        return Plain(experiences.own_words(asked.archive, view.id, last[0].id), last) if last else None
     people = [to if by == view.id else by for by, to, _ in sorted(debts, key=lambda debt: -debt[2])]
     yes = None if side is None else bool(debts)
     return Plain(_say("debts", view=view, debts=debts, mine=side == 0), asked.recalled, yes=yes, ranked=people)
@@ -183,7 +183,7 @@ def _from_memory(asked: Asked) -> Plain:
     sources: list[tuple[str, int | None]] = [
         *((as_sentence(line), None) for line in lines_of(context.memory)),
         *((_say("heard", view=view, belief=belief), belief.receipt) for belief in reversed(beliefs)),
-        *((witnessed.own_words(asked.archive, view.id, event.id), event.id) for event in asked.recalled),
+        *((experiences.own_words(asked.archive, view.id, event.id), event.id) for event in asked.recalled),
         *((as_sentence(line), None) for line in lines_of(context.goals)),
     ]
     names = {term for term in terms if named_in(term, view.world)}

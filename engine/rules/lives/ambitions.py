@@ -8,8 +8,8 @@ from engine.rules.effect import in_days
 from engine.rules.lives.repertoire import CONDITIONS, CONSEQUENCES, AmbitionKind, repertoire_of
 from engine.rules.scope import Scope
 from engine.rules.view import View
+from engine.state.circumstances import Ambition, Cast, Ending
 from engine.state.events import Act, Event
-from engine.state.lives import Ambition, Cast, Ending
 from engine.state.repertoire import Endings
 from engine.state.tick import Tick
 from engine.state.world import WorldState

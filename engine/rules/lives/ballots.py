@@ -10,8 +10,8 @@ from engine.rules.scope import Scope
 from engine.rules.society.ties import offend
 from engine.rules.tool import Option, Tool
 from engine.rules.view import Summons, Turn, View
+from engine.state.circumstances import Ballot, Cast
 from engine.state.events import Act, Event
-from engine.state.lives import Ballot, Cast
 from engine.state.tick import Tick
 from engine.state.world import Happening, WorldState
 

@@ -3,8 +3,8 @@
 from typing import Any, Literal, TypeVar
 
 from engine.state.basics.sums import Sum
+from engine.state.circumstances import BondKind, pair
 from engine.state.events import Act, Event
-from engine.state.lives import BondKind, pair
 from engine.state.tick import MOST_ONLOOKERS, Tick
 from engine.state.world import WorldState
 

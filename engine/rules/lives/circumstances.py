@@ -8,8 +8,8 @@ from engine.rules.lives.effects.fortunes import WageSet, hand_over
 from engine.rules.lives.effects.public import LeaveOffice, TakeOffice
 from engine.rules.society import promises
 from engine.state.basics.sums import exact
+from engine.state.circumstances import BondKind, Office, Premises
 from engine.state.events import Event
-from engine.state.lives import BondKind, Office, Premises
 from engine.state.tick import Tick
 
 _BONDS: dict[str, BondKind] = {"spouse": "spouse", "partner": "couple"}

@@ -16,7 +16,7 @@ from engine.rules.lives.spoken_moves import MakeMove
 from engine.rules.scope import Scope
 from engine.rules.tool import Tool
 from engine.rules.view import Turn, View
-from engine.state.lives import Cast
+from engine.state.circumstances import Cast
 
 
 class SomethingElse(Tool, frozen=True):

@@ -8,8 +8,8 @@ from engine.rules.lives.changes import LeftJob, LeftTown, announce
 from engine.rules.lives.effects.fortunes import ShuttersMoved
 from engine.rules.lives.effects.public import RoomOffered
 from engine.rules.society.ledger import payment
+from engine.state.circumstances import pair
 from engine.state.events import Event
-from engine.state.lives import pair
 from engine.state.resident import Resident
 from engine.state.tick import Tick
 

@@ -10,7 +10,7 @@ from engine.rules.society.facts import Learned
 from engine.rules.society.rumours import CameOut, GotBack
 from engine.rules.tool import Option, Tool
 from engine.rules.view import Summons, Turn, View
-from engine.state.lives import Dilemma
+from engine.state.circumstances import Dilemma
 from engine.state.tick import Tick
 
 MOST_A_DAY = 2

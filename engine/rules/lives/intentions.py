@@ -8,8 +8,8 @@ from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.society import encounters
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
+from engine.state.circumstances import Intention
 from engine.state.events import Act
-from engine.state.lives import Intention
 from engine.state.tick import Tick
 from engine.state.world import Channel, Matter, WorldState
 from engine.text import as_sentence, listed

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from engine.errors import TownError
 from engine.rules.lives.outside import impose, proofread
+from engine.state.circumstances import Cast
 from engine.state.events import Event
-from engine.state.lives import Cast
 from engine.state.tick import Tick
 from engine.state.town.blueprint import Blueprint
-from engine.state.town.intervention import Intervention
+from engine.state.town.calendar import Intervention
 
 
 class Intervened(Event):

@@ -1,6 +1,6 @@
 """How one resident's life stands, in words: for goals.md, prompts, the inspector and `check`."""
 
-from engine.state.lives import Ambition
+from engine.state.circumstances import Ambition
 from engine.state.town.blueprint import Blueprint
 from engine.state.wording import Wording
 from engine.state.world import WorldState

@@ -14,8 +14,8 @@ from engine.rules.scope import Scope, template
 from engine.rules.tool import Option, Tool
 from engine.rules.view import View
 from engine.state.basics.sums import is_exact
+from engine.state.circumstances import Ambition, Cast
 from engine.state.events import Act
-from engine.state.lives import Ambition, Cast
 from engine.state.world import WorldState
 
 WAYS_TO_FILL_A_ROLE = 3

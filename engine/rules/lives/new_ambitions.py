@@ -15,7 +15,7 @@ from engine.rules.lives.repertoire import AmbitionKind, repertoire_of
 from engine.rules.scope import Scope
 from engine.rules.tool import Option, Tool
 from engine.rules.view import Turn, View
-from engine.state.lives import Cast
+from engine.state.circumstances import Cast
 from engine.state.repertoire import StatedAmbition
 from engine.state.tick import Tick
 from engine.text import shorten

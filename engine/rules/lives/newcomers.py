@@ -13,8 +13,8 @@ from engine.rules.lives.changes import CameToTown, announce, tie_together
 from engine.rules.lives.effects.money import PromiseToPay
 from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.society.ties import oblige, offend
+from engine.state.circumstances import EmptyRoom, Newcomer
 from engine.state.events import Event
-from engine.state.lives import EmptyRoom, Newcomer
 from engine.state.people.soul import TRAITS
 from engine.state.tick import Tick
 from engine.state.world import WorldState

@@ -8,7 +8,7 @@ from engine.rules.formulas import EFFECTS
 from engine.rules.lives.moves import OFFER
 from engine.rules.lives.rulings import DeedDone
 from engine.rules.view import Summons, Turn, View
-from engine.state.lives import Cast, Offer
+from engine.state.circumstances import Cast, Offer
 from engine.state.tick import Tick
 
 MOVE, YES = "make_offer", "take_the_offer"

@@ -7,8 +7,8 @@ from engine.rules.action import Action, perform
 from engine.rules.lives.repertoire import Proofreader, repertoire_of
 from engine.rules.scope import Scope
 from engine.rules.view import View
+from engine.state.circumstances import Cast
 from engine.state.events import Event
-from engine.state.lives import Cast
 from engine.state.tick import Tick
 from engine.state.town.blueprint import Blueprint
 

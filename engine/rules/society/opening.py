@@ -6,7 +6,7 @@ from typing import TypeVar
 from engine.rules.society.facts import know
 from engine.rules.society.promises import Promised
 from engine.rules.society.ties import offend, shift
-from engine.state.lives import pair
+from engine.state.circumstances import pair
 from engine.state.tick import Tick
 from engine.state.town.config import Pair
 

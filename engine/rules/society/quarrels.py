@@ -2,8 +2,8 @@
 
 from engine.rules.society.facts import arise, conclude
 from engine.rules.society.ties import shift
+from engine.state.circumstances import pair
 from engine.state.events import Between, Event
-from engine.state.lives import pair
 from engine.state.resident import Grudge
 from engine.state.tick import Tick
 from engine.state.world import WorldState

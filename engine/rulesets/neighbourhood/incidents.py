@@ -12,9 +12,9 @@ from engine.rules.scope import OUTSIDE, Scope
 from engine.rules.society.facts import arise, know
 from engine.rules.view import View
 from engine.rulesets.neighbourhood.setbacks import LayOff, Lose, RaiseRent
+from engine.state.circumstances import Cast
 from engine.state.events import Act, Event
 from engine.state.grammar import retelling
-from engine.state.lives import Cast
 from engine.state.tick import Tick
 from engine.state.town.calendar import Incident
 

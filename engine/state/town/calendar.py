@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, TypeAdapter, model_validator
 
 from engine.errors import suggestion
-from engine.state.basics.clock import MINUTES_A_DAY, GameTime, TimeOfDay, Weekday
+from engine.state.basics.clock import MINUTES_A_DAY, Clock, DayAndTime, GameTime, TimeOfDay, Weekday
 from engine.state.basics.fields import Coins, GainOrLoss, Name, Names, Section, ShortText
 from engine.state.grammar.retelling import PLACEHOLDERS, mentions_other, placeholders_in, unknown_placeholders
 from engine.state.meeting import Agenda
 from engine.state.repertoire import Formulas
-from engine.state.town.intervention import Intervention
 
 Day = Annotated[int, Field(ge=1)]
 
@@ -114,6 +113,33 @@ class Incident(Section):
         named = any(map(mentions_other, self.texts))
         named |= any(re.search(r"\bother\b", formula) for formula in (*self.when, *self.effects))
         return bool(named or self.goes_to_other or self.blames_for or self.thanks_for)
+
+
+_MINUTES = TypeAdapter(DayAndTime)
+
+
+def _is_a_time(at: int | str) -> int | str:
+    if isinstance(at, str):
+        at = f"{at}, 09:00" if re.fullmatch(r"day\s+\d+", at := at.strip(), re.IGNORECASE) else at
+        if not re.fullmatch(r"day\s+[1-9]\d{0,5},?\s+([01]?\d|2[0-3]):[0-5]\d", at, re.IGNORECASE):
+            raise ValueError(f'"{at[:60]}" is not a time. Write it like "Day 3, 14:00", or as a tick without quotes')
+    elif at < 1:
+        raise ValueError("the first tick that a town lives is 1")
+    return at
+
+
+When = Annotated[int | str, AfterValidator(_is_a_time)]
+"""A tick, or a day and time. A day alone is its 09:00."""
+
+
+class Intervention(Section):
+    at: When
+    do: Annotated[Formulas, Field(min_length=1)]
+    fact: ShortText | None = None
+    """Words of the fact that its effects call `fact`."""
+
+    def tick_on(self, clock: Clock) -> int:
+        return self.at if isinstance(self.at, int) else clock.tick_of(_MINUTES.validate_python(self.at))
 
 
 class Calendar(Section):

@@ -90,7 +90,7 @@ def _settings(town: Blueprint, defaults: Defaults) -> TownConfig:
         usual = {key: getattr(section, key) for key in section.model_fields_set}
         sections[name] = defaulted(getattr(config, name), **usual)
     if not town.theme.is_indian:
-        sections["money"] = defaulted(sections["money"], scale=prices.reckoned(town).scale)
+        sections["money"] = defaulted(sections["money"], scale=prices.fitting_scale(town).scale)
     return defaulted(
         changed(config, **sections),
         name=defaults.name or config.name,

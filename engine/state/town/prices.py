@@ -19,13 +19,13 @@ SCALES = {"₹": 1, "rs": 1, "₱": 1, "฿": 0.8, "₽": 4, "₴": 1.2, "¥": 1
 """For a town that gives nothing but its symbol. Any other is taken for a strong currency, such as the pound."""
 
 
-class Reckoning(NamedTuple):
+class FittingScale(NamedTuple):
     scale: float
     source: str
     """What it was worked out from."""
 
 
-def reckoned(town: Blueprint) -> Reckoning:
+def fitting_scale(town: Blueprint) -> FittingScale:
     """The scale that would suit the sums which the files do state."""
     money, usual_wage, places = town.config.money, Money().usual_wage, town.map.locations
     wages = [soul.front.wage for soul in town.souls.values() if not soul.front.arrived]
@@ -36,8 +36,8 @@ def reckoned(town: Blueprint) -> Reckoning:
     }
     for source, (sums, usual) in evidence.items():
         if stated := [coins for coins in sums if coins]:
-            return Reckoning(max(0.0001, two_figures(median(stated) / usual)), source)
-    return Reckoning(scale_of("" if money.unit else money.symbol), "the currency")
+            return FittingScale(max(0.0001, two_figures(median(stated) / usual)), source)
+    return FittingScale(scale_of("" if money.unit else money.symbol), "the currency")
 
 
 def scale_of(symbol: str) -> float:

@@ -16,10 +16,10 @@ from engine.state.town.blueprint import Blueprint, Dangling
 from engine.state.town.calendar import Calendar
 from engine.state.town.config import TownConfig
 from engine.state.town.defaults import Defaults, completed
-from engine.store.authored.misnamed import overlooked
 from engine.store.authored.souls.reading import soul_from
+from engine.store.authored.wrong_names import unread_files
 from engine.store.text_files import parsing, paths, resources, saving, textfile
-from engine.store.text_files.validating import Faulty, Model, names_any
+from engine.store.text_files.validation import InvalidFile, Model, names_any
 
 LIVES, DEFAULTS = "world/lives.toml", "world/defaults.toml"
 MAX_RESIDENTS = 2000
@@ -93,7 +93,7 @@ class TownFolder:
             except TownError as error:
                 if not (isinstance(error, paths.Outside) and any(file.startswith(f.split(":")[0]) for f in faults)):
                     faults.extend(str(error).splitlines())
-                if isinstance(error, Faulty) and error.rest is not None:
+                if isinstance(error, InvalidFile) and error.rest is not None:
                     lost.update(error.lost)
                     return cast(Parsed, error.rest)
                 unread.add(file)
@@ -180,7 +180,7 @@ class TownFolder:
             del self._parsed[file]
             self.half_saved.pop(file, None)
         living = [n for n in folders if f"agents/{n}/soul.md" in self._parsed or (agents / n / "soul.md").exists()]
-        self.skipped = list(overlooked(self.root, sorted(set(folders) - set(living))))
+        self.skipped = list(unread_files(self.root, sorted(set(folders) - set(living))))
         return living
 
 
@@ -192,7 +192,7 @@ def saved_as(found: textfile.Text) -> str:
 def _repertoire_from(text: str, file: str) -> RepertoireFile:
     try:
         return RepertoireFile(file, text, parsing.from_toml(Repertoire, text, file))
-    except Faulty as error:
+    except InvalidFile as error:
         raise TownError(str(error)) from error
 
 

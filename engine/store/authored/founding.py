@@ -20,8 +20,8 @@ from engine.errors import TownError
 from engine.placeholders import fill
 from engine.state.people.soul import TRAITS, FrontMatter
 from engine.state.town.blueprint import Blueprint
+from engine.store.authored.editing import remove_residents
 from engine.store.authored.folder import MAX_RESIDENTS, TownFolder
-from engine.store.authored.recasting import write_out
 from engine.store.text_files import textfile
 from engine.store.text_files.paths import inside
 
@@ -42,7 +42,7 @@ def new_town(target: Path, model: Path, residents: int | None = None) -> None:
     with made_whole(target) as draft:
         _copy(model, draft, list(town.souls)[:wanted])
         if absent := list(town.souls)[wanted:]:
-            write_out(draft, absent)
+            remove_residents(draft, absent)
         for name, soul in islice(_extras(town), max(0, wanted - len(town.souls))):
             write_soul(draft, name, soul)
 

@@ -10,7 +10,7 @@ from engine.state.events import Logged
 from engine.state.show import Notebook
 from engine.state.world import WorldState
 from engine.store.authored.founding import PORTRAITS, made_whole
-from engine.store.history import recall, rewrites, summary
+from engine.store.history import recall, rewrites, state_file
 from engine.store.history.archive import Archive
 from engine.store.history.database import explained, open_for_writing, transaction
 from engine.store.history.director_store import DirectorStore
@@ -115,4 +115,4 @@ def _restore_files(archive: Archive, world: WorldState, source: Path, root: Path
     for portrait in (f"agents/{resident}{suffix}" for resident in living for suffix in PORTRAITS):
         if (source / portrait).is_file():
             shutil.copyfile(inside(source, portrait), inside(root, portrait))
-    summary.write(root, world)
+    state_file.write(root, world)

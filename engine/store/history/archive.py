@@ -14,7 +14,7 @@ from engine.state.events import Logged
 from engine.state.records import Omission, Reply, TurnRecord
 from engine.state.world import WorldState
 from engine.store.authored.folder import TownFolder
-from engine.store.history import changes
+from engine.store.history import snapshot
 from engine.store.history.database import explained, open_for_reading
 from engine.store.history.packing import unpack
 
@@ -73,17 +73,17 @@ class Archive:
         """The world as it stood after a tick, restored without running any rule."""
         return WorldState.model_validate(self.world_json(tick))
 
-    def world_json(self, tick: int = LARGEST_ID) -> changes.Json:
+    def world_json(self, tick: int = LARGEST_ID) -> snapshot.Json:
         if tick:
             self.require_kept(tick, f"Tick {tick}")
-        (_, snapshot), *patches = self.rows(
+        (_, whole), *patches = self.rows(
             "SELECT tick, body FROM states WHERE tick <= ?1 AND tick >= "
             "(SELECT tick FROM states WHERE whole AND tick <= ?1 ORDER BY tick DESC LIMIT 1) ORDER BY tick",
             tick,
         )
-        state: changes.Json = json.loads(unpack(snapshot))
+        state: snapshot.Json = json.loads(unpack(whole))
         for _, patch in patches:
-            changes.apply(state, json.loads(unpack(patch)))
+            snapshot.apply(state, json.loads(unpack(patch)))
         return state
 
     def events(

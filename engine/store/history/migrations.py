@@ -10,14 +10,13 @@ import sqlite3
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
-from copy import deepcopy
 from importlib.resources import files
 from typing import Any
 
 from engine.state.records import Input
 from engine.store.authored.folder import DEFAULTS
-from engine.store.history import changes, journal, rewrites
-from engine.store.history.packing import pack, to_json, unpack
+from engine.store.history import journal, rewrites
+from engine.store.history.packing import unpack
 from engine.store.text_files import parsing, textfile
 
 Step = Callable[[sqlite3.Connection], dict[str, str] | None]
@@ -100,19 +99,3 @@ def take_steps(database: sqlite3.Connection, found: int) -> dict[str, str]:
         database.set_authorizer(None)
     database.execute(f"PRAGMA user_version = {len(STEPS) + 1}")
     return added
-
-
-def change_worlds(database: sqlite3.Connection, change: Callable[[changes.Json], None]) -> None:
-    """For a step that renames or reshapes a field: `change` edits, in place, the world's JSON after each tick."""
-    old: changes.Json = {}
-    before: changes.Json = {}
-    for (tick,) in database.execute("SELECT tick FROM states ORDER BY tick").fetchall():
-        whole, body = database.execute("SELECT whole, body FROM states WHERE tick = ?", (tick,)).fetchone()
-        if whole:
-            old = json.loads(unpack(body))
-        else:
-            changes.apply(old, json.loads(unpack(body)))
-        change(new := deepcopy(old))
-        body = pack(to_json(new if whole else changes.between(before, new)))
-        database.execute("UPDATE states SET body = ? WHERE tick = ?", (body, tick))
-        before = new

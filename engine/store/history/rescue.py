@@ -11,7 +11,7 @@ from engine.store.text_files import textfile
 from engine.store.text_files.paths import inside
 
 
-class Watch:
+class LossWatcher:
     def __init__(self, root: Path, database: sqlite3.Connection) -> None:
         self._root, self._database, self._path = root, database, inside(root, FILE).resolve()
         database.execute("SELECT 1 FROM states LIMIT 1").fetchall()  # A first read makes the log.

@@ -10,12 +10,11 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Self
 
 from engine.store.mind_files import diary
 from engine.store.mind_files.diary import Entry
-from engine.store.mind_files.diary_search import Search
-from engine.store.mind_files.later_writes import added_by_hand
+from engine.store.mind_files.past_files import added_by_hand
 from engine.store.text_files import textfile
 from engine.store.text_files.paths import inside
 from engine.text import from_markdown_literal, printable
@@ -25,6 +24,35 @@ MOST_ENTRIES_SIFTED = 256
 BY_HAND = "Added by hand"
 KEPT_BYTES = 64_000_000
 """Of diaries that stay parsed. Those that were read longest ago are let go."""
+
+
+_QUOTED = re.compile(r'["“”„]([^"“”„]*)(?:["“”„]|$)')
+_DAY = re.compile(r"\bday\s*(\d{1,9})\b,?")
+
+
+@dataclass(frozen=True)
+class Search:
+    words: frozenset[str]
+    """Each must be there, alone or inside a longer one. They include those of the phrases."""
+    phrases: tuple[str, ...]
+    headings: tuple[str, ...]
+    """If there are any, an entry's must start with one of them."""
+
+    @classmethod
+    def of(cls, typed: str) -> Self:
+        typed = typed.casefold()
+        quoted = [" ".join(phrase.split()) for phrase in _QUOTED.findall(typed)]
+        phrases = tuple(phrase for phrase in quoted if phrase and not _DAY.fullmatch(phrase))
+        loose = " ".join([_QUOTED.sub(" ", typed), *(phrase for phrase in quoted if phrase not in phrases)])
+        words = frozenset(" ".join([_DAY.sub(" ", loose), *phrases]).split())
+        return cls(words, phrases, tuple(f"Day {int(day)}," for day in _DAY.findall(loose)))
+
+    def is_of_the_day(self, heading: str) -> bool:
+        return not self.headings or heading.startswith(self.headings)
+
+    def is_in(self, folded_text: str) -> bool:
+        spaced = " ".join(folded_text.split())
+        return all(part in spaced for part in (*self.words, *self.phrases))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """goals.md in a town whose rules keep it: their lines go in, and a person's lines come out."""
 
 from engine.state.records import Rewrite
-from engine.store.mind_files.minds import MindFiles, as_listed
+from engine.store.mind_files.current_files import MindFiles, as_listed
 from engine.text import list_item_text
 
 MOST_WRITTEN_GOALS = 200

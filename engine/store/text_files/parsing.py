@@ -9,8 +9,7 @@ from typing import Any
 from striprtf.striprtf import rtf_to_text
 
 from engine.errors import TownError
-from engine.store.text_files.explaining import repeats_in
-from engine.store.text_files.validating import MOST_FAULTS, Model, validate
+from engine.store.text_files.validation import MOST_FAULTS, Model, repeats_in, validate
 
 
 def from_json(model: type[Model], text: str, file: str, *, with_comments: bool = False) -> Model:

@@ -8,8 +8,8 @@ from engine.rules.effect import Effect, Warrant
 from engine.rules.lives.changes import Bonded, Parted, announce
 from engine.rules.scope import Person
 from engine.rules.society import quarrels, ties
+from engine.state.circumstances import BondKind
 from engine.state.events import Act
-from engine.state.lives import BondKind
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 

@@ -9,8 +9,8 @@ from engine.rules.lives.changes import OfficeChanged, announce
 from engine.rules.scope import OUTSIDE, KindName, OfficeId, Person, Spot
 from engine.rules.view import View
 from engine.state.basics.sums import Sum
+from engine.state.circumstances import Ambition, Ballot, Cast, EmptyRoom
 from engine.state.events import Act, Between, Event
-from engine.state.lives import Ambition, Ballot, Cast, EmptyRoom
 from engine.state.tick import MOST_ONLOOKERS, Tick
 from engine.state.world import WorldState
 

@@ -4,7 +4,7 @@ from engine.rules.formulas import term
 from engine.rules.lives.ambitions import rivals
 from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.scope import FactId, KindName, Person, Scope
-from engine.state.lives import pair
+from engine.state.circumstances import pair
 from engine.state.world import Fact
 
 

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from engine.rules.formulas import TERMS, Shape, Signature, term
 from engine.rules.scope import KindName, Person, Scope, Spot
-from engine.state.lives import Ending
+from engine.state.circumstances import Ending
 from engine.state.people.soul import TRAITS, Trait
 
 DAYS_A_FAVOUR_IS_FRESH = 2

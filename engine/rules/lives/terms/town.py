@@ -5,7 +5,7 @@ from engine.rules.formulas import term
 from engine.rules.scope import OfficeId, Person, Scope, Spot
 from engine.rules.society import debts
 from engine.state.basics.clock import MINUTES_A_DAY
-from engine.state.lives import BondKind
+from engine.state.circumstances import BondKind
 
 NOTICE_MINUTES = 120
 CLASH_MINUTES = 90

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -187,3 +188,23 @@ def _words(value: Any, line_break: str = " ") -> str:
     if isinstance(value, dict):
         return ", ".join(f"{key}: {_words(inner)}" for key, inner in value.items())
     return ", ".join(map(_words, value)) if isinstance(value, list) else str(value).replace("\n", line_break)
+
+
+class _AsText(yaml.SafeDumper):
+    """Every value is read back as text, so none needs quotes to stay so."""
+
+    yaml_implicit_resolvers: dict[Any, Any] = {}
+
+
+def soul_text(pairs: Iterable[tuple[str, Any]], prose: str) -> str:
+    blocks = []
+    for key, value in pairs:
+        text = yaml.load(json.dumps(value, default=str, ensure_ascii=False), yaml.BaseLoader)
+        # Traits and looks go on one line, as people write them.
+        inline = None if isinstance(text, dict) else False
+        blocks.append(
+            yaml.dump(
+                {key: text}, None, _AsText, allow_unicode=True, sort_keys=False, default_flow_style=inline, width=1000
+            )
+        )
+    return f"---\n{''.join(blocks)}---\n{prose.strip()}\n"

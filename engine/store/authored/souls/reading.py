@@ -10,7 +10,7 @@ from engine.store.authored.souls.front import Front, front_of
 from engine.store.authored.souls.person import Person
 from engine.store.authored.souls.sections import lists_in
 from engine.store.text_files import parsing
-from engine.store.text_files.validating import Faulty, validate
+from engine.store.text_files.validation import InvalidFile, validate
 from engine.text import one_line, printable
 
 UNKNOWN = "unknown"
@@ -26,7 +26,7 @@ def soul_from(resident: str, text: str, file: str) -> Soul:
     values = typed.values | {"age": None} if is_unknown else typed.values
     try:
         front = validate(FrontMatter, values, typed.block, file)
-    except Faulty as error:
+    except InvalidFile as error:
         front, faults = error.rest or FrontMatter(), [str(error)]
     words = one_line(re.sub(r"[-_]", " ", resident)) or resident
     name = front.name or (words.title() if words.islower() else words)
@@ -60,7 +60,7 @@ def soul_from(resident: str, text: str, file: str) -> Soul:
     if not prose:
         faults.append(f"{file}: it says nothing about this resident. Write a few sentences about who they are.")
     if faults:
-        raise Faulty("\n".join(faults), soul)
+        raise InvalidFile("\n".join(faults), soul)
     return soul
 
 

@@ -9,8 +9,7 @@ from typing import Any
 import tomlkit
 
 from engine.store.authored.folder import MAX_WORLD_FILE_BYTES
-from engine.store.authored.souls.front import front_of, key_called
-from engine.store.authored.souls.writing import soul_text
+from engine.store.authored.souls.front import front_of, key_called, soul_text
 from engine.store.text_files import parsing, textfile
 
 _NAMING = ("by", "to", "resident", "about", "other", "third", "secret_of")
@@ -32,7 +31,7 @@ class _Absent:
         return any(re.search(rf"[(,=]\s*['\"]?{self.pattern}['\"]?\s*[,)]", formula) for formula in formulas)
 
 
-def write_out(root: Path, names: Collection[str]) -> None:
+def remove_residents(root: Path, names: Collection[str]) -> None:
     absent = _Absent(names)
     _recast_settings(root, absent)
     # By pattern, since writing the JSON afresh would put each tile on lines of its own.

@@ -9,7 +9,7 @@ from engine.errors import TownError
 from engine.state.records import Reply
 
 
-class ReplyBook:
+class ReplyCache:
     """Those of one `seed`. Any number of processes may share the file."""
 
     def __init__(self, path: Path, seed: int) -> None:

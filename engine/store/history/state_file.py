@@ -56,7 +56,7 @@ def _write(root: Path, state: dict[str, Any], *, waits: bool) -> None:
     textfile.replace_in(root, FILE, to_json(state, indent=1).decode() + "\n", waits=waits)
 
 
-class Mirror:
+class StateFile:
     """Keeps the file up to date. Trouble with it is told, and stops nothing."""
 
     def __init__(self, root: Path, tell: Callable[[str], None]) -> None:

@@ -14,15 +14,15 @@ from engine.state.records import Receipts, Reply, TurnRecord
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.store.authored.folder import TownFolder
-from engine.store.authored.lock import lock_town
-from engine.store.history import changes, journal, pruning, recall, rescue, rewrites, snapshot, summary, witnessed
+from engine.store.history import experiences, journal, pruning, recall, rescue, rewrites, snapshot, state_file
 from engine.store.history.archive import Archive
 from engine.store.history.backup import move_to_backup
 from engine.store.history.database import open_for_writing, transaction
 from engine.store.history.packing import pack, to_json
 from engine.store.mind_files import past_files
-from engine.store.mind_files.minds import COMMITTING, MindFiles, Write, pending_in
+from engine.store.mind_files.current_files import COMMITTING, MindFiles, Write, pending_in
 from engine.store.text_files import textfile
+from engine.store.town_lock import lock_town
 
 MOST_TEXTS_IN_MIND = 2000
 LINES_A_BLOCK = 12
@@ -55,7 +55,7 @@ class Store:
         with ExitStack() as undo:
             undo.callback(lock_town(root).release)
             self.backup = move_to_backup(root) if reset else None
-            summary.refuse_if_not_ours(root)
+            state_file.refuse_if_not_ours(root)
             self._database = open_for_writing(root, tell)
             undo.callback(self._database.close)
             self.archive = Archive(self._database)
@@ -63,10 +63,10 @@ class Store:
             self.minds.tell = tell
             self.minds.from_record = lambda file: past_files.files_after(self.archive, only=file).get(file, "")
             self.folder = TownFolder(root, self.minds.saw, self.minds.last_seen if is_shared else None)
-            self._tell, self.mirror = tell, summary.Mirror(root, tell)
-            self._watch = rescue.Watch(root, self._database)
+            self._tell, self.mirror = tell, state_file.StateFile(root, tell)
+            self._watch = rescue.LossWatcher(root, self._database)
             undo.callback(self._save_if_lost)
-            self._committed: changes.Json | None = None
+            self._committed: snapshot.Json | None = None
             self._day, self._next_sync = 0, 0.0
             self._texts_today: dict[str, int | None] = {}
             """Ids that a commit has made sure of. A day's prompts share most of their text."""
@@ -168,13 +168,13 @@ class Store:
         if not self._watch.loss and (loss := self._watch.look()):
             self._tell(loss)
 
-    def _put_events(self, tick: Tick, events: list[changes.Json]) -> None:
+    def _put_events(self, tick: Tick, events: list[snapshot.Json]) -> None:
         rows = [(e.id, e.tick, e.type, e.importance(), to_json(it)) for e, it in zip(tick.events, events, strict=True)]
         self._database.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?)", rows)
         marks = {(key, e.id) for e in tick.events for key in (*e.keys(), *(f"who:{who}" for who in e.parties()))}
         self._database.executemany("INSERT INTO marks VALUES (?, ?)", sorted(marks))
         recall.index(self._database, tick.events)
-        witnessed.index(self._database, tick)
+        experiences.index(self._database, tick)
 
     def _put_tasks(self, tick: Tick) -> None:
         for task, status, reply in tick.task_changes:
@@ -185,10 +185,10 @@ class Store:
                 ending = (status, tick.world.tick, reply, task.id)
                 self._database.execute("UPDATE tasks SET status = ?, ended = ?, reply = ? WHERE id = ?", ending)
 
-    def _put_state(self, world: WorldState, state: changes.Json) -> None:
+    def _put_state(self, world: WorldState, state: snapshot.Json) -> None:
         held = self._committed is not None and self._committed["tick"] == world.tick
         before = None if held or world.tick % world.clock.ticks_a_day == 0 else self._committed
-        body = pack(to_json(state if before is None else changes.between(before, state)))
+        body = pack(to_json(state if before is None else snapshot.diff(before, state)))
         self._database.execute("INSERT OR REPLACE INTO states VALUES (?, ?, ?)", (world.tick, before is None, body))
 
     def _put_turn(self, turn: TurnRecord, texts: dict[str, int | None]) -> None:

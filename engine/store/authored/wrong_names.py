@@ -9,7 +9,7 @@ _WORLD_FILES = {"town": "town.toml", "events": "events.json"}
 _TEXTS = (".md", ".txt", ".rtf", ".docx", ".markdown")
 
 
-def overlooked(root: Path, soulless: list[str]) -> Iterator[str]:
+def unread_files(root: Path, soulless: list[str]) -> Iterator[str]:
     for resident in soulless:
         texts = [name for name in _files(root / "agents" / resident) if name.casefold().endswith(_TEXTS)]
         meant = [name for name in texts if name not in ("memory.md", "goals.md", "diary.md")]

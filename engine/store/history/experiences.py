@@ -34,7 +34,7 @@ class Experience(NamedTuple):
     words: str
 
 
-def experiences(tick: Tick, event: Event) -> Iterator[tuple[str, Experience]]:
+def of(tick: Tick, event: Event) -> Iterator[tuple[str, Experience]]:
     """Each resident who keeps this event, with what they keep."""
     parties, weight = event.parties(), event.importance()
     if isinstance(event, Decided):
@@ -57,7 +57,7 @@ def index(database: sqlite3.Connection, tick: Tick) -> None:
     rows = [
         (who, event.id, kept.weight, kept.other, None if kept.words == event.text else kept.words)
         for event in tick.events
-        for who, kept in experiences(tick, event)
+        for who, kept in of(tick, event)
     ]
     database.executemany("INSERT INTO witnessed VALUES (?, ?, ?, ?, ?)", rows)
 
