@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.mind.replies.line_content import Particulars
+from engine.mind.replies.line_content import LineContent
 from engine.state.basics.sums import exact
 from engine.store.authored.folder import TownFolder
 from mohalla import History, Town, new_town
@@ -85,7 +85,7 @@ def test_pence_are_conserved_and_shown_in_the_towns_own_unit(lived):
 
 
 def test_a_model_that_names_a_sum_with_pence_is_not_taken_to_misquote_it():
-    owed = Particulars("£9.50")
+    owed = LineContent("£9.50")
     assert [owed.is_misquoted_in(f"You owe me {coins}.") for coins in ("£9.50", "£9.5", "£950")] == [False, False, True]
     assert not owed.missing_from("You owe me £9.50.")
 

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import situations
 from engine.mind.replies.forms import ChoiceForm
-from engine.mind.replies.line_content import Particulars
+from engine.mind.replies.line_content import LineContent
 from engine.rules.lives import newcomers
 from engine.state.circumstances import EmptyRoom
 from engine.state.records import Reply
@@ -97,7 +97,7 @@ def test_a_wrong_sum_is_asked_for_again_and_one_left_out_is_subtitled(tmp_path, 
     ],
 )
 def test_words_carry_a_secret_in_any_form_of_its_words(words, missing):
-    particulars = Particulars("₹1200", "Asha has agreed to sell the shop", ("Chand Lal",), frozenset({"asha", "bela"}))
+    particulars = LineContent("₹1200", "Asha has agreed to sell the shop", ("Chand Lal",), frozenset({"asha", "bela"}))
     assert particulars.missing_from(words) == missing
 
 
