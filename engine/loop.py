@@ -9,7 +9,7 @@ from typing import Any, Literal
 import engine.meeting.turns
 import engine.turns  # noqa: F401 (importing them registers the kinds of turn)
 from engine.director import storyteller
-from engine.director.director import Director, Take
+from engine.director.director import DirectedTick, Director
 from engine.errors import TownError
 from engine.llm.switchboard import Switchboard
 from engine.meeting import proceedings
@@ -77,7 +77,7 @@ class Engine:
         """Notes an outside input against the tick in hand, or else the next."""
         self._inputs.append(Input(kind, data))
 
-    async def step(self) -> Take:
+    async def step(self) -> DirectedTick:
         """Thinks out one tick and commits it. If it is cancelled or fails, the town stays as last committed."""
         async with self._clock:
             if self.world.meeting and not self.commits:
@@ -168,7 +168,7 @@ class Engine:
             self._recover()
         self._sitting = self._interruption = None
 
-    async def _live_a_tick(self) -> Take:
+    async def _live_a_tick(self) -> DirectedTick:
         self._unfinished = True
         for resident, newcomer in self.world.expected.items():
             write_newcomer(self._store.root, resident, newcomer.soul)

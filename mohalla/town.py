@@ -105,9 +105,9 @@ class Town:
                 for _ in range(ticks + days * self.engine.world.clock.ticks_a_day):
                     if self.engine.world.ending:
                         break
-                    take = await self.engine.step()
+                    directed = await self.engine.step()
                     if on_tick:
-                        on_tick(take.world.tick)
+                        on_tick(directed.world.tick)
                     # A tick in which everyone sleeps awaits nothing, and could not otherwise be cancelled.
                     await asyncio.sleep(0)
             await self.engine.director.finish()

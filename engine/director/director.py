@@ -31,7 +31,7 @@ MOST_THREADS_LISTED = 12
 
 
 @dataclass(frozen=True)
-class Take:
+class DirectedTick:
     """One directed tick. `world` is the engine's own, and is good only until the next tick begins."""
 
     world: WorldState
@@ -81,7 +81,7 @@ class Director:
         for tick in range(self._notebook.tick + 1, (archive.tick or 0) + 1):
             self.direct(archive.world(tick), town, list(archive.events(ticks=(tick, tick))), live=False)
 
-    def direct(self, world: WorldState, town: Blueprint, events: list[Logged], *, live: bool = True) -> Take:
+    def direct(self, world: WorldState, town: Blueprint, events: list[Logged], *, live: bool = True) -> DirectedTick:
         notebook, wording = self._notebook, Wording(world, town)
         freshness = self._freshness = self._freshness or Freshness.of(self._book, notebook, world.clock)
         if notebook.day != world.now.day:
@@ -118,7 +118,7 @@ class Director:
             self._commission(world, direction, line, seen, paper)
         notebook.tick = world.tick
         self._book.write(notebook, direction, seconds, changed, line, paper)
-        return Take(world, town, events, direction, board_before(self._store.archive, world))
+        return DirectedTick(world, town, events, direction, board_before(self._store.archive, world))
 
     async def finish(self) -> None:
         """At the end of a run: gives the editions still at the printer's their turn with the model."""

@@ -16,9 +16,9 @@ from engine.store.history.director_store import DirectorStore
 from mohalla.town import Town
 from viewer.art.atlas import Atlas, atlas_for
 from viewer.art.people.portraits import portrait_dates
-from viewer.stage.blocking import block
 from viewer.stage.compose import compose
 from viewer.stage.frame import Frame
+from viewer.stage.placement import place_everyone
 from viewer.stage.playout import MOST_TICKS_AHEAD, Playout
 from viewer.stage.room import ReadingRoom
 from viewer.stage.signs import signs_put_up
@@ -102,7 +102,7 @@ class Lookahead:
     async def think(self) -> None:
         engine, archive = self._engine, self._town.store.archive
         MAY_ASK.set(self._may_ask)
-        moves = block(engine.world, engine.town, archive.as_shown(engine.world.tick))
+        placements = place_everyone(engine.world, engine.town, archive.as_shown(engine.world.tick))
         if self._town.models.uses_model(None):
             # This import is slow, so it is done on another thread to keep the status and the controls responsive.
             await in_background(partial(import_module, "langgraph.graph"))
@@ -110,7 +110,7 @@ class Lookahead:
             await self._until_another_is_wanted()
             began, self.is_thinking, self._was_held = time.monotonic(), True, bool(engine.world.meeting)
             is_warm = bool((client := self._town.models.client) and client.has_answered)
-            frame, moves = compose(await engine.step(), moves, DirectorStore(archive))
+            frame, placements = compose(await engine.step(), placements, DirectorStore(archive))
             took = self._playout.thinking_seconds if self._was_held else time.monotonic() - began
             # The first call also loads the model, so its time is not counted.
             self._took.append(took * is_warm)

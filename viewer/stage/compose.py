@@ -5,7 +5,7 @@ from functools import partial
 from math import dist
 from typing import Literal, cast
 
-from engine.director.director import Take
+from engine.director.director import DirectedTick
 from engine.director.pacing import CAMERA_SECONDS, Timing, time_tick
 from engine.director.script import moment_of, script, star_of
 from engine.state.basics.sums import exact, figure
@@ -17,8 +17,8 @@ from engine.store.history.director_store import DirectorStore
 from viewer.art.floorplan import Point
 from viewer.art.manifest import Emote
 from viewer.stage import scoring
-from viewer.stage.blocking import Move, block
 from viewer.stage.frame import Bubble, Camera, Card, Figure, Flourish, Frame, Question, TimedInsert
+from viewer.stage.placement import Placement, place_everyone
 from viewer.stage.sky import sky_of
 
 THOUGHTS_OFF_CAMERA = 2
@@ -30,35 +30,37 @@ FRAMINGS = {"follow": (27.0, 14.0), "two_shot": (19.0, 10.0), "staged": (14.0, 7
 _BUBBLES: dict[str, Literal["speech", "phone", "chat"]] = {"place": "speech", "call": "phone", "chat": "chat"}
 
 
-def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tuple[Frame, dict[str, Move]]:
+def compose(
+    directed: DirectedTick, before: dict[str, Placement], records: DirectorStore
+) -> tuple[Frame, dict[str, Placement]]:
     """Makes a tick's frame. `before` is everyone's placement in the previous tick, and this tick's is returned too."""
-    world, direction = take.world, take.direction
-    moves, timing = (
-        block(world, take.town, take.events),
-        time_tick(direction.shot, take.events, direction.inserts, direction.least_seconds),
+    world, direction = directed.world, directed.direction
+    placements, timing = (
+        place_everyone(world, directed.town, directed.events),
+        time_tick(direction.shot, directed.events, direction.inserts, direction.least_seconds),
     )
     paper = next(iter(records.editions(until=world.tick, last=1)), None)
-    bubbles = [bubble for bubble in _bubbles(take, timing) if bubble.who in moves]
+    bubbles = [bubble for bubble in _bubbles(directed, timing) if bubble.who in placements]
     opens_episode = any(insert.kind == "title" for insert in direction.inserts)
     # Show the questions as they stood before this tick, or a new one would give the scene away.
     asked = direction if opens_episode else records.direction(world.tick - 1) or direction
     threads = filter(None, map(records.thread, asked.threads[:THREADS_SHOWN]))
-    peak = next((event for event in take.events if event.id == direction.cue.event), None)
-    when = partial(_when, take=take, timing=timing)
+    peak = next((event for event in directed.events if event.id == direction.cue.event), None)
+    when = partial(_when, directed=directed, timing=timing)
     frame = Frame(
         tick=world.tick,
-        town=take.town.config.name,
+        town=directed.town.config.name,
         time=str(world.now),
         weekday=world.now.weekday,
         seconds=timing.seconds,
-        figures=[_figure(take, who, move, before.get(who), timing) for who, move in moves.items()],
+        figures=[_figure(directed, who, placement, before.get(who), timing) for who, placement in placements.items()],
         bubbles=bubbles,
-        asides=[aside for aside in _asides(take, bubbles) if aside.who in moves],
-        flourishes=[flourish for flourish in _flourishes(take, timing) if flourish.who in moves],
-        sky=sky_of(world, take.town),
-        camera=_camera(take, moves, timing),
+        asides=[aside for aside in _asides(directed, bubbles) if aside.who in placements],
+        flourishes=[flourish for flourish in _flourishes(directed, timing) if flourish.who in placements],
+        sky=sky_of(world, directed.town),
+        camera=_camera(directed, placements, timing),
         shot=direction.shot,
-        card=_card(take),
+        card=_card(directed),
         stakes=direction.stakes,
         inserts=[
             TimedInsert(**insert.model_dump(), start=start / timing.seconds, end=min(1, end / timing.seconds))
@@ -71,16 +73,16 @@ def compose(take: Take, before: dict[str, Move], records: DirectorStore) -> tupl
         threads=[Question(id=t.id, title=t.title, question=t.question, cast=t.cast) for t in threads],
         headlines=[],
         edition=paper.day if paper and paper.tick == world.tick else None,
-        score=scoring.score_of(take, when),
-        haggle=scoring.haggle_of(take, when),
-        graves=scoring.headstones_of(take),
+        score=scoring.score_of(directed, when),
+        haggle=scoring.haggle_of(directed, when),
+        graves=scoring.headstones_of(directed),
         closed=[place for place, premises in world.places.items() if premises.closed],
         signs={place: premises.sign for place, premises in world.places.items() if premises.sign},
-        bulletins=scoring.bulletins_of(take.events, when),
-        closing=scoring.closing_of(take),
+        bulletins=scoring.bulletins_of(directed.events, when),
+        closing=scoring.closing_of(directed),
     )
-    told_at = max([frame.cue_at, *map(when, take.events), *(bubble.start for bubble in bubbles)])
-    return _with_words(frame, records, paper, told_at=told_at), moves
+    told_at = max([frame.cue_at, *map(when, directed.events), *(bubble.start for bubble in bubbles)])
+    return _with_words(frame, records, paper, told_at=told_at), placements
 
 
 def with_latest_words(frame: Frame, records: DirectorStore) -> Frame:
@@ -103,27 +105,30 @@ def headlines_of(paper: Edition | None) -> list[str]:
     return [item.headline for item in (*paper.stories, paper.cliffhanger) if item]
 
 
-def _figure(take: Take, who: str, move: Move, before: Move | None, timing: Timing) -> Figure:
-    state, start = take.world.residents[who], before.way[-1] if before else move.way[0]
-    path = [_rounded(point) for point in (move.way if dist(start, move.way[0]) < 0.01 else [start, *move.way])]
+def _figure(directed: DirectedTick, who: str, placement: Placement, before: Placement | None, timing: Timing) -> Figure:
+    state, start = directed.world.residents[who], before.way[-1] if before else placement.way[0]
+    path = [
+        _rounded(point)
+        for point in (placement.way if dist(start, placement.way[0]) < 0.01 else [start, *placement.way])
+    ]
     return Figure(
         id=who,
-        name=take.world.name(who),
+        name=directed.world.name(who),
         path=_corners(path),
-        arrives=_arrives(take, move, timing),
-        haste=move.haste,
-        pose=move.pose,
-        facing=move.facing,
-        doing=doing_in_words(take.town, state),
-        alert=_alert(take, who, state),
+        arrives=_arrives(directed, placement, timing),
+        haste=placement.haste,
+        pose=placement.pose,
+        facing=placement.facing,
+        doing=doing_in_words(directed.town, state),
+        alert=_alert(directed, who, state),
     )
 
 
-def _arrives(take: Take, move: Move, timing: Timing) -> float:
+def _arrives(directed: DirectedTick, placement: Placement, timing: Timing) -> float:
     """When in the frame a walker arrives. A walk across town lasts as long as the thought that set it off."""
-    if not move.crosses_town:
-        return 1 if move.travelling else min(1, CAMERA_SECONDS / timing.seconds)
-    thought = next((timing.lines[e.id] for e in take.events if e.type == "decided" and e.id in timing.lines), None)
+    if not placement.crosses_town:
+        return 1 if placement.travelling else min(1, CAMERA_SECONDS / timing.seconds)
+    thought = next((timing.lines[e.id] for e in directed.events if e.type == "decided" and e.id in timing.lines), None)
     return round(WALK_SHARE * (thought[1] / timing.seconds if thought else min(1, 5 / timing.seconds)), 3)
 
 
@@ -135,9 +140,9 @@ def doing_in_words(town: Blueprint, state: Resident) -> str:
     return f"{state.activity.doing} at {where}" if state.activity else f"at {where}"
 
 
-def _alert(take: Take, who: str, state: Resident) -> Emote | None:
-    needs = take.town.config.needs
-    if standing := take.world.board and take.world.board.standing(who):
+def _alert(directed: DirectedTick, who: str, state: Resident) -> Emote | None:
+    needs = directed.town.config.needs
+    if standing := directed.world.board and directed.world.board.standing(who):
         return standing.alert or ("sleep" if state.asleep else None)
     if state.asleep:
         return "sleep"
@@ -146,11 +151,11 @@ def _alert(take: Take, who: str, state: Resident) -> Emote | None:
     return "tired" if state.energy <= needs.exhausted else "sad" if state.mood <= needs.miserable else None
 
 
-def _bubbles(take: Take, timing: Timing) -> Iterator[Bubble]:
-    subjects, off_camera = take.direction.shot.subjects, 0
-    most_off_camera = 0 if take.direction.shot.kind == "staged" else THOUGHTS_OFF_CAMERA
-    talkers = {event.actor for event in take.events if event.type == "said"}
-    for event in take.events:
+def _bubbles(directed: DirectedTick, timing: Timing) -> Iterator[Bubble]:
+    subjects, off_camera = directed.direction.shot.subjects, 0
+    most_off_camera = 0 if directed.direction.shot.kind == "staged" else THOUGHTS_OFF_CAMERA
+    talkers = {event.actor for event in directed.events if event.type == "said"}
+    for event in directed.events:
         featured = event.actor in subjects
         has_words = event.type == "said" or (event.type == "decided" and event.get("thought"))
         if event.actor is None or not has_words:
@@ -173,23 +178,23 @@ def _bubbles(take: Take, timing: Timing) -> Iterator[Bubble]:
         )
 
 
-def _asides(take: Take, bubbles: list[Bubble]) -> Iterator[Bubble]:
+def _asides(directed: DirectedTick, bubbles: list[Bubble]) -> Iterator[Bubble]:
     """The thought bubbles for a viewer who follows the thinker. Each stays until its thinker speaks."""
     drawn, speaks_at = {bubble.event for bubble in bubbles}, {b.who: b.start for b in reversed(bubbles)}
-    for event in take.events:
+    for event in directed.events:
         if event.type == "decided" and event.actor and event.id not in drawn and event.get("thought"):
             words = {"text": event.get("thought"), "by": event.get("by")}
             end = speaks_at.get(event.actor, 1)
             yield Bubble(who=event.actor, kind="thought", start=0, end=end, featured=False, event=event.id, **words)
 
 
-def _flourishes(take: Take, timing: Timing) -> Iterator[Flourish]:
+def _flourishes(directed: DirectedTick, timing: Timing) -> Iterator[Flourish]:
     """One emote at a time for each resident, and one label for all the coins that they gained or lost."""
     length = min(1, FLOURISH_SECONDS / timing.seconds)
     emotes: dict[tuple[str, float], str] = {}
     sums: dict[str, tuple[float, float]] = {}
-    for event in take.events if take.world.tick else ():
-        start = round(min(_when(event, take, timing), 1 - length), 3)
+    for event in directed.events if directed.world.tick else ():
+        start = round(min(_when(event, directed, timing), 1 - length), 3)
         if (emote := moment_of(event).emote) and (star := star_of(event)):
             emotes[star, start] = emote
         for party, sign in (("payer", -1), ("payee", 1)):
@@ -200,38 +205,38 @@ def _flourishes(take: Take, timing: Timing) -> Iterator[Flourish]:
     for who, (coins, start) in sums.items():
         if coins:
             # Only a symbol is shown, because a currency's name would run into the next person's label.
-            amount = figure(abs(coins)) if take.town.config.money.unit else take.town.money(abs(coins))
+            amount = figure(abs(coins)) if directed.town.config.money.unit else directed.town.money(abs(coins))
             label = ("+" if coins > 0 else "-") + amount
             yield Flourish(who=who, label=label, start=start, end=start + length)
 
 
-def _when(event: Logged, take: Take, timing: Timing) -> float:
+def _when(event: Logged, directed: DirectedTick, timing: Timing) -> float:
     """When in the frame an event is shown. What a line causes is shown as that line is spoken, and not before."""
-    line = next((e for e in take.events if e.type == "said" and e.turn == event.turn), None)
+    line = next((e for e in directed.events if e.type == "said" and e.turn == event.turn), None)
     if line:
         return round(timing.lines[line.id][0] / timing.seconds, 3)
     # In a scene of one move, the deed follows the thought.
-    thought = next((e for e in take.events if e.type == "decided" and e.turn == event.turn), None)
-    if thought and thought.id in timing.lines and any(moment_of(e).cut for e in take.events):
+    thought = next((e for e in directed.events if e.type == "decided" and e.turn == event.turn), None)
+    if thought and thought.id in timing.lines and any(moment_of(e).cut for e in directed.events):
         return round(timing.lines[thought.id][1] / timing.seconds, 3)
     return 0
 
 
-def _camera(take: Take, moves: dict[str, Move], timing: Timing) -> Camera:
-    shot = take.direction.shot
-    points = [moves[who].way[-1] for who in shot.subjects if who in moves]
-    if take.world.board and not points:
+def _camera(directed: DirectedTick, placements: dict[str, Placement], timing: Timing) -> Camera:
+    shot = directed.direction.shot
+    points = [placements[who].way[-1] for who in shot.subjects if who in placements]
+    if directed.world.board and not points:
         # Further out, since a game's panels cover the corners.
-        ground = take.town.map.ground
+        ground = directed.town.map.ground
         span = (ground.width + 2 * ROOM_FOR_PANELS, ground.height)
         return Camera(centre=(ground.width / 2, ground.height / 2), width=span[0], height=span[1], span=span)
     if shot.kind == "establishing" or not points:
         return Camera(centre=(0, 0), width=0, height=0)
     width, height = FRAMINGS[shot.kind]
-    if len(points) == 1 and shot.protagonist in moves:
+    if len(points) == 1 and shot.protagonist in placements:
         return Camera(centre=_rounded(points[0]), width=width, height=height, follow=shot.protagonist)
     xs, ys = zip(*points, strict=True)
-    walker = moves.get(shot.protagonist or "")
+    walker = placements.get(shot.protagonist or "")
     # Both ends of a phone call are held in one picture.
     return Camera(
         centre=_rounded(((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2)),
@@ -239,16 +244,16 @@ def _camera(take: Take, moves: dict[str, Move], timing: Timing) -> Camera:
         width=max(width, max(xs) - min(xs) + 10),
         height=max(height, max(ys) - min(ys) + 7),
         follow=shot.protagonist if walker and walker.crosses_town else None,
-        follow_until=_arrives(take, walker, timing) if walker and walker.crosses_town else None,
+        follow_until=_arrives(directed, walker, timing) if walker and walker.crosses_town else None,
     )
 
 
-def _card(take: Take) -> Card | None:
-    shot, now = take.direction.shot, take.world.now
-    if shot.scene != take.world.tick:
+def _card(directed: DirectedTick) -> Card | None:
+    shot, now = directed.direction.shot, directed.world.now
+    if shot.scene != directed.world.tick:
         return None
-    place = take.town.map.places.get(shot.place or "")
-    title = place.name if place else "On the street" if shot.subjects else take.town.config.name
+    place = directed.town.map.places.get(shot.place or "")
+    title = place.name if place else "On the street" if shot.subjects else directed.town.config.name
     return Card(title=title, subtitle=f"{now.weekday}, {now.time}")
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from engine.director import arcs
-from engine.director.director import Take, board_before
+from engine.director.director import DirectedTick, board_before
 from engine.errors import TownError
 from engine.lab import receipts
 from engine.mind.prompting.notes import further_goals, lines_of
@@ -25,12 +25,12 @@ from engine.store.mind_files.current_files import Notes
 from engine.store.mind_files.diary_reader import Cutoff, DiaryReader
 from engine.store.mind_files.past_files import MindFilesAt, entries_after
 from viewer.art.atlas import Atlas, atlas_for
-from viewer.stage.blocking import block
 from viewer.stage.compose import compose, doing_in_words
 from viewer.stage.dossier import Diary, Dossier, obligations
 from viewer.stage.frame import Bulletin, Frame
 from viewer.stage.life import life_of
 from viewer.stage.mentions import Mention, Mentions, mentions, rumours_in
+from viewer.stage.placement import place_everyone
 from viewer.stage.playout import MOST_TICKS_AHEAD
 from viewer.stage.scenes import opened_on, reshot
 from viewer.stage.scoring import bulletins_of
@@ -94,12 +94,12 @@ class ReadingRoom:
         with self._lock:
             self._archive.require_kept(tick, f"Tick {tick}")
             earlier = self._take(max(self._archive.first_tick, tick - 1))
-            before, records = block(earlier.world, earlier.town, earlier.events), DirectorStore(self._archive)
-            take = self._take(tick)
+            before, records = place_everyone(earlier.world, earlier.town, earlier.events), DirectorStore(self._archive)
+            directed = self._take(tick)
             # A meeting's messages come after their tick's picture.
-            if event := next((event for wanted in about for event in take.events if event.id == wanted), None):
-                return opened_on(compose(reshot(take, event), before, records)[0], event, take.events)
-            return compose(take, before, records)[0]
+            if event := next((event for wanted in about for event in directed.events if event.id == wanted), None):
+                return opened_on(compose(reshot(directed, event), before, records)[0], event, directed.events)
+            return compose(directed, before, records)[0]
 
     def story_frame(self, story: Item) -> Frame:
         return self.frame(story.tick, *story.events)
@@ -231,6 +231,8 @@ class ReadingRoom:
         with self._lock:
             return MindFilesAt(self._root, self._archive, tick).notes(resident, name)
 
-    def _take(self, tick: int) -> Take:
+    def _take(self, tick: int) -> DirectedTick:
         direction, world = self.direction(tick), self.world(tick)
-        return Take(world, self.town, self._archive.as_shown(tick), direction, board_before(self._archive, world))
+        return DirectedTick(
+            world, self.town, self._archive.as_shown(tick), direction, board_before(self._archive, world)
+        )

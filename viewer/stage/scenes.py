@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.director.director import Take
+from engine.director.director import DirectedTick
 from engine.director.episodes import pursuit, stakes_of
 from engine.director.script import moment_of, people_in
 from engine.state.events import Logged
@@ -11,12 +11,14 @@ from viewer.stage.frame import Camera, Frame
 from viewer.stage.house_style import STYLE
 
 
-def reshot(take: Take, event: Logged) -> Take:
+def reshot(directed: DirectedTick, event: Logged) -> DirectedTick:
     """The same tick, with the camera aimed at the people of one of its events."""
-    here = take.world.residents
-    spoken = line_behind(event, take.events)
+    here = directed.world.residents
+    spoken = line_behind(event, directed.events)
     talk = [
-        e for e in take.events if spoken and e.type == "said" and e.get("conversation") == spoken.get("conversation")
+        e
+        for e in directed.events
+        if spoken and e.type == "said" and e.get("conversation") == spoken.get("conversation")
     ]
     named = [who for who in people_in(event) if who in here] or [who for who in event.witnesses if who in here]
     talkers = [who for line in talk for who in (line.actor, line.get("to")) if who in here]
@@ -31,13 +33,13 @@ def reshot(take: Take, event: Logged) -> Take:
         place=here[lead].place if lead and not here[lead].journey else None,
         reasons=[event.text],
     )
-    front_page = [it for it in take.direction.inserts if it.kind == "front_page" and event.id in it.events]
+    front_page = [it for it in directed.direction.inserts if it.kind == "front_page" and event.id in it.events]
     shot = shot.model_copy(update={"conversation": talk[0].get("conversation") if talk else None})
-    shot = take.direction.shot if front_page and event.actor not in here else shot
-    ambition = pursuit(take.world, lead, [event], None)
-    stakes = stakes_of(take.world, ambition, None) if ambition and ambition.id == event.get("ambition") else None
+    shot = directed.direction.shot if front_page and event.actor not in here else shot
+    ambition = pursuit(directed.world, lead, [event], None)
+    stakes = stakes_of(directed.world, ambition, None) if ambition and ambition.id == event.get("ambition") else None
     changes = {"shot": shot, "inserts": front_page, "stakes": stakes, "least_seconds": 0}
-    return replace(take, direction=take.direction.model_copy(update=changes))
+    return replace(directed, direction=directed.direction.model_copy(update=changes))
 
 
 def opened_on(frame: Frame, event: Logged, events: list[Logged]) -> Frame:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import cycle
 
-from engine.director.director import Take
+from engine.director.director import DirectedTick
 from engine.director.script import ends_the_story, moment_of
 from engine.state.board import Board, Chart
 from engine.state.events import Logged
@@ -17,8 +17,8 @@ INKS = ("#6fd6c8", "#ff8a76", "#ffcf5a", "#8fd06f", "#c9a0ff", "#7fb2ff", "#ff9f
 MOST_SERIES, FEWEST_TURNS, CLOSING_AT = 12, 10, 0.97
 
 
-def score_of(take: Take, when: When) -> Score | None:
-    if not (board := take.world.board):
+def score_of(directed: DirectedTick, when: When) -> Score | None:
+    if not (board := directed.world.board):
         return None
     charted = [name for chart in board.charts[:1] for name in chart.lines]
     inks = dict(zip(dict.fromkeys([*charted, *sorted(row.id for row in board.standings)]), cycle(INKS)))
@@ -26,18 +26,18 @@ def score_of(take: Take, when: When) -> Score | None:
         heading=f"Turn {board.turn} · {board.phase}" if board.turn else "Before the first turn",
         goal=board.goal,
         notice=board.notice,
-        before=(take.board_before or board).standings,
+        before=(directed.board_before or board).standings,
         after=board.standings,
-        at=max((when(event) for event in take.events), default=0),
+        at=max((when(event) for event in directed.events), default=0),
         inks=inks,
-        plots=[_plot(take, board, chart, inks) for chart in board.charts],
+        plots=[_plot(directed, board, chart, inks) for chart in board.charts],
     )
 
 
-def _plot(take: Take, board: Board, chart: Chart, inks: dict[str, str]) -> Plot:
+def _plot(directed: DirectedTick, board: Board, chart: Chart, inks: dict[str, str]) -> Plot:
     spare = cycle(INKS)
     series = [
-        Series(label=take.world.name(name), ink=inks.get(name) or next(spare), points=sorted(points.items()))
+        Series(label=directed.world.name(name), ink=inks.get(name) or next(spare), points=sorted(points.items()))
         for name, points in list(chart.lines.items())[:MOST_SERIES]
         if points
     ]
@@ -48,15 +48,15 @@ def _plot(take: Take, board: Board, chart: Chart, inks: dict[str, str]) -> Plot:
     return Plot(title=chart.title, first=first, last=last, top=top, legend=not of_people, lines=series)
 
 
-def haggle_of(take: Take, when: When) -> Haggle | None:
+def haggle_of(directed: DirectedTick, when: When) -> Haggle | None:
     """The tick's haggle, or its last if it had several."""
-    bids = [event for event in take.events if event.type == "bid"]
+    bids = [event for event in directed.events if event.type == "bid"]
     if not bids:
         return None
-    bids, name, money = bids[-bids[-1].get("round") :], take.world.name, take.town.money
+    bids, name, money = bids[-bids[-1].get("round") :], directed.world.name, directed.town.money
     seller, first = bids[0].get("seller"), bids[0]
     buyer = first.get("to") if first.actor == seller else first.get("actor")
-    end = next((e for e in take.events if e.id > first.id and e.type in ("traded", "haggle_failed")), bids[-1])
+    end = next((e for e in directed.events if e.id > first.id and e.type in ("traded", "haggle_failed")), bids[-1])
     return Haggle(
         title=f"{name(seller)} sells {name(buyer)} {first.get('wares')}",
         rounds=first.get("rounds"),
@@ -69,8 +69,8 @@ def haggle_of(take: Take, when: When) -> Haggle | None:
     )
 
 
-def headstones_of(take: Take) -> list[Headstone]:
-    graves, places = take.world.board.graves if take.world.board else [], plots(take.town)
+def headstones_of(directed: DirectedTick) -> list[Headstone]:
+    graves, places = directed.world.board.graves if directed.world.board else [], plots(directed.town)
     return [
         Headstone(id=grave.id, spot=grave_plot(places[grave.place], number))
         for number, grave in enumerate(graves)
@@ -88,10 +88,10 @@ def bulletins_of(events: list[Logged], when: When = lambda event: 0) -> list[Bul
     return bulletins
 
 
-def closing_of(take: Take) -> Closing | None:
-    if not (ending := take.world.ending):
+def closing_of(directed: DirectedTick) -> Closing | None:
+    if not (ending := directed.world.ending):
         return None
-    board = take.world.board
+    board = directed.world.board
     winner = next((row for row in board.standings if row.status == "won"), None) if board else None
     title = f"{winner.name} wins" if winner else "The end"
     return Closing(title=title, text=ending, winner=winner.id if winner else None, at=CLOSING_AT)

@@ -31,8 +31,7 @@ class Signboard(NamedTuple):
 
 class Site:
     def __init__(self, place: Place, headroom: int, turn: int, style: Style, *, on_shore: bool) -> None:
-        """`headroom` is the number of free tiles behind the place, and `turn` the number of earlier places of its kind.
-        """
+        """`headroom` counts the free tiles behind the place, and `turn` counts the earlier places of its kind."""
         inside = room(place)
         self.place, self.colour, self.turn, self.fit = place, place.color, turn, inside.fit
         self.style, self.on_shore, self.headroom = style, on_shore, headroom

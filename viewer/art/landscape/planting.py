@@ -43,8 +43,7 @@ class Planting:
         return self.pieces
 
     def _put(self, frame: str, x: int, y: int, *, reach: int = 0, rises: int = 0, jitter: int = 0) -> bool:
-        """Places a frame on a tile, if that and `reach` tiles to each side are free and nobody walks where it `rises`.
-        """
+        """Places a frame if its tile and `reach` to each side are free, and nobody walks where it `rises`."""
         feet = set(Area(x - reach, y, x + reach, y).each_tile())
         if feet & self.taken or not self.land.busy.isdisjoint(Area(x - reach, y - rises, x + reach, y).each_tile()):
             return False

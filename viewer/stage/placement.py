@@ -28,7 +28,7 @@ MOST_HASTE = 0.6
 
 
 @dataclass(frozen=True)
-class Move:
+class Placement:
     way: list[Point]
     """The path walked in this tick, from wherever they stood before. Its last point is where they end up."""
     pose: Pose
@@ -39,11 +39,11 @@ class Move:
     """Whether they go from one place to another within this tick."""
 
 
-def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str, Move]:
+def place_everyone(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str, Placement]:
     places = plots(town)
     cast = [who for who in sorted(world.residents) if who in town.souls and world.residents[who].place in places]
     seats: dict[tuple[str, str], int] = defaultdict(int)
-    moves = {}
+    placements = {}
     for number, who in enumerate(cast):
         state = world.residents[who]
         living = town.living(who, state)
@@ -54,7 +54,7 @@ def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str,
             for kind, place in (("bed", living.home), ("desk", living.job))
         )
         if state.journey and state.journey.destination in places:
-            moves[who] = _stretch_of_journey(
+            placements[who] = _stretch_of_journey(
                 world, town, state, number, _stand(places[state.journey.destination], number, len(cast))
             )
             continue
@@ -64,20 +64,22 @@ def block(world: WorldState, town: Blueprint, events: list[Logged]) -> dict[str,
             spot = _nth(plan.work, number if doing == "cooking" else desk)
         else:
             spot = _stand(places[state.place], number, len(cast))
-        moves[who] = Move([spot], _POSES.get(doing, "stand"))
-    _gather_for_talk(world, town, events, moves)
-    _cross_town(town, events, moves)
-    return moves
+        placements[who] = Placement([spot], _POSES.get(doing, "stand"))
+    _gather_for_talk(world, town, events, placements)
+    _cross_town(town, events, placements)
+    return placements
 
 
-def _cross_town(town: Blueprint, events: list[Logged], moves: dict[str, Move]) -> None:
+def _cross_town(town: Blueprint, events: list[Logged], placements: dict[str, Placement]) -> None:
     places, walks = plots(town), [event for event in events if event.type == "walked"]
     origins = {walk.actor: walk.get("origin") for walk in reversed(walks)}
     for number, (who, goal) in enumerate({walk.get("actor"): walk.get("place") for walk in walks}.items()):
-        if who in moves and origins[who] != goal and {origins[who], goal} <= places.keys():
+        if who in placements and origins[who] != goal and {origins[who], goal} <= places.keys():
             doors = [floorplan(places[place]).entrance for place in (origins[who], goal)]
             street = [(x + 0.5, y + 0.3 + 0.14 * (number % 5)) for x, y in town.map.path(origins[who], goal)]
-            moves[who] = replace(moves[who], way=[doors[0], *street, doors[1], moves[who].way[-1]], crosses_town=True)
+            placements[who] = replace(
+                placements[who], way=[doors[0], *street, doors[1], placements[who].way[-1]], crosses_town=True
+            )
 
 
 def _take(seats: dict[tuple[str, str], int], kind: str, place: str) -> int:
@@ -97,7 +99,7 @@ def _nth(spots: tuple[Point, ...], number: int, laps_from: int = 0) -> Point:
     return x + 0.45 * ((lap * 0.618 + 0.5) % 1 - 0.5) * bool(lap) * 2, y + 0.02 * (lap % 10)
 
 
-def _stretch_of_journey(world: WorldState, town: Blueprint, state: Resident, number: int, goal: Point) -> Move:
+def _stretch_of_journey(world: WorldState, town: Blueprint, state: Resident, number: int, goal: Point) -> Placement:
     """This tick's part of a journey. Each walker has their own lane, pace and goal, so that none hides another."""
     journey, places = state.journey, plots(town)
     assert journey
@@ -112,33 +114,37 @@ def _stretch_of_journey(world: WorldState, town: Blueprint, state: Resident, num
     ticks, done = journey.arrives - journey.departed, world.tick - journey.departed
     way = cut_path(whole, hurried(done / ticks, haste), hurried(min(1, (done + 1) / ticks), haste))
     facing = "front" if done + 1 >= ticks else facing_from(*way[-2:])
-    return Move(way, "stand", facing, travelling=True, haste=round(haste / ticks, 2))
+    return Placement(way, "stand", facing, travelling=True, haste=round(haste / ticks, 2))
 
 
-def _gather_for_talk(world: WorldState, town: Blueprint, events: list[Logged], moves: dict[str, Move]) -> None:
+def _gather_for_talk(
+    world: WorldState, town: Blueprint, events: list[Logged], placements: dict[str, Placement]
+) -> None:
     """Moves speakers next to whoever was first addressed, and turns them to face that person."""
     talks: dict[int, list[str]] = defaultdict(list)
     for event in events:
         if event.type != "said":
             continue
-        parties = [who for who in (event.get("to"), event.actor) if who in moves and not moves[who].travelling]
+        parties = [
+            who for who in (event.get("to"), event.actor) if who in placements and not placements[who].travelling
+        ]
         if event.get("channel").startswith("place:"):
             talks[event.get("conversation")] += parties
         elif event.actor in parties and event.actor:
-            moves[event.actor] = replace(moves[event.actor], pose="phone")
+            placements[event.actor] = replace(placements[event.actor], pose="phone")
     for parties in talks.values():
         # Someone at work keeps their post, and the others come to them.
-        group = sorted(dict.fromkeys(parties), key=lambda who: moves[who].pose != "work")
+        group = sorted(dict.fromkeys(parties), key=lambda who: placements[who].pose != "work")
         if len(group) < 2:
             continue
         host, *guests = group
-        centre, stands = moves[host].way[-1], floorplan(plots(town)[world.residents[host].place]).stands
+        centre, stands = placements[host].way[-1], floorplan(plots(town)[world.residents[host].place]).stands
         for guest in guests:
-            taken = {move.way[-1] for who, move in moves.items() if who != guest}
-            free = [stand for stand in stands if stand not in taken] or [moves[guest].way[-1]]
+            taken = {placement.way[-1] for who, placement in placements.items() if who != guest}
+            free = [stand for stand in stands if stand not in taken] or [placements[guest].way[-1]]
             spot = min(free, key=lambda stand: _awkwardness(stand, centre))
-            moves[guest] = Move([spot], "talk", "right" if spot[0] < centre[0] else "left")
-        moves[host] = Move([centre], "talk", "left" if moves[guests[0]].facing == "right" else "right")
+            placements[guest] = Placement([spot], "talk", "right" if spot[0] < centre[0] else "left")
+        placements[host] = Placement([centre], "talk", "left" if placements[guests[0]].facing == "right" else "right")
 
 
 def _awkwardness(stand: Point, partner: Point) -> float:
