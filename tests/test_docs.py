@@ -5,12 +5,17 @@ import shlex
 import tomllib
 
 import pytest
+import typer.main
 
 from engine.director.threads import Pattern
+from engine.state.town.config import TownConfig
 from mohalla import new_town
+from mohalla.cli.app import app
 from tests.support import ROOT, cli, events, live
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+COMMAND = typer.main.get_command(app)
 
 
 def blocks(page, language):
@@ -20,7 +25,7 @@ def blocks(page, language):
     return found
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_to_real_files_and_headings(page):
     for file, _, heading in (link.partition("#") for link in re.findall(r"\]\(([^):]+)\)", page.read_text("utf-8"))):
         target = page.parent / file if file else page
@@ -30,14 +35,39 @@ def test_links_lead_to_real_files_and_headings(page):
             assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
 
 
-@pytest.mark.parametrize("page", ["making-a-town.md", "society.md", "meetings.md", "lab.md", "data.md", "rulesets.md"])
+def options_of(command):
+    return {option for parameter in command.params for option in parameter.opts if option.startswith("--")}
+
+
+def test_every_command_and_option_is_in_the_manual():
+    commands = [COMMAND, *COMMAND.commands.values(), *COMMAND.commands["device"].commands.values()]
+    options = {option for command in commands for option in options_of(command)}
+    assert options - set(re.findall(r"--[a-z-]+", MANUAL)) == set()
+    listed = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
+    assert [name for name in COMMAND.commands if not re.search(rf"`{name}[ `]", listed)] == []
+
+
+def test_every_example_names_a_real_command_and_its_options():
+    """This also covers the examples that need a display, a device or a model."""
+    examples = re.findall(r"^mohalla .*|(?<=`)mohalla [a-z-][^`]*", MANUAL, re.MULTILINE)
+    assert examples
+    for example in examples:
+        command, words = COMMAND, shlex.split(example, comments=True)[1:]
+        while hasattr(command, "commands") and words and not words[0].startswith("--"):
+            command = command.commands[words.pop(0)]
+        assert {word for word in words if word.startswith("--")} <= {"--plugin", *options_of(command)}, example
+
+
+@pytest.mark.parametrize(
+    "page", ["making-a-town", "society", "minds", "director", "meetings", "village", "lab", "data", "rulesets"]
+)
 def test_the_commands_run(page, tmp_path):
-    if page != "making-a-town.md":
+    if page != "making-a-town":
         new_town(tmp_path / "my-town")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
-    # These two have tests of their own.
-    for line in (line for line in lines if "--premise" not in line and " experiment " not in line):
+    lines = re.findall(r"^mohalla .*", "".join(blocks(f"{page}.md", "sh")), re.MULTILINE)
+    # A premise needs a model, and has tests of its own.
+    for line in (line for line in lines if "--premise" not in line):
         result = cli(*shlex.split(line, comments=True)[1:])
         assert result.status == 0, (line, result.err)
 
@@ -49,7 +79,7 @@ def test_the_python_runs(page, capsys):
 
 
 def test_the_files_make_a_town(tmp_path):
-    town_map, calendar = blocks("making-a-town.md", "json")
+    short_map, town_map, calendar = blocks("making-a-town.md", "json")
     blank = new_town(tmp_path / "blank", "blank")
     for name, soul in zip(("ann", "ben"), blocks("making-a-town.md", "markdown"), strict=True):
         (blank / "agents" / name).mkdir()
@@ -62,8 +92,24 @@ def test_the_files_make_a_town(tmp_path):
         (tmp_path / "own" / file).write_text(text, encoding="utf-8")
     live(tmp_path / "own", ticks=30)
     assert events(tmp_path / "own", "ate")[0].text == "A had soup at Corner Cafe."
+    (tmp_path / "own/world/map.json").write_text(short_map, encoding="utf-8")
+    (tmp_path / "own/world/events.json").unlink()
+    assert cli("check", "--town", tmp_path / "own").status == 0
+
+
+def test_the_front_matter_and_the_keys_are_understood(tmp_path):
+    town = new_town(tmp_path / "town")
+    fronts = [*blocks("moves.md", "yaml"), *blocks("art.md", "yaml")]
+    for name, front in zip(("ann", "ben", "cat"), fronts, strict=True):
+        (town / "agents" / name).mkdir()
+        soul = f"---\nage: 40\nincome: 9000\n{front}---\nYou are new here.\n\n## Goals\n- Get a signature.\n"
+        (town / "agents" / name / "soul.md").write_text(soul, encoding="utf-8")
+    checked = cli("check", "--town", town)
+    assert (checked.status, re.findall(r"agents/(?:ann|ben|cat)/.*", checked.out)) == (0, []), checked.out
+    config = TownConfig.model_validate(tomllib.loads(blocks("art.md", "toml")[0] + blocks("record.md", "toml")[0]))
+    assert (config.theme, config.record.keep_days) == ("coast", 30)
 
 
 def test_the_thread_is_a_valid_pattern():
-    (pattern,) = tomllib.loads(blocks("director.md", "toml")[0]).values()
+    (pattern,) = tomllib.loads(blocks("reference/plugins.md", "toml")[0]).values()
     assert Pattern.model_validate(pattern).cast == ["sleeper"]
