@@ -1,4 +1,4 @@
-"""The lines that pass between the town and a desk device. docs/device.md describes them."""
+"""The lines that pass between the town and a desk device. See docs/reference/device-protocol.md."""
 
 import re
 from binascii import crc_hqx

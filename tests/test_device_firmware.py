@@ -134,7 +134,8 @@ def test_it_goes_to_sleep_when_the_town_has_gone(board, caller, ending):
 
 
 def test_the_exchange_in_the_docs_is_what_the_firmware_says(caller):
-    lines = re.findall(r"^[#!]\d.*", (ROOT / "docs/device.md").read_text(encoding="utf-8"), re.MULTILINE)
+    manual = (ROOT / "docs/reference/device-protocol.md").read_text(encoding="utf-8")
+    lines = re.findall(r"^[#!]\d.*", manual, re.MULTILINE)
     assert lines
     for sent, answer in zip(lines[::2], lines[1::2], strict=True):
         caller.port.write(sent.encode() + b"\r\n")

@@ -138,5 +138,5 @@ def test_the_manuals_files_are_sound(tmp_path):
     (whole,), (interventions,) = blocks("experiments.md", "toml"), blocks("lab.md", "toml")
     (tmp_path / "one.toml").write_text(f"{whole.replace('days = 3', 'days = 5')}[conditions.more]\n{interventions}")
     assert cli("experiment", tmp_path / "one.toml", "--estimate").out.startswith("The file is sound")
-    manual = (ROOT / "docs/experiments.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/experiments.md").read_text(encoding="utf-8")
     assert all(f"`{name}`" in manual for name, one in MEASURES.items() if one.__module__.startswith("engine."))

@@ -55,7 +55,7 @@ def test_every_route_in_the_schema_answers_and_is_documented(served):
     exported = {"format": 1, "settings": {"goal": "Any"}, "plan": {"members": members}, "summary": summary}
     served.post("/api/meetings/import", json=exported)
     values["meeting"] = wait_until(lambda: served.get("/api/meetings").json())[0]["id"]
-    schema, manual = served.get("/openapi.json").json(), (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    schema, manual = served.get("/openapi.json").json(), (ROOT / "docs/reference/api.md").read_text(encoding="utf-8")
     for path, methods in schema["paths"].items():
         for method, operation in methods.items():
             assert f"`{method.upper()} {path}`" in manual

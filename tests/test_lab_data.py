@@ -49,7 +49,7 @@ def test_the_tables_hold_the_history_and_python_gets_the_same_rows(lane, model, 
     def as_cell(value):
         return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
 
-    manual = (ROOT / "docs/data.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/tables.md").read_text(encoding="utf-8")
     with History(lane) as history:
         for name, (columns, _) in TABLES.items():
             assert [list(map(as_cell, row.values())) for row in history.table(name)] == [

@@ -226,7 +226,7 @@ def test_a_town_of_format_1_gains_circumstances_and_ambitions_and_goes_on(tmp_pa
 
 
 def test_the_manual_lists_every_term_and_effect_and_its_example_is_a_sound_move(tmp_path):
-    manual = (ROOT / "docs/moves.md").read_text(encoding="utf-8")
+    manual = "".join((ROOT / page).read_text(encoding="utf-8") for page in ("docs/moves.md", "docs/reference/moves.md"))
     assert [name for name in TERMS if not re.search(rf"`{name}[`(]", manual)] == []
     assert [name for name, signature in EFFECTS.items() if f"`{usage(name, signature)}`" not in manual] == []
     assert cli("check", "--town", town_with(tmp_path, manual.split("```toml")[1].split("```")[0])).status == 0

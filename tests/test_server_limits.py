@@ -271,7 +271,7 @@ def test_bytes_that_are_not_json_and_odd_addresses_break_nothing(server):
 
 
 def test_the_manual_states_the_limits():
-    limits, manual = Limits(), (ROOT / "docs" / "api.md").read_text(encoding="utf-8").partition("## Limits")[2]
+    limits, manual = Limits(), (ROOT / "docs/reference/api.md").read_text(encoding="utf-8").partition("## Limits")[2]
     for name, value in vars(limits).items():
         figure = f"{value:.0%}" if "share" in name else f"{value:,} s" if "seconds" in name else f"{value:,}"
         assert figure in manual, name

@@ -75,7 +75,7 @@ def test_the_socket_sends_each_event_once_and_in_order_even_at_speed(aired):
 
 
 def test_every_type_of_message_is_documented(aired):
-    manual = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/api.md").read_text(encoding="utf-8")
     types = {message["type"] for message in aired[2]} | {moment.message for moment in script().moments.values()}
     assert [kind for kind in types - {None} if f"| `{kind}` |" not in manual] == []
 

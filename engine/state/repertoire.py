@@ -1,4 +1,4 @@
-"""Moves and kinds of ambition as their files have them. docs/moves.md gives the format."""
+"""Moves and kinds of ambition as their files have them. docs/reference/moves.md gives the format."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal

@@ -1,4 +1,4 @@
-"""Mohalla's desk device, for an M5GO that runs UIFlow 2. docs/device.md has the protocol."""
+"""Mohalla's desk device, for an M5GO that runs UIFlow 2. See docs/reference/device-protocol.md."""
 
 import gc
 import time

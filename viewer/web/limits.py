@@ -1,4 +1,4 @@
-"""How much of the server a client may have. docs/api.md states these."""
+"""How much of the server a client may have. docs/reference/api.md states these."""
 
 from dataclasses import dataclass
 

@@ -28,8 +28,8 @@ DESCRIPTION = """The WebSocket `/ws` sends JSON objects, each with a `type`, and
 - `status`: `status` (the schema `Status`).
 - `chronicle`: `edition` (the schema `Edition`), as one comes out.
 - `device`: `line`, of the desk device's protocol.
-- `turn_start`, `action_complete`, `negotiation_round`, `death`, `game_over` and the other events that docs/api.md
-  lists: `text`, and the whole `event`. Each is sent once, in order, as the picture reaches it.
+- `turn_start`, `action_complete`, `negotiation_round`, `death`, `game_over` and the other events that
+  docs/reference/api.md lists: `text`, and the whole `event`. Each is sent once, in order, as the picture reaches it.
 """
 MESSAGES_BETWEEN_PINGS = 4
 

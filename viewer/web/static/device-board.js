@@ -1,4 +1,4 @@
-// What the virtual M5GO knows. It obeys the same lines as the firmware; docs/device.md has the protocol.
+// What the virtual M5GO knows. It obeys the same lines as the firmware; See docs/reference/device-protocol.md.
 
 const FACES = ["happy", "sad", "shocked", "angry", "sick", "skeleton"];
 const SIZES = [12, 18, 24];
