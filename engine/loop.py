@@ -213,7 +213,8 @@ class Engine:
             if called is None:
                 return
             await self.minds.run_wave(called, tick, receipts, diary)
-            self._stop_if_the_backend_never_worked()
+            if (client := self._models.client) and self._models.gives_up_on(client):
+                raise TownError(str(client.down))
 
     def _recover(self) -> None:
         if self._unfinished:
@@ -285,8 +286,3 @@ class Engine:
     def _journal_backend(self) -> None:
         client = self._models.client
         self.journal("backend", backend=self._models.provider, model=client.backend.model if client else None)
-
-    def _stop_if_the_backend_never_worked(self) -> None:
-        client = self._models.client
-        if self._models.fail_fast and client and client.down and not client.has_answered:
-            raise TownError(str(client.down))

@@ -1,1 +1,1 @@
-"""Asking a model. The only code that knows litellm."""
+"""Asks language models. It is the only code that knows litellm, and `switchboard` is the way in."""

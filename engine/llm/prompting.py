@@ -1,4 +1,4 @@
-"""How prompts should be written for a backend. It shapes them, so the journal keeps it for a replay."""
+"""Says how prompts should be written for a backend. The journal keeps this, so that a replay writes the same ones."""
 
 from typing import Literal, Self
 
@@ -9,20 +9,20 @@ from engine.llm.settings import ModelSettings
 
 Freedom = Literal["guided", "free"]
 HOSTED_CONTEXT_TOKENS = 8192
-"""Unless the user has set one. The usual context is sized for a laptop's memory, and would fold a busy day."""
+"""The context of a hosted model, unless the user sets one. The usual one, sized for a laptop, cuts a busy day short."""
 
 
 class Prompting(BaseModel, frozen=True):
     freedom: Freedom = "guided"
     one_prompt_warm: bool = False
-    """Only the last prompt stays in the cache, so one resident's is read afresh after another's."""
+    """Whether the server caches only its last prompt, so that one resident's is read afresh after another's."""
     context_tokens: int | None = None
-    """In place of LLM_CONTEXT_TOKENS."""
+    """A context size to use in place of LLM_CONTEXT_TOKENS."""
     fixed_schemas: bool = False
 
     @classmethod
     def of(cls, backend: Backend | None, settings: ModelSettings) -> Self:
-        """None is instinct, which can only pick from a menu."""
+        """With no `backend`, instinct decides, and it can only pick from a menu."""
         if backend is None:
             return cls()
         usual: Freedom = "free" if backend.hosted else "guided"

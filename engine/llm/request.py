@@ -1,4 +1,4 @@
-"""The tiny interface that every layer shares: a request in; a reply out, or a failure."""
+"""The interface that every layer shares: a request goes in, and a reply or a failure comes out."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -11,11 +11,11 @@ from engine.state.records import Reply
 FailureKind = Literal[
     "key", "model", "rate", "quota", "server", "connection", "timeout", "request", "prompt", "cap", "unfit", "setup"
 ]
-"""A "prompt" failure is that prompt's alone. "unfit" is a paid model whose replies are all thrown away."""
+"""A "prompt" failure concerns only that prompt. "unfit" means a paid model whose replies are all thrown away."""
 
 
 class Failure(Exception):
-    """No reply came. The message gives the true cause and the mend, and never a key."""
+    """No reply came. The message gives the true cause and the fix, and never a key."""
 
     def __init__(
         self,
@@ -36,12 +36,12 @@ class Priority(IntEnum):
     RESIDENT = 0
     VISITOR = 1
     BACKGROUND = 2
-    """Never waited for: it gives way to the others, is not retried, and its failure says nothing about the backend."""
+    """A call that gives way to the others and is not retried. Its failure says nothing about the backend."""
 
 
 @dataclass(frozen=True)
 class Request:
-    """To cancel one, cancel the task that awaits it."""
+    """One prompt for a model. To cancel it, cancel the task that awaits it."""
 
     system: str
     user: str
@@ -52,7 +52,7 @@ class Request:
     """A provider, "provider/model" or a model's name, if not the town's own backend."""
     priority: Priority = Priority.RESIDENT
     on_text: Callable[[str], None] | None = None
-    """Given each piece of the reply as it comes."""
+    """A function that is called with each piece of the reply as it comes."""
     key: str = ""
     """What its reply is recorded under: the prompt's hash, and the attempt."""
     resident: str = ""
@@ -62,23 +62,26 @@ class Request:
 
 
 Ask = Callable[[Request], Awaitable[Reply]]
-"""Raises a Failure when no reply comes. Each layer takes one of these, and offers one."""
+"""A function that returns a reply or raises a Failure. Each guard wraps one of these."""
 
 
 @dataclass(frozen=True)
 class Backend:
     provider: Provider
     model: str
-    """As people name it."""
-    route: str
-    """As litellm names it."""
     addresses: tuple[str, ...]
     """Its servers, or the embedded model's file."""
     key: str = field(default="", repr=False)
     hosted: bool = False
-    """It may cost money."""
+    """Whether it may cost money."""
     always_thinks: bool = False
-    """It takes an effort for its thinking, and cannot be told not to."""
+    """Whether its reasoning can only be turned down, and not off."""
+
+    @property
+    def route(self) -> str:
+        """The model's name in litellm."""
+        prefix = "ollama_chat" if self.provider == "ollama" else self.provider
+        return f"{prefix}/{'model' if self.provider == 'embedded' else self.model}"
 
     @property
     def address(self) -> str:

@@ -1,4 +1,4 @@
-"""How models are reached. Each field is the setting of the same name in capitals."""
+"""The settings for reaching models. Each field is the setting of the same name in capitals."""
 
 import re
 from pathlib import Path
@@ -14,11 +14,11 @@ NO_KEY = SecretStr("")
 _Commas = BeforeValidator(lambda value: re.findall(r"[^\s,;$]+", value.casefold()) if isinstance(value, str) else value)
 _Dollars = Annotated[float, Field(ge=0, le=100_000)]
 _Price = Annotated[tuple[_Dollars, _Dollars] | None, _Commas]
-"""For a million tokens read, and a million written."""
+"""Dollars for a million tokens read, and for a million written."""
 
 
 class Names(NamedTuple):
-    """Those of one provider's settings, as fields."""
+    """The names of the fields that hold one provider's settings."""
 
     key: str
     model: str
@@ -82,12 +82,12 @@ class ModelSettings(BaseModel):
 
     @property
     def notices(self) -> list[str]:
-        """About lines of a .env that were not followed."""
+        """Messages about lines of a .env that were not followed."""
         return self._notices
 
     @property
     def cap_in_doubt(self) -> str:
-        """Names a line that was meant to set a cap, and does not."""
+        """A message about a line that was meant to set a cap and does not, if there is one."""
         return self._cap_in_doubt
 
     def is_the_folders_choice(self, name: str) -> bool:

@@ -3,35 +3,38 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
-from functools import partial
 
 from engine.errors import TownError
 from engine.llm.backends import catalogue, failures, weights
 from engine.llm.backends.weights import Download
 from engine.llm.client import BackendClient
-from engine.llm.patience import Patience, cost_one_turn
+from engine.llm.guards.breaker import retest
 from engine.llm.prompting import Prompting
-from engine.llm.request import Backend, Failure, Request
+from engine.llm.request import Backend, Failure, FailureKind, Priority, Request
 from engine.llm.settings import PROVIDERS, ModelSettings, Provider
 from engine.llm.threads import in_background
 from engine.state.records import Reply
+
+FAILURES_UNTIL_RETEST = 2
+_MAY_BE_THE_PROMPTS: tuple[FailureKind, ...] = ("timeout", "server", "request")
+_ONE_TURN_LOST = "Instinct takes such a turn, and the others go on."
 
 
 class Switchboard:
     def __init__(self, settings: ModelSettings, tell: Callable[[str], None]) -> None:
         self.settings = settings
         self.client: BackendClient | None = None
-        """None is the offline backend."""
+        """The client of the backend in use, or None when residents act on instinct."""
         self.why_offline = ""
         self.download: Download | None = None
-        """On offer, or under way."""
+        """The download of the embedded model that is on offer or under way."""
         self.paid_offer: Backend | None = None
-        """A backend that a key or a menu has come to, and that waits for a yes."""
+        """A paid backend that a key press or a menu has picked, and that waits for a yes."""
         self.fail_fast = False
-        """Do not wait for a backend that has never answered."""
+        """Whether to give up on a backend that is down and has never answered."""
         self.on_switch: list[Callable[[], None]] = []
         self.prompting: dict[str, Prompting] = {}
-        """For the tick in hand, by the `model` that souls name. "" is the town's."""
+        """How to prompt in the current tick, by the `model` that souls name. "" stands for the town's model."""
         self._tell = tell
         self._clients: dict[Backend, BackendClient] = {}
         self._own_clients: dict[str, BackendClient] = {}
@@ -45,7 +48,7 @@ class Switchboard:
 
     @property
     def health_warning(self) -> str | None:
-        """If the town's model, or a resident's own, has too many of its replies thrown away."""
+        """A warning, if the town's model or a resident's own has too many of its replies thrown away."""
         for client in filter(None, (self.client, *self._own_clients.values())):
             if warning := client.monitor.health.warning:
                 return warning if client is self.client else f"{client.backend}: {warning}"
@@ -53,7 +56,7 @@ class Switchboard:
 
     @property
     def is_awaited(self) -> bool:
-        """The backend that was asked for is not there yet, and the town is set to wait for it."""
+        """Whether the town is waiting for a backend that was asked for and is not there yet."""
         named = self.settings.llm_primary != "auto"
         return named and self.client is None and bool(self.why_offline) and self.settings.llm_when_down == "wait"
 
@@ -65,7 +68,7 @@ class Switchboard:
         return f"download {self.download.wanted}" if self.download and not self.download.started else None
 
     async def start(self) -> None:
-        """Takes up LLM_PRIMARY. If that cannot be used, `why_offline` says why, and it is tried again."""
+        """Starts to use LLM_PRIMARY. If that cannot be used, `why_offline` says why, and it is tried again."""
         primary = self.settings.llm_primary
         for notice in self.settings.notices:
             self._tell(notice)
@@ -76,7 +79,7 @@ class Switchboard:
             if isinstance(failure, weights.NotDownloaded):
                 self._offer_download(failure)
             elif primary != "auto" and failure.kind != "setup":
-                self._in_background(self._keep_trying(primary))
+                self._start_task(self._keep_trying(primary))
 
     async def switch(self, provider: Provider, *, ask_first: bool = False) -> str:
         """Returns a sentence for the user, or raises a Failure that says why not. A missing model is only offered.
@@ -146,13 +149,16 @@ class Switchboard:
         self._wants_embedded = True
         if not self.download.started:
             self.download.started, self.download.failure = True, ""
-            self._in_background(self._fetch(self.download))
+            self._start_task(self._fetch(self.download))
         return f"Downloading {self.download.wanted}. The town will switch to it when it is ready."
 
     def require_backend(self) -> None:
         """Raises if the backend that was asked for cannot be used, for a run that nobody watches."""
         if self.why_offline:
             raise TownError(self.why_offline)
+
+    def gives_up_on(self, client: BackendClient) -> bool:
+        return self.fail_fast and client.down is not None and not client.has_answered
 
     def uses_model(self, own: str | None) -> bool:
         return self.client is not None and (own or "").casefold() != "offline"
@@ -176,7 +182,7 @@ class Switchboard:
     async def ask(self, request: Request) -> Reply | None:
         """None means that no model is in use. A switch moves a request that is under way to the new backend."""
         while self.client and self.uses_model(request.backend):
-            asking = asyncio.create_task(self._ask_patiently(self.client, request))
+            asking = asyncio.create_task(self._ask_or_wait(self.client, request))
             switched = asyncio.create_task(self._switched.wait())
             try:
                 await asyncio.wait((asking, switched), return_when=asyncio.FIRST_COMPLETED)
@@ -190,24 +196,43 @@ class Switchboard:
         return None
 
     def judge(self, request: Request, reply: Reply, fault: str | None) -> None:
-        """Says whether a reply that has just come was used, or why not."""
+        """Records whether a reply was used. `fault` says why not."""
         client = self._own_clients.get(request.backend or "", self.client)
         if client and client.backend.model == reply.model:
             client.monitor.judge(fault, of_the_prompt=reply.filtered)
         if reply.filtered:
-            self._tell(cost_one_turn(failures.filtered(reply.backend)))
+            self._tell(f"{failures.filtered(reply.backend)} {_ONE_TURN_LOST}")
 
     async def backend_for(self, own: str | None) -> Backend | None:
         if not (self.client and self.uses_model(own)):
             return None
-        return (await self._client_for(own, self.client) if own else self.client).backend
+        return (await self._client_for(own, self.client)).backend
 
-    async def _ask_patiently(self, town_client: BackendClient, request: Request) -> Reply:
-        client = await self._client_for(request.backend, town_client) if request.backend else town_client
-        patience = Patience(self.settings.llm_when_down == "wait", self.fail_fast, self._tell)
-        return await patience.ask(client, request, is_the_towns=client is town_client)
+    async def _ask_or_wait(self, town_client: BackendClient, request: Request) -> Reply:
+        """Under LLM_WHEN_DOWN=wait, a resident's call is repeated until it is answered or its prompt is to blame."""
+        client, failed = await self._client_for(request.backend, town_client), 0
+        while True:
+            try:
+                if failed >= FAILURES_UNTIL_RETEST:
+                    return await retest(client.ask, request, _MAY_BE_THE_PROMPTS)
+                return await client.ask(request)
+            except Failure as failure:
+                if request.priority != Priority.RESIDENT:
+                    raise
+                if failure.kind == "prompt":
+                    client.monitor.judge(str(failure), of_the_prompt=True)
+                    self._tell(f"{failure} {_ONE_TURN_LOST}")
+                    raise
+                if client.down and client is not town_client:
+                    self._tell(f'A resident\'s own model, "{request.backend}", is down. {failure}')
+                if self.settings.llm_when_down != "wait" or self.gives_up_on(client):
+                    raise
+                failed += failure.kind in _MAY_BE_THE_PROMPTS
+                await asyncio.sleep(client.seconds_until_retry())
 
-    async def _client_for(self, own: str, town_client: BackendClient) -> BackendClient:
+    async def _client_for(self, own: str | None, town_client: BackendClient) -> BackendClient:
+        if not own:
+            return town_client
         if own not in self._own_clients:
             try:
                 client = self._client_to(await catalogue.for_soul(own, town_client.backend, self.settings))
@@ -236,7 +261,7 @@ class Switchboard:
                 listener()
 
     async def _keep_trying(self, provider: Provider) -> None:
-        """Until it answers, or the user picks another backend."""
+        """Looks for the provider until it answers, or the user picks another backend."""
         while self.why_offline:
             await asyncio.sleep(self.settings.llm_retry_seconds)
             with suppress(Failure):
@@ -247,19 +272,19 @@ class Switchboard:
     def _offer_download(self, missing: weights.NotDownloaded) -> None:
         if self.download is None:
             self.download = Download(missing.wanted)
-            self._in_background(self._learn_size(self.download))
+            self._start_task(self._learn_size(self.download))
 
     async def _learn_size(self, download: Download) -> None:
         with suppress(Failure):
-            download.wanted = await in_background(partial(weights.look_up, download.wanted))
+            download.wanted = await in_background(weights.look_up, download.wanted)
 
     async def _fetch(self, download: Download) -> None:
         def progress(done: int, total: int) -> None:
             download.done, download.total = done, total
 
         try:
-            download.wanted = await in_background(partial(weights.look_up, download.wanted))
-            await in_background(partial(weights.download, download.wanted, progress))
+            download.wanted = await in_background(weights.look_up, download.wanted)
+            await in_background(weights.download, download.wanted, progress)
             backend = catalogue.describe("embedded", self.settings)
         except Failure as failure:
             download.started, download.failure = False, str(failure)
@@ -269,7 +294,7 @@ class Switchboard:
         if self._wants_embedded:
             self._use(backend)
 
-    def _in_background(self, work: Coroutine[None, None, None]) -> None:
+    def _start_task(self, work: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(work)
         self._background.add(task)
         task.add_done_callback(self._background.discard)

@@ -1,4 +1,4 @@
-"""Servers' addresses, as people type them."""
+"""Reads servers' addresses, as people type them."""
 
 import re
 from base64 import b64encode
@@ -23,14 +23,14 @@ def listed_in(typed: str, setting: str) -> tuple[str, ...]:
     addresses = tuple(dict.fromkeys(address if "://" in address else f"http://{address}" for address in listed))
     if wrong := next((address for address in addresses if not _ADDRESS.fullmatch(address)), None):
         if "@" in typed:
-            mend = "In a password, write / as %2F, a comma as %2C and a semicolon as %3B."
-            raise Failure("setup", f"{setting}: it is not an address. {mend}")
+            fix = "In a password, write / as %2F, a comma as %2C and a semicolon as %3B."
+            raise Failure("setup", f"{setting}: it is not an address. {fix}")
         raise Failure("setup", f'{setting}: "{wrong}" is not an address. Write it like http://192.168.1.20:11434')
     return addresses
 
 
 def from_ollama_host(typed: str) -> str:
-    """As Ollama reads OLLAMA_HOST: any part may be left out. Its "every interface" is this machine."""
+    """Reads OLLAMA_HOST as Ollama does: any part may be left out, and "every interface" means this machine."""
     scheme, separator, rest = ("https://ollama.com" if typed == "ollama.com" else typed).rpartition("://")
     place, slash, path = rest.partition("/")
     place = f"[{place}]" if place.count(":") > 1 and "[" not in place and "@" not in place else place
@@ -56,7 +56,7 @@ def without_login(address: str) -> str:
 
 
 def login_header(address: str) -> dict[str, str]:
-    """For the "user:password@" in an address, which the HTTP client under litellm refuses."""
+    """Turns the "user:password@" of an address into a header, because the HTTP client under litellm refuses it."""
     login = _parts(address)["login"]
     return {"Authorization": f"Basic {b64encode(unquote(login).encode()).decode()}"} if login else {}
 

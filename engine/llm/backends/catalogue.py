@@ -1,4 +1,4 @@
-"""Which backends can be used now, and why not when one cannot. Looking costs no tokens and needs no litellm."""
+"""Finds out whether a backend can be used now, and why not. Looking costs no tokens and needs no litellm."""
 
 import re
 from dataclasses import replace
@@ -28,12 +28,12 @@ def describe(provider: Provider, settings: ModelSettings, model: str = "") -> Ba
             raise Failure("setup", "embedded needs xllamacpp, which has no build for this machine. Use Ollama.")
         path = weights.on_disk(model or settings.embedded_model)
         name = path.stem[:16] if path.stem.startswith("sha256") else path.stem
-        return Backend(provider, name, "embedded/model", (str(path),))
+        return Backend(provider, name, (str(path),))
     names = names_of(provider)
     key = getattr(settings, names.key).get_secret_value().strip()
     if not (key.isascii() and key.isprintable()):
-        mend = "Paste it again, without quotes."
-        raise Failure("setup", f"{names.key.upper()} holds a character that no key has. {mend}")
+        fix = "Paste it again, without quotes."
+        raise Failure("setup", f"{names.key.upper()} holds a character that no key has. {fix}")
     model = (model or getattr(settings, names.model)).removeprefix(f"{provider}/")
     backend = _on_ollama(settings, model, key) if provider == "ollama" else _on_another(provider, settings, model, key)
     if key and provider not in _KEY_HEADERS and any(map(addresses.login_header, backend.addresses)):
@@ -48,7 +48,7 @@ def _on_ollama(settings: ModelSettings, model: str, key: str) -> Backend:
     servers = tuple(dict.fromkeys(re.sub(r"/(v1|api)$", "", address) for address in listed))
     at_ollamas = any(f".{addresses.host_of(server)}".endswith(".ollama.com") for server in servers)
     hosted = at_ollamas or ollama_models.is_in_the_cloud(model)
-    return Backend("ollama", model, f"ollama_chat/{model}", servers, key, hosted)
+    return Backend("ollama", model, servers, key, hosted)
 
 
 def _on_another(provider: Provider, settings: ModelSettings, model: str, key: str) -> Backend:
@@ -68,7 +68,7 @@ def _on_another(provider: Provider, settings: ModelSettings, model: str, key: st
     if hosted and _SEARCHES.search(model):
         cause = f'"{model}" searches the web at a cost that no cap can foresee.'
         raise Failure("setup", f"{cause} Set {names.model.upper()} to a model that does not.")
-    return Backend(provider, model, f"{provider}/{model}", servers, key, hosted, ollama_models.always_thinks(model))
+    return Backend(provider, model, servers, key, hosted, ollama_models.always_thinks(model))
 
 
 async def find(provider: Provider, settings: ModelSettings, model: str = "") -> Backend:
@@ -89,7 +89,7 @@ async def find(provider: Provider, settings: ModelSettings, model: str = "") -> 
 
 
 async def unusable_servers(backend: Backend, settings: ModelSettings) -> list[str]:
-    """What is wrong with each that is."""
+    """A message for each of the backend's servers that cannot be used."""
     faults = []
     for address in backend.addresses:
         try:
@@ -100,7 +100,7 @@ async def unusable_servers(backend: Backend, settings: ModelSettings) -> list[st
 
 
 async def primary(settings: ModelSettings) -> Backend | None:
-    """What LLM_PRIMARY comes to; None for offline. `auto` picks nothing that costs money, unless it is named."""
+    """The backend that LLM_PRIMARY names, or None for offline. `auto` picks no paid model unless the user named it."""
     if settings.llm_primary != "auto":
         return None if settings.llm_primary == "offline" else await find(settings.llm_primary, settings)
     try:
@@ -131,15 +131,15 @@ async def for_soul(own: str, towns: Backend | None, settings: ModelSettings) -> 
         return towns
     if provider in settings.souls_may_use:
         return await find(provider, settings, model)
-    mend = f"To allow it, set SOULS_MAY_USE={provider} in your own .env or the environment."
+    fix = f"To allow it, set SOULS_MAY_USE={provider} in your own .env or the environment."
     if provider == "embedded" and model and not weights.is_a_hub_name(model):
-        raise Failure("setup", f"It names a file. {mend}")
+        raise Failure("setup", f"It names a file. {fix}")
     # Looked at twice: first so that no key is sent, then because only Ollama knows which of its models are remote.
     if not describe(provider, settings, model).hosted:
         backend = await find(provider, settings, model)
         if not backend.hosted:
             return backend
-    raise Failure("setup", f"It may cost money. {mend}")
+    raise Failure("setup", f"It may cost money. {fix}")
 
 
 def _has_the_folder_chosen_ollama(settings: ModelSettings) -> bool:
@@ -176,9 +176,9 @@ async def _installed(backend: Backend, settings: ModelSettings) -> dict[str, oll
     try:
         return {str(model["name"]): model for model in answer.json()["models"]}
     except (ValueError, KeyError, TypeError) as error:
-        mend = "Correct OLLAMA_BASE_URL. For another kind of server, use the openai backend."
+        fix = "Correct OLLAMA_BASE_URL. For another kind of server, use the openai backend."
         address = addresses.without_login(backend.address)
-        raise Failure("setup", f"What answers at {address} is not Ollama. {mend}") from error
+        raise Failure("setup", f"What answers at {address} is not Ollama. {fix}") from error
 
 
 async def _get(backend: Backend, path: str) -> httpx.Response:

@@ -1,4 +1,4 @@
-"""A true message for each way that a backend can fail."""
+"""Turns each way that a backend can fail into a Failure whose message gives the true cause and the fix."""
 
 import json
 import re
@@ -25,35 +25,23 @@ _RATE_LIMIT = re.compile(r"rate[_ ]limit[_ ](?:error|exceeded)", re.IGNORECASE)
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"')
 NO_ROUTE = "requested parameters"
 """OpenRouter's 404, when none of a model's providers takes all that was sent."""
+_NEVER_CONNECTED = {"ConnectError", "ConnectTimeout", "ClientConnectorError", "ConnectionRefusedError", "gaierror"}
+_CUT_OFF = {"ReadError", "WriteError", "RemoteProtocolError", "ServerDisconnectedError", "ClientPayloadError"}
+_SERVER_ERRORS_BEFORE_ANY_WORK = (500, 501, 503, 529)
+"""Any other server error comes from a gateway, behind which the model may have run."""
 
 
 def unreachable(backend: Backend) -> Failure:
     address = " or ".join(map(without_login, backend.addresses))
-    local_mend = "Start it with: ollama serve" if backend.provider == "ollama" else "Start the server"
-    mend = "Check the network" if backend.hosted and backend.provider != "ollama" else local_mend
+    local_fix = "Start it with: ollama serve" if backend.provider == "ollama" else "Start the server"
+    fix = "Check the network" if backend.hosted and backend.provider != "ollama" else local_fix
     setting = names_of(backend.provider).address.upper()
-    return Failure("connection", f"Cannot connect to {backend.provider} at {address}. {mend}, or correct {setting}.")
+    return Failure("connection", f"Cannot connect to {backend.provider} at {address}. {fix}, or correct {setting}.")
 
 
 def most_telling(failed: Sequence[Failure], backend: Backend) -> Failure:
-    """Of one from each server."""
+    """Picks the one to report, given a failure from each server."""
     return next((failure for failure in failed if failure.kind != "connection"), unreachable(backend))
-
-
-def dropped(backend: Backend) -> Failure:
-    return Failure("server", f"{backend.provider} dropped the connection before it had answered. Check the network.")
-
-
-def passed_over(backend: Backend, address: str) -> str:
-    return (
-        f"The server at {without_login(address)} failed a call, so the others take its residents until it "
-        f'answers again. Check that it is running, and that it has the model "{backend.model}".'
-    )
-
-
-def timed_out(backend: Backend, seconds: float) -> Failure:
-    message = f"{backend} timed out after {seconds:g} s. Raise LLM_TIMEOUT_SECONDS, or use a faster model."
-    return Failure("timeout", message, may_be_billed=True)
 
 
 def filtered(provider: str) -> Failure:
@@ -62,11 +50,6 @@ def filtered(provider: str) -> Failure:
 
 def may_lack_v1(backend: Backend) -> bool:
     return backend.provider == "openai" and not re.search(r"/v\d", backend.address)
-
-
-def not_a_reply(backend: Backend) -> Failure:
-    mend = f"Check {names_of(backend.provider).address.upper()}{': it may lack /v1' if may_lack_v1(backend) else ''}."
-    return Failure("model", f"{backend.provider} answered HTTP 200 with an error in place of a reply. {mend}")
 
 
 def from_status(
@@ -102,8 +85,8 @@ def from_status(
     if status == 404 and NO_ROUTE not in reason:
         return Failure("model", _not_found(backend, reason, quoted, f"Check {model} and {address}."))
     if status == 429:
-        mend = "Set a lower LLM_CALLS_PER_MINUTE, or check the account's quota."
-        return Failure("rate", f"{name} is rate limiting this account (HTTP {sent}). {mend}", retry_after)
+        fix = "Set a lower LLM_CALLS_PER_MINUTE, or check the account's quota."
+        return Failure("rate", f"{name} is rate limiting this account (HTTP {sent}). {fix}", retry_after)
     if status >= 500 or status == 408:
         return Failure("server", f"{name} had a server error {quoted}", retry_after)
     return Failure("request", f"{name} rejected the request {quoted}", complaint=reason)
@@ -116,8 +99,8 @@ def _not_found(backend: Backend, reason: str, quoted: str, check: str) -> str:
         return f'{backend.provider} will not serve "{backend.model}" {quoted} {check}'
     if may_lack_v1(backend) and "model" not in reason.casefold():
         return f"There is no chat API at that address {quoted} OPENAI_BASE_URL may lack /v1."
-    mend = f"Fetch it with: ollama pull {backend.model}" if backend.provider == "ollama" else check
-    return f'{backend.provider} has no model "{backend.model}" to serve {quoted} {mend}'
+    fix = f"Fetch it with: ollama pull {backend.model}" if backend.provider == "ollama" else check
+    return f'{backend.provider} has no model "{backend.model}" to serve {quoted} {fix}'
 
 
 def _reason_in(body: str) -> str:
@@ -136,3 +119,49 @@ def _message_of(error: Any) -> str:
     # OpenRouter puts its provider's own words in the metadata, and a validator puts the field's name in `loc`.
     parts = ("error", "message", "detail", "metadata", "raw", "loc", "msg")
     return " ".join(filter(None, (_message_of(error.get(part)) for part in parts)))
+
+
+def from_error(error: BaseException, backend: Backend, settings: ModelSettings) -> Failure:
+    """A call may have been billed unless it is known not to have been: it never left, or the server turned it down."""
+    # litellm's own error names some causes wrongly and drops others, so the errors beneath it are read.
+    chain = [error]
+    while (inner := chain[-1].__cause__ or chain[-1].__context__) and inner not in chain:
+        chain.append(inner)
+    kinds = {kind.__name__ for link in chain for kind in type(link).__mro__}
+    if kinds & _NEVER_CONNECTED:
+        return unreachable(backend)
+    # litellm makes up responses of its own, so only the HTTP client's count.
+    refusal: Any = next((link for link in reversed(chain) if "HTTPStatusError" in type(link).__name__), None)
+    if refusal:
+        status, wait = refusal.response.status_code, refusal.response.headers.get("retry-after", "")
+        seconds = float(wait) if wait.replace(".", "", 1).isdecimal() else None
+        failure = from_status(backend, status, _body_of(refusal), settings, seconds)
+        worked = status == 408 or (status >= 500 and status not in _SERVER_ERRORS_BEFORE_ANY_WORK)
+        # Azure bills a prompt that its filter blocks.
+        failure.may_be_billed = worked or (failure.kind == "prompt" and backend.provider == "azure")
+        return failure
+    dropped = f"{backend.provider} dropped the connection before it had answered. Check the network."
+    failure = Failure("server", dropped) if kinds & _CUT_OFF else _within_a_200(chain, backend, settings)
+    failure.may_be_billed = True
+    return failure
+
+
+def _body_of(refusal: Any) -> str:
+    try:
+        return str(refusal.response.text)
+    except RuntimeError:
+        # A stream that was never read.
+        return str(getattr(refusal, "text", ""))
+
+
+def _within_a_200(chain: list[BaseException], backend: Backend, settings: ModelSettings) -> Failure:
+    for link in reversed(chain):
+        status, said = getattr(link, "status_code", None), str(getattr(link, "message", link))
+        said = said.partition("Traceback (most")[0]
+        if "Error in response object" in said:
+            cause = f"{backend.provider} answered HTTP 200 with an error in place of a reply."
+            hint = ": it may lack /v1" if may_lack_v1(backend) else ""
+            return Failure("model", f"{cause} Check {names_of(backend.provider).address.upper()}{hint}.")
+        if isinstance(status, int) and status >= 400:
+            return from_status(backend, status, said, settings)
+    return from_status(backend, 502, f"its answer could not be read ({chain[0]})", settings)

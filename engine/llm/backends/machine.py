@@ -1,4 +1,4 @@
-"""What this machine offers the embedded model, as llama.cpp sees it."""
+"""Asks llama.cpp what this machine offers the embedded model."""
 
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,12 @@ SLOT_BYTES_A_TOKEN = 120_000
 
 
 def graphics_card() -> str | None:
-    """The one that llama.cpp gives as many layers as fit. Only some builds of xllamacpp can see any."""
+    """The name of the card that llama.cpp will use. Only some builds of xllamacpp can see any."""
     return next((str(device["description"]) for device in _devices() if _is_a_card(device)), None)
 
 
 def replies_at_once(model_file: str, settings: ModelSettings) -> int:
-    """Writing is bound by reading the weights, which replies that are written together share. Each needs a slot."""
+    """How many slots fit in memory. Replies that are written together share one reading of the weights."""
     devices = _devices()
     cards = [device["memory_total"] for device in devices if _is_a_card(device)]
     memory = max(cards or [device["memory_total"] - settings.embedded_cache_mib * 2**20 for device in devices])

@@ -1,4 +1,4 @@
-"""Choosing among the models that an Ollama has installed."""
+"""Chooses among the models that an Ollama has installed."""
 
 import re
 from dataclasses import replace
@@ -24,7 +24,7 @@ def always_thinks(name: str) -> bool:
 
 
 def choose(backend: Backend, installed: dict[str, Installed]) -> Backend:
-    """The one that is named, or else the chat model nearest to the best size. Never one in the cloud, unasked."""
+    """Picks the model that is named, or else the free chat model nearest to the best size."""
     name = backend.model
     if name:
         by_fold = {known.casefold(): model for known, model in installed.items()}
@@ -36,17 +36,12 @@ def choose(backend: Backend, installed: dict[str, Installed]) -> Backend:
     else:
         suitable = [known for known, model in installed.items() if _suits(model) and not backend.hosted]
         if not suitable:
-            mend = "Name one in OLLAMA_MODEL." if backend.hosted else f"Fetch one with: ollama pull {SUGGESTED}"
-            raise Failure("model", f"ollama has no chat model that is free to run. {mend}")
+            fix = "Name one in OLLAMA_MODEL." if backend.hosted else f"Fetch one with: ollama pull {SUGGESTED}"
+            raise Failure("model", f"ollama has no chat model that is free to run. {fix}")
         name = min(suitable, key=lambda known: (known != SUGGESTED, _misfit(installed[known]), known))
         model = installed[name]
-    return replace(
-        backend,
-        model=name,
-        route=f"ollama_chat/{name}",
-        hosted=backend.hosted or _is_remote(model),
-        always_thinks=always_thinks(f"{name} {_detail(model, 'family')}"),
-    )
+    thinks = always_thinks(f"{name} {_detail(model, 'family')}")
+    return replace(backend, model=name, hosted=backend.hosted or _is_remote(model), always_thinks=thinks)
 
 
 def _can_chat(model: Installed) -> bool:

@@ -14,10 +14,10 @@ Listing = Mapping[str, Any]
 """A model's entry in litellm's list."""
 ANY_TIER = "any"
 OPENROUTER_HEADROOM, OPENROUTER_FEE = 1.5, 0.001
-"""Its providers' prices for one model differ. It may use any that asks up to this many times the maker's highest, and
-these dollars for a call."""
+"""OpenRouter's providers charge differently for one model. It may use any that asks up to this many times the maker's
+highest price, and up to these dollars for a call."""
 OPENROUTER_SURCHARGE = 1.25 * 1.05
-"""For writing to a cache, and for a key of the user's own. Its limit on a price counts neither."""
+"""What OpenRouter may add for writing to a cache, and for a key of the user's own. Its price limit counts neither."""
 _READING = "input_cost_per_token|cache_creation_input_token_cost"
 _WRITING = "output_cost_per_token|output_cost_per_reasoning_token"
 _TERMS = r"(?P<long_cache>_above_\d+hr)?(?:_above_(?P<thousands>\d+)k_tokens)?(?:_(?P<tier>[a-z]+))?"
@@ -52,7 +52,7 @@ class Price:
 
 
 GUESS = Price("guessed", 5, 30)
-"""Dearer than about nine in ten of the hosted chat models that litellm lists."""
+"""The price of an unlisted model. It is dearer than about nine in ten of the hosted chat models that litellm lists."""
 
 
 def listing_of(backend: Backend, listings: Mapping[str, Listing]) -> Listing:

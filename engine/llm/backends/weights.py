@@ -1,4 +1,4 @@
-"""The embedded model's GGUF file: where it is on disk, and fetching it from the Hugging Face hub."""
+"""Finds the embedded model's GGUF file on disk, or downloads it from the Hugging Face hub."""
 
 import hashlib
 import io
@@ -31,7 +31,7 @@ class HubFile:
         return f"{self.repository}{amount}"
 
     def choose(self, names: list[str]) -> str | None:
-        """The file meant, among a repository's. With none named, a 4-bit one."""
+        """Picks the file that is meant among a repository's `names`. With none named, it picks a 4-bit one."""
         whole = [name for name in names if name.endswith(".gguf") and not re.search(r"mmproj|-of-\d{5}", name)]
         matching = [name for name in whole if self.file.casefold() in name.casefold()]
         return min(matching, key=lambda name: (name != self.file, "q4" not in name.casefold(), name), default=None)
@@ -82,8 +82,8 @@ def on_disk(setting: str) -> Path:
         raise Failure("setup", f"EMBEDDED_MODEL: {path} is not a GGUF file. Point it at one.")
     name = _HUB_NAME.fullmatch(setting)
     if setting and not is_a_hub_name(setting):
-        mend = "Give a GGUF file's path, or a hub name like owner/repository:Q4_0."
-        raise Failure("setup", f"EMBEDDED_MODEL: there is no file {path}. {mend}")
+        fix = "Give a GGUF file's path, or a hub name like owner/repository:Q4_0."
+        raise Failure("setup", f"EMBEDDED_MODEL: there is no file {path}. {fix}")
     wanted = HubFile(name["repository"], name["file"] or "") if name else DEFAULT
     snapshots = _cache_of(wanted) / "snapshots"
     cached = {"/".join(file.relative_to(snapshots).parts[1:]): file for file in snapshots.glob("**/*.gguf")}
@@ -132,7 +132,7 @@ def download(wanted: HubFile, on_progress: Callable[[int, int], None]) -> None:
 
 
 def _fetch(wanted: HubFile, progress: Any) -> None:
-    """Into the hub's cache. Its own `hf_hub_download` starts from nothing each time, and this goes on from a part."""
+    """Downloads into the hub's cache, and resumes a partial file, which the hub's own `hf_hub_download` does not."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
     from huggingface_hub.file_download import http_get
     from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
@@ -170,5 +170,5 @@ def _download_failure(wanted: HubFile, error: BaseException) -> Failure:
     if status is None and error.__cause__:
         return _download_failure(wanted, error.__cause__)
     cause = f"the hub answered HTTP {status}" if status else one_line(str(error))[:160] or type(error).__name__
-    mend = "Check the network and the disk, or set EMBEDDED_MODEL to a GGUF file."
-    return Failure("setup", f"Could not download {wanted.repository}: {cause}. {mend}")
+    fix = "Check the network and the disk, or set EMBEDDED_MODEL to a GGUF file."
+    return Failure("setup", f"Could not download {wanted.repository}: {cause}. {fix}")

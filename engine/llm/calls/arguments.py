@@ -1,13 +1,16 @@
-"""What is sent to litellm for one request."""
+"""Builds the arguments of one call to litellm."""
 
 import hashlib
+import json
 import os
+import re
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from engine.llm.backends.addresses import host_of, login_header, without_login
 from engine.llm.backends.prices import Price
-from engine.llm.calls.parameters import Dialect
-from engine.llm.calls.reply_note import reply_note
+from engine.llm.calls.parameters import Parameters
 from engine.llm.prompting import Prompting
 from engine.llm.request import Backend, Request
 from engine.llm.settings import ModelSettings, names_of
@@ -16,30 +19,30 @@ from engine.text import estimate_tokens
 LOCAL_TEMPERATURE, HOSTED_TEMPERATURE = 0.3, 0.7
 """A small model is seldom sure of the obvious choice, and a warm draw would often pass it over."""
 AGAINST_PARROTING = {"repeat_penalty": 1.05, "repeat_last_n": 16}
-"""Mild and short, since a line must repeat the sums and names of its move. One that only parrots is asked for again."""
+"""The penalty is mild, since a line must repeat its move's sums and names. A mere echo is asked for again."""
 NO_KEY = "none"
 NOTE_TOKENS = 512
 """Ollama's context is this much larger than what a prompt is fitted to, for the note on the reply's form."""
+_NOTE_OPENING = Path(__file__).with_name("reply_note.txt").read_text(encoding="utf-8")
+_TYPES = {"string": "text", "boolean": "true or false", "integer": "a whole number", "number": "a number"}
+_as_json = partial(json.dumps, ensure_ascii=False)
 
 
 def arguments_for(
-    request: Request, limit: int, ceiling: Price, backend: Backend, dialect: Dialect, settings: ModelSettings
+    request: Request, limit: int, ceiling: Price, backend: Backend, sent: Parameters, settings: ModelSettings
 ) -> dict[str, Any]:
     """`limit` is on the reply's tokens, and `ceiling` is the highest price that the call may be billed at."""
-    arguments: dict[str, Any] = {
-        **_destination(request.server, backend, settings),
-        **_prompt(request, backend, dialect),
-    }
+    arguments = _destination(request.server, backend, settings) | _prompt(request, backend, sent)
     arguments |= {"max_tokens": limit, "max_retries": 0}
     # Told to drop what a compatible server lacks, litellm swallows its 422, which says what that is.
     arguments["drop_params"] = backend.provider != "openai"
     if request.on_text:
-        arguments |= {"stream": True} | ({"stream_options": {"include_usage": True}} if dialect.extras else {})
-    if dialect.sampling:
+        arguments |= {"stream": True} | ({"stream_options": {"include_usage": True}} if sent.extras else {})
+    if sent.sampling:
         usual = HOSTED_TEMPERATURE if backend.hosted else LOCAL_TEMPERATURE
         temperature = usual if settings.llm_temperature is None else settings.llm_temperature
         arguments |= {"temperature": temperature, "seed": request.seed}
-    effort = next(iter(dialect.efforts), None)
+    effort = next(iter(sent.efforts), None)
     match backend.provider:
         case "embedded":
             arguments |= AGAINST_PARROTING
@@ -52,10 +55,10 @@ def arguments_for(
             arguments |= {"reasoning_effort": effort} if effort else {}
         case _:
             # litellm would drop or rename these by what it knows of the model's name. The server knows better.
-            verbatim = _own_fields(request, backend, effort, dialect.extras, ceiling)
-            if dialect.limits or not backend.hosted:
-                verbatim[next(iter(dialect.limits), "max_tokens")] = arguments.pop("max_tokens")
-            if dialect.sampling and not backend.hosted:
+            verbatim = _extra_body(request, backend, effort, sent.extras, ceiling)
+            if sent.limits or not backend.hosted:
+                verbatim[next(iter(sent.limits), "max_tokens")] = arguments.pop("max_tokens")
+            if sent.sampling and not backend.hosted:
                 verbatim["temperature"] = arguments.pop("temperature")
             arguments["extra_body"] = verbatim
     if backend.provider == "azure":
@@ -91,27 +94,27 @@ def _context_for(request: Request, backend: Backend, settings: ModelSettings) ->
     return context * -(-needed // context)
 
 
-def _prompt(request: Request, backend: Backend, dialect: Dialect) -> dict[str, Any]:
-    wanted, user = next(iter(dialect.formats), None), request.user
+def _prompt(request: Request, backend: Backend, sent: Parameters) -> dict[str, Any]:
+    wanted, user = next(iter(sent.formats), None), request.user
     # Ollama's cloud, its MLX builds and some compatible servers take a schema, and do not hold the model to it.
     may_ignore_it = backend.provider in ("ollama", "openai") and host_of(request.server) != "api.openai.com"
     if wanted != "json_schema" or may_ignore_it or backend.hosted:
         user += f"\n\n{reply_note(request)}"
     system: dict[str, Any] = {"role": "system", "content": request.system}
     # Other makers cache a prompt's start unasked.
-    if dialect.extras and backend.route.startswith("openrouter/anthropic/"):
+    if sent.extras and backend.route.startswith("openrouter/anthropic/"):
         system["cache_control"] = {"type": "ephemeral"}
     prompt: dict[str, Any] = {"messages": [system, {"role": "user", "content": user}]}
     if wanted == "json_schema":
-        schema = _fixed(request.schema) if backend.hosted else request.schema
+        schema = _types_only(request.schema) if backend.hosted else request.schema
         prompt["response_format"] = {"type": wanted, wanted: {"name": "reply", "strict": True, "schema": schema}}
     elif wanted:
         prompt["response_format"] = {"type": wanted}
     return prompt
 
 
-def _own_fields(request: Request, backend: Backend, effort: str | None, extras: bool, ceiling: Price) -> dict[str, Any]:
-    """The same name for each of a resident's calls takes them to the machine that holds their prompt."""
+def _extra_body(request: Request, backend: Backend, effort: str | None, extras: bool, ceiling: Price) -> dict[str, Any]:
+    """A resident's calls all carry the same name, which takes them to the machine that has cached their prompt."""
     name = hashlib.sha256(request.system.encode(errors="replace")).hexdigest()[:24]
     fields: dict[str, Any]
     if backend.provider == "openrouter":
@@ -127,7 +130,35 @@ def _own_fields(request: Request, backend: Backend, effort: str | None, extras: 
     return fields
 
 
-def _fixed(schema: dict[str, Any]) -> dict[str, Any]:
+def _types_only(schema: dict[str, Any]) -> dict[str, Any]:
     """A provider caches a prompt only under the same schema, so the choices and the lengths go in the note instead."""
     fields = {name: {"type": field["type"]} for name, field in schema["properties"].items()}
     return schema | {"properties": fields}
+
+
+def reply_note(request: Request) -> str:
+    """Puts the reply's schema into words, for a server that ignores schemas.
+
+    The note goes last, after all that a server caches. It points to a menu, which would be long to repeat.
+    """
+    last_list = ["", *re.findall(r"(?:^- .+\n?)+", request.user, re.MULTILINE)][-1]
+    menu = [line.removeprefix("- ") for line in last_list.splitlines()]
+    fields, lines = request.schema.get("properties", {}), []
+    for name, field in fields.items():
+        first_alike = next(other for other in fields if fields[other] == field)
+        is_a_repeat = "enum" in field and first_alike != name
+        lines.append(
+            f"{_as_json(name)}: {f'as for {_as_json(first_alike)}' if is_a_repeat else _in_words(field, menu)}"
+        )
+    return _NOTE_OPENING + "\n".join(lines)
+
+
+def _in_words(field: dict[str, Any], menu: list[str]) -> str:
+    if choices := field.get("enum"):
+        # A choice may be a line's first words, or the line with a few words before it.
+        listed = (any(line.startswith(str(one)) or str(one).endswith(line) for line in menu) for one in choices)
+        is_the_menu = len(choices) == len(menu) and all(listed)
+        return "one of the last list above, word for word" if is_the_menu else f"one of {_as_json(choices)}"
+    if str(field.get("type")) not in _TYPES or field.keys() - {"type", "minLength", "maxLength"}:
+        return f"a value that fits {_as_json(field)}"
+    return _TYPES[field["type"]] + (f", up to {field['maxLength']} characters" if "maxLength" in field else "")

@@ -1,11 +1,11 @@
-"""llama.cpp in this process, as a litellm provider."""
+"""Runs llama.cpp in this process, as a litellm provider."""
 
 import asyncio
 import atexit
 import secrets
 import threading
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakSet
 
 import litellm
@@ -24,20 +24,23 @@ _ERROR_LOGS_ONLY = 0
 LONGEST_WAIT_AT_EXIT_SECONDS = 20
 
 
+class _Loaded(NamedTuple):
+    server: Any
+    slots: int
+    settings: ModelSettings
+
+
 class EmbeddedModel(CustomLLM):  # type: ignore[misc]
     """Holds each loaded file for the life of the process, since two towns may share it."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._servers: dict[str, Any] = {}
-        self._slots: dict[str, int] = {}
-        self._contexts: dict[str, int] = {}
-        self._uncached: set[str] = set()
+        self._loaded: dict[str, _Loaded] = {}
         self._loading = threading.Lock()
         self._generating: WeakSet[threading.Thread] = WeakSet()
 
     def let_replies_end(self) -> None:
-        """One that was dropped stops at its next token. If Python had ended by then, the process would abort."""
+        """A cancelled reply stops at its next token. If Python had ended by then, the process would abort."""
         for thread in list(self._generating):
             thread.join(LONGEST_WAIT_AT_EXIT_SECONDS)
 
@@ -46,8 +49,8 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
         import xllamacpp
 
         with self._loading:
-            if self._contexts.get(path, 0) >= settings.llm_context_tokens:
-                return self._slots[path]
+            if (loaded := self._loaded.get(path)) and loaded.settings.llm_context_tokens >= settings.llm_context_tokens:
+                return loaded.slots
             params = xllamacpp.CommonParams()
             params.model.path = path
             params.n_parallel, params.n_ctx = slots, slots * settings.llm_context_tokens
@@ -56,21 +59,16 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
             # them and read on with holes. Without, it goes back to a checkpoint, or to the start.
             params.swa_full = False
             params.cache_ram_mib = settings.embedded_cache_mib
-            if not settings.embedded_cache_mib:
-                self._uncached.add(path)
             # It also opens a loopback listener, which nobody is to use.
             params.ui, params.api_keys = False, [secrets.token_hex(16)]
             params.verbosity, params.warmup = _ERROR_LOGS_ONLY, False
             if settings.llm_threads:
                 params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings.llm_threads
             try:
-                self._servers[path] = xllamacpp.Server(params)
+                self._loaded[path] = _Loaded(xllamacpp.Server(params), slots, settings)
             except RuntimeError as error:
-                message = (
-                    f"llama.cpp cannot load {path} ({error}). Check EMBEDDED_MODEL, and that there is memory for it."
-                )
-                raise Failure("setup", message) from error
-            self._slots[path], self._contexts[path] = slots, settings.llm_context_tokens
+                fix = "Check EMBEDDED_MODEL, and that there is memory for it."
+                raise Failure("setup", f"llama.cpp cannot load {path} ({error}). {fix}") from error
             return slots
 
     async def acompletion(self, *, api_base: str, messages: Any, optional_params: Any, **unused: Any) -> Any:
@@ -93,7 +91,7 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
         request["grammar"] = json_schema_to_grammar(options["response_format"]["json_schema"]["schema"] | _ON_ONE_LINE)
         request |= {"messages": messages, "stream": True, "stream_options": {"include_usage": True}}
         request["chat_template_kwargs"] = {"enable_thinking": False}
-        request["cache_prompt"] = path not in self._uncached
+        request["cache_prompt"] = self._loaded[path].settings.embedded_cache_mib > 0
         loop, arrivals, abandoned = asyncio.get_running_loop(), asyncio.Queue[Any](), threading.Event()
 
         def deliver(chunk: Any) -> bool:
@@ -103,7 +101,7 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
 
         def generate() -> None:
             try:
-                self._servers[path].handle_chat_completions(request, deliver)
+                self._loaded[path].server.handle_chat_completions(request, deliver)
             except Exception as error:
                 deliver({"error": {"code": 500, "message": str(error)}})
             deliver(None)

@@ -1,4 +1,4 @@
-"""Which parameters a server takes. Its name does not say, but its complaints do."""
+"""Finds out which optional parameters a server takes, by reading its complaints."""
 
 import re
 from dataclasses import dataclass, replace
@@ -17,19 +17,19 @@ _OF_THE_FORMAT = re.compile(
 
 
 @dataclass(frozen=True)
-class Dialect:
-    """In each tuple the first is sent, and the rest are what to try next."""
+class Parameters:
+    """The optional parameters to send. In each tuple the first is sent, and the rest are what to try next."""
 
     efforts: tuple[str, ...]
-    """Of thinking, the least first. With none, it is not mentioned."""
+    """Levels of reasoning effort, the least first. With none, reasoning is not mentioned."""
     formats: tuple[str, ...] = ("json_schema", "json_object")
-    """With none, only the prompt asks for JSON."""
+    """Response formats. With none, only the prompt asks for JSON."""
     limits: tuple[str, ...] = ()
     """Names for the limit on a reply. With none, litellm chooses."""
     sampling: bool = True
-    """A temperature and a seed."""
+    """Whether to send a temperature and a seed."""
     extras: bool = True
-    """Hints for the cache, and a local server's own options."""
+    """Whether to send hints for the cache, and a local server's own options."""
 
     @classmethod
     def first(cls, backend: Backend, listing: Listing) -> Self:
@@ -42,7 +42,7 @@ class Dialect:
         return cls(tuple(e for e in EFFORTS if listing.get(f"supports_{e}_reasoning_effort", unsaid or e == "low")))
 
     def after(self, complaint: str, first: Self) -> Self | None:
-        """The next to try, or None if there is nothing left to give up."""
+        """The parameters to try after a `complaint`, or None if there is nothing left to give up."""
         complaint = complaint.casefold()
         if NO_ROUTE in complaint:
             return self._with_fewer_parameters(first)
@@ -57,10 +57,6 @@ class Dialect:
         if self.extras and re.search("cache|session|repeat|chat_template|stream_options", complaint):
             return replace(self, extras=False)
         return None
-
-    def plainest(self) -> Self:
-        """For a server whose complaint names nothing."""
-        return replace(self, efforts=(), extras=False)
 
     def _with_fewer_parameters(self, first: Self) -> Self | None:
         """OpenRouter does not say which it lacks, so the least valuable goes first."""

@@ -1,4 +1,4 @@
-"""One call through litellm. Importing this takes seconds, so it is done in the background, on first need."""
+"""Makes one call through litellm. Importing this module takes seconds, so it is done in a thread, on first need."""
 
 import asyncio
 import logging
@@ -17,11 +17,9 @@ os.environ["LITELLM_MODE"] = "PRODUCTION"
 import litellm
 
 from engine.llm.backends import failures, machine, prices
-from engine.llm.calls.arguments import arguments_for
-from engine.llm.calls.diagnosis import diagnose
+from engine.llm.calls.arguments import arguments_for, reply_note
 from engine.llm.calls.embedded import EMBEDDED
-from engine.llm.calls.parameters import Dialect
-from engine.llm.calls.reply_note import reply_note
+from engine.llm.calls.parameters import Parameters
 from engine.llm.request import Backend, Failure, Request
 from engine.llm.settings import ModelSettings
 from engine.state.records import Reply
@@ -31,7 +29,7 @@ litellm.disable_hf_tokenizer_download = True
 litellm.suppress_debug_info = True
 # Its log lines can quote a request, key and all.
 logging.getLogger("LiteLLM").disabled = True
-# Its own warnings, one of them for each call that is cancelled as it starts, are nothing that a user can mend.
+# Its own warnings, one of them for each call that is cancelled as it starts, are nothing that a user can fix.
 warnings.filterwarnings(
     "ignore", message="Pydantic serializer warnings|.*`ReadOnly` qualifier|coroutine '.*completion'"
 )
@@ -41,12 +39,7 @@ THINKING_ROOM_TOKENS, MOST_THINKING_ROOM_TOKENS = 600, 2400
 """Thinking that cannot be turned off counts against a reply's limit, and would otherwise leave the reply empty."""
 FRAMING_TOKENS = 1000
 """What a provider may add to a prompt: its chat template, and its own words about the schema."""
-_FREE_OLLAMA = {
-    "litellm_provider": "ollama_chat",
-    "mode": "chat",
-    "input_cost_per_token": 0,
-    "output_cost_per_token": 0,
-}
+_FREE = {"input_cost_per_token": 0, "output_cost_per_token": 0}
 
 
 @dataclass
@@ -61,12 +54,11 @@ class _Received:
 
 @dataclass(frozen=True)
 class Bound:
-    """The most that one call can come to."""
+    """The most that one call can use and cost."""
 
-    prompt_tokens: int
+    tokens: int
     limit: int
-    """On the reply's tokens, as it is sent."""
-    completion_tokens: int
+    """The limit on the reply's tokens, as it is sent."""
     price: prices.Price
     dollars: float
 
@@ -79,8 +71,8 @@ class Transport:
         self._is_unlisted = self.price.source == "guessed"
         self.has_reported_a_cost = False
         self.replies_at_once = 1
-        """For the embedded model: how many it decodes together."""
-        self._first = self._dialect = Dialect.first(backend, self._listing)
+        """How many replies the embedded model decodes together."""
+        self._first = self._parameters = Parameters.first(backend, self._listing)
         self._has_answered = False
         self._thinking_room = THINKING_ROOM_TOKENS if backend.hosted or backend.always_thinks else 0
         if backend.provider == "embedded":
@@ -88,13 +80,12 @@ class Transport:
             self.replies_at_once = EMBEDDED.load(backend.address, settings, wanted)
         elif backend.provider == "ollama":
             # Without this, a model's first call makes two blocking requests to learn about it.
-            litellm.model_cost.setdefault(backend.route, dict(_FREE_OLLAMA))
+            litellm.model_cost.setdefault(backend.route, {"litellm_provider": "ollama_chat", "mode": "chat", **_FREE})
         usual = HOSTED_TIMEOUT_SECONDS if backend.hosted else LOCAL_TIMEOUT_SECONDS * self.replies_at_once
         self._timeout = settings.llm_timeout_seconds or usual
 
     @property
     def price(self) -> prices.Price:
-        """The price of a usual call."""
         return prices.price_of(self.backend, self._listing, self._settings)
 
     def bound(self, request: Request) -> Bound:
@@ -106,51 +97,54 @@ class Transport:
         completion = limit + prices.thinking_past_the_limit(self.backend, self._listing)
         price = prices.ceiling_of(self.backend, self._listing, self._settings, prompt)
         surcharge = prices.OPENROUTER_SURCHARGE if self.backend.provider == "openrouter" else 1
-        return Bound(prompt, limit, completion, price, surcharge * price.cost(prompt, completion))
+        return Bound(prompt + completion, limit, price, surcharge * price.cost(prompt, completion))
 
     async def ask(self, request: Request) -> Reply:
         """A parameter that the server refuses is given up, and what then works is kept."""
-        started, known, bound = time.monotonic(), self._dialect, self.bound(request)
-        dialect = known
+        started, known, bound = time.monotonic(), self._parameters, self.bound(request)
+        sent = known
         while True:
             try:
-                received = await self._call(request, bound, dialect)
+                received = await self._call(request, bound, sent)
                 break
             except Failure as failure:
-                if not (other := self._instead_of(dialect, failure)):
+                if not (other := self._instead_of(sent, failure)):
                     raise
-                dialect = other
+                sent = other
         # A server that has taken a schema before refused only this one.
-        if dialect != known and not (self._has_answered and dialect.formats != self._dialect.formats):
-            self._dialect = dialect
+        if sent != known and not (self._has_answered and sent.formats != self._parameters.formats):
+            self._parameters = sent
         self._has_answered = True
         return self._reply(request, bound, received, time.monotonic() - started)
 
-    def _instead_of(self, dialect: Dialect, failure: Failure) -> Dialect | None:
+    def _instead_of(self, sent: Parameters, failure: Failure) -> Parameters | None:
         if failure.kind != "request" or self.backend.provider == "embedded":
             return None
-        may_be_too_fancy = self.backend.provider == "openai" and not self._has_answered
-        other = dialect.after(failure.complaint, self._first) or (dialect.plainest() if may_be_too_fancy else dialect)
-        return None if other == dialect else other
+        other = sent.after(failure.complaint, self._first)
+        if not other and self.backend.provider == "openai" and not self._has_answered:
+            # The complaint of a compatible server may name nothing.
+            other = replace(sent, efforts=(), extras=False)
+        return None if other == sent else other
 
-    async def _call(self, request: Request, bound: Bound, dialect: Dialect) -> _Received:
-        arguments = arguments_for(request, bound.limit, bound.price, self.backend, dialect, self._settings)
+    async def _call(self, request: Request, bound: Bound, sent: Parameters) -> _Received:
+        arguments = arguments_for(request, bound.limit, bound.price, self.backend, sent, self._settings)
         try:
             async with asyncio.timeout(self._timeout):
                 # The deadline is ours. litellm's only has to be later.
                 response = await litellm.acompletion(**arguments, timeout=self._timeout + 5)
                 return await _read_stream(response, request.on_text) if request.on_text else _read(response)
         except TimeoutError as error:
-            raise failures.timed_out(self.backend, self._timeout) from error
+            cause = f"{self.backend} timed out after {self._timeout:g} s."
+            fix = "Raise LLM_TIMEOUT_SECONDS, or use a faster model."
+            raise Failure("timeout", f"{cause} {fix}", may_be_billed=True) from error
         except Exception as error:
-            raise diagnose(error, self.backend, self._settings) from None
+            raise failures.from_error(error, self.backend, self._settings) from None
 
     def _listing_for(self, received: _Received) -> prices.Listing:
         """A deployment may have any name, and may route among models, but each reply names its own."""
         if not (self._is_unlisted and received.model):
             return self._listing
-        route = f"{self.backend.route.partition('/')[0]}/{received.model}"
-        listing = prices.listing_of(replace(self.backend, model=received.model, route=route), litellm.model_cost)
+        listing = prices.listing_of(replace(self.backend, model=received.model), litellm.model_cost)
         if prices.price_of(self.backend, listing, self._settings).completion > self.price.completion:
             self._listing = listing
         return listing or self._listing

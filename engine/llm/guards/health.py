@@ -1,20 +1,20 @@
-"""Whether the model is deciding: how many of its recent replies were used, and why the rest were not."""
+"""Counts how many of a model's recent replies could be used, and why the rest could not."""
 
-import time
 from collections import Counter, deque
 from collections.abc import Iterable
 from typing import Self
 
 from pydantic import BaseModel
 
+from engine.llm.guards.breaker import Backoff
 from engine.llm.request import Ask, Backend, Failure, Priority, Request
 from engine.state.records import Reply
 
 RECENT = 20
 FEWEST_TO_JUDGE, LEAST_SOUND_SHARE = 4, 2 / 3
 WASTED_UNTIL_REST = 10
-FIRST_REST, LONGEST_REST = 4, 256
-"""In LLM_RETRY_SECONDS: a minute and an hour, as it comes."""
+FIRST_REST, MOST_TIMES_FIRST_REST = 4, 64
+"""The first rest is this many times LLM_RETRY_SECONDS. By default that is a minute, and the longest is an hour."""
 _FIXES = {
     "it was empty": "The model may spend its reply on thinking. Choose one that need not think.",
     "it was cut off": "The model thinks or rambles past its limit. Choose one that need not think.",
@@ -35,7 +35,7 @@ class ModelHealth(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, faults: Iterable[str | None]) -> Self:
-        """None is a reply that was used."""
+        """`faults` has an entry for each reply, which is None if the reply was used."""
         counts = Counter(faults)
         replies, used = counts.total(), counts.pop(None, 0)
         commonest = counts.most_common(1)[0][0] if counts else None
@@ -62,15 +62,14 @@ class ModelHealth(BaseModel, frozen=True):
         return f"Replies are being thrown away: {self} {self.fix}".strip() if self.is_poor else None
 
 
-class Fitness:
-    """Keeps a backend's health, and stops paying for replies that are all thrown away, but for a rare try."""
+class HealthMonitor:
+    """Keeps a backend's health. If every reply is thrown away, it stops paying for more, except for a rare try."""
 
     def __init__(self, ask: Ask, backend: Backend, retry_seconds: float) -> None:
-        self._ask, self._backend, self._retry_seconds = ask, backend, retry_seconds
+        self._ask, self._backend, self._wasted = ask, backend, 0
         self.has_been_used = False
         self._faults: deque[str | None] = deque(maxlen=RECENT)
-        self._wasted = self._rests = 0
-        self._retry_at = 0.0
+        self.backoff = Backoff(FIRST_REST * retry_seconds, MOST_TIMES_FIRST_REST)
 
     @property
     def health(self) -> ModelHealth:
@@ -83,29 +82,21 @@ class Fitness:
         stopped = f"Spending on {self._backend} has stopped, but for a rare try."
         return Failure("unfit", f"{stopped} {self.health.warning or ''}".strip())
 
-    def seconds_until_retry(self) -> float:
-        return max(0, self._retry_at - time.monotonic()) if self.resting else 0
-
-    def try_again_now(self) -> None:
-        self._retry_at = 0
-
     def judge(self, fault: str | None, *, of_the_prompt: bool = False) -> None:
-        """None for a reply that was used. A fault `of_the_prompt` says nothing about the model's other replies."""
+        """`fault` is None if the reply was used. One `of_the_prompt` says nothing about the model's other replies."""
         self._faults.append(fault)
         if fault is None:
-            self.has_been_used, self._wasted, self._rests = True, 0, 0
+            self.has_been_used, self._wasted = True, 0
+            self.backoff.reset()
         elif self._backend.hosted and not of_the_prompt:
             self._wasted += 1
             if self._wasted == WASTED_UNTIL_REST:
-                self._rest()
+                self.backoff.start()
 
     async def ask(self, request: Request) -> Reply:
         if request.priority != Priority.VISITOR and (resting := self.resting):
-            if self.seconds_until_retry() or request.priority == Priority.BACKGROUND:
+            if self.backoff.seconds_left or request.priority == Priority.BACKGROUND:
                 raise resting
-            self._rests += 1
-            self._rest()
+            self.backoff.failures += 1
+            self.backoff.start()
         return await self._ask(request)
-
-    def _rest(self) -> None:
-        self._retry_at = time.monotonic() + self._retry_seconds * min(FIRST_REST << self._rests, LONGEST_REST)

@@ -1,34 +1,36 @@
-"""Lets a task, and all that it starts, be kept from sending requests. Those that are already out are answered."""
+"""Keeps a request from being sent too soon: while the town is paused, or faster than LLM_CALLS_PER_MINUTE."""
 
 import asyncio
+import time
 from contextvars import ContextVar
 
-from engine.llm.request import Ask, Request
+from engine.llm.request import Ask, Failure, Priority, Request
 from engine.state.records import Reply
 
 MAY_ASK: ContextVar[asyncio.Event] = ContextVar("may_ask")
-"""In a task that has set this, requests wait while the event is clear."""
+"""While this event is clear, the task that set it, and any that it starts, send no new request."""
 
 
-class _Held(Exception):
-    """It carries a request back out of the queue, so that the place is free for an interview or a meeting."""
+class Paused(Exception):
+    """Carries a request back out of the queue, so that its slot is free for an interview or a meeting."""
 
 
-def refusing_while_held(ask: Ask) -> Ask:
-    """Goes last before any money is booked."""
-
-    async def ask_unless_held(request: Request) -> Reply:
-        if (may_ask := MAY_ASK.get(None)) and not may_ask.is_set():
-            raise _Held
-        return await ask(request)
-
-    return ask_unless_held
+async def unless_paused(ask: Ask, request: Request) -> Reply:
+    if (may_ask := MAY_ASK.get(None)) and not may_ask.is_set():
+        raise Paused
+    return await ask(request)
 
 
-async def ask_when_released(ask: Ask, request: Request) -> Reply:
-    """Goes outside the queue."""
-    while True:
-        try:
-            return await ask(request)
-        except _Held:
-            await MAY_ASK.get().wait()
+class RateLimit:
+    def __init__(self, ask: Ask, calls_per_minute: float) -> None:
+        self._ask, self._gap_seconds = ask, 60 / calls_per_minute
+        self._next_call_at = 0.0
+
+    async def ask(self, request: Request) -> Reply:
+        now = time.monotonic()
+        start = max(now, self._next_call_at)
+        if start > now and request.priority == Priority.BACKGROUND:
+            raise Failure("rate", "The backend has no call to spare.")
+        self._next_call_at = start + self._gap_seconds
+        await asyncio.sleep(start - now)
+        return await self._ask(request)

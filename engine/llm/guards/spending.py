@@ -1,4 +1,4 @@
-"""What this user has spent today, over all towns and commands. The cap holds across restarts and processes."""
+"""Counts what this user has spent today, over all towns and commands. The cap holds across restarts and processes."""
 
 import asyncio
 import sqlite3
@@ -23,7 +23,7 @@ _TABLES = (
 
 @dataclass(frozen=True)
 class Charge:
-    """Tokens count too where the dollars are a guess, or nil."""
+    """An amount spent. Tokens are counted only where the dollars are a guess, or zero."""
 
     dollars: float = 0
     tokens: int = 0
@@ -106,13 +106,12 @@ class Cap:
         self._in_flight, self._settled = 0, asyncio.Event()
 
     async def ask(self, request: Request) -> Reply:
-        transport = self._transport
         booking = await self._book(request)
         self._in_flight += 1
-        # It stands for a call that is cancelled, too.
+        # A call that is cancelled is charged in full.
         actual = booking.charge
         try:
-            reply = await transport.ask(request)
+            reply = await self._transport.ask(request)
             actual = self._charge(reply.cost, reply.prompt_tokens + reply.completion_tokens)
         except Failure as failure:
             actual = actual if failure.may_be_billed else Charge()
@@ -124,14 +123,14 @@ class Cap:
             if actual != booking.charge:
                 self._spending.settle(booking, actual)
         if self.is_guessing:
-            self._tell(transport.price.describe(transport.backend))
+            self._tell(self._transport.price.describe(self._transport.backend))
         return reply
 
     async def _book(self, request: Request) -> Booking:
         """Calls in flight mostly cost far less than is booked for them, so one that does not fit waits for them."""
         while True:
             most = self._transport.bound(request)
-            charge = self._charge(most.dollars, most.prompt_tokens + most.completion_tokens)
+            charge = self._charge(most.dollars, most.tokens)
             try:
                 return self._spending.reserve(charge, self._transport.backend.route)
             except Failure:
