@@ -1,4 +1,4 @@
-"""The tick: advance, think in waves, commit, direct."""
+"""Runs a town, one tick at a time: advance the rules, let residents think in waves, commit, and direct the show."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Iterator
@@ -34,7 +34,7 @@ from engine.store.mind_files.current_files import COMMITTING
 from engine.store.text_files import textfile
 from engine.store.writer import Store
 
-STIR_GOALS = ("planned", "move_made", "ambition_began", "ambition_advanced", "ambition_ended", "reflected")
+GOAL_EVENTS = ("planned", "move_made", "ambition_began", "ambition_advanced", "ambition_ended", "reflected")
 """Events after which their parties' goals.md may be out of date."""
 Waves = Callable[[], Iterable[list[Summons]]]
 
@@ -52,10 +52,10 @@ class Engine:
         self._prompting: object = None
         self.commits = 0
         self.file_error = ""
-        """Why the town runs on its files as they last were, if it does."""
+        """Why the town runs on its files as they last were, and not on the latest. It is empty if all is well."""
         self.town = vetted(store.folder.blueprint())
         self._half_saved = {*store.folder.half_saved.values()}
-        self._take_up_town()
+        self._report_on_town()
         self._ruleset = RULESETS[self.town.config.ruleset](options.think_always)
         self.minds = self._new_minds()
         self.models_for_open_meeting: Callable[[int], Awaitable[Switchboard]] | None = None
@@ -74,16 +74,16 @@ class Engine:
         self._journal_backend()
 
     def journal(self, kind: InputKind, **data: Any) -> None:
-        """Notes an outside input against the tick in hand, or else the next."""
+        """Records an outside input against the current tick, or else the next."""
         self._inputs.append(Input(kind, data))
 
     async def step(self) -> DirectedTick:
-        """Thinks out one tick and commits it. If it is cancelled or fails, the town stays as last committed."""
+        """Computes one tick and commits it. If it is cancelled or fails, the town stays as last committed."""
         async with self._clock:
             if self.world.meeting and not self.commits:
                 self._tell(f"A meeting was left open, and goes on first: {self.world.meeting.goal}")
             await self._finish_open_meeting()
-            return await self._live_a_tick()
+            return await self._run_tick()
 
     async def meet(
         self,
@@ -103,10 +103,10 @@ class Engine:
                     first_event = self.world.last_event + 1
                     await self.sit(opening)
                     on_open(opening.reopens or first_event)
-                await self._see_the_meeting_out()
+                await self._run_meeting()
 
     def interrupt_meeting(self, action: Literal["stop", "cancel"]) -> bool:
-        """Drops the reply in hand. False if there is no meeting."""
+        """Stops or cancels the meeting, and drops the reply being written. Returns False if there is no meeting."""
         if not self.world.meeting or not self._sitting:
             return False
         self._interruption = Motion(action=action)
@@ -114,17 +114,13 @@ class Engine:
         return True
 
     async def sit(self, motion: Motion) -> None:
-        """One step of a meeting, committed by itself."""
+        """Runs one step of a meeting, and commits it by itself."""
         self._recover()
-        self._unfinished = True
-        self._reread_town()
-        await self._settle_prompting()
-        tick, receipts = Tick(self.world, self.town), Receipts()
+        tick, receipts = await self._begin(), Receipts()
         await self._think(lambda: proceedings.move(tick, motion), tick, receipts, DiaryDraft(tick))
         # First, so that in the journal it marks where this step's inputs begin.
         self._inputs.insert(0, Input("command", {"command": "meeting", **motion.model_dump(exclude_defaults=True)}))
         self._commit(tick, receipts, set())
-        self._unfinished = False
 
     def _new_minds(self) -> Minds:
         store, models = self._store, self._models
@@ -152,9 +148,9 @@ class Engine:
         if meeting := self.world.meeting:
             choose = self.models_for_open_meeting
             with self._thinking_on(await choose(meeting.id) if choose else None):
-                await self._see_the_meeting_out()
+                await self._run_meeting()
 
-    async def _see_the_meeting_out(self) -> None:
+    async def _run_meeting(self) -> None:
         self._recover()
         while self.world.meeting:
             motion, self._interruption = self._interruption or Motion(action="proceed"), None
@@ -168,14 +164,11 @@ class Engine:
             self._recover()
         self._sitting = self._interruption = None
 
-    async def _live_a_tick(self) -> DirectedTick:
-        self._unfinished = True
+    async def _run_tick(self) -> DirectedTick:
         for resident, newcomer in self.world.expected.items():
             write_newcomer(self._store.root, resident, newcomer.soul)
-        self._reread_town()
-        await self._settle_prompting()
+        tick, receipts = await self._begin(), Receipts()
         meetings = self._store.archive.events(types=[MeetingEnded.type], ticks=(self.world.tick, self.world.tick))
-        tick, receipts = Tick(self.world, self.town), Receipts()
         diary, before = DiaryDraft(tick), set(self.world.residents)
         tick.written_goals = {
             who: goal_lines.written(self._store.minds, who) for who in sorted(before & self.town.souls.keys())
@@ -189,19 +182,25 @@ class Engine:
             proceedings.write_up(tick, meetings)
             storyteller.intervene(tick, self._ruleset)
         await self._think(lambda: self._ruleset.waves(tick), tick, receipts, diary)
-        if missed := [
-            line for line in self.minds.means.omitted if line[0] == self.world.tick and line not in receipts.omitted
-        ]:
-            self._tell(
-                f"This fork had already taken another course, so “{missed[0][-1]}” never came up to be left out."
-            )
+        to_omit = (line for line in self.minds.means.omitted if line[0] == self.world.tick)
+        if missed := next((line[-1] for line in to_omit if line not in receipts.omitted), None):
+            self._tell(f"This fork had already taken another course, so “{missed}” never came up to be left out.")
         with self.world.lock:
             storyteller.listen(tick)
             proceedings.follow_the_calendar(tick)
         receipts.entries = [entry for entry in diary.entries() if entry.resident in self.town.souls]
         events = self._commit(tick, receipts, self.world.residents.keys() - before)
-        self._unfinished = False
         return self.director.direct(self.world, self.town, events)
+
+    async def _begin(self) -> Tick:
+        """Reads the town's files again, and fixes how to prompt until the next commit."""
+        self._unfinished = True
+        self._reread_town()
+        await self._models.settle_prompting(soul.front.model for soul in self.town.souls.values())
+        if self._models.prompting != self._prompting:
+            self._prompting = self._models.prompting
+            self.journal("prompting", models={own: dict(how) for own, how in self._prompting.items()})
+        return Tick(self.world, self.town)
 
     async def _think(self, waves: Waves, tick: Tick, receipts: Receipts, diary: DiaryDraft) -> None:
         """The rules may change the world between one wave and the next."""
@@ -234,8 +233,8 @@ class Engine:
     def _commit(self, tick: Tick, receipts: Receipts, newcomers: set[str]) -> list[Logged]:
         world = tick.world
         self._store.minds.enter(COMMITTING)
-        stirred = {who for event in tick.events if event.type in STIR_GOALS for who in event.parties()}
-        for resident in sorted((newcomers | stirred) & world.residents.keys()):
+        affected = {who for event in tick.events if event.type in GOAL_EVENTS for who in event.parties()}
+        for resident in sorted((newcomers | affected) & world.residents.keys()):
             lines = self._ruleset.goal_lines(world, resident)
             if resident in newcomers:
                 blank, goals = textfile.digest(""), self.town.souls[resident].goals
@@ -247,7 +246,7 @@ class Engine:
         receipts.turns.sort(key=lambda turn: turn.id)
         receipts.inputs = self._inputs + sorted(receipts.inputs, key=lambda outside: outside.turn or 0)
         events = self._store.commit(tick, receipts)
-        self._inputs = []
+        self._inputs, self._unfinished = [], False
         self.commits += 1
         return events
 
@@ -259,29 +258,22 @@ class Engine:
             town, self.file_error = self.town, f"{error} Until then the town runs on its files as they were."
         self._half_saved = {*folder.half_saved.values()}
         lasting = sorted(self._half_saved & half_saved_before)
-        for fault in filter(None, (self.file_error, *lasting)):
-            self._tell(fault)
+        for message in filter(None, (self.file_error, *lasting)):
+            self._tell(message)
         self.file_error = self.file_error or " ".join(lasting)
         if town is not self.town:
             self.town = town
-            self._take_up_town()
+            self._report_on_town()
 
-    def _take_up_town(self) -> None:
+    def _report_on_town(self) -> None:
         self._store.minds.saw_only(self.town.souls)
         dangling = list(self.town.dangling())
         harmless = [name.message for name in dangling if name.harmless]
         if harmless[1:]:
             harmless = [f"{harmless[0]} There are {len(harmless) - 1} more like it, which mohalla check lists."]
-        for message in (*self._store.folder.skipped, *(d.message for d in dangling if not d.harmless), *harmless):
+        harmful = [name.message for name in dangling if not name.harmless]
+        for message in (*self._store.folder.skipped, *harmful, *harmless, *slips(self.town)):
             self._tell(message)
-        for slip in slips(self.town):
-            self._tell(slip)
-
-    async def _settle_prompting(self) -> None:
-        await self._models.settle_prompting(soul.front.model for soul in self.town.souls.values())
-        if self._models.prompting != self._prompting:
-            self._prompting = self._models.prompting
-            self.journal("prompting", models={own: dict(how) for own, how in self._prompting.items()})
 
     def _journal_backend(self) -> None:
         client = self._models.client

@@ -240,7 +240,7 @@ def test_next_goes_round_the_usable_backends_and_only_offers_one_that_costs_mone
 
 def test_a_soul_can_have_a_model_of_its_own(pair, model, monkeypatch):
     monkeypatch.setenv("SOULS_MAY_USE", "OpenAI, gemini")
-    edit(pair / "agents/asha/soul.md", "{}", "model: openai/wise")
+    edit(pair / "agents/asha/soul.md", "{", '{"model": "openai/wise", ')
     live(pair, ticks=1, think="always")
     assert {call.resident: call.body["model"] for call in model.of_kind("act")} == {"Asha": "wise", "Bela": "tiny:1b"}
 

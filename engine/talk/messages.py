@@ -55,7 +55,7 @@ class Said(Between):
     """The move that it makes, or "move.answer"."""
     verb: str = Field(exclude=True)
     told: str = Field(default="", exclude=True)
-    """A whole template in place of the `verb`, which draws on `roles`."""
+    """A whole template to use in place of the `verb`. It is filled from `roles`."""
     roles: Cast = Field(default={}, exclude=True)
     memorable: int = Field(exclude=True)
 
@@ -93,7 +93,7 @@ class SceneEnded(Between):
     move: str
     lines: int
     gravity: int
-    """Its weight, from 0 to 10."""
+    """How much the scene mattered, from 0 to 10."""
     voices: dict[str, str] = Field(exclude=True)
 
     def own_words(self, resident: str) -> str | None:
@@ -107,7 +107,7 @@ class SceneEnded(Between):
 
 
 def mark_of(words: str, listener: str) -> int:
-    """The same for two lines that differ only in their listener and their sums."""
+    """A checksum that is the same for two lines that differ only in their listener and their sums."""
     return crc32(re.sub(r"\d+", "", words.replace(listener, "")).encode(errors="replace")) % 100_000
 
 
@@ -181,7 +181,7 @@ def _gist(tick: Tick, said: Said, voice: str | None = None) -> str:
 
 
 def close(tick: Tick, conversation: Conversation) -> None:
-    """Ends it. If anything of weight was said, that is its subject, and the answer to that is its outcome."""
+    """Ends a conversation. If anything of weight was said, that is its subject, and the answer is the outcome."""
     del tick.world.conversations[conversation.id]
     messages = conversation.messages
     weightiest = max(messages, key=lambda message: message.weight, default=None)

@@ -66,9 +66,8 @@ def fall_due(tick: Tick) -> None:
             premises.takings = 0
     if world.now.minute % 60 < world.clock.tick_minutes and world.now.minute // 60 in MISHAP_HOURS and money.mishaps:
         for view in (View(tick, who) for who in tick.everyone() if not tick.town.souls[who].is_child):
-            if view.chance("mishap").random() < money.mishap_chance * view.living.thrift(view.config) / len(
-                MISHAP_HOURS
-            ):
+            odds = money.mishap_chance * view.living.thrift(view.config) / len(MISHAP_HOURS)
+            if view.chance("mishap").random() < odds:
                 _suffer_mishap(view)
 
 
@@ -84,16 +83,8 @@ def collect_rent(tick: Tick, cause: Event) -> None:
             tick.record(payment(view.id, landlord, paid, "the rent", noted=True), cause)
         if paid < rent:
             missed = tick.record(MissedRent(actor=view.id, coins=rent - paid, landlord=landlord), cause)
-            arise(
-                tick,
-                "secret",
-                view.id,
-                missed.text,
-                missed.witnesses,
-                missed,
-                matter=f"rent:{view.id}",
-                topic="the rent",
-            )
+            matter = f"rent:{view.id}"
+            arise(tick, "secret", view.id, missed.text, missed.witnesses, missed, matter=matter, topic="the rent")
             if landlord:
                 offend(tick, landlord, view.id, "the late rent", missed, hurt=0.15)
 
@@ -126,10 +117,8 @@ def _pay_bills(view: View) -> None:
         if me.arrears > money.arrears_forgiven_above:
             tick.record(ArrearsCleared(actor=view.id, waived=me.arrears))
     saving_up = any("coins" in ambition.cast for ambition in view.world.ambitions_of(view.id))
-    if (
-        not saving_up
-        and (spare := view.town.payable((me.coins - money.comfortable) * money.spent_above_comfortable)) > 0
-    ):
+    spare = view.town.payable((me.coins - money.comfortable) * money.spent_above_comfortable)
+    if spare > 0 and not saving_up:
         tick.record(payment(view.id, None, spare, "family and comforts"))
 
 

@@ -36,7 +36,7 @@ class Errand(Tool, frozen=True):
     """A tool that lasts: the resident walks to a `place`, and then does something there for some `minutes`."""
 
     doing: ClassVar[str]
-    """One word, for viewers and for others' prompts."""
+    """What the resident is doing, in one word, for viewers and for others' prompts."""
     ended: ClassVar[str]
     """What the resident notices when it is over."""
     needs_open: ClassVar[bool] = True
@@ -45,27 +45,27 @@ class Errand(Tool, frozen=True):
     minutes: int
 
     def hindrance(self, view: View) -> str | None:
-        """Why it cannot begin, on arrival."""
+        """Why the errand cannot begin now that the resident has arrived, if it cannot."""
         return None
 
     def begin(self, view: View, cause: int) -> None:
-        """On arrival."""
+        """Runs when the resident arrives."""
 
     def go_on(self, view: View, hours: float) -> None:
-        """For each tick that it lasts."""
+        """Runs in each tick that the errand lasts."""
 
     def finish(self, view: View, activity: Activity) -> None:
-        """When it ends or is cut short, if it had begun."""
+        """Runs when the errand ends or is cut short, if it had begun."""
+
+    def as_activity(self, view: View, cause: int) -> Activity:
+        until = view.world.tick + view.ticks_to(view.town.map.places[self.place]) + view.world.clock.ticks(self.minutes)
+        return Activity(tool=self.name, arguments=self.model_dump(), doing=self.doing, cause=cause, until=until)
 
     def apply(self, turn: Turn) -> None:
         assert turn.cause is not None, "an errand follows from a decision"
         stop(turn)
-        ticks = turn.ticks_to(turn.town.map.places[self.place])
-        until = turn.world.tick + ticks + turn.world.clock.ticks(self.minutes)
-        turn.me.activity = Activity(
-            tool=self.name, arguments=self.model_dump(), doing=self.doing, cause=turn.cause, until=until
-        )
-        if ticks:
+        turn.me.activity = self.as_activity(turn, turn.cause)
+        if ticks := turn.ticks_to(turn.town.map.places[self.place]):
             route = turn.town.map.route(turn.me.place, self.place)
             turn.record(SetOff(actor=turn.id, destination=self.place, route=route, arrives=turn.world.tick + ticks))
         else:
@@ -85,7 +85,7 @@ class CarryOn(Tool, frozen=True):
 
 
 def at(view: View, place: Place, deed: str) -> str:
-    """A label. The deed leads, since a small model has all but chosen once it has written the first word."""
+    """The label for a deed at a place. The deed comes first, since a small model chooses by its first word."""
     if place.id == view.me.place:
         return deed
     return f"{deed} at home" if place.id == view.living.home.id else f"{deed} at {name_of(view, place)}"
@@ -121,7 +121,7 @@ def stop(view: View) -> None:
 
 
 def move_on(tick: Tick, resident: str) -> None:
-    """One tick of whatever a resident is in the middle of."""
+    """Advances whatever a resident is in the middle of by one tick."""
     view = View(tick, resident)
     me, errand = view.me, current(view)
     if me.activity is None or errand is None:

@@ -34,7 +34,7 @@ class Cooked(Act):
 
     item: str
     bought_by: str | None = None
-    """If it was another of the household."""
+    """Who bought the groceries, if it was another of the household."""
     table: str = ""
     """Those of the household who were at home too."""
 
@@ -125,9 +125,8 @@ class Cook(Errand, frozen=True):
         world, buyer = view.world, next(iter(household.larder(view)))
         table = listed([world.name(who) for who in standing.household(world, view.id) if who in view.company])
         bought_by = None if buyer == view.id else buyer
-        view.tick.record(
-            Cooked(actor=view.id, item=view.config.money.groceries, bought_by=bought_by, table=table), cause
-        )
+        cooked = Cooked(actor=view.id, item=view.config.money.groceries, bought_by=bought_by, table=table)
+        view.tick.record(cooked, cause)
 
 
 @tool
@@ -151,25 +150,13 @@ class Buy(Errand, frozen=True):
                     continue
                 if count := min(money.groceries_a_trip * mouths if staple else 1, int(view.me.coins // price)):
                     spare_time = 0.35 if usual(view, place)[0] in ("out", "home") else 0
-                    want = (
-                        0.25 + 0.3 * view.soul.trait("thrifty")
-                        if staple
-                        else 0.3 * view.me.coins / (money.comfortable or 1)
-                    )
-                    action = cls(
-                        place=place.id,
-                        minutes=30,
-                        item=item,
-                        count=count,
-                        coins=takings.price_to(view, place.id, count * price),
-                    )
+                    wealth = 0.3 * view.me.coins / (money.comfortable or 1)
+                    want = 0.25 + 0.3 * view.soul.trait("thrifty") if staple else wealth
+                    appeal = min(want, 0.55) + spare_time + 0.2 * (staple and mouths > 1) - effort(view, place)
+                    coins = takings.price_to(view, place.id, count * price)
+                    action = cls(place=place.id, minutes=30, item=item, count=count, coins=coins)
                     label = at(view, place, f"buy {item} for {view.town.money(action.coins)}")
-                    yield Option(
-                        label,
-                        action,
-                        min(want, 0.55) + spare_time + 0.2 * (staple and mouths > 1) - effort(view, place),
-                        {"place": place.name},
-                    )
+                    yield Option(label, action, appeal, {"place": place.name})
 
     def hindrance(self, view: View) -> str | None:
         return None if view.me.coins >= self.coins else "there was not enough money"

@@ -18,12 +18,12 @@ AFFECTION: dict[Relation | None, float] = {
 }
 """The warmth that a resident starts with towards one who is that to them. None is any other adult or child at home."""
 TOPPED_UP_TO = 2.5
-"""Times `short_below`."""
+"""How far an adult who runs low is topped up, as a multiple of `short_below`."""
 PAID_AT = 9 * 60
 
 
-def acquaint(tick: Tick) -> None:
-    """Once for each relative, whenever the two are first both in town."""
+def bond_relatives(tick: Tick) -> None:
+    """Gives relatives their starting affection, the first time that both are in town."""
     world, town = tick.world, tick.town
     for resident in tick.everyone():
         me, kin = world.residents[resident], town.family[resident]
@@ -36,8 +36,8 @@ def acquaint(tick: Tick) -> None:
                     shift(tick, one, another, "all the years together", None, trust=warmth - 0.1, warmth=warmth)
 
 
-def kindle(tick: Tick) -> None:
-    """The crushes that a town opens with. Each is an ambition, unless the soul has its own about that person."""
+def start_crushes(tick: Tick) -> None:
+    """Starts the crushes that a town opens with. Each is an ambition, unless the soul has its own about that person."""
     for crush in tick.town.config.opening.crushes:
         one, other = tick.town.find(crush.by), tick.town.find(crush.to)
         if one and other and standing.may_love(tick.town, one, other):
@@ -57,7 +57,7 @@ def providers(view: View) -> list[str]:
 
 
 def purse(view: View) -> float:
-    """What there is for necessities. A child with no adult at home is kept by somebody outside the town."""
+    """The money that a resident can draw on for necessities. A child with no adult at home is kept from outside."""
     adults = providers(view)
     if view.soul.is_child and not adults:
         return inf

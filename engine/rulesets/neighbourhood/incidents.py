@@ -1,27 +1,34 @@
-"""What an incident from the town's deck does. It changes circumstances, and decides nothing for anyone."""
+"""What an incident from the town's deck does, and the setbacks that it can bring: a layoff, a higher rent, a loss."""
 
+from collections.abc import Collection
 from itertools import islice
 from random import Random
 
 from engine.rules.action import Action, perform
-from engine.rules.effect import Effect
+from engine.rules.effect import Effect, Warrant
 from engine.rules.lives.effects.feelings import Cheer, Offend, Shift
+from engine.rules.lives.effects.fortunes import LeaveJob
 from engine.rules.lives.effects.money import Pay
 from engine.rules.lives.repertoire import repertoire_of
-from engine.rules.scope import OUTSIDE, Scope
+from engine.rules.scope import OUTSIDE, Person, Scope
 from engine.rules.society.facts import arise, know
+from engine.rules.society.ledger import payment
 from engine.rules.view import View
-from engine.rulesets.neighbourhood.setbacks import LayOff, Lose, RaiseRent
+from engine.rulesets.neighbourhood.bills import spend
+from engine.rulesets.neighbourhood.errand import stop
+from engine.state.basics.sums import Sum
 from engine.state.circumstances import Cast
 from engine.state.events import Act, Event
 from engine.state.grammar import retelling
 from engine.state.tick import Tick
 from engine.state.town.calendar import Incident
+from engine.state.world import WorldState
 
 MOST_TRIED = 40
-"""Casts that an incident's effects are tried on."""
+"""How many choices of people an incident's effects are tried on, at most."""
 FEW = 12
 """In a large town, only so many are tried as the second person."""
+LONGEST_LAYOFF_DAYS = 60
 
 
 class IncidentStruck(Act):
@@ -80,9 +87,8 @@ def _action(view: View, other: View | None, incident: Incident) -> Action:
         other=other.id if other else None,
         days_off_work=incident.days_off_work,
     )
-    return Action(
-        effects, [struck], witnesses=[who, *([other.id] if other and retelling.mentions_other(incident.text) else [])]
-    )
+    witnesses = [who, other.id] if other and retelling.mentions_other(incident.text) else [who]
+    return Action(effects, [struck], witnesses=witnesses)
 
 
 def _become_known(
@@ -91,10 +97,8 @@ def _become_known(
     if not incident.secret:
         arise(view.tick, "incident", view.id, struck.text, struck.witnesses, struck)
         return
-    owner, claim = (
-        other if other and incident.secret.startswith("{other}") else view,
-        _filled(incident.secret, view, other),
-    )
+    owner = other if other and incident.secret.startswith("{other}") else view
+    claim = _filled(incident.secret, view, other)
     secret = arise(view.tick, "secret", owner.id, claim, [owner.id], struck, topic=incident.name)
     # Somebody always notices.
     if onlookers := [one.id for one in awake if one is not view and secret.id not in one.me.beliefs]:
@@ -118,3 +122,106 @@ def _could_befall(view: View, other: View | None, incident: Incident) -> bool:
     # A pension cannot be stretched by working harder.
     lost = -incident.coins if view.living.thrift(view.config) < 1 else 0
     return incident.coins >= 0 or view.me.coins - view.me.arrears - lost >= view.config.money.short_below
+
+
+class BackAtWork(Act):
+    sentence = "{actor:who} had a job to go to again"
+    weight = 5
+
+
+class LaidOff(Act):
+    sentence = "{actor:who} had no work to go to until {until:day}"
+    diary = False
+
+    until: int
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].laid_off_until = self.until
+
+
+class RentRaised(Act):
+    sentence = "{actor:whose} rent went up by {coins:money}"
+    diary = False
+
+    coins: Sum
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].extra_rent = self.coins
+
+
+class LayOff(Effect, frozen=True):
+    """Somebody has no work or pay for some days, and keeps their job. The worker or the owner may decide it."""
+
+    who: Person
+    days: int
+
+    def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
+        return LeaveJob(who=self.who).is_allowed(tick, consenting)
+
+    def hindrance(self, tick: Tick) -> str | None:
+        view = View(tick, self.who)
+        return None if view.living.job and not view.me.laid_off_until else f"{view.me.name} had no work to stop"
+
+    def apply(self, warrant: Warrant) -> None:
+        view, days = View(warrant.tick, self.who), max(1, min(self.days, LONGEST_LAYOFF_DAYS))
+        until = view.world.tick + days * view.world.clock.ticks_a_day
+        view.tick.record(LaidOff(actor=self.who, until=until), warrant.cause)
+        if view.me.activity and view.me.activity.doing == "working" and not view.me.journey:
+            stop(view)
+
+
+class RaiseRent(Effect, frozen=True):
+    """A tenant's rent goes up by some coins, once. Their landlord may decide it."""
+
+    who: Person
+    coins: Sum
+
+    def is_allowed(self, tick: Tick, consenting: Collection[str]) -> bool:
+        return bool(set(tick.world.owners(tick.world.residents[self.who].home)) & set(consenting))
+
+    def hindrance(self, tick: Tick) -> str | None:
+        view = View(tick, self.who)
+        if self.coins <= 0 or not view.living.home.rent or view.id in view.world.owners(view.me.home):
+            return f"{view.me.name} pays no such rent"
+        return "the rent has gone up already" if view.me.extra_rent else None
+
+    def overreach(self, warrant: Warrant) -> str | None:
+        return "no tenant would pay that" if self.coins > View(warrant.tick, self.who).living.home.rent else None
+
+    def apply(self, warrant: Warrant) -> None:
+        warrant.tick.record(RentRaised(actor=self.who, coins=self.coins), warrant.cause)
+
+
+class Lose(Effect, frozen=True):
+    """Somebody loses coins, or pays what they can of a bill that cannot wait. They are not told of any `finder`."""
+
+    binds = ("who",)
+    may_be_outside = ("finder",)
+
+    who: Person
+    coins: Sum
+    reason: str
+    finder: Person = OUTSIDE
+
+    def hindrance(self, tick: Tick) -> str | None:
+        return None if self.coins > 0 else "there is nothing to pay"
+
+    def overreach(self, warrant: Warrant) -> str | None:
+        """A bill draws on the whole household, and a deed only on its doer."""
+        return Pay(payer=self.who, payee=OUTSIDE, coins=self.coins).hindrance(warrant.tick)
+
+    def apply(self, warrant: Warrant) -> None:
+        view = View(warrant.tick, self.who)
+        lost = min(self.coins, view.me.coins) if self.finder else self.coins
+        spend(view, lost, self.reason, warrant.cause)
+        if self.finder:
+            # Through the outside account, because the loser must not learn from their own receipt who has it.
+            view.tick.record(payment(None, self.finder, lost, self.reason), warrant.cause)
+
+
+def end_layoffs(tick: Tick) -> None:
+    for resident in tick.everyone():
+        me = tick.world.residents[resident]
+        if me.laid_off_until and tick.world.tick >= me.laid_off_until and not me.asleep:
+            me.laid_off_until = None
+            tick.record(BackAtWork(actor=resident))

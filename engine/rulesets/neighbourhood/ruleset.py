@@ -1,7 +1,6 @@
 """The order of a tick in an everyday town."""
 
 from collections.abc import Iterator
-from random import Random
 
 from engine.rules.census import take_census
 from engine.rules.lives import (
@@ -25,13 +24,11 @@ from engine.rules.society.opening import set_the_scene
 from engine.rules.society.speech import speak, speech
 from engine.rules.tool import Option, Thwarted, decide
 from engine.rules.view import Summons, Turn, View
-from engine.rulesets.neighbourhood import bills, household, incidents, needs, setbacks
+from engine.rulesets.neighbourhood import bills, household, incidents, needs
 from engine.rulesets.neighbourhood.errand import CarryOn, move_on, tool
 from engine.rulesets.neighbourhood.occasions import turn_the_calendar
-from engine.rulesets.neighbourhood.rest import Sleep
 from engine.state.tick import Tick
 from engine.state.town.blueprint import Blueprint
-from engine.state.town.calendar import Incident
 from engine.state.world import WorldState
 from engine.talk import tasks
 
@@ -40,6 +37,7 @@ class Neighbourhood(Ruleset):
     """The everyday town. Subclass it to add to its waves. `think_always` is true under `--think always`."""
 
     briefing = "neighbourhood.j2"
+    bring_about = staticmethod(incidents.bring_about)
 
     @classmethod
     def vet(cls, town: Blueprint) -> None:
@@ -48,9 +46,9 @@ class Neighbourhood(Ruleset):
     def found(self, tick: Tick) -> None:
         take_census(tick)
         circumstances.follow_the_files(tick)
-        household.acquaint(tick)
+        household.bond_relatives(tick)
         set_the_scene(tick)
-        household.kindle(tick)
+        household.start_crushes(tick)
         _adopt_ambitions(tick)
         tick.world.talk_credit = encounters.most_saved(tick)
 
@@ -59,13 +57,13 @@ class Neighbourhood(Ruleset):
         take_census(tick)
         circumstances.follow_the_files(tick)
         newcomers.welcome(tick)
-        household.acquaint(tick)
+        household.bond_relatives(tick)
         _adopt_ambitions(tick)
         turn_the_calendar(tick)
         for resident in tick.everyone():
-            needs.wear(tick, resident)
+            needs.wear_down(tick, resident)
             move_on(tick, resident)
-        setbacks.end_layoffs(tick)
+        incidents.end_layoffs(tick)
         household.pay_incomes(tick)
         bills.fall_due(tick)
         promises.come_due(tick)
@@ -76,9 +74,6 @@ class Neighbourhood(Ruleset):
             facts.let_old_news_fade(tick)
             ties.let_old_grudges_go(tick)
             time_passing.let_ties_fade(tick)
-
-    def bring_about(self, tick: Tick, incident: Incident, luck: Random) -> bool:
-        return incidents.bring_about(tick, incident, luck)
 
     def waves(self, tick: Tick) -> Iterator[list[Summons]]:
         yield from _taking_stock(tick)
@@ -158,6 +153,6 @@ def _taking_stock(tick: Tick) -> Iterator[list[Summons]]:
 def _turning_in(tick: Tick) -> Iterator[Summons]:
     for resident in tick.everyone():
         me = tick.world.residents[resident]
-        just_in_bed = me.activity and me.activity.tool == Sleep.name and me.activity.began == tick.world.tick
+        just_in_bed = me.activity and me.activity.tool == needs.Sleep.name and me.activity.began == tick.world.tick
         if me.activity and just_in_bed and me.reflected_day < tick.world.now.waking_day:
             yield Summons(resident, "night", "It is bedtime.", me.activity.cause)

@@ -1,4 +1,4 @@
-"""A job, or odd jobs for whoever has none or needs more."""
+"""The day's duty: a job, odd jobs for whoever has none or needs more, or lessons at school or at home."""
 
 from collections.abc import Iterator
 
@@ -14,6 +14,7 @@ from engine.state.resident import Activity
 
 LONGEST_STINT_MINUTES = 180
 EXTRA_STINT_MINUTES = 90
+LONGEST_LESSONS_MINUTES = 240
 
 
 class BeganWork(Act):
@@ -34,8 +35,8 @@ class Work(Errand, frozen=True):
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
-        needs, job = view.config.needs, None if view.me.laid_off_until else view.living.job
-        if view.soul.is_child or view.me.energy <= needs.exhausted or view.me.hunger >= needs.starving:
+        job = None if view.me.laid_off_until else view.living.job
+        if view.soul.is_child or not _is_fit(view):
             return
         has_job = job is not None and view.is_open(job, view.ticks_to(job))
         if job and has_job:
@@ -84,3 +85,32 @@ class Work(Errand, frozen=True):
             pay, reason = pay * needs.miserable_pay, f"half-hearted {self.task}"
         if pay := view.town.payable(pay):
             takings.earn(view, self.place, pay, reason, activity.cause, on_the_staff=self.task == "work")
+
+
+class BeganLessons(Act):
+    sentence = "{actor:who} sat down to {actor:his} lessons at {place:place}"
+    public = True
+    diary = False
+
+
+@tool
+class Study(Errand, frozen=True):
+    doing = "studying"
+    ended = "Lessons are over for now."
+
+    @classmethod
+    def options(cls, view: View) -> Iterator[Option]:
+        school = view.living.school
+        place = school if school and not view.world.places[school.id].closed else view.living.home
+        intent, left = usual(view, place)
+        if intent == "school" and _is_fit(view) and view.is_open(place, view.ticks_to(place)):
+            appeal = 0.95 + 0.3 * view.soul.trait("diligent") - effort(view, place) / 3
+            action = cls(place=place.id, minutes=min(left, LONGEST_LESSONS_MINUTES))
+            yield Option(at(view, place, "sit through lessons"), action, appeal, {"place": place.name})
+
+    def begin(self, view: View, cause: int) -> None:
+        view.tick.record(BeganLessons(actor=view.id), cause)
+
+
+def _is_fit(view: View) -> bool:
+    return view.me.energy > view.config.needs.exhausted and view.me.hunger < view.config.needs.starving

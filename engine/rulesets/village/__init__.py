@@ -3,9 +3,7 @@
 from engine.rules.ruleset import register
 
 # Importing a module is what adds its moves and lines to the toolboxes.
-from engine.rulesets.village import crime, dealing, haggle, labour, petitions
+from engine.rulesets.village import crime, haggle  # noqa: F401
 from engine.rulesets.village.ruleset import Village
-
-__all__ = ["crime", "dealing", "haggle", "labour", "petitions"]
 
 register("village", Village)

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
+from engine.rules.census import MovedAway
 from engine.rules.society.ledger import payment
-from engine.rulesets.village.game import ailment, game_of, stock
-from engine.rulesets.village.moves import Upshot, announce
+from engine.rulesets.village.game import ailment, carried, game_of, stock
+from engine.rulesets.village.moves import MoveResult, announce
 from engine.rulesets.village.numbers import FOOD, MEDICINE, numbers_of
-from engine.rulesets.village.stores import carried
 from engine.state.events import Act, Event
 from engine.state.tick import Tick
 from engine.state.world import WorldState
@@ -73,7 +73,7 @@ class FellIll(Act):
         game.villagers[self.actor].conditions[self.condition] = game.turn
 
 
-class Cured(Upshot, Act):
+class Cured(MoveResult, Act):
     weight = 5
 
     condition: str
@@ -96,7 +96,7 @@ class Cured(Upshot, Act):
         del game_of(world).villagers[self.actor].conditions[self.condition]
 
 
-class Died(Act):
+class Died(MovedAway):
     sentence = "{actor:who} died of {cause}, with {coins:money}"
     weight = 10
 
@@ -111,8 +111,7 @@ class Died(Act):
         game = game_of(world)
         game.villagers[self.actor].died = f"{self.cause}, turn {game.turn}"
         game.buried.append(self.actor)
-        state = world.away[self.actor] = world.residents.pop(self.actor)
-        state.activity, state.asleep = None, False
+        super().apply(world)
 
 
 def change_health(tick: Tick, resident: str, change: int, why: str, cause: Event | int | None) -> Event | None:
@@ -139,7 +138,7 @@ def treat(tick: Tick, doctor: str, patient: str, cause: Event | int | None) -> N
     cure(tick, patient, condition, *(("medicine", cause) if doctor == patient else ("doctor", cause, doctor)))
 
 
-def wear(tick: Tick, dawn: Event) -> list[Died]:
+def pass_the_night(tick: Tick, dawn: Event) -> list[Died]:
     """Hunger rises, then hunger and conditions do their damage, then deaths are checked."""
     for resident in tick.everyone():
         _grow_hungry(tick, resident, dawn)
@@ -148,7 +147,7 @@ def wear(tick: Tick, dawn: Event) -> list[Died]:
     return [_die(tick, resident, harms[resident]) for resident in tick.everyone() if villagers[resident].health <= 0]
 
 
-def sup(tick: Tick, resident: str) -> None:
+def have_supper(tick: Tick, resident: str) -> None:
     """Nobody needs a move to eat what they have, or to take their own medicine."""
     state, fills = tick.world.residents[resident], numbers_of(tick.town).body.food_fills
     if count := min(stock(tick, resident, FOOD), int(state.hunger) // fills):

@@ -1,11 +1,10 @@
 """Who is in the village. A newcomer's soul waits in the town's folder until the village has need of it."""
 
-from engine.rules.census import MovedAway, MovedIn
+from engine.rules.census import MovedIn, move_away
 from engine.rules.society.ledger import payment
-from engine.rulesets.village.game import Villager, game_of, living
+from engine.rulesets.village.game import Villager, carried, game_of, living
 from engine.rulesets.village.moves import announce
 from engine.rulesets.village.numbers import Role, numbers_of, role_of
-from engine.rulesets.village.stores import carried
 from engine.state.events import Act, Event
 from engine.state.resident import Resident
 from engine.state.tick import Tick
@@ -27,7 +26,7 @@ def take_census(tick: Tick) -> None:
     """Keeps the world in step with the folder. The dead stay dead, whatever is done to their files."""
     world, town, game = tick.world, tick.town, game_of(tick.world)
     for gone in sorted(world.residents.keys() - town.souls.keys()):
-        tick.record(MovedAway(actor=gone), witnesses=[who for who in tick.everyone() if who != gone])
+        move_away(tick, gone)
     waiting = _waiting(tick)
     # Somebody has to begin.
     if not game.villagers and len(waiting) == len(town.souls):

@@ -8,21 +8,20 @@ from engine.rules.society.ties import offend, shift
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.rulesets.village.body import cure
-from engine.rulesets.village.game import ailment, game_of, living, stock
+from engine.rulesets.village.game import ailment, carried, game_of, living, stock
 from engine.rulesets.village.market import need
-from engine.rulesets.village.moves import Move, Upshot, at, at_large, move, post_of
-from engine.rulesets.village.numbers import FOOD, numbers_of, place_id
-from engine.rulesets.village.stores import carried
+from engine.rulesets.village.moves import MoveResult, VillageMove, at, at_large, move, post_of
+from engine.rulesets.village.numbers import FOOD, numbers_of, place_for
 from engine.state.events import Between
 from engine.state.world import WorldState
 
 Loot = Literal["coins", "food", "healing"]
-SECOND_THOUGHTS = 0.25
-"""Each tries to outguess the other, so chance has this much more say in whom they pick."""
+HUNCH = 0.25
+"""The Sheriff and the Thief try to outguess each other, so chance adds up to this much appeal to each choice."""
 
 
-class Guarded(Upshot, Between):
-    """Nobody is told who the ward is, but a Thief may have `spotted` it."""
+class Guarded(MoveResult, Between):
+    """A Sheriff stands guard. Nobody is told over whom, but a Thief may have `spotted` it."""
 
     weight = 1
 
@@ -31,7 +30,7 @@ class Guarded(Upshot, Between):
     def template(self) -> str:
         return "{actor:who} stood guard" + (" at {place:place}" if self.to == self.actor else " over {to:whom}")
 
-    def hearsay(self) -> str:
+    def as_news(self) -> str:
         return self.template() if self.spotted else "{actor:who} went out on watch"
 
     def parties(self) -> list[str]:
@@ -43,7 +42,7 @@ class Guarded(Upshot, Between):
         game.spotted += [self.to] * self.spotted
 
 
-class Stole(Upshot, Between):
+class Stole(MoveResult, Between):
     """`to` is the victim."""
 
     sentence = "{actor:who} stole {loot} from {to:whom}"
@@ -54,20 +53,20 @@ class Stole(Upshot, Between):
     loot: str
 
 
-class Bungled(Upshot, Between):
+class Bungled(MoveResult, Between):
     sentence = "{actor:who} tried to steal {kind} from {to:whom}, and got nothing"
     weight = 3
 
     kind: Loot
 
-    def hearsay(self) -> None:
-        """Nobody saw."""
+    def as_news(self) -> None:
+        """Nobody saw it, so there is no news."""
 
     def parties(self) -> list[str]:
         return [self.actor]
 
 
-class Caught(Upshot, Between):
+class Caught(MoveResult, Between):
     """The actor is the Sheriff, `to` the Thief and `other` the ward."""
 
     sentence = "{actor:who} caught {to:whom} stealing {loot} from {other:whom}"
@@ -85,14 +84,14 @@ class Caught(Upshot, Between):
 
 
 def _temptation(view: View, resident: str) -> float:
-    """From 0 to 1. Purses are no secret in a village."""
+    """A villager's purse, as a share of the largest. Purses are no secret in a village."""
     purses = {who: view.world.residents[who].coins for who in view.tick.everyone()}
     return purses[resident] / max(1, *purses.values())
 
 
 @move
-class Protect(Move, frozen=True):
-    action = "protect"
+class Protect(VillageMove, frozen=True):
+    category = "protect"
     doing = "keeping watch"
 
     ward: str
@@ -106,7 +105,7 @@ class Protect(Move, frozen=True):
         for ward in [view.id, *at_large(view)]:
             if ward not in thieves:
                 name, place = view.world.name(ward), post_of(view.tick, ward)
-                hunch = view.chance("hunch", ward).uniform(-SECOND_THOUGHTS, SECOND_THOUGHTS)
+                hunch = view.chance("hunch", ward).uniform(-HUNCH, HUNCH)
                 appeal = threat + 0.4 * _temptation(view, ward) + hunch
                 label = at(view, place, "guard your own purse" if ward == view.id else f"guard {name}")
                 topic = "guard.self" if ward == view.id else "guard"
@@ -117,27 +116,27 @@ class Protect(Move, frozen=True):
         turn.record(Guarded(actor=turn.id, to=self.ward, spotted=spotted))
 
 
-class Steal(Move, frozen=True):
-    """No door is shut to a Thief."""
+class Steal(VillageMove, frozen=True):
+    """A theft, which needs no place to be open."""
 
-    action = "steal"
+    category = "steal"
     doing = "prowling"
 
     victim: str
     loot: Loot
 
     @classmethod
-    def marks(cls, view: View) -> Iterator[tuple[str, Loot, float]]:
+    def targets(cls, view: View) -> Iterator[tuple[str, Loot, float]]:
         """Whom there is to rob of what, and how tempting it is."""
         raise NotImplementedError
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
         game = game_of(view.world)
-        for victim, loot, appeal in cls.marks(view) if game.villagers[view.id].role == "thief" else ():
-            clinic = place_id(view.town, numbers_of(view.town).places.heal)
+        clinic = place_for(view.town, "heal")
+        for victim, loot, appeal in cls.targets(view) if game.villagers[view.id].role == "thief" else ():
             name, place = view.world.name(victim), clinic if loot == "healing" else post_of(view.tick, victim)
-            appeal += view.chance("hunch", victim).uniform(-SECOND_THOUGHTS, SECOND_THOUGHTS)
+            appeal += view.chance("hunch", victim).uniform(-HUNCH, HUNCH)
             appeal -= 0.3 * view.soul.trait("honest") + (1 if victim in game.spotted else 0)
             label = at(view, place, f"steal {'a cure' if loot == 'healing' else loot} from {name}")
             yield Option(label, cls(place=place, victim=victim, loot=loot), appeal, {"other": name}, f"pilfer.{loot}")
@@ -185,7 +184,7 @@ class Steal(Move, frozen=True):
 @move
 class StealCoins(Steal, frozen=True):
     @classmethod
-    def marks(cls, view: View) -> Iterator[tuple[str, Loot, float]]:
+    def targets(cls, view: View) -> Iterator[tuple[str, Loot, float]]:
         for victim in at_large(view):
             if view.world.residents[victim].coins:
                 yield victim, "coins", 0.55 + 0.4 * _temptation(view, victim)
@@ -194,7 +193,7 @@ class StealCoins(Steal, frozen=True):
 @move
 class StealFood(Steal, frozen=True):
     @classmethod
-    def marks(cls, view: View) -> Iterator[tuple[str, Loot, float]]:
+    def targets(cls, view: View) -> Iterator[tuple[str, Loot, float]]:
         for victim in at_large(view):
             if food := stock(view.tick, victim, FOOD):
                 yield victim, "food", 0.1 + 0.05 * min(food, 3) + 1.2 * need(view.tick, view.id, FOOD)
@@ -203,7 +202,7 @@ class StealFood(Steal, frozen=True):
 @move
 class StealHealing(Steal, frozen=True):
     @classmethod
-    def marks(cls, view: View) -> Iterator[tuple[str, Loot, float]]:
+    def targets(cls, view: View) -> Iterator[tuple[str, Loot, float]]:
         if game_of(view.world).villagers[view.id].conditions:
             for doctor in set(living(view.tick, "doctor")[:1]) & set(at_large(view)):
                 yield doctor, "healing", 1.2 if ailment(view.tick, view.id, severe=True) else 0.85

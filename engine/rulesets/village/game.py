@@ -1,10 +1,11 @@
-"""What a village keeps besides the ordinary world."""
+"""The state that a village keeps besides the ordinary world, and the goods that villagers hold."""
 
 from typing import Literal
 
 from pydantic import BaseModel
 
 from engine.rulesets.village.numbers import PHASES, Role, numbers_of
+from engine.state.events import Event
 from engine.state.tick import Tick
 from engine.state.world import RulesState, WorldState
 
@@ -15,7 +16,7 @@ class Villager(BaseModel):
     role: Role
     health: int
     conditions: dict[str, int] = {}
-    """With the turn in which each was caught."""
+    """Their illnesses, with the turn in which each was caught."""
     jailed_until: int = 0
     """The last turn of the sentence."""
     food_cost: float | None = None
@@ -39,7 +40,7 @@ class Game(RulesState):
     order: list[str] = []
     """Who moves at market today."""
     villagers: dict[str, Villager] = {}
-    """The dead too."""
+    """Every villager, including the dead."""
     buried: list[str] = []
     guards: dict[str, str] = {}
     """Each Sheriff's ward for tonight."""
@@ -48,9 +49,9 @@ class Game(RulesState):
     policy: Policy | None = None
     vacant_since: dict[Role, int] = {}
     bids: list[int] = []
-    """Of the haggle in hand."""
+    """The prices named so far in the current haggle."""
     news: list[str] = []
-    """The latest that everybody knows."""
+    """The latest news, which everybody knows."""
     sales: dict[str, tuple[int, int]] = {}
     """This turn's coins and units, by what was sold."""
     prices: dict[str, dict[int, float]] = {}
@@ -86,3 +87,36 @@ def ailment(tick: Tick, resident: str, *, severe: bool) -> str | None:
 
 def stock(tick: Tick, resident: str, item: str) -> int:
     return tick.world.residents[resident].goods.get(item, 0)
+
+
+class Carried(Event):
+    """Goods move from one holder to another. `giver` or `taker` is None for the world outside."""
+
+    diary = False
+
+    giver: str | None
+    taker: str | None
+    item: str
+    count: int
+    reason: str
+
+    def template(self) -> str:
+        if self.giver is None:
+            return "{taker:who} got {count} {item} from {reason}"
+        if self.taker is None:
+            return "{giver:who} used {count} {item} for {reason}"
+        return "{count} {item} went from {giver:whom} to {taker:whom} by {reason}"
+
+    def parties(self) -> list[str]:
+        return [party for party in (self.giver, self.taker) if party]
+
+    def apply(self, world: WorldState) -> None:
+        if self.count < 0 or (self.giver and world.residents[self.giver].goods.get(self.item, 0) < self.count):
+            raise ValueError(f"a rule tried to move {self.count} {self.item} that {self.giver} does not have")
+        for holder, change in ((self.giver, -self.count), (self.taker, self.count)):
+            if holder:
+                world.residents[holder].add_goods(self.item, change)
+
+
+def carried(giver: str | None, taker: str | None, item: str, count: int, reason: str) -> Carried:
+    return Carried(actor=giver or taker, giver=giver, taker=taker, item=item, count=count, reason=reason)

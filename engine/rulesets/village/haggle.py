@@ -1,18 +1,18 @@
-"""The society's haggle, over the village's wares and at the village's prices."""
+"""The haggle that all towns share, over the village's wares and at the village's prices."""
 
 from collections.abc import Iterator
 from math import ceil, floor
+from typing import Literal
 
 from engine.rules.society import trade
 from engine.rules.society.speech import Speech
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.rulesets.village.body import treat
-from engine.rulesets.village.game import game_of
+from engine.rulesets.village.game import carried, game_of
 from engine.rulesets.village.market import ceiling, described, need, worth
-from engine.rulesets.village.moves import Upshot, remark
+from engine.rulesets.village.moves import MoveResult, speech
 from engine.rulesets.village.numbers import FOOD, TREATMENT, Role
-from engine.rulesets.village.stores import carried
 from engine.state.events import Between
 from engine.state.world import Matter, WorldState
 from engine.talk.messages import Said
@@ -20,6 +20,15 @@ from engine.talk.messages import Said
 FAIR, STEEP = 1.25, 1.6
 """An opening price, as a multiple of the least that the seller would take. A buyer opens as far below."""
 WHOLESALE = "wholesale food"
+_LABELS = {
+    "bid.sell": "ask {coins} for your {wares}",
+    "bid.buy": "offer to pay {coins} for {wares}",
+    "rebid.sell": "say it is too little, and ask {coins}",
+    "rebid.buy": "say it is too dear, and offer {coins}",
+    "shake.sell": "say yes, and sell for {coins}",
+    "shake.buy": "say yes, and pay {coins}",
+}
+"""Each label says which side the speaker is on, which a small model otherwise forgets."""
 
 
 class Bid(Between):
@@ -41,8 +50,8 @@ class Bid(Between):
         game_of(world).bids.append(self.coins)
 
 
-class Traded(Upshot, trade.Traded):
-    """The goods follow in an event of their own."""
+class Traded(MoveResult, trade.Traded):
+    """A sale in the village. The goods change hands in an event of their own."""
 
     sentence = "{actor:who} sold {to:whom} {wares} for {coins:money}"
     weight = 3
@@ -82,13 +91,9 @@ def _terms(view: View, coins: float) -> dict[str, str]:
     return {"wares": described(view.matter.subject, view.matter.count), "coins": view.town.money(coins)}
 
 
-def _label(view: View, as_seller: str, as_buyer: str, coins: float) -> str:
-    """Each says which side the speaker is on, which a small model otherwise forgets."""
-    return (as_seller if _is_selling(view) else as_buyer).format_map(_terms(view, coins))
-
-
-def _topic(view: View, stage: str) -> str:
-    return f"{stage}.{'sell' if _is_selling(view) else 'buy'}"
+def _option(view: View, action: Speech, stage: Literal["bid", "rebid", "shake"], coins: float, appeal: float) -> Option:
+    topic, terms = f"{stage}.{'sell' if _is_selling(view) else 'buy'}", _terms(view, coins)
+    return Option(_LABELS[topic].format_map(terms), action, appeal, terms, topic)
 
 
 def _bid(turn: Turn, matter: Matter) -> Matter:
@@ -107,7 +112,7 @@ def _bid(turn: Turn, matter: Matter) -> Matter:
     return matter
 
 
-@remark
+@speech
 class NamePrice(Speech, frozen=True):
     act = "offer"
     verb = "made {to:whom} an offer of {detail}"
@@ -123,9 +128,7 @@ class NamePrice(Speech, frozen=True):
         usual = min(limit, view.config.goods[matter.subject] * matter.count * FAIR)
         for margin, appeal in ((STEEP, 0.4 + 0.4 * greed), (FAIR, 0.6)):
             coins = _within_reach(view, limit * margin if selling else usual / margin)
-            terms = _terms(view, coins)
-            label = _label(view, "ask {coins} for your {wares}", "offer to pay {coins} for {wares}", coins)
-            yield Option(label, cls(coins=coins), appeal, terms, _topic(view, "bid"))
+            yield _option(view, cls(coins=coins), "bid", coins, appeal)
 
     def detail(self, view: View) -> str:
         return "{coins} for {wares}".format_map(_terms(view, self.coins))
@@ -134,7 +137,7 @@ class NamePrice(Speech, frozen=True):
         return _bid(turn, turn.matter.model_copy(update={"kind": "trade", "coins": self.coins, "round": 1}))
 
 
-@remark
+@speech
 class Counter(trade.Counter, frozen=True):
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
@@ -149,19 +152,15 @@ class Counter(trade.Counter, frozen=True):
             own = bids[-2] if len(bids) > 1 else table / STEEP
             coins = _within_reach(view, min(floor(limit), floor((own + table) / 2)))
         if coins > table if selling else coins < table:
-            terms = _terms(view, coins)
-            label = _label(
-                view, "say it is too little, and ask {coins}", "say it is too dear, and offer {coins}", coins
-            )
             appeal = 0.8 + 0.3 * view.soul.trait("thrifty") - 0.1 * view.matter.round
-            yield Option(label, cls(coins=coins), appeal, terms, _topic(view, "rebid"))
+            yield _option(view, cls(coins=coins), "rebid", coins, appeal)
 
     def follow(self, turn: Turn, said: Said) -> Matter | None:
         matter = super().follow(turn, said)
         return matter and _bid(turn, matter)
 
 
-@remark
+@speech
 class Shake(Speech, frozen=True):
     act = "accept"
     verb = trade.AcceptTrade.verb
@@ -169,11 +168,10 @@ class Shake(Speech, frozen=True):
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
-        matter, limit, terms = view.matter, _worth(view), _terms(view, view.matter.coins)
+        matter, limit = view.matter, _worth(view)
         gain = (matter.coins - limit) / limit * (1 if _is_selling(view) else -1)
         appeal = 0.55 + min(0.35, 1.2 * gain) + 0.03 * matter.round + 0.2 * view.tie.warmth
-        label = _label(view, "say yes, and sell for {coins}", "say yes, and pay {coins}", matter.coins)
-        yield Option(label, cls(), appeal, terms, _topic(view, "shake"))
+        yield _option(view, cls(), "shake", matter.coins, appeal)
 
     def follow(self, turn: Turn, said: Said) -> None:
         matter, villagers, (seller, buyer) = turn.matter, game_of(turn.world).villagers, trade.sides(turn)
@@ -199,7 +197,7 @@ class Shake(Speech, frozen=True):
             turn.tick.record(carried(seller, buyer, matter.subject, matter.count, "trade"), deal)
 
 
-@remark
+@speech
 class WalkOff(Speech, frozen=True):
     act = "decline"
     verb = trade.DeclineTrade.verb

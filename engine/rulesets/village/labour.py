@@ -6,10 +6,9 @@ from engine.rules.society.ledger import payment
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.rulesets.village.body import change_health
-from engine.rulesets.village.game import game_of, living, stock
-from engine.rulesets.village.moves import Move, Upshot, at, is_open, move, post_of
+from engine.rulesets.village.game import carried, game_of, living, stock
+from engine.rulesets.village.moves import MoveResult, VillageMove, at, is_open, move, post_of
 from engine.rulesets.village.numbers import FOOD, MEDICINE, Role, numbers_of
-from engine.rulesets.village.stores import carried
 from engine.state.events import Act
 from engine.state.tick import Tick
 from engine.text import listed
@@ -18,7 +17,7 @@ _DEEDS: dict[Role, str] = {"farmer": "grow food", "doctor": "make medicine", "sh
 DOSES_TO_KEEP = 3
 
 
-class Laboured(Upshot, Act):
+class Laboured(MoveResult, Act):
     weight = 1
 
     kind: Role
@@ -31,13 +30,13 @@ class Laboured(Upshot, Act):
         return f"{{actor:who}} worked at {{place:place}}, and got {listed(gains) or 'nothing'}"
 
 
-class StayedInBed(Upshot, Act):
+class StayedInBed(MoveResult, Act):
     sentence = "{actor:who} stayed in bed"
 
 
 @move
-class Work(Move, frozen=True):
-    action = "work"
+class Work(VillageMove, frozen=True):
+    category = "work"
     doing = "working"
 
     @classmethod
@@ -61,10 +60,10 @@ class Work(Move, frozen=True):
 
 
 @move
-class Rest(Move, frozen=True):
+class Rest(VillageMove, frozen=True):
     """For the unwell, and for anyone who cannot work, so that a menu is never empty."""
 
-    action = "rest"
+    category = "rest"
     doing = "resting"
 
     @classmethod
@@ -87,9 +86,8 @@ def pay_salaries(tick: Tick) -> None:
 def _appeal(view: View, role: Role) -> float:
     keen = 0.2 * view.soul.trait("diligent")
     if role == "farmer":
-        return keen + max(
-            0.3, 1.05 - 0.5 * stock(view.tick, view.id, FOOD) / numbers_of(view.town).market.wholesale_lot
-        )
+        lots = stock(view.tick, view.id, FOOD) / numbers_of(view.town).market.wholesale_lot
+        return keen + max(0.3, 1.05 - 0.5 * lots)
     if role == "doctor":
         return keen + max(0.45, 1.1 - 0.6 * stock(view.tick, view.id, MEDICINE) / DOSES_TO_KEEP)
     return keen + (0.7 if role == "labourer" else 0.4)

@@ -1,12 +1,23 @@
-"""Who may sell what to whom, and what instinct thinks it is worth."""
+"""Who may sell what to whom, what instinct thinks it is worth, and the moves that open a deal or give a cure."""
 
-from engine.rules.view import View
+from collections.abc import Iterator
+from itertools import product
+from typing import ClassVar
+
+from engine.rules.society.ties import shift
+from engine.rules.tool import Option
+from engine.rules.view import Turn, View
+from engine.rulesets.village.body import treat
 from engine.rulesets.village.game import ailment, game_of, living, stock
-from engine.rulesets.village.numbers import FOOD, MEDICINE, TREATMENT, numbers_of
+from engine.rulesets.village.moves import Category, VillageMove, at, at_large, is_open, move, post_of
+from engine.rulesets.village.numbers import FOOD, MEDICINE, TREATMENT, numbers_of, place_for
 from engine.state.tick import Tick
+from engine.state.world import Matter
 
 KEPT_FOR_SUPPER = 1
 DISTRUST_PREMIUM = 0.15
+SULK_TURNS, SULK = 2, 0.4
+"""How long a failed haggle puts a villager off the same partner, and by how much appeal."""
 
 
 def lot(tick: Tick, seller: str, buyer: str, item: str) -> int:
@@ -30,7 +41,7 @@ def lot(tick: Tick, seller: str, buyer: str, item: str) -> int:
 
 
 def need(tick: Tick, resident: str, item: str) -> float:
-    """From 0, for no use, to about 1, for life and death. It shows, so a seller knows it too."""
+    """How much a villager needs an item, from 0 to about 1, which is life or death. A seller can see it too."""
     numbers, villager = numbers_of(tick.town), game_of(tick.world).villagers[resident]
     frailty = 1 - villager.health / numbers.body.health
     if item == TREATMENT:
@@ -70,3 +81,97 @@ def worth(view: View, item: str, count: int, *, selling: bool) -> float:
 
 def described(item: str, count: int) -> str:
     return TREATMENT if item == TREATMENT else f"{count} {item}"
+
+
+class Deal(VillageMove, frozen=True):
+    """A move that opens a haggle at the seller's post, in which the mover is `selling` or buying one of the `items`."""
+
+    category: ClassVar[Category] = "trade"
+    doing = "haggling"
+    selling: ClassVar[bool] = True
+    items: ClassVar[tuple[str, ...]]
+
+    other: str
+    seller: str
+    item: str
+    count: int
+
+    @classmethod
+    def options(cls, view: View) -> Iterator[Option]:
+        for other, item in product(at_large(view), cls.items):
+            yield from cls._with(view, other, item)
+
+    @classmethod
+    def _with(cls, view: View, other: str, item: str) -> Iterator[Option]:
+        tick, name, selling = view.tick, view.world.name(other), cls.selling
+        seller, buyer = (view.id, other) if selling else (other, view.id)
+        count, purse = lot(tick, seller, buyer, item), view.world.residents[buyer].coins
+        place = place_for(view.town, "heal") if item == TREATMENT else post_of(tick, seller)
+        if not (count and purse and is_open(view, place)):
+            return
+        game, usual, wares = game_of(view.world), view.config.goods[item] * count, described(item, count)
+        if selling:
+            deed = f"treat {name} for a fee" if item == TREATMENT else f"sell {name} {wares}"
+            appeal = 0.5 + 0.7 * need(tick, buyer, item)
+        else:
+            deed = f"pay {name} to cure you" if item == TREATMENT else f"buy {wares} from {name}"
+            appeal = 0.3 + 1.3 * need(tick, buyer, item)
+        appeal += 0.15 * view.me.tie(other).trust - (0.5 if purse < usual / 2 else 0)
+        appeal -= 0.3 if item == FOOD and count == 1 else 0
+        appeal -= SULK * (game.turn - game.villagers[view.id].refused.get(other, -SULK_TURNS) < SULK_TURNS)
+        action = cls(place=place, other=other, seller=seller, item=item, count=count)
+        topic = f"{'hawk' if selling else 'shop'}.{item}"
+        yield Option(at(view, place, deed), action, appeal, {"other": name, "wares": wares}, topic)
+
+    def carry_out(self, turn: Turn) -> None:
+        game_of(turn.world).bids = []
+        wanted = Matter(kind="deal", binding=True, subject=self.item, count=self.count, seller=self.seller)
+        self.talk(turn, self.other, wanted, "came to deal")
+
+
+@move
+class Sell(Deal, frozen=True):
+    items = (FOOD, MEDICINE)
+
+
+@move
+class Buy(Deal, frozen=True):
+    selling = False
+    items = (FOOD, MEDICINE, TREATMENT)
+
+
+@move
+class Heal(Deal, frozen=True):
+    category = "heal"
+    doing = "healing"
+    items = (TREATMENT,)
+
+
+@move
+class HealFreely(VillageMove, frozen=True):
+    """With no `other`, the Doctor is the patient."""
+
+    category = "heal"
+    doing = "healing"
+
+    @classmethod
+    def options(cls, view: View) -> Iterator[Option]:
+        tick, place = view.tick, place_for(view.town, "heal")
+        is_doctor = game_of(view.world).villagers[view.id].role == "doctor"
+        if not (is_doctor and stock(tick, view.id, MEDICINE) and is_open(view, place)):
+            return
+        if condition := ailment(tick, view.id, severe=True):
+            yield Option(at(view, place, f"cure your own {condition}"), cls(place=place), 1.6, topic="nurse.self")
+        for other in at_large(view):
+            if urgency := need(tick, other, TREATMENT):
+                name = view.world.name(other)
+                broke = view.world.residents[other].coins < view.config.goods[TREATMENT] / 2
+                pity = view.soul.trait("generous") * urgency + 0.5 * view.me.tie(other).trust
+                label = at(view, place, f"cure {name} for nothing")
+                yield Option(label, cls(place=place, other=other), pity if broke else 0.1, {"other": name}, "nurse")
+
+    def carry_out(self, turn: Turn) -> None:
+        treat(turn.tick, turn.id, self.other or turn.id, turn.cause)
+        if self.other:
+            thanks = numbers_of(turn.town).petitions.trust
+            shift(turn.tick, self.other, turn.id, "a cure for nothing", turn.cause, trust=thanks, warmth=thanks)

@@ -1,38 +1,36 @@
-"""A move: the one thing that a villager does in a turn. Each needs a place, and takes in the walk to it."""
+"""A move is the one thing that a villager does in a turn. Each needs a place, and includes the walk to it."""
 
 from typing import ClassVar, Literal
 
+from engine.rules.society import encounters
 from engine.rules.tool import Tool, Toolbox
 from engine.rules.view import Turn, View
+from engine.rules.whereabouts import Arrived
 from engine.rulesets.village.game import game_of
-from engine.rulesets.village.numbers import numbers_of, place_id
+from engine.rulesets.village.numbers import place_for
 from engine.state.events import Act, Event
 from engine.state.resident import Activity
 from engine.state.tick import Tick
-from engine.state.world import WorldState
+from engine.state.world import Channel, Matter
 
-Action = Literal["work", "trade", "steal", "heal", "protect", "petition", "rest"]
-move, remark = Toolbox(), Toolbox()
+Category = Literal["work", "trade", "steal", "heal", "protect", "petition", "rest"]
+move, speech = Toolbox(), Toolbox()
 NEWS_KEPT = 6
 
 
-class Walked(Act):
+class Walked(Arrived):
     """A walk from `origin` to `place`, which the viewers show along the streets within one tick."""
 
     sentence = "{actor:who} walked from {origin:place} to {place:place}"
-    diary = False
+    public = False
 
-    place: str
     origin: str
 
-    def apply(self, world: WorldState) -> None:
-        world.residents[self.actor].place = self.place
 
+class MoveResult(Event):
+    """An event that tells what came of a move."""
 
-class Upshot(Event):
-    """What came of a move."""
-
-    def hearsay(self) -> str | None:
+    def as_news(self) -> str | None:
         """A template for what the rest of the village hears of it, if they hear anything."""
         return self.template()
 
@@ -41,12 +39,12 @@ class ActionCompleted(Act):
     sentence = "{actor:whose} move was over: {outcome}"
     diary = False
 
-    action: Action
+    action: Category
     outcome: str
 
 
-class Move(Tool, frozen=True):
-    action: ClassVar[Action]
+class VillageMove(Tool, frozen=True):
+    category: ClassVar[Category]
     doing: ClassVar[str]
 
     place: str
@@ -61,6 +59,9 @@ class Move(Tool, frozen=True):
             walk(turn.tick, who, self.place, turn.cause)
         occupy(turn.tick, turn.id, self.doing)
         self.carry_out(turn)
+
+    def talk(self, turn: Turn, other: str, matter: Matter, reason: str) -> None:
+        encounters.start(turn.tick, turn.id, other, Channel(kind="place", name=self.place), reason, turn.cause, matter)
 
 
 def walk(tick: Tick, resident: str, place: str, cause: Event | int | None = None) -> None:
@@ -78,11 +79,10 @@ def occupy(tick: Tick, resident: str, doing: str) -> None:
 
 def post_of(tick: Tick, resident: str) -> str:
     """Where a villager works and sells, and is found between moves."""
-    town, places = tick.town, numbers_of(tick.town).places
     if game_of(tick.world).is_jailed(resident):
-        return place_id(town, places.jail)
-    job = town.livings[resident].job
-    return job.id if job else place_id(town, places.work)
+        return place_for(tick.town, "jail")
+    job = tick.town.livings[resident].job
+    return job.id if job else place_for(tick.town, "work")
 
 
 def is_open(view: View, place: str) -> bool:
@@ -90,13 +90,13 @@ def is_open(view: View, place: str) -> bool:
 
 
 def at_large(view: View) -> list[str]:
-    """The others who can be dealt with."""
+    """The other villagers who are not in jail."""
     game = game_of(view.world)
     return [who for who in view.tick.everyone() if who != view.id and not game.is_jailed(who)]
 
 
 def at(view: View, place: str, deed: str) -> str:
-    """A label: the deed, with the walk that it takes."""
+    """The label for a deed, which mentions the walk if there is one."""
     return deed if place == view.me.place else f"go to {view.town.map.places[place].name} and {deed}"
 
 

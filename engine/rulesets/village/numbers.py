@@ -1,11 +1,9 @@
-"""[rules] in a village's town.toml, which gives each number's unit."""
+"""The [rules] section of a village's town.toml. That file gives each number's unit."""
 
 from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, Field
 
-from engine.errors import TownError, suggestion
-from engine.state.basics.clock import MINUTES_A_DAY
 from engine.state.basics.fields import Chance, Name, Names, Price, Section
 from engine.state.people.soul import Soul
 from engine.state.town.blueprint import Blueprint
@@ -120,32 +118,8 @@ def role_of(soul: Soul) -> Role:
     return next((role for role in ROLES if role == (soul.front.role or "").casefold()), "labourer")
 
 
-def place_id(town: Blueprint, name: str) -> str:
+def place_for(town: Blueprint, purpose: Literal["work", "heal", "petition", "jail", "graves"]) -> str:
+    name: str = getattr(numbers_of(town).places, purpose)
     place = town.map.places.get(name) or town.map.find(name)
-    assert place, "vet has seen to it"
+    assert place, "`Village.vet` has checked it"
     return place.id
-
-
-def vet(town: Blueprint) -> None:
-    config, faults, minutes = town.config, [], MINUTES_A_DAY // len(PHASES)
-    if config.tick_minutes != minutes:
-        faults.append(f"world/town.toml: a village's day has {len(PHASES)} ticks. Set tick_minutes = {minutes}.")
-    if config.talk.max_depth <= config.society.haggle_rounds or config.talk.messages_a_tick < config.talk.max_depth:
-        faults.append(
-            "world/town.toml: [talk] leaves no room to finish a haggle. "
-            "Make max_depth more than haggle_rounds, and messages_a_tick at least max_depth."
-        )
-    if town.has_small_change:
-        faults.append("world/town.toml: a village trades in whole coins. Round every sum here, and in the other files.")
-    for ware in (FOOD, MEDICINE, TREATMENT):
-        if ware not in config.goods:
-            faults.append(f"world/town.toml: [goods] has no price for {ware}. Add one, like {ware} = 5.")
-    for purpose, name in numbers_of(town).places:
-        if not town.map.find(name):
-            mend = suggestion(name, town.map.places)
-            faults.append(f'world/town.toml: [rules.places] {purpose} names "{name}", which is not a place. {mend}')
-    for soul in town.souls.values():
-        if (role := soul.front.role) and role.casefold() not in ROLES:
-            faults.append(f'agents/{soul.id}/soul.md: "{role}" is not a role in a village. {suggestion(role, ROLES)}')
-    if faults:
-        raise TownError("\n".join(faults))

@@ -8,11 +8,10 @@ from engine.rules.society.speech import Speech
 from engine.rules.society.ties import shift
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
-from engine.rulesets.village.dealing import begin_talk
 from engine.rulesets.village.game import Policy, PolicyKind, ailment, game_of, living, stock
 from engine.rulesets.village.market import need
-from engine.rulesets.village.moves import Move, Upshot, announce, at, is_open, move, remark
-from engine.rulesets.village.numbers import FOOD, TREATMENT, numbers_of, place_id
+from engine.rulesets.village.moves import MoveResult, VillageMove, announce, at, is_open, move, speech
+from engine.rulesets.village.numbers import FOOD, TREATMENT, numbers_of, place_for
 from engine.state.events import Between, Event
 from engine.state.tick import Tick
 from engine.state.town.blueprint import Blueprint
@@ -32,7 +31,7 @@ class Petitioned(Between):
         game.villagers[self.actor].last_petition = game.turn
 
 
-class PolicyGranted(Upshot, Between):
+class PolicyGranted(MoveResult, Between):
     sentence = "{actor:who} granted {to:whose} petition for {policy}"
     weight = 7
 
@@ -44,7 +43,7 @@ class PolicyGranted(Upshot, Between):
         game_of(world).policy = Policy(kind=self.kind, until=self.until, event=self.id)
 
 
-class PetitionRefused(Upshot, Between):
+class PetitionRefused(MoveResult, Between):
     sentence = "{actor:who} refused {to:whose} petition for {policy}"
     weight = 6
 
@@ -85,6 +84,11 @@ def is_desperate(tick: Tick, resident: str) -> bool:
     return starving or villager.health <= bar.desperate_health or ailment(tick, resident, severe=True) is not None
 
 
+def _asked(view: View) -> tuple[PolicyKind, str]:
+    kind = cast(PolicyKind, view.matter.subject)
+    return kind, in_words(view.town, kind)
+
+
 def _requests(view: View, mayor: str) -> dict[PolicyKind, float]:
     """What could be granted, and how much good it would do this villager."""
     tick, goods, relief = view.tick, view.config.goods, numbers_of(view.town).petitions.relief
@@ -101,8 +105,8 @@ def _requests(view: View, mayor: str) -> dict[PolicyKind, float]:
 
 
 @move
-class Petition(Move, frozen=True):
-    action = "petition"
+class Petition(VillageMove, frozen=True):
+    category = "petition"
     doing = "petitioning"
 
     other: str
@@ -110,7 +114,7 @@ class Petition(Move, frozen=True):
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
         game, numbers = game_of(view.world), numbers_of(view.town)
-        last, hall = game.villagers[view.id].last_petition, place_id(view.town, numbers.places.petition)
+        last, hall = game.villagers[view.id].last_petition, place_for(view.town, "petition")
         rested = last is None or game.turn - last >= numbers.petitions.every_turns
         if game.policy or not (rested and is_desperate(view.tick, view.id) and is_open(view, hall)):
             return
@@ -122,10 +126,10 @@ class Petition(Move, frozen=True):
                 yield Option(label, cls(place=hall, other=mayor), appeal, {"other": name}, "appeal")
 
     def carry_out(self, turn: Turn) -> None:
-        begin_talk(turn, self.other, Matter(kind="audience", binding=True), "came with a petition")
+        self.talk(turn, self.other, Matter(kind="audience", binding=True), "came with a petition")
 
 
-@remark
+@speech
 class Plead(Speech, frozen=True):
     act = "ask"
     verb = "asked {to:whom} for {detail}"
@@ -147,12 +151,7 @@ class Plead(Speech, frozen=True):
         return Matter(kind="petition", binding=True, subject=self.kind)
 
 
-def _asked(view: View) -> tuple[PolicyKind, str]:
-    kind = cast(PolicyKind, view.matter.subject)
-    return kind, in_words(view.town, kind)
-
-
-@remark
+@speech
 class Grant(Speech, frozen=True):
     act = "accept"
     verb = "told {to:whom}"
@@ -178,7 +177,7 @@ class Grant(Speech, frozen=True):
             shift(turn.tick, merchant, turn.id, policy, granted, trust=-petitions.trust)
 
 
-@remark
+@speech
 class Refuse(Speech, frozen=True):
     act = "refuse"
     verb = "told {to:whom}"

@@ -3,7 +3,7 @@
 from engine.rules.ruleset import StoryEnded
 from engine.rulesets.village.game import game_of, phase_of
 from engine.rulesets.village.moves import announce
-from engine.rulesets.village.numbers import Role, numbers_of, place_id
+from engine.rulesets.village.numbers import Role, numbers_of, place_for
 from engine.rulesets.village.petitions import in_words
 from engine.state.board import Board, Chart, Gauge, Grave, Standing
 from engine.state.events import Act, Event
@@ -25,12 +25,12 @@ class TurnEnded(Event):
     """The mean price of one, for whatever was sold in this turn."""
 
     def apply(self, world: WorldState) -> None:
-        _chart(world, self.wealth, self.prices)
+        chart(world)
         game_of(world).sales = {}
 
 
 class TookTheLead(Act):
-    """Only once the goal is in sight."""
+    """Somebody becomes the richest, once the goal is in sight."""
 
     sentence = "{actor:who} led the race, with {coins:money}"
     weight = 4
@@ -55,7 +55,7 @@ class GameOver(StoryEnded):
     def apply(self, world: WorldState) -> None:
         super().apply(world)
         game_of(world).winner = self.actor
-        _chart(world, self.wealth, _prices(world))
+        chart(world)
 
 
 def tally(tick: Tick) -> None:
@@ -65,10 +65,6 @@ def tally(tick: Tick) -> None:
     coins = world.residents[leader].coins
     if leader != game.leader and IN_SIGHT_OF_THE_GOAL <= coins / numbers_of(tick.town).goal < 1:
         announce(tick, tick.record(TookTheLead(actor=leader, coins=int(coins)), ended, witnesses=tick.everyone()).text)
-
-
-def open_the_charts(tick: Tick) -> None:
-    _chart(tick.world, _wealth(tick.world), {})
 
 
 def end_if_over(tick: Tick) -> bool:
@@ -90,10 +86,10 @@ def end_if_over(tick: Tick) -> bool:
     return True
 
 
-def draw_up(tick: Tick) -> Board:
+def scoreboard(tick: Tick) -> Board:
     world, town, game, numbers = tick.world, tick.town, game_of(tick.world), numbers_of(tick.town)
     standings = [_standing(tick, who) for who in (*tick.everyone(), *reversed(game.buried))]
-    policy, graveyard = game.policy, place_id(town, numbers.places.graves)
+    policy, graveyard = game.policy, place_for(town, "graves")
     in_force = policy and policy.kind != "relief" and f"{in_words(town, policy.kind)}, until turn {policy.until}"
     return Board(
         turn=game.turn,
@@ -142,9 +138,10 @@ def _prices(world: WorldState) -> dict[str, float]:
     return {item: round(coins / count, 2) for item, (coins, count) in sorted(game_of(world).sales.items())}
 
 
-def _chart(world: WorldState, wealth: dict[str, int], prices: dict[str, float]) -> None:
+def chart(world: WorldState) -> None:
+    """Adds this turn's wealth and prices to the charts."""
     game = game_of(world)
-    for lines, values in ((game.wealth, wealth), (game.prices, prices)):
+    for lines, values in ((game.wealth, _wealth(world)), (game.prices, _prices(world))):
         for name, value in values.items():
             lines.setdefault(name, {})[game.turn] = float(value)
         for points in lines.values():

@@ -1,4 +1,4 @@
-"""[rules] in a workshop's town.toml."""
+"""The [rules] section of a workshop's town.toml."""
 
 from typing import Annotated
 
@@ -29,7 +29,7 @@ class Brief(Section):
     chatterer: Name
     notes: Annotated[tuple[Note, ...], Field(min_length=1, max_length=50)]
     ceiling: Count = 100
-    """Messages, after which the answer is due."""
+    """How many messages may be sent before the answer is due."""
     ticks: Count = 96
     """The answer is due after this long in any case."""
     ask_every_ticks: Count = 40
@@ -48,7 +48,7 @@ def brief_of(town: Blueprint) -> Brief:
 
 
 def known_notes(view: View) -> list[tuple[int, Note]]:
-    """With their facts' ids, in the order that they reached this resident."""
+    """The notes that a resident knows, with their facts' ids, in the order that they learned them."""
     by_claim = {note.claim: note for note in brief_of(view.town).notes}
     return [(fact, by_claim[belief.claim]) for fact, belief in view.me.beliefs.items() if belief.claim in by_claim]
 
