@@ -127,7 +127,7 @@ def test_whatever_may_have_been_billed_stays_booked_for_each_server(model, monke
     model.answer = lambda call: answer
     reply, models = ask("openai")
     second.stop()
-    assert booked() == pytest.approx(models.client.charged.dollars)
+    assert booked() == pytest.approx(models.client.spending.charged.dollars)
     assert (booked() - reply.cost * len(second.calls) > 1e-9) == billed
 
 

@@ -8,9 +8,8 @@ from importlib import import_module
 from engine.llm.backends.prices import Price
 from engine.llm.guards.breaker import Breaker
 from engine.llm.guards.health import HealthMonitor
-from engine.llm.guards.pacing import MAY_ASK, Paused, RateLimit, unless_paused
-from engine.llm.guards.queues import Servers
-from engine.llm.guards.spending import Cap, Charge, FirstAlone, Spending
+from engine.llm.guards.queues import MAY_ASK, Paused, RateLimit, Servers, unless_paused
+from engine.llm.guards.spending import Cap, FirstAlone, Spending
 from engine.llm.request import Ask, Backend, Failure, Priority, Request
 from engine.llm.settings import ModelSettings
 from engine.llm.threads import in_background
@@ -31,7 +30,6 @@ class BackendClient:
         self._servers = Servers(backend, settings, slots, tell)
         self._breaker = Breaker(self._ask_once_loaded, settings.llm_retry_seconds)
         self.monitor = HealthMonitor(self._breaker.ask, backend, settings.llm_retry_seconds)
-        self._cap: Cap | None = None
         self._price = Price("local")
         self._loading: asyncio.Task[Ask] | None = None
 
@@ -48,11 +46,6 @@ class BackendClient:
     @property
     def has_answered(self) -> bool:
         return self._breaker.has_answered
-
-    @property
-    def charged(self) -> Charge:
-        """What this client has spent since the program started."""
-        return self._cap.charged if self._cap else Charge()
 
     def seconds_until_retry(self) -> float:
         return max(self._breaker.backoff.seconds_left, self.monitor.backoff.seconds_left)
@@ -95,13 +88,10 @@ class BackendClient:
         self._price = transport.price
         if not settings.llm_parallel:
             self._servers.add_slots(transport.replies_at_once - 1)
-        ask: Ask = transport.ask
-        if self.backend.hosted:
-            self._cap = Cap(transport, self.spending, self._tell)
-            ask = self._cap.ask
+        cap = Cap(transport, self.spending, self._tell) if self.backend.hosted else None
         # The pause is checked last, just before any money is booked.
-        ask = partial(unless_paused, ask)
-        if self._cap and (self._cap.is_guessing or self.backend.provider == "openrouter"):
+        ask: Ask = partial(unless_paused, cap.ask if cap else transport.ask)
+        if cap and (cap.is_guessing or self.backend.provider == "openrouter"):
             ask = FirstAlone(ask).ask
         ask = partial(self._servers.fail_over, ask)
         return RateLimit(ask, settings.llm_calls_per_minute).ask if settings.llm_calls_per_minute else ask

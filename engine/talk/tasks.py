@@ -1,4 +1,4 @@
-"""Reply tasks. Each is queued once and ends once, as done or cancelled, in the commit of its tick."""
+"""Who is due to speak. A task is queued once and ends once, as done or cancelled, in the commit of its tick."""
 
 from collections.abc import Callable
 

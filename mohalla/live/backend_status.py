@@ -76,7 +76,7 @@ class BackendStatus:
 
     def _figures(self, client: BackendClient) -> tuple[float, float, float, bool]:
         """Returns what is left, the cap, what this run has used, and whether these are tokens rather than dollars."""
-        spending, charged = client.spending, client.charged
+        spending, charged = client.spending, client.spending.charged
         if time.monotonic() - self._read_at > REREAD_SECONDS:
             self._read_at = time.monotonic()
             try:

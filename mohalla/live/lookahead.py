@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 
-from engine.llm.guards.pacing import MAY_ASK
+from engine.llm.guards.queues import MAY_ASK
 from engine.llm.threads import in_background
 from engine.state.town.blueprint import Blueprint
 from engine.store.history.director_store import DirectorStore

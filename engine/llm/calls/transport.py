@@ -17,9 +17,8 @@ os.environ["LITELLM_MODE"] = "PRODUCTION"
 import litellm
 
 from engine.llm.backends import failures, machine, prices
-from engine.llm.calls.arguments import arguments_for, reply_note
+from engine.llm.calls.arguments import Parameters, arguments_for, reply_note
 from engine.llm.calls.embedded import EMBEDDED
-from engine.llm.calls.parameters import Parameters
 from engine.llm.request import Backend, Failure, Request
 from engine.llm.settings import ModelSettings
 from engine.state.records import Reply

@@ -1,9 +1,10 @@
-"""Queues requests for a backend's servers. Waiting here does not count against a call's timeout."""
+"""Decides when a request is sent, and to which server. Waiting here does not count against a call's timeout."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +18,7 @@ from engine.state.records import Reply
 
 LINGER_SHARE, LONGEST_LINGER_SECONDS = 0.01, 0.05
 """How long a free slot waits for the resident whose prompt is cached, as a share of the last call's time."""
+"""While this event is clear, the task that set it, and any that it starts, send no new request."""
 
 
 @dataclass(eq=False)
@@ -153,3 +155,31 @@ class Servers:
         # Those who share a server each have another second choice, so that its load is spread if it fails.
         turned = lap % max(1, len(others))
         return sorted([servers[own], *others[turned:], *others[:turned]], key=lambda it: it.backoff.seconds_left > 0)
+
+
+MAY_ASK: ContextVar[asyncio.Event] = ContextVar("may_ask")
+
+
+class Paused(Exception):
+    """Carries a request back out of the queue, so that its slot is free for an interview or a meeting."""
+
+
+async def unless_paused(ask: Ask, request: Request) -> Reply:
+    if (may_ask := MAY_ASK.get(None)) and not may_ask.is_set():
+        raise Paused
+    return await ask(request)
+
+
+class RateLimit:
+    def __init__(self, ask: Ask, calls_per_minute: float) -> None:
+        self._ask, self._gap_seconds = ask, 60 / calls_per_minute
+        self._next_call_at = 0.0
+
+    async def ask(self, request: Request) -> Reply:
+        now = time.monotonic()
+        start = max(now, self._next_call_at)
+        if start > now and request.priority == Priority.BACKGROUND:
+            raise Failure("rate", "The backend has no call to spare.")
+        self._next_call_at = start + self._gap_seconds
+        await asyncio.sleep(start - now)
+        return await self._ask(request)

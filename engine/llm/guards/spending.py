@@ -45,6 +45,8 @@ class Booking:
 class Spending:
     def __init__(self, settings: ModelSettings) -> None:
         self.cap = Charge(settings.daily_cap_usd, settings.daily_cap_tokens)
+        self.charged = Charge()
+        """What has been spent through this object since the program started."""
         self._path = settings.mohalla_home.expanduser() / "spending.db"
 
     def today(self) -> Charge:
@@ -101,7 +103,6 @@ class Cap:
     """Books the most that a call can cost before it is made, and then what it did cost."""
 
     def __init__(self, transport: "Transport", spending: Spending, tell: Callable[[str], None]) -> None:
-        self.charged = Charge()
         self._transport, self._spending, self._tell = transport, spending, tell
         self._in_flight, self._settled = 0, asyncio.Event()
 
@@ -117,7 +118,7 @@ class Cap:
             actual = actual if failure.may_be_billed else Charge()
             raise
         finally:
-            self.charged += actual
+            self._spending.charged += actual
             self._in_flight -= 1
             self._settled.set()
             if actual != booking.charge:

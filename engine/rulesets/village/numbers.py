@@ -1,9 +1,12 @@
 """The [rules] section of a village's town.toml. That file gives each number's unit."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, Field
 
+from engine.errors import suggestion
+from engine.state.basics.clock import MINUTES_A_DAY
 from engine.state.basics.fields import Chance, Name, Names, Price, Section
 from engine.state.people.soul import Soul
 from engine.state.town.blueprint import Blueprint
@@ -123,3 +126,24 @@ def place_for(town: Blueprint, purpose: Literal["work", "heal", "petition", "jai
     place = town.map.places.get(name) or town.map.find(name)
     assert place, "`Village.vet` has checked it"
     return place.id
+
+
+def errors_in(town: Blueprint) -> Iterator[str]:
+    config, minutes = town.config, MINUTES_A_DAY // len(PHASES)
+    if config.tick_minutes != minutes:
+        yield f"world/town.toml: a village's day has {len(PHASES)} ticks. Set tick_minutes = {minutes}."
+    if config.talk.max_depth <= config.society.haggle_rounds or config.talk.messages_a_tick < config.talk.max_depth:
+        fix = "Make max_depth more than haggle_rounds, and messages_a_tick at least max_depth."
+        yield f"world/town.toml: [talk] leaves no room to finish a haggle. {fix}"
+    if town.has_small_change:
+        yield "world/town.toml: a village trades in whole coins. Round every sum here, and in the other files."
+    for ware in (FOOD, MEDICINE, TREATMENT):
+        if ware not in config.goods:
+            yield f"world/town.toml: [goods] has no price for {ware}. Add one, like {ware} = 5."
+    for purpose, name in numbers_of(town).places:
+        if not town.map.find(name):
+            fix = suggestion(name, town.map.places)
+            yield f'world/town.toml: [rules.places] {purpose} names "{name}", which is not a place. {fix}'
+    for soul in town.souls.values():
+        if (role := soul.front.role) and role.casefold() not in ROLES:
+            yield f'agents/{soul.id}/soul.md: "{role}" is not a role in a village. {suggestion(role, ROLES)}'

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import cast
 
+from pydantic import BaseModel
+
 from engine.rules.society.ledger import payment
 from engine.rules.society.speech import Speech
 from engine.rules.society.ties import shift
@@ -19,43 +21,37 @@ from engine.state.world import Matter, WorldState
 from engine.talk.messages import Said
 
 
-class Petitioned(Between):
-    sentence = "{actor:who} petitioned {to:whom} for {policy}"
-    diary = False
-
+class _AboutAPolicy(BaseModel):
     kind: PolicyKind
     policy: str
+
+
+class Petitioned(_AboutAPolicy, Between):
+    sentence = "{actor:who} petitioned {to:whom} for {policy}"
+    diary = False
 
     def apply(self, world: WorldState) -> None:
         game = game_of(world)
         game.villagers[self.actor].last_petition = game.turn
 
 
-class PolicyGranted(MoveResult, Between):
+class PolicyGranted(_AboutAPolicy, MoveResult, Between):
     sentence = "{actor:who} granted {to:whose} petition for {policy}"
     weight = 7
 
-    kind: PolicyKind
-    policy: str
     until: int
 
     def apply(self, world: WorldState) -> None:
         game_of(world).policy = Policy(kind=self.kind, until=self.until, event=self.id)
 
 
-class PetitionRefused(MoveResult, Between):
+class PetitionRefused(_AboutAPolicy, MoveResult, Between):
     sentence = "{actor:who} refused {to:whose} petition for {policy}"
     weight = 6
 
-    kind: PolicyKind
-    policy: str
 
-
-class PolicyLapsed(Event):
+class PolicyLapsed(_AboutAPolicy, Event):
     sentence = "Time ran out on {policy}"
-
-    kind: PolicyKind
-    policy: str
 
     def apply(self, world: WorldState) -> None:
         game_of(world).policy = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.errors import TownError, suggestion
+from engine.errors import TownError
 from engine.rules.outcome import Outcome
 from engine.rules.ruleset import Ruleset
 from engine.rules.society import encounters, ties
@@ -10,21 +10,16 @@ from engine.rules.society.speech import speak
 from engine.rules.society.trade import HaggleFailed
 from engine.rules.tool import Decided, Option, decide
 from engine.rules.view import Summons, Turn, View
-from engine.rulesets.village import body, census, labour, measures, petitions, score
+from engine.rulesets.village import body, census, labour, moves, petitions, score
 from engine.rulesets.village.game import game_of, living, phase_of
-from engine.rulesets.village.moves import (
-    ActionCompleted,
-    MoveResult,
-    VillageMove,
-    announce,
-    move,
-    occupy,
-    post_of,
-    speech,
-    walk,
+from engine.rulesets.village.moves import ActionCompleted, MoveResult, VillageMove, announce, occupy, post_of, walk
+from engine.rulesets.village.numbers import (
+    PHASES,
+    Numbers,
+    errors_in,
+    numbers_of,
+    place_for,
 )
-from engine.rulesets.village.numbers import FOOD, MEDICINE, PHASES, ROLES, TREATMENT, Numbers, numbers_of, place_for
-from engine.state.basics.clock import MINUTES_A_DAY
 from engine.state.events import Event
 from engine.state.tick import Tick
 from engine.state.town.blueprint import Blueprint
@@ -46,35 +41,11 @@ class TurnBegan(Event):
 class Village(Ruleset):
     briefing = "village.j2"
     section = Numbers
-    measure = staticmethod(measures.measure)
+    measure = staticmethod(score.measure)
 
     @classmethod
     def vet(cls, town: Blueprint) -> None:
-        config, errors, minutes = town.config, [], MINUTES_A_DAY // len(PHASES)
-        if config.tick_minutes != minutes:
-            errors.append(f"world/town.toml: a village's day has {len(PHASES)} ticks. Set tick_minutes = {minutes}.")
-        if config.talk.max_depth <= config.society.haggle_rounds or config.talk.messages_a_tick < config.talk.max_depth:
-            errors.append(
-                "world/town.toml: [talk] leaves no room to finish a haggle. "
-                "Make max_depth more than haggle_rounds, and messages_a_tick at least max_depth."
-            )
-        if town.has_small_change:
-            errors.append(
-                "world/town.toml: a village trades in whole coins. Round every sum here, and in the other files."
-            )
-        for ware in (FOOD, MEDICINE, TREATMENT):
-            if ware not in config.goods:
-                errors.append(f"world/town.toml: [goods] has no price for {ware}. Add one, like {ware} = 5.")
-        for purpose, name in numbers_of(town).places:
-            if not town.map.find(name):
-                fix = suggestion(name, town.map.places)
-                errors.append(f'world/town.toml: [rules.places] {purpose} names "{name}", which is not a place. {fix}')
-        for soul in town.souls.values():
-            if (role := soul.front.role) and role.casefold() not in ROLES:
-                errors.append(
-                    f'agents/{soul.id}/soul.md: "{role}" is not a role in a village. {suggestion(role, ROLES)}'
-                )
-        if errors:
+        if errors := list(errors_in(town)):
             raise TownError("\n".join(errors))
 
     @classmethod
@@ -115,7 +86,7 @@ class Village(Ruleset):
         tick.world.board = score.scoreboard(tick)
 
     def menu(self, view: View) -> list[Option]:
-        return (speech if view.task else move).options(view)
+        return (moves.speech if view.task else moves.move).options(view)
 
     def resolve(self, turn: Turn, option: Option) -> Outcome:
         return speak(turn, option.action) if turn.task else decide(turn, option)
@@ -182,6 +153,6 @@ def _complete(tick: Tick, mover: str, events: list[Event]) -> None:
     outcome = next((event for event in events if isinstance(event, MoveResult | HaggleFailed)), decided)
     if heard := outcome.as_news() if isinstance(outcome, MoveResult) else outcome.template():
         announce(tick, tick.wording.sentence(heard, vars(outcome)))
-    chosen = move[decided.tool]
+    chosen = moves.move[decided.tool]
     assert issubclass(chosen, VillageMove)
     tick.record(ActionCompleted(actor=mover, action=chosen.category, outcome=outcome.text), decided, outcome)

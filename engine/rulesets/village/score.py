@@ -1,12 +1,16 @@
-"""Keeps the score, ends the game, and draws up the board."""
+"""Keeps the score, ends the game, draws the scoreboard, and counts the figures that `report` adds for a village."""
 
-from engine.rules.ruleset import StoryEnded
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from engine.rules.ruleset import Measures, Row, StoryEnded
 from engine.rulesets.village.game import game_of, phase_of
 from engine.rulesets.village.moves import announce
 from engine.rulesets.village.numbers import Role, numbers_of, place_for
 from engine.rulesets.village.petitions import in_words
 from engine.state.board import Board, Chart, Gauge, Grave, Standing
-from engine.state.events import Act, Event
+from engine.state.events import Act, Event, Logged
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.text import as_sentence
@@ -14,6 +18,7 @@ from engine.text import as_sentence
 TURNS_CHARTED = 100
 IN_SIGHT_OF_THE_GOAL = 0.6
 _PHASES = {"dawn": "Dawn", "market": "Market", "watch": "The watch", "dark": "After dark"}
+_MEASURED = ["traded", "haggle_failed", "guarded", "stole", "bungled", "caught", "petitioned", "policy_granted"]
 
 
 class TurnEnded(Event):
@@ -146,3 +151,68 @@ def chart(world: WorldState) -> None:
             lines.setdefault(name, {})[game.turn] = float(value)
         for points in lines.values():
             points.pop(game.turn - TURNS_CHARTED, None)
+
+
+def measure(world: WorldState, events: Callable[[list[str]], Iterable[Logged]]) -> Measures:
+    game, history = game_of(world), list(events([*_MEASURED, "newcomer_arrived"]))
+    counts, deals = Counter(event.type for event in history), [event for event in history if event.type == "traded"]
+    attempts = counts["stole"] + counts["bungled"] + counts["caught"]
+    pairs = Counter(" and ".join(sorted((deal.get("actor"), deal.get("to")))) for deal in deals)
+    return {
+        "game": {
+            "turns": game.turn,
+            "winner": game.winner,
+            "winning_role": game.villagers[game.winner].role if game.winner else None,
+            "deaths": len(game.buried),
+            "newcomers": counts["newcomer_arrived"],
+            "petitions": counts["petitioned"],
+            "policies_granted": counts["policy_granted"],
+        },
+        "haggles": {
+            "deals": len(deals),
+            "failed": counts["haggle_failed"],
+            "mean_rounds": _ratio(_sum(deals, "rounds"), len(deals)),
+            "repeat_share": _ratio(len(deals) - len(pairs), len(deals)),
+        },
+        "sheriff": {
+            "watches": counts["guarded"],
+            "attempts": attempts,
+            "thefts": counts["stole"],
+            "caught": counts["caught"],
+            "hit_rate": _ratio(counts["caught"], counts["guarded"]),
+            "share_of_attempts_caught": _ratio(counts["caught"], attempts),
+        },
+        "markups": _markups(deals),
+        "repeat_partners": [{"pair": pair, "deals": count} for pair, count in pairs.most_common() if count > 1],
+    }
+
+
+def _markups(deals: list[Logged]) -> list[Row]:
+    """Sellers' markups over the list price and, for what was bought to be sold, over what they paid."""
+    sales: dict[tuple[str, str], list[Logged]] = defaultdict(list)
+    for deal in deals:
+        sales[deal.get("role"), deal.get("kind")].append(deal)
+    return [
+        {
+            "seller": role,
+            "item": item,
+            "deals": len(sold),
+            "mean_price": _ratio(_sum(sold, "coins"), _sum(sold, "count")),
+            "over_list": _markup(sold, "list_price"),
+            "over_cost": _markup([deal for deal in sold if deal.get("cost")], "cost"),
+        }
+        for (role, item), sold in sorted(sales.items())
+    ]
+
+
+def _markup(deals: list[Logged], base: str) -> float | None:
+    paid = sum(deal.get(base) * deal.get("count") for deal in deals)
+    return _ratio(_sum(deals, "coins") - paid, paid)
+
+
+def _sum(deals: list[Logged], field: str) -> Any:
+    return sum(deal.get(field) for deal in deals)
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return round(part / whole, 3) if whole else None

@@ -1,4 +1,4 @@
-"""What can be posted in a workshop's channels. Every post calls for a reply from each who saw it."""
+"""What can be posted in a workshop's channels. Every post calls for a reply from everyone who saw it."""
 
 from collections.abc import Iterator
 
@@ -16,11 +16,7 @@ post = Toolbox()
 
 
 class Post(Speech, frozen=True):
-    """A matter's `round` is the depth of the message that put it."""
-
-    @classmethod
-    def options(cls, view: View) -> Iterator[Option]:
-        return cls.offers(view)
+    """A message in a channel. The `round` of the matter that it puts is its depth in the thread."""
 
     def apply(self, turn: Turn) -> None:
         said = self.utter(turn)
@@ -37,10 +33,11 @@ class Post(Speech, frozen=True):
 class Enquire(Post, frozen=True):
     act = "ask"
     verb = "asked"
+    answers = ("enquiry",)
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
-        if view.matter.kind == "enquiry" and (missing := missing_topics(view)):
+        if missing := missing_topics(view):
             yield Option(f"ask about {listed(missing)}", cls(), 1.2, {"subject": listed(missing)})
 
     def follow(self, turn: Turn, said: Said) -> Matter:
@@ -51,6 +48,7 @@ class Enquire(Post, frozen=True):
 class Share(Post, frozen=True):
     act = "tell"
     verb = "told {to:whom}"
+    answers = ("question",)
     weight = 4
 
     fact: int
@@ -59,7 +57,7 @@ class Share(Post, frozen=True):
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
         for fact, note in known_notes(view):
-            if view.matter.kind == "question" and note.topic in view.matter.subject:
+            if note.topic in view.matter.subject:
                 yield Option(f"say that {note.claim}", cls(fact=fact, claim=note.claim), 1, {"claim": note.claim})
 
     def detail(self, view: View) -> str:
@@ -74,6 +72,7 @@ class Share(Post, frozen=True):
 class Remark(Post, frozen=True):
     act = "chat"
     verb = "said"
+    answers = ("open", "enquiry", "chat")
 
     subject: str
 
@@ -83,7 +82,7 @@ class Remark(Post, frozen=True):
         if view.matter.kind in ("open", "enquiry"):
             subject = view.chance("subject").choice(view.config.talk.subjects)
             yield Option(f"chat about {subject}", cls(subject=subject), chatty, {"subject": subject}, f"chat.{subject}")
-        elif view.matter.kind == "chat":
+        else:
             subject = view.matter.subject
             label = f"answer {view.other_name} about {subject}"
             yield Option(label, cls(subject=subject), chatty, {"subject": subject}, f"answer.{subject}")
@@ -96,13 +95,14 @@ class Remark(Post, frozen=True):
 class Acknowledge(Post, frozen=True):
     act = "chat"
     verb = "said"
+    answers = ("question", "chat", "news")
     weight = 0
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
         if view.matter.kind == "question":
             yield Option("say that you do not know", cls(), 0.4, topic="no_news")
-        elif view.matter.kind in ("chat", "news"):
+        else:
             yield Option(f"acknowledge {view.other_name} and get back to work", cls(), 0.45, topic="noted")
 
     def follow(self, turn: Turn, said: Said) -> None:
