@@ -221,7 +221,7 @@ def test_nothing_but_theft_can_be_done_at_a_place_that_is_shut():
     town = type(town)(town.config, type(town.map).model_construct(locations=shut), town.calendar, town.souls)
 
     def choose(view, menu):
-        menus.extend(option.action.action for option in menu)
+        menus.extend(option.action.category for option in menu)
         return menu[0]
 
     list(play(town, 1, choose, turns=1))
