@@ -58,7 +58,7 @@ class Request:
     resident: str = ""
     """Whose prompt it is. Where there are several servers, one resident's go to the same one."""
     server: str = ""
-    """The address that it is put to, which the failover fills in."""
+    """The address of the server that it goes to, which `Servers.fail_over` fills in."""
 
 
 Ask = Callable[[Request], Awaitable[Reply]]
@@ -70,7 +70,7 @@ class Backend:
     provider: Provider
     model: str
     addresses: tuple[str, ...]
-    """Its servers, or the embedded model's file."""
+    """The addresses of its servers, or the path of the embedded model's file."""
     key: str = field(default="", repr=False)
     hosted: bool = False
     """Whether it may cost money."""

@@ -98,7 +98,7 @@ class ModelSettings(BaseModel):
         return self.model_copy(update=self._with_folders_key.get(provider))
 
     def without_keys(self, text: str) -> str:
-        """Providers like to quote a rejected key back."""
+        """Hides every key in the text, since providers may quote a rejected key back."""
         for value in vars(self).values():
             if isinstance(value, SecretStr) and len(key := value.get_secret_value().strip()) > 3:
                 text = text.replace(key, "[key]")

@@ -180,7 +180,7 @@ class Switchboard:
         )
 
     async def ask(self, request: Request) -> Reply | None:
-        """None means that no model is in use. A switch moves a request that is under way to the new backend."""
+        """Returns the reply, or None if no model is in use. A switch moves a request under way to the new backend."""
         while self.client and self.uses_model(request.backend):
             asking = asyncio.create_task(self._ask_or_wait(self.client, request))
             switched = asyncio.create_task(self._switched.wait())

@@ -120,7 +120,7 @@ def open_conversation(
     *,
     private: bool = False,
 ) -> Conversation:
-    """Opens one in this `tick`, between `opener` and `partner` on a `channel`, with an event as its `cause`.
+    """Opens a conversation in this `tick`, between `opener` and `partner` on a `channel`, with an event as its `cause`.
 
     Who can hear is settled once, so that nobody catches an answer without its question. Nobody overhears a
     `private` one.

@@ -72,7 +72,7 @@ def _on_another(provider: Provider, settings: ModelSettings, model: str, key: st
 
 
 async def find(provider: Provider, settings: ModelSettings, model: str = "") -> Backend:
-    """Like `describe`, once one of its servers has been seen to be there and to take the key."""
+    """Returns the backend once one of its servers has answered and accepted the key, or raises a Failure."""
     backend, failed = describe(provider, settings, model), list[Failure]()
     for address in backend.addresses:
         try:

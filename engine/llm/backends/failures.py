@@ -12,7 +12,7 @@ from engine.text import one_line
 
 REASON_CHARACTERS = 300
 DAILY_QUOTA_REST_SECONDS, NO_CREDIT_REST_SECONDS = 3600, 900
-"""A provider may name a wait of seconds for a quota that comes back tomorrow."""
+"""The least waits when a quota has run out, since a provider may ask for seconds when it comes back tomorrow."""
 _FILTER = re.compile(
     r"content_filter|content[_ ](?:management )?policy|ResponsibleAI|moderation|flagged|request blocked|invalid_prompt"
     r"|PROHIBITED_CONTENT|data_inspection_failed|Content Exists Risk",
@@ -24,7 +24,7 @@ _NO_CREDIT = re.compile(r"insufficient_quota|billing_hard_limit|Key limit exceed
 _RATE_LIMIT = re.compile(r"rate[_ ]limit[_ ](?:error|exceeded)", re.IGNORECASE)
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"')
 NO_ROUTE = "requested parameters"
-"""OpenRouter's 404, when none of a model's providers takes all that was sent."""
+"""Words in OpenRouter's 404 when none of a model's providers takes all the parameters that were sent."""
 _NEVER_CONNECTED = {"ConnectError", "ConnectTimeout", "ClientConnectorError", "ConnectionRefusedError", "gaierror"}
 _CUT_OFF = {"ReadError", "WriteError", "RemoteProtocolError", "ServerDisconnectedError", "ClientPayloadError"}
 _SERVER_ERRORS_BEFORE_ANY_WORK = (500, 501, 503, 529)
@@ -122,7 +122,7 @@ def _message_of(error: Any) -> str:
 
 
 def from_error(error: BaseException, backend: Backend, settings: ModelSettings) -> Failure:
-    """A call may have been billed unless it is known not to have been: it never left, or the server turned it down."""
+    """The Failure for an error from litellm. It `may_be_billed` unless the call never left, or was turned down."""
     # litellm's own error names some causes wrongly and drops others, so the errors beneath it are read.
     chain = [error]
     while (inner := chain[-1].__cause__ or chain[-1].__context__) and inner not in chain:

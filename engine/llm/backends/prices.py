@@ -56,7 +56,7 @@ GUESS = Price("guessed", 5, 30)
 
 
 def listing_of(backend: Backend, listings: Mapping[str, Listing]) -> Listing:
-    """An Azure deployment is found if it is named after its model, and OpenRouter passes on the maker's price."""
+    """Finds a model in litellm's list. An Azure deployment must bear its model's name. OpenRouter's go by the maker."""
     names = [backend.route] if backend.provider == "ollama" else [backend.route, backend.model]
     if backend.provider == "openrouter":
         names += [backend.model.replace("google/", "gemini/", 1), backend.model.removeprefix("openai/")]
@@ -114,7 +114,7 @@ def _highest_rate(listing: Listing, kind: str, prompt_tokens: int, tier: str | N
 
 
 def reported_cost(usage: Any) -> float | None:
-    """OpenRouter's own figure. With a key of the user's behind it, that is only its fee."""
+    """The cost that OpenRouter reports. With the user's own provider key, the provider's charge is added to it."""
     cost, details = getattr(usage, "cost", None), getattr(usage, "cost_details", None)
     upstream = details.get("upstream_inference_cost") if isinstance(details, dict) else None
     parts = [cost, upstream or 0] if getattr(usage, "is_byok", False) else [cost]

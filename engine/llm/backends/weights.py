@@ -109,7 +109,7 @@ def look_up(wanted: HubFile) -> HubFile:
 
 
 def download(wanted: HubFile, on_progress: Callable[[int, int], None]) -> None:
-    """Blocks. `on_progress` is given the bytes that are done and the total."""
+    """Downloads the file, and blocks meanwhile. `on_progress` is given the bytes that are done and the total."""
     from tqdm import tqdm
 
     class Progress(tqdm):  # type: ignore[type-arg]

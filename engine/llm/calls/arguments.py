@@ -18,7 +18,7 @@ from engine.llm.settings import ModelSettings, names_of
 from engine.text import estimate_tokens
 
 LOCAL_TEMPERATURE, HOSTED_TEMPERATURE = 0.3, 0.7
-"""A small model is seldom sure of the obvious choice, and a warm draw would often pass it over."""
+"""The local temperature is low because a small model, seldom sure of the obvious choice, would often pass it over."""
 AGAINST_PARROTING = {"repeat_penalty": 1.05, "repeat_last_n": 16}
 """The penalty is mild, since a line must repeat its move's sums and names. A mere echo is asked for again."""
 NO_KEY = "none"
@@ -78,7 +78,7 @@ class Parameters:
         return None
 
     def _with_fewer_parameters(self, first: Self) -> Self | None:
-        """OpenRouter does not say which it lacks, so the least valuable goes first."""
+        """OpenRouter does not say which parameter it lacks, so the least valuable is given up first."""
         if self.sampling:
             return replace(self, sampling=False)
         if self.efforts:
@@ -137,7 +137,7 @@ def _destination(address: str, backend: Backend, settings: ModelSettings) -> dic
 
 
 def _without_the_users_headers(backend: Backend) -> dict[str, str]:
-    """OpenAI's client fills these in from the environment, whatever the address, and they may hold a key."""
+    """Overrides the headers that OpenAI's client takes from the environment for any address. They may hold a key."""
     if backend.provider not in ("openai", "azure"):
         return {}
     custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
@@ -146,7 +146,7 @@ def _without_the_users_headers(backend: Backend) -> dict[str, str]:
 
 
 def _context_for(request: Request, backend: Backend, settings: ModelSettings) -> int:
-    """Ollama reloads the model when this changes, but cuts a prompt that does not fit without saying so."""
+    """The context size for Ollama, which reloads the model when it changes but silently cuts a longer prompt."""
     context = (Prompting.of(backend, settings).context_tokens or settings.llm_context_tokens) + NOTE_TOKENS
     needed = estimate_tokens(request.system + request.user + reply_note(request)) + request.max_tokens
     return context * -(-needed // context)

@@ -45,7 +45,7 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
             thread.join(LONGEST_WAIT_AT_EXIT_SECONDS)
 
     def load(self, path: str, settings: ModelSettings, slots: int) -> int:
-        """Blocks. Returns how many replies it decodes together, which only a larger context can change."""
+        """Loads the file, unless it is loaded with enough context. Returns how many replies it decodes together."""
         import xllamacpp
 
         with self._loading:

@@ -88,7 +88,7 @@ class Transport:
         return prices.price_of(self.backend, self._listing, self._settings)
 
     def bound(self, request: Request) -> Bound:
-        """No token is shorter than a byte, in any script. Some tokenisers first spell a character out as several."""
+        """Counts a token for each byte, as none is shorter. Some tokenisers first spell a character out as several."""
         text = f"{request.system}{request.user}{reply_note(request)}{request.schema}"
         forms = (text, unicodedata.normalize("NFKC", text))
         prompt = FRAMING_TOKENS + max(len(form.encode(errors="replace")) for form in forms)
@@ -99,7 +99,7 @@ class Transport:
         return Bound(prompt + completion, limit, price, surcharge * price.cost(prompt, completion))
 
     async def ask(self, request: Request) -> Reply:
-        """A parameter that the server refuses is given up, and what then works is kept."""
+        """Makes the call. A parameter that the server refuses is left out, in this call and in later ones."""
         started, known, bound = time.monotonic(), self._parameters, self.bound(request)
         sent = known
         while True:
@@ -140,7 +140,7 @@ class Transport:
             raise failures.from_error(error, self.backend, self._settings) from None
 
     def _listing_for(self, received: _Received) -> prices.Listing:
-        """A deployment may have any name, and may route among models, but each reply names its own."""
+        """The listing of the model that a reply names, since a deployment may have any name and route among models."""
         if not (self._is_unlisted and received.model):
             return self._listing
         listing = prices.listing_of(replace(self.backend, model=received.model), litellm.model_cost)

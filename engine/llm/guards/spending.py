@@ -75,7 +75,7 @@ class Spending:
         return Booking(day, model, most)
 
     def settle(self, booking: Booking, actual: Charge) -> None:
-        """A call that cost more than was thought possible sets what is booked for the day's others."""
+        """Replaces a booking with the true cost. If that is higher, as much is booked for the day's later calls."""
         with self._transaction() as database:
             _add(database, booking.day, actual - booking.charge)
             if actual.dollars > booking.charge.dollars:
@@ -100,7 +100,7 @@ class Spending:
 
 
 class Cap:
-    """Books the most that a call can cost before it is made, and then what it did cost."""
+    """Keeps a backend's calls within the daily cap, by booking each before it is made and settling it afterwards."""
 
     def __init__(self, transport: "Transport", spending: Spending, tell: Callable[[str], None]) -> None:
         self._transport, self._spending, self._tell = transport, spending, tell

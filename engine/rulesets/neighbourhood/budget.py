@@ -26,7 +26,7 @@ class Week:
     savings: float
     income: dict[str, float]
     costs: dict[str, float]
-    """The largest first."""
+    """What the money goes on, the largest cost first."""
     overtime: float
     """What more they could earn once they are short."""
 
@@ -41,7 +41,7 @@ class Week:
 
 
 def weeks(town: Blueprint) -> list[Week]:
-    """For each household that has an adult in it."""
+    """Estimates a week for each household that has an adult in it."""
     homes = [members for members in _households(town) if _adults(town, members)]
     income: dict[str, defaultdict[str, float]] = {who: defaultdict(float) for who in town.souls}
     rents = [_rent(town, members) for members in homes]
@@ -54,7 +54,7 @@ def weeks(town: Blueprint) -> list[Week]:
 
 
 def hours_of(town: Blueprint, resident: str, intent: Intent, places: list[Place] | None = None) -> float:
-    """In a week, and only while one of the `places` is open."""
+    """The hours a week that a resident's routine gives to an `intent`, while one of the `places` is open."""
     routine = town.livings[resident].routine
     times = (GameTime(minute) for minute in range(0, 7 * MINUTES_A_DAY, STEP_MINUTES))
     fitting = (time for time in times if routine.intent(time) == intent)

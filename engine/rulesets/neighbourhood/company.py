@@ -19,7 +19,7 @@ from engine.state.world import Channel
 LONGEST_OUTING_MINUTES, A_VISIT_MINUTES = 105, 60
 HOURS_BEFORE_LEAVING_WORK = 4
 WITH_THE_ONE_WHO_MATTERS = 0.6
-"""Even the unreliable keep an appointment that an ambition hangs on."""
+"""Appeal that is added so that even the unreliable keep an appointment that an ambition depends on."""
 A_MEAL_AT_HOME_FILLS = 55
 
 tool(intentions.ActAlone)
@@ -34,7 +34,7 @@ class PassedTime(Act):
 
 
 def _could_start_talk(view: View) -> bool:
-    """A chosen word may overdraw the town's lines a little, since it matters more than a chance one."""
+    """A talk that somebody chooses may overdraw the town's lines a little, since it matters more than a chance one."""
     within_budget = encounters.lines_left(view.tick) > -encounters.most_saved(view.tick)
     return within_budget and encounters.floor_is_free(view.tick) and view.id not in encounters.talking(view.tick)
 
@@ -127,7 +127,7 @@ class Meet(Errand, frozen=True):
             encounters.start(view.tick, view.id, self.friend, channel, "came to meet", cause, private=True)
 
     def finish(self, view: View, activity: Activity) -> None:
-        """To meet at the home of either is to eat there."""
+        """Friends who meet at the home of either have a meal there."""
         friend, met = view.world.residents.get(self.friend), view.me.tie(self.friend).last_talked
         at_home = friend is not None and self.place in (view.me.home, friend.home)
         if at_home and met is not None and met >= (activity.began or 0):

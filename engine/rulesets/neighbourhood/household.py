@@ -16,7 +16,7 @@ AFFECTION: dict[Relation | None, float] = {
     **{"spouse": 0.6, "partner": 0.55, "parent": 0.5, "child": 0.65, "sibling": 0.4},
     None: 0.4,
 }
-"""The warmth that a resident starts with towards one who is that to them. None is any other adult or child at home."""
+"""The warmth that a resident starts with towards each kind of relative. None stands for anybody else at home."""
 TOPPED_UP_TO = 2.5
 """How far an adult who runs low is topped up, as a multiple of `short_below`."""
 PAID_AT = 9 * 60
@@ -92,7 +92,7 @@ def even_out(view: View) -> None:
 
 
 def _help_out(view: View) -> None:
-    """A relative under another roof will not see a pensioner go short, if they are on terms and can spare it."""
+    """A relative in another home gives money to a pensioner who is short, if they can spare it and hold no grudge."""
     residents, coins = view.world.residents, view.config.money.short_below
     kin = [who for who in view.town.family[view.id] if who in residents and not view.town.souls[who].is_child]
     willing = [who for who in kin if not residents[who].tie(view.id).grudge]
@@ -102,7 +102,7 @@ def _help_out(view: View) -> None:
 
 
 def larder(view: View) -> dict[str, int]:
-    """The groceries in the house, by whose they are, their own first."""
+    """How many groceries each member of the household has, with the resident's own first."""
     groceries, residents = view.config.money.groceries, view.world.residents
     members = (view.id, *standing.household(view.world, view.id))
     return {who: residents[who].goods[groceries] for who in members if groceries in residents[who].goods}

@@ -43,7 +43,7 @@ class IncidentStruck(Act):
 
 
 def bring_about(tick: Tick, incident: Incident, luck: Random) -> bool:
-    """It befalls the first person, in a seeded order, for whom all of it can happen. False if there is nobody."""
+    """Applies the incident to the first person, in a seeded order, whom it fits. Returns False if it fits nobody."""
     awake = [View(tick, who) for who in tick.everyone() if not tick.world.residents[who].asleep]
     luck.shuffle(awake)
     casts = ((view, other) for view in awake for other in (awake[:FEW] if incident.needs_another else [None]))

@@ -1,4 +1,4 @@
-"""The calendar at work: rain, festivals, rent day and power cuts."""
+"""Begins and ends the calendar's occasions: rain, festivals, rent day and power cuts."""
 
 from engine.rules.society.facts import arise, know
 from engine.rulesets.neighbourhood.bills import collect_rent

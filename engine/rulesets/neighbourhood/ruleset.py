@@ -113,7 +113,7 @@ class Neighbourhood(Ruleset):
         return outcome
 
     def _deciding(self, tick: Tick) -> Iterator[Summons]:
-        """Nobody walks off in the middle of a talk."""
+        """Calls on those who must choose what to do next, except anybody who is in the middle of a talk."""
         talking, by_habit = encounters.talking(tick), not self.think_always
         for resident in tick.everyone():
             me = tick.world.residents[resident]

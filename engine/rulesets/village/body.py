@@ -79,7 +79,7 @@ class Cured(MoveResult, Act):
     condition: str
     kind: Cure
     other: str | None = None
-    """The Doctor."""
+    """The Doctor who gave the cure, if one did."""
 
     def template(self) -> str:
         return {
@@ -179,7 +179,7 @@ def _grow_hungry(tick: Tick, resident: str, dawn: Event) -> None:
 
 
 def _take_harm(tick: Tick, resident: str, dawn: Event) -> list[tuple[int, str, Event | None]]:
-    """Each harm's damage, name and event."""
+    """Applies the night's harms to a villager, and returns the damage, name and event of each."""
     game, numbers, state = game_of(tick.world), numbers_of(tick.town), tick.world.residents[resident]
     villager = game.villagers[resident]
     damage = {HUNGER: numbers.body.hunger_damage} if state.hunger > numbers.body.hunger_harms_above else {}
@@ -197,7 +197,7 @@ def _take_harm(tick: Tick, resident: str, dawn: Event) -> list[tuple[int, str, E
 
 
 def _die(tick: Tick, resident: str, harms: list[tuple[int, str, Event | None]]) -> Died:
-    """What the dead had leaves the game with them."""
+    """Records a death. The villager's coins and goods leave the game."""
     state, causes = tick.world.residents[resident], [event for _, _, event in harms]
     died = Died(
         actor=resident,

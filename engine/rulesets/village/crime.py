@@ -43,8 +43,6 @@ class Guarded(MoveResult, Between):
 
 
 class Stole(MoveResult, Between):
-    """`to` is the victim."""
-
     sentence = "{actor:who} stole {loot} from {to:whom}"
     weight = 7
 

@@ -18,7 +18,7 @@ class Villager(BaseModel):
     conditions: dict[str, int] = {}
     """Their illnesses, with the turn in which each was caught."""
     jailed_until: int = 0
-    """The last turn of the sentence."""
+    """The last turn that they spend in jail."""
     food_cost: float | None = None
     """What they last paid for one food."""
     last_petition: int | None = None
@@ -38,7 +38,7 @@ class Game(RulesState):
     ruleset: str = "village"
     turn: int = 0
     order: list[str] = []
-    """Who moves at market today."""
+    """The villagers who move at market in this turn, in order."""
     villagers: dict[str, Villager] = {}
     """Every villager, including the dead."""
     buried: list[str] = []

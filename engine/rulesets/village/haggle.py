@@ -39,7 +39,6 @@ class Bid(Between):
 
     round: int
     rounds: int
-    """The most that there may be."""
     seller: str
     item: str
     count: int

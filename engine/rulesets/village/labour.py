@@ -61,7 +61,7 @@ class Work(VillageMove, frozen=True):
 
 @move
 class Rest(VillageMove, frozen=True):
-    """For the unwell, and for anyone who cannot work, so that a menu is never empty."""
+    """It is offered to the unwell, and to anyone who cannot work, so that a menu is never empty."""
 
     category = "rest"
     doing = "resting"

@@ -149,7 +149,7 @@ class Heal(Deal, frozen=True):
 
 @move
 class HealFreely(VillageMove, frozen=True):
-    """With no `other`, the Doctor is the patient."""
+    """The Doctor cures somebody for nothing. With no `other`, the Doctor is the patient."""
 
     category = "heal"
     doing = "healing"

@@ -79,7 +79,7 @@ def _hand_out_the_notes(tick: Tick) -> None:
 
 
 def _messages(tick: Tick) -> int:
-    """Each line is paid for from this account, and nothing in a workshop pays into it."""
+    """How many messages have been sent. Each takes one from `talk_credit`, to which a workshop never adds."""
     return -round(tick.world.talk_credit)
 
 
