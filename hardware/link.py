@@ -12,7 +12,7 @@ import serial
 from engine.errors import TownError
 from hardware import protocol
 from hardware.ports import open_port
-from hardware.protocol import Reply
+from hardware.protocol import DeviceReply
 
 MOST_RESENDS = 3
 MOST_NOISE_BYTES = 1024
@@ -28,7 +28,7 @@ class Source(Protocol):
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     """The link's timeouts, in seconds."""
 
     reply: float = 1
@@ -40,22 +40,22 @@ class Patience:
 
 @dataclass(frozen=True)
 class LinkState:
-    kind: Literal["calling", "connected", "fault"]
+    kind: Literal["calling", "connected", "error"]
     sentence: str
 
 
-class Link:
+class SerialLink:
     """A context manager that keeps a device fed. Errors of the device or the port go in `state` and never raise."""
 
-    def __init__(self, port: str, source: Source, patience: Patience | None = None) -> None:
-        self._name, self._source, self._patience = port, source, patience or Patience()
+    def __init__(self, port: str, source: Source, timeouts: Timeouts | None = None) -> None:
+        self._name, self._source, self._timeouts = port, source, timeouts or Timeouts()
         self.state = LinkState("calling", f"Calling the desk device on {port}.")
         self.refused: str | None = None
         """The last message that the device did not understand."""
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="desk-link", daemon=True)
         self._unread = b""
-        self._replies: deque[Reply] = deque()
+        self._replies: deque[DeviceReply] = deque()
         self._saw_prompt = False
         self._board = ""
         self._number = 0
@@ -74,10 +74,10 @@ class Link:
                 with open_port(self._name) as port:
                     self._serve(port)
             except TownError as error:
-                self.state = LinkState("fault", str(error))
+                self.state = LinkState("error", str(error))
             except OSError:
-                self.state = LinkState("fault", f"The desk device on {self._name} was unplugged. Plug it in again.")
-            self._stop.wait(self._patience.reopen)
+                self.state = LinkState("error", f"The desk device on {self._name} was unplugged. Plug it in again.")
+            self._stop.wait(self._timeouts.reopen)
 
     def _serve(self, port: serial.Serial) -> None:
         self._unread = b""
@@ -100,7 +100,7 @@ class Link:
                     return
                 self._replies.clear()
             elif self._deliver(port, message):
-                message, ping_at = None, time.monotonic() + self._patience.ping
+                message, ping_at = None, time.monotonic() + self._timeouts.ping
             else:
                 break
         if self._stop.is_set():
@@ -119,7 +119,7 @@ class Link:
                 last = self._greet(port)
                 if last == self._number:
                     return True
-                if last != before or not last or time.monotonic() - began > self._patience.silence:
+                if last != before or not last or time.monotonic() - began > self._timeouts.silence:
                     return False
             elif reply.verb == "boot":
                 return False
@@ -128,8 +128,8 @@ class Link:
                 muted = ", and muted" if "muted" in reply.fields else ""
                 self.state = LinkState("connected", f"{self._board} is connected on {self._name}{muted}.")
                 return True
-        self.state = LinkState("fault", f"Lines to the desk device on {self._name} arrive damaged. Try another cable.")
-        self._stop.wait(self._patience.ping)
+        self.state = LinkState("error", f"Lines to the desk device on {self._name} arrive damaged. Try another cable.")
+        self._stop.wait(self._timeouts.ping)
         return False
 
     def _greet(self, port: serial.Serial) -> int | None:
@@ -140,22 +140,24 @@ class Link:
             self._replies.clear()
             self._send(port, 0, protocol.message("hello", protocol.VERSION))
             match self._await(port, None, "hello"):
-                case Reply(fields=[version, board, last, *_]) if version == str(protocol.VERSION) and last.isdigit():
+                case DeviceReply(fields=[version, board, last, *_]) if (
+                    version == str(protocol.VERSION) and last.isdigit()
+                ):
                     self._board = board[:24]
                     return int(last) % (protocol.LAST_NUMBER + 1)
-                case Reply():
+                case DeviceReply():
                     self._needs_firmware("speaks another version of the protocol")
-                    self._stop.wait(self._patience.reopen)
-                case None if time.monotonic() - began > self._patience.silence:
+                    self._stop.wait(self._timeouts.reopen)
+                case None if time.monotonic() - began > self._timeouts.silence:
                     self._needs_firmware("is at the Python prompt" if self._saw_prompt else "does not answer")
         return None
 
     def _needs_firmware(self, what: str) -> None:
-        mend = f"Restart it, or run: mohalla device install --serial {self._name}"
-        self.state = LinkState("fault", f"The device on {self._name} {what}. {mend}")
+        fix = f"Restart it, or run: mohalla device install --serial {self._name}"
+        self.state = LinkState("error", f"The device on {self._name} {what}. {fix}")
 
-    def _await(self, port: serial.Serial, number: int | None, *verbs: str) -> Reply | None:
-        deadline = time.monotonic() + self._patience.reply
+    def _await(self, port: serial.Serial, number: int | None, *verbs: str) -> DeviceReply | None:
+        deadline = time.monotonic() + self._timeouts.reply
         while time.monotonic() < deadline and not self._stop.is_set():
             self._receive(port)
             while self._replies:

@@ -21,7 +21,7 @@ _MESSAGE = re.compile(rf"[ !\"$-~]{{1,{LONGEST_MESSAGE}}}")
 
 
 @dataclass(frozen=True)
-class Reply:
+class DeviceReply:
     number: int
     verb: str
     fields: list[str]
@@ -49,10 +49,10 @@ def number_after(number: int) -> int:
     return number % LAST_NUMBER + 1
 
 
-def read_reply(received: bytes) -> Reply | None:
+def read_reply(received: bytes) -> DeviceReply | None:
     """Parses a reply from the device. Returns None for boot noise, an echo or a damaged reply."""
     found = _REPLY.search(received.rstrip())
     if not found or checksum(found[1]) != int(found[2], 16):
         return None
     number, verb, *fields = found[1].decode().split("|")
-    return Reply(int(number), verb, fields)
+    return DeviceReply(int(number), verb, fields)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from engine.errors import TownError
 from engine.state.show import Cue, Edition, Item
 from hardware.cues import for_device, sounds
-from hardware.link import Link
+from hardware.link import SerialLink
 from hardware.newspaper import typeset
 from hardware.protocol import message
 
@@ -54,13 +54,13 @@ class _Script:
     def start_over(self) -> None:
         self._starts += 1
 
-    def play(self, link: Link, *messages: str) -> None:
+    def play(self, link: SerialLink, *messages: str) -> None:
         """Sends the messages, and returns once the device has acknowledged them all."""
         # The link takes the ping only when the message before it has been answered.
         self._messages.extend((*messages, "ping"))
-        while self._messages and link.state.kind != "fault":
+        while self._messages and link.state.kind != "error":
             time.sleep(0.02)
-        if link.state.kind == "fault":
+        if link.state.kind == "error":
             raise TownError(link.state.sentence)
         if self._starts > 1:
             raise TownError("The device restarted during the test. Try another cable or USB socket.")
@@ -77,7 +77,7 @@ def cues() -> Iterator[Cue]:
 def rehearse(port: str, seconds: float, say: Callable[[str], None]) -> None:
     """Runs the device test. Each step lasts `seconds` and until its tune ends. With 0, it only waits for the device."""
     script = _Script()
-    with Link(port, script) as link:
+    with SerialLink(port, script) as link:
         script.play(link)
         say(link.state.sentence)
         for cue in cues():

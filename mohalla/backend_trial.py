@@ -65,7 +65,7 @@ class Pace:
 
 
 @dataclass(frozen=True)
-class Trial:
+class BackendTrial:
     backend: Backend
     price: Price
     health: ModelHealth
@@ -75,7 +75,7 @@ class Trial:
     """The failure that ended the trial early, if any."""
 
 
-def try_out(root: Path, settings: Settings) -> Trial:
+def try_out(root: Path, settings: Settings) -> BackendTrial:
     """Runs the trial, one call at a time so that each is timed separately. The town's own folder is only read."""
     alone = settings.model_copy(update={"llm_parallel": 1, "llm_when_down": "instinct"})
     with TemporaryDirectory() as scratch:
@@ -88,7 +88,7 @@ def try_out(root: Path, settings: Settings) -> Trial:
             town.run(days=1)
             price = town.wait_for(client.price())
             pace = _pace(sampler, price, town.tick) if sampler.replies else None
-            return Trial(client.backend, price, ModelHealth.of(sampler.faults), pace, sampler.failure)
+            return BackendTrial(client.backend, price, ModelHealth.of(sampler.faults), pace, sampler.failure)
 
 
 def _pace(sampler: _Sampler, price: Price, ticks: int) -> Pace:

@@ -45,8 +45,8 @@ def read(path: Path, known: Collection[str]) -> EnvFile:
         if line.value is not None and (key in known or key.startswith("hf_")):
             file.values |= {key: line.value} if line.value else {}
         elif key and meant:
-            fault = 'has no "=", so it is ignored' if line.value is None else "is not a setting, so it is ignored"
-            file.notices.append(f"{where}: {name} {fault}. Did you mean {meant.upper()}=value?")
+            problem = 'has no "=", so it is ignored' if line.value is None else "is not a setting, so it is ignored"
+            file.notices.append(f"{where}: {name} {problem}. Did you mean {meant.upper()}=value?")
             doubts[meant] = file.notices[-1]
     file.cap_in_doubt = next((doubts[cap] for cap in CAPS if cap in doubts and cap not in file.values), "")
     return file

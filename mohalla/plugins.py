@@ -29,7 +29,7 @@ def load_plugin(file: Folder) -> None:
     except Exception as error:
         cause = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
         raise TownError(
-            f"{file}, line {_line_of(error, path)}: the plugin failed to load ({cause}). Mend it."
+            f"{file}, line {_line_of(error, path)}: the plugin failed to load ({cause}). Fix it."
         ) from error
     resources.add_folder(path.parent)
     # Read the plugin's other files now, so that an error in one is not first met in the middle of a run.

@@ -75,14 +75,14 @@ def _validated(from_file: dict[str, Any], path: Path, given: dict[str, Any]) -> 
     try:
         return Settings(**(from_file | given))
     except ValidationError as error:
-        fault = error.errors()[0]
-        name = str(fault["loc"][0])
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
         where = "" if name in given else f"{path}: " if name in from_file else "In the environment, "
         shown = "The backend" if name == "llm_primary" and name in given else name.upper()
         if name.endswith("_price"):
-            mend = "Give the dollars for a million tokens read and written, as in 0.30,2.50."
-            raise TownError(f"{where}{shown} is not a price. {mend}") from error
-        raise TownError(f"{where}{shown} is {fault['input']!r}. {fault['msg']}.") from error
+            fix = "Give the dollars for a million tokens read and written, as in 0.30,2.50."
+            raise TownError(f"{where}{shown} is not a price. {fix}") from error
+        raise TownError(f"{where}{shown} is {problem['input']!r}. {problem['msg']}.") from error
 
 
 def _misspelt_cap_in_the_environment(settings: Settings) -> str:

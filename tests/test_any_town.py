@@ -173,7 +173,7 @@ def test_the_opening_may_state_marriages_and_crushes_but_none_with_a_child(tmp_p
     assert world(folder).bond("odd", "liv") == "spouse"
     assert ("win_heart", "una") in [(it.kind, it.cast.get("other")) for it in world(folder).ambitions_of("arne")]
     edit(folder / "world/town.toml", '"una"', '"tuva"')
-    assert re.search(r"FAULT .*crushes names Tuva Berg, but Tuva Berg is a child", checked(folder).out)
+    assert re.search(r"ERROR .*crushes names Tuva Berg, but Tuva Berg is a child", checked(folder).out)
 
 
 def test_plain_prose_dropped_into_a_blank_town_finds_work_and_pays_its_way(tmp_path):

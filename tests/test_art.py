@@ -216,7 +216,7 @@ def test_a_warm_start_draws_nothing_until_the_art_itself_changes(hamlet, tmp_pat
 
     key = drawn(hamlet).key
     assert start() == [key, "False"]
-    edit(code / "viewer" / "art" / "palette.py", "#3a2450", "#3a2451")
+    edit(code / "viewer" / "art" / "drawing" / "palette.py", "#3a2450", "#3a2451")
     new_key, drew = start()
     assert (new_key != key, drew) == (True, "True")
 

@@ -138,7 +138,7 @@ def test_check_passes_a_persons_edits_and_fails_only_a_fault(lived):
     edit(lived / "agents/rohan/soul.md", "home: pg", "home: pgg")
     checked = cli("check", "--town", lived)
     assert checked.status == 1
-    assert 'FAULT  agents/rohan/soul.md: home names "pgg", which is not a place. Did you mean "pg"?' in checked.out
+    assert 'ERROR  agents/rohan/soul.md: home names "pgg", which is not a place. Did you mean "pg"?' in checked.out
 
 
 def test_reset_keeps_the_souls_and_backs_up_the_rest(lived):

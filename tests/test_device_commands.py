@@ -103,8 +103,8 @@ def test_test_names_the_line_that_an_old_firmware_refuses(board):
 
 
 def test_test_gives_up_on_a_mute_device(mute_port, monkeypatch):
-    impatient = link.Patience(reply=0.1, silence=0.2)
-    monkeypatch.setattr(link, "Patience", lambda: impatient)
+    impatient = link.Timeouts(reply=0.1, silence=0.2)
+    monkeypatch.setattr(link, "Timeouts", lambda: impatient)
     fails_with(cli("device", "test", "--serial", mute_port), "does not answer. Restart it, or run: mohalla device")
 
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from engine.director.script import script
 from hardware import protocol
 from hardware.cues import sounds
+from hardware.device_queue import DeviceQueue
 from hardware.lettering import ROW_PIXELS, fold
 from hardware.newspaper import BOTTOM, MOST_BLOCKS, MOST_BYTES, ROW_PITCH, typeset
-from hardware.programme import Programme
 from tests.fake_m5 import render
 from tests.fake_m5.fixtures import cue, edition, numbered_edition
 
@@ -90,7 +90,7 @@ def test_a_reply_is_read_after_any_noise_and_never_when_damaged(noise, flipped_b
     reply = bytearray(b"!" + protocol.line(42, "ok|loud").encode()[1:])
     for bit in flipped_bits:
         reply[bit // 8] ^= 1 << bit % 8
-    expected = None if flipped_bits else protocol.Reply(42, "ok", ["loud"])
+    expected = None if flipped_bits else protocol.DeviceReply(42, "ok", ["loud"])
     assert protocol.read_reply(noise + bytes(reply) + b"\r") == expected
 
 
@@ -98,8 +98,8 @@ def test_line_numbers_come_round_without_the_handshakes():
     assert [protocol.number_after(n) for n in (0, 1, protocol.LAST_NUMBER)] == [1, 2, 1]
 
 
-class Evening(Programme):
-    """A programme on a clock that moves only when it is told to."""
+class Evening(DeviceQueue):
+    """A device queue on a clock that moves only when it is told to."""
 
     def __init__(self, *cues):
         self.now = 0

@@ -54,7 +54,7 @@ def test_a_soul_in_another_encoding_is_read_and_check_names_it(small, encoding, 
 )
 def test_a_soul_in_an_encoding_that_would_be_misread_is_refused(small, encoding, name):
     (small / "agents/asha/soul.md").write_bytes(f"---\nname: {name}\n---\n{PAGE}".encode(encoding))
-    assert "FAULT  agents/asha/soul.md: all or part of it is in an old encoding" in check(small)
+    assert "ERROR  agents/asha/soul.md: all or part of it is in an old encoding" in check(small)
 
 
 def test_a_stray_null_is_named_with_its_line(small):
@@ -71,7 +71,7 @@ def test_rich_text_is_read_and_a_word_document_is_named(small):
     assert (soul.front.wage, soul.prose[:5], soul.secrets) == (7, "Café.", ("Asha snores.",))
     (small / "agents/bina/soul.md").write_bytes(b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00" + bytes(range(256)))
     assert "asha/soul.md: it is read as Rich Text" in check(small)
-    assert "FAULT  agents/bina/soul.md: it is a Word or Pages document" in check(small)
+    assert "ERROR  agents/bina/soul.md: it is a Word or Pages document" in check(small)
 
 
 @pytest.mark.parametrize("old", ["# Memory\n\n- The café is shut.\n", "- It cost ₹5.", "\ufeff- é\r\n", PAGE + "é"])
@@ -116,7 +116,7 @@ def test_a_weekday_is_read_as_typed_and_a_repeated_key_is_refused(small):
     (small / "world/events.json").write_text(json.dumps({"calendar": days}))
     assert {day.weekday for day in TownFolder(small).blueprint().calendar.calendar} == {"Friday"}
     (small / "world/events.json").write_text(f'{{"calendar": {json.dumps(days)},\n"calendar": []}}')
-    assert 'FAULT  world/events.json, line 2: "calendar" stands twice' in check(small)
+    assert 'ERROR  world/events.json, line 2: "calendar" stands twice' in check(small)
     with pytest.raises(TownError, match="stands twice"):
         Town(small)
 
@@ -135,7 +135,7 @@ def test_check_tells_every_fault_in_one_round_and_none_that_only_follows_from_an
         "cal": {"wife": "bina"},
     }
     town = hamlet(tmp_path / "town", souls, settings, places, calendar)
-    faults = [line for line in check(town).splitlines() if line.startswith("FAULT")]
+    faults = [line for line in check(town).splitlines() if line.startswith("ERROR")]
     wanted = ["#12", "caef", "lots", "8am", "eels", "on top of", "sede", "25:99", '"coins" is missing']
     wanted += ['"due" is missing', "Caturday", "wage is", "hosue", "not valid YAML"]
     assert [[part in fault for fault in faults].count(True) for part in wanted] == [1] * len(faults), faults

@@ -66,7 +66,7 @@ def test_a_trial_fails_an_unfit_model_with_the_mend_and_keeps_to_the_cap(trio, m
     model.answer = lambda call: PROSE
     unfit = cli("check", "--town", trio, "--trial")
     assert unfit.status == 1
-    assert "FAULT  Trial: 0 of the last" in unfit.out and "does not hold the model to a schema" in unfit.out
+    assert "ERROR  Trial: 0 of the last" in unfit.out and "does not hold the model to a schema" in unfit.out
     model.calls.clear()
     monkeypatch.setenv("DAILY_CAP_USD", "0")
     assert "Raise DAILY_CAP_USD" in cli("check", "--town", trio, "--llm", "openai", "--trial").out

@@ -131,11 +131,11 @@ def people_shows_edits_while_paused_and_says_when_it_fails(page, show):
 
     page.route("**/api/agent/**", lambda route: route.fulfill(status=500))
     page.locator("#cast [data-key=rohan]").click()
-    expect(page.locator("#room-fault")).to_contain_text("could not answer")
+    expect(page.locator("#room-error")).to_contain_text("could not answer")
     expect(page.locator("#dossier h2")).to_have_text("Rohan")
     expect(page.locator("#dossier")).not_to_contain_text("zebra")
     page.unroute("**/api/agent/**")
-    expect(page.locator("#room-fault")).to_be_hidden()
+    expect(page.locator("#room-error")).to_be_hidden()
     expect(page.locator("#diary article").first).to_be_visible()
     page.errors[:] = [error for error in page.errors if "500" not in error]
 
@@ -143,9 +143,9 @@ def people_shows_edits_while_paused_and_says_when_it_fails(page, show):
 def an_old_error_in_meet_clears(page, show):
     meet = open_tab(page, "Meet")
     meet.get_by_label("Or import").set_input_files({"name": "x.json", "mimeType": "text/plain", "buffer": b"{}"})
-    expect(meet.locator(".fault")).to_be_visible()
+    expect(meet.locator(".error")).to_be_visible()
     meet.get_by_label("Goal", exact=True).fill("Anything")
-    expect(meet.locator(".fault")).to_be_hidden()
+    expect(meet.locator(".error")).to_be_hidden()
     page.errors[:] = [error for error in page.errors if "409" not in error]
 
 

@@ -60,7 +60,7 @@ def test_pronouns_go_on_air_and_an_unknown_placeholder_is_named_and_does_not(tmp
     soul = "---\npronouns: she/her\n---\nYou are Morag.\n\n**Secrets**\n- I steam open the post.\n"
     town = hamlet(tmp_path / "town", {"morag": soul}, RESTLESS, calendar={"incidents": deck})
     slip = 'the incident "hat" has {nmae}, which stands for nothing, so it never happens. Did you mean "{name}"?'
-    assert f"FAULT  world/events.json: {slip}" in cli("check", "--town", town).out
+    assert f"ERROR  world/events.json: {slip}" in cli("check", "--town", town).out
     assert any(slip in notice for notice in live(town, ticks=12))
     told = " ".join(event.text for event in events(town))
     assert "Morag lost her gear." in told

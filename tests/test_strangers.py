@@ -57,7 +57,7 @@ def test_a_pending_write_to_any_other_file_is_refused(gift, private, write):
     with pytest.raises(TownError, match=r"history\.db: it is damaged"):
         Town(gift)
     assert (contents(private), contents(gift / "agents")) == before
-    assert "FAULT  world/history.db: it is damaged" in cli("check", "--town", gift).out
+    assert "ERROR  world/history.db: it is damaged" in cli("check", "--town", gift).out
 
 
 @pytest.mark.parametrize("path", ["../private/new.md", "world/../../private/new.toml", "pyproject.toml"])

@@ -197,7 +197,7 @@ def test_check_draws_a_bare_map_and_says_what_it_could_not_draw(tmp_path):
     assert blue > red + 50
     for path in (tmp_path / "town.txt", tmp_path / "nowhere" / "town.png"):
         refused = cli("check", "--town", tmp_path, "--picture", path)
-        assert (refused.status, f"FAULT  {path}" in refused.out) == (1, True)
+        assert (refused.status, f"ERROR  {path}" in refused.out) == (1, True)
 
 
 def test_a_town_of_only_names_and_kinds_can_be_lived_in_and_has_its_themes_weather(tmp_path):

@@ -55,7 +55,7 @@ def test_a_finished_game_stays_finished(played):
     state, (over,) = json.loads((played / "world/state.json").read_text()), events(played, "game_over")
     assert state["residents"][over.actor]["coins"] >= 55
     assert (state["residents"][over.actor]["role"], state["ending"]) == (over.get("role"), over.text)
-    assert "FAULT" not in cli("check", "--town", played).out
+    assert "ERROR" not in cli("check", "--town", played).out
 
 
 def test_the_chronicle_comes_out_every_five_turns_and_at_the_end(played):

@@ -23,7 +23,7 @@ from viewer.art.atlas import atlas_for
 from viewer.art.floorplan import floorplan
 from viewer.desktop import theme
 from viewer.desktop.boxes import Box
-from viewer.desktop.camera import Lens
+from viewer.desktop.camera import Viewport
 from viewer.desktop.chime import chime
 from viewer.desktop.labels import Labels
 from viewer.desktop.lettering import width_of, wrap
@@ -176,7 +176,7 @@ def test_a_click_on_a_resident_opens_an_inspector_that_scrolls_and_links_lead_on
         # Zoomed right out and dragged to the top, the view is known.
         watching.do("click", "--repeat", 14, "--delay", 20, 5, "mousemove", 640, 150, "mousedown", 1)
         watching.do("mousemove", 640, 600, "mouseup", 1)
-        lens = Lens(manifest)
+        lens = Viewport(manifest)
         lens.screen = SCREEN
         lens.settle()
         lens.drag(0, 450)
@@ -293,7 +293,7 @@ def test_names_and_bubbles_never_cover_each_other_with_all_ten_at_the_dhaba(town
 
 def test_the_camera_never_shows_beyond_the_painted_ground(town):
     manifest = atlas_for(TownFolder(town).blueprint(), town).manifest
-    painted, lens = Box(**manifest.bounds.model_dump()).grown(0.01), Lens(manifest)
+    painted, lens = Box(**manifest.bounds.model_dump()).grown(0.01), Viewport(manifest)
     for screen in (SCREEN, Box(0, 0, 480, 1400), Box(0, 0, 9000, 320)):
         lens.screen = screen
         lens.ease_to(lens.town, screen, 0.1)

@@ -21,11 +21,11 @@ def check(
     llm: LlmOption = None,
     picture: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the town into this file.")] = None,
     trial: Annotated[
-        bool, typer.Option("--trial", help="Also put ten real turns to the model, within the cap.")
+        bool, typer.Option("--trial", help="Also test the model on ten real turns, within the cap.")
     ] = False,
 ) -> None:
     """Check the town's files, its history against the diaries, the backend and the display."""
-    root, faults = town_folder(town), 0
+    root, errors = town_folder(town), 0
     TownFolder(root).require_town()
     for findings in (
         file_findings(root),
@@ -35,9 +35,9 @@ def check(
         _display(),
     ):
         for level, message in findings:
-            faults += level == "FAULT"
+            errors += level == "ERROR"
             say(f"{level:<5}  {message}")
-    if faults:
+    if errors:
         raise typer.Exit(1)
 
 
@@ -45,7 +45,7 @@ def _history(root: Path) -> Iterator[Finding]:
     try:
         tick, notes = audit.audit(root)
     except TownError as error:
-        yield "FAULT", str(error)
+        yield "ERROR", str(error)
         return
     yield "ok", "The town has not begun." if tick is None else f"The history is whole, up to tick {tick}."
     yield from (("note", note) for note in notes)

@@ -26,16 +26,16 @@ def picture_findings(root: Path, file: Path | None) -> Iterator[Finding]:
     if file is None:
         return
     if file.suffix.casefold() not in PICTURE_SUFFIXES:
-        yield "FAULT", f"{file}: a picture's name must end in one of {', '.join(PICTURE_SUFFIXES)}."
+        yield "ERROR", f"{file}: a picture's name must end in one of {', '.join(PICTURE_SUFFIXES)}."
         return
     try:
         survey = TownFolder(root).survey()
         if unread := sorted(survey.unread & {"world/map.json", "world/town.toml"}):
-            raise TownError(f"Mend {unread[0]} first.")
+            raise TownError(f"Fix {unread[0]} first.")
         postcard(survey.town, root).save(file)
     except TownError as error:
         yield "note", f"{file} was not drawn. {error}"
     except OSError as error:
-        yield "FAULT", f"{file} cannot be written: {error.strerror or error}. Give a path in a folder that exists."
+        yield "ERROR", f"{file} cannot be written: {error.strerror or error}. Give a path in a folder that exists."
     else:
         yield "ok", f"The town is drawn in {file}."

@@ -17,7 +17,7 @@ from engine.text import listed
 from mohalla import backend_trial
 from mohalla.settings import Settings, folders_file, load_settings, users_file
 
-Finding = tuple[Literal["ok", "note", "FAULT", ""], str]
+Finding = tuple[Literal["ok", "note", "ERROR", ""], str]
 WATCHABLE_SECONDS_A_DAY = 1800
 """If a day's model calls take longer than this, the picture spends most of the day waiting for them."""
 
@@ -33,7 +33,7 @@ def backend_findings(root: Path, llm: str | None, trial: bool = False) -> Iterat
         backend = asyncio.run(catalogue.primary(settings))
         yield from _about(backend, settings)
     except (TownError, Failure) as error:
-        yield "FAULT" if trial else "note", f"No language model is ready. {error}"
+        yield "ERROR" if trial else "note", f"No language model is ready. {error}"
         trial = False
     if settings:
         yield from _souls_models(root, backend, settings)
@@ -41,9 +41,9 @@ def backend_findings(root: Path, llm: str | None, trial: bool = False) -> Iterat
         try:
             yield from _tried(backend_trial.try_out(root, settings), settings)
         except (TownError, Failure) as error:
-            yield "FAULT", f"The trial could not be run. {str(error).splitlines()[0]}"
+            yield "ERROR", f"The trial could not be run. {str(error).splitlines()[0]}"
     elif trial:
-        yield "FAULT", "There is no model to try. Choose a backend with --llm."
+        yield "ERROR", "There is no model to try. Choose a backend with --llm."
 
 
 def _about(backend: Backend | None, settings: Settings) -> Iterator[Finding]:
@@ -58,9 +58,9 @@ def _about(backend: Backend | None, settings: Settings) -> Iterator[Finding]:
         price = asyncio.run(BackendClient(backend, settings, lambda notice: None).price())
         yield "note" if price.source == "guessed" else "ok", price.describe(backend)
     if (servers := len(backend.addresses)) > 1:
-        faults = asyncio.run(catalogue.unusable_servers(backend, settings))
-        yield "ok", f"{servers - len(faults)} of its {servers} servers are ready."
-        yield from (("note", fault) for fault in faults)
+        problems = asyncio.run(catalogue.unusable_servers(backend, settings))
+        yield "ok", f"{servers - len(problems)} of its {servers} servers are ready."
+        yield from (("note", problem) for problem in problems)
 
 
 def _souls_models(root: Path, towns: Backend | None, settings: Settings) -> Iterator[Finding]:
@@ -80,12 +80,12 @@ def _souls_models(root: Path, towns: Backend | None, settings: Settings) -> Iter
             yield ("note", f"{asks} may cost money, within the cap.") if backend.hosted else ("ok", f"{asks} is ready.")
 
 
-def _tried(trial: backend_trial.Trial, settings: Settings) -> Iterator[Finding]:
+def _tried(trial: backend_trial.BackendTrial, settings: Settings) -> Iterator[Finding]:
     health, pace = trial.health, trial.pace
     if trial.failure:
-        yield "note" if pace and trial.failure.kind == "cap" else "FAULT", f"The trial stopped. {trial.failure}"
+        yield "note" if pace and trial.failure.kind == "cap" else "ERROR", f"The trial stopped. {trial.failure}"
     if health.is_poor:
-        yield "FAULT", f"Trial: {health} {health.fix}".strip()
+        yield "ERROR", f"Trial: {health} {health.fix}".strip()
     elif health.recent:
         yield "ok", f"Trial: {health}"
     if pace is None:

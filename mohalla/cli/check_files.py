@@ -32,11 +32,11 @@ def file_findings(root: Path) -> Iterator[Finding]:
     try:
         survey = folder.survey()
     except TownError as error:
-        yield "FAULT", str(error)
+        yield "ERROR", str(error)
         return
     town, dangling = survey.town, survey.dangling()
-    faults = [*survey.faults, *_unsuited(survey), *(name.message for name in dangling if not name.harmless)]
-    if not faults:
+    errors = [*survey.faults, *_unsuited(survey), *(name.message for name in dangling if not name.harmless)]
+    if not errors:
         yield "ok", f"{town.config.name}: {len(town.souls)} residents and {len(town.map.places)} places."
     souls = [soul for soul in town.souls.values() if f"agents/{soul.id}/soul.md" not in survey.unread]
     bound = bindings(town) if not survey.unread and 0 < len(souls) <= MOST_SPELT_OUT else {}
@@ -55,8 +55,8 @@ def file_findings(root: Path) -> Iterator[Finding]:
         *_unstated_family(town),
         *([] if survey.unread else [*_oddities(town), *art_notes(town), *slips(town)]),
     ]
-    yield from (("note", note) for note in dict.fromkeys(notes) if note not in faults)
-    yield from (("FAULT", fault) for fault in dict.fromkeys(faults))
+    yield from (("note", note) for note in dict.fromkeys(notes) if note not in errors)
+    yield from (("ERROR", message) for message in dict.fromkeys(errors))
 
 
 def _unsuited(survey: Survey) -> list[str]:
@@ -156,7 +156,7 @@ def _oddities(town: Blueprint) -> Iterator[str]:
     manners = phrasebook(town.config.language).manners
     for soul in town.souls.values():
         if soul.front.manner and soul.front.manner.casefold() not in manners:
-            mend = suggestion(soul.front.manner, manners)
-            yield f'agents/{soul.id}/soul.md: instinct has no manner "{soul.front.manner}". {mend}'
+            fix = suggestion(soul.front.manner, manners)
+            yield f'agents/{soul.id}/soul.md: instinct has no manner "{soul.front.manner}". {fix}'
     if not any(place.meal or town.config.money.groceries in place.sells for place in town.map.locations):
         yield 'world/map.json: there is nowhere to get food. Give a place a "meal".'

@@ -89,7 +89,7 @@ def _warning(town: Blueprint, week: budget.Week) -> str:
     return (
         f"agents/{adult}/soul.md: {_names(town, week)} will be broke by about day {week.broke_on}. A week brings in "
         f"{itemised(earns) or 'nothing'}, against {itemised(week.costs | losses)}. "
-        f"Unless that is the story, {_mend(town, adult, week)}"
+        f"Unless that is the story, {_fix(town, adult, week)}"
     )
 
 
@@ -98,7 +98,7 @@ def _hours(town: Blueprint, resident: str) -> float:
     return budget.HOURS_KEPT * budget.hours_of(town, resident, "work", [job]) if job else 0
 
 
-def _mend(town: Blueprint, resident: str, week: budget.Week) -> str:
+def _fix(town: Blueprint, resident: str, week: budget.Week) -> str:
     living, soul, gap = town.livings[resident], town.souls[resident], -week.balance * MARGIN
     if (thrift := living.thrift(town.config)) < 1:
         # These costs grow with a household's income.

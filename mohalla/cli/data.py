@@ -23,7 +23,7 @@ from mohalla.cli.terminal import (
 )
 from mohalla.history import History
 
-ExcelOption = Annotated[bool, typer.Option("--excel", help="Mark the CSV as UTF-8, so that Excel shows every sign.")]
+ExcelOption = Annotated[bool, typer.Option("--excel", help="Mark the CSV as UTF-8, so that Excel shows every letter.")]
 
 
 def tables(
@@ -45,8 +45,8 @@ def tables(
 
 def survey(
     question: str,
-    out: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Without it, they are printed.")] = None,
-    who: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only these; repeatable.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write the answers to this file.")] = None,
+    who: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Ask only these; repeatable.")] = None,
     at: Annotated[str | None, typer.Option(metavar="TICK", help='A past tick, or a time like "Day 2, 18:30".')] = None,
     scale: Annotated[str | None, typer.Option(metavar="1-5", help="Answer with a point on this scale.")] = None,
     choices: Annotated[

@@ -15,12 +15,14 @@ MOST_MEASURES_ACROSS = 6
 
 def experiment(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A TOML file of conditions and seeds.")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default, the file's name and -results.")] = None,
-    workers: Annotated[int | None, typer.Option(metavar="N", min=1, max=256, help="Local processes.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The results folder. Default: FILE-results.")] = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", min=1, max=256, help="How many processes to run.")] = None,
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use an existing Ray cluster.")] = None,
     keep: Annotated[bool, typer.Option("--keep", help="Keep each run's town with the results.")] = False,
     pay: Annotated[bool, typer.Option("--pay", help="Let it call a model that costs money, within the cap.")] = False,
-    estimate: Annotated[bool, typer.Option("--estimate", help="Only check it, and give its calls and cost.")] = False,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Only check it, and estimate its calls and cost.")
+    ] = False,
     town: Annotated[Path | None, typer.Option("--town", hidden=True)] = None,
 ) -> None:
     """Run a grid of conditions and seeds. Run it again to go on where it stopped."""

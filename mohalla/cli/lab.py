@@ -36,15 +36,18 @@ def replay(town: TownOption = None, as_json: JsonOption = False) -> None:
 
 def fork(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The new town's folder.")],
-    at: Annotated[str | None, typer.Option(metavar="TICK", help='Or "Day 2, 18:30". By default, the last.')] = None,
+    at: Annotated[
+        str | None, typer.Option(metavar="TICK", help='A tick, or "Day 2, 18:30". Default: the last.')
+    ] = None,
     without: Annotated[int | None, typer.Option(metavar="EVENT_ID", help="A message to leave out.")] = None,
     do: Annotated[
         list[str] | None,
         typer.Option(metavar="EFFECT", help='An intervention, like "pay(outside, rohan, 5000)"; repeatable.'),
     ] = None,
-    fact: Annotated[str | None, typer.Option(metavar="WORDS", help="Words of the fact that --do calls fact.")] = None,
+    fact: Annotated[str | None, typer.Option(metavar="WORDS", help="The text of the fact that --do refers to.")] = None,
     keys: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Like souls.rohan.traits.nosy=0.9.")
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change a key, like souls.rohan.traits.nosy=0.9."),
     ] = None,
     town: TownOption = None,
 ) -> None:

@@ -17,7 +17,7 @@ def new(
     source: Annotated[
         str, typer.Option("--from", metavar="NAME", help="gurgaon, marea, blank, village, workshop, or a folder.")
     ] = "gurgaon",
-    residents: Annotated[int | None, typer.Option(metavar="N", help="How many live there.")] = None,
+    residents: Annotated[int | None, typer.Option(metavar="N", help="The number of residents.")] = None,
     premise: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Have a model think the town up; with --from blank, no model.")
     ] = None,
@@ -27,7 +27,7 @@ def new(
     if premise is None:
         new_town(folder.expanduser(), source, residents)
     elif source.casefold() not in ("gurgaon", "blank"):
-        raise TownError("--premise and --from do not go together, but for --from blank. Give one of them.")
+        raise TownError("--premise and --from do not go together, except for --from blank. Give one of them.")
     else:
         size, from_stock = 6 if residents is None else residents, source.casefold() == "blank"
         imagine_town(folder.expanduser(), premise, size, llm=llm, on_step=complain, from_stock=from_stock)

@@ -38,20 +38,23 @@ from mohalla.settings import load_settings
 def meeting(
     goal: Annotated[str | None, typer.Argument(metavar="[GOAL]", help="What the meeting is to settle.")] = None,
     pattern: Annotated[Pattern, typer.Option(help="Who speaks next.")] = "group",
-    max_turns: Annotated[int, typer.Option(metavar="N", min=1, max=MAX_TURNS, help="The turn cap.")] = 12,
+    max_turns: Annotated[int, typer.Option(metavar="N", min=1, max=MAX_TURNS, help="The most turns it may take.")] = 12,
     fast: Annotated[bool, typer.Option("--fast", help="Very short messages.")] = False,
     cast: Annotated[
         str, typer.Option(metavar="NAMES", help='Residents, with commas; or "new", for a fresh team.')
     ] = "",
-    size: Annotated[int, typer.Option(metavar="N", help="How many a fresh team has.")] = 4,
+    size: Annotated[int, typer.Option(metavar="N", help="The size of a fresh team.")] = 4,
     motion: Annotated[
-        list[str] | None, typer.Option(metavar="EFFECT", help='To be voted on after it, as "leave_office(president)".')
+        list[str] | None,
+        typer.Option(metavar="EFFECT", help='An effect to vote on afterwards, like "leave_office(president)".'),
     ] = None,
     export: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write it as JSON.")] = None,
     listing: Annotated[bool, typer.Option("--list", help="List the saved meetings.")] = False,
     show: Annotated[str | None, typer.Option(metavar="ID", help="Print a saved meeting.")] = None,
     resume: Annotated[str | None, typer.Option(metavar="ID", help="Go on with a saved meeting.")] = None,
-    bring_in: Annotated[Path | None, typer.Option("--import", metavar="FILE", help="Import an export.")] = None,
+    bring_in: Annotated[
+        Path | None, typer.Option("--import", metavar="FILE", help="Import an exported meeting.")
+    ] = None,
     town: TownOption = None,
     llm: LlmOption = None,
 ) -> None:
@@ -78,8 +81,8 @@ def meeting(
         if not bring_in.is_file():
             raise TownError(f"{bring_in}: there is no such file.")
         text = textfile.read(bring_in, str(bring_in), MAX_IMPORT_BYTES).text
-        venue, opening = book.house_import(text, str(bring_in))
-        with book.tidied(venue):
+        venue, opening = book.write_import(text, str(bring_in))
+        with book.removed_if_unused(venue):
             minutes = MeetingProgress(book, venue, opening).see_out(llm)
         show = minutes.id if opening.summary else None
     elif resume:
@@ -91,9 +94,9 @@ def meeting(
         agenda = agenda_from(goal=goal, members=() if fresh else cast, **terms)
         if fresh:
             refuse_a_teams_motion(agenda)
-            venue, members = book.house(plan("team", agenda.goal, size, llm, complain))
+            venue, members = book.write_team(plan("team", agenda.goal, size, llm, complain))
             agenda = agenda.model_copy(update={"members": tuple(members)})
-        with book.tidied(venue) if fresh else nullcontext():
+        with book.removed_if_unused(venue) if fresh else nullcontext():
             minutes = MeetingProgress(book, venue, Motion(action="open", agenda=agenda)).see_out(llm)
     say(f"{minutes.markdown}\nSaved as {minutes.id}." if show else f"\n{outcome(minutes)}\nSaved as {minutes.id}.")
     if export:

@@ -26,7 +26,7 @@ def log(
         list[str] | None, typer.Option("--type", metavar="TYPE", help="Only this type; repeatable.")
     ] = None,
     last: Annotated[int | None, typer.Option(metavar="N", min=0, max=10**9, help="Only the last N.")] = None,
-    follow: Annotated[bool, typer.Option("--follow", "-f", help="Keep printing as the town lives.")] = False,
+    follow: Annotated[bool, typer.Option("--follow", "-f", help="Keep printing as the town runs.")] = False,
 ) -> None:
     """List what has happened."""
     with History(town_folder(town)) as history:
@@ -50,11 +50,11 @@ def log(
 
 
 def why(
-    event: Annotated[int, typer.Argument(metavar="EVENT_ID", help="The first column of log.")],
+    event: Annotated[int, typer.Argument(metavar="EVENT_ID", help="An event's number, from log.")],
     town: TownOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show the receipt for an event: its causes, trigger, exact context, menu and raw reply."""
+    """Explain an event: its causes, trigger, exact context, menu and raw reply."""
     with History(town_folder(town)) as history:
         receipt = history.why(event)
         if as_json:

@@ -16,12 +16,12 @@ def run(
     context: typer.Context,
     town: TownOption = None,
     llm: LlmOption = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", min=0, max=2**63 - 1, help="The seed of all chance.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", min=0, max=2**63 - 1, help="The random seed.")] = None,
     speed: Annotated[float | None, typer.Option(metavar="X", min=SLOWEST, max=FASTEST, help="Playback speed.")] = None,
     ahead: Annotated[
         int | None,
         typer.Option(
-            metavar="N", min=1, max=MOST_TICKS_AHEAD, help="Think exactly this many ticks ahead of the picture."
+            metavar="N", min=1, max=MOST_TICKS_AHEAD, help="Compute exactly this many ticks ahead of the picture."
         ),
     ] = None,
     think: Annotated[Think, typer.Option(help="Ask the model when there is a choice, or every tick.")] = "needed",
@@ -33,7 +33,7 @@ def run(
         str | None, typer.Option(metavar="PORT", help="The desk device's port, or a pyserial URL.")
     ] = None,
     reset: Annotated[bool, typer.Option("--reset", help="Keep the souls, back up the rest and start afresh.")] = False,
-    headless: Annotated[bool, typer.Option("--headless", help="Run flat out, with no window or server.")] = False,
+    headless: Annotated[bool, typer.Option("--headless", help="Run at full speed, with no window or server.")] = False,
     ticks: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="With --headless: this many more ticks.")
     ] = None,

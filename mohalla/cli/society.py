@@ -66,7 +66,7 @@ def _say_tree(tellings: list[receipts.Telling]) -> None:
 
 def ties(
     name: str,
-    other: Annotated[str | None, typer.Argument(metavar="[OTHER]", help="Lists the events behind this one.")] = None,
+    other: Annotated[str | None, typer.Argument(metavar="[OTHER]", help="List the events behind this tie.")] = None,
     town: TownOption = None,
 ) -> None:
     """Show how a resident stands towards the others, and why."""

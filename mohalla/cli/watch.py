@@ -116,4 +116,4 @@ def _gist(status: Status) -> str:
 
 
 def _tell_of_device(state: LinkState) -> None:
-    (complain if state.kind == "fault" else say)(state.sentence)
+    (complain if state.kind == "error" else say)(state.sentence)

@@ -34,8 +34,8 @@ def on_ray(address: str, work: Callable[[Job], Result], jobs: Sequence[Job]) -> 
         cause = getattr(error, "cause", None)
         if isinstance(cause, TownError):
             raise cause from None
-        mend = "Check that each node has this Mohalla installed."
-        raise TownError(f"Ray could not run a trial. {mend}\n{error}") from None
+        fix = "Check that each node has this Mohalla installed."
+        raise TownError(f"Ray could not run a trial. {fix}\n{error}") from None
     finally:
         ray.shutdown()
 

@@ -13,7 +13,7 @@ from engine.llm.client import BackendClient
 from engine.llm.guards.spending import Spending
 from engine.llm.request import Backend
 from engine.store.copies.origin import Origin
-from mohalla.experiments.plan import Arm, Plan
+from mohalla.experiments.plan import ExperimentPlan, PlannedCondition
 from mohalla.experiments.trial import Trial
 from mohalla.settings import load_settings
 from mohalla.town import Town
@@ -43,11 +43,11 @@ class Estimate:
         return " ".join([said, *(price.describe(backend) for backend, price in self.prices.items())])
 
 
-def is_paid(arm: Arm) -> bool:
+def is_paid(arm: PlannedCondition) -> bool:
     return any(backend and backend.hosted for backend in arm.mind.backends.values())
 
 
-def estimate(plan: Plan, waiting: list[Trial]) -> Estimate:
+def estimate(plan: ExperimentPlan, waiting: list[Trial]) -> Estimate:
     """Estimates calls and cost. It is too high if conditions share replies, and too low if replies are retried."""
     total, keys = Estimate(), {trial.key for trial in waiting}
     for arm in plan.arms:
@@ -59,7 +59,7 @@ def estimate(plan: Plan, waiting: list[Trial]) -> Estimate:
         # A trial that leaves a message out runs twice, and the second run may repeat most of the calls.
         times = len(trials) * (2 if trials[0].without else 1) / share
         for resident, sizes in prompts.items():
-            surveys = sum(resident in (one.who or [resident]) for one in trials[0].gauges.surveys.values())
+            surveys = sum(resident in (one.who or [resident]) for one in trials[0].measurements.surveys.values())
             calls = len(sizes) * times + surveys * len(trials)
             if backend := arm.mind.backends[arm.own_models.get(resident)]:
                 asked, answered = calls * fmean(sizes), calls * REPLY_TOKENS

@@ -30,7 +30,7 @@ class CapReached(TownError):
 
 
 @dataclass(frozen=True)
-class Mind:
+class ModelChoice:
     """The models and model settings that one condition's residents use."""
 
     settings: dict[str, Any]
@@ -65,8 +65,8 @@ def varied_settings(keys: Mapping[str, Any]) -> dict[str, Any]:
     varied = {key.lower(): value for key, value in keys.items() if key.lower() in Settings.model_fields}
     for name in varied:
         if name.upper() not in SETTINGS:
-            mend = 'Use "llm".' if name == "llm_primary" else "Set it in .env."
-            raise TownError(f"An experiment cannot set {name.upper()}. {mend}")
+            fix = 'Use "llm".' if name == "llm_primary" else "Set it in .env."
+            raise TownError(f"An experiment cannot set {name.upper()}. {fix}")
     return parsing.from_values(ModelSettings, varied, "Among the settings,").model_dump(include=set(varied))
 
 
@@ -80,7 +80,7 @@ def settings_with(varied: Mapping[str, Any]) -> Settings:
 
 async def resolve(
     llm: str, varied: Mapping[str, Any], own_models: Collection[str], tell: Callable[[str], None]
-) -> Mind:
+) -> ModelChoice:
     """Checks, at no cost, that every model a condition needs is available.
 
     An experiment must not fall back on instinct.
@@ -101,7 +101,7 @@ async def resolve(
     settings["llm_context_tokens"] = (
         Prompting.of(town, models.settings).context_tokens or settings["llm_context_tokens"]
     )
-    return Mind(settings | {"llm_primary": models.provider}, backends)
+    return ModelChoice(settings | {"llm_primary": models.provider}, backends)
 
 
 class TrialModels(Switchboard):

@@ -24,7 +24,7 @@ from engine.store.history.archive import Archive
 from engine.store.text_files import parsing, textfile
 from engine.text import listed
 from mohalla.experiments import minds
-from mohalla.experiments.trial import Gauges, Trial
+from mohalla.experiments.trial import Measurements, Trial
 from mohalla.history import History
 from mohalla.making.ready_made import ready_made
 from mohalla.plugins import loaded_plugins
@@ -34,22 +34,22 @@ _ONLY_A_MODEL_READS = ("soul", "memory", "model")
 
 
 @dataclass(frozen=True)
-class Arm:
+class PlannedCondition:
     """One condition of an experiment, checked and ready to run."""
 
     variant: Variant
-    mind: minds.Mind
+    mind: minds.ModelChoice
     own_models: dict[str, str | None]
     """The model that each resident's soul names, by resident id."""
     trials: list[Trial]
 
 
 @dataclass(frozen=True)
-class Plan:
+class ExperimentPlan:
     design: Design
     source: str
     origin: Origin
-    arms: list[Arm]
+    arms: list[PlannedCondition]
     notes: list[str]
 
     @property
@@ -57,7 +57,7 @@ class Plan:
         return [trial for arm in self.arms for trial in arm.trials]
 
 
-def plan(file: Path, tell: Callable[[str], None]) -> Plan:
+def plan(file: Path, tell: Callable[[str], None]) -> ExperimentPlan:
     if not file.is_file():
         raise TownError(f"{file}: there is no such file.")
     source = textfile.read(file, str(file), MAX_WORLD_FILE_BYTES).text
@@ -65,7 +65,7 @@ def plan(file: Path, tell: Callable[[str], None]) -> Plan:
     with _blaming(f"{file}:"):
         planner = _Planner(design, _origin(design, file), tell)
         arms = [planner.arm(variant) for variant in design.variants()]
-    return Plan(design, source, planner.origin, arms, list(_idle_keys(arms)))
+    return ExperimentPlan(design, source, planner.origin, arms, list(_idle_keys(arms)))
 
 
 class _Planner:
@@ -77,11 +77,11 @@ class _Planner:
             if origin.start is not None:
                 with Archive.open(root) as archive:
                     self._past = archive.world()
-            self._gauges = _gauges(design, TownFolder(root).blueprint(), self._past)
+            self._measurements = _measurements(design, TownFolder(root).blueprint(), self._past)
         self._inputs = minds.digest([origin.digest, _code_digest()])
-        self._minds: dict[str, minds.Mind] = {}
+        self._minds: dict[str, minds.ModelChoice] = {}
 
-    def arm(self, variant: Variant) -> Arm:
+    def arm(self, variant: Variant) -> PlannedCondition:
         design, condition, start = self.design, variant.condition, self.origin.start
         with _blaming(f'the town for "{variant.label}" is not sound.'), TemporaryDirectory() as scratch:
             varied = minds.varied_settings(condition.set)
@@ -103,12 +103,14 @@ class _Planner:
             without=condition.without,
             settings=mind.settings,
             models={model or "": mind.identity(model) for model in mind.backends},
-            gauges=self._gauges,
+            measurements=self._measurements,
             inputs=self._inputs,
         )
-        return Arm(variant, mind, own, [first.model_copy(update={"seed": s}) for s in dict.fromkeys(design.seeds)])
+        return PlannedCondition(
+            variant, mind, own, [first.model_copy(update={"seed": s}) for s in dict.fromkeys(design.seeds)]
+        )
 
-    def _mind(self, llm: str, varied: dict[str, Any], own_models: list[str]) -> minds.Mind:
+    def _mind(self, llm: str, varied: dict[str, Any], own_models: list[str]) -> minds.ModelChoice:
         if (terms := minds.digest([llm, varied, own_models])) not in self._minds:
             self._minds[terms] = asyncio.run(minds.resolve(llm, varied, own_models, self._tell))
         return self._minds[terms]
@@ -132,7 +134,7 @@ def _origin(design: Design, file: Path) -> Origin:
         return Origin.of(folder, None, history.tick_at(design.start))
 
 
-def _gauges(design: Design, town: Blueprint, past: WorldState | None) -> Gauges:
+def _measurements(design: Design, town: Blueprint, past: WorldState | None) -> Measurements:
     known = (past.residents | past.away) if past else {}
     others = {name.casefold(): who for who, state in known.items() for name in (who, state.name)}
     personal, patterns, surveys = {}, {}, {}
@@ -149,7 +151,7 @@ def _gauges(design: Design, town: Blueprint, past: WorldState | None) -> Gauges:
             elif name not in MEASURES:
                 who, _, figure = name.rpartition(".")
                 personal[name] = id_of(who), figure
-    return Gauges(
+    return Measurements(
         named=[name for name in dict.fromkeys([*design.measured, "model_share"]) if name in MEASURES],
         personal=personal,
         count={name: patterns[name] for name in design.count},
@@ -168,7 +170,7 @@ def _code_digest() -> str:
     return minds.digest([hashlib.sha256(path.read_bytes()).hexdigest() for path in files])
 
 
-def _idle_keys(arms: list[Arm]) -> Iterator[str]:
+def _idle_keys(arms: list[PlannedCondition]) -> Iterator[str]:
     idle = dict.fromkeys(
         key
         for arm in arms

@@ -11,7 +11,7 @@ from engine.lab.findings import Difference, Finding, Findings, Sample
 from engine.lab.findings_page import page
 from engine.lab.survey import Response, tally
 from engine.store.text_files import csv_files
-from mohalla.experiments.plan import Plan
+from mohalla.experiments.plan import ExperimentPlan
 from mohalla.experiments.trial import Result, Trial
 
 REPORT = "report.html"
@@ -28,13 +28,13 @@ def keep(folder: Path, key: str, result: Result) -> None:
     _write_text(folder / "trials" / f"{key}.json", result.model_dump_json())
 
 
-def write(folder: Path, plan: Plan, done: Mapping[str, Result], file: Path) -> Findings:
+def write(folder: Path, plan: ExperimentPlan, done: Mapping[str, Result], file: Path) -> Findings:
     samples, measures, notes = [], plan.design.measured, list(plan.notes)
     for arm in plan.arms:
         runs = {trial.seed: values for trial in arm.trials if (values := done[trial.key].values)}
         if not runs:
-            mend = "Correct its actor, act or words."
-            raise TownError(f'{file}: in "{arm.variant.label}", no message of any run fits "without". {mend}')
+            fix = "Correct its actor, act or words."
+            raise TownError(f'{file}: in "{arm.variant.label}", no message of any run fits "without". {fix}')
         failures = Counter(failure for trial in arm.trials for failure in dict.fromkeys(done[trial.key].failures))
         notes += [f"In {n} of {len(runs)} runs of “{arm.variant.label}”: {failure}" for failure, n in failures.items()]
         samples.append(Sample(arm.variant.label, arm.mind.provider, arm.variant.baselines, runs))
@@ -60,7 +60,7 @@ def write(folder: Path, plan: Plan, done: Mapping[str, Result], file: Path) -> F
     return findings
 
 
-def _write_answers(folder: Path, plan: Plan, done: Mapping[str, Result]) -> list[str]:
+def _write_answers(folder: Path, plan: ExperimentPlan, done: Mapping[str, Result]) -> list[str]:
     """Writes answers.csv, and returns a note on who answered each survey."""
     answers = [
         (trial, name, response)

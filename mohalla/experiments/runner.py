@@ -15,7 +15,7 @@ from mohalla.experiments import results
 from mohalla.experiments.estimate import Estimate, estimate, is_paid
 from mohalla.experiments.minds import CapReached, digest
 from mohalla.experiments.plan import plan
-from mohalla.experiments.trial import Bench, Result, Trial, run_trial
+from mohalla.experiments.trial import Result, SharedSetup, Trial, run_trial
 from mohalla.locations import Folder
 from mohalla.plugins import loaded_plugins
 
@@ -43,13 +43,13 @@ def run_experiment(
     planned, folder = plan(Path(file), on_notice), _folder_for(file, out)
     csv_files.make_folder(folder / "trials")
     replies = Path("replies", f"{digest(folder.resolve())}.db") if ray else folder.resolve() / "replies.db"
-    bench = Bench(planned.origin, tuple(loaded_plugins()), replies, folder.resolve() / "towns" if keep else None)
+    setup = SharedSetup(planned.origin, tuple(loaded_plugins()), replies, folder.resolve() / "towns" if keep else None)
     trials = planned.trials
     done = {
         trial.key: result
         for trial in trials
         if (result := results.kept(folder, trial))
-        and not (result.values and (town := bench.town_of(trial)) and not town.is_dir())
+        and not (result.values and (town := setup.town_of(trial)) and not town.is_dir())
     }
     waiting = [trial for trial in trials if trial.key not in done]
     if any(is_paid(arm) and any(trial.key not in done for trial in arm.trials) for arm in planned.arms):
@@ -58,7 +58,7 @@ def run_experiment(
             raise TownError(f"{file}: it runs on a model that may cost money. To allow that, add --pay (or pay=True).")
     on_progress(len(done), len(trials))
     try:
-        for key, result in _run_all(bench, waiting, workers, ray):
+        for key, result in _run_all(setup, waiting, workers, ray):
             done[key] = result
             results.keep(folder, key, result)
             on_progress(len(done), len(trials))
@@ -86,11 +86,13 @@ def _folder_for(file: Folder, out: Folder | None) -> Path:
     return Path(out).expanduser() if out else results_folder(Path(file))
 
 
-def _run_all(bench: Bench, trials: list[Trial], workers: int | None, ray: str | None) -> Iterator[tuple[str, Result]]:
+def _run_all(
+    setup: SharedSetup, trials: list[Trial], workers: int | None, ray: str | None
+) -> Iterator[tuple[str, Result]]:
     # Only instinct runs in parallel by default, since runs on a model would queue at the same server.
     on_instinct = all(trial.llm == "offline" for trial in trials)
     workers = min(len(trials), workers or ((os.cpu_count() or 1) if on_instinct else 1))
-    work = partial(run_trial, bench)
+    work = partial(run_trial, setup)
     # Run seed by seed, so that an interrupted experiment still has results that can be compared in pairs.
     trials = sorted(trials, key=lambda trial: trial.seed)
     if trials and ray:

@@ -28,7 +28,7 @@ from mohalla.plugins import load_plugin
 from mohalla.town import Town
 
 
-class Gauges(BaseModel):
+class Measurements(BaseModel):
     """What to measure in a finished run. Residents are named by their ids."""
 
     named: list[str]
@@ -48,7 +48,7 @@ class Trial(BaseModel):
     settings: dict[str, Any]
     models: dict[str, str]
     """The identity of each model that a soul names. The key "" is the town's model."""
-    gauges: Gauges
+    measurements: Measurements
     inputs: str
     """A digest of the town's files and past, the plugins and the engine."""
 
@@ -77,7 +77,7 @@ class Result(BaseModel):
 
 
 @dataclass(frozen=True)
-class Bench:
+class SharedSetup:
     """What all the trials share. This and a trial are all that a worker on another machine needs."""
 
     origin: Origin
@@ -91,14 +91,14 @@ class Bench:
         return self.towns and self.towns / trial.key
 
 
-def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
+def run_trial(setup: SharedSetup, trial: Trial) -> tuple[str, Result]:
     """Runs a trial. It returns the trial's key with the result, since results arrive in the order that they finish."""
-    for plugin in bench.plugins:
+    for plugin in setup.plugins:
         load_plugin(plugin)
     settings = settings_with(trial.settings)
-    book = ReplyCache(settings.mohalla_home.expanduser() / bench.replies, trial.seed)
+    book = ReplyCache(settings.mohalla_home.expanduser() / setup.replies, trial.seed)
     models = partial(TrialModels, book=book, identities=trial.models)
-    start = bench.origin.start
+    start = setup.origin.start
 
     responses: dict[str, list[Response]] = {}
 
@@ -110,14 +110,14 @@ def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
                 if not isinstance(error, CapReached):
                     book.forget_the_unusable()
                 raise
-            for name, survey in trial.gauges.surveys.items() if is_measured else ():
+            for name, survey in trial.measurements.surveys.items() if is_measured else ():
                 responses[name] = town.wait_for(take(survey, folder, town.history.archive, town.models))
         return folder
 
     with TemporaryDirectory() as scratch, ExitStack() as reading:
-        folder = trial.set_up(bench.origin, Path(scratch) / "town")
+        folder = trial.set_up(setup.origin, Path(scratch) / "town")
         history = reading.enter_context(History(live(folder, is_measured=not trial.without)))
-        run = Run(history.archive, trial.gauges.fact, start=start)
+        run = Run(history.archive, trial.measurements.fact, start=start)
         if trial.without:
             if not (message := next((m for m in run.events("said") if _fits(m, trial.without)), None)):
                 return trial.key, Result(values=None)
@@ -125,27 +125,27 @@ def run_trial(bench: Bench, trial: Trial) -> tuple[str, Result]:
             if start is not None:
                 trial.changes.make(folder, start)
             history = reading.enter_context(History(live(folder, is_measured=True)))
-            run = Run(history.archive, trial.gauges.fact, parent=run, start=start)
+            run = Run(history.archive, trial.measurements.fact, parent=run, start=start)
         if wasted_every_reply(run):
             book.forget_the_unusable()
             raise TownError(f'In "{trial.condition}", no reply from {trial.llm} could be used. Try another model.')
-        scores = {name: survey.score(responses[name]) for name, survey in trial.gauges.surveys.items()}
-        values = _read(trial.gauges, run) | scores
+        scores = {name: survey.score(responses[name]) for name, survey in trial.measurements.surveys.items()}
+        values = _read(trial.measurements, run) | scores
         failures = [event.text for event in run.events("intervention_failed")]
         result = Result(
             values=values, failures=failures, fact_arose=bool(run.fact and run.receipts), responses=responses
         )
         reading.close()
-        if kept := bench.town_of(trial):
+        if kept := setup.town_of(trial):
             shutil.copytree(folder, kept, dirs_exist_ok=True)
         return trial.key, result
 
 
-def _read(gauges: Gauges, run: Run) -> dict[str, float | None]:
-    values = {name: _take(name, run) for name in gauges.named}
-    values |= {name: personal(run, *whose) for name, whose in gauges.personal.items()}
-    values |= {name: pattern.count(run) for name, pattern in gauges.count.items()}
-    return values | {name: pattern.first(run) for name, pattern in gauges.first.items()}
+def _read(measurements: Measurements, run: Run) -> dict[str, float | None]:
+    values = {name: _take(name, run) for name in measurements.named}
+    values |= {name: personal(run, *whose) for name, whose in measurements.personal.items()}
+    values |= {name: pattern.count(run) for name, pattern in measurements.count.items()}
+    return values | {name: pattern.first(run) for name, pattern in measurements.first.items()}
 
 
 def _take(name: str, run: Run) -> float | None:

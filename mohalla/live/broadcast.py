@@ -15,7 +15,7 @@ from engine.store.history.director_store import DirectorStore
 from mohalla.live.backend_status import BackendStatus
 from mohalla.live.commands import Commands
 from mohalla.live.edits import EditWatcher
-from mohalla.live.lookahead import Lookahead, Ready
+from mohalla.live.lookahead import Lookahead, ReadyFrame
 from mohalla.live.virtual_device import VirtualDevice
 from mohalla.plugins import loaded_plugins
 from mohalla.town import Town
@@ -53,7 +53,7 @@ class Broadcast:
         left = self.resumed or Bookmark(town.tick)
         frame = self.room.frame(left.tick)
         self._playout = Playout(frame, speed or left.speed, paused=left.paused, played=not (self.resumed and left.tick))
-        self._lookahead = Lookahead(town, self._playout, Ready(frame, self._blueprint, self.atlas), ahead)
+        self._lookahead = Lookahead(town, self._playout, ReadyFrame(frame, self._blueprint, self.atlas), ahead)
         self._backend_status = BackendStatus(town)
         self._commands, self._obeying = Commands(town, self._playout, self._when_it_shows), asyncio.Lock()
         self._message, self._message_until, self._notices_shown = "", 0.0, len(town.notices)
@@ -121,7 +121,7 @@ class Broadcast:
             else:
                 await asyncio.sleep(min(left or BEAT_SECONDS / 5, BEAT_SECONDS))
 
-    def _show(self, coming: Ready) -> None:
+    def _show(self, coming: ReadyFrame) -> None:
         self._blueprint, self.atlas = coming.town, coming.atlas
         self._backend_status.count_tick()
         self._spread_the_allowance()

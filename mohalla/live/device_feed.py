@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from hardware import protocol
 from hardware.cues import DeviceCue, for_device
-from hardware.link import Link, LinkState
+from hardware.device_queue import DeviceQueue
+from hardware.link import LinkState, SerialLink
 from hardware.newspaper import typeset
-from hardware.programme import Programme
 from mohalla.live.broadcast import Broadcast
 from mohalla.live.virtual_device import MESSAGES_KEPT
 from viewer.stage.frame import Frame
@@ -23,8 +23,8 @@ STEADY_SECONDS = 1.5
 def device_feed(broadcast: Broadcast, port: str | None, tell: Callable[[LinkState], None]) -> Iterator[None]:
     with ExitStack() as running:
         # Each device has its own queue, so that a slow board does not hold the page back.
-        on_desk = Programme()
-        link = running.enter_context(Link(port, on_desk)) if port else None
+        on_desk = DeviceQueue()
+        link = running.enter_context(SerialLink(port, on_desk)) if port else None
         follower, reporter, stop = _Follower(broadcast, on_desk), _LinkReporter(tell), threading.Event()
 
         def follow() -> None:
@@ -59,10 +59,10 @@ class _LinkReporter:
 
 
 class _Follower:
-    def __init__(self, broadcast: Broadcast, on_desk: Programme) -> None:
+    def __init__(self, broadcast: Broadcast, on_desk: DeviceQueue) -> None:
         self._broadcast = broadcast
-        self._on_page = Programme()
-        self._programmes = (self._on_page, on_desk)
+        self._on_page = DeviceQueue()
+        self._queues = (self._on_page, on_desk)
         self._frame: Frame | None = None
         self._is_cued = False
         self._last_cue: DeviceCue | None = None
@@ -93,16 +93,16 @@ class _Follower:
 
     def _cue(self, cue: DeviceCue) -> None:
         if cue.tune or cue != self._last_cue:
-            for programme in self._programmes:
-                programme.offer(cue)
+            for queue in self._queues:
+                queue.offer(cue)
         self._is_cued, self._last_cue = True, cue
 
     def _publish(self, tick: int, *, opens: bool) -> None:
         for edition in self._broadcast.room.editions(tick, last=1):
             if edition.tick != self._paper_tick:
                 self._paper_tick, paper = edition.tick, typeset(edition)
-                for programme in self._programmes:
-                    programme.publish(paper, opens=opens)
+                for queue in self._queues:
+                    queue.publish(paper, opens=opens)
 
     def _feed_page(self) -> None:
         while message := self._on_page.take():

@@ -33,7 +33,7 @@ VIEWERS_FIRST_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
-class Ready:
+class ReadyFrame:
     """A frame that is ready to show, with the town's files and art as they were for that tick."""
 
     frame: Frame
@@ -44,8 +44,8 @@ class Ready:
 class Lookahead:
     """Computes frames on the town's thread. `ticks`, if given, fixes how many it keeps ready."""
 
-    def __init__(self, town: Town, playout: Playout, shown: Ready, ticks: int | None) -> None:
-        self.ready: deque[Ready] = deque()
+    def __init__(self, town: Town, playout: Playout, shown: ReadyFrame, ticks: int | None) -> None:
+        self.ready: deque[ReadyFrame] = deque()
         self.is_thinking = False
         self.meetings_waiting = 0
         self._town, self._engine, self._playout = town, town.engine, playout
@@ -74,7 +74,7 @@ class Lookahead:
     def take_up(self, room: ReadingRoom) -> None:
         """Queues the ticks that the last run computed and never showed."""
         for tick in range(self.last_tick + 1, self._engine.world.tick + 1):
-            self._newest = Ready(room.frame(tick), self._newest.town, self._newest.atlas)
+            self._newest = ReadyFrame(room.frame(tick), self._newest.town, self._newest.atlas)
             self.ready.append(self._newest)
 
     def heed_the_pause(self) -> None:
@@ -114,7 +114,7 @@ class Lookahead:
             took = self._playout.thinking_seconds if self._was_held else time.monotonic() - began
             # The first call also loads the model, so its time is not counted.
             self._took.append(took * is_warm)
-            self._newest = Ready(frame, engine.town, await self._atlas(frame))
+            self._newest = ReadyFrame(frame, engine.town, await self._atlas(frame))
             self.ready.append(self._newest)
             self.is_thinking = False
             self._playout.next_is_ready(took)

@@ -32,7 +32,7 @@ class MeetingBook:
     def root(self, venue: str) -> Path:
         return self._folder if venue == OWN else inside(self._folder, f"meetings/{venue}")
 
-    def all(self, on_fault: Callable[[str], None] = lambda fault: None, most: int = MOST_LISTED) -> list[Minutes]:
+    def all(self, on_error: Callable[[str], None] = lambda error: None, most: int = MOST_LISTED) -> list[Minutes]:
         """Lists the residents' latest `most` meetings, and the meetings of the latest `most` teams."""
         teams = sorted(self._folder.glob("meetings/team*"), key=lambda path: (len(path.name), path.name))
         found = []
@@ -44,7 +44,7 @@ class MeetingBook:
                         found += [minutes_of(archive, town, m, f"{venue}-{m}") for m in meetings_in(archive, most)]
             except TownError as error:
                 folder = self._folder if venue == OWN else self._folder / "meetings" / venue
-                on_fault(f"The meetings in {folder} cannot be listed. In that folder, {error}")
+                on_error(f"The meetings in {folder} cannot be listed. In that folder, {error}")
         return found
 
     def read(self, meeting: str, until: int = LARGEST_ID) -> Minutes:
@@ -55,13 +55,13 @@ class MeetingBook:
         with Archive(database) as archive:
             return minutes_of(archive, TownFolder(self.root(parts[1])).blueprint(), int(parts[2]), meeting, until)
 
-    def house(self, team: Draft) -> tuple[str, list[str]]:
+    def write_team(self, team: Draft) -> tuple[str, list[str]]:
         """Writes a fresh team as a small town. Returns its venue and its members' ids."""
         venue = next(f"team{number}" for number in count(1) if not self.root(f"team{number}").exists())
         return venue, write_town(self.root(venue), team)
 
     @contextmanager
-    def tidied(self, venue: str) -> Iterator[None]:
+    def removed_if_unused(self, venue: str) -> Iterator[None]:
         """Removes a new team's folder afterwards, if its meeting never opened."""
         try:
             yield
@@ -77,7 +77,7 @@ class MeetingBook:
         with Archive(database) as archive:
             return bool(meetings_in(archive))
 
-    def house_import(self, text: str, file: str) -> tuple[str, Motion]:
+    def write_import(self, text: str, file: str) -> tuple[str, Motion]:
         """Imports a meeting as a team of its own, so that nothing is added to the residents' history."""
         minutes = parsing.from_json(Minutes, text, file)
         members = minutes.plan.members
@@ -87,7 +87,7 @@ class MeetingBook:
             Character(m.name, m.role, m.about, pretend_tools=list(m.pretend_tools), circumstances={"age": m.age})
             for m in members
         ]
-        venue, ids = self.house(draft)
+        venue, ids = self.write_team(draft)
         renamed = dict(zip(names, ids, strict=True))
         order = tuple(renamed[member] for member in minutes.settings.members or names)
         earlier = tuple(m.model_copy(update={"speaker": renamed[m.speaker], "event": None}) for m in minutes.history)

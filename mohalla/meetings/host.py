@@ -79,9 +79,9 @@ class Meetings:
 
         async def plan_and_hold() -> Minutes:
             models = await self._models_for(provider)
-            venue, members = self.book.house(await Planner(models, agenda.goal, team_size, self._say).team())
+            venue, members = self.book.write_team(await Planner(models, agenda.goal, team_size, self._say).team())
             cast = agenda.model_copy(update={"members": tuple(members)})
-            with self.book.tidied(venue):
+            with self.book.removed_if_unused(venue):
                 return await self._hold_a_teams(venue, opening.model_copy(update={"agenda": cast}), models)
 
         return self._start(plan_and_hold)
@@ -96,10 +96,10 @@ class Meetings:
     def bring_in(self, text: str, file: str) -> Future[Minutes]:
         """Imports a meeting. If it had not ended, it goes on with the town's backend."""
         self._refuse_if_busy()
-        venue, opening = self.book.house_import(text, file)
+        venue, opening = self.book.write_import(text, file)
 
         async def hold() -> Minutes:
-            with self.book.tidied(venue):
+            with self.book.removed_if_unused(venue):
                 return await self._hold(venue, opening, None)
 
         return self._start(hold)

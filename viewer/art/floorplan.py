@@ -29,7 +29,7 @@ class Floorplan:
 
 
 @dataclass(frozen=True)
-class Room:
+class Floor:
     """A place's floor, measured in tiles from its back left corner, before it is shrunk to fit."""
 
     width: float
@@ -47,7 +47,7 @@ def is_open_air(place: Place) -> bool:
 
 
 @lru_cache(maxsize=512)
-def room(place: Place) -> Room:
+def room(place: Place) -> Floor:
     across, down = place.tiles.right - place.tiles.left + 1, place.tiles.bottom - place.tiles.top + 1
     fit = min(1.0, across / SMALLEST_WIDTH, down / SMALLEST_HEIGHT)
     width, height = across / fit, down / fit
@@ -62,7 +62,7 @@ def room(place: Place) -> Room:
         back_row = min(1.85, depth - 1.0)
         work = _spread(width, WORK_DEPTH, 1.9, 6 if kind == "office" else 3)
     stands = _stands(width, back_row, depth - (0.9 if is_open_air(place) else 0.3))
-    return Room(width, depth, fit, Floorplan((width / 2, depth - 0.15), stands, work, beds))
+    return Floor(width, depth, fit, Floorplan((width / 2, depth - 0.15), stands, work, beds))
 
 
 @lru_cache(maxsize=512)

@@ -13,7 +13,7 @@ from viewer.art.drawing import raster
 from viewer.art.drawing.gallery import Gallery
 from viewer.art.drawing.packing import SHEET_SIDE, pack
 from viewer.art.drawing.palette import BRIGHTS, NIGHT, ORANGE, PINK, WHITE, YELLOW
-from viewer.art.drawing.sketch import TILE, Pool
+from viewer.art.drawing.sketch import TILE, LightPool
 from viewer.art.floorplan import is_open_air
 from viewer.art.landscape import premises
 from viewer.art.landscape.ground import ground
@@ -50,7 +50,7 @@ def paint(town: Blueprint, root: Path, signs: Signs) -> tuple[Manifest, dict[str
     movers = traffic(land, gallery)
     cast_figures, portraits = cast(town, root, gallery)
     badges = {name: gallery.hang(f"emote.{name}", emotes.emote(name, _currency(town)), EMOTE_SCALE) for name in EMOTES}
-    halo = gallery.glow("halo", Pool(-22, -58, 44, 62, "#6a5a34"), 12)
+    halo = gallery.glow("halo", LightPool(-22, -58, 44, 62, "#6a5a34"), 12)
     umbrellas = [gallery.hang(f"umbrella{n}", effects.umbrella(paint), EMOTE_SCALE) for n, paint in enumerate(BRIGHTS)]
     has_graveyard = any(place.kind == "graveyard" for place in land.places)
     names = {"": ""} | {who: soul.name for who, soul in list(town.souls.items())[: MOST_EPITAPHS * has_graveyard]}

@@ -14,8 +14,8 @@ from viewer.stage.film import Film
 def why_no_clips() -> str | None:
     if not (cause := why_no_display()):
         return None
-    mend = " On a server, install xvfb and Mesa (libgl1-mesa-dri), and put xvfb-run -a before the command."
-    return f"A clip is drawn with OpenGL, as the window is. {cause}{mend if 'DISPLAY' in cause else ''}"
+    fix = " On a server, install xvfb and Mesa (libgl1-mesa-dri), and put xvfb-run -a before the command."
+    return f"A clip is drawn with OpenGL, as the window is. {cause}{fix if 'DISPLAY' in cause else ''}"
 
 
 def write_clip(file: Path, film: Film, atlas: Atlas, on_picture: Callable[[int, int], None]) -> None:

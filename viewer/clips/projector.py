@@ -8,7 +8,7 @@ from engine.errors import TownError
 from viewer.art.atlas import Atlas
 from viewer.desktop import footer, story, theme
 from viewer.desktop.boxes import Box
-from viewer.desktop.camera import Lens
+from viewer.desktop.camera import Viewport
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.instant import Instant
 from viewer.desktop.lettering import fit
@@ -50,7 +50,7 @@ def pictures_of(film: Film, atlas: Atlas, size: tuple[int, int], rate: int) -> I
 class _Projector:
     def __init__(self, context: arcade.ArcadeContext, atlas: Atlas, density: float) -> None:
         self._pictures, self._scene, self._canvas = Pictures(context, atlas), Scene(context), Canvas(context)
-        self._lens, self._overheads = Lens(atlas.manifest), Overheads()
+        self._lens, self._overheads = Viewport(atlas.manifest), Overheads()
         self._lens.screen, self._density, self._drawn_at = SCREEN, density, 0.0
 
     def begin(self, cut: Cut) -> None:

@@ -7,7 +7,7 @@ from viewer.desktop.boxes import Box
 from viewer.stage.house_style import STYLE
 
 
-class Lens:
+class Viewport:
     def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest
         self.directed = True

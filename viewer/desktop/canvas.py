@@ -9,7 +9,7 @@ from viewer.desktop import lettering
 from viewer.desktop.boxes import Box
 from viewer.desktop.pictures import Cutout
 from viewer.desktop.quads import Corners, Quads
-from viewer.desktop.theme import SHADE, WHITE, Colour, Style, faded
+from viewer.desktop.theme import SHADE, WHITE, Colour, TextStyle, faded
 
 PAGE_SIDE, SOLID_SIDE = 2048, 4
 SOLID: Corners = (SOLID_SIDE / 2 / PAGE_SIDE,) * 4
@@ -23,7 +23,7 @@ class Canvas:
         self._context, self._quads = context, Quads(context, shaped=True)
         self._page = context.texture((PAGE_SIDE, PAGE_SIDE), components=1)
         self._page.swizzle = "RRRR"
-        self._lettered: dict[tuple[str, Style], tuple[Corners, float, float]] = {}
+        self._lettered: dict[tuple[str, TextStyle], tuple[Corners, float, float]] = {}
         self._left = self._top = self._bottom = 0
         """Where the next row goes in the text texture, and the bottom of the strip that is being filled."""
         self._turn_page()
@@ -58,7 +58,7 @@ class Canvas:
         if cutout:
             self._add(cutout.texture, box, cutout.source, paint, (radius, 0, 0, self.density))
 
-    def text(self, row: str, x: float, middle: float, style: Style, paint: Colour, align: float = 0) -> float:
+    def text(self, row: str, x: float, middle: float, style: TextStyle, paint: Colour, align: float = 0) -> float:
         """Draws a row from `lettering.wrap` or `fit`, and returns the x where it ends. An `align` of 0.5 centres it."""
         source, width, height = self._lettered.get((row, style)) or self._letter(row, style)
         density = self.density
@@ -66,14 +66,16 @@ class Canvas:
         self._add(self._page, (left, top, width, height), source, paint, (0, 0, 0, 99))
         return left + width
 
-    def rows(self, rows: tuple[str, ...], x: float, top: float, style: Style, paint: Colour, align: float = 0) -> float:
+    def rows(
+        self, rows: tuple[str, ...], x: float, top: float, style: TextStyle, paint: Colour, align: float = 0
+    ) -> float:
         """Draws several rows of text, and returns the y beneath them."""
         for row in rows:
             self.text(row, x, top + style.leading / 2, style, paint, align)
             top += style.leading
         return top
 
-    def tag(self, row: str, left: float, middle: float, style: Style, paint: Colour, ink: Colour) -> Box:
+    def tag(self, row: str, left: float, middle: float, style: TextStyle, paint: Colour, ink: Colour) -> Box:
         box = Box(left, middle - style.size * 0.85, lettering.width_of(row, style) + style.size * 1.3, style.size * 1.7)
         self.fill(box, paint, 4)
         self.text(row, *box.centre, style, ink, 0.5)
@@ -101,7 +103,7 @@ class Canvas:
     def _add(self, texture: gl.Texture2D, box: Corners, source: Corners, paint: Colour, form: Corners) -> None:
         self._quads.add(texture, (*box, *source, *(paint if self.opacity == 1 else faded(paint, self.opacity)), *form))
 
-    def _letter(self, row: str, style: Style) -> tuple[Corners, float, float]:
+    def _letter(self, row: str, style: TextStyle) -> tuple[Corners, float, float]:
         image = lettering.picture_of(row, style, self.density)
         width, height = image.size
         if self._left + width > PAGE_SIDE:

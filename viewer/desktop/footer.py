@@ -5,12 +5,12 @@ from viewer.desktop.boxes import Box, around
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, width_of, wrap
 from viewer.desktop.pictures import Cutout, Pictures
-from viewer.desktop.theme import CAPTION, MARGIN, SMALL, STRONG, TINY, Style
+from viewer.desktop.theme import CAPTION, MARGIN, SMALL, STRONG, TINY, TextStyle
 from viewer.stage.frame import Closing, Frame
 
 TICKER_HEIGHT, TICKER_SPEED, HEADLINE_GAP = 28, 55, 44
 SEAT, FACE, STRIP_HEIGHT = 46, 36, 66
-SEAT_NAME = Style(10.5, "SemiBold")
+SEAT_NAME = TextStyle(10.5, "SemiBold")
 WIDEST_CAPTION = 720
 KEYS = "? help   Q phone"
 

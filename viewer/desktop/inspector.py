@@ -11,16 +11,16 @@ from viewer.desktop import pages, theme
 from viewer.desktop.boxes import Box, around
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, wrap
-from viewer.desktop.pages import Link, Page, Paragraph
+from viewer.desktop.pages import InspectorPage, PageLink, Paragraph
 from viewer.desktop.pictures import Pictures
-from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Colour, Style
+from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Colour, TextStyle
 from viewer.stage.dossier import Dossier
 from viewer.stage.frame import Frame
 from viewer.stage.room import ReadingRoom
 
 WIDTH, HEAD_HEIGHT, TITLE_HEIGHT, BACK_HEIGHT, PADDING = 350, 142, 46, 28, 16
 MOST_ROWS, REREAD_SECONDS, ANCHORS_TRIED = 200, 1.5, 12
-TEXT, TITLE = Style(14, "Regular"), Style(18, "Bold")
+TEXT, TITLE = TextStyle(14, "Regular"), TextStyle(18, "Bold")
 NOWHERE = Box(-1, -1, 0, 0)
 _LOOKS = {
     "section": (TINY, theme.MARIGOLD, 14),
@@ -37,18 +37,18 @@ class Row(NamedTuple):
     text: str
     under: str
     """The label above this row, which distinguishes it from another row with the same words."""
-    style: Style
+    style: TextStyle
     paint: Colour
     bottom: float
-    link: Link | None
+    link: PageLink | None
 
 
 @dataclass
 class _Visit:
-    link: Link
+    link: PageLink
     scrolled: float = 0
     diary_pages: int = 1
-    page: Page | None = None
+    page: InspectorPage | None = None
     rows: tuple[Row, ...] = ()
 
 
@@ -58,7 +58,7 @@ class Inspector:
         self._room, self._reader = room, reader
         self._trail: list[_Visit] = []
         """The pages visited, each reached by a link in the one before. The last is showing."""
-        self._reading: tuple[_Visit, Future[Page]] | None = None
+        self._reading: tuple[_Visit, Future[InspectorPage]] | None = None
         self._asked: tuple[object, ...] = ()
 
     @property
@@ -66,7 +66,7 @@ class Inspector:
         return bool(self._trail)
 
     @property
-    def page(self) -> Page | None:
+    def page(self) -> InspectorPage | None:
         return self._trail[-1].page if self._trail else None
 
     @property
@@ -75,13 +75,13 @@ class Inspector:
         return str(link.to) if link and link.kind == "resident" else None
 
     def choose(self, resident: str | None) -> None:
-        self.open(Link("resident", resident) if resident else None)
+        self.open(PageLink("resident", resident) if resident else None)
 
-    def open(self, link: Link | None) -> None:
+    def open(self, link: PageLink | None) -> None:
         self._trail = [_Visit(link)] if link else []
         self.box = self.close_button = self.back_button = self._text_box = NOWHERE
 
-    def follow(self, link: Link) -> None:
+    def follow(self, link: PageLink) -> None:
         self._trail.append(_Visit(link))
 
     def go_back(self) -> None:
@@ -100,7 +100,7 @@ class Inspector:
                     return
                 yield row, y
 
-    def link_at(self, x: float, y: float) -> Link | None:
+    def link_at(self, x: float, y: float) -> PageLink | None:
         under = (row for row, bottom in self.rows_in_view() if bottom - row.style.leading <= y <= bottom)
         return next((row.link for row in under), None) if self._text_box.holds(x, y) else None
 
@@ -111,7 +111,7 @@ class Inspector:
             try:
                 _turn_to(visit, reading.result())
             except (TownError, OSError) as error:
-                _turn_to(visit, Page("It cannot be read", [Paragraph(str(error), "aside")]))
+                _turn_to(visit, InspectorPage("It cannot be read", [Paragraph(str(error), "aside")]))
         for visit in self._trail[-1:] if not self._reading else ():
             if self._asked != (asked := (id(visit), visit.link, tick, visit.diary_pages, seconds // REREAD_SECONDS)):
                 self._asked = asked
@@ -158,7 +158,7 @@ class Inspector:
             )
 
 
-def _turn_to(visit: _Visit, page: Page) -> None:
+def _turn_to(visit: _Visit, page: InspectorPage) -> None:
     """Shows a page. If the reader has scrolled, the rows in view stay where they are."""
     before, visit.page = visit.page, page
     if before and before.paragraphs == page.paragraphs:

@@ -10,7 +10,7 @@ from viewer.stage.house_style import STYLE
 TILES_AROUND_THE_TOWN = 0.6
 
 
-class Actor(NamedTuple):
+class PosedFigure(NamedTuple):
     figure: Figure
     x: float
     y: float
@@ -29,7 +29,7 @@ class Instant:
         spoken_to = {bubble.who: bubble.to for bubble in speech}
         partners = {bubble.to or "": bubble.who for bubble in speech} | spoken_to
         stands = {figure.id: figure.path[-1] for figure in frame.figures} if speech else {}
-        self.actors: dict[str, Actor] = {}
+        self.actors: dict[str, PosedFigure] = {}
         for figure in frame.figures:
             if figure.id not in manifest.figures:
                 continue
@@ -40,7 +40,7 @@ class Instant:
                     facing = "right" if partner[0] > x else "left"
             x, y = x * manifest.tile, y * manifest.tile
             is_wet = frame.sky.rain and not frame.sky.snow and not any(room.holds(x, y) for room in manifest.shelters)
-            self.actors[figure.id] = Actor(figure, x, y, pose, facing, is_wet)
+            self.actors[figure.id] = PosedFigure(figure, x, y, pose, facing, is_wet)
 
     def framing(self) -> Box:
         """The part of the world to hold in view."""

@@ -7,11 +7,11 @@ from math import hypot
 
 from viewer.desktop.boxes import Box, first_free
 from viewer.desktop.lettering import fit, width_of, wrap
-from viewer.desktop.theme import BODY, SMALL, TINY, Style
+from viewer.desktop.theme import BODY, SMALL, TINY, TextStyle
 from viewer.stage.frame import Bubble
 from viewer.stage.house_style import STYLE
 
-NAME, ON_CAMERA = Style(12, "SemiBold"), Style(17)
+NAME, ON_CAMERA = TextStyle(12, "SemiBold"), TextStyle(17)
 ROOMY = 900
 NAME_HEIGHT, WIDEST_NAME = 17, 110
 PADDING, HEADING_HEIGHT, TAIL = 10, 15, 13
@@ -30,18 +30,18 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Balloon:
+class PlacedBubble:
     bubble: Bubble
     heading: str
     rows: tuple[str, ...]
-    style: Style
+    style: TextStyle
     box: Box
 
 
 class Labels:
     def __init__(self) -> None:
         self.names: list[Name] = []
-        self.balloons: list[Balloon] = []
+        self.balloons: list[PlacedBubble] = []
         self._offsets: dict[object, tuple[float, float]] = {}
         """Each label's last offset from its figure. It is tried first, so that labels do not hop about."""
 
@@ -85,7 +85,7 @@ class Labels:
         box = self._place(who, body, chain([best], self._as_before(who, body, best), further))
         return Name(who, text, box) if box else None
 
-    def _balloon(self, bubble: Bubble, name: str) -> Balloon | None:
+    def _balloon(self, bubble: Bubble, name: str) -> PlacedBubble | None:
         featured_style, widest_featured = (ON_CAMERA, 320) if self._screen.width > ROOMY else (BODY, 270)
         style, widest, most_rows = (
             (featured_style, widest_featured, STYLE.most_bubble_rows) if bubble.featured else (SMALL, 200, 6)
@@ -108,7 +108,7 @@ class Labels:
             box = above.kept_inside(self._screen)
             self._taken.append(box)
             self.names = [name for name in self.names if not name.box.touches([box])]
-        return Balloon(bubble, heading, rows, style, box) if box else None
+        return PlacedBubble(bubble, heading, rows, style, box) if box else None
 
     def _as_before(self, key: object, body: Box, like: Box) -> Iterator[Box]:
         if offset := self._before.get(key):

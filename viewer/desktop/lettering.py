@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from engine.text import one_line
 from viewer.art.drawing.fonts import Face, face_for, font_file
-from viewer.desktop.theme import Style
+from viewer.desktop.theme import TextStyle
 
 LONGEST_TEXT, WIDEST_PIXELS = 4000, 2040
 FIRST_COMBINING, PLAIN_SIGNS = "\u0300", "₹…•“”‘’"
@@ -19,12 +19,12 @@ FINENESS = 4
 
 
 @lru_cache(maxsize=16384)
-def width_of(text: str, style: Style) -> float:
+def width_of(text: str, style: TextStyle) -> float:
     return float(_font(style, FINENESS, face_for(text)).getlength(text)) / FINENESS
 
 
 @lru_cache(maxsize=8192)
-def wrap(text: str, style: Style, width: float, most_rows: int = 200) -> tuple[str, ...]:
+def wrap(text: str, style: TextStyle, width: float, most_rows: int = 200) -> tuple[str, ...]:
     """Wraps text. A word too long for a row is broken, and text too long for `most_rows` ends in an ellipsis."""
     # The font has no emoji, and would draw a box for each.
     kept = (
@@ -49,11 +49,11 @@ def wrap(text: str, style: Style, width: float, most_rows: int = 200) -> tuple[s
     return tuple(rows)
 
 
-def fit(text: str, style: Style, width: float) -> str:
+def fit(text: str, style: TextStyle, width: float) -> str:
     return wrap(text, style, width, 1)[0]
 
 
-def picture_of(row: str, style: Style, density: float) -> Image.Image:
+def picture_of(row: str, style: TextStyle, density: float) -> Image.Image:
     """Renders a row as a greyscale mask, with the middle of the capitals half way down."""
     # Draw large and shrink. At a small size each letter is rounded to whole pixels, and a row outgrows its width.
     over = math.ceil(LEAST_DRAWN_DENSITY / density)
@@ -74,7 +74,7 @@ def picture_of(row: str, style: Style, density: float) -> Image.Image:
 
 
 @lru_cache(maxsize=4096)
-def _stamp(letter: str, style: Style, density: float) -> tuple[Image.Image, int, int]:
+def _stamp(letter: str, style: TextStyle, density: float) -> tuple[Image.Image, int, int]:
     """Renders one letter, and returns it with its corner's offset from the pen."""
     font = _font(style, density, face_for(letter))
     left, top, right, bottom = map(int, font.getbbox(letter, anchor="ls"))
@@ -83,7 +83,7 @@ def _stamp(letter: str, style: Style, density: float) -> tuple[Image.Image, int,
     return image, left, top
 
 
-def _letters_that_fit(word: str, style: Style, width: float) -> int:
+def _letters_that_fit(word: str, style: TextStyle, width: float) -> int:
     used = 0.0
     for count, letter in enumerate(word):
         used += width_of(letter, style)
@@ -93,5 +93,5 @@ def _letters_that_fit(word: str, style: Style, width: float) -> int:
 
 
 @cache
-def _font(style: Style, density: float, face: Face) -> ImageFont.FreeTypeFont:
+def _font(style: TextStyle, density: float, face: Face) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(font_file(style.weight, face), style.size * density)

@@ -14,12 +14,12 @@ from viewer.desktop.boxes import Box, around
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, wrap
 from viewer.desktop.pictures import Pictures
-from viewer.desktop.theme import BODY, MARGIN, SMALL, STRONG, TINY, TITLE, Colour, Style
+from viewer.desktop.theme import BODY, MARGIN, SMALL, STRONG, TINY, TITLE, Colour, TextStyle
 from viewer.stage.room import ReadingRoom
 from viewer.stage.stories import as_story, biography_of, season_of
 
 WIDTH, HEAD_HEIGHT, PADDING, WATCH_WIDTH = 720, 62, 24, 100
-CHAPTER = Style(17, "Bold")
+CHAPTER = TextStyle(17, "Bold")
 OUTCOMES = {"open": theme.MUTED, "achieved": theme.GREEN, "failed": theme.CORAL, "abandoned": theme.GREY}
 
 
@@ -113,7 +113,9 @@ class Lives:
 
     def _sentence(self, beat: Beat, resident: str) -> None:
         self._y += 4
-        box = self._write(beat.text, Style(15, "Bold") if beat.is_turning_point else BODY, theme.WHITE, 12, WATCH_WIDTH)
+        box = self._write(
+            beat.text, TextStyle(15, "Bold") if beat.is_turning_point else BODY, theme.WHITE, 12, WATCH_WIDTH
+        )
         if box.touches([self._page]):
             self._canvas.fill(box._replace(width=3), theme.MARIGOLD if beat.is_turning_point else theme.FAINT)
             if beat.tick:
@@ -157,7 +159,7 @@ class Lives:
         self._y += 6
         canvas.fill(Box(page.left, self._y, page.width, 1), theme.FAINT)
 
-    def _write(self, text: str, style: Style, paint: Colour, indent: float = 0, spared: float = 0) -> Box:
+    def _write(self, text: str, style: TextStyle, paint: Colour, indent: float = 0, spared: float = 0) -> Box:
         rows = wrap(text, style, self._page.width - indent - spared, 8)
         box = Box(self._page.left, self._y, self._page.width, len(rows) * style.leading)
         if box.touches([self._page]):

@@ -4,12 +4,12 @@ from viewer.desktop import theme
 from viewer.desktop.boxes import Box
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, width_of, wrap
-from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Colour, Style
+from viewer.desktop.theme import MARGIN, SMALL, STRONG, TINY, Colour, TextStyle
 from viewer.stage.frame import Card, Frame
 from viewer.stage.house_style import STYLE
 from viewer.stage.studio import Status
 
-CLOCK = Style(19, "Bold")
+CLOCK = TextStyle(19, "Bold")
 COLUMN, WIDEST_NOTICE = 252, 560
 
 

@@ -5,10 +5,10 @@ import math
 from viewer.art.manifest import Emote
 from viewer.desktop import theme
 from viewer.desktop.boxes import Box, around
-from viewer.desktop.camera import Lens
+from viewer.desktop.camera import Viewport
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.instant import Instant
-from viewer.desktop.labels import HEADING_HEIGHT, NAME, PADDING, Balloon, Labels
+from viewer.desktop.labels import HEADING_HEIGHT, NAME, PADDING, Labels, PlacedBubble
 from viewer.desktop.lettering import fit, width_of
 from viewer.desktop.pictures import Pictures
 from viewer.stage.house_style import STYLE
@@ -28,7 +28,7 @@ class Overheads:
         targets += [(name.who, name.box) for name in self.labels.names] + [(who, box.grown(3)) for who, box in bodies]
         return next((who for who, box in targets if box.holds(x, y)), None)
 
-    def arrange(self, instant: Instant, lens: Lens, panels: list[Box]) -> None:
+    def arrange(self, instant: Instant, lens: Viewport, panels: list[Box]) -> None:
         manifest, width = lens.manifest, FIGURE_WIDTH * lens.zoom
         self._stars = [who for who in instant.frame.shot.subjects if who in instant.actors]
         self.bodies = {}
@@ -107,7 +107,7 @@ def _emote(canvas: Canvas, pictures: Pictures, emote: Emote, box: Box) -> None:
     canvas.picture(pictures.cutouts[pictures.manifest.emotes[emote]], box)
 
 
-def _tail(canvas: Canvas, balloon: Balloon, body: Box) -> None:
+def _tail(canvas: Canvas, balloon: PlacedBubble, body: Box) -> None:
     box, paper, is_above = balloon.box, theme.PAPERS[balloon.bubble.kind], balloon.box.top < body.top
     root = (max(box.left + 20, min(body.centre[0], box.right - 20)), box.bottom - 2 if is_above else box.top + 2)
     tip = (body.centre[0], body.top - 1 if is_above else body.bottom)
@@ -124,7 +124,7 @@ def _tail(canvas: Canvas, balloon: Balloon, body: Box) -> None:
         canvas.fill(spot, paper, size)
 
 
-def _balloon(canvas: Canvas, balloon: Balloon) -> None:
+def _balloon(canvas: Canvas, balloon: PlacedBubble) -> None:
     box, bubble = balloon.box, balloon.bubble
     canvas.panel(box, theme.PAPERS[bubble.kind], 16 if bubble.kind == "thought" else 9)
     heading_y = box.top + PADDING + 3

@@ -16,7 +16,7 @@ from viewer.stage.room import ReadingRoom
 DIARY_PAGE = 12
 
 
-class Link(NamedTuple):
+class PageLink(NamedTuple):
     kind: Literal["resident", "thread", "rumour", "paper", "story"]
     to: str | int | Item
     """The link's target: an id, the tick by which a paper came out, or a story to watch."""
@@ -25,11 +25,11 @@ class Link(NamedTuple):
 class Paragraph(NamedTuple):
     text: str
     kind: Literal["section", "label", "text", "aside", "step", "done"] = "text"
-    link: Link | None = None
+    link: PageLink | None = None
 
 
 @dataclass(frozen=True)
-class Page:
+class InspectorPage:
     title: str
     paragraphs: list[Paragraph]
     dossier: Dossier | None = None
@@ -37,35 +37,38 @@ class Page:
     """Whether the diary has more pages than were asked for."""
 
 
-def read(room: ReadingRoom, link: Link, tick: int, diary_pages: int) -> Page:
+def read(room: ReadingRoom, link: PageLink, tick: int, diary_pages: int) -> InspectorPage:
     """Reads the page that a link leads to, as of `tick`. It reads files, so keep it out of the drawing loop."""
     match link:
-        case Link("resident", str(resident)):
+        case PageLink("resident", str(resident)):
             return _resident(room, resident, tick, diary_pages)
-        case Link("thread", int(thread)):
+        case PageLink("thread", int(thread)):
             return _thread(room, thread, tick)
-        case Link("rumour", int(fact)):
+        case PageLink("rumour", int(fact)):
             return _rumour(room, fact, tick)
-        case Link("paper", int(until)):
+        case PageLink("paper", int(until)):
             return _paper(room, min(until, tick), tick)
     raise ValueError(f"{link} has no page")
 
 
-def _resident(room: ReadingRoom, resident: str, tick: int, diary_pages: int) -> Page:
+def _resident(room: ReadingRoom, resident: str, tick: int, diary_pages: int) -> InspectorPage:
     dossier, diary = room.dossier(resident, tick), room.diary(resident, tick, limit=DIARY_PAGE * diary_pages)
     ties = [
-        (f"{t.name}: warmth {t.warmth:+.1f}, trust {t.trust:+.1f}. {' '.join(t.observed)}", Link("resident", t.toward))
+        (
+            f"{t.name}: warmth {t.warmth:+.1f}, trust {t.trust:+.1f}. {' '.join(t.observed)}",
+            PageLink("resident", t.toward),
+        )
         for t in dossier.ties
     ]
     notes = {"GOALS": dossier.goals, "PROMISES": dossier.owes, "MEMORY": dossier.memory}
     paragraphs = list(_life(dossier.life))
     paragraphs += [one for title, items in notes.items() for one in _list(title, [(item, None) for item in items])]
-    paragraphs += [*_list("TIES", ties), *_list("KNOWS", [(text, Link("rumour", f)) for f, text in dossier.knows])]
+    paragraphs += [*_list("TIES", ties), *_list("KNOWS", [(text, PageLink("rumour", f)) for f, text in dossier.knows])]
     paragraphs.append(Paragraph("DIARY", "section"))
     for entry in diary.entries:
         paragraphs += [Paragraph(entry.heading, "label"), Paragraph(entry.text)]
     paragraphs += [] if diary.entries else [Paragraph("Nothing written yet.", "aside")]
-    return Page(dossier.name, paragraphs, dossier, has_more=diary.total > len(diary.entries))
+    return InspectorPage(dossier.name, paragraphs, dossier, has_more=diary.total > len(diary.entries))
 
 
 def _life(life: Life) -> Iterator[Paragraph]:
@@ -83,58 +86,58 @@ def _life(life: Life) -> Iterator[Paragraph]:
         yield Paragraph(intended.result or "Still to do.", "aside")
 
 
-def _thread(room: ReadingRoom, thread: int, tick: int) -> Page:
+def _thread(room: ReadingRoom, thread: int, tick: int) -> InspectorPage:
     plot, world = room.plot(thread, tick), room.world(tick)
     paragraphs = [Paragraph(f"{plot.thread.question} {plot.thread.answer or ''}")]
-    paragraphs += _list("WHO", [(world.name(who), Link("resident", who)) for who in plot.thread.cast])
+    paragraphs += _list("WHO", [(world.name(who), PageLink("resident", who)) for who in plot.thread.cast])
     paragraphs += [*_mentioned(plot.rumours, []), Paragraph("SO FAR", "section")]
-    return Page(plot.thread.title, paragraphs + [one for beat in plot.beats for one in _event(room, beat)])
+    return InspectorPage(plot.thread.title, paragraphs + [one for beat in plot.beats for one in _event(room, beat)])
 
 
-def _rumour(room: ReadingRoom, fact: int, tick: int) -> Page:
+def _rumour(room: ReadingRoom, fact: int, tick: int) -> InspectorPage:
     rumour = room.rumour(fact, tick)
 
-    def heard(tellings: list[Telling], source: str = "") -> Iterator[tuple[str, Link]]:
+    def heard(tellings: list[Telling], source: str = "") -> Iterator[tuple[str, PageLink]]:
         for one in tellings:
             how = f"heard from {source}: “{one.words}”" if source else "had it first"
-            yield f"{one.name} {how}", Link("resident", one.resident)
+            yield f"{one.name} {how}", PageLink("resident", one.resident)
             yield from heard(one.told, one.name)
 
     paragraphs = [Paragraph(f"{rumour.claim}."), *_mentioned([], room.mentions(rumour.id, tick).threads)]
     paragraphs += _list("WHO TOLD WHOM", list(heard(rumour.tree)))
     paragraphs += [Paragraph("WHAT CAME OF IT", "section")] if rumour.consequences else []
     paragraphs += [one for event in rumour.consequences for one in _event(room, event)]
-    return Page("A true story" if rumour.true else "A lie", paragraphs)
+    return InspectorPage("A true story" if rumour.true else "A lie", paragraphs)
 
 
-def _paper(room: ReadingRoom, until: int, tick: int) -> Page:
+def _paper(room: ReadingRoom, until: int, tick: int) -> InspectorPage:
     if not (issues := room.editions(until, last=2)):
-        return Page("The Chronicle", [Paragraph("The first edition is not out yet.", "aside")])
+        return InspectorPage("The Chronicle", [Paragraph("The first edition is not out yet.", "aside")])
     issue, *earlier = issues
     paragraphs = [Paragraph(f"Day {issue.day}, {issue.edition} edition", "aside")]
-    paragraphs += [Paragraph("The issue before", link=Link("paper", older.tick)) for older in earlier]
+    paragraphs += [Paragraph("The issue before", link=PageLink("paper", older.tick)) for older in earlier]
     for story in filter(None, (*issue.stories, issue.cliffhanger)):
         paragraphs += [Paragraph(story.headline, "label"), Paragraph(story.text)]
         with room.archive() as archive:
             is_kept = story.tick >= archive.first_tick
         if is_kept:
             found = room.mentions(story.events[-1 if story is issue.cliffhanger else 0], tick)
-            paragraphs += [Paragraph("Watch", link=Link("story", story)), *_mentioned(found.rumours, found.threads)]
-    return Page(issue.title, paragraphs)
+            paragraphs += [Paragraph("Watch", link=PageLink("story", story)), *_mentioned(found.rumours, found.threads)]
+    return InspectorPage(issue.title, paragraphs)
 
 
 def _event(room: ReadingRoom, event: Logged) -> list[Paragraph]:
     story = Item(headline="", text=event.text, events=[event.id], tick=event.tick, residents=[event.actor or ""])
-    return [Paragraph(f"{room.clock.at(event.tick)} · Watch", "label", Link("story", story)), Paragraph(event.text)]
+    return [Paragraph(f"{room.clock.at(event.tick)} · Watch", "label", PageLink("story", story)), Paragraph(event.text)]
 
 
 def _mentioned(rumours: list[Mention], threads: list[Mention]) -> list[Paragraph]:
     return [
-        *(Paragraph(f"Rumour: {one.text}", link=Link("rumour", one.id)) for one in rumours),
-        *(Paragraph(f"Thread: {one.text}", link=Link("thread", one.id)) for one in threads),
+        *(Paragraph(f"Rumour: {one.text}", link=PageLink("rumour", one.id)) for one in rumours),
+        *(Paragraph(f"Thread: {one.text}", link=PageLink("thread", one.id)) for one in threads),
     ]
 
 
-def _list(title: str, items: Sequence[tuple[str, Link | None]]) -> list[Paragraph]:
+def _list(title: str, items: Sequence[tuple[str, PageLink | None]]) -> list[Paragraph]:
     bullets = [Paragraph(f"• {text}", link=link) for text, link in items]
     return [Paragraph(title, "section"), *bullets] if bullets else []

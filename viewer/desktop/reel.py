@@ -14,7 +14,7 @@ EDITIONS_A_DAY = 2
 
 
 @dataclass(frozen=True)
-class Clip:
+class ReelItem:
     heading: str
     item: Item
     frame: Frame
@@ -29,13 +29,13 @@ class Clip:
 
 class Reel:
     def __init__(self, room: ReadingRoom, reader: Executor) -> None:
-        self.clips: list[Clip] = []
+        self.clips: list[ReelItem] = []
         self.recap: list[Item] = []
         self.seconds = 0.0
         """How long the first clip, or the recap, has been on screen."""
         self.held = False
         self._room, self._reader = room, reader
-        self._reading: Future[tuple[list[Clip], list[Item]]] | None = None
+        self._reading: Future[tuple[list[ReelItem], list[Item]]] | None = None
         self._if_empty: str | None = None
 
     @property
@@ -49,12 +49,12 @@ class Reel:
 
     def play_story(self, story: Item) -> None:
         self._reading = self._reader.submit(
-            lambda: ([Clip("Replay", story, self._room.story_frame(story))], list[Item]())
+            lambda: ([ReelItem("Replay", story, self._room.story_frame(story))], list[Item]())
         )
 
     def show_recap(self, since: int, until: int, *, asked: bool) -> None:
         self._if_empty = "Nothing to recap yet." if asked else None
-        self._reading = self._reader.submit(lambda: (list[Clip](), self._room.recap(since, until)))
+        self._reading = self._reader.submit(lambda: (list[ReelItem](), self._room.recap(since, until)))
 
     def skip(self) -> None:
         self.clips, self.recap, self.seconds = self.clips[1:], [], 0
@@ -80,7 +80,7 @@ class Reel:
         self.clips, self.recap, self.seconds, self.held = clips, recap, 0, False
         return None
 
-    def _clips(self, tick: int, asked: bool) -> list[Clip]:
+    def _clips(self, tick: int, asked: bool) -> list[ReelItem]:
         editions = self._room.editions(tick, last=EDITIONS_A_DAY if asked else 1)
         paper = next((edition for edition in editions if edition.reel), None)
         if paper is None:
@@ -90,4 +90,4 @@ class Reel:
             for number, item in enumerate(paper.reel, 1)
         ]
         items += [("To be continued", paper.cliffhanger)] if paper.cliffhanger else []
-        return [Clip(heading, item, self._room.story_frame(item)) for heading, item in items]
+        return [ReelItem(heading, item, self._room.story_frame(item)) for heading, item in items]

@@ -9,12 +9,12 @@ from viewer.desktop.boxes import Box, around
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, width_of, wrap
 from viewer.desktop.pictures import Pictures
-from viewer.desktop.theme import BODY, SMALL, STRONG, TINY, Style
+from viewer.desktop.theme import BODY, SMALL, STRONG, TINY, TextStyle
 from viewer.stage.frame import Closing, Haggle, Plot, Score
 
 WIDTH, ROW, HEADING, PLOT_HEIGHT, STROKE = 232, 42, 28, 104, 1.8
-BID_WIDTH, FINALE = 104, Style(34, "Bold")
-NOTE = Style(11)
+BID_WIDTH, FINALE = 104, TextStyle(34, "Bold")
+NOTE = TextStyle(11)
 
 
 def leaderboard(canvas: Canvas, pictures: Pictures, score: Score, progress: float, room: Box) -> Box:
@@ -43,7 +43,7 @@ def _row(canvas: Canvas, pictures: Pictures, score: Score, row: Standing, box: B
     if is_dead:
         canvas.text(fit(f"died of {row.note}", NOTE, box.right - left), left, box.top + 26, NOTE, theme.MUTED)
         return
-    canvas.text(str(row.score), box.right, box.top + 10, Style(15, "Bold"), ink, 1)
+    canvas.text(str(row.score), box.right, box.top + 10, TextStyle(15, "Bold"), ink, 1)
     _bar(canvas, Box(left, box.top + 19, box.right - left, 3), row.score / score.goal, ink)
     for index, gauge in enumerate(row.gauges[:2]):
         paint = theme.RED if gauge.alarming else theme.MARIGOLD if index else theme.GREEN
@@ -108,7 +108,10 @@ def haggle(canvas: Canvas, deal: Haggle, progress: float, bottom: float) -> Box:
     for index, (above, price, paint) in enumerate(cards):
         card = Box(box.left + 10 + index * (BID_WIDTH + 6), box.top + 29, BID_WIDTH, 45)
         canvas.fill(card, paint, 7)
-        for words, style, y in ((above, NOTE, 13 if price else 23), (price, Style(17, "Bold"), 31 if above else 23)):
+        for words, style, y in (
+            (above, NOTE, 13 if price else 23),
+            (price, TextStyle(17, "Bold"), 31 if above else 23),
+        ):
             if words:
                 ink = theme.MUTED if paint == theme.FAINT else theme.WHITE
                 canvas.text(fit(words, style, BID_WIDTH - 8), card.centre[0], card.top + y, style, ink, 0.5)

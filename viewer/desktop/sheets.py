@@ -67,7 +67,11 @@ def recap_sheet(canvas: Canvas, pictures: Pictures, town: str, stories: list[Ite
     for row, story in enumerate(stories):
         top = box.top + 62 + row * STORY_ROW
         canvas.text(
-            fit(story.headline, theme.Style(15, "Bold"), room), left, top + 9, theme.Style(15, "Bold"), theme.WHITE
+            fit(story.headline, theme.TextStyle(15, "Bold"), room),
+            left,
+            top + 9,
+            theme.TextStyle(15, "Bold"),
+            theme.WHITE,
         )
         canvas.rows(wrap(story.text, SMALL, room, 3), left, top + 19, SMALL, theme.MUTED)
         canvas.picture(

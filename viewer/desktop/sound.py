@@ -8,7 +8,7 @@ from pyglet import media
 from viewer.desktop.chime import Notes, chime
 
 
-class Speaker:
+class SoundPlayer:
     def __init__(self, maker: Executor) -> None:
         self.muted = False
         self.works = True
@@ -26,7 +26,7 @@ class Speaker:
             try:
                 self.hush()
                 self._player = media.load("cue.wav", io.BytesIO(sound), streaming=False).play()
-            except Exception:  # Each audio driver fails in its own way, and silence is no fault.
+            except Exception:  # Each audio driver fails in its own way, and silence is not an error.
                 self.works = False
 
     def hush(self) -> None:

@@ -8,11 +8,11 @@ from viewer.desktop.boxes import Box, around
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.lettering import fit, width_of, wrap
 from viewer.desktop.pictures import Pictures
-from viewer.desktop.theme import BODY, MARGIN, SMALL, STRONG, TINY, TITLE, Colour, Style
+from viewer.desktop.theme import BODY, MARGIN, SMALL, STRONG, TINY, TITLE, Colour, TextStyle
 from viewer.stage.frame import Frame
 
 STAKES_WIDTH, INTRODUCTION_WIDTH, CARD_WIDTH, PORTRAIT, PADDING = 290, 390, 580, 72, 24
-HEADLINE, QUESTION = Style(30, "Bold"), Style(20)
+HEADLINE, QUESTION = TextStyle(30, "Bold"), TextStyle(20)
 NEWSPRINT = theme.colour("#f7eeda")
 
 
@@ -23,7 +23,7 @@ def insert_at(frame: Frame, progress: float) -> Insert | None:
 class _Labelled:
     """Rows of a small label and its text, measured before they are drawn."""
 
-    def __init__(self, rows: Sequence[tuple[str, str]], style: Style, width: float, gap: float) -> None:
+    def __init__(self, rows: Sequence[tuple[str, str]], style: TextStyle, width: float, gap: float) -> None:
         self._style, self._gap = style, gap
         self._indent = max((width_of(label.upper(), TINY) for label, _ in rows), default=0) + 9
         self._rows = [(label.upper(), wrap(text, style, width - self._indent, 3)) for label, text in rows]
@@ -49,7 +49,7 @@ def standing_line(canvas: Canvas, stakes: Stakes, top: float, width: float = STA
 
 def introduction(canvas: Canvas, pictures: Pictures, insert: Insert, bottom: float) -> Box:
     room = INTRODUCTION_WIDTH - 118
-    text, rows = wrap(insert.text, BODY, room, 3), _Labelled(insert.rows, Style(14), room, 2)
+    text, rows = wrap(insert.text, BODY, room, 3), _Labelled(insert.rows, TextStyle(14), room, 2)
     height = max(104, 66 + len(text) * BODY.leading + rows.height)
     box = Box(MARGIN, bottom - height, INTRODUCTION_WIDTH, height)
     canvas.panel(box, theme.SOLID)
@@ -75,7 +75,7 @@ def card(canvas: Canvas, pictures: Pictures, insert: Insert) -> Box:
     middle, ink, accent = box.centre[0], *((theme.INK, theme.INK) if is_paper else (theme.WHITE, theme.MARIGOLD))
     canvas.fill(canvas.screen, theme.SHADE)
     canvas.panel(box, NEWSPRINT if is_paper else theme.SOLID, 3 if is_paper else 12)
-    kicker = Style(17, "Bold") if is_paper else STRONG
+    kicker = TextStyle(17, "Bold") if is_paper else STRONG
     canvas.text(fit(insert.kicker.upper(), kicker, room), middle, box.top + 23, kicker, accent, 0.5)
     for rule in (36, 39) if is_paper else ():
         canvas.fill(Box(box.left + PADDING, box.top + rule, room, 1), theme.INK)

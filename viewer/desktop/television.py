@@ -7,17 +7,17 @@ from arcade import ArcadeContext
 
 from viewer.desktop import footer, inspector, masthead, scoreboard, sheets, story
 from viewer.desktop.boxes import Box
-from viewer.desktop.camera import Lens
+from viewer.desktop.camera import Viewport
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.instant import Instant
 from viewer.desktop.lives import Lives
 from viewer.desktop.overheads import Overheads
-from viewer.desktop.pages import Link
+from viewer.desktop.pages import PageLink
 from viewer.desktop.pictures import Pictures
 from viewer.desktop.pixels import Decoding
 from viewer.desktop.reel import Reel
 from viewer.desktop.scene import Scene
-from viewer.desktop.sound import Speaker
+from viewer.desktop.sound import SoundPlayer
 from viewer.desktop.theme import MARGIN, Colour
 from viewer.desktop.weather import draw_weather
 from viewer.stage.frame import Card, Closing, Frame
@@ -34,15 +34,15 @@ class Television:
         self.studio, self._context = studio, context
         self._reader = ThreadPoolExecutor(1, "window-reader")
         self.pictures = Pictures(context, studio.atlas, decoding)
-        self.lens, self.overheads = Lens(self.pictures.manifest), Overheads()
+        self.lens, self.overheads = Viewport(self.pictures.manifest), Overheads()
         self.inspector, self.reel = inspector.Inspector(studio.room, self._reader), Reel(studio.room, self._reader)
         self.lives = Lives(studio.room, self._reader, self.reel.play_story)
-        self.speaker = Speaker(self._reader)
+        self.speaker = SoundPlayer(self._reader)
         self.sheet: Literal["help", "phone"] | None = None
         self.shows_threads = self.shows_score = True
         self.seats: dict[str, Box] = {}
         self.panels: list[Box] = []
-        self.links: list[tuple[Box, Link]] = []
+        self.links: list[tuple[Box, PageLink]] = []
         """The clickable boxes outside the inspector, and where each leads."""
         self.notices: dict[str, tuple[Colour, Colour]] = {}
         self._dismissed: set[str] = set()
@@ -141,7 +141,7 @@ class Television:
             sheets.phone_sheet(canvas, self.studio.page_url)
         elif recap := self.reel.recap:
             boxes = sheets.recap_sheet(canvas, self.pictures, instant.frame.town, recap)
-            self.links = [(box, Link("story", story)) for box, story in zip(boxes, recap, strict=True)]
+            self.links = [(box, PageLink("story", story)) for box, story in zip(boxes, recap, strict=True)]
         if not self.reel.is_playing:
             self.lives.draw(canvas, self.pictures)
         canvas.end()
@@ -197,7 +197,7 @@ class Television:
         elif frame.threads and self.shows_threads and is_wide:
             box, questions = masthead.threads(canvas, frame, beneath + 6)
             boxes.append(box)
-            self.links += [(place, Link("thread", thread)) for thread, place in questions.items()]
+            self.links += [(place, PageLink("thread", thread)) for thread, place in questions.items()]
         left, top = (
             (max(box.right for box in boxes if box.left == MARGIN) + 10, MARGIN) if is_wide else (MARGIN, column + 6)
         )
@@ -220,7 +220,7 @@ class Television:
     def _draw_bottom(self, frame: Frame, thinking: list[str]) -> list[Box]:
         canvas, pictures = self._canvas, self.pictures
         ticker = footer.ticker(canvas, frame, self._seconds, self._ending)
-        self.links.append((ticker, Link("paper", self.studio.playhead.frame.tick)))
+        self.links.append((ticker, PageLink("paper", self.studio.playhead.frame.tick)))
         row = Box(MARGIN, 0, ticker.width - 2 * MARGIN, ticker.top - 10)
         seating = Box(row.left + row.width * 0.6, 0, row.width * 0.4, row.height)
         strip, self.seats = footer.cast_strip(canvas, pictures, frame, thinking, self.inspector.resident, seating)

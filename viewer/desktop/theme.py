@@ -18,7 +18,7 @@ def faded(paint: Colour, opacity: float) -> Colour:
     return paint[0] * opacity, paint[1] * opacity, paint[2] * opacity, paint[3] * opacity
 
 
-class Style(NamedTuple):
+class TextStyle(NamedTuple):
     size: float
     weight: Literal["Regular", "Medium", "SemiBold", "Bold"] = "Medium"
 
@@ -35,6 +35,6 @@ MARIGOLD, RED, CORAL, GREEN = map(colour, (_HOUSE.gold, _HOUSE.red, _HOUSE.coral
 TEAL, AQUA, VIOLET, BLUE = map(colour, (_HOUSE.teal, _HOUSE.aqua, _HOUSE.violet, _HOUSE.blue))
 PAPERS = {kind: colour(bubble.paper) for kind, bubble in STYLE.bubbles.items()}
 
-TINY, SMALL, BODY = Style(10.5, "Bold"), Style(13), Style(15)
-STRONG, CAPTION, TITLE = Style(13, "Bold"), Style(18), Style(24, "Bold")
+TINY, SMALL, BODY = TextStyle(10.5, "Bold"), TextStyle(13), TextStyle(15)
+STRONG, CAPTION, TITLE = TextStyle(13, "Bold"), TextStyle(18), TextStyle(24, "Bold")
 MARGIN = 14

@@ -4,7 +4,7 @@ from math import sin
 from random import Random
 
 from viewer.desktop.boxes import around
-from viewer.desktop.camera import Lens
+from viewer.desktop.camera import Viewport
 from viewer.desktop.canvas import Canvas
 from viewer.desktop.theme import colour, faded
 from viewer.stage.frame import Sky
@@ -16,11 +16,11 @@ _LOT = Random("rain")
 _DROPS = [(_LOT.random(), _LOT.random(), _LOT.random(), _LOT.uniform(0.7, 1.3)) for _ in range(DROPS)]
 
 
-def draw_weather(canvas: Canvas, lens: Lens, sky: Sky, strength: float, seconds: float) -> None:
+def draw_weather(canvas: Canvas, lens: Viewport, sky: Sky, strength: float, seconds: float) -> None:
     (_snow if sky.snow else _rain)(canvas, lens, strength, seconds)
 
 
-def _rain(canvas: Canvas, lens: Lens, strength: float, seconds: float) -> None:
+def _rain(canvas: Canvas, lens: Viewport, strength: float, seconds: float) -> None:
     if not (drops := _DROPS[: round(strength * DROPS)]):
         return
     screen, shelters = canvas.screen, []
@@ -42,7 +42,7 @@ def _rain(canvas: Canvas, lens: Lens, strength: float, seconds: float) -> None:
             canvas.fill(around(x, y, 5 + 13 * spread, 2 + 3 * spread), faded(SPLASH, 1 - spread), 3)
 
 
-def _snow(canvas: Canvas, lens: Lens, strength: float, seconds: float) -> None:
+def _snow(canvas: Canvas, lens: Viewport, strength: float, seconds: float) -> None:
     screen, flake = canvas.screen, colour(STYLE.colours.snow)
     for across, down, phase, near in _DROPS[: round(strength * DROPS)]:
         fallen = seconds * near * STYLE.snow_pixels_a_second

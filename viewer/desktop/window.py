@@ -9,7 +9,7 @@ from arcade import key
 from engine.state.show import Item
 from viewer.desktop.boxes import Box
 from viewer.desktop.display import NoWindow
-from viewer.desktop.pages import Link
+from viewer.desktop.pages import PageLink
 from viewer.desktop.pixels import Decoding
 from viewer.desktop.television import Television
 from viewer.stage.house_style import STYLE
@@ -219,7 +219,7 @@ class TownWindow(arcade.Window):
     def _is_over_inspector(self, x: float, y: float) -> bool:
         return self.television.inspector.box.holds(*self._in_units(x, y))
 
-    def _go_to(self, link: Link, turn_to: Callable[[Link], None]) -> None:
+    def _go_to(self, link: PageLink, turn_to: Callable[[PageLink], None]) -> None:
         if isinstance(link.to, Item):
             self.television.reel.play_story(link.to)
         else:

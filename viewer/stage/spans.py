@@ -34,8 +34,8 @@ def day_ticks(room: ReadingRoom, day: int | None) -> tuple[int, range]:
 def require_ticks(room: ReadingRoom, first: int, last: int) -> range:
     latest = last_directed(room)
     if not 1 <= first <= last <= latest:
-        mend = f"Choose from 1 to {latest}, the lower first." if latest > 0 else "Run it first."
-        raise TownError(f"This town has no ticks {first} to {last}. {mend}")
+        fix = f"Choose from 1 to {latest}, the lower first." if latest > 0 else "Run it first."
+        raise TownError(f"This town has no ticks {first} to {last}. {fix}")
     with room.archive() as archive:
         archive.require_kept(first, f"Tick {first}")
     return range(first, last + 1)

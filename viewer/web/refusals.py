@@ -13,10 +13,10 @@ from fastapi.responses import JSONResponse
 from engine.errors import TownError
 from engine.text import as_sentence, one_line, printable, shorten
 
-MOST_DEPTH, MOST_FAULTS_TOLD, LONGEST_FIELD_NAME = 20, 3, 80
+MOST_DEPTH, MOST_PROBLEMS_TOLD, LONGEST_FIELD_NAME = 20, 3, 80
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _SEND_JSON = "Send a JSON object in UTF-8, with Content-Type: application/json"
-Fault = Mapping[str, Any]
+Problem = Mapping[str, Any]
 """One validation error in pydantic's form: `type`, `loc`, `msg`, `input` and perhaps `ctx`."""
 
 
@@ -41,11 +41,11 @@ async def require_sound_json(request: Request) -> None:
         body = json.loads(await request.body())
     except (ValueError, RecursionError):
         return  # Whatever reads the body next says why.
-    if fault := next(_faults_in(body, ("body",)), None):
-        raise RequestValidationError([fault])
+    if problem := next(_problems_in(body, ("body",)), None):
+        raise RequestValidationError([problem])
 
 
-def _faults_in(value: object, place: tuple[str | int, ...]) -> Iterator[Fault]:
+def _problems_in(value: object, place: tuple[str | int, ...]) -> Iterator[Problem]:
     if len(place) > MOST_DEPTH:
         yield {"type": "too_deep", "loc": place[:2], "msg": f"Input should be nested at most {MOST_DEPTH} deep"}
     elif isinstance(value, float) and not math.isfinite(value):
@@ -54,23 +54,23 @@ def _faults_in(value: object, place: tuple[str | int, ...]) -> Iterator[Fault]:
         yield {"type": "string_unicode", "loc": place, "msg": "Input holds half of a character, such as a cut emoji"}
     elif isinstance(value, dict | list):
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _faults_in(key, place)
-            yield from _faults_in(inner, (*place, key))
+            yield from _problems_in(key, place)
+            yield from _problems_in(inner, (*place, key))
 
 
-def _unprocessable(faults: list[Fault]) -> JSONResponse:
-    message = " ".join(_sentence(fault) for fault in faults[:MOST_FAULTS_TOLD])
-    detail = [{"input": None} | {key: _sendable(value) for key, value in fault.items()} for fault in faults]
+def _unprocessable(problems: list[Problem]) -> JSONResponse:
+    message = " ".join(_sentence(problem) for problem in problems[:MOST_PROBLEMS_TOLD])
+    detail = [{"input": None} | {key: _sendable(value) for key, value in problem.items()} for problem in problems]
     return JSONResponse({"message": message, "detail": detail}, 422)
 
 
-def _sentence(fault: Fault) -> str:
-    if fault["type"] == "json_invalid" or isinstance(fault.get("input"), bytes):
+def _sentence(problem: Problem) -> str:
+    if problem["type"] == "json_invalid" or isinstance(problem.get("input"), bytes):
         return f"The body cannot be read. {_SEND_JSON}."
-    path = ".".join(map(str, fault["loc"][1:]))
+    path = ".".join(map(str, problem["loc"][1:]))
     field = f'"{shorten(one_line(path), LONGEST_FIELD_NAME)}"' if path else "The body"
-    why = one_line(fault["msg"]).removeprefix("Value error, ")
-    if fault["type"] == "missing":
+    why = one_line(problem["msg"]).removeprefix("Value error, ")
+    if problem["type"] == "missing":
         return f"{field} is missing."
     about_it = re.match(r"(?:Input|String|Tuple|List) (.*)", why)
     return as_sentence(f"{field} {about_it[1]}" if about_it else f"{field}: {why[:1].lower()}{why[1:]}")

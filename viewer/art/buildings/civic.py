@@ -43,14 +43,14 @@ def _benches(site: Site, x: float, base: float) -> None:
 
 
 def hall(site: Site) -> None:
-    body, lot = site.body, site.lot
+    body, rng = site.body, site.rng
     site.room(mix(site.colour, CREAM, 0.65), PARQUET, slab=(40, 9))
     furnishings.panelling(body, site.width, lighter(site.trim, 0.3))
     for index, x in enumerate(site.across(50)):
         if index % 2:
-            fittings.picture(body, x, -48, lot.choice(SPINES))
+            fittings.picture(body, x, -48, rng.choice(SPINES))
         else:
-            fittings.window(body, x, -52, lot, 24, 22)
+            fittings.window(body, x, -52, rng, 24, 22)
     furniture.rug(body, site.width / 2, 56, site.width * 0.6, site.depth - 68, darker(site.colour, 0.2))
     for x in (22, site.width - 22):
         furniture.plant(body, x, 34)
@@ -71,11 +71,11 @@ def school(site: Site) -> None:
     body.text(middle - 12, -45, "2 + 3 = 5", 11, CREAM, room=52)
     body.line(f"M{middle - 36} -31h18m5 0h20M{middle + 20} -30l8-16l8 16z", CREAM, 1.1)
     for index, x in enumerate(x for x in site.across(22, 14) if abs(x - middle) > 58):
-        with body.at(x, -44 + index % 2 * 6, turn=site.lot.uniform(-8, 8)):
+        with body.at(x, -44 + index % 2 * 6, turn=site.rng.uniform(-8, 8)):
             body.rect(-7.5, -8, 15, 16, WHITE)
             body.dot(-1, -2, 3.6, BRIGHTS[index % 8])
             body.line("M-5 5q3-3 5 0t5 0", BRIGHTS[(index + 3) % 8], 1.6)
-    furnishings.bookcase(body, 34, 40, site.lot, rows=1)
+    furnishings.bookcase(body, 34, 40, site.rng, rows=1)
     desk, (x, y) = site.standing_at(site.work[0][1] + 16), site.work[0]
     furniture.counter(desk, x, y + 16, 76, OAK, lighter(WOOD, 0.3))
     desk.line(f"M{x + 27} {y - 1}v-6", IRON, 2)
@@ -96,7 +96,7 @@ def library(site: Site) -> None:
     body, middle = site.body, site.width / 2
     site.room(mix(site.colour, CREAM, 0.5), "#c89c68", slab=(40, 9))
     for x in site.across(58, 10):
-        furnishings.bookcase(body, x, min(56, site.width - 24), site.lot)
+        furnishings.bookcase(body, x, min(56, site.width - 24), site.rng)
     body.line(
         "M30 6l8-60M42 6l8-60" + "".join(f"M{31 + rung * 1.3:.1f} {-rung * 10}h12" for rung in range(6)),
         lighter(WOOD),
@@ -110,7 +110,7 @@ def library(site: Site) -> None:
         desks.line(f"M{x + 19} {y - 1}v-9", YELLOW, 1.6)
         desks.shape(f"M{x + 12} {y - 9}q7-9 14 0z", "#3f9460", lit="#80e0a0")
         for book in range(3):
-            desks.rect(x - 24 + book % 2, y - 4 - book * 3, 12, 3, site.lot.choice(SPINES))
+            desks.rect(x - 24 + book % 2, y - 4 - book * 3, 12, 3, site.rng.choice(SPINES))
     site.finish(0, gable="book")
 
 
@@ -123,7 +123,7 @@ def clinic(site: Site) -> None:
         body.line(f"M{30 - row * 2} {-49 + row * 7}h{4 + row * 4}", INK, 4 - row * 0.9)
     body.rect(site.width / 2 - 22, -54, 44, 30, WHITE)
     for y in (-40, -26):
-        furniture.jars(body, site.width / 2, y, *site.lot.sample(BRIGHTS, 4))
+        furniture.jars(body, site.width / 2, y, *site.rng.sample(BRIGHTS, 4))
     emblem(body, "cross", site.width - 36, -42, 0.85)
     furniture.bed(body, site.width - 29, 100, 30, lighter(TEAL, 0.4))
     furniture.plant(body, 22, 76)
@@ -137,7 +137,7 @@ def court(site: Site) -> None:
     furnishings.panelling(body, site.width, OAK, 28)
     emblem(body, "badge", middle, -44)
     for x in [x for x in site.across(46) if abs(x - middle) > 30]:
-        fittings.picture(body, x, -52, site.lot.choice(SPINES))
+        fittings.picture(body, x, -52, site.rng.choice(SPINES))
     furniture.rug(body, middle, 46, 64, site.depth - 50, "#a8424a")
     _benches(site, 38, 80)
     _desks(site, OAK, "#3f7a58", 72)

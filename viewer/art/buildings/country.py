@@ -54,7 +54,7 @@ def cottage(site: Site) -> None:
     furniture.pot(body, hearth, -3, YELLOW, CLAY)
     furniture.rug(body, site.width / 2, 70, site.width * 0.5, site.depth - 84, darker(STRAW, 0.15))
     site.frame()
-    thatch(body, site.width, EAVES + 6, _rise(site), site.lot)
+    thatch(body, site.width, EAVES + 6, _rise(site), site.rng)
     site.sign(BOARD, CREAM, neon=True)
 
 
@@ -63,7 +63,7 @@ def granary(site: Site) -> None:
     site.room(mix(site.colour, CREAM, 0.3), MUD_FLOOR, slab=(28, 14))
     for row, lift in enumerate((-22, -8, 6)):
         for x in site.across(22, 14 + (2 - row) * 11):
-            furniture.sack(body, x, lift, site.lot.choice((CREAM, YELLOW, STRAW)))
+            furniture.sack(body, x, lift, site.rng.choice((CREAM, YELLOW, STRAW)))
     for index, grain in enumerate((YELLOW, RED, GREEN, ORANGE)):
         furniture.sack(body, site.width - 24 if index % 2 else 24, 46 + index // 2 * 24, grain)
     desk, x, top = _desk(site, WOOD, lighter(WOOD), 150)
@@ -78,12 +78,12 @@ def granary(site: Site) -> None:
 
 
 def clinic(site: Site) -> None:
-    body, lot = site.body, site.lot
+    body, rng = site.body, site.rng
     site.room(lighter(site.colour, 0.4), "#e4dcc4")
     for y in (-38, -20):
         body.rect(18, y, site.width - 36, 2.6, WOOD)
         for x in site.across(30, 22):
-            furniture.jars(body, x, y, *lot.sample((LEAF, VIOLET, YELLOW, CLAY, TEAL), 3))
+            furniture.jars(body, x, y, *rng.sample((LEAF, VIOLET, YELLOW, CLAY, TEAL), 3))
     furniture.bed(body, site.width - 36, 66, 30, WHITE)
     furniture.plant(body, 22, 72)
     desk, x, top = _desk(site, TEAL, CREAM, 96)
@@ -100,7 +100,7 @@ def court(site: Site) -> None:
     body, middle = site.body, site.width / 2
     site.room(mix(site.colour, CREAM, 0.5), "#e4d2b0")
     for x in (middle - 92, middle + 92):
-        fittings.shutters(body, x, -54, site.lot, TEAL)
+        fittings.shutters(body, x, -54, site.rng, TEAL)
     fittings.picture(body, middle, -56, ORANGE)
     fittings.garland(body, 12, site.width - 12, -WALL + 2)
     body.rect(middle - 17, -32, 34, 44, darker(RED, 0.25), radius=12)
@@ -147,7 +147,7 @@ def ruin(site: Site) -> None:
     body.rect(site.width - 43, 3, 6, 7, GOLD)
     furniture.sack(body, 24, 60, STRAW)
     site.frame()
-    thatch(body, site.width, EAVES + 6, rise := _rise(site), site.lot, "#8f8468")
+    thatch(body, site.width, EAVES + 6, rise := _rise(site), site.rng, "#8f8468")
     body.shape(f"M{middle + 14} {EAVES - rise + 18}l26-5l13 19l-9 14l-28-6z", darker(INK, 0.2))
     body.line(f"M{middle + 24} {EAVES - rise + 15}l3 28m13-30l2 32", WOOD, 2)
     site.sign(darker(BOARD, 0.3), "#cfc4b0")
@@ -155,4 +155,4 @@ def ruin(site: Site) -> None:
 
 def _bricks(site: Site) -> None:
     for _ in range(int(site.width / 7)):
-        site.body.shade(site.lot.uniform(10, site.width - 26), -WALL + 6 + site.lot.randrange(8) * 7, 15, 6, 0.14)
+        site.body.shade(site.rng.uniform(10, site.width - 26), -WALL + 6 + site.rng.randrange(8) * 7, 15, 6, 0.14)

@@ -9,16 +9,16 @@ FLOORBOARD = (56, 9)
 
 
 def _bedroom(site: Site, paper: str, floor: str, slab: tuple[int, int]) -> None:
-    body, lot, trims = site.body, site.lot, site.style.architecture.trims
+    body, rng, trims = site.body, site.rng, site.style.architecture.trims
     site.room(paper, floor, slab=slab, light=NIGHT_LAMP)
     body.line("".join(f"M{x:.0f} {-WALL}v46" for x in site.across(12, 6)), darker(paper, 0.06), 3)
     width = min(31.0, site.beds[1][0] - site.beds[0][0] - 2)
     for index, (x, foot) in enumerate(site.beds):
         furniture.bed(body, x, foot, width, lighter(trims[(index + site.turn) % len(trims)], 0.2))
         if index % 2:
-            fittings.window(body, x, -46, lot, 22, 22)
+            fittings.window(body, x, -46, rng, 22, 22)
         else:
-            fittings.picture(body, x, -42, lot.choice(trims))
+            fittings.picture(body, x, -42, rng.choice(trims))
     furniture.rug(body, site.width / 2, 66, site.width * 0.5, site.depth - 76, mix(site.trim, CREAM, 0.15))
     furnishings.armchair(body, 30, site.depth - 30, trims[(site.turn + 1) % len(trims)])
     furniture.plant(body, site.width - 22, site.depth - 34)
@@ -50,7 +50,7 @@ def lighthouse(site: Site) -> None:
     for step in range(7):
         body.rect(14 + step * 7, -4 - step * 8, 30, 7, darker(stone, 0.1))
     fittings.picture(body, site.width - 70, -50, "#4a86b8")
-    fittings.window(body, site.width - 34, -52, site.lot, 20, 20)
+    fittings.window(body, site.width - 34, -52, site.rng, 20, 20)
     furnishings.barrel(body, site.width - 26, 30)
     furniture.rug(body, site.width / 2, 58, site.width * 0.55, site.depth - 70, "#4a6a90")
     site.shell(0, is_bare=True)
@@ -62,18 +62,18 @@ def lighthouse(site: Site) -> None:
 
 
 def ruin(site: Site) -> None:
-    body, lot, stone = site.body, site.lot, mix(site.colour, site.style.architecture.stone, 0.5)
+    body, rng, stone = site.body, site.rng, mix(site.colour, site.style.architecture.stone, 0.5)
     site.room(darker(stone, 0.2), mix(stone, site.style.terrain.grass, 0.4), slab=(30, 16), light="#50380c")
-    fittings.masonry(body, 0, -WALL, site.width, WALL, darker(stone, 0.2), (18, 9), 1, lot)
+    fittings.masonry(body, 0, -WALL, site.width, WALL, darker(stone, 0.2), (18, 9), 1, rng)
     site.frame(stone)
     columns = [0, *site.across(18, 0), site.width]
     jagged = "".join(
-        f"V{EAVES - 6 - abs(x / site.width - 0.6) * 70 - lot.randrange(3) * 7:.0f}H{x:.0f}" for x in columns[1:]
+        f"V{EAVES - 6 - abs(x / site.width - 0.6) * 70 - rng.randrange(3) * 7:.0f}H{x:.0f}" for x in columns[1:]
     )
     body.shape(f"M0 {-WALL}{jagged}V{-WALL}z", stone)
-    fittings.masonry(body, 0, EAVES - 6, site.width, 34, stone, (18, 9), 1, lot)
+    fittings.masonry(body, 0, EAVES - 6, site.width, 34, stone, (18, 9), 1, rng)
     for _ in range(46):
-        body.dot(lot.uniform(0, 30), lot.uniform(EAVES - 40, -20), 4.4, lot.choice((DEEP_LEAF, LEAF)))
+        body.dot(rng.uniform(0, 30), rng.uniform(EAVES - 40, -20), 4.4, rng.choice((DEEP_LEAF, LEAF)))
     for x in site.across(70):
-        body.rect(x + lot.uniform(-16, 8), lot.uniform(4, 30), 17, 10, stone, radius=3)
+        body.rect(x + rng.uniform(-16, 8), rng.uniform(4, 30), 17, 10, stone, radius=3)
     site.style.architecture.sign(body, site.width / 2, EAVES + 2, min(site.width - 70, 180), site.place.name, WOOD)

@@ -2,7 +2,7 @@
 
 from viewer.art.buildings.site import Signboard, Site
 from viewer.art.drawing.palette import CLAY, CREAM, GOLD, INK, IRON, LEAF, RED, WATER, WOOD, darker, lighter, mix
-from viewer.art.drawing.sketch import Pool, Sketch
+from viewer.art.drawing.sketch import LightPool, Sketch
 from viewer.art.things import furnishings, props, street
 from viewer.art.things.rustic import EARTH, STONE, STRAW, haystack, lantern
 
@@ -10,12 +10,12 @@ SOIL = "#a87848"
 
 
 def farm(site: Site) -> None:
-    body, lot, width, depth = site.body, site.lot, site.width, site.depth
+    body, rng, width, depth = site.body, site.rng, site.width, site.depth
     body.rect(0, 0, width, depth, EARTH, radius=8)
     body.rect(6, 6, width - 12, depth * 0.5, SOIL, radius=6)
     for y in range(24, int(depth * 0.5), max(17, int(depth / 24))):
         body.line(f"M12 {y}H{width - 12}", darker(SOIL, 0.25), 3)
-        stalks = [(x + lot.uniform(-2, 2), lot.uniform(12, 17)) for x in site.across(max(7, width / 70), 12)]
+        stalks = [(x + rng.uniform(-2, 2), rng.uniform(12, 17)) for x in site.across(max(7, width / 70), 12)]
         for ripe, stem, ear in ((True, darker(GOLD, 0.25), GOLD), (False, darker(LEAF, 0.2), lighter(LEAF, 0.25))):
             row = [(x, tall) for x, tall in stalks if (x < width * 0.62) == ripe]
             body.line("".join(f"M{x:.0f} {y}v{-tall:.0f}" for x, tall in row), stem, 1.3)
@@ -39,7 +39,7 @@ def well(site: Site) -> None:
     body.oval(width / 2, depth * 0.6, width * 0.44, depth * 0.34, EARTH)
     with (sketch := site.standing_at(depth * 0.3)).at(width * 0.22, depth * 0.3):
         sketch.oval(0, 0, 40, 13, STONE, edge=True)
-        site.style.flora.trees[site.style.flora.shady](sketch, site.lot)
+        site.style.flora.trees[site.style.flora.shady](sketch, site.rng)
     with (sketch := site.standing_at(depth * 0.4)).at(width * 0.62, depth * 0.4):
         sketch.shadow(4, 0, 40, 11)
         sketch.shape("M-32-24v18q32 20 64 0v-18z", lighter(CLAY, 0.15))
@@ -72,7 +72,7 @@ def graveyard(site: Site) -> None:
         body.oval(-18, -70, 5, 3.4, INK)
     for index in () if site.style.is_indian else range(6):
         x = 24 + index // 2 % 2 * 14
-        with body.at(width - x if index % 2 else x, depth * (0.48 + index // 2 * 0.16), turn=site.lot.uniform(-7, 7)):
+        with body.at(width - x if index % 2 else x, depth * (0.48 + index // 2 * 0.16), turn=site.rng.uniform(-7, 7)):
             body.shadow(2, 0, 11, 3)
             if index % 3:
                 body.shape("M-9 0v-15a9 9 0 0 1 18 0V0z", darker(STONE, index * 0.04))
@@ -98,5 +98,7 @@ def _signpost(site: Site, front: Sketch) -> None:
     name, face = site.place.name.upper(), site.style.architecture.face
     front.text(right - wide / 2, base - 12.5, name, 14, CREAM, room=wide - 10, lit=CREAM, face=face)
     site.signboard = Signboard(front, (right - wide, base - 23, right, base - 2))
-    site.body.pools.append(Pool(site.width * 0.1, site.depth * 0.35, site.width * 0.8, site.depth * 0.65, "#70541c"))
+    site.body.pools.append(
+        LightPool(site.width * 0.1, site.depth * 0.35, site.width * 0.8, site.depth * 0.65, "#70541c")
+    )
     site.top = site.depth - 60

@@ -43,7 +43,7 @@ def pub(site: Site) -> None:
     shelf = site.width - 128
     body.rect(middle - shelf / 2 - 3, -58, shelf + 6, 42, darker(OAK, 0.4))
     for y in (-40, -21):
-        furnishings.bottles(body, middle, y, shelf, site.lot)
+        furnishings.bottles(body, middle, y, shelf, site.rng)
     if is_snug:
         _hearth_and_darts(site)
     else:
@@ -104,7 +104,7 @@ def cafe(site: Site) -> None:
 def eatery(site: Site) -> None:
     body, middle, is_by_the_sea = site.body, site.width / 2, site.style.terrain.is_rocky
     site.room("#f4f0e4", "#c8d4d4" if is_by_the_sea else "#dcac84", slab=(16, 12))
-    fittings.masonry(body, 0, -WALL, site.width, WALL - 22, lighter(site.colour, 0.65), (11, 7), 0.6, site.lot)
+    fittings.masonry(body, 0, -WALL, site.width, WALL - 22, lighter(site.colour, 0.65), (11, 7), 0.6, site.rng)
     furnishings.panelling(body, site.width, lighter(site.colour, 0.15), 20)
     furnishings.menu(body, site.width - 40, -48)
     emblem(body, "fish" if is_by_the_sea else "plate", 36, -34)

@@ -26,15 +26,15 @@ NAVY, MARBLE = "#1d2c4a", "#fdf8ee"
 
 
 def office_floor(site: Site) -> None:
-    body, lot = site.body, site.lot
+    body, rng = site.body, site.rng
     site.room("#e2ebf0", "#aebfd0", slab=(26, 17), light=TUBE)
     for index, x in enumerate(site.across(76)):
         body.rect(x - 24, -54, 48, 28, WHITE, radius=2)
         if index % 2:
             for note in range(6):
-                body.rect(x - 19 + note % 3 * 14, -50 + note // 3 * 11, 9, 8, lot.choice(BRIGHTS), edge=False)
+                body.rect(x - 19 + note % 3 * 14, -50 + note // 3 * 11, 9, 8, rng.choice(BRIGHTS), edge=False)
         else:
-            body.line(f"M{x - 18} -33l9-9l8 5l9-11l10 {lot.choice((-2, 15))}", lot.choice((RED, GREEN)), 1.8)
+            body.line(f"M{x - 18} -33l9-9l8 5l9-11l10 {rng.choice((-2, 15))}", rng.choice((RED, GREEN)), 1.8)
     for x in (22, site.width - 22):
         furniture.plant(body, x, 74)
     furniture.rug(body, site.width / 2, 62, site.width * 0.6, site.depth - 74, darker(site.colour, 0.1))
@@ -43,11 +43,11 @@ def office_floor(site: Site) -> None:
         furniture.counter(desks, x, y + 16, 56, "#8794ac", WHITE)
         desks.rect(x - 10, y - 13, 20, 13, STEEL, radius=2)
         desks.dot(x, y - 6.5, 2, WHITE, lit=TUBELIGHT)
-        desks.rect(x + 18, y - 7, 5, 6, lot.choice(BRIGHTS))
+        desks.rect(x + 18, y - 7, 5, 6, rng.choice(BRIGHTS))
 
 
 def office(site: Site) -> None:
-    body, lot = site.body, site.lot
+    body, rng = site.body, site.rng
     office_floor(site)
     site.frame()
     site.sign(NAVY, "#8ff0ff", neon=True)
@@ -55,8 +55,8 @@ def office(site: Site) -> None:
     for storey, top in enumerate(site.storeys(4)):
         for row in (0, 1):
             for x in panes:
-                sky = mix(darker(site.colour, 0.1), "#cdeef4", min(1, (storey * 2 - row + 2) / 11 + lot.random() * 0.2))
-                lit = lot.choice((TUBELIGHT, LAMPLIGHT)) if lot.random() < 0.35 else None
+                sky = mix(darker(site.colour, 0.1), "#cdeef4", min(1, (storey * 2 - row + 2) / 11 + rng.random() * 0.2))
+                lit = rng.choice((TUBELIGHT, LAMPLIGHT)) if rng.random() < 0.35 else None
                 body.rect(x - 11, top + 3 + row * 24, 22, 22, sky, edge=False, lit=lit)
     for start, wide in ((0.08, 0.16), (0.3, 0.05)):
         gleam = f"M{site.width * start} {EAVES}L{site.width * (start + 0.5)} {site.top}h{site.width * wide}"
@@ -95,7 +95,7 @@ def gurdwara(site: Site) -> None:
     site.frame()
     for top in site.storeys(0):
         for x in site.across(56):
-            fittings.shutters(body, x, top + 13, site.lot, GOLD)
+            fittings.shutters(body, x, top + 13, site.rng, GOLD)
     site.sign("#27418a", "#ffe08a", neon=True)
     fittings.garland(body, 6, site.width - 6, -WALL + 1)
     roof = site.terrace()

@@ -17,8 +17,8 @@ from viewer.art.drawing.palette import (
     lighter,
     mix,
 )
-from viewer.art.drawing.sketch import Pool, Sketch
-from viewer.art.drawing.style import Prop, Use
+from viewer.art.drawing.sketch import LightPool, Sketch
+from viewer.art.drawing.style import Prop, RoofNeeds
 from viewer.art.things import boats, fittings, furnishings, plants, props, street
 from viewer.art.things.boats import FOAM
 
@@ -35,7 +35,9 @@ def _nameboard(site: Site) -> None:
     with front.at(10, base - 26, 0.85):
         site.style.architecture.sign(front, wide / 1.7, 0, wide / 0.85, site.place.name, site.trim)
     site.signboard = Signboard(front, (10, base - 26, 10 + wide, base - 5))
-    site.body.pools.append(Pool(site.width * 0.05, site.depth * 0.25, site.width * 0.9, site.depth * 0.85, "#70541c"))
+    site.body.pools.append(
+        LightPool(site.width * 0.05, site.depth * 0.25, site.width * 0.9, site.depth * 0.85, "#70541c")
+    )
     site.top = site.depth - 60
 
 
@@ -44,7 +46,7 @@ def _water(site: Site, depth: float) -> None:
     body, sea = site.body, site.style.terrain.sea
     body.rect(5, 5, site.width - 10, depth, sea, radius=10, lit="#14304c")
     for _ in range(min(80, int(site.width * depth / 1600))):
-        x, y = site.lot.uniform(14, site.width - 34), site.lot.uniform(18, max(18, depth - 4))
+        x, y = site.rng.uniform(14, site.width - 34), site.rng.uniform(18, max(18, depth - 4))
         body.line(f"M{x:.0f} {y:.0f}q4 3 8 0q4 3 8 0", FOAM, 1.2, opacity=0.6)
 
 
@@ -52,7 +54,7 @@ def harbour(site: Site) -> None:
     body, width, depth, architecture = site.body, site.width, site.depth, site.style.architecture
     deck, size, back = lighter(architecture.stone, 0.22), min(1, width / 380, depth / 230), depth * 0.42
     body.rect(0, 0, width, depth, deck, radius=3, edge=False)
-    fittings.masonry(body, 0, 0, width, depth, deck, (16, 9), 0.7, site.lot)
+    fittings.masonry(body, 0, 0, width, depth, deck, (16, 9), 0.7, site.rng)
     if site.on_shore:
         _stand(site, width * 0.22, back, lambda sketch: _net_loft(sketch, site), size)
         _stand(site, width * 0.52, back - 40 * size, _drying_nets, size)
@@ -87,7 +89,7 @@ def _net_loft(sketch: Sketch, site: Site) -> None:
         sketch.line("M76-40h18v16h-18zM85-40v16", CREAM, 1.4)
         sketch.line("M105-30a8 8 0 1 0 16 0a8 8 0 1 0-16 0", WHITE, 4.4)
         sketch.line("M105-31v2M121-31v2M112-38h2M112-22h2", RED, 4.4)
-        site.style.architecture.roof(sketch, 132, -54, 40, tarred, Use(False, site.lot, is_bare=True))
+        site.style.architecture.roof(sketch, 132, -54, 40, tarred, RoofNeeds(False, site.rng, is_bare=True))
     furnishings.barrel(sketch, 52, 5)
 
 
@@ -125,14 +127,14 @@ def beach(site: Site) -> None:
     body.rect(0, 0, width, depth, sand, radius=16, edge=False)
     for y in range(14, int(depth) - 10, 26)[:60]:
         for x in (2, width - 2):
-            body.oval(x, y, site.lot.uniform(6, 15), 17, sand)
+            body.oval(x, y, site.rng.uniform(6, 15), 17, sand)
     for _ in range(min(300, int(width * depth / 900))):
         body.oval(
-            site.lot.uniform(8, width - 8),
-            site.lot.uniform(8, depth - 8),
+            site.rng.uniform(8, width - 8),
+            site.rng.uniform(8, depth - 8),
             2.2,
             1.1,
-            site.lot.choice((darker(sand, 0.12), WHITE)),
+            site.rng.choice((darker(sand, 0.12), WHITE)),
         )
     if not site.on_shore:
         _water(site, depth * 0.3)
@@ -156,7 +158,7 @@ def beach(site: Site) -> None:
 
 
 def pond(site: Site) -> None:
-    body, lot, width, depth, terrain = site.body, site.lot, site.width, site.depth, site.style.terrain
+    body, rng, width, depth, terrain = site.body, site.rng, site.width, site.depth, site.style.terrain
     middle, y, across, down = width / 2, depth * 0.27, width * 0.45, depth * 0.22
     body.rect(0, 0, width, depth, lighter(terrain.grass, 0.1), radius=24, edge=False)
     body.oval(middle, depth * 0.72, width * 0.44, depth * 0.24, lighter(terrain.shore, 0.2))
@@ -164,15 +166,15 @@ def pond(site: Site) -> None:
     for colour, grow in ((terrain.shore, 7), (lighter(terrain.sea, 0.35), 0), (terrain.sea, -6)):
         body.oval(middle, y, across + grow, down + grow, colour, lit="#14304c" if grow < 0 else None)
     for index in range(9):
-        x, at = middle + lot.uniform(-0.7, 0.7) * across, y + lot.uniform(-0.55, 0.55) * down
+        x, at = middle + rng.uniform(-0.7, 0.7) * across, y + rng.uniform(-0.55, 0.55) * down
         if index % 3:
             body.line(f"M{x:.0f} {at:.0f}q4 3 8 0q4 3 8 0", FOAM, 1.2, opacity=0.6)
         else:
             body.shape(f"M{x - 8:.0f} {at - 5:.0f}q6 3 10 0q-1-7 3-6q3 1 1 7q0 5-7 5t-7-6z", WHITE)
             body.line(f"M{x + 7:.0f} {at - 9:.0f}h3", ORANGE, 1.4)
-    for x in [middle + side * across * lot.uniform(0.78, 1) for side in (-1, 1) for _ in range(9)]:
-        base = y + down * lot.uniform(0.1, 0.6)
-        body.line(f"M{x:.0f} {base:.0f}l{lot.uniform(-3, 3):.0f} -18", lot.choice((LEAF, DEEP_LEAF)), 1.6)
+    for x in [middle + side * across * rng.uniform(0.78, 1) for side in (-1, 1) for _ in range(9)]:
+        base = y + down * rng.uniform(0.1, 0.6)
+        body.line(f"M{x:.0f} {base:.0f}l{rng.uniform(-3, 3):.0f} -18", rng.choice((LEAF, DEEP_LEAF)), 1.6)
     body.rect(middle - 16, y + down * 0.4, 32, down * 0.6 + 14, lighter(WOOD, 0.2))
     body.line(
         "".join(f"M{middle - 16} {plank}h32" for plank in range(int(y + down * 0.4) + 6, int(y + down) + 14, 6)[:90]),
@@ -182,7 +184,7 @@ def pond(site: Site) -> None:
     with body.at(middle + min(54, across / 2), y + down * 0.6, 0.85):
         boats.dinghy(body, site.trim)
     for x in (16, width - 16):
-        plants.bush(body, x, depth * 0.6, lot, site.style.flora.blossoms)
+        plants.bush(body, x, depth * 0.6, rng, site.style.flora.blossoms)
     _nameboard(site)
 
 
@@ -190,14 +192,14 @@ def square(site: Site) -> None:
     body, width, depth, style = site.body, site.width, site.depth, site.style
     paving, middle, size = mix(style.terrain.paving, site.colour, 0.2), width / 2, min(1, width / 340, depth / 220)
     body.rect(0, 0, width, depth, paving, radius=4)
-    fittings.masonry(body, 0, 0, width, depth, paving, (16, 9), 0.7, site.lot)
+    fittings.masonry(body, 0, 0, width, depth, paving, (16, 9), 0.7, site.rng)
     for share, colour in ((1, style.terrain.lane), (0.92, paving), (0.62, style.terrain.lane), (0.56, lighter(paving))):
         body.oval(middle, depth * 0.52, width * 0.36 * share, depth * 0.36 * share, colour)
     _stand(site, middle, depth * 0.4, lambda sketch: _fountain(sketch, site), size)
     for side in (-1, 1):
         tree = style.flora.trees[style.flora.shady]
         with (sketch := site.standing_at(depth * 0.38)).at(middle + side * (middle - 44 * size), depth * 0.38, size):
-            tree(sketch, site.lot)
+            tree(sketch, site.rng)
         _stand(site, middle + side * (middle - 40 * size), depth * 0.54, props.bench, size)
     _stand(site, width - 64, depth - 4, style.lamp)
     body.pool(width - 64, depth - 26, 70, 50, "#b8781c")

@@ -2,14 +2,14 @@
 
 from viewer.art.buildings.site import Signboard, Site
 from viewer.art.drawing.palette import CREAM, IRON, LEAF, PINK, WATER, WHITE, darker, lighter, mix
-from viewer.art.drawing.sketch import Pool
+from viewer.art.drawing.sketch import LightPool
 from viewer.art.things import plants, props
 
 SAND = "#ecd7a8"
 
 
 def park(site: Site) -> None:
-    body, lot, width, depth = site.body, site.lot, site.width, site.depth
+    body, rng, width, depth = site.body, site.rng, site.width, site.depth
     flora = site.style.flora
     is_green = site.place.kind.casefold() == "park"
     lawn = mix(site.style.terrain.grass, site.colour, 0.45) if is_green else mix(SAND, site.colour, 0.25)
@@ -23,18 +23,18 @@ def park(site: Site) -> None:
     body.oval(width / 2, depth * 0.68, width * 0.4 - 22, depth * 0.23 - 17, lighter(lawn, 0.12))
     _pond(site, width / 2, depth * 0.24, min(width * 0.2, 150), min(depth * 0.12, 70))
     for x in site.across(22, 4):
-        plants.bush(body, x, 14, lot, flora.blossoms)
+        plants.bush(body, x, 14, rng, flora.blossoms)
     for side in (-1, 1):
         x = width / 2 + side * (width / 2 - 42)
         tree_base = max(depth * 0.36, min(depth * 0.45, 104 - site.sky))
         with (sketch := site.standing_at(tree_base)).at(x, tree_base, min(0.95, width / 330)):
-            flora.trees[flora.showy[side > 0]](sketch, lot)
+            flora.trees[flora.showy[side > 0]](sketch, rng)
         with (sketch := site.standing_at(depth * 0.52)).at(width / 2 + side * width * 0.28, depth * 0.52):
             props.bench(sketch)
         for step in range(int(depth * 0.55), int(depth) - 20, 18):
-            plants.bush(body, width / 2 + side * (width / 2 - 13), step, lot, flora.blossoms)
+            plants.bush(body, width / 2 + side * (width / 2 - 13), step, rng, flora.blossoms)
     _railings(site)
-    body.pools.append(Pool(width * 0.1, depth * 0.35, width * 0.8, depth * 0.65, "#60481c"))
+    body.pools.append(LightPool(width * 0.1, depth * 0.35, width * 0.8, depth * 0.65, "#60481c"))
     site.top = depth - 60
 
 
@@ -44,7 +44,7 @@ def _pond(site: Site, x: float, y: float, across: float, down: float) -> None:
     body.oval(x, y, across, down, darker(WATER, 0.15), edge=True)
     body.oval(x, y + 2, across - 2, down - 3, WATER, lit="#1c4868")
     for _ in range(7):
-        pad_x, pad_y = x + site.lot.uniform(-0.75, 0.75) * across, y + site.lot.uniform(-0.4, 0.55) * down
+        pad_x, pad_y = x + site.rng.uniform(-0.75, 0.75) * across, y + site.rng.uniform(-0.4, 0.55) * down
         body.oval(pad_x, pad_y, 6, 3, LEAF)
         body.dot(pad_x + 1, pad_y - 2, 2.2, lighter(PINK))
     body.oval(x, y + 2, 14, 5, WHITE, opacity=0.45)

@@ -39,15 +39,15 @@ def long_counter(site: Site, colour: str, top: str = CREAM) -> tuple[Sketch, flo
 
 def _sachets(site: Site, x: float) -> None:
     for strip in range(3):
-        colour = site.lot.choice(BRIGHTS)
-        for packet in range(site.lot.randint(3, 5)):
+        colour = site.rng.choice(BRIGHTS)
+        for packet in range(site.rng.randint(3, 5)):
             site.body.rect(x + strip * 8 - 12, -54 + packet * 7, 6.6, 7, colour)
 
 
 def shop(site: Site) -> None:
-    body, lot = site.body, site.lot
+    body, rng = site.body, site.rng
     site.room(mix(site.colour, CREAM, 0.5), "#e8d8b8")
-    fittings.shelves(body, site.width / 2, site.width - 28, 4, lot)
+    fittings.shelves(body, site.width / 2, site.width - 28, 4, rng)
     for index, grain in enumerate((CREAM, YELLOW, RED, GREEN, ORANGE, CLAY)):
         furniture.sack(body, site.width - 23 if index % 2 else 23, 26 + index // 2 * 21, grain)
     counter, left, right, top = long_counter(site, WOOD)
@@ -61,7 +61,7 @@ def shop(site: Site) -> None:
     fittings.awning(body, site.width, -WALL, RED)
     for storey in site.storeys(1):
         for x in site.across(60):
-            fittings.window(body, x, storey + 16, lot)
+            fittings.window(body, x, storey + 16, rng)
     roof = site.terrace()
     fittings.water_tank(body, site.width - 30, roof)
     fittings.dish(body, 30, roof)
@@ -96,9 +96,9 @@ def stall(site: Site) -> None:
 
 
 def eatery(site: Site) -> None:
-    body, lot = site.body, site.lot
+    body, rng = site.body, site.rng
     site.room(mix(site.colour, CREAM, 0.45), "#b4c4ac", slab=(22, 14))
-    furniture.television(body, 44, -52, lot)
+    furniture.television(body, 44, -52, rng)
     body.rect(site.width - 62, -54, 40, 34, "#2f4a44")
     body.line("".join(f"M{site.width - 57} {-47 + row * 7}h19m5 0h6" for row in range(4)), CREAM, 1.4)
     for x in site.across(20, 80):
@@ -123,7 +123,7 @@ def eatery(site: Site) -> None:
 
 
 def salon_floor(site: Site) -> None:
-    body, lot = site.body, site.lot
+    body, rng = site.body, site.rng
     site.room(mix(site.colour, WHITE, 0.7), "#fbeef0", slab=(15, 11), light="#a87448")
     for x, y in site.work:
         body.rect(x - 19, -52, 38, 42, GOLD, radius=14)
@@ -135,22 +135,22 @@ def salon_floor(site: Site) -> None:
         chair.rect(x + 16, y - 12, 18, 22, darker(site.colour, 0.3), radius=6)
         chair.rect(x + 12, y + 5, 26, 8, site.colour, radius=4)
     for y in (-38, -22):
-        furniture.jars(body, site.width / 2, y, lot.choice(BRIGHTS), lot.choice(BRIGHTS), lot.choice(BRIGHTS))
+        furniture.jars(body, site.width / 2, y, rng.choice(BRIGHTS), rng.choice(BRIGHTS), rng.choice(BRIGHTS))
         body.rect(site.width / 2 - 15, y, 30, 2, WHITE)
     furniture.plant(body, 22, 26)
     furniture.rug(body, site.width / 2, 58, site.width * 0.7, site.depth - 68, lighter(site.colour, 0.35))
 
 
 def salon(site: Site) -> None:
-    body, lot = site.body, site.lot
+    body, rng = site.body, site.rng
     salon_floor(site)
     site.frame()
     site.sign("#4a2456", "#ffc4e4", neon=True)
     fittings.awning(body, site.width, -WALL, site.colour)
     for top in site.storeys(1):
         for x in site.across(54):
-            fittings.window(body, x, top + 14, lot, 26, 24)
+            fittings.window(body, x, top + 14, rng, 26, 24)
             body.rect(x - 16, top + 40, 32, 6, WOOD)
             for bloom in range(6):
                 body.dot(x - 13 + bloom * 5.2, top + 38 + bloom % 2, 3, (WHITE, GREEN, RED)[bloom % 3])
-    fittings.laundry(body, site.width / 2, site.terrace(), 90, lot)
+    fittings.laundry(body, site.width / 2, site.terrace(), 90, rng)

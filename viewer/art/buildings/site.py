@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from engine.state.places.map import Place
 from viewer.art.drawing.palette import CREAM, IRON, darker, lighter, mix
-from viewer.art.drawing.sketch import TILE, Pool, Sketch, text_width
-from viewer.art.drawing.style import Style, Use
+from viewer.art.drawing.sketch import TILE, LightPool, Sketch, text_width
+from viewer.art.drawing.style import RoofNeeds, Style
 from viewer.art.floorplan import Point, room
 from viewer.art.things import fittings
 from viewer.art.things.emblems import Emblem, emblem
@@ -35,7 +35,7 @@ class Site:
         inside = room(place)
         self.place, self.colour, self.turn, self.fit = place, place.color, turn, inside.fit
         self.style, self.on_shore, self.headroom = style, on_shore, headroom
-        self.lot = Random(f"building:{place.id}")
+        self.rng = Random(f"building:{place.id}")
         self.trim = Random(f"trim:{place.id}").choice(style.architecture.trims)
         self.width, self.depth = inside.width * TILE, inside.depth * TILE
         self.plot = (place.tiles.bottom - place.tiles.top + 1) * TILE / self.fit - self.depth
@@ -73,10 +73,10 @@ class Site:
         wide, deep = self.width / columns, self.depth / rows
         for row in range(rows):
             for column in range(row % 2, columns, 2):
-                tone = darker(floor, 0.06 + self.lot.random() * 0.05)
+                tone = darker(floor, 0.06 + self.rng.random() * 0.05)
                 body.rect(column * wide, row * deep, wide, deep, tone, radius=0, edge=False)
         body.shade(0, -3, self.width, 10, 0.16)
-        body.pools.append(Pool(4, -WALL - 14, self.width - 8, WALL + self.depth + 22, light, round=False))
+        body.pools.append(LightPool(4, -WALL - 14, self.width - 8, WALL + self.depth + 22, light, round=False))
 
     def frame(self, colour: str | None = None) -> None:
         """Draws the low side walls and the doorstep. Call it once the room is furnished."""
@@ -112,7 +112,7 @@ class Site:
             self.top -= STOREY
             self.body.rect(0, self.top, self.width, STOREY, self.colour, radius=0)
             for _ in range(min(40, int(self.width / 22))):
-                x, y = self.lot.uniform(4, self.width - 14), self.top + self.lot.uniform(6, STOREY - 8)
+                x, y = self.rng.uniform(4, self.width - 14), self.top + self.rng.uniform(6, STOREY - 8)
                 self.body.shade(x, y, 10, 3, 0.07)
             self.body.shade(self.width - 9, self.top, 9, STOREY, 0.12)
             self.body.rect(-2, self.top + STOREY - 4, self.width + 4, 4, lighter(self.colour, 0.55))
@@ -153,9 +153,9 @@ class Site:
         architecture.wall(body, 0, self.top, self.width, -WALL - self.top, self.colour)
         for floor in range(floors):
             for x in self.across(62):
-                architecture.window(body, x, self.top + floor * STOREY + 13, self.trim, self.lot)
+                architecture.window(body, x, self.top + floor * STOREY + 13, self.trim, self.rng)
         rise = max(40, min(max(USUAL_ROOF, self.plot + self.top), TALLEST_ROOF, self.sky + self.top - 10))
-        use = Use(bool(self.beds), self.lot, is_bare)
+        use = RoofNeeds(bool(self.beds), self.rng, is_bare)
         self.crown = self.top - architecture.roof(body, self.width, self.top - 3, rise, self.colour, use)
         body.rect(0, self.top - 2, self.width, 3, darker(self.colour, 0.3), radius=0, edge=False)
         wide = min(self.width - 30, max(120, text_width(self.place.name.upper(), 17) + 50))

@@ -33,7 +33,7 @@ def till(sketch: Sketch, x: float, base: float) -> None:
 def shop(site: Site) -> None:
     body = site.body
     site.room(mix(site.colour, CREAM, 0.7), "#e8e0cc", slab=(16, 12))
-    fittings.shelves(body, site.width / 2, site.width - 28, 4, site.lot)
+    fittings.shelves(body, site.width / 2, site.width - 28, 4, site.rng)
     for index, produce in enumerate((RED, GREEN, YELLOW, ORANGE, VIOLET, CLAY)):
         furnishings.crate(body, site.width - 24 if index % 2 else 24, 50 + index // 2 * 21, produce)
     counter, left, right, top = long_counter(site, site.trim, lighter(WOOD, 0.4))
@@ -48,7 +48,7 @@ def stall(site: Site) -> None:
     furnishings.panelling(body, site.width, lighter(WOOD, 0.2), WALL - 2)
     furnishings.menu(body, site.width / 2, -46)
     for x in (34, site.width - 34):
-        furniture.jars(body, x, -28, *site.lot.sample((RED, YELLOW, GREEN, PINK, ORANGE), 4))
+        furniture.jars(body, x, -28, *site.rng.sample((RED, YELLOW, GREEN, PINK, ORANGE), 4))
         body.rect(x - 20, -28, 40, 2.6, OAK)
     for x in (22, site.width - 22):
         furniture.stool(body, x, 70, site.trim)
@@ -80,11 +80,11 @@ def salon(site: Site) -> None:
 
 
 def workshop(site: Site) -> None:
-    body, lot = site.body, site.lot
+    body, rng = site.body, site.rng
     site.room(mix(site.colour, CREAM, 0.4), "#c4bcb4", slab=(40, 24))
     body.rect(20, -54, site.width - 40, 32, "#d0ac78")
     for index, x in enumerate(site.across(17, 26)):
-        body.line(f"M{x:.0f} -48v{lot.randint(13, 21)}", (RED, OAK, IRON)[index % 3], 2.6)
+        body.line(f"M{x:.0f} -48v{rng.randint(13, 21)}", (RED, OAK, IRON)[index % 3], 2.6)
         body.line(
             (f"M{x - 4:.0f} -48h8", f"M{x - 3:.0f} -51q3 7 6 0", f"M{x + 2:.0f} -47v12")[index % 3], darker(STEEL), 3
         )

@@ -20,9 +20,9 @@ def _nave(site: Site, runner: str, *, pointed: bool) -> None:
     body, middle, stone = site.body, site.width / 2, site.style.architecture.stone
     wall = mix(site.colour, CREAM, 0.6)
     site.room(wall, lighter(stone, 0.3), slab=(24, 15))
-    fittings.masonry(body, 0, -WALL, site.width, WALL, wall, (18, 9), 0.4, site.lot)
+    fittings.masonry(body, 0, -WALL, site.width, WALL, wall, (18, 9), 0.4, site.rng)
     for x in [x for x in site.across(40) if abs(x - middle) > 34]:
-        furnishings.lancet(body, x, -55, 40, stone, site.lot, pointed=pointed)
+        furnishings.lancet(body, x, -55, 40, stone, site.rng, pointed=pointed)
     body.rect(middle - 17, 6, 34, site.depth - 8, runner)
     body.line(f"M{middle - 13} 8V{site.depth - 4}m26 0V8", GOLD, 1)
     for base in (site.aisle - 42, site.aisle):

@@ -5,7 +5,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 from viewer.art.drawing import raster
 from viewer.art.drawing.palette import rgb
 from viewer.art.drawing.raster import Picture
-from viewer.art.drawing.sketch import Pool, Sketch
+from viewer.art.drawing.sketch import LightPool, Sketch
 from viewer.art.manifest import Layer, Piece
 
 GLOW_SCALE, GLOW_BLUR, AURA_BLUR = 0.25, 16, 7
@@ -16,7 +16,7 @@ class Gallery:
     def __init__(self, scale: float) -> None:
         self.scale = scale
         self.pictures: dict[str, Picture] = {}
-        self.pools: dict[str, list[Pool]] = {}
+        self.pools: dict[str, list[LightPool]] = {}
         """The light that each frame casts, by the frame's name, in world pixels from its anchor."""
 
     def hang(self, name: str, sketch: Sketch, scale: float | None = None) -> str:
@@ -66,7 +66,7 @@ class Gallery:
         self.pictures[f"{name}.glow"] = Picture(image, lit.scale / 2, anchor)
         return f"{name}.glow"
 
-    def glow(self, name: str, pool: Pool, blur: float = GLOW_BLUR) -> str:
+    def glow(self, name: str, pool: LightPool, blur: float = GLOW_BLUR) -> str:
         """Adds a frame of a soft patch of light, and returns its name."""
         border = blur * 2.5
         scale = min(GLOW_SCALE, 200 / max(pool.width, pool.height))

@@ -17,7 +17,7 @@ BLACK = "#000000"
 MEASURING_SIZE, SMALLEST_TEXT = 100, 6.5
 
 
-class Pool(NamedTuple):
+class LightPool(NamedTuple):
     """Light that falls around a lamp or fills a room."""
 
     left: float
@@ -35,7 +35,7 @@ class Sketch:
         self.box, self.zoom = (left, top, right, bottom), zoom
         self.day: list[str] = []
         self.night: list[str] = []
-        self.pools: list[Pool] = []
+        self.pools: list[LightPool] = []
         self.shines = False
         self.faces: set[Face] = set()
         self.needs_other_fonts = False
@@ -122,7 +122,7 @@ class Sketch:
         self._at_night(f'{start} fill="{lit or BLACK}">{escape(words)}</text>', 1, lit)
 
     def pool(self, x: float, y: float, across: float, down: float, colour: str = LAMPLIGHT) -> None:
-        self.pools.append(Pool(x - across, y - down, across * 2, down * 2, colour))
+        self.pools.append(LightPool(x - across, y - down, across * 2, down * 2, colour))
 
     @contextmanager
     def at(self, x: float, y: float, scale: float = 1, *, mirrored: bool = False, turn: float = 0) -> Iterator[None]:

@@ -25,10 +25,10 @@ class Architecture(Protocol):
 
     def wall(self, sketch: Sketch, left: float, top: float, width: float, height: float, colour: str) -> None: ...
 
-    def window(self, sketch: Sketch, x: float, top: float, trim: str, lot: Random) -> None:
+    def window(self, sketch: Sketch, x: float, top: float, trim: str, rng: Random) -> None:
         """Draws a window about 30 high, and at most 44 wide."""
 
-    def roof(self, sketch: Sketch, width: float, eaves: float, rise: float, colour: str, use: "Use") -> float:
+    def roof(self, sketch: Sketch, width: float, eaves: float, rise: float, colour: str, use: "RoofNeeds") -> float:
         """Draws a roof from x = 0 to `width`, no higher than about `rise`. Returns the y of its ridge."""
 
     def gable(self, sketch: Sketch, x: float, base: float, width: float, height: float, colour: str) -> None: ...
@@ -38,11 +38,11 @@ class Architecture(Protocol):
 
 
 @dataclass(frozen=True)
-class Use:
+class RoofNeeds:
     """What a roof needs to know about the building beneath it."""
 
     is_home: bool
-    lot: Random
+    rng: Random
     is_bare: bool = False
     """Whether to leave the middle of the roof bare, for a gable or a tower."""
 

@@ -17,10 +17,10 @@ MOST_SPECKS = 2600
 
 
 def ground(land: Land, sites: list[Site]) -> Sketch:
-    bounds, lot = land.bounds, Random("ground")
+    bounds, rng = land.bounds, Random("ground")
     sketch = Sketch(bounds.left, bounds.top, bounds.left + bounds.width, bounds.top + bounds.height)
-    _grass(sketch, land, lot)
-    _sky(sketch, land, lot)
+    _grass(sketch, land, rng)
+    _sky(sketch, land, rng)
     terrain, is_indian = land.style.terrain, land.style.is_indian
     water.inland(sketch, land)
     path = EARTH if is_indian or land.is_rural else mix(terrain.paving, EARTH, 0.3)
@@ -33,7 +33,7 @@ def ground(land: Land, sites: list[Site]) -> Sketch:
     for place in land.places:
         plot = in_pixels(place.tiles)
         if land.is_rural and not is_open_air(place):
-            _track(sketch, plot.left - 14, plot.top + 40, plot.width + 28, plot.height - 20, lot)
+            _track(sketch, plot.left - 14, plot.top + 40, plot.width + 28, plot.height - 20, rng)
         elif not is_open_air(place):
             behind = 0 if is_indian else plot.height // 3
             _paving(
@@ -43,12 +43,12 @@ def ground(land: Land, sites: list[Site]) -> Sketch:
                 plot.width + 24,
                 plot.height + 10 - behind,
                 terrain.paving,
-                lot,
+                rng,
             )
     for street in sorted(land.streets, key=lambda street: street.is_road):
         area, verge = in_pixels(street.area), VERGE * (street.is_road and street.level)
         if land.is_rural:
-            _track(sketch, area.left, area.top, area.width, area.height, lot)
+            _track(sketch, area.left, area.top, area.width, area.height, rng)
         else:
             _paving(
                 sketch,
@@ -57,11 +57,11 @@ def ground(land: Land, sites: list[Site]) -> Sketch:
                 area.width,
                 area.height + verge,
                 terrain.paving if street.is_road else terrain.lane,
-                lot,
+                rng,
             )
     for street in sorted(land.streets, key=lambda street: not street.level):
         if street.is_road:
-            _road(sketch, street, land, lot)
+            _road(sketch, street, land, rng)
     water.bridges(sketch, land)
     water.sea(sketch, land)
     for site in sites:
@@ -69,22 +69,22 @@ def ground(land: Land, sites: list[Site]) -> Sketch:
     return sketch
 
 
-def _grass(sketch: Sketch, land: Land, lot: Random) -> None:
+def _grass(sketch: Sketch, land: Land, rng: Random) -> None:
     bounds, terrain = land.bounds, land.style.terrain
     sketch.rect(bounds.left - 4, bounds.top - 4, bounds.width + 8, bounds.height + 8, terrain.grass, edge=False)
     count = min(MOST_SPECKS, bounds.width * bounds.height // 1800)
     for speck in range(count):
-        x, y = bounds.left + lot.random() * bounds.width, bounds.top + lot.random() * bounds.height
+        x, y = bounds.left + rng.random() * bounds.width, bounds.top + rng.random() * bounds.height
         if speck < count // 10:
-            patch = lot.choice(terrain.patches)
-            sketch.oval(x, y, lot.uniform(30, 90), lot.uniform(12, 28), patch, opacity=0.4)
+            patch = rng.choice(terrain.patches)
+            sketch.oval(x, y, rng.uniform(30, 90), rng.uniform(12, 28), patch, opacity=0.4)
         elif speck % 4:
             sketch.line(f"M{x:.0f} {y:.0f}l2 4l1-5m1 5l2-3", terrain.tuft, 1, opacity=0.7)
         else:
-            sketch.dot(x, y, 1.7, lot.choice(terrain.flowers))
+            sketch.dot(x, y, 1.7, rng.choice(terrain.flowers))
 
 
-def _sky(sketch: Sketch, land: Land, lot: Random) -> None:
+def _sky(sketch: Sketch, land: Land, rng: Random) -> None:
     bounds = land.bounds
     for top in range(bounds.top, land.horizon, 4):
         colour = mix(
@@ -92,42 +92,42 @@ def _sky(sketch: Sketch, land: Land, lot: Random) -> None:
         )
         sketch.rect(bounds.left - 4, top - 1, bounds.width + 8, 6, colour, edge=False)
     for left in range(bounds.left, bounds.left + bounds.width, 290):
-        x, y = left + lot.uniform(0, 160), lot.uniform(bounds.top + 34, land.horizon - 110)
+        x, y = left + rng.uniform(0, 160), rng.uniform(bounds.top + 34, land.horizon - 110)
         for across, lift, radius in ((-30, 2, 13), (-8, 9, 19), (18, 5, 15), (38, 0, 10)):
             sketch.oval(x + across, y - lift, radius * 1.4, radius * 0.8, "#f6fbfa")
 
 
-def _paving(sketch: Sketch, left: float, top: float, width: float, height: float, colour: str, lot: Random) -> None:
+def _paving(sketch: Sketch, left: float, top: float, width: float, height: float, colour: str, rng: Random) -> None:
     sketch.rect(left - 1.5, top - 1.5, width + 3, height + 3, darker(colour, 0.18), edge=False)
     sketch.rect(left, top, width, height, colour, edge=False)
     for tone in (darker(colour, 0.05), darker(colour, 0.1), lighter(colour, 0.3)):
         slabs = []
         for _ in range(min(MOST_SPECKS, int(width * height / 1100))):
-            row = lot.randrange(int(height / 10))
-            x = left + lot.randrange(max(1, int((width - 10) / 20))) * 20 + row % 2 * 10
+            row = rng.randrange(int(height / 10))
+            x = left + rng.randrange(max(1, int((width - 10) / 20))) * 20 + row % 2 * 10
             slabs.append(f"M{x} {top + row * 10}h19v9h-19z")
         sketch.shape("".join(slabs) or "M0 0", tone, edge=False)
 
 
-def _track(sketch: Sketch, left: float, top: float, width: float, height: float, lot: Random) -> None:
+def _track(sketch: Sketch, left: float, top: float, width: float, height: float, rng: Random) -> None:
     """Draws a track of beaten earth, with ragged edges and pebbles."""
     sketch.rect(left, top, width, height, EARTH, radius=12, edge=False)
     for _ in range(min(MOST_SPECKS, int((width + height) / 12))):
-        along, side = lot.random(), lot.randrange(2)
-        x, y = (along, side) if lot.random() * (width + height) < width else (side, along)
-        sketch.oval(left + x * width, top + y * height, lot.uniform(8, 22), lot.uniform(3, 7), EARTH)
+        along, side = rng.random(), rng.randrange(2)
+        x, y = (along, side) if rng.random() * (width + height) < width else (side, along)
+        sketch.oval(left + x * width, top + y * height, rng.uniform(8, 22), rng.uniform(3, 7), EARTH)
     for _ in range(min(MOST_SPECKS, int(width * height / 900))):
-        x, y, size = left + lot.random() * width, top + lot.random() * height, lot.choice((1.6, 2.2, 12))
-        sketch.oval(x, y, size, min(1.5, size), lot.choice((darker(EARTH, 0.12), lighter(EARTH, 0.35))))
+        x, y, size = left + rng.random() * width, top + rng.random() * height, rng.choice((1.6, 2.2, 12))
+        sketch.oval(x, y, size, min(1.5, size), rng.choice((darker(EARTH, 0.12), lighter(EARTH, 0.35))))
 
 
-def _road(sketch: Sketch, street: Street, land: Land, lot: Random) -> None:
+def _road(sketch: Sketch, street: Street, land: Land, rng: Random) -> None:
     area, tar, marking = in_pixels(street.area), land.style.terrain.road, land.style.terrain.marking
     if not street.level:
         sketch.rect(area.left + VERGE, area.top, area.width - 2 * VERGE, area.height, tar, edge=False)
         if marking == "cobbles":
             fittings.masonry(
-                sketch, area.left + VERGE, area.top, area.width - 2 * VERGE, area.height, tar, COBBLE, 1, lot
+                sketch, area.left + VERGE, area.top, area.width - 2 * VERGE, area.height, tar, COBBLE, 1, rng
             )
             return
         dashes = "".join(
@@ -138,14 +138,14 @@ def _road(sketch: Sketch, street: Street, land: Land, lot: Random) -> None:
     top, bottom = area.top + FOOTPATH, area.top + area.height
     sketch.rect(area.left, top, area.width, bottom - top, tar, radius=0, edge=False)
     for speck in range(min(MOST_SPECKS, area.width // 3)):
-        x, y = area.left + lot.uniform(30, area.width - 30), lot.uniform(top + 10, bottom - 12)
+        x, y = area.left + rng.uniform(30, area.width - 30), rng.uniform(top + 10, bottom - 12)
         if speck % 70:
-            sketch.oval(x, y, 1.1, 0.8, lot.choice((lighter(tar, 0.2), darker(tar, 0.3))))
+            sketch.oval(x, y, 1.1, 0.8, rng.choice((lighter(tar, 0.2), darker(tar, 0.3))))
         else:
-            sketch.oval(x, y, lot.uniform(12, 28), 6, darker(tar, 0.5), opacity=0.25)
+            sketch.oval(x, y, rng.uniform(12, 28), 6, darker(tar, 0.5), opacity=0.25)
     for left in range(area.left, area.left + area.width, 400) if marking == "cobbles" else ():
         fittings.masonry(
-            sketch, left, top, min(408, area.left + area.width - left), bottom - top, tar, COBBLE, 1.6, lot
+            sketch, left, top, min(408, area.left + area.width - left), bottom - top, tar, COBBLE, 1.6, rng
         )
     sketch.shade(area.left, top, area.width, 5, 0.25)
     crossings = [

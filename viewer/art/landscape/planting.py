@@ -20,7 +20,7 @@ MOST_PLANTS, LAMP_GAP, PROP_GAP = 700, 7, 5
 
 class Planting:
     def __init__(self, land: Land, sites: list[Site], gallery: Gallery) -> None:
-        self.land, self.gallery, self.lot = land, gallery, Random("planting")
+        self.land, self.gallery, self.rng = land, gallery, Random("planting")
         self.pieces: list[Piece] = []
         self.roofs: set[Tile] = set()
         for site in sites:
@@ -48,7 +48,7 @@ class Planting:
         if feet & self.taken or not self.land.busy.isdisjoint(Area(x - reach, y - rises, x + reach, y).each_tile()):
             return False
         self.taken |= feet
-        across, down = (self.lot.uniform(-jitter, jitter) for _ in range(2))
+        across, down = (self.rng.uniform(-jitter, jitter) for _ in range(2))
         self.pieces.append(self.gallery.piece(frame, (x + 0.5) * TILE + across, (y + 0.75) * TILE + down))
         return True
 
@@ -64,7 +64,7 @@ class Planting:
         else:
             grove = self.gallery.hang("grove", outskirts.grove(), 1)
             for x in range(whole.left * TILE, (whole.right + 4) * TILE, 170):
-                self.pieces.append(self.gallery.piece(grove, x, self.land.horizon + self.lot.uniform(28, 40)))
+                self.pieces.append(self.gallery.piece(grove, x, self.land.horizon + self.rng.uniform(28, 40)))
         self.taken.update(Area(whole.left, whole.top, whole.right, self.land.town.top + HORIZON_ROW).each_tile())
 
     def _city(self) -> None:
@@ -72,8 +72,8 @@ class Planting:
         whole, top = self.land.all, self.land.town.top
         towers = [self.gallery.hang(f"tower.{variant}", outskirts.tower(variant), 1) for variant in range(TOWERS)]
         for x in range(whole.left * TILE, (whole.right + 2) * TILE, 132):
-            base = self.land.horizon + self.lot.uniform(0, 26)
-            self.pieces.append(self.gallery.piece(self.lot.choice(towers), x + self.lot.uniform(-14, 14), base))
+            base = self.land.horizon + self.rng.uniform(0, 26)
+            self.pieces.append(self.gallery.piece(self.rng.choice(towers), x + self.rng.uniform(-14, 14), base))
         span = self.gallery.hang("viaduct", vehicles.viaduct())
         for x in range(whole.left * TILE, (whole.right + 4) * TILE, vehicles.SPAN):
             self.pieces.append(self.gallery.piece(span, x, (top + VIADUCT_ROW) * TILE))
@@ -110,7 +110,7 @@ class Planting:
             plots += [
                 (x, town.top - 1 - x % 2) for x in range(whole.left + 1, whole.right, self.land.style.neighbour_gap)
             ]
-        plots = [plot for plot in plots if self.lot.random() < (0.45 if self.land.is_rural else 0.8)]
+        plots = [plot for plot in plots if self.rng.random() < (0.45 if self.land.is_rural else 0.8)]
         for x, y in plots:
             house = set(Area(x - 1, y - 3, x + 1, y).each_tile())
             if (self.taken & house) <= self.skyline and self._put(next(houses), x, y, reach=1):
@@ -125,15 +125,15 @@ class Planting:
             plants.bush(sketch := Sketch(-24, -30, 24, 8), 0, 0, Random(f"bush:{variant}"), flora.blossoms)
             self.gallery.hang(f"bush.{variant}", sketch)
         free = [tile for tile in self.land.all.each_tile() if tile not in self.taken]
-        for x, y in self.lot.sample(free, min(MOST_PLANTS, len(free) * 3 // 5)):
-            chance = self.lot.random()
+        for x, y in self.rng.sample(free, min(MOST_PLANTS, len(free) * 3 // 5)):
+            chance = self.rng.random()
             if chance < flora.density and self._put(
-                f"tree.{self.lot.choice(flora.broad)}", x, y, reach=1, rises=3, jitter=8
+                f"tree.{self.rng.choice(flora.broad)}", x, y, reach=1, rises=3, jitter=8
             ):
                 self.taken.update(((x, y - 1), (x, y + 1)))
             elif chance < flora.density / 2:
                 self._put(f"tree.{flora.slim}", x, y, rises=3, jitter=3)
         # Bushes go along edges, as hedges, because they look untidy when scattered over open grass.
         for x, y in [(x, y) for x, y in free if {(x, y - 1), (x, y + 1)} & self.land.busy][:MOST_PLANTS]:
-            if self.land.style.is_indian or self.lot.random() < 0.5:
-                self._put(f"bush.{self.lot.randrange(BUSHES)}", x, y, jitter=3)
+            if self.land.style.is_indian or self.rng.random() < 0.5:
+                self._put(f"bush.{self.rng.randrange(BUSHES)}", x, y, jitter=3)

@@ -4,7 +4,7 @@ from viewer.art import buildings
 from viewer.art.buildings.site import EAVES, POST, WALL, Site
 from viewer.art.drawing.gallery import Gallery
 from viewer.art.drawing.palette import GOLD, IRON, RED, STEEL, WHITE, WOOD, darker, lighter, mix
-from viewer.art.drawing.sketch import Pool, Sketch
+from viewer.art.drawing.sketch import LightPool, Sketch
 from viewer.art.floorplan import is_open_air
 from viewer.art.manifest import Piece, Signs
 
@@ -41,7 +41,7 @@ def _sign(frame: str, site: Site, name: str, scale: float, gallery: Gallery) -> 
     sketch.box, (x, y) = box, site.origin
     left, top, right, bottom = (side * site.fit for side in box)
     glow = gallery.glow(
-        f"{frame}.glow", Pool(left + 8, top, right - left - 16, bottom - top, SIGN_LIGHT, round=False), 4
+        f"{frame}.glow", LightPool(left + 8, top, right - left - 16, bottom - top, SIGN_LIGHT, round=False), 4
     )
     base = site.depth * site.fit if is_open_air(place) else 0
     return gallery.piece(gallery.hang(frame, sketch, scale), x, y, y + base + 0.1).model_copy(update={"glow": glow})
@@ -54,8 +54,8 @@ def _closed_front(sketch: Sketch, site: Site) -> None:
     joints = "".join(f"M{left} {y}h{wide}" for y in range(SHUTTER_FOOT + 20, int(site.depth) - 6, 20)[:60])
     sketch.line(joints or "M0 0", darker(forecourt, 0.08))
     for _ in range(9):
-        at = site.lot.uniform(left + 8, wide), site.lot.uniform(SHUTTER_FOOT + 12, site.depth - 10)
-        sketch.oval(*at, 3.4, 1.5, site.lot.choice(("#b88840", "#98703c", "#f0ece0")))
+        at = site.rng.uniform(left + 8, wide), site.rng.uniform(SHUTTER_FOOT + 12, site.depth - 10)
+        sketch.oval(*at, 3.4, 1.5, site.rng.choice(("#b88840", "#98703c", "#f0ece0")))
     sketch.shade(left, SHUTTER_FOOT, wide, 9, 0.2)
     if site.style.is_rural or site.style.terrain.is_rocky:
         _boards(sketch, site, left, wide)
@@ -74,7 +74,7 @@ def _closed_front(sketch: Sketch, site: Site) -> None:
 def _boards(sketch: Sketch, site: Site, left: float, wide: float) -> None:
     paint, count = mix(WOOD, site.trim, 0.2 if site.style.is_indian else 0.6), max(2, min(80, int(wide / 15)))
     for plank in range(count):
-        tone = darker(paint, 0.1 + site.lot.random() * 0.14)
+        tone = darker(paint, 0.1 + site.rng.random() * 0.14)
         sketch.rect(left + plank * wide / count, -WALL, wide / count, WALL + SHUTTER_FOOT, tone, radius=0)
     for y in (-42, 16):
         sketch.rect(left, y, wide, 8, lighter(paint, 0.1))

@@ -54,7 +54,7 @@ def _cap(picture: Picture, depth: float | None) -> Picture:
 
 def _sheet(land: Land) -> Sketch:
     """Draws snow over the land but not the water. It is thin on the streets, where feet and wheels have been."""
-    bounds, lot = land.bounds, Random("snow")
+    bounds, rng = land.bounds, Random("snow")
     sketch = Sketch(bounds.left, land.horizon - 120, bounds.left + bounds.width, bounds.top + bounds.height)
     for y in range(land.horizon // TILE, land.all.bottom + 1):
         for depth, run in groupby(range(land.all.left, land.all.right + 1), partial(_depth_of_snow, land, y)):
@@ -77,7 +77,7 @@ def _sheet(land: Land) -> Sketch:
         (x, y) for x, y in sorted(land.paved | land.wet) if _depth_of_snow(land, y - 1, x) > _depth_of_snow(land, y, x)
     ]
     for x, y in edges[:MOST_DRIFTS]:
-        sketch.oval((x + lot.random()) * TILE, y * TILE, lot.uniform(18, 34), lot.uniform(4, 9), SNOW, opacity=0.8)
+        sketch.oval((x + rng.random()) * TILE, y * TILE, rng.uniform(18, 34), rng.uniform(4, 9), SNOW, opacity=0.8)
     return sketch
 
 

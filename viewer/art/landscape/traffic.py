@@ -3,7 +3,7 @@
 from random import Random
 
 from viewer.art.drawing.gallery import Gallery
-from viewer.art.drawing.sketch import TILE, Pool, Sketch
+from viewer.art.drawing.sketch import TILE, LightPool, Sketch
 from viewer.art.landscape.ground import FOOTPATH
 from viewer.art.landscape.land import SEA_ROWS, VIADUCT_ROW, Land, in_pixels
 from viewer.art.manifest import Mover
@@ -15,7 +15,7 @@ RUN_UP, MOST_ROADS = 340, 8
 
 
 def traffic(land: Land, gallery: Gallery) -> list[Mover]:
-    bounds, lot = land.bounds, Random("traffic")
+    bounds, rng = land.bounds, Random("traffic")
 
     def mover(
         frame: str, glow: str | None, y: float, sort_y: float, speed: float, rest: float, head_start: float
@@ -39,14 +39,14 @@ def traffic(land: Land, gallery: Gallery) -> list[Mover]:
     movers = []
     common, rare = (gallery.hang(name, draw()) for name, draw in land.style.motors.items())
     keeps = 1 if land.style.keeps_left else -1
-    headlamp = gallery.glow("headlamp", Pool(-10, -34, 140, 44, "#c8b070"), 12)
+    headlamp = gallery.glow("headlamp", LightPool(-10, -34, 140, 44, "#c8b070"), 12)
     roads = [way for way in land.streets if way.is_road and way.goes_through]
     for road in roads[:MOST_ROADS]:
         area = in_pixels(road.area)
         lane = (area.height - FOOTPATH) / 2
         for y, heading in ((area.top + FOOTPATH + lane - 3, keeps), (area.top + area.height - 8, -keeps)):
             # A lane keeps one speed and one period, so that nothing in it ever overtakes.
-            speed, first = heading * round(ROAD_SPEED * lot.uniform(0.85, 1.15)), lot.random()
+            speed, first = heading * round(ROAD_SPEED * rng.uniform(0.85, 1.15)), rng.random()
             movers.append(
                 mover(common if heading > 0 or land.style.is_indian else rare, headlamp, y, y, speed, 6, first)
             )

@@ -17,17 +17,17 @@ MOST_RIPPLES, MOST_BOATS = 900, 8
 DEEP = "#203c68"
 
 
-def ripples(sketch: Sketch, left: float, top: float, width: float, height: float, colour: str, lot: Random) -> None:
+def ripples(sketch: Sketch, left: float, top: float, width: float, height: float, colour: str, rng: Random) -> None:
     for tone, opacity, stroke in ((darker(colour, 0.2), 0.5, 2.4), (lighter(colour, 0.3), 0.7, 1.6), (FOAM, 0.7, 1.3)):
         count = min(MOST_RIPPLES, int(width * height / 5200)) + 1
-        spots = [(left + lot.random() * (width - 24), top + lot.random() * height) for _ in range(count)]
-        crests = (f"M{x:.0f} {y:.0f}" + "q4 3 8 0" * lot.randint(1, 3) for x, y in spots)
+        spots = [(left + rng.random() * (width - 24), top + rng.random() * height) for _ in range(count)]
+        crests = (f"M{x:.0f} {y:.0f}" + "q4 3 8 0" * rng.randint(1, 3) for x, y in spots)
         sketch.line("".join(crests), tone, stroke, opacity=opacity)
 
 
 def inland(sketch: Sketch, land: Land) -> None:
     """Draws rivers and lakes. Each layer covers all the water before the next, so that touching pieces merge."""
-    terrain, lot = land.style.terrain, Random("water")
+    terrain, rng = land.style.terrain, Random("water")
     coats = ((darker(terrain.grass, 0.12), 11), (terrain.shore, 7), (lighter(terrain.sea, 0.35), 1), (terrain.sea, -4))
     for colour, grow in coats:
         for whole in land.water:
@@ -43,7 +43,7 @@ def inland(sketch: Sketch, land: Land) -> None:
                 box = area.left - across, area.top - down, area.width + 2 * across, area.height + 2 * down
                 sketch.rect(*box, colour, radius=22, edge=False)
     for area in (in_pixels(whole._replace(top=max(whole.top, land.town.top))) for whole in land.water):
-        ripples(sketch, area.left + 8, area.top + 10, area.width - 16, area.height - 20, terrain.sea, lot)
+        ripples(sketch, area.left + 8, area.top + 10, area.width - 16, area.height - 20, terrain.sea, rng)
 
 
 def bridges(sketch: Sketch, land: Land) -> None:
@@ -76,7 +76,7 @@ def bridges(sketch: Sketch, land: Land) -> None:
 def sea(sketch: Sketch, land: Land) -> None:
     if land.shore is None:
         return
-    bounds, terrain, lot, shore = land.bounds, land.style.terrain, Random("sea"), land.shore * TILE
+    bounds, terrain, rng, shore = land.bounds, land.style.terrain, Random("sea"), land.shore * TILE
     left, right, foot = bounds.left - 20, bounds.left + bounds.width + 20, bounds.top + bounds.height + 8
     quays = [_quay_span(place) for place in land.seafront if place.kind == "harbour"]
 
@@ -99,12 +99,12 @@ def sea(sketch: Sketch, land: Land) -> None:
     for colour, reach, lower in coats:
         sketch.shape(f"{below(reach, lower)}V{foot + 400}H{left}z", colour, edge=False)
     sketch.line(below(BEACH, 22), FOAM, 1.4, opacity=0.45)
-    ripples(sketch, left, shore + BEACH + 44, right - left, foot - shore - BEACH - 44, terrain.sea, lot)
+    ripples(sketch, left, shore + BEACH + 44, right - left, foot - shore - BEACH - 44, terrain.sea, rng)
     for x in range(left, right, 9):
-        sketch.oval(x, edge(x, lot.uniform(6, BEACH - 22)) + 3, 2, 1.2, lot.choice((darker(terrain.shore, 0.2), FOAM)))
+        sketch.oval(x, edge(x, rng.uniform(6, BEACH - 22)) + 3, 2, 1.2, rng.choice((darker(terrain.shore, 0.2), FOAM)))
     for x in range(left, right, 64) if terrain.is_rocky else ():
-        if lot.random() < 0.55 and edge(x, BEACH) > shore + 40:
-            _rocks(sketch, x + lot.uniform(-20, 20), edge(x, BEACH) + lot.uniform(-8, 34), lot)
+        if rng.random() < 0.55 and edge(x, BEACH) > shore + 40:
+            _rocks(sketch, x + rng.uniform(-20, 20), edge(x, BEACH) + rng.uniform(-8, 34), rng)
     for river in [in_pixels(area) for area in land.water if area.bottom >= land.shore]:
         near, far, mouth = river.left, river.left + river.width, shore + BEACH + 76
         sketch.shape(
@@ -115,7 +115,7 @@ def sea(sketch: Sketch, land: Land) -> None:
     for place in land.seafront:
         plot = in_pixels(place.tiles)
         if place.kind == "harbour":
-            _quay(sketch, land, place, lot)
+            _quay(sketch, land, place, rng)
         else:
             top = plot.top + plot.height - 10
             end = plot.left + plot.width
@@ -162,14 +162,14 @@ def _arm(start: float, end: float) -> float:
     return max(PIER_WIDTH + 10, min(220, (end - start) * 0.36))
 
 
-def _quay(sketch: Sketch, land: Land, place: Place, lot: Random) -> None:
+def _quay(sketch: Sketch, land: Land, place: Place, rng: Random) -> None:
     (start, end), plot, shore = _quay_span(place), in_pixels(place.tiles), (land.shore or 0) * TILE + 8
     stone, top, arm = land.style.architecture.stone, plot.top + plot.height - 4, _arm(start, end)
     deck, tip = lighter(stone, 0.22), shore + PIER_LENGTH - 12
     for x, y, width in ((start, shore, end - start), (end - arm, tip + PIER_WIDTH - 4, arm)):
         sketch.rect(x + 4, y + QUAY_FACE, width, 9, DEEP, edge=False, opacity=0.25)
         sketch.rect(x, y, width, QUAY_FACE, darker(stone, 0.25))
-        fittings.masonry(sketch, x, y, width, QUAY_FACE, darker(stone, 0.25), (18, 8), 1.2, lot)
+        fittings.masonry(sketch, x, y, width, QUAY_FACE, darker(stone, 0.25), (18, 8), 1.2, rng)
         sketch.rect(x, y + QUAY_FACE - 6, width, 6, "#4c6448", edge=False, opacity=0.75)
         sketch.line(f"M{x} {y + QUAY_FACE + 1}h{width}", FOAM, 1.6, opacity=0.7)
     sketch.rect(end, shore + 30, 9, PIER_LENGTH + 16, DEEP, edge=False, opacity=0.25)
@@ -180,7 +180,7 @@ def _quay(sketch: Sketch, land: Land, place: Place, lot: Random) -> None:
         (end - PIER_WIDTH, shore, PIER_WIDTH, PIER_LENGTH),
         (end - arm, tip, arm, 34),
     ):
-        fittings.masonry(sketch, left, upper, across, down, deck, (16, 9), 0.7, lot)
+        fittings.masonry(sketch, left, upper, across, down, deck, (16, 9), 0.7, rng)
     sketch.limb(f"M{start} {shore - 8}{rim}V{shore - 8}", lighter(stone, 0.5), 3)
     for x in range(int(start) + 62, int(end - PIER_WIDTH - 10), 86):
         sketch.line(f"M{x} {shore}v6m-5 6a5 5 0 1 0 10 0a5 5 0 1 0-10 0", INK, 2.6)
@@ -195,10 +195,10 @@ def _quay(sketch: Sketch, land: Land, place: Place, lot: Random) -> None:
     street.gull(sketch, end - 34, tip + 24)
 
 
-def _rocks(sketch: Sketch, x: float, base: float, lot: Random) -> None:
+def _rocks(sketch: Sketch, x: float, base: float, rng: Random) -> None:
     sketch.oval(x + 4, base + 2, 30, 7, FOAM, opacity=0.55)
-    for across, size in ((-10, lot.uniform(0.8, 1.4)), (12, lot.uniform(0.5, 1)), (0, 0.45)):
-        with sketch.at(x + across, base + (1.4 - size) * 4, size, mirrored=lot.random() < 0.3):
+    for across, size in ((-10, rng.uniform(0.8, 1.4)), (12, rng.uniform(0.5, 1)), (0, 0.45)):
+        with sketch.at(x + across, base + (1.4 - size) * 4, size, mirrored=rng.random() < 0.3):
             sketch.shape("M-16 0l3-11l9-7l12 3l8 9v6q-16 4-32 0z", "#747484")
             sketch.shape("M-13-11l9-7l12 3l-5 6z", "#a09ca4", edge=False)
             sketch.line("M-13-1q12 3 26 0", "#4c6048", 2.4)

@@ -53,15 +53,15 @@ def cast_looks(town: Blueprint) -> dict[str, Appearance]:
 
 
 def _appearance(soul: Soul, style: Style, *, is_young: bool) -> Appearance:
-    look, lot = soul.front.look, Random(f"age:{soul.id}")
+    look, rng = soul.front.look, Random(f"age:{soul.id}")
     hint = {"she": True, "he": False}.get(soul.pronouns.subject)
     drawn = _by_lot(soul.id, look, style.wardrobe, hint)
     if hint is None and look == Look():
         # If the soul gives no clue, pick an outfit that suits any name.
-        outfit = lot.choice(
+        outfit = rng.choice(
             [outfit for outfit in style.wardrobe.with_short_hair if outfit not in ("waistcoat", "suit")]
         )
-        drawn = replace(drawn, hairstyle=lot.choice(ANYONES), outfit=outfit, headwear="none", beard="none")
+        drawn = replace(drawn, hairstyle=rng.choice(ANYONES), outfit=outfit, headwear="none", beard="none")
     if not style.is_indian:
         # Those who share a surname look like kin.
         skin = look.skin or Random(f"skin:{soul.name.split()[-1]}").choice(style.wardrobe.skins)
@@ -72,9 +72,9 @@ def _appearance(soul: Soul, style: Style, *, is_young: bool) -> Appearance:
         return replace(
             drawn,
             stature="teenager" if is_teenager else "child",
-            hair=look.hair or lot.choice([hair for hair in style.wardrobe.hairs if not is_pale(hair)]),
-            hairstyle=look.hairstyle or lot.choice(styles),
-            outfit=look.outfit or lot.choice(YOUNG),
+            hair=look.hair or rng.choice([hair for hair in style.wardrobe.hairs if not is_pale(hair)]),
+            hairstyle=look.hairstyle or rng.choice(styles),
+            outfit=look.outfit or rng.choice(YOUNG),
             headwear=look.headwear or "none",
             beard=look.beard or "none",
         )
@@ -86,22 +86,22 @@ def _appearance(soul: Soul, style: Style, *, is_young: bool) -> Appearance:
 
 
 def _by_lot(resident: str, look: Look, wardrobe: Wardrobe, long_haired: bool | None) -> Appearance:
-    lot = Random(f"look:{resident}")
+    rng = Random(f"look:{resident}")
     if look.outfit in DRAPED or look.hairstyle in (*GROWN, *TIED) or look.headwear == "scarf":
         long_haired = True
     elif look.beard not in (None, "none") or look.headwear == "turban":
         long_haired = False
     elif long_haired is None:
-        long_haired = not look.hairstyle and lot.random() < 0.5
-    clothes = look.clothes or lot.choice(wardrobe.colours)
+        long_haired = not look.hairstyle and rng.random() < 0.5
+    clothes = look.clothes or rng.choice(wardrobe.colours)
     return Appearance(
         clothes=clothes,
-        accent=look.accent or lot.choice((RED, TEAL) if is_pale(clothes) else (GOLD, CREAM)),
-        skin=look.skin or lot.choice(wardrobe.skins),
-        hair=look.hair or lot.choice(wardrobe.hairs),
-        hairstyle=look.hairstyle or lot.choice(GROWN if long_haired else CROPPED),
-        outfit=look.outfit or lot.choice(wardrobe.with_long_hair if long_haired else wardrobe.with_short_hair),
-        headwear=look.headwear or ("none" if long_haired or look.hairstyle else lot.choice(wardrobe.headwear)),
-        glasses=look.glasses or lot.choice(GLASSES),
-        beard=look.beard or ("none" if long_haired else lot.choice(BEARDS)),
+        accent=look.accent or rng.choice((RED, TEAL) if is_pale(clothes) else (GOLD, CREAM)),
+        skin=look.skin or rng.choice(wardrobe.skins),
+        hair=look.hair or rng.choice(wardrobe.hairs),
+        hairstyle=look.hairstyle or rng.choice(GROWN if long_haired else CROPPED),
+        outfit=look.outfit or rng.choice(wardrobe.with_long_hair if long_haired else wardrobe.with_short_hair),
+        headwear=look.headwear or ("none" if long_haired or look.hairstyle else rng.choice(wardrobe.headwear)),
+        glasses=look.glasses or rng.choice(GLASSES),
+        beard=look.beard or ("none" if long_haired else rng.choice(BEARDS)),
     )

@@ -6,7 +6,7 @@ from random import Random
 from viewer.art.drawing.fonts import Face
 from viewer.art.drawing.palette import GLASS, LAMPLIGHT, WHITE, darker, is_pale, lighter, mix
 from viewer.art.drawing.sketch import Sketch
-from viewer.art.drawing.style import Flora, Style, Terrain, Use, Wardrobe
+from viewer.art.drawing.style import Flora, RoofNeeds, Style, Terrain, Wardrobe
 from viewer.art.things import backdrops, boats, fittings, motors, outskirts, props, street, trees
 
 GRASS, SLATE, PANTILE, GILT = "#92b270", "#616c88", "#c46a48", "#f4dc94"
@@ -19,9 +19,9 @@ class Harled:
     has_spires = True
 
     def wall(self, sketch: Sketch, left: float, top: float, width: float, height: float, colour: str) -> None:
-        lot = Random(f"{top}:{width}")
+        rng = Random(f"{top}:{width}")
         sketch.rect(left, top, width, height, colour, radius=0)
-        fittings.masonry(sketch, left, top, width, height, colour, (17, 9), 0.14 if is_pale(colour) else 0.5, lot)
+        fittings.masonry(sketch, left, top, width, height, colour, (17, 9), 0.14 if is_pale(colour) else 0.5, rng)
         for course in range(int(height / 9)):
             long = 8 + course % 2 * 5
             for x in (left, left + width - long):
@@ -29,28 +29,28 @@ class Harled:
                     x, top + course * height / int(height / 9), long, 8.4, mix(self.stone, colour, 0.25), edge=False
                 )
 
-    def window(self, sketch: Sketch, x: float, top: float, trim: str, lot: Random) -> None:
+    def window(self, sketch: Sketch, x: float, top: float, trim: str, rng: Random) -> None:
         sketch.rect(x - 14, top - 3, 28, 35, lighter(trim, 0.08))
         sketch.rect(
-            x - 10.5, top, 21, 29, darker(GLASS, 0.12), edge=False, lit=LAMPLIGHT if lot.random() < 0.75 else None
+            x - 10.5, top, 21, 29, darker(GLASS, 0.12), edge=False, lit=LAMPLIGHT if rng.random() < 0.75 else None
         )
         sketch.shape(f"M{x - 10} {top + 24}l13-24h6l-16 29h-3z", WHITE, edge=False, opacity=0.2)
         sketch.line(f"M{x - 10.5} {top}h21v29h-21zM{x} {top}v29M{x - 10} {top + 14.5}h20", WHITE, 1.5)
         sketch.rect(x - 16, top + 30, 32, 4, lighter(self.stone, 0.3))
 
-    def roof(self, sketch: Sketch, width: float, eaves: float, rise: float, colour: str, use: Use) -> float:
-        lot, ridge = use.lot, eaves - rise
-        tile = PANTILE if not use.is_bare and lot.random() < 0.3 else mix(SLATE, "#54606c", lot.random())
+    def roof(self, sketch: Sketch, width: float, eaves: float, rise: float, colour: str, use: RoofNeeds) -> float:
+        rng, ridge = use.rng, eaves - rise
+        tile = PANTILE if not use.is_bare and rng.random() < 0.3 else mix(SLATE, "#54606c", rng.random())
         for x in () if use.is_bare else (15, width - 15):
             self._chimney(sketch, x, ridge + 4, colour, smokes=use.is_home == (x < 20))
         sketch.shade(0, eaves, width, 6, 0.22)
         sketch.rect(-2, ridge, width + 4, rise + 1, tile)
-        fittings.masonry(sketch, 0, ridge + 2, width, rise - 2, tile, (11, 7.5), 0.55, lot)
+        fittings.masonry(sketch, 0, ridge + 2, width, rise - 2, tile, (11, 7.5), 0.55, rng)
         sketch.line(
             "".join(f"M0 {eaves - row * 7.5:.1f}h{width}" for row in range(1, int(rise / 7.5))), darker(tile, 0.28), 0.7
         )
         for _ in range(int(min(12, width / 50))):
-            sketch.oval(lot.uniform(20, width - 20), lot.uniform(ridge + 8, eaves - 6), 4, 1.6, "#c0bc6c", opacity=0.55)
+            sketch.oval(rng.uniform(20, width - 20), rng.uniform(ridge + 8, eaves - 6), 4, 1.6, "#c0bc6c", opacity=0.55)
         sketch.rect(0, ridge - 2, width, 5, lighter(tile, 0.3), radius=2)
         sketch.rect(-3, eaves - 1, width + 6, 3.4, darker(tile, 0.4))
         steps = max(2, round(rise / 11))
@@ -67,8 +67,8 @@ class Harled:
             count = max(1, min(12, int(width / 110)))
             for dormer in range(count):
                 self._dormer(sketch, width * (dormer + 0.5) / count * 0.8 + width * 0.1, eaves - rise * 0.16, tile, use)
-        if lot.random() < 0.6:
-            street.gull(sketch, width * lot.choice((0.22, 0.76)), ridge - 1)
+        if rng.random() < 0.6:
+            street.gull(sketch, width * rng.choice((0.22, 0.76)), ridge - 1)
         return ridge
 
     def _chimney(self, sketch: Sketch, x: float, base: float, colour: str, *, smokes: bool) -> None:
@@ -87,11 +87,11 @@ class Harled:
         sketch.shade(x + 5, base - 20, 6, 22, 0.14)
         sketch.rect(x - 13, base - 22, 26, 4, lighter(self.stone, 0.25))
 
-    def _dormer(self, sketch: Sketch, x: float, base: float, tile: str, use: Use) -> None:
+    def _dormer(self, sketch: Sketch, x: float, base: float, tile: str, use: RoofNeeds) -> None:
         sketch.shade(x + 12, base - 22, 7, 23, 0.22)
         sketch.shape(f"M{x - 13} {base}v-23l13-11l13 11v23z", "#f4f2ec")
         sketch.limb(f"M{x - 16} {base - 21}l16-14l16 14", darker(tile, 0.15), 3)
-        sketch.rect(x - 8, base - 22, 16, 19, darker(GLASS, 0.12), lit=LAMPLIGHT if use.lot.random() < 0.7 else None)
+        sketch.rect(x - 8, base - 22, 16, 19, darker(GLASS, 0.12), lit=LAMPLIGHT if use.rng.random() < 0.7 else None)
         sketch.line(f"M{x} {base - 22}v19M{x - 8} {base - 12.5}h16", WHITE, 1.3)
 
     def gable(self, sketch: Sketch, x: float, base: float, width: float, height: float, colour: str) -> None:

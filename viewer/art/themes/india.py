@@ -7,7 +7,7 @@ from random import Random
 from viewer.art.drawing.fonts import Face
 from viewer.art.drawing.palette import BRIGHTS, CLAY, CREAM, GRASS, SUN, YELLOW, darker, lighter, mix
 from viewer.art.drawing.sketch import Sketch
-from viewer.art.drawing.style import Flora, Style, Terrain, Use, Wardrobe
+from viewer.art.drawing.style import Flora, RoofNeeds, Style, Terrain, Wardrobe
 from viewer.art.things import fittings, outskirts, plants, props, rustic, vehicles
 
 
@@ -26,10 +26,10 @@ class Plastered:
         sketch.rect(left, top, width, height, colour, radius=0)
         sketch.rect(left - 2, top + height - 3, width + 4, 3, lighter(colour, 0.55))
 
-    def window(self, sketch: Sketch, x: float, top: float, trim: str, lot: Random) -> None:
-        fittings.shutters(sketch, x, top, lot, trim)
+    def window(self, sketch: Sketch, x: float, top: float, trim: str, rng: Random) -> None:
+        fittings.shutters(sketch, x, top, rng, trim)
 
-    def roof(self, sketch: Sketch, width: float, eaves: float, rise: float, colour: str, use: Use) -> float:
+    def roof(self, sketch: Sketch, width: float, eaves: float, rise: float, colour: str, use: RoofNeeds) -> float:
         if self._is_tiled:
             fittings.pitched_roof(sketch, width, eaves + 2, rise, CLAY, tiled=True)
             return eaves - rise

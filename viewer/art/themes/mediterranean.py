@@ -6,7 +6,7 @@ from random import Random
 from viewer.art.drawing.fonts import Face
 from viewer.art.drawing.palette import CREAM, DEEP_LEAF, GLASS, IRON, LAMPLIGHT, LEAF, RED, darker, lighter, mix
 from viewer.art.drawing.sketch import Sketch, text_width
-from viewer.art.drawing.style import Flora, Style, Terrain, Use, Wardrobe
+from viewer.art.drawing.style import Flora, RoofNeeds, Style, Terrain, Wardrobe
 from viewer.art.things import backdrops, motors, outskirts, props, street, trees
 
 GRASS, TILE, COBALT = "#c2c47a", "#d0744a", "#27508c"
@@ -19,20 +19,20 @@ class Stuccoed:
     has_spires = False
 
     def wall(self, sketch: Sketch, left: float, top: float, width: float, height: float, colour: str) -> None:
-        lot = Random(f"{top}:{width}")
+        rng = Random(f"{top}:{width}")
         sketch.rect(left, top, width, height, colour, radius=0)
         for _ in range(min(20, int(width * height / 2200))):
-            x, y = left + lot.uniform(16, width - 16), top + lot.uniform(8, height - 10)
+            x, y = left + rng.uniform(16, width - 16), top + rng.uniform(8, height - 10)
             sketch.oval(x, y, 15, 6, lighter(colour, 0.5), opacity=0.35)
-            if lot.random() < 0.4:
+            if rng.random() < 0.4:
                 sketch.line(f"M{x - 8} {y}h6m3 0h6m-11 4h6", mix(colour, TILE, 0.55), 2.6)
         for x in (left, left + width - 7):
             sketch.rect(x, top, 7, height, lighter(colour, 0.6), radius=0, edge=False)
 
-    def window(self, sketch: Sketch, x: float, top: float, trim: str, lot: Random) -> None:
+    def window(self, sketch: Sketch, x: float, top: float, trim: str, rng: Random) -> None:
         sketch.rect(x - 12, top - 4, 24, 37, CREAM)
         sketch.rect(
-            x - 9, top - 1, 18, 33, darker(GLASS, 0.35), edge=False, lit=LAMPLIGHT if lot.random() < 0.75 else None
+            x - 9, top - 1, 18, 33, darker(GLASS, 0.35), edge=False, lit=LAMPLIGHT if rng.random() < 0.75 else None
         )
         sketch.line(f"M{x} {top}v32M{x - 9} {top + 9}h18", CREAM, 1.1)
         for left in (x - 20, x + 10):
@@ -42,18 +42,18 @@ class Stuccoed:
             f"M{x - 15} {top + 21}h30" + "".join(f"M{x - 15 + bar * 5} {top + 21}v12" for bar in range(7)), IRON, 1
         )
         sketch.rect(x - 17, top + 32, 34, 3.4, CREAM)
-        bloom = lot.choice((RED, "#f078a8", None))
+        bloom = rng.choice((RED, "#f078a8", None))
         for leaf in range(12 if bloom else 0):
             sketch.dot(
-                x + lot.uniform(-13, 13),
-                top + lot.uniform(22, 31),
+                x + rng.uniform(-13, 13),
+                top + rng.uniform(22, 31),
                 3.2 if leaf < 6 else 2,
                 LEAF if leaf < 6 else bloom or RED,
             )
 
-    def roof(self, sketch: Sketch, width: float, eaves: float, rise: float, colour: str, use: Use) -> float:
-        lot, rise = use.lot, min(rise, 56)
-        tile, ridge, hip = mix(TILE, "#dc9058", lot.random()), eaves - rise, min(24, width / 7)
+    def roof(self, sketch: Sketch, width: float, eaves: float, rise: float, colour: str, use: RoofNeeds) -> float:
+        rng, rise = use.rng, min(rise, 56)
+        tile, ridge, hip = mix(TILE, "#dc9058", rng.random()), eaves - rise, min(24, width / 7)
         sketch.shade(0, eaves, width, 7, 0.22)
         sketch.shape(f"M-9 {eaves}L{hip} {ridge}H{width - hip}L{width + 9} {eaves}z", darker(tile, 0.28))
         rows, count = max(2, round(rise / 10)), min(120, int(width / 9))
@@ -67,26 +67,26 @@ class Stuccoed:
                     for share in ((row + 0.3) / rows, (row + 0.8) / rows)
                 ]
                 points = (f"{inset + (width - 2 * inset) * rib / count:.1f} {y + 1:.1f}" for inset, y in ends)
-                tones[lot.choices(list(tones), (6, 4, 1, 2))[0]].append("M" + "L".join(points))
+                tones[rng.choices(list(tones), (6, 4, 1, 2))[0]].append("M" + "L".join(points))
         for tone, tiles in tones.items():
             sketch.line("".join(tiles) or "M0 0", tone, 6.4)
         sketch.rect(hip - 3, ridge - 2, width - 2 * hip + 6, 6, lighter(tile, 0.25), radius=3)
         if not use.is_bare:
-            x = width * lot.choice((0.25, 0.75))
+            x = width * rng.choice((0.25, 0.75))
             sketch.rect(x - 7, ridge - 10, 14, 24, lighter(colour, 0.5))
             sketch.rect(x - 3, ridge - 7, 6, 6, darker(colour, 0.7), edge=False)
             sketch.shape(f"M{x - 11} {ridge - 9}l11-8l11 8z", tile)
-            if use.is_home or lot.random() < 0.4:
-                self._bougainvillea(sketch, lot.choice((2, width - 2)), eaves, lot)
+            if use.is_home or rng.random() < 0.4:
+                self._bougainvillea(sketch, rng.choice((2, width - 2)), eaves, rng)
         return ridge
 
-    def _bougainvillea(self, sketch: Sketch, x: float, top: float, lot: Random) -> None:
+    def _bougainvillea(self, sketch: Sketch, x: float, top: float, rng: Random) -> None:
         inwards = 1 if x < 10 else -1
         for colour, size, count in ((DEEP_LEAF, 5, 18), ("#c02c84", 3.8, 30), ("#ec68b0", 2.3, 30)):
             for _ in range(count):
-                reach = lot.random() ** 1.6
+                reach = rng.random() ** 1.6
                 across, down = (
-                    (reach * 40, lot.uniform(-14, 0)) if lot.random() < 0.5 else (lot.uniform(-7, 5), reach * 52 - 8)
+                    (reach * 40, rng.uniform(-14, 0)) if rng.random() < 0.5 else (rng.uniform(-7, 5), reach * 52 - 8)
                 )
                 sketch.dot(x + inwards * across, top + down, size, colour)
 

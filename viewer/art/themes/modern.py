@@ -6,7 +6,7 @@ from random import Random
 from viewer.art.drawing.fonts import Face
 from viewer.art.drawing.palette import DEEP_LEAF, GLASS, LAMPLIGHT, LEAF, STEEL, WHITE, darker, is_pale, lighter, mix
 from viewer.art.drawing.sketch import Sketch
-from viewer.art.drawing.style import Flora, Style, Terrain, Use, Wardrobe
+from viewer.art.drawing.style import Flora, RoofNeeds, Style, Terrain, Wardrobe
 from viewer.art.things import backdrops, fittings, motors, outskirts, props, street, trees
 
 GRASS, GRAPHITE, PANEL, CEDAR = "#94c66c", "#454a5c", "#34508c", "#cc9458"
@@ -28,19 +28,19 @@ class Clad:
         for x in (left, left + width - 4):
             sketch.rect(x, top, 4, height, "#f4f4f0", radius=0, edge=False)
 
-    def window(self, sketch: Sketch, x: float, top: float, trim: str, lot: Random) -> None:
+    def window(self, sketch: Sketch, x: float, top: float, trim: str, rng: Random) -> None:
         sketch.rect(x - 21, top - 2, 42, 34, GRAPHITE)
         sketch.rect(
-            x - 19, top, 29, 30, lighter(GLASS, 0.25), edge=False, lit=LAMPLIGHT if lot.random() < 0.7 else None
+            x - 19, top, 29, 30, lighter(GLASS, 0.25), edge=False, lit=LAMPLIGHT if rng.random() < 0.7 else None
         )
         sketch.shape(f"M{x - 19} {top + 26}l16-26h8l-18 30h-6z", WHITE, edge=False, opacity=0.25)
-        sketch.rect(x - 19, top, 29, lot.choice((3, 7, 12)), "#f0ece0", radius=0, edge=False)
-        sketch.rect(x + 12, top, 7, 30, lot.choice((trim, trim, CEDAR)), radius=0, edge=False)
+        sketch.rect(x - 19, top, 29, rng.choice((3, 7, 12)), "#f0ece0", radius=0, edge=False)
+        sketch.rect(x + 12, top, 7, 30, rng.choice((trim, trim, CEDAR)), radius=0, edge=False)
         sketch.rect(x - 23, top + 31, 46, 3, "#f4f4f0")
-        for leaf in range(7 if lot.random() < 0.35 else 0):
+        for leaf in range(7 if rng.random() < 0.35 else 0):
             sketch.dot(x - 16 + leaf * 4, top + 29 - leaf % 2 * 2, 3, (LEAF, DEEP_LEAF, "#f090b0")[leaf % 3])
 
-    def roof(self, sketch: Sketch, width: float, eaves: float, rise: float, colour: str, use: Use) -> float:
+    def roof(self, sketch: Sketch, width: float, eaves: float, rise: float, colour: str, use: RoofNeeds) -> float:
         sketch.shade(0, eaves, width, 6, 0.2)
         return (
             self._pitched(sketch, width, eaves, rise, use)
@@ -48,23 +48,23 @@ class Clad:
             else self._flat(sketch, width, eaves, min(rise, 46), use)
         )
 
-    def _pitched(self, sketch: Sketch, width: float, eaves: float, rise: float, use: Use) -> float:
-        tile, ridge = use.lot.choice(("#6c7080", "#a86454", "#5c6878")), eaves - rise
+    def _pitched(self, sketch: Sketch, width: float, eaves: float, rise: float, use: RoofNeeds) -> float:
+        tile, ridge = use.rng.choice(("#6c7080", "#a86454", "#5c6878")), eaves - rise
         sketch.shape(f"M-8 {eaves}L6 {ridge}H{width - 6}L{width + 8} {eaves}z", tile)
-        fittings.masonry(sketch, 6, ridge + 2, width - 12, rise - 3, tile, (14, 8), 0.4, use.lot)
+        fittings.masonry(sketch, 6, ridge + 2, width - 12, rise - 3, tile, (14, 8), 0.4, use.rng)
         sketch.rect(4, ridge - 2, width - 8, 5, darker(tile, 0.2), radius=2)
         sketch.rect(-10, eaves - 2, width + 20, 4.4, "#f4f4f0")
         self._panels(sketch, width * 0.12, ridge + rise * 0.22, width * 0.45, rise * 0.54)
         sketch.rect(width * 0.72, ridge + rise * 0.3, 19, rise * 0.42, lighter(GLASS, 0.4), lit=LAMPLIGHT)
         return ridge
 
-    def _flat(self, sketch: Sketch, width: float, eaves: float, rise: float, use: Use) -> float:
-        lot, back = use.lot, eaves - rise
+    def _flat(self, sketch: Sketch, width: float, eaves: float, rise: float, use: RoofNeeds) -> float:
+        rng, back = use.rng, eaves - rise
         sketch.rect(0, back, width, rise, "#eceae4")
         sketch.rect(5, back + 4, width - 10, rise - 9, "#8cb468", edge=False)
         for _ in range(min(200, int(width / 3))):
-            tone = lot.choice(("#74a058", "#a8c878", "#74a058", "#e8d070", "#d898a8"))
-            sketch.dot(lot.uniform(9, width - 9), lot.uniform(back + 9, eaves - 8), lot.uniform(1.2, 2.6), tone)
+            tone = rng.choice(("#74a058", "#a8c878", "#74a058", "#e8d070", "#d898a8"))
+            sketch.dot(rng.uniform(9, width - 9), rng.uniform(back + 9, eaves - 8), rng.uniform(1.2, 2.6), tone)
         sketch.shade(5, back + 4, width - 10, 4, 0.2)
         self._panels(sketch, 12, back + 6, width * 0.3, rise - 17)
         sketch.rect(width - 40, back - 2, 24, 18, STEEL, radius=2)

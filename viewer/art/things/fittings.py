@@ -22,21 +22,21 @@ from viewer.art.drawing.palette import (
 from viewer.art.drawing.sketch import Sketch
 
 
-def window(sketch: Sketch, x: float, top: float, lot: Random, width: float = 26, height: float = 26) -> None:
+def window(sketch: Sketch, x: float, top: float, rng: Random, width: float = 26, height: float = 26) -> None:
     left = x - width / 2
     sketch.rect(left - 2.5, top - 2, width + 5, height + 5, CREAM)
-    sketch.rect(left, top, width, height, GLASS, edge=False, lit=LAMPLIGHT if lot.random() < 0.7 else None)
+    sketch.rect(left, top, width, height, GLASS, edge=False, lit=LAMPLIGHT if rng.random() < 0.7 else None)
     gleam = f"M{left} {top + height}l{width * 0.6} {-height}h{width * 0.25}l{-width * 0.6} {height}z"
     sketch.shape(gleam, WHITE, edge=False, opacity=0.22)
-    curtain = lighter(lot.choice(BRIGHTS), 0.35)
+    curtain = lighter(rng.choice(BRIGHTS), 0.35)
     sketch.shape(f"M{left} {top}h{width * 0.36}q0 {height * 0.5} {-width * 0.36} {height * 0.8}z", curtain, edge=False)
     sketch.line(f"M{x} {top}v{height}", CREAM, 1.4)
     sketch.shade(left - 2, top - 1, width + 4, 4, 0.25)
     sketch.rect(left - 5, top - 6, width + 10, 4.5, CREAM)
 
 
-def shutters(sketch: Sketch, x: float, top: float, lot: Random, colour: str) -> None:
-    lit = LAMPLIGHT if lot.random() < 0.75 else None
+def shutters(sketch: Sketch, x: float, top: float, rng: Random, colour: str) -> None:
+    lit = LAMPLIGHT if rng.random() < 0.75 else None
     sketch.shape(f"M{x - 12.5} {top + 30}v-21a12.5 12.5 0 0 1 25 0v21z", CREAM)
     sketch.shape(f"M{x - 10} {top + 28}v-19a10 10 0 0 1 20 0v19z", darker(GLASS), edge=False, lit=lit)
     sketch.line(f"M{x} {top}v28M{x - 10} {top + 9}h20", CREAM, 1.1)
@@ -45,18 +45,18 @@ def shutters(sketch: Sketch, x: float, top: float, lot: Random, colour: str) -> 
         sketch.line("".join(f"M{left + 2} {top + 10 + slat * 4}h5" for slat in range(5)), darker(colour, 0.35), 0.8)
 
 
-def balcony(sketch: Sketch, x: float, floor: float, width: float, lot: Random) -> None:
+def balcony(sketch: Sketch, x: float, floor: float, width: float, rng: Random) -> None:
     left = x - width / 2
     sketch.shade(left + 2, floor + 4, width, 6, 0.18)
     bars = "".join(f"M{left + 2 + bar * 6:.1f} {floor - 15}v15" for bar in range(int(width / 6) + 1))
     sketch.line(f"M{left + 1} {floor - 15}h{width - 2}{bars}", IRON, 1.1)
     sketch.rect(left - 2, floor, width + 4, 4.5, CREAM)
-    if lot.random() < 0.5:
-        sketch.rect(x + lot.uniform(-20, 4), floor - 16, 15, 19, lot.choice(BRIGHTS))
-    creeper = left + lot.choice((8, width - 8))
+    if rng.random() < 0.5:
+        sketch.rect(x + rng.uniform(-20, 4), floor - 16, 15, 19, rng.choice(BRIGHTS))
+    creeper = left + rng.choice((8, width - 8))
     for leaf in range(26):
-        colour = LEAF if leaf < 10 else lot.choice((PINK, "#e0408f"))
-        sketch.dot(creeper + lot.uniform(-12, 12), floor - lot.uniform(-5, 19), 4 if leaf < 10 else 2.3, colour)
+        colour = LEAF if leaf < 10 else rng.choice((PINK, "#e0408f"))
+        sketch.dot(creeper + rng.uniform(-12, 12), floor - rng.uniform(-5, 19), 4 if leaf < 10 else 2.3, colour)
 
 
 def air_conditioner(sketch: Sketch, x: float, top: float) -> None:
@@ -77,13 +77,13 @@ def dish(sketch: Sketch, x: float, base: float) -> None:
         sketch.oval(0, 0, 10, 5, STEEL, edge=True)
 
 
-def laundry(sketch: Sketch, x: float, base: float, width: float, lot: Random) -> None:
+def laundry(sketch: Sketch, x: float, base: float, width: float, rng: Random) -> None:
     left, count = x - width / 2, max(1, int(width / 15))
     sketch.line(f"M{left} {base}v-28q{width / 2} 9 {width} 0v28", IRON)
     for peg in range(count):
         along = (peg + 0.5) / count
         top = base - 28 + math.sin(along * math.pi) * 4.5
-        sketch.rect(left + along * width - 5, top, 10.5, lot.choice((11, 14, 18)), lot.choice((*BRIGHTS, WHITE)))
+        sketch.rect(left + along * width - 5, top, 10.5, rng.choice((11, 14, 18)), rng.choice((*BRIGHTS, WHITE)))
 
 
 def awning(sketch: Sketch, width: float, top: float, colour: str) -> None:
@@ -119,14 +119,14 @@ def masonry(
     colour: str,
     block: tuple[float, float],
     share: float,
-    lot: Random,
+    rng: Random,
 ) -> None:
     """Shades a `share` of the stones, bricks or slates of a surface, in staggered rows."""
     long, high = block
     courses, along = max(1, int(height / high)), max(1, int(width / long - 0.5))
     for tone in (darker(colour, 0.07), darker(colour, 0.15), lighter(colour, 0.16)):
         picked = [
-            (lot.randrange(along), lot.randrange(courses)) for _ in range(min(500, int(along * courses * share / 2)))
+            (rng.randrange(along), rng.randrange(courses)) for _ in range(min(500, int(along * courses * share / 2)))
         ]
         blocks = "".join(
             f"M{left + (column + row % 2 / 2) * long + 0.5:.1f} {top + row * height / courses + 0.5:.1f}"
@@ -155,13 +155,13 @@ def bunting(sketch: Sketch, left: float, right: float, top: float) -> None:
         sketch.shape(f"M{x - 4.5:.1f} {y:.1f}h9l-4.5 10z", (*BRIGHTS[:5], WHITE)[index % 6])
 
 
-def shelves(sketch: Sketch, x: float, width: float, rows: int, lot: Random) -> None:
+def shelves(sketch: Sketch, x: float, width: float, rows: int, rng: Random) -> None:
     """Draws stocked shelves against the back wall."""
     left = x - width / 2
     sketch.rect(left, -rows * 14 - 3, width, rows * 14 + 5, darker(WOOD, 0.55))
     for row in range(rows):
         for group in range(int((width - 4) / 24)):
-            colour, tall, radius = lot.choice((*BRIGHTS, CREAM)), lot.choice((8, 10, 11)), lot.choice((0.5, 2.5))
+            colour, tall, radius = rng.choice((*BRIGHTS, CREAM)), rng.choice((8, 10, 11)), rng.choice((0.5, 2.5))
             for item in range(3):
                 start = left + (width % 24) / 2 + 1 + group * 24 + item * 7.5
                 sketch.rect(start, -row * 14 - tall - 1, 6.4, tall, colour, radius=radius, edge=False)

@@ -87,21 +87,21 @@ def crate(sketch: Sketch, x: float, base: float, produce: str | None = None) -> 
     sketch.line(f"M{x - 11} {base - 5.5}h22", darker(WOOD), 0.8)
 
 
-def bookcase(sketch: Sketch, x: float, width: float, lot: Random, rows: int = 4) -> None:
+def bookcase(sketch: Sketch, x: float, width: float, rng: Random, rows: int = 4) -> None:
     left = x - width / 2
     sketch.rect(left, -rows * 14 - 3, width, rows * 14 + 5, darker(OAK, 0.4))
     for row in range(rows):
         for book in range(int((width - 5) / 4.4)):
-            tall = lot.choice((8, 9.5, 11))
+            tall = rng.choice((8, 9.5, 11))
             sketch.rect(
-                left + 3 + book * 4.4, -row * 14 - 1 - tall, 3.8, tall, lot.choice(SPINES), radius=0, edge=False
+                left + 3 + book * 4.4, -row * 14 - 1 - tall, 3.8, tall, rng.choice(SPINES), radius=0, edge=False
             )
         sketch.rect(left, -row * 14 - 1, width, 2.6, WOOD, edge=False)
 
 
-def bottles(sketch: Sketch, x: float, base: float, width: float, lot: Random) -> None:
+def bottles(sketch: Sketch, x: float, base: float, width: float, rng: Random) -> None:
     for bottle in range(int(width / 8)):
-        glass = lot.choice(("#4f9458", "#d89a38", "#a8424a", "#cfe4e4", "#b87428"))
+        glass = rng.choice(("#4f9458", "#d89a38", "#a8424a", "#cfe4e4", "#b87428"))
         sketch.shape(
             f"M{x - width / 2 + 2 + bottle * 8:.1f} {base}v-8l1.6-2v-4h2v4l1.6 2v8z", glass, edge=False, lit=glass
         )
@@ -160,7 +160,7 @@ def candle(sketch: Sketch, x: float, base: float) -> None:
 
 
 def lancet(
-    sketch: Sketch, x: float, top: float, height: float, stone: str, lot: Random, *, pointed: bool = True
+    sketch: Sketch, x: float, top: float, height: float, stone: str, rng: Random, *, pointed: bool = True
 ) -> None:
     """Draws a window of coloured glass."""
 
@@ -172,5 +172,5 @@ def lancet(
     sketch.shape(outline(8, 0), darker(GLASS, 0.1), edge=False, lit="#e8b060")
     for y in range(int(top + 13), int(top + height - 4), 6):
         for left in (x - 7, x + 0.5):
-            pane = lot.choice(("#d85a58", "#f0c850", "#5a8cd8", "#68b480"))
+            pane = rng.choice(("#d85a58", "#f0c850", "#5a8cd8", "#68b480"))
             sketch.rect(left, y, 6.5, 5, pane, radius=0, edge=False, lit=pane)

@@ -102,9 +102,9 @@ def rug(sketch: Sketch, x: float, top: float, width: float, depth: float, colour
         sketch.shape(f"M{middle - 9} {top + depth / 2}l9-7l9 7l-9 7z", CREAM, edge=False, opacity=0.35)
 
 
-def television(sketch: Sketch, x: float, top: float, lot: Random) -> None:
+def television(sketch: Sketch, x: float, top: float, rng: Random) -> None:
     sketch.rect(x - 18, top, 36, 23, IRON, radius=2)
     sketch.rect(x - 16, top + 2, 32, 19, "#6fc46a", edge=False, lit="#7fe08a")
     sketch.rect(x - 3, top + 5, 6, 14, "#ecd9a0", edge=False)
     for _ in range(5):
-        sketch.dot(x + lot.uniform(-13, 13), top + lot.uniform(5, 18), 1.1, WHITE)
+        sketch.dot(x + rng.uniform(-13, 13), top + rng.uniform(5, 18), 1.1, WHITE)

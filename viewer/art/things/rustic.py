@@ -11,7 +11,7 @@ STRAW, EARTH, STONE = "#dcb860", "#d8bc88", "#c4bcb4"
 MUD_WALLS = ("#d8a878", "#c89868", "#e2c098")
 
 
-def thatch(sketch: Sketch, width: float, eaves: float, rise: float, lot: Random, straw: str = STRAW) -> None:
+def thatch(sketch: Sketch, width: float, eaves: float, rise: float, rng: Random, straw: str = STRAW) -> None:
     """Draws thatch in three layers, the lowest first, so that each overhangs the one beneath."""
     for course in range(3):
         low, high, inset = eaves - rise * course / 3, eaves - rise * (course + 1) / 3 - 4, course * 10 - 14
@@ -22,23 +22,23 @@ def thatch(sketch: Sketch, width: float, eaves: float, rise: float, lot: Random,
             f"M{inset} {low:.1f}L{inset + 11} {high:.1f}H{width - inset - 11}L{width - inset} {low:.1f}{fringe}z", tone
         )
         stalks = (
-            f"M{lot.uniform(inset + 12, width - inset - 12):.0f} {lot.uniform(high + 6, low - 6):.0f}v6"
+            f"M{rng.uniform(inset + 12, width - inset - 12):.0f} {rng.uniform(high + 6, low - 6):.0f}v6"
             for _ in range(tufts)
         )
         sketch.line("".join(stalks), darker(tone, 0.25), 0.9)
 
 
 def hut(variant: int) -> Sketch:
-    lot, wall, sketch = Random(f"hut:{variant}"), MUD_WALLS[variant % len(MUD_WALLS)], Sketch(-72, -110, 84, 14)
+    rng, wall, sketch = Random(f"hut:{variant}"), MUD_WALLS[variant % len(MUD_WALLS)], Sketch(-72, -110, 84, 14)
     sketch.shadow(8, 0, 58, 9)
     sketch.rect(-44, -48, 88, 48, wall, radius=5)
     sketch.shade(-44, -8, 88, 8, 0.15)
-    door = lot.choice((-18, 18))
+    door = rng.choice((-18, 18))
     sketch.shape(f"M{door - 10} 0v-22a10 10 0 0 1 20 0v22z", darker(WOOD, 0.45))
     sketch.rect(-door - 7, -30, 14, 12, darker(WOOD, 0.6), lit=LAMPLIGHT if variant % 2 else None)
     sketch.line("".join(f"M{-door - 12 + step * 8} -9l4-5l4 5" for step in range(3)), CREAM, 1.1)
     with sketch.at(-44, 0):
-        thatch(sketch, 88, -42, 48, lot, darker(STRAW, variant % 3 * 0.07))
+        thatch(sketch, 88, -42, 48, rng, darker(STRAW, variant % 3 * 0.07))
     return sketch
 
 

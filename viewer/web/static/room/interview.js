@@ -29,7 +29,7 @@ export function interviewBox(show) {
     }).catch((error) => error);
     submit.disabled = false;
     if (asked !== resident) return;
-    if (reply instanceof Error) return fill(answer, el("p", { class: "fault" }, reply.message));
+    if (reply instanceof Error) return fill(answer, el("p", { class: "error" }, reply.message));
     const recalled = reply.recalled.map((/** @type {import("../types.js").TownEvent} */ one) => eventRow(show, one));
     fill(
       answer,

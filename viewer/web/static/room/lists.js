@@ -71,7 +71,7 @@ export function pagedList(show, list, { fetch, keyOf, row, none, told, size = 60
 
   /** @param {Error} error */
   function fail(error) {
-    note.className = "fault";
+    note.className = "error";
     showText(note, error.message);
   }
 

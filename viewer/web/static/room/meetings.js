@@ -12,7 +12,7 @@ import { changeDetector } from "./parts.js";
 const BUSY_MS = 200;
 const IDLE_MS = 1000;
 const GRAPH_ZOOM = 0.8;
-const FAULT_MS = 20_000;
+const ERROR_MS = 20_000;
 const MEETINGS_A_PAGE = 20;
 
 /** @param {import("./room.js").Show} show */
@@ -31,7 +31,7 @@ export function meetingsPanel(show) {
   /** @type {string | null} */ let chosen = null;
   let [allowed, most] = [false, MEETINGS_A_PAGE];
   /** The error from this viewer's last request, when it came, and the town's note that the viewer has already seen. */
-  let [fault, faultAt, seenNote] = ["", 0, ""];
+  let [errorText, errorAt, seenNote] = ["", 0, ""];
   const changed = changeDetector();
   const isLive = () => sitting.busy && minutes?.id === sitting.meeting;
 
@@ -67,22 +67,22 @@ export function meetingsPanel(show) {
   const calling = el("details", { open: "" }, el("summary", {}, "Call a meeting"), setup.element);
   const older = button("Older", () => (most += MEETINGS_A_PAGE), { class: "older", hidden: "" });
   const element = el("div", { class: "meetings" }, calling, note, shown, actions, saved, older);
-  const moveOn = () => void ([fault, seenNote] = ["", sitting.busy ? "" : sitting.note]);
+  const moveOn = () => void ([errorText, seenNote] = ["", sitting.busy ? "" : sitting.note]);
   for (const action of ["input", "click"])
     element.addEventListener(action, (event) => event.target !== note && moveOn(), true);
 
   /** @param {Promise<unknown>} request */
   function steer(request) {
     request.then(
-      () => ([fault, seenNote, chosen, calling.open] = ["", "", null, false]),
-      (error) => ([fault, faultAt] = [error.message, performance.now()]),
+      () => ([errorText, seenNote, chosen, calling.open] = ["", "", null, false]),
+      (error) => ([errorText, errorAt] = [error.message, performance.now()]),
     );
   }
 
   async function look() {
     const wasBusy = sitting.busy;
     sitting = await get("meetings/now");
-    if (sitting.busy !== wasBusy || performance.now() - faultAt > FAULT_MS) fault = "";
+    if (sitting.busy !== wasBusy || performance.now() - errorAt > ERROR_MS) errorText = "";
     const wanted = chosen ?? sitting.meeting;
     // A vote is counted in the ticks after its meeting.
     const live = minutes?.settings.motion.length && !minutes.vote && show.player.live;
@@ -91,8 +91,8 @@ export function meetingsPanel(show) {
       await load(wanted);
     setup.offer(show.player.live?.frame.figures ?? []);
     const news = allowed && sitting.note !== seenNote && sitting.note;
-    showText(note, fault || news || (sitting.busy && !sitting.meeting && "A meeting is about to begin."));
-    note.className = fault || (news && sitting.failed) ? "fault" : "meta";
+    showText(note, errorText || news || (sitting.busy && !sitting.meeting && "A meeting is about to begin."));
+    note.className = errorText || (news && sitting.failed) ? "error" : "meta";
     calling.hidden = !allowed || sitting.busy;
     stop.hidden = !allowed || !sitting.busy;
     stop.disabled = sitting.summing_up;
@@ -144,7 +144,7 @@ export function meetingsPanel(show) {
   return {
     element,
     graph,
-    refresh: async (/** @type {boolean} */ redraw) => redraw && ((fault = ""), look()),
+    refresh: async (/** @type {boolean} */ redraw) => redraw && ((errorText = ""), look()),
     allow: (/** @type {boolean} */ may) => (allowed = may),
   };
 }

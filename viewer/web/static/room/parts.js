@@ -37,7 +37,7 @@ export async function openWhenLoaded(request, content) {
   /** @type {ReturnType<typeof content>} */
   const sheet = await request.then(content, (error) => [
     "It cannot be opened",
-    el("p", { class: "fault" }, error.message),
+    el("p", { class: "error" }, error.message),
   ]);
   if (asked === lastAsked) openSheet(...sheet);
 }

@@ -35,7 +35,7 @@ const LINE_WATCH_MS = 250;
 /** @param {HTMLElement} container @param {Screen} screen */
 export function createRoom(container, screen) {
   const { player, television } = screen;
-  const fault = el("p", { id: "room-fault", class: "fault", role: "alert", hidden: "" });
+  const errorLine = el("p", { id: "room-error", class: "error", role: "alert", hidden: "" });
   /** @type {Show} */
   const show = {
     ...screen,
@@ -47,7 +47,7 @@ export function createRoom(container, screen) {
       story: (story) => (leaveAWayBack(), player.watch(story)),
     },
     reload: () => load(true),
-    fail: (error) => showText(fault, error.message),
+    fail: (error) => showText(errorLine, error.message),
   };
   const [residents, ties] = [residentsPanel(show), tiesPanel(show)];
   const [meetings, device] = [meetingsPanel(show), devicePanel(show)];
@@ -83,7 +83,7 @@ export function createRoom(container, screen) {
     tabs[next].focus();
   });
   const wayBack = button("", () => (trail.pop()?.restore(), showTheWayBack()), { id: "way-back", class: "link" });
-  fill(container, row, wayBack, fault, ...names.map((name) => panels[name].element));
+  fill(container, row, wayBack, errorLine, ...names.map((name) => panels[name].element));
 
   function showTheWayBack() {
     showText(wayBack, trail.length > 0 && `← Back to ${trail[trail.length - 1].label}`);
@@ -117,7 +117,7 @@ export function createRoom(container, screen) {
 
   /** @param {string} name */
   function select(name) {
-    [current, fault.hidden] = [name, true];
+    [current, errorLine.hidden] = [name, true];
     for (const [index, other] of names.entries()) {
       tabs[index].setAttribute("aria-selected", String(other === name));
       tabs[index].tabIndex = other === name ? 0 : -1;
@@ -137,7 +137,7 @@ export function createRoom(container, screen) {
       (error) => error.message,
     );
     loading--;
-    if (mine === loads) showText(fault, failure);
+    if (mine === loads) showText(errorLine, failure);
   }
 
   /** Reloads the panel at most about once a second, however fast the town runs, and never during another load. */
@@ -156,7 +156,7 @@ export function createRoom(container, screen) {
   let told = "";
   const tell = () => [player.unspoken, player.toldTick, player.lastPassed(player.past, "cue_at")].join();
   setInterval(() => told !== (told = tell()) && refresh(), LINE_WATCH_MS);
-  setInterval(() => (!fault.hidden || panels[current].isPolled?.()) && refresh(), POLL_MS);
+  setInterval(() => (!errorLine.hidden || panels[current].isPolled?.()) && refresh(), POLL_MS);
   document.addEventListener("visibilitychange", () => refresh());
   turnTo(current);
   return {

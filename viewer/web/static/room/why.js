@@ -49,7 +49,7 @@ function turnSections(turn, askings, isOwn) {
   const replies = askings.flatMap(({ reply, fault }) => [
     reply && el("h3", {}, `Raw reply from ${reply.backend} (${reply.model}), in ${reply.seconds.toFixed(1)} s`),
     reply && el("pre", {}, reply.text ?? "(nothing)"),
-    fault && el("p", { class: "fault" }, `${reply ? "Not used" : "No reply"}: ${fault}`),
+    fault && el("p", { class: "error" }, `${reply ? "Not used" : "No reply"}: ${fault}`),
   ]);
   const sent = askings.length ? "exactly as sent" : "as gathered; no model was asked";
   return [

@@ -22,7 +22,7 @@ class _Waiting:
     stale_at: float
 
 
-class Programme:
+class DeviceQueue:
     """The messages that are waiting for one device. One thread may call `offer` while another calls `take`."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
