@@ -19,7 +19,8 @@ from engine.state.world import Decider
 class Option:
     """One entry on a menu: the `label` that a model reads, the tool that is its `action`, and instinct's `appeal`.
 
-    `slots`, `topic` and any further `lines` choose and fill instinct's words.
+    `slots`, `topic` and any further `lines` choose and fill instinct's words. `besides` are the effects that a free
+    reply declared in passing.
     """
 
     label: str
@@ -34,7 +35,6 @@ class Option:
     lines: tuple[str, ...] = ()
     """Further lines for instinct, from a move's own table."""
     besides: tuple[Effect, ...] = ()
-    """What a free reply declared that its line does in passing."""
 
 
 class Tool(BaseModel, frozen=True):
