@@ -24,7 +24,6 @@ from engine.state.tick import Tick
 from engine.store.authored import folder
 from engine.store.history import bookmark
 from engine.store.history.director_store import DirectorStore
-from engine.store.mind_files import diary
 from engine.store.text_files import saving
 from engine.store.writer import Store
 from mohalla import Town
@@ -45,7 +44,7 @@ SITES = {
     "directing": (Director, "direct", 4),
     "committing the show": (DirectorStore, "_put", 8),
     "keeping the picture's place": (bookmark, "write", 6),
-    "half way through a diary entry": (diary.Diary, "_write", 6),
+    "half way through a diary entry": (saving, "write_all", 6),
 }
 
 
@@ -66,11 +65,12 @@ def doom(site, passages):
         passing()
         return result
 
-    def torn(self, file, data):
-        passing(lambda: real(self, file, data[: len(data) // 2]))
-        real(self, file, data)
+    def torn(file, data):
+        if "a" in file.mode:
+            passing(lambda: real(file, data[: len(data) // 2]))
+        real(file, data)
 
-    setattr(owner, name, torn if owner is diary.Diary else watched)
+    setattr(owner, name, torn if site.startswith("half way") else watched)
 
 
 def go_on_air(town):

@@ -38,7 +38,8 @@ def cut(atlas, name):
 
 
 def place(kind, width=6, height=5, name="Somewhere", color="#6a5acd"):
-    return Place(name=name, kind=kind, color=color, tiles=[[3, 2], [2 + width, 1 + height]], connections=[])
+    tiles = [[3, 2], [2 + width, 1 + height]]
+    return Place(id=name.casefold(), name=name, kind=kind, color=color, tiles=tiles, connections=[])
 
 
 def facade(site):

@@ -45,7 +45,8 @@ def write_town(folder, locations, config="", souls=("You are Ann.",), calendar=(
 
 
 def plot(kind, width=7, height=6, name="Somewhere"):
-    return Place(name=name, kind=kind, color="#b09070", tiles=[[3, 2], [2 + width, 1 + height]], connections=[])
+    tiles = [[3, 2], [2 + width, 1 + height]]
+    return Place(id=name.casefold(), name=name, kind=kind, color="#b09070", tiles=tiles, connections=[])
 
 
 def test_a_theme_is_named_in_everyday_words_or_follows_the_map(tmp_path):

@@ -13,7 +13,7 @@ from engine.state.basics.clock import Clock
 from engine.state.town.blueprint import Blueprint
 from engine.state.town.calendar import Intervention, When
 from engine.store.authored.folder import TownFolder
-from engine.store.copies.overrides import add_to_events, tune
+from engine.store.copies.overrides import add_to_events, override
 
 
 class Wanted(Intervention):
@@ -30,7 +30,7 @@ class Changes(BaseModel):
 
     def make(self, root: Path, start: int | None, other_keys: Sequence[str] = ()) -> None:
         """`start` is the tick that the town stands at, if it has begun."""
-        tune(root, self.set, begun=start is not None, other_keys=other_keys)
+        override(root, self.set, begun=start is not None, other_keys=other_keys)
         add_to_events(root, "calendar", self.calendar)
         timed = [{"at": (start or 0) + 1} | one.model_dump(exclude_none=True) for one in self.interventions]
         add_to_events(root, "interventions", timed)

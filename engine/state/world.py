@@ -247,22 +247,14 @@ class WorldState(BaseModel):
         return self.places[place].owners if place in self.places else []
 
     def ambitions_of(self, resident: str) -> list[Ambition]:
-        return self._ambitions_by_owner.rows(self.ambitions, resident)
+        return self._grouped_by["owner"].rows(self.ambitions, resident)
 
     def ambitions_like(self, kind: str) -> list[Ambition]:
-        return self._ambitions_by_kind.rows(self.ambitions, kind)
+        return self._grouped_by["kind"].rows(self.ambitions, kind)
 
     def facts_about(self, resident: str) -> list[Fact]:
-        return self._facts_by_subject.rows(self.facts, resident)
+        return self._grouped_by["about"].rows(self.facts, resident)
 
     @cached_property
-    def _ambitions_by_owner(self) -> Grouping[Ambition]:
-        return Grouping(lambda ambition: ambition.owner)
-
-    @cached_property
-    def _ambitions_by_kind(self) -> Grouping[Ambition]:
-        return Grouping(lambda ambition: ambition.kind)
-
-    @cached_property
-    def _facts_by_subject(self) -> Grouping[Fact]:
-        return Grouping(lambda fact: fact.about)
+    def _grouped_by(self) -> dict[str, Grouping]:
+        return {field: Grouping(field) for field in ("owner", "kind", "about")}

@@ -25,13 +25,12 @@ def is_running(root: Path) -> bool:
 def lock_town(root: Path) -> BaseFileLock:
     TownFolder(root).require_town()
     lock = FileLock(inside(root, "world/.lock"), thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout as error:
-        raise AlreadyRunning(
-            f"The town in {root} is already running in another Mohalla. Stop that one first, "
-            "or make a second town with: mohalla new DIR"
-        ) from error
-    except OSError as error:
-        raise textfile.failure(f"{root / 'world'}: cannot be written", error, "Make it writable.") from error
+    with textfile.explained(f"{root / 'world'}: cannot be written", "Make it writable."):
+        try:
+            lock.acquire(blocking=False)
+        except Timeout as error:
+            raise AlreadyRunning(
+                f"The town in {root} is already running in another Mohalla. Stop that one first, "
+                "or make a second town with: mohalla new DIR"
+            ) from error
     return lock

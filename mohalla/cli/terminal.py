@@ -57,10 +57,8 @@ def require_writable(file: Path) -> None:
 
 def save(file: Path, text: str) -> None:
     require_writable(file)
-    try:
+    with textfile.explained(f"{file}: cannot be written", "Choose another folder."):
         textfile.replace(file, text)
-    except OSError as error:
-        raise textfile.failure(f"{file}: cannot be written", error, "Choose another folder.") from error
 
 
 def complain(text: str) -> None:

@@ -31,11 +31,6 @@ def write_clip(file: Path, film: Film, atlas: Atlas, on_picture: Callable[[int, 
             yield picture
             on_picture(min(done, total), total)
 
-    part = file.absolute().with_name(f"{file.name}.part")
-    try:
+    explained = textfile.explained(f"{file}: cannot be written", "Choose another folder.")
+    with explained, textfile.replacing(file.absolute()) as part:
         write_mp4(part, film, counted())
-        part.replace(file)
-    except OSError as error:
-        raise textfile.failure(f"{file}: cannot be written", error, "Choose another folder.") from error
-    finally:
-        part.unlink(missing_ok=True)

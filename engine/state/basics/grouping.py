@@ -1,17 +1,17 @@
 """An index over one of the world's tables, so that a crowd's lookups do not each read all of it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from itertools import takewhile
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 Row = TypeVar("Row")
 
 
-class Grouping(Generic[Row]):
+class Grouping:
     """For a table whose ids only rise. `group` names a row's group, from a field that never changes."""
 
-    def __init__(self, group: Callable[[Row], Hashable]) -> None:
-        self._group = group
+    def __init__(self, field: str) -> None:
+        self._field = field
         self._ids: dict[Hashable, list[int]] = {}
         self._newest, self._filed = -1, 0
 
@@ -27,5 +27,5 @@ class Grouping(Generic[Row]):
             self._ids, self._newest, self._filed = {}, -1, 0
         new = list(takewhile(lambda row: row > self._newest, reversed(table)))
         for row in reversed(new):
-            self._ids.setdefault(self._group(table[row]), []).append(row)
+            self._ids.setdefault(getattr(table[row], self._field), []).append(row)
         self._newest, self._filed = max(new), self._filed + len(new)

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 Tile = tuple[int, int]
@@ -48,18 +48,13 @@ class Ground:
         self._costs |= {tile: WALL_COST for building in buildings for tile in building.each_tile()}
         # Streets are so cheap that an estimate of the way left would prune nothing.
         self._least_cost = 0 if streets else OPEN_GROUND_COST
-        self._walks: dict[tuple[Tile, Tile], list[Tile]] = {}
+        self.walk = cache(self._cheapest)
 
     def door(self, building: Area) -> Tile:
         """The tile outside the middle of a wall: on a street if one passes, and at the front for choice."""
         x, y = (building.left + building.right) // 2, (building.top + building.bottom) // 2
         sides = [(x, building.bottom + 1), (x, building.top - 1), (building.left - 1, y), (building.right + 1, y)]
         return min(filter(self._inside, sides), key=self._cost)
-
-    def walk(self, start: Tile, end: Tile) -> list[Tile]:
-        if (start, end) not in self._walks:
-            self._walks[start, end] = self._cheapest(start, end)
-        return self._walks[start, end]
 
     def _cheapest(self, start: Tile, end: Tile) -> list[Tile]:
         """A*, over tiles numbered column by column inside a border, which is several times quicker than pairs."""

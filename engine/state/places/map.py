@@ -2,8 +2,8 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
@@ -85,11 +85,6 @@ class Place(Section):
     """What an employee's work brings the owner, for each coin of their wage."""
     price: Coins | None = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _id_from_name(cls, raw: Any) -> Any:
-        return _with_id(raw)
-
     @property
     def known_kind(self) -> str | None:
         """A name from `place_kinds.KINDS`: "church" for a kirk, and "pub" for an inn."""
@@ -101,10 +96,6 @@ class Place(Section):
 
     def open_at(self, minute: int) -> bool:
         return within(minute, *self.hours)
-
-
-def _connections(places: list[Place]) -> list[str]:
-    return [other for place in places for other in place.connections]
 
 
 class TownMap(Section):
@@ -152,10 +143,6 @@ class TownMap(Section):
         """The ids of the places that were given no tiles."""
         return self._laid_out
 
-    @property
-    def is_all_laid_out(self) -> bool:
-        return len(self._laid_out) == len(self.locations)
-
     @model_validator(mode="after")
     def _hangs_together(self, info: ValidationInfo) -> Self:
         if not (info.context or {}).get("lenient") and (faults := list(self._faults())):
@@ -180,7 +167,8 @@ class TownMap(Section):
         for place in self.places.values():
             island = [self.places[other] for other in reached[place.id]]
             # A misspelt connection has been named already.
-            if island[0] is place and hub not in reached[place.id] and all(map(self.find, _connections(island))):
+            is_well_spelt = all(self.find(other) for one in island for other in one.connections)
+            if island[0] is place and hub not in reached[place.id] and is_well_spelt:
                 mend = f'Add "{hub}" to its connections'
                 yield f'"{place.name}" cannot be reached: nothing connects it to the rest. {mend}'
 
@@ -201,9 +189,7 @@ class TownMap(Section):
 
     def route(self, origin: str, destination: str) -> list[str]:
         """The places passed on the way, both ends included: a breadth-first search of the connections."""
-        if destination not in self._searches:
-            self._searches[destination] = self._search(destination)
-        next_step, route = self._searches[destination], [origin]
+        next_step, route = self._next_steps_to(destination), [origin]
         while route[-1] != destination:
             route.append(next_step[route[-1]])
         return route
@@ -220,23 +206,18 @@ class TownMap(Section):
                 path[tile] = None
         return tuple(path)
 
-    def distance(self, origin: str, destination: str) -> int:
-        """The length of that path."""
-        if (origin, destination) not in self._distances:
-            self._distances[origin, destination] = len(self.path(origin, destination))
-        return self._distances[origin, destination]
-
     @cached_property
-    def _distances(self) -> dict[tuple[str, str], int]:
-        return {}
+    def distance(self) -> Callable[[str, str], int]:
+        """`distance(origin, destination)` is the number of tiles on the path between them."""
+        return cache(lambda origin, destination: len(self.path(origin, destination)))
 
     @cached_property
     def _doors(self) -> dict[str, Tile]:
         return {place.id: self.ground.door(place.tiles) for place in self.locations}
 
     @cached_property
-    def _searches(self) -> dict[str, dict[str, str]]:
-        return {}
+    def _next_steps_to(self) -> Callable[[str], dict[str, str]]:
+        return cache(self._search)
 
     @cached_property
     def _neighbours(self) -> dict[str, list[str]]:

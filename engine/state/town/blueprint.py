@@ -18,7 +18,7 @@ from engine.state.town.calendar import Calendar
 from engine.state.town.config import Pair, TownConfig
 from engine.state.town.living import Living, livings, stated_job
 from engine.state.town.routines import BUILT_IN
-from engine.state.town.theme import Theme, theme_of
+from engine.state.town.theme import THEMES, Theme
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,12 @@ class Blueprint:
         """The nearest sum that can change hands here."""
         return sums.exact(coins) if self.has_small_change else round(coins)
 
-    @property
+    @cached_property
     def theme(self) -> Theme:
-        return theme_of(self.config.theme, self.map.scenery, is_bare=self.map.is_all_laid_out)
+        """The theme that the town names, or else the one that its map suggests."""
+        scenery, has_tiles = self.map.scenery, len(self.map.laid_out) < len(self.map.locations)
+        by_scenery = {"city": "gurgaon", "country": "village", "coast": "coast"}[scenery]
+        return THEMES[self.config.theme or (by_scenery if has_tiles or scenery == "coast" else "modern")]
 
     def rounded(self, coins: float) -> float:
         """A sum as people would name it."""

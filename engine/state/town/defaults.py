@@ -73,7 +73,7 @@ def completed(town: Blueprint, defaults: Defaults | None) -> Blueprint:
     town = replace(town, config=changed(town.config, money=money))
     if defaults:
         town = replace(town, config=_settings(town, defaults))
-    town = replace(town, config=_scaled(town, defaults and defaults.groceries))
+    town = replace(town, config=_scaled(town, defaults.groceries if defaults else None))
     if laid_out := town.map.laid_out:
         places = tuple(_furnished(place, town) if place.id in laid_out else place for place in town.map.locations)
         town = replace(town, map=town.map.with_places(places))

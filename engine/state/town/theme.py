@@ -74,10 +74,4 @@ def _known(typed: str) -> str:
     raise ValueError(f'"{typed}" is not a theme. {suggestion(typed, THEMES)}')
 
 
-def theme_of(named: str | None, scenery: str, *, is_bare: bool) -> Theme:
-    """The one that a town names, or else the one that its map suggests. A bare map gives no place any tiles."""
-    by_scenery = {"city": "gurgaon", "country": "village", "coast": "coast"}[scenery]
-    return THEMES[named or ("modern" if is_bare and scenery != "coast" else by_scenery)]
-
-
 ThemeName = Annotated[Name, AfterValidator(_known)]

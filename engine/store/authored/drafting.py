@@ -1,7 +1,6 @@
 """Writes a drafted town as the ordinary files that a person might have written."""
 
 import json
-import re
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -13,20 +12,16 @@ from engine.state.town.draft import OFFICE, Character, Draft, Venue
 from engine.state.town.prices import scale_of, two_figures
 from engine.store.authored.folder import TownFolder
 from engine.store.authored.founding import folder_name, made_whole, write_soul
+from engine.store.text_files import textfile
 
 DEBT, EXPENSE, MEAL, BUSINESS, A_BUYERS_SAVINGS = 600, 600, 70, 8000, 3200
 """Sums at a scale of 1."""
-_MEETING_ROOM = {
-    "id": "home",
-    "name": "The Meeting Room",
-    "kind": "home",
-    "color": "#eda57c",
-    "tiles": [[1, 1], [9, 7]],
-}
-_MEETING_MAP = {
-    "locations": [_MEETING_ROOM],
-    "streets": [[[0, 8], [33, 10]], [[0, 19], [33, 21]], [[15, 11], [16, 18]]],
-}
+_MEETING_MAP = """{
+  "locations": [
+    {"id": "home", "name": "The Meeting Room", "kind": "home", "color": "#eda57c", "tiles": [[1, 1], [9, 7]]}
+  ],
+  "streets": [[[0, 8], [33, 10]], [[0, 19], [33, 21]], [[15, 11], [16, 18]]]
+}"""
 
 
 def write_town(target: Path, draft: Draft) -> list[str]:
@@ -35,13 +30,10 @@ def write_town(target: Path, draft: Draft) -> list[str]:
     with made_whole(target) as root:
         (root / "world").mkdir(parents=True)
         places = [_place(venue, draft) for venue in draft.venues]
-        files = {
-            "town.toml": tomlkit.dumps(_config(draft)),
-            "map.json": _json({"locations": places} if places else _MEETING_MAP),
-            "events.json": _json({}),
-        }
+        town_map = json.dumps({"locations": places}, indent=2, ensure_ascii=False) if places else _MEETING_MAP
+        files = {"town.toml": tomlkit.dumps(_config(draft)), "map.json": f"{town_map}\n", "events.json": "{}\n"}
         for name, text in files.items():
-            (root / "world" / name).write_text(text, encoding="utf-8")
+            textfile.replace_in(root, f"world/{name}", text)
         for character in draft.characters:
             plain = folder_name(character.name)
             ids.append(next(one for n in count(1) if (one := plain if n == 1 else f"{plain}-{n}") not in ids))
@@ -91,9 +83,3 @@ def _soul(character: Character, draft: Draft) -> str:
 
 def _stated(keys: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if value}
-
-
-def _json(value: Any) -> str:
-    """With each short list on one line."""
-    text = json.dumps(value, indent=2, ensure_ascii=False)
-    return re.sub(r"\[\n[\d\s,\[\]]+\]", lambda tiles: json.dumps(json.loads(tiles[0])), text) + "\n"

@@ -3,18 +3,19 @@
 import json
 import re
 from collections.abc import Collection, Container, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
+from engine.state.people.family import KEYS
 from engine.store.authored.folder import MAX_WORLD_FILE_BYTES
 from engine.store.authored.souls.front import front_of, key_called, soul_text
 from engine.store.text_files import parsing, textfile
 
 _NAMING = ("by", "to", "resident", "about", "other", "third", "secret_of")
 _FORMULAS = ("when", "effects", "do", "achieved", "failed", "abandoned", "at_deadline", "if_achieved", "if_failed")
-_KIN = ("spouse", "partner", "parents", "children", "siblings")
 
 
 class _Absent:
@@ -33,18 +34,20 @@ class _Absent:
 
 def remove_residents(root: Path, names: Collection[str]) -> None:
     absent = _Absent(names)
-    _recast_settings(root, absent)
+    _remove_from_settings(root, absent)
     # By pattern, since writing the JSON afresh would put each tile on lines of its own.
     holding = rf'"(?:landlord|owner)"\s*:\s*"{absent.pattern}"'
-    unowned = re.sub(rf"{holding}\s*,\s*|,\s*{holding}(?=\s*}})", "", _text(root, "world/map.json"))
+    unowned = re.sub(rf"{holding}\s*,\s*|,\s*{holding}(?=\s*}})", "", plain_text(root, "world/map.json"))
     textfile.replace_in(root, "world/map.json", unowned)
-    _recast_events(root, absent)
+    with editing_events(root) as events:
+        for entries in (it for key, it in events.items() if isinstance(it, list) and not key.startswith("//")):
+            _remove(entries, [one for one in entries if absent.is_needed_by(one.get("plant") or one)])
     for soul in sorted(root.glob("agents/*/soul.md")):
-        _recast_soul(root, soul.relative_to(root).as_posix(), absent)
+        _remove_from_soul(root, soul.relative_to(root).as_posix(), absent)
 
 
-def _recast_settings(root: Path, absent: _Absent) -> None:
-    config = tomlkit.parse(_text(root, "world/town.toml"))
+def _remove_from_settings(root: Path, absent: _Absent) -> None:
+    config = tomlkit.parse(plain_text(root, "world/town.toml"))
     for entries in (config.get("chats", []), *config.get("opening", {}).values()):
         needless = []
         for entry in (entry for entry in entries if isinstance(entry, dict)):
@@ -61,22 +64,24 @@ def _recast_settings(root: Path, absent: _Absent) -> None:
     textfile.replace_in(root, "world/town.toml", tomlkit.dumps(config))
 
 
-def _recast_events(root: Path, absent: _Absent) -> None:
-    text = _text(root, "world/events.json").strip() or "{}"
+@contextmanager
+def editing_events(root: Path) -> Iterator[dict[str, Any]]:
+    """Yields the contents of events.json, and saves them if they were changed."""
+    text = plain_text(root, "world/events.json").strip() or "{}"
     events = json.loads(text)
-    for entries in (it for key, it in events.items() if isinstance(it, list) and not key.startswith("//")):
-        _remove(entries, [one for one in entries if absent.is_needed_by(one.get("plant") or one)])
+    yield events
     if events != json.loads(text):
-        textfile.replace_in(root, "world/events.json", json.dumps(events, indent=2, ensure_ascii=False) + "\n")
+        text = json.dumps(events, default=str, indent=2, ensure_ascii=False)
+        textfile.replace_in(root, "world/events.json", f"{text}\n")
 
 
-def _recast_soul(root: Path, file: str, absent: _Absent) -> None:
-    front, pairs = front_of(_text(root, file), file), []
+def _remove_from_soul(root: Path, file: str, absent: _Absent) -> None:
+    front, pairs = front_of(plain_text(root, file), file), []
     for key, value in front.typed:
         kept = value
         if key_called(key) == "ambitions" and isinstance(value, list):
             kept = [aim for aim in value if not (isinstance(aim, dict) and absent.is_needed_by(aim))]
-        elif key_called(key) in _KIN:
+        elif key_called(key) in KEYS.values():
             names = [name.strip() for text in _each(value) for name in text.split(",")]
             kept = [name for name in names if name not in absent] if any(name in absent for name in names) else value
         pairs += [(key, kept)] * (kept == value or bool(kept))
@@ -84,7 +89,7 @@ def _recast_soul(root: Path, file: str, absent: _Absent) -> None:
         textfile.replace_in(root, file, soul_text(pairs, front.prose))
 
 
-def _text(root: Path, file: str) -> str:
+def plain_text(root: Path, file: str) -> str:
     return parsing.plain(textfile.read_in(root, file, MAX_WORLD_FILE_BYTES).text)
 
 

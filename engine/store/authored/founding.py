@@ -27,8 +27,8 @@ from engine.store.text_files.paths import inside
 
 WORLD_FILES = ("town.toml", "map.json", "events.json", "lives.toml", "defaults.toml")
 PORTRAITS = (".png", ".jpg", ".jpeg", ".webp")
-# No separator, nothing that Windows forbids, and no leading dot.
 EXTRAS_AGES = (22, 60)
+# No separator, nothing that Windows forbids, and no leading dot.
 _FOLDER_NAME = re.compile(r"[^\W_][^/\\:*?\"<>|\x00-\x1f]{0,58}(?<![. ])")
 
 
@@ -60,21 +60,20 @@ def made_whole(target: Path) -> Iterator[Path]:
     """A folder to fill, which becomes `target` only if all goes well."""
     require_vacant(target)
     try:
-        target.resolve().parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.resolve().parent, prefix=".new-town-") as scratch:
-            draft = Path(scratch) / "town"
-            yield draft
-            if target.exists():
-                for part in draft.iterdir():
-                    part.rename(target / part.name)
-            else:
-                draft.rename(target)
+        with textfile.explained(f"{target}: cannot be made", "Choose a folder that you can write."):
+            target.resolve().parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=target.resolve().parent, prefix=".new-town-") as scratch:
+                draft = Path(scratch) / "town"
+                yield draft
+                if target.exists():
+                    for part in draft.iterdir():
+                        part.rename(target / part.name)
+                else:
+                    draft.rename(target)
     except TownError as error:
         if not getattr(cause := error.__cause__, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
             raise
         raise TownError(f"{target}: cannot be made ({cause}). Free some disk space, and try again.") from error
-    except OSError as error:
-        raise textfile.failure(f"{target}: cannot be made", error, "Choose a folder that you can write.") from error
 
 
 def add_resident(root: Path, name: str) -> Path:
@@ -85,12 +84,9 @@ def add_resident(root: Path, name: str) -> Path:
             f'"{name}" cannot name a folder. Start with a letter, keep under 60, and avoid / \\ : * ? " < > |'
         )
     require_newcomer(root, name, name)
-    try:
-        return write_soul(
-            root, name, template("blank_soul.md.j2").render(name=name.title() if name.islower() else name)
-        )
-    except OSError as error:
-        raise TownError(f"{root / 'agents' / name}: cannot be made ({error.strerror}).") from error
+    soul = template("blank_soul.md.j2").render(name=name.title() if name.islower() else name)
+    with textfile.explained(f"{root / 'agents' / name}: cannot be made", "Make the town's folder writable."):
+        return write_soul(root, name, soul)
 
 
 def folder_name(name: str) -> str:

@@ -25,11 +25,9 @@ class Letter:
     @classmethod
     def post(cls, root: Path, text: str) -> Self:
         path = inside(root, "world/inbox") / f"{secrets.token_hex(8)}.json"
-        try:
+        with textfile.explained(f"{path.parent}: cannot be written", "Make it writable."):
             path.parent.mkdir(exist_ok=True)
             textfile.replace(path, text)
-        except OSError as error:
-            raise textfile.failure(f"{path.parent}: cannot be written", error, "Make it writable.") from error
         return cls(path)
 
     @property

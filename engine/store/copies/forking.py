@@ -10,7 +10,7 @@ from engine.state.events import Logged
 from engine.state.show import Notebook
 from engine.state.world import WorldState
 from engine.store.authored.founding import PORTRAITS, made_whole
-from engine.store.history import recall, rewrites, state_file
+from engine.store.history import journal, recall, rewrites, state_file
 from engine.store.history.archive import Archive
 from engine.store.history.database import explained, open_for_writing, transaction
 from engine.store.history.director_store import DirectorStore
@@ -73,7 +73,7 @@ def _message(archive: Archive, event_id: int) -> Logged:
 
 def _copy_history(parent: Archive, archive: Archive, tick: int) -> None:
     database = archive.database
-    (last_event,) = parent.rows("SELECT max(id) FROM events WHERE tick <= ?", tick)[0]
+    last_event = parent.last_event(tick)
 
     def copy(query: str, table: str) -> None:
         rows = parent.database.execute(query, {"tick": tick, "event": last_event})
@@ -110,7 +110,7 @@ def _restore_files(archive: Archive, world: WorldState, source: Path, root: Path
         for file, text in past.items():
             if text and (file.startswith("world/") or file.split("/")[1] in living):
                 past_files.put(root, file, text)
-            archive.database.execute("INSERT INTO files (path, digest) VALUES (?, ?)", (file, textfile.digest(text)))
+            journal.set_digest(archive.database, file, textfile.digest(text))
             rewrites.mark_written(archive.database, file)
     for portrait in (f"agents/{resident}{suffix}" for resident in living for suffix in PORTRAITS):
         if (source / portrait).is_file():

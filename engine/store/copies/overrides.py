@@ -1,6 +1,5 @@
 """Changes the files of a town that an experiment or a fork has made for itself."""
 
-import json
 import re
 import shutil
 from collections.abc import Mapping, MutableMapping, Sequence
@@ -13,12 +12,12 @@ import tomlkit
 from engine.errors import TownError, suggestion
 from engine.state.people.soul import FrontMatter, Soul
 from engine.state.town.config import TownConfig
-from engine.store.authored.editing import remove_residents
-from engine.store.authored.folder import MAX_SOUL_BYTES, MAX_WORLD_FILE_BYTES, TownFolder
+from engine.store.authored.editing import editing_events, plain_text, remove_residents
+from engine.store.authored.folder import TownFolder
 from engine.store.authored.souls.front import Front, front_of, key_called, soul_text
 from engine.store.authored.souls.reading import soul_from
 from engine.store.mind_files.current_files import TITLES, read_notes
-from engine.store.text_files import parsing, textfile
+from engine.store.text_files import textfile
 from engine.text import markdown_literal, one_line
 
 _ONLY_AT_THE_FOUNDING = ("opening", "starts_at", "tick_minutes", "money.starting_coins")
@@ -39,7 +38,7 @@ def with_dots(raw: Any) -> Any:
     return flat
 
 
-def tune(root: Path, settings: Mapping[str, Any], *, begun: bool, other_keys: Sequence[str] = ()) -> None:
+def override(root: Path, settings: Mapping[str, Any], *, begun: bool, other_keys: Sequence[str] = ()) -> None:
     """`settings` has keys of town.toml and of souls, with dots. `other_keys` are those that a slip may have meant."""
     of_souls = {key: value for key, value in settings.items() if key.startswith("souls.")}
     of_the_town = {key: value for key, value in settings.items() if key not in of_souls}
@@ -50,23 +49,18 @@ def tune(root: Path, settings: Mapping[str, Any], *, begun: bool, other_keys: Se
         if begun and key.startswith(_ONLY_AT_THE_FOUNDING):
             raise TownError(f'"{key}" counts only at the founding, which is past. Use an intervention instead.')
     if of_the_town:
-        config = tomlkit.parse(_text(root, "world/town.toml")).unwrap()
+        config = tomlkit.parse(plain_text(root, "world/town.toml")).unwrap()
         for key, value in of_the_town.items():
             _put(config, key, value)
         textfile.replace_in(root, "world/town.toml", tomlkit.dumps(config))
-    tune_souls(root, of_souls, begun=begun)
+    if of_souls:
+        _override_souls(root, of_souls, begun)
 
 
 def add_to_events(root: Path, section: str, entries: Sequence[Mapping[str, Any]]) -> None:
     if entries:
-        events = json.loads(_text(root, "world/events.json").strip() or "{}")
-        events[section] = [*events.get(section, ()), *entries]
-        text = json.dumps(events, default=str, indent=2, ensure_ascii=False)
-        textfile.replace_in(root, "world/events.json", f"{text}\n")
-
-
-def _text(root: Path, file: str) -> str:
-    return parsing.plain(textfile.read_in(root, file, MAX_WORLD_FILE_BYTES).text)
+        with editing_events(root) as events:
+            events[section] = [*events.get(section, ()), *entries]
 
 
 def _put(table: Any, key: str, value: Any) -> None:
@@ -79,9 +73,7 @@ def _put(table: Any, key: str, value: Any) -> None:
         table[last] = value
 
 
-def tune_souls(root: Path, settings: Mapping[str, Any], *, begun: bool) -> None:
-    if not settings:
-        return
+def _override_souls(root: Path, settings: Mapping[str, Any], begun: bool) -> None:
     town, absent = TownFolder(root).blueprint(), set[str]()
     souls = dict(town.souls)
     # What is set for one resident wins over what is set for all.
@@ -119,7 +111,7 @@ def _require_settable(path: list[str], begun: bool) -> None:
 
 def _change(root: Path, soul: Soul, path: list[str], value: Any, begun: bool) -> Soul:
     file = f"agents/{soul.id}/soul.md"
-    front = front_of(parsing.plain(textfile.read_in(root, file, MAX_SOUL_BYTES).text), file)
+    front = front_of(plain_text(root, file), file)
     pairs, prose = front.typed if path[0] in SENTENCES else _with_key(front, path, value), front.prose.strip()
     for sentence in _sentences(value) if path[0] in SENTENCES else ():
         if path[0] == "soul":

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any, Self
 
@@ -97,26 +97,21 @@ class Archive:
         last: int | None = None,
     ) -> Iterator[Logged]:
         """In order. `key` is a mark such as "who:neha" or "fact:12"; `last` keeps only that many, from the end."""
-        source, order, conditions, values = "events", "id", [], list[object]()
-        if key is not None:
-            source, order = "marks JOIN events ON id = event", "event"
-            conditions.append("key = ?")
-            values.append(key)
-        if types:
-            conditions.append(f"type IN ({','.join('?' * len(types))})")
-            values += types
-        if ticks:
-            conditions.append("tick BETWEEN ? AND ?")
-            values += ticks
-        if before is not None:
-            conditions.append(f"{order} < ?")
-            values.append(before)
-        query = f"SELECT json FROM {source} WHERE {' AND '.join([*conditions, f'{order} > ?'])} ORDER BY {order}"
+        source, order = ("events", "id") if key is None else ("marks JOIN events ON id = event", "event")
+        filters: dict[str, Sequence[object]] = {
+            "key = ?": [] if key is None else [key],
+            f"type IN ({','.join('?' * len(types))})": types,
+            "tick BETWEEN ? AND ?": ticks or (),
+            f"{order} < ?": [] if before is None else [before],
+            f"{order} > ?": [after],
+        }
+        conditions = " AND ".join(condition for condition, given in filters.items() if given)
+        query, values = f"SELECT json FROM {source} WHERE {conditions} ORDER BY {order}", [*chain(*filters.values())]
         with explained():
             if last is None:
-                rows = iter(self.database.execute(query, [*values, after]))
+                rows = iter(self.database.execute(query, values))
             else:
-                rows = reversed(self.rows(f"{query} DESC LIMIT ?", *values, after, last))
+                rows = reversed(self.rows(f"{query} DESC LIMIT ?", *values, last))
             for (text,) in rows:
                 yield Logged.model_validate_json(text)
 
@@ -167,13 +162,7 @@ class Archive:
             "SELECT tick, turn, kind, json, content FROM journal WHERE tick BETWEEN ? AND ? ORDER BY id", *span
         )
         return [
-            {
-                "tick": tick,
-                "turn": turn,
-                "kind": kind,
-                **json.loads(data),
-                **({"text": self.text(text)} if text else {}),
-            }
+            {"tick": tick, "turn": turn, "kind": kind} | json.loads(data) | ({"text": self.text(text)} if text else {})
             for tick, turn, kind, data, text in rows
         ]
 

@@ -21,18 +21,15 @@ from engine.store.text_files import parsing, textfile
 
 Step = Callable[[sqlite3.Connection], dict[str, str] | None]
 
-FORMAT_2: tuple[str, ...] = (
-    "CREATE TABLE bookmark (tick INTEGER NOT NULL, paused INTEGER NOT NULL, speed REAL)",
-    # `words` is the event in the resident's own voice, where that differs from its text.
-    "CREATE TABLE witnessed (resident TEXT, event INTEGER, weight INTEGER NOT NULL, other TEXT, words TEXT, "
-    "PRIMARY KEY (resident, event)) WITHOUT ROWID",
-)
-"""Its new tables and columns, one statement each. Its world also holds circumstances, which format 1 would drop."""
-
 
 def _to_format_2(database: sqlite3.Connection) -> None:
-    for statement in FORMAT_2:
-        database.execute(statement)
+    """Format 2's world also holds circumstances, which format 1 would drop."""
+    database.execute("CREATE TABLE bookmark (tick INTEGER NOT NULL, paused INTEGER NOT NULL, speed REAL)")
+    # `words` is the event in the resident's own voice, where that differs from its text.
+    database.execute(
+        "CREATE TABLE witnessed (resident TEXT, event INTEGER, weight INTEGER NOT NULL, other TEXT, words TEXT, "
+        "PRIMARY KEY (resident, event)) WITHOUT ROWID"
+    )
 
 
 def _to_format_3(database: sqlite3.Connection) -> dict[str, str]:

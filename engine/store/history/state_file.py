@@ -13,6 +13,7 @@ from engine.errors import TownError
 from engine.state.world import WorldState
 from engine.store.history import database, packing
 from engine.store.text_files import textfile
+from engine.store.text_files.paths import inside
 
 FILE = "world/state.json"
 SECONDS_BEHIND = 0.5
@@ -49,11 +50,11 @@ def _in_the_game(world: WorldState, resident: str) -> dict[str, Any]:
 
 
 def write(root: Path, world: WorldState) -> None:
-    _write(root, of(world), waits=True)
+    textfile.replace_in(root, FILE, _as_text(of(world)))
 
 
-def _write(root: Path, state: dict[str, Any], *, waits: bool) -> None:
-    textfile.replace_in(root, FILE, to_json(state, indent=1).decode() + "\n", waits=waits)
+def _as_text(state: dict[str, Any]) -> str:
+    return to_json(state, indent=1).decode() + "\n"
 
 
 class StateFile:
@@ -85,7 +86,8 @@ class StateFile:
             return
         self._written_at = time.monotonic()
         try:
-            _write(self._root, state, waits=self._was_written)
+            replace = textfile.replace if self._was_written else textfile.replace_at_once
+            replace(inside(self._root, FILE), _as_text(state))
             self._was_written = True
         except (OSError, TownError) as error:
             self._was_written = False

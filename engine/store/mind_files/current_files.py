@@ -1,6 +1,5 @@
 """The files that a resident writes and a person may edit: memory.md, goals.md and diary.md."""
 
-import json
 import re
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -12,10 +11,10 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from engine.state.records import DiaryEntry, Input, Rewrite
-from engine.store.history import rewrites
-from engine.store.history.packing import damaged, unpack
+from engine.store.history import journal, rewrites
+from engine.store.history.packing import damaged
 from engine.store.mind_files.diary import MAX_BYTES as MAX_DIARY_BYTES
-from engine.store.mind_files.diary import Diary, Entry
+from engine.store.mind_files.diary import Diary, Entry, on_record
 from engine.store.text_files import parsing, saving, textfile
 from engine.store.text_files.paths import inside
 from engine.text import markdown_literal
@@ -267,14 +266,9 @@ class MindFiles:
 
     def _diary(self, resident: str) -> Diary:
         if resident not in self._diaries:
-            on_record = partial(self._entries_on_record, resident) if self._is_shared else None
-            self._diaries[resident] = Diary(self._root, resident, on_record)
+            recorded = partial(on_record, self._database, resident) if self._is_shared else None
+            self._diaries[resident] = Diary(self._root, resident, recorded)
         return self._diaries[resident]
-
-    def _entries_on_record(self, resident: str) -> Iterator[Entry]:
-        for (body,) in self._database.execute("SELECT body FROM writes ORDER BY tick DESC"):
-            writes = json.loads(unpack(body))
-            yield from (Entry(w["heading"], w["body"]) for w in writes if w["resident"] == resident and "heading" in w)
 
     def plan_entry(self, entry: DiaryEntry) -> Write:
         return {**vars(entry), "size_before": self.diary(entry.resident).size}
@@ -300,8 +294,7 @@ class MindFiles:
                 persons = [line.rstrip() for line in notes.persons]
                 missing = [line for line in last.own if line not in (*notes.own, *write["own"])]
                 rewrites.add(self._database, file, tick, rewrites.Version(write["own"], persons, missing, False))
-            row = (file, self._digest_after(write))
-            self._database.execute("INSERT OR REPLACE INTO files (path, digest) VALUES (?, ?)", row)
+            journal.set_digest(self._database, file, self._digest_after(write))
 
     def _digest_after(self, write: Write) -> str:
         if "file" in write:

@@ -1,14 +1,16 @@
 """diary.md: opened by path and appended in place, in its own encoding, so that `tail -f` keeps working."""
 
 import hashlib
+import json
 import re
+import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from io import FileIO
 from itertools import islice, takewhile
 from pathlib import Path
 
+from engine.store.history.packing import unpack
 from engine.store.text_files import saving, textfile
 from engine.store.text_files.paths import inside
 
@@ -32,6 +34,13 @@ def entries(text: str) -> list[Entry]:
 
 def foreword(text: str) -> str:
     return _HEADING.split(text, maxsplit=1)[0].strip()
+
+
+def on_record(database: sqlite3.Connection, resident: str, after: int = -1) -> Iterator[Entry]:
+    """The entries that a resident wrote after a tick, from the history. The newest tick comes first."""
+    for (body,) in database.execute("SELECT body FROM writes WHERE tick > ? ORDER BY tick DESC", (after,)):
+        writes = json.loads(unpack(body))
+        yield from (Entry(w["heading"], w["body"]) for w in writes if w["resident"] == resident and "heading" in w)
 
 
 def read(root: Path, resident: str) -> str:
@@ -99,7 +108,7 @@ class Diary:
         with saving.undisturbed(inside(self._root, self.file), self.signature, appending=True) as file:
             if file:
                 text = _followed_by(self._end_of_file, self.waiting)
-                self._write(file, self._style.encode(text.removeprefix(self._end_of_file)))
+                saving.write_all(file, self._style.encode(text.removeprefix(self._end_of_file)))
                 self.waiting, self._end_of_file, self.signature = [], text[-2:], textfile.signature(self._path)
         return not self.waiting
 
@@ -112,7 +121,7 @@ class Diary:
             if written and written != whole and whole.startswith(written):
                 with saving.undisturbed(path, signature, appending=True) as file:
                     if file:
-                        self._write(file, whole[len(written) :])
+                        saving.write_all(file, whole[len(written) :])
         # The next reading drops it if the file has it.
         self.waiting.append(entry)
         self.signature = textfile.NEVER_READ
@@ -125,9 +134,6 @@ class Diary:
         lacking = list(takewhile(lambda entry: entry.heading not in present, latest))[::-1]
         only_deleted = textfile.digest(_followed_by(text.rstrip() + "\n", lacking)) == self._hash.hexdigest()
         return [] if only_deleted else lacking
-
-    def _write(self, file: FileIO, data: bytes) -> None:
-        saving.write_all(file, data)
 
 
 def _followed_by(text: str, later: list[Entry]) -> str:

@@ -3,14 +3,11 @@
 import re
 import threading
 import zlib
-from array import array
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, Self
 
 from engine.store.mind_files import diary
 from engine.store.mind_files.diary import Entry
@@ -19,7 +16,6 @@ from engine.store.text_files import textfile
 from engine.store.text_files.paths import inside
 from engine.text import from_markdown_literal, printable
 
-CHUNK_BYTES = 1 << 20
 MOST_ENTRIES_SIFTED = 256
 BY_HAND = "Added by hand"
 KEPT_BYTES = 64_000_000
@@ -30,29 +26,36 @@ _QUOTED = re.compile(r'["“”„]([^"“”„]*)(?:["“”„]|$)')
 _DAY = re.compile(r"\bday\s*(\d{1,9})\b,?")
 
 
-@dataclass(frozen=True)
-class Search:
-    words: frozenset[str]
-    """Each must be there, alone or inside a longer one. They include those of the phrases."""
-    phrases: tuple[str, ...]
-    headings: tuple[str, ...]
-    """If there are any, an entry's must start with one of them."""
+class _Entry(Entry):
+    """An entry that keeps the forms in which it is shown and searched."""
 
-    @classmethod
-    def of(cls, typed: str) -> Self:
-        typed = typed.casefold()
-        quoted = [" ".join(phrase.split()) for phrase in _QUOTED.findall(typed)]
-        phrases = tuple(phrase for phrase in quoted if phrase and not _DAY.fullmatch(phrase))
-        loose = " ".join([_QUOTED.sub(" ", typed), *(phrase for phrase in quoted if phrase not in phrases)])
-        words = frozenset(" ".join([_DAY.sub(" ", loose), *phrases]).split())
-        return cls(words, phrases, tuple(f"Day {int(day)}," for day in _DAY.findall(loose)))
+    @cached_property
+    def plain(self) -> Entry:
+        return Entry(self.heading, from_markdown_literal(self.body.replace(diary.INSTINCT_MARK, "(instinct)")))
 
-    def is_of_the_day(self, heading: str) -> bool:
-        return not self.headings or heading.startswith(self.headings)
+    @cached_property
+    def searched(self) -> str:
+        return " ".join(f"{self.heading} {self.plain.body}".casefold().split())
 
-    def is_in(self, folded_text: str) -> bool:
-        spaced = " ".join(folded_text.split())
-        return all(part in spaced for part in (*self.words, *self.phrases))
+    @property
+    def minutes(self) -> int:
+        day, hour, minute = map(int, re.findall(r"\d{1,9}", self.heading)[-3:])
+        return ((day - 1) * 24 + hour) * 60 + minute
+
+
+def _matching(typed: str, entries: dict[int, _Entry]) -> list[int]:
+    """The numbers of the entries that hold every word and "quoted phrase", and are of any day that is named."""
+    typed = typed.casefold()
+    quoted = [" ".join(phrase.split()) for phrase in _QUOTED.findall(typed)]
+    phrases = [phrase for phrase in quoted if phrase and not _DAY.fullmatch(phrase)]
+    loose = " ".join([_QUOTED.sub(" ", typed), *(phrase for phrase in quoted if phrase not in phrases)])
+    found = list(entries)
+    if days := tuple(f"Day {int(day)}," for day in _DAY.findall(loose)):
+        found = [number for number in found if entries[number].heading.startswith(days)]
+    # A long part is the likeliest to leave nothing to look through.
+    for part in sorted({*phrases, *_DAY.sub(" ", loose).split()}, key=len, reverse=True):
+        found = [number for number in found if part in entries[number].searched]
+    return found
 
 
 @dataclass(frozen=True)
@@ -91,127 +94,75 @@ class DiaryReader:
         before: int | None = None,
         cutoff: Cutoff | None = None,
     ) -> Page:
-        """See `Search` for `search`. `offset` skips the newest, and `before` all from that number on."""
-        inside(self._root, _file_of(resident))
+        """`offset` skips that many of the newest entries, and `before` all from that number on."""
+        file = f"agents/{resident}/diary.md"
+        path = inside(self._root, file)
         with self._lock:
-            parsed = self._parsed.pop(resident, None)
-            if parsed is None or not parsed.catch_up():
-                parsed = _ParsedDiary(self._root, resident)
+            parsed = self._parsed.pop(resident, None) or _ParsedDiary()
+            if parsed.catch_up(path, file):
                 kept = parsed.size + sum(other.size for other in self._parsed.values())
                 while kept > KEPT_BYTES and self._parsed:
                     kept -= self._parsed.pop(next(iter(self._parsed))).size
             self._parsed[resident] = parsed
-            asked, (cut, sifted) = Search.of(search), parsed.cut_at(cutoff)
-            sifted |= {-1: Entry("", parsed.foreword)} if parsed.foreword else {}
-            apart = [n for n, entry in sorted(sifted.items()) if _is_found(entry, asked)]
-            indexed = parsed.numbers_with(asked)
-            found = [
-                *(n for n in apart if n < 0),
-                *indexed[: bisect_right(indexed, cut - 1)],
-                *(n for n in apart if n >= 0),
-            ]
-            end = max(0, (len(found) if before is None else bisect_right(found, before - 1)) - offset)
-            wanted = found[max(0, end - limit) : end][::-1]
-            return Page(len(found), [_in_plain_text(sifted.get(n) or parsed.entries[n]) for n in wanted], wanted)
+            entries = parsed.numbered(cutoff)
+        found = _matching(search, entries)
+        end = max(0, (len(found) if before is None else bisect_left(found, before)) - offset)
+        wanted = found[max(0, end - limit) : end][::-1]
+        return Page(len(found), [entries[number].plain for number in wanted], wanted)
 
 
 class _ParsedDiary:
-    """Parsed whole once, and from then on only as far as it has been added to."""
+    """A diary's entries. While the file is only added to, only what was added is parsed."""
 
-    def __init__(self, root: Path, resident: str) -> None:
-        self._path = inside(root, _file_of(resident))
-        self._signature = textfile.signature(self._path)
-        whole = textfile.read(self._path, _file_of(resident), diary.MAX_BYTES)
-        self.size, self._encoding = self._signature[1] if self._signature else 0, whole.style.encoding
-        self.entries: list[Entry] = []
-        self.foreword = ""
+    def __init__(self) -> None:
+        self.size, self._checksum, self._encoding = 0, 0, "utf-8"
+        self._signature = textfile.NEVER_READ
+        self._entries: list[_Entry] = []
+        self._foreword = ""
         """Whatever a person has put above the first entry."""
         self._last_entry = ""
-        """As Markdown. What is added next may belong to it."""
-        self._take_in(whole.text)
-        self._checksum: int | None = None
-        with suppress(OSError), self._path.open("rb") as file:
-            checksum = _checksum_of(file, self.size)
-            self._checksum = checksum if textfile.signature(self._path) == self._signature else None
-        self._index: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
-        """For each word, the numbers of the entries that have it. The first search makes it."""
-        self._indexed = 0
+        """The Markdown of the last entry. What is added next may belong to it."""
 
-    def catch_up(self) -> bool:
-        """False if the file has changed in any other way than by being added to."""
-        signature = textfile.signature(self._path)
-        if signature == self._signature:
-            return True
-        # More words on an unfinished line could unmake a heading.
-        if not self._last_entry.endswith("\n"):
+    def catch_up(self, path: Path, file: str) -> bool:
+        """Reads the file if it has changed, and returns whether it had."""
+        if (signature := textfile.signature(path)) == self._signature:
             return False
-        if signature is None or not self.size <= signature[1] <= diary.MAX_BYTES:
-            return False
-        with suppress(OSError), self._path.open("rb") as file:
-            # Nothing less finds a corrected letter. It is quick, and holds no other thread up.
-            if _checksum_of(file, self.size) != self._checksum or self._checksum is None:
-                return False
-            added = file.read(signature[1] - self.size)
-            if (text := _decoded(added, self._encoding)) is not None:
-                self._signature, self.size = signature, self.size + len(added)
-                self._checksum = zlib.crc32(added, self._checksum)
-                self._take_in(text)
-                return True
-        return False
+        data = textfile.read_bytes(path, file, diary.MAX_BYTES)
+        # Only a checksum finds a corrected letter. More words on an unfinished line could unmake a heading.
+        has_only_grown = zlib.crc32(data[: self.size]) == self._checksum and self._last_entry.endswith("\n")
+        added = _decoded(data[self.size :], self._encoding) if has_only_grown else None
+        if added is None:
+            whole = textfile.decode(data, file)
+            added, self._encoding, self._entries, self._last_entry = whole.text, whole.style.encoding, [], ""
+        self._take_in(added)
+        self._signature, self.size, self._checksum = signature, len(data), zlib.crc32(data)
+        return True
 
-    def cut_at(self, cutoff: Cutoff | None) -> tuple[int, dict[int, Entry]]:
-        """How many entries stay whole, and by number what stays of the others."""
-        entries = self.entries
+    def numbered(self, cutoff: Cutoff | None) -> dict[int, _Entry]:
+        """The entries that may be shown, in order, by their places in the file. The foreword is number -1."""
+        entries = self._entries
         if cutoff and not cutoff.written_since:
-            return bisect_right(entries, cutoff.minutes, key=_minutes_of), {}
+            entries = entries[: bisect_right(entries, cutoff.minutes, key=lambda entry: entry.minutes)]
+        shown = {-1: _Entry("", self._foreword)} if self._foreword else {}
+        shown.update(enumerate(entries))
         later = cutoff.written_since() if cutoff and cutoff.written_since else {}
-        latest = range(max(0, len(entries) - MOST_ENTRIES_SIFTED), len(entries))
-        cut, sifted = next((n for n in latest if entries[n].heading in later), len(entries)), {}
-        for number, entry in enumerate(entries[cut:], cut):
-            if entry.heading not in later:
-                sifted[number] = entry
-            elif added := added_by_hand(entry, later[entry.heading]):
-                sifted[number] = Entry(BY_HAND, added)
-        return cut, sifted
-
-    def numbers_with(self, asked: Search) -> Sequence[int]:
-        numbers = self._numbers_with_words(asked.words)
-        if asked.headings:
-            numbers = [number for number in numbers if asked.is_of_the_day(self.entries[number].heading)]
-        return [number for number in numbers if _is_found(self.entries[number], asked)] if asked.phrases else numbers
-
-    def _numbers_with_words(self, words: frozenset[str]) -> Sequence[int]:
-        """Of the entries that hold each of the words, alone or inside a longer one. The oldest first."""
-        if not words or not self.entries:
-            return range(len(self.entries))
-        last = len(self.entries) - 1
-        for number in range(self._indexed, last):
-            for word in set(_searched(self.entries[number]).split()):
-                self._index[word].append(number)
-        self._indexed = last
-        found: set[int] | None = None
-        # A long word is the likeliest to leave nothing to look for.
-        for word in sorted(words, key=len, reverse=True):
-            having = set[int]().union(*(numbers for known, numbers in self._index.items() if word in known))
-            if not (found := having if found is None else found & having):
-                break
-        newest = _searched(self.entries[last])
-        return sorted(found or ()) + [last] * all(word in newest for word in words)
+        for number in range(len(entries))[-MOST_ENTRIES_SIFTED:]:
+            if (entry := entries[number]).heading in later:
+                shown[number] = _Entry(BY_HAND, added_by_hand(entry, later[entry.heading]))
+                if not shown[number].body:
+                    del shown[number]
+        return shown
 
     def _take_in(self, added: str) -> None:
         text = self._last_entry + printable(added)
-        entries = diary.entries(text)
-        if not self.entries:
-            self.foreword = diary.foreword(text)
-        self.entries[-1:] = entries
+        entries = [_Entry(entry.heading, entry.body) for entry in diary.entries(text)]
+        if not self._entries:
+            self._foreword = diary.foreword(text)
+        self._entries[-1:] = entries
         # The space keeps the first words of its text from passing for a heading.
         self._last_entry = (
             f"## {entries[-1].heading}\n {entries[-1].body}{text[len(text.rstrip()) :]}" if entries else text
         )
-
-
-def _file_of(resident: str) -> str:
-    return f"agents/{resident}/diary.md"
 
 
 def _decoded(piece: bytes, encoding: str) -> str | None:
@@ -223,27 +174,3 @@ def _decoded(piece: bytes, encoding: str) -> str | None:
     if "\0" in text or "&#" in text or text.endswith("\r"):
         return None
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _checksum_of(file: BinaryIO, size: int) -> int:
-    checksum = 0
-    for start in range(0, size, CHUNK_BYTES):
-        checksum = zlib.crc32(file.read(min(CHUNK_BYTES, size - start)), checksum)
-    return checksum
-
-
-def _in_plain_text(entry: Entry) -> Entry:
-    return Entry(entry.heading, from_markdown_literal(entry.body.replace(diary.INSTINCT_MARK, "(instinct)")))
-
-
-def _minutes_of(entry: Entry) -> int:
-    day, hour, minute = map(int, re.findall(r"\d{1,9}", entry.heading)[-3:])
-    return ((day - 1) * 24 + hour) * 60 + minute
-
-
-def _is_found(entry: Entry, asked: Search) -> bool:
-    return asked.is_of_the_day(entry.heading) and asked.is_in(_searched(entry))
-
-
-def _searched(entry: Entry) -> str:
-    return f"{entry.heading} {_in_plain_text(entry).body}".casefold()

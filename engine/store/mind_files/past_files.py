@@ -7,7 +7,8 @@ from pathlib import Path
 
 from engine.store.history import rewrites
 from engine.store.history.archive import LARGEST_ID, Archive
-from engine.store.history.packing import damaged, unpack
+from engine.store.history.database import explained
+from engine.store.history.packing import damaged
 from engine.store.mind_files import diary
 from engine.store.mind_files.current_files import MindFiles, Notes, file_of
 from engine.store.mind_files.diary import Diary
@@ -52,9 +53,8 @@ def _vetted(file: str) -> str:
 
 def entries_after(archive: Archive, resident: str, tick: int) -> dict[str, str]:
     """Each diary entry's body, by its heading. Read the file first: a write is committed before it is made."""
-    rows = archive.rows("SELECT body FROM writes WHERE tick > ?", tick)
-    writes = (write for (body,) in rows for write in json.loads(unpack(body)))
-    return {w["heading"]: w["body"] for w in writes if w["resident"] == resident and "heading" in w}
+    with explained():
+        return {entry.heading: entry.body for entry in diary.on_record(archive.database, resident, tick)}
 
 
 def added_by_hand(entry: diary.Entry, written: str) -> str:

@@ -13,24 +13,14 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A file to fill, which becomes `path` only if all goes well."""
-    part = path.with_name(f"{path.name}.part")
-    try:
-        try:
-            yield part
-            part.replace(path)
-        finally:
-            part.unlink(missing_ok=True)
-    except OSError as error:
-        mend = "Close it if it is open, or choose another folder."
-        raise textfile.failure(f"{path}: cannot be written", error, mend) from error
+    fix = "Close it if it is open, or choose another folder."
+    with textfile.explained(f"{path}: cannot be written", fix), textfile.replacing(path) as part:
+        yield part
 
 
 def make_folder(folder: Path) -> None:
-    try:
+    with textfile.explained(f"{folder}: cannot be made", "Choose a folder that you can write."):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise textfile.failure(f"{folder}: cannot be made", error, "Choose a folder that you can write.") from error
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]], *, excel: bool = False) -> int:

@@ -4,8 +4,8 @@ import errno
 import hashlib
 import os
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -101,24 +101,25 @@ def patiently(action: Callable[[], Result]) -> Result:
 
 def read(path: Path, shown_as: str, limit: int, *, or_its_ends: bool = False) -> Text:
     """A missing file reads as empty. One past the limit is refused, or else has CUT in place of its middle."""
+    if or_its_ends and (found := signature(path)) and found[1] > limit:
+        with suppress(OSError):
+            return _ends(path, found[1])
+    return decode(data, shown_as) if (data := read_bytes(path, shown_as, limit)) else Text()
+
+
+def read_bytes(path: Path, shown_as: str, limit: int) -> bytes:
     try:
         if (size := path.stat().st_size) <= limit:
-            return decode(patiently(path.read_bytes), shown_as)
-        if or_its_ends:
-            return _ends(path, size)
-        raise TownError(f"{too_long(shown_as, size, limit)} Shorten it.")
+            return patiently(path.read_bytes)
     except FileNotFoundError:
-        return Text()
+        return b""
     except OSError as error:
         raise TownError(f"{shown_as}: cannot be read ({error.strerror}). Check that it is a readable file.") from error
+    raise TownError(f"{shown_as}: it is {-(-size // 1000)} kB, and the limit is {limit // 1000} kB. Shorten it.")
 
 
 def read_in(root: Path, file: str, limit: int, *, or_its_ends: bool = False) -> Text:
     return read(inside(root, file), file, limit, or_its_ends=or_its_ends)
-
-
-def too_long(file: str, size: int, limit: int) -> str:
-    return f"{file}: it is {-(-size // 1000)} kB, and the limit is {limit // 1000} kB."
 
 
 def _ends(path: Path, size: int) -> Text:
@@ -130,29 +131,29 @@ def _ends(path: Path, size: int) -> Text:
     return Text(f"{first_lines}\n{CUT}\n{last_lines}", start.style)
 
 
-def replace(path: Path, text: str, style: Style | None = None, *, waits: bool = True) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    style = style or Style()
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a file to fill, which becomes `path` only if all goes well. A reader never sees a part of it."""
     part = path.with_name(f"{path.name}.part")
-
-    def attempt() -> None:
-        # Made afresh, as one that was left here might be a link.
+    part.unlink(missing_ok=True)  # One that was left here might be a link.
+    try:
+        yield part
+        part.replace(path)
+    finally:
         part.unlink(missing_ok=True)
-        try:
-            with part.open("xb") as file:
-                file.write(style.mark + style.encode(text))
-            part.replace(path)
-        finally:
-            part.unlink(missing_ok=True)
-
-    if waits:
-        patiently(attempt)
-    else:
-        attempt()
 
 
-def replace_in(root: Path, file: str, text: str, style: Style | None = None, *, waits: bool = True) -> None:
-    replace(inside(root, file), text, style, waits=waits)
+def replace_at_once(path: Path, text: str) -> None:
+    with replacing(path) as part, part.open("xb") as file:
+        file.write(Style().encode(text))
+
+
+def replace(path: Path, text: str) -> None:
+    patiently(lambda: replace_at_once(path, text))
+
+
+def replace_in(root: Path, file: str, text: str) -> None:
+    replace(inside(root, file), text)
 
 
 def unwritable(error: OSError, file: object) -> str:
@@ -160,10 +161,14 @@ def unwritable(error: OSError, file: object) -> str:
     return f"{file}: cannot be written ({error.strerror}). {mend}"
 
 
-def failure(what: str, error: OSError, usual_mend: str) -> TownError:
-    """For a write that failed. `what` is such as "out.csv: cannot be written". A full disk has its own mend."""
-    mend = "Free some disk space, and try again." if _no_room(error) else usual_mend
-    return TownError(f"{what} ({error.strerror}). {mend}")
+@contextmanager
+def explained(what: str, usual_fix: str) -> Iterator[None]:
+    """Turns a failed write into an error for the user. `what` is such as "out.csv: cannot be written"."""
+    try:
+        yield
+    except OSError as error:
+        fix = "Free some disk space, and try again." if _no_room(error) else usual_fix
+        raise TownError(f"{what} ({error.strerror}). {fix}") from error
 
 
 def _no_room(error: OSError) -> bool:

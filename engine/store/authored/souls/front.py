@@ -11,6 +11,7 @@ import yaml
 
 from engine.errors import TownError, nearest
 from engine.state.grammar.pronouns import pronouns_in
+from engine.state.people import family
 from engine.state.people.soul import MARKED, TRAITS, FrontMatter
 from engine.store.authored.souls.person import NUMBER, number
 from engine.text import one_line
@@ -33,7 +34,6 @@ _SPELLINGS = {
     "look": "looks",
 }
 _KEYS = {spelling: key for key, spellings in _SPELLINGS.items() for spelling in (key, *spellings.split())}
-_KIN = ("spouse", "partner", "parents", "children", "siblings")
 _NOBODY = ("none", "no", "nobody", "n/a", "-", "0", "single", "unmarried")
 _DASHES = r"(?:-{3,}|[—–]-*)"
 _KEY_LINE = r"[^\W\d][\w -]{0,30}:(?:[ \t].*)?\n"
@@ -133,9 +133,9 @@ def _take(front: Front, typed: str, value: Any) -> None:
     key = key_called(typed)
     if key in ("family", "relationships", "relatives") and isinstance(value, dict):
         for one, other in value.items():
-            is_reversed = isinstance(other, str) and key_called(other) in _KIN
+            is_reversed = isinstance(other, str) and key_called(other) in family.KEYS.values()
             _take(front, *((other, one) if is_reversed else (one, other)))
-    elif key in _KIN:
+    elif key in family.KEYS.values():
         names = [name for name in _listed(value, r",|&|\band\b") if name.casefold() not in _NOBODY]
         front.values.setdefault(key, []).extend(name for name in names if not name.isdigit())
         front.kept += [(typed, ", ".join(names))] * bool(names)
