@@ -23,11 +23,11 @@ class Standing(BaseModel, frozen=True):
     score: int
     status: Literal["playing", "won", "dead"] = "playing"
     gauges: list[Gauge] = []
-    """The one that matters most comes first."""
+    """The most important gauge comes first."""
     conditions: list[str] = []
     goods: dict[str, int] = {}
     note: str = ""
-    """Such as "in jail", or how they died."""
+    """A remark, such as "in jail", or how they died."""
     alert: Literal["hungry", "sick"] | None = None
 
 
@@ -52,7 +52,7 @@ class Board(BaseModel, frozen=True):
     phase: str
     goal: int
     standings: list[Standing]
-    """The leader first."""
+    """The leader comes first."""
     notice: str = ""
     """A rule that is in force for now."""
     graves: list[Grave] = []

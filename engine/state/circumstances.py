@@ -1,4 +1,4 @@
-"""What can change in a life besides its day: bonds, premises, offices, ambitions and plans."""
+"""Residents' changing circumstances: bonds, premises, offices, ambitions and plans."""
 
 from typing import Any, Literal
 
@@ -13,14 +13,14 @@ Ending = Literal["achieved", "failed", "abandoned"]
 
 
 class Premises(BaseModel):
-    """A place as it now stands."""
+    """The current state of a place."""
 
     owners: list[str] = []
     closed: bool = False
     sign: str = ""
-    """Its name, if a new owner has changed that."""
+    """The place's name, if a new owner has changed it."""
     takings: Sum = 0
-    """Since the last evening's reckoning."""
+    """The coins that it has taken since the last evening's accounts."""
     declared: str | None = None
     """The owner that map.json named when it was last read."""
 
@@ -39,14 +39,14 @@ class Ambition(BaseModel):
     owner: str
     cast: Cast
     want: str
-    """In the owner's words."""
+    """What they want, in their own words."""
     stake: str
     question: str
     began: int
     deadline: int
     steps: list[str]
     done: list[int] = []
-    """Positions in `steps`."""
+    """The positions in `steps` of the steps that are done."""
     marks: dict[str, int] = {}
     """How often each move, and each answer to one, has been made for it."""
     known_by: list[str] = []
@@ -55,7 +55,7 @@ class Ambition(BaseModel):
     last_event: int
 
     def pressure(self, tick: int) -> float:
-        """From 0 as it begins to 1 at its deadline."""
+        """How near the deadline is: 0 as the ambition begins, and 1 at the deadline."""
         return min(1, (tick - self.began) / max(1, self.deadline - self.began))
 
 
@@ -102,7 +102,7 @@ class Ballot(BaseModel):
     motion: str
     effects: list[str]
     cast: Cast
-    """The `actor` proposes it. It goes against the `other`, if there is one."""
+    """The `actor` proposes the motion. It goes against the `other`, if there is one."""
     voters: list[str]
     due: int
     pledges: dict[str, bool] = {}
@@ -110,7 +110,7 @@ class Ballot(BaseModel):
 
 
 class EmptyRoom(BaseModel):
-    """What somebody left behind, until a newcomer takes it."""
+    """The home and job that somebody left, until a newcomer takes them."""
 
     home: str
     job: str | None

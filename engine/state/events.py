@@ -18,9 +18,9 @@ class Event(BaseModel):
 
     type: ClassVar[str]
     sentence: ClassVar[str]
-    """In the past tense, so that one template serves the log and the diary. `Wording` lists the formats."""
+    """A template in the past tense, for both the log and the diary. `Wording` lists the formats."""
     public: ClassVar[bool] = False
-    """Seen by everyone awake at the place, and not only by the parties."""
+    """Whether everyone awake at the place sees it, and not only the parties."""
     weight: ClassVar[int] = 0
     """How memorable it is, from 0 (never recalled) to 10."""
     diary: ClassVar[bool] = True
@@ -43,25 +43,25 @@ class Event(BaseModel):
         return [self.actor] if self.actor else []
 
     def knowers(self) -> list[str]:
-        """Those who know of it wherever they are."""
+        """The residents who know of it wherever they are."""
         return self.parties()
 
     def concerns(self) -> list[str]:
-        """Those whose company brings it back to mind."""
+        """The residents whose company reminds a witness of it."""
         return self.parties()
 
     def diarists(self) -> list[str]:
-        """Those who write it down: the parties, and onlookers too if it is memorable."""
+        """The residents who put it in their diaries: the parties, and onlookers too if it is memorable."""
         if not self.diary:
             return []
         return self.witnesses if self.public and self.importance() >= WORTH_AN_ONLOOKERS_INK else self.parties()
 
     def keys(self) -> list[str]:
-        """What it can be looked up under, such as "fact:12"."""
+        """The keys that it can be looked up under, such as "fact:12"."""
         return []
 
     def own_words(self, resident: str) -> str | None:
-        """For one whose template cannot give it in a resident's own voice."""
+        """The event in a resident's own voice. Override it only where the template cannot give that."""
         return None
 
     def template(self) -> str:

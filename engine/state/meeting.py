@@ -13,7 +13,7 @@ Pattern = Literal["group", "sequential", "concurrent", "handoff", "manager"]
 MAX_TURNS, MAX_MEMBERS = 200, 20
 CONVERGE_FROM = 0.7
 MOST_POINTS = 3
-"""In a summary, beside its decision."""
+"""The most points that a summary has besides its decision."""
 
 
 def _not_blank(text: str) -> str:
@@ -28,7 +28,7 @@ Words = Annotated[str, Field(max_length=1000), AfterValidator(_not_blank)]
 class Agenda(Section):
     goal: Annotated[ShortText, AfterValidator(_not_blank)]
     members: Annotated[Names, Field(max_length=MAX_MEMBERS)] = ()
-    """In speaking order. With none listed, it is the town's residents."""
+    """The members, in speaking order. With none listed, they are the town's residents."""
     pattern: Pattern = "group"
     max_turns: Annotated[int, Field(ge=1, le=MAX_TURNS)] = 12
     fast: bool = False
@@ -46,11 +46,11 @@ class Meeting(BaseModel):
     fast: bool
     motion: list[str] = []
     turns: int = 0
-    """Used so far, by messages and by replies that were cancelled."""
+    """The turns used so far, by messages and by replies that were cancelled."""
     last_speaker: str | None = None
     passed_to: str | None = None
     closing: str | None = None
-    """Why only the summary is left."""
+    """Why the meeting is ending, once only the summary is left to write."""
 
     @property
     def converging(self) -> bool:
@@ -71,7 +71,7 @@ class Contribution(Section):
 class Point(Section):
     text: Words
     cites: Annotated[tuple[Annotated[int, Field(ge=1)], ...], Field(max_length=20)]
-    """Messages, by their number in the meeting."""
+    """The messages that it rests on, by their number in the meeting."""
 
 
 class Summary(Section):
@@ -111,9 +111,9 @@ class Motion(BaseModel, frozen=True):
     earlier: tuple[Contribution, ...] = ()
     """What was said before, in a meeting that is taken up again or imported."""
     summary: Summary | None = None
-    """That of an imported meeting that had ended."""
+    """The summary of an imported meeting that had ended."""
     imported: Imported | None = None
     reopens: int | None = None
-    """The id of the ended meeting that goes on."""
+    """The id of the ended meeting that is taken up again."""
     provider: str | None = None
     """The provider that was chosen for this meeting, in place of the town's."""

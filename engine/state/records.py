@@ -1,4 +1,4 @@
-"""What a tick leaves behind besides events: the receipts of its turns, and its outside inputs."""
+"""What a tick stores besides events: the records of its turns, and its inputs from outside."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -20,18 +20,18 @@ class Reply(BaseModel, frozen=True):
     model: str
     cut_off: bool = False
     filtered: bool = False
-    """The provider's content filter stopped it."""
+    """Whether the provider's content filter stopped it."""
     prompt_tokens: int = 0
     cached_tokens: int = 0
     completion_tokens: int = 0
     cost: float = 0
     seconds: float = 0
     reused: bool = False
-    """It was paid for by the town that this one was forked from."""
+    """Whether it was paid for by the town that this one was forked from."""
 
 
 class Attempt(BaseModel, frozen=True):
-    """One asking: the key of its recorded reply, if one came, and why it was not used, if it was not."""
+    """One call to a model: the key of its recorded reply, if one came, and any reason why it was not used."""
 
     key: str | None
     fault: str | None = None
@@ -83,7 +83,7 @@ class Rewrite:
 
 @dataclass
 class Receipts:
-    """Gathered while a tick is thought out, and committed with it."""
+    """The records that are gathered during a tick, and committed with it."""
 
     turns: list[TurnRecord] = field(default_factory=list)
     inputs: list[Input] = field(default_factory=list)

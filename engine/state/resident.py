@@ -1,4 +1,4 @@
-"""One resident's condition, and what they hold about others."""
+"""One resident's condition, and what they feel and believe about others."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from engine.state.circumstances import Dilemma, Intention
 
 
 class Activity(BaseModel):
-    """A choice that lasts. It begins on arrival."""
+    """Something that a resident does for a while. It begins when they arrive."""
 
     tool: str
     arguments: dict[str, Any]
@@ -84,7 +84,7 @@ class Resident(BaseModel):
     short_name: str = ""
     """What a neighbour calls them, if not `name`."""
     place: str
-    """While they are on a journey, the place they left."""
+    """Where they are. During a journey, it is the place that they left."""
     hunger: float
     energy: float
     mood: float
@@ -106,15 +106,15 @@ class Resident(BaseModel):
     ties: dict[str, Tie] = {}
     beliefs: dict[int, Belief] = {}
     home: str = ""
-    """Empty in a kind of town whose circumstances stay as the files have them. So are `job` and `wage`."""
+    """Their home's id. It is empty, like `job` and `wage`, in a ruleset where these never change."""
     job: str | None = None
     wage: Sum = 0
     household: str = ""
-    """The same for all who share a roof and its costs. Empty for someone on their own."""
+    """An id for all who share a home and its costs. It is empty for someone who lives alone."""
     kin: list[str] = []
-    """The relatives for whom they have been given a relative's feelings."""
+    """The relatives towards whom their starting feelings have been set."""
     declared: dict[str, str] = {}
-    """Their circumstances as the files last gave them, by which a person's edit is noticed."""
+    """Their circumstances as the files last gave them, so that a person's edit is noticed."""
     disgraced: int | None = None
     """When a secret of theirs last came out."""
     goals_seen: list[str] = []
@@ -129,7 +129,7 @@ class Resident(BaseModel):
     on_hold: dict[str, int] = {}
     """Moves lately made and ambitions lately ended, each with the tick from which it may come up again."""
     said_lately: list[int] = []
-    """A mark for each of their last lines, so that instinct does not say it again."""
+    """A hash of each of their last lines, so that instinct does not repeat one."""
 
     def note_result(self, move: str, other: str, result: str) -> None:
         """Notes in today's plan what came of a move towards another."""
@@ -138,7 +138,7 @@ class Resident(BaseModel):
                 intention.result = result
 
     def tie(self, other: str) -> Tie:
-        """For reading: strangers get a blank tie that is not kept."""
+        """How they stand towards another, for reading only. A stranger gets a blank tie that is not kept."""
         return self.ties.get(other) or Tie()
 
     def own_tie(self, other: str) -> Tie:

@@ -19,7 +19,7 @@ class Thread(BaseModel):
     cast: list[str]
     bindings: dict[str, Any]
     beats: list[int]
-    """Event ids, from the one that opened it."""
+    """The ids of its events, starting with the one that opened it."""
     opened: int
     last_beat: int
     status: Literal["open", "closed", "faded"] = "open"
@@ -32,7 +32,7 @@ class Shot(BaseModel, frozen=True):
     scene: int
     """The tick at which this scene began, which is also its id."""
     subjects: list[str] = []
-    """The protagonist first."""
+    """The residents in the shot, with the protagonist first."""
     place: str | None = None
     reasons: list[str] = []
     pace: Pace = "normal"
@@ -52,7 +52,7 @@ class Cue(BaseModel, frozen=True):
     resident: str | None
     name: str
     drama: float
-    """From 0 to 10. A higher cue outranks a lower."""
+    """Its importance, from 0 to 10. A higher cue outranks a lower."""
     event: int | None
 
 
@@ -62,7 +62,7 @@ class Narration(BaseModel, frozen=True):
     by: Author
     events: list[int]
     is_irony: bool = False
-    """It tells the viewer what the protagonist does not know."""
+    """Whether it tells the viewer what the protagonist does not know."""
 
 
 class Stakes(BaseModel, frozen=True):
@@ -75,9 +75,9 @@ class Stakes(BaseModel, frozen=True):
     want: str
     stake: str
     left: str
-    """Such as "3 days left"."""
+    """The time that remains, such as "3 days left"."""
     billing: str
-    """Such as "A story"."""
+    """Its rank in the episode, such as "A story"."""
 
 
 class Insert(BaseModel, frozen=True):
@@ -101,7 +101,7 @@ class Episode(BaseModel):
     stories: list[Ambition]
     """The A story and then the B story, as they stood when it opened."""
     guests: list[str] = []
-    """Those to whom it has cut away."""
+    """The residents, other than the leads, whom it has shown."""
 
     @property
     def leads(self) -> list[str]:
@@ -109,18 +109,18 @@ class Episode(BaseModel):
 
 
 class Direction(BaseModel, frozen=True):
-    """The director's word on one tick."""
+    """What the director chose to show for one tick."""
 
     tick: int
     shot: Shot
     cue: Cue
     drama: float
     threads: list[int]
-    """Those that are open, the most pressing first."""
+    """The ids of the open threads, the most pressing first."""
     stakes: Stakes | None = None
     inserts: list[Insert] = []
     least_seconds: float = 0
-    """For a new line of narration to be read."""
+    """How long the tick must stay on screen for a new line of narration to be read."""
 
 
 class Item(BaseModel, frozen=True):
@@ -145,7 +145,7 @@ class Edition(BaseModel, frozen=True):
     reel: list[Item] = []
     cliffhanger: Item | None = None
     episode: str | None = None
-    """The title of that day's."""
+    """The title of that day's episode."""
 
 
 class Notebook(BaseModel):

@@ -1,4 +1,4 @@
-"""One tick in the making: the only way that rules put anything on the record."""
+"""The tick that is being computed. Rules can add to the history only through it."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -16,7 +16,7 @@ MOST_ONLOOKERS = 25
 
 
 class Tick:
-    """One tick in the making, of a `world` in a `town`. Rules `record` events on it, and draw its `chance`."""
+    """The tick that is being computed, of a `world` in a `town`. Rules `record` events on it, and use its `chance`."""
 
     def __init__(self, world: WorldState, town: Blueprint) -> None:
         self.world = world
@@ -54,11 +54,11 @@ class Tick:
         return event.own_words(resident) or wording.sentence(event.template(), vars(event))
 
     def chance(self, *purpose: object) -> Random:
-        """Luck of its own for each purpose in each tick, so that one change does not reshuffle the rest."""
+        """A random generator for one purpose in this tick, so that one change does not reshuffle the rest."""
         return Random(f"{self.world.seed}/{self.world.tick}/{purpose}")
 
     def present(self, place: str) -> list[str]:
-        """Those who are at a place and awake."""
+        """The residents who are at a place and awake."""
         if self._present is None:
             self._present = {}
             for resident in self.everyone():
@@ -67,7 +67,7 @@ class Tick:
         return self._present.get(place, [])
 
     def near(self, place: str | None, resident: str | None) -> list[str]:
-        """Those at a place who would notice what a resident does there: in a crowd, only a few."""
+        """The residents at a place who would notice what one of them does there. In a crowd, only a few do."""
         present = self.present(place or "")
         if len(present) <= MOST_ONLOOKERS:
             return present
@@ -75,7 +75,7 @@ class Tick:
 
     @cached_property
     def by_first_name(self) -> dict[str, list[str]]:
-        """The names are casefolded."""
+        """Residents' ids, by their first names in lower case."""
         called: dict[str, list[str]] = {}
         for resident in self.world.residents:
             called.setdefault(self.world.name(resident).split()[0].casefold(), []).append(resident)

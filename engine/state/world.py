@@ -1,4 +1,4 @@
-"""All that changes in a town. What is over leaves it and lives on in the history, so it does not grow."""
+"""All that changes in a town. What is over is removed and stays in the history, so the world does not grow."""
 
 from functools import cached_property
 from typing import Literal, TypeVar
@@ -39,11 +39,11 @@ class Fact(BaseModel):
     fades: int | None
     liar: str | None = None
     out: bool = False
-    """It has got back to the one it is about."""
+    """Whether it has got back to the resident it is about."""
     common: bool = False
-    """Everybody knows, so it is no longer news."""
+    """Whether everybody knows it, so that it is no longer news."""
     matter: str = ""
-    """What it is part of, such as a debt, by which it learns how that ended."""
+    """The key of what it is part of, such as a debt, so that it can be updated when that ends."""
     ending: str = ""
     topic: str = ""
     """What a quarrel over its telling is about: "the lucky ring"."""
@@ -69,7 +69,7 @@ class Matter(BaseModel, frozen=True):
 
     kind: str
     binding: bool = False
-    """It must be answered before the talk can move on."""
+    """Whether it must be answered before the talk can move on."""
     subject: str = ""
     fact: int | None = None
     count: int = 1
@@ -94,7 +94,7 @@ class Message(BaseModel):
     gist: str = ""
     """What the line did, without its words."""
     own_gists: dict[str, str] = {}
-    """The same in the voices of its speaker and its listener."""
+    """The gist in the first person, for its speaker and for its listener."""
     weight: int = 0
     move: str = ""
 
@@ -116,12 +116,12 @@ class Conversation(BaseModel):
     channel: Channel
     members: list[str]
     listeners: list[str] = []
-    """Those who hear it without taking part."""
+    """The residents who hear it without taking part."""
     messages: list[Message] = []
 
 
 class Task(BaseModel):
-    """A resident's due to speak. Only queued tasks are in the world."""
+    """A resident's turn to speak, waiting in the queue."""
 
     id: int
     resident: str
@@ -180,7 +180,7 @@ class WorldState(BaseModel):
     last_task: int = 0
     residents: dict[str, Resident] = {}
     away: dict[str, Resident] = {}
-    """Those whose folder is gone. They take up their lives again if it comes back."""
+    """The residents whose folder is gone. They take up their lives again if it comes back."""
     outside: Sum = 0
     """The ledger's account for the rest of the world, so that all balances sum to zero."""
     talk_credit: float = 0
@@ -191,7 +191,7 @@ class WorldState(BaseModel):
     happenings: dict[str, Happening] = {}
     story: Story = Story()
     meeting: Meeting | None = None
-    """While one is open, the clock is held."""
+    """The open meeting, if there is one. The clock stands still until it ends."""
     meetings_due: list[Agenda] = []
     """Meetings that the calendar has called and that wait their turn, as one is held after each tick."""
     ending: str | None = None
@@ -201,14 +201,14 @@ class WorldState(BaseModel):
     places: dict[str, Premises] = {}
     offices: dict[str, Office] = {}
     bonds: dict[str, BondKind] = {}
-    """By `pair`. Who is whose parent or sibling never changes, and is in the town's files."""
+    """The bonds between residents, keyed by `pair`. Parents and siblings never change, so are not here."""
     ambitions: dict[int, Ambition] = {}
     ballots: dict[int, Ballot] = {}
     offers: dict[int, Offer] = {}
     leaving: dict[str, int] = {}
-    """Those who go as the next tick begins, each with the event behind that."""
+    """The residents who leave as the next tick begins, each with the event that caused it."""
     left: dict[str, int] = {}
-    """Those who have gone for good, though their folders stay, each with the tick."""
+    """The residents who have left for good, though their folders stay, each with the tick."""
     empty_rooms: list[EmptyRoom] = []
     expected: dict[str, Newcomer] = {}
 
@@ -225,13 +225,13 @@ class WorldState(BaseModel):
         return any(happening.rain for happening in self.happenings.values())
 
     def own_as(self, shape: type[OwnState]) -> OwnState:
-        """The store restores a ruleset's state untyped, since it knows no ruleset. The first reading types it."""
+        """The ruleset's own state, as a `shape`. The store knows no ruleset, so restores it untyped."""
         if not isinstance(self.own, shape):
             self.own = shape.model_validate(self.own.model_dump() if self.own else {})
         return self.own
 
     def name(self, resident: str) -> str:
-        """As a neighbour would say it."""
+        """What a neighbour calls a resident."""
         known = self.residents.get(resident) or self.away.get(resident)
         return known.short_name or known.name if known else resident
 

@@ -12,7 +12,7 @@ from engine.store.text_files import textfile
 
 
 def audit(root: Path) -> tuple[int | None, list[str]]:
-    """The last tick, and notes on what people have changed. Only damage raises."""
+    """Returns the last tick, and notes on what people have changed. It raises only if the history is damaged."""
     state_file.refuse_if_not_ours(root)
     database = open_for_reading(root)
     if database is None:

@@ -1,4 +1,4 @@
-"""The one writer. A tick is committed in one transaction, with its file writes pending; then the files follow."""
+"""The one writer of a town. It commits a tick in one transaction, and then makes the tick's file writes."""
 
 import json
 import time
@@ -27,7 +27,7 @@ from engine.store.town_lock import lock_town
 MOST_TEXTS_IN_MIND = 2000
 LINES_A_BLOCK = 12
 SECONDS_BETWEEN_SYNCS = 0.5
-"""So that a run which goes flat out does not wait for the disk at every tick."""
+"""The least time between waits for the disk, so that a run at full speed does not wait at every tick."""
 _NO_LONGER_PENDING = """
     DELETE FROM pending WHERE 'agents/' || json_extract(json, '$.resident') || '/diary.md'
     NOT IN (SELECT value FROM json_each(?))
@@ -69,12 +69,12 @@ class Store:
             self._committed: snapshot.Json | None = None
             self._day, self._next_sync = 0, 0.0
             self._texts_today: dict[str, int | None] = {}
-            """Ids that a commit has made sure of. A day's prompts share most of their text."""
+            """The ids of the texts that are already stored for today. A day's prompts share most of their text."""
             self.close = undo.pop_all().close
 
     @cached_property
     def usage(self) -> Usage:
-        """A running total, over the town's whole life."""
+        """The calls, tokens and cost of the town's whole life so far."""
         used = self.archive.usage()
         return Usage(used["calls"], used["prompt_tokens"] + used["completion_tokens"], used["cost"])
 
@@ -90,7 +90,7 @@ class Store:
         return world
 
     def record_reply(self, key: str, tick: int, reply: Reply) -> None:
-        """At once, and not with the tick, so that a crash does not mean paying for it twice."""
+        """Stores a reply at once, and not with its tick, so that a crash does not mean paying for it twice."""
         if not reply.reused:
             self.usage.calls += 1
             self.usage.tokens += reply.prompt_tokens + reply.completion_tokens
@@ -100,7 +100,7 @@ class Store:
             self._database.execute("INSERT OR IGNORE INTO replies VALUES (?, ?, ?)", row)
 
     def commit(self, tick: Tick, receipts: Receipts) -> list[Logged]:
-        """Returns its events as stored. A meeting holds the clock, so each of its steps adds to the last tick."""
+        """Stores a tick, and returns its events. During a meeting the clock stands, so each step adds to one tick."""
         if self._watch.loss:
             raise TownError(self._watch.loss)
         self.minds.enter(COMMITTING)
@@ -138,7 +138,7 @@ class Store:
 
     @contextmanager
     def _on_disk_first(self, writes: list[Write]) -> Iterator[None]:
-        """After a power cut, lines that a file has and the history has lost would pass for a person's."""
+        """Syncs the commit before its file writes. After a power cut, they might otherwise pass for a person's."""
         if is_due := bool(writes) and time.monotonic() >= self._next_sync:
             self._database.execute("PRAGMA synchronous = FULL")
         try:

@@ -29,7 +29,7 @@ def _minute_of_story(value: object) -> int:
 
 
 def _weekday(value: object) -> object:
-    """From "friday", "Fri." or "Fridays"."""
+    """Accepts "friday", "Fri." and "Fridays"."""
     typed = str(value).strip(" .").title()
     return next((day for day in WEEKDAYS if len(typed) > 2 and f"{day}s".startswith(typed)), value)
 
@@ -47,7 +47,7 @@ def within(minute: int, start: int, end: int) -> bool:
 @dataclass(frozen=True, slots=True)
 class GameTime:
     minutes: int
-    """Since the midnight that began day 1, a Monday."""
+    """Minutes since the midnight that began day 1, which is a Monday."""
 
     @property
     def day(self) -> int:
@@ -77,7 +77,7 @@ _game_time = lru_cache(maxsize=1024)(GameTime)
 
 
 class Clock(BaseModel, frozen=True):
-    """Fixed when a town is founded, so that a tick means the same time for ever."""
+    """Turns ticks into game time. It is fixed when a town is founded, so a tick always means the same time."""
 
     first_minute: int
     tick_minutes: int

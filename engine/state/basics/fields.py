@@ -21,7 +21,7 @@ class Section(BaseModel):
 
 @lru_cache(maxsize=10_000)
 def folded(name: str) -> str:
-    """The same for two ways of typing one name."""
+    """A name in a form that ignores case, spacing and the kind of apostrophe."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
@@ -29,7 +29,7 @@ Part = TypeVar("Part", bound=Section)
 
 
 def changed(part: Part, **values: Any) -> Part:
-    """A copy with other values, which does not count them as stated in the file."""
+    """A copy of a section with other values, which do not count as stated in the file."""
     return part.model_construct(set(part.model_fields_set), **(dict(part) | values)) if values else part
 
 
@@ -38,7 +38,7 @@ def defaulted(part: Part, **defaults: Any) -> Part:
 
 
 def words_in(text: str) -> list[str]:
-    """In lower case and without accents, to look them up by."""
+    """The words of a text, in lower case and without accents."""
     plain = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
     return re.findall(r"[^\W_]+", plain.casefold())
 

@@ -8,7 +8,7 @@ Row = TypeVar("Row")
 
 
 class Grouping:
-    """For a table whose ids only rise. `group` names a row's group, from a field that never changes."""
+    """Finds rows by the value of one `field`, which must never change. The table's ids must only rise."""
 
     def __init__(self, field: str) -> None:
         self._field = field
@@ -16,7 +16,6 @@ class Grouping:
         self._newest, self._filed = -1, 0
 
     def rows(self, table: dict[int, Row], group: Hashable) -> list[Row]:
-        """In the table's order."""
         if next(reversed(table), -1) > self._newest:
             self._file_new(table)
         return [table[row] for row in self._ids.get(group, ()) if row in table]

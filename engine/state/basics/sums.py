@@ -41,12 +41,12 @@ def exact(coins: float) -> float:
 
 
 def is_exact(coins: float) -> bool:
-    """A debt or a price is. What has been worked out with fractions is not."""
+    """Whether a number is a sum of money, such as a debt or a price, and not an estimate."""
     return isinstance(coins, int | Fractional)
 
 
 def figure(coins: float) -> str:
-    """12, or 9.50."""
+    """A sum in digits: "12", or "9.50"."""
     coins = exact(coins)
     return str(coins) if isinstance(coins, int) else f"{coins:.2f}"
 

@@ -1,10 +1,10 @@
-"""The lock on a world."""
+"""The lock that is held while a world is changed."""
 
 import threading
 
 
 class WorldLock:
-    """Held for every change to a world. It is never held across an `await`, so a slow model keeps nobody waiting."""
+    """It is never held across an `await`, so a slow model keeps nobody waiting."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

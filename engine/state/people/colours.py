@@ -29,11 +29,11 @@ SKINS = {
     "black": "#68402c", "deep": "#5c3826",
 }  # fmt: skip
 _SHADES = {"dark": (0, 0.3), "deep": (0, 0.2), "light": (255, 0.35), "pale": (255, 0.5)}
-"""The level that each channel moves towards, and how far."""
+"""For each word, the level that red, green and blue move towards, and how far."""
 
 
 def colour_in(text: str, names: dict[str, str]) -> str | None:
-    """The first colour that it names, as darkened or lightened by the word before."""
+    """The first colour that a text names, darkened or lightened by a word such as "pale" before it."""
     words = words_in(text)
     named = [index for index, word in enumerate(words) if word in names]
     if not named:

@@ -31,14 +31,14 @@ class Kinship:
 
 
 def stated(soul: Soul) -> Iterator[tuple[Relation, str]]:
-    """Each relative, by the name that was typed."""
+    """Each relative that a soul states, by the name that was typed."""
     return ((relation, name) for relation, key in KEYS.items() for name in getattr(soul.front, key))
 
 
 def kinship(
     souls: Mapping[str, Soul], find: Callable[[str], str | None], opening: Iterable[tuple[str, Relation, str]] = ()
 ) -> Kinship:
-    """`opening` has the couples that town.toml states."""
+    """Works out everybody's family. `opening` has the couples that town.toml states."""
     found = Kinship({resident: {} for resident in souls})
     bonds = [
         (f"agents/{soul.id}/soul.md: {KEYS[relation]}", soul, relation, find(name))
@@ -66,7 +66,7 @@ def _join_siblings(found: Kinship) -> None:
 
 
 def objection(soul: Soul, relation: Relation, other: Soul, family: Family) -> str:
-    """Why the `other` cannot be that to the `soul`, if they cannot."""
+    """Why `other` cannot have this relation to `soul`. It is empty if they can."""
     romantic, already = {"spouse", "partner"}, family[soul.id].get(other.id)
     if other is soul:
         return "who is this very resident. Name somebody else"

@@ -1,4 +1,4 @@
-"""A soul's `look`, which takes everyday words. One that cannot be drawn is set aside for `check` to name."""
+"""A soul's `look`, in everyday words. A word that cannot be drawn is set aside for `check` to report."""
 
 import re
 from collections.abc import Iterator
@@ -57,7 +57,7 @@ _PLAIN_WORDS = {
     "beard": ("beard", "bearded", "moustache", "mustache", "stubble", "goatee", "shaven"),
     "glasses": ("glasses", "spectacles", "sunglasses"),
 }
-"""What tells which field a phrase is about, in a look that is written as a sentence."""
+"""The words that tell which field a phrase is about, in a look that is written as a sentence."""
 
 
 class Look(Section):
@@ -98,8 +98,8 @@ class Look(Section):
                 stated |= {field: own} if own else {}
                 implied |= {second: other} if other else {}
                 if not own and not other:
-                    mend = suggestion(value, _COLOURS.get(field) or dict.fromkeys(_CHOICES[field].values()))
-                    unread.append(f'{field} "{value[:60]}" is not drawn. {mend}')
+                    fix = suggestion(value, _COLOURS.get(field) or dict.fromkeys(_CHOICES[field].values()))
+                    unread.append(f'{field} "{value[:60]}" is not drawn. {fix}')
         look = validate(implied | stated)
         look._unread = tuple(unread)
         return look

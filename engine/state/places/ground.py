@@ -20,7 +20,9 @@ class Area(NamedTuple):
     bottom: int
 
     @classmethod
-    def around(cls, tiles: Sequence[Any]) -> "Area":
+    def around(cls, tiles: Any) -> "Area":
+        if not isinstance(tiles, list) or not tiles:
+            raise ValueError("give two opposite corners, like [[2, 3], [8, 6]]")
         for tile in tiles:
             is_pair = isinstance(tile, list) and len(tile) == 2
             if not is_pair or not all(type(number) is int and 0 <= number <= MAX_COORDINATE for number in tile):
@@ -51,7 +53,7 @@ class Ground:
         self.walk = cache(self._cheapest)
 
     def door(self, building: Area) -> Tile:
-        """The tile outside the middle of a wall: on a street if one passes, and at the front for choice."""
+        """The tile outside the middle of a wall. One on a street is preferred, and then one at the front."""
         x, y = (building.left + building.right) // 2, (building.top + building.bottom) // 2
         sides = [(x, building.bottom + 1), (x, building.top - 1), (building.left - 1, y), (building.right + 1, y)]
         return min(filter(self._inside, sides), key=self._cost)

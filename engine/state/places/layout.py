@@ -12,18 +12,18 @@ Entry = dict[str, Any]
 """A place as map.json has it."""
 
 GAP, LANE, ROAD, HEADROOM = 2, 2, 3, 1
-"""In tiles: between neighbours, the widths of streets, and what a roof may rise into."""
+"""In tiles: the gap between buildings, the widths of two kinds of street, and the room above a roof."""
 ROW_HEIGHT = max(kind.size[1] for kind in KINDS.values())
 PLACES_FOR_A_ROW = 2.4
-"""Rows grow as the root of the number of places over this, which keeps a town about the shape of a screen."""
+"""The number of rows is the square root of places / this, which keeps a town about the shape of a screen."""
 LONGEST_ROW = 15
 BLOCK = 3
-"""Places between one lane and the next."""
+"""The number of places between one lane and the next."""
 NEIGHBOURS = 3
 
 
 def completed(entries: list[Entry], taken: list[Area], streets: list[Area]) -> tuple[list[Entry], list[Area]]:
-    """The entries, whole, and all the streets. `taken` is the ground of those that have their own tiles."""
+    """Returns the filled-in entries, and all the streets. `taken` is the ground that is already in use."""
     entries, seen = [dict(entry) for entry in entries], Counter[str]()
     for entry in entries:
         kind = _kind(entry)
@@ -41,7 +41,7 @@ def _kind(entry: Entry) -> Kind:
 
 
 def _lay_out(entries: list[Entry], taken: list[Area], streets: list[Area]) -> list[Area]:
-    """Beside whatever is there already, in line with its first street; or, with no room there, beneath it."""
+    """Puts new places beside the others, in line with their first street, or else beneath them."""
     plots, new_streets = _quarter(_rows(entries))
     right, bottom = max(area.right for area in new_streets), max(area.bottom for area in new_streets)
     origins, main = [(0, 0)], None
@@ -63,7 +63,7 @@ def _lay_out(entries: list[Entry], taken: list[Area], streets: list[Area]) -> li
 
 
 def _rows(entries: list[Entry]) -> list[list[Entry]]:
-    """What is tall goes to the back, where it hides nothing, and what needs the sea to the middle of the front."""
+    """Tall buildings go to the back, where they hide nothing, and waterside places to the middle of the front."""
     count = max(ceil(len(entries) / LONGEST_ROW), round((len(entries) / PLACES_FOR_A_ROW) ** 0.5))
     ranked = sorted(range(len(entries)), key=lambda index: _depth(_kind(entries[index])))
     cuts = [ceil(len(entries) * row / count) for row in range(count + 1)]
@@ -78,7 +78,7 @@ def _depth(kind: Kind) -> int:
 
 
 def _quarter(rows: list[list[Entry]]) -> tuple[list[tuple[Entry, Area]], list[Area]]:
-    """Each row fronts a street, and lanes join that to the street behind."""
+    """Returns the plots and the streets. Each row faces a street, and lanes join that to the street behind."""
     lanes = [_lanes_before(len(row)) if number else set() for number, row in enumerate(rows)]
     spans = [
         sum(_kind(entry).size[0] + GAP for entry in row) + LANE * len(before)
@@ -108,7 +108,7 @@ def _lanes_before(places: int) -> set[int]:
 
 
 def _connect(entries: list[Entry]) -> None:
-    """To the nearest few, and to the nearest of those that are joined up already, so that none is cut off."""
+    """Connects each place to its nearest few, and to one that is connected already, so that none is cut off."""
     doors = {}
     for index, entry in enumerate(entries):
         area = Area.around(entry["tiles"])

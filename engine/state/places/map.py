@@ -19,16 +19,8 @@ from engine.state.places.place_kinds import Purpose, kind_called
 MAX_PLACES = 200
 _LIMITS = {"locations": (MAX_PLACES, "places"), "streets": (1000, "streets"), "water": (200, "stretches of water")}
 MOST_LAYERS = 4
-"""How many times over the streets and water may cover the largest map. Each tile of each is walked through."""
-
-
-def _area(tiles: Any) -> Area:
-    if not isinstance(tiles, list) or not tiles:
-        raise ValueError("give two opposite corners, like [[2, 3], [8, 6]]")
-    return Area.around(tiles)
-
-
-Tiles = Annotated[Area, BeforeValidator(_area)]
+"""How many times over streets and water may cover the largest map. Each of their tiles takes time to load."""
+Tiles = Annotated[Area, BeforeValidator(Area.around)]
 
 
 def _with_id(raw: Any) -> Any:
@@ -50,7 +42,7 @@ def _listed(locations: Any) -> Any:
 
 
 def _with_stand_ins(entries: Any) -> Any:
-    """For a map that is at fault, so that what it may leave out is not reported too."""
+    """Fills in the optional keys of an invalid map, so that they are not reported as missing too."""
     stand_ins = {"tiles": [[0, 0]], "color": "#000000", "connections": []}
     return [stand_ins | e if isinstance(e, dict) else e for e in entries] if isinstance(entries, list) else entries
 
@@ -79,7 +71,7 @@ class Place(Section):
     owner: Name | None = None
     beds: Annotated[int, Field(ge=0, le=10_000)] | None = None
     posts: Annotated[int, Field(ge=0, le=10_000)] | None = None
-    """How many it has work for, besides its owners."""
+    """How many people it can employ, besides its owners."""
     wage: Coins | None = None
     earns: Annotated[float, Field(ge=0, le=10)] = 1.15
     """What an employee's work brings the owner, for each coin of their wage."""
@@ -115,8 +107,8 @@ class TownMap(Section):
                 raise ValueError(f"it has {len(items)} {what}, and the limit is {most}. Remove some")
         raw = raw | {"locations": (entries := _listed(raw["locations"]))}
         try:
-            streets, water = ([_area(tiles) for tiles in raw.get(key, ())] for key in ("streets", "water"))
-            plots = [_area(entry["tiles"]) for entry in entries if "tiles" in entry]
+            streets, water = ([Area.around(tiles) for tiles in raw.get(key, ())] for key in ("streets", "water"))
+            plots = [Area.around(entry["tiles"]) for entry in entries if "tiles" in entry]
             is_sound = all(isinstance(entry, dict) for entry in entries)
         except (TypeError, ValueError):
             is_sound = False
@@ -133,7 +125,7 @@ class TownMap(Section):
         return town_map
 
     def with_places(self, places: tuple[Place, ...]) -> Self:
-        """The same map, with other particulars for the same plots."""
+        """A copy of the map with changed places, which must keep their ids and tiles."""
         other = self.model_construct(locations=places, streets=self.streets, water=self.water, scenery=self.scenery)
         other._laid_out = self._laid_out
         return other
@@ -158,8 +150,8 @@ class TownMap(Section):
                     yield f'"{place.name}" lies on top of "{earlier.name}". Move its tiles'
             for other in place.connections:
                 if self.find(other) is None:
-                    mend = suggestion(other, self.places)
-                    yield f'"{place.name}" connects to "{other}", which is not a place. {mend}'
+                    fix = suggestion(other, self.places)
+                    yield f'"{place.name}" connects to "{other}", which is not a place. {fix}'
         reached: dict[str, dict[str, str]] = {}
         for start in self.places:
             reached |= {} if start in reached else dict.fromkeys(found := self._search(start), found)
@@ -169,8 +161,8 @@ class TownMap(Section):
             # A misspelt connection has been named already.
             is_well_spelt = all(self.find(other) for one in island for other in one.connections)
             if island[0] is place and hub not in reached[place.id] and is_well_spelt:
-                mend = f'Add "{hub}" to its connections'
-                yield f'"{place.name}" cannot be reached: nothing connects it to the rest. {mend}'
+                fix = f'Add "{hub}" to its connections'
+                yield f'"{place.name}" cannot be reached: nothing connects it to the rest. {fix}'
 
     @cached_property
     def places(self) -> dict[str, Place]:
@@ -195,7 +187,7 @@ class TownMap(Section):
         return route
 
     def path(self, origin: str, destination: str) -> tuple[Tile, ...]:
-        """The tiles walked along that route, from door to door."""
+        """The tiles that are walked from one place to another, door to door."""
         doors = [self._doors[place] for place in self.route(origin, destination)]
         path = dict.fromkeys(doors[:1])
         for start, end in pairwise(doors):

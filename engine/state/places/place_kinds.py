@@ -14,11 +14,11 @@ class Kind:
     name: str
     purpose: Purpose
     size: tuple[int, int]
-    """Tiles across and down, when a map gives it none."""
+    """Its tiles across and down, where the map gives none."""
     colours: tuple[str, ...]
-    """Taken in turn, when a map gives it none."""
+    """Places of this kind take these in turn, where the map gives no colour."""
     other_names: str = ""
-    """Parted by commas."""
+    """Other words for it, separated by commas."""
     open_air: bool = False
     waterside: bool = False
     tall: bool = False

@@ -34,7 +34,7 @@ _IN_CHARGE = re.compile(r"\b(?:runs?|owns?|keeps?|owner|proprietor|landlord|land
 
 
 def workplace(phrases: Iterable[str], town_map: TownMap) -> tuple[Place, bool] | None:
-    """The place that the first telling phrase points to, and whether they are in charge of it."""
+    """The first workplace that any of the phrases points to, and whether the phrase says that they run it."""
     places = [place for place in town_map.locations if place.purpose != "home"]
     for phrase in phrases:
         words, kind = words_in(phrase), kind_called(phrase)

@@ -37,9 +37,9 @@ class Blueprint:
     souls: dict[str, Soul]
     _: KW_ONLY
     repertoire: tuple[RepertoireFile, ...] = ()
-    """Where two files define the same name, the later one counts."""
+    """The files of moves and ambitions. Where two define the same name, the later one counts."""
     texts: Mapping[str, str] = field(default_factory=dict)
-    """Of the town's files, so that a fault that only the rules can find is still named with its line."""
+    """The text of each of the town's files, so that an error which only the rules can find still gets its line."""
 
     def find(self, id_or_name: str | None) -> str | None:
         """A resident's id, from their folder's name, their full name, or a short one that is theirs alone."""
@@ -57,7 +57,7 @@ class Blueprint:
 
     @cached_property
     def has_small_change(self) -> bool:
-        """Some sum in its files is fractional. Only then is any that the rules work out."""
+        """Whether any sum in the files has a fraction. If none has, the rules keep to whole sums."""
         return any(map(_has_fraction, (self.config, self.map, self.calendar, *(s.front for s in self.souls.values()))))
 
     def payable(self, coins: float) -> float:
@@ -72,14 +72,14 @@ class Blueprint:
         return THEMES[self.config.theme or (by_scenery if has_tiles or scenery == "coast" else "modern")]
 
     def rounded(self, coins: float) -> float:
-        """A sum as people would name it."""
+        """A sum rounded as people would say it."""
         if self.has_small_change and 0 < coins < 10:
             step = 0.5 if coins >= 2 else 0.05
             return sums.exact(step * max(1, round(coins / step)))
         return max(1, int(round(coins, -2 if coins >= 1000 else -1 if coins >= 50 else 0))) if coins > 0 else 0
 
     def living(self, resident: str, state: Resident) -> Living:
-        """Where and how they live now, which events may have made other than the files have it."""
+        """Where and how a resident lives now, which events may have changed from what the files say."""
         declared, places = self.livings[resident], self.map.places
         if not state.home:
             return declared
@@ -94,18 +94,18 @@ class Blueprint:
         return {living.job.id: who for who, living in self.livings.items() if living.job and living.runs_it}
 
     def beds(self, place: Place) -> int:
-        """With none stated, a home has one more than the files fill."""
+        """How many can live at a place. Unless the map says, a home has room for one more than live there."""
         return place.beds if place.beds is not None else self._filled[0][place.id] + (place.purpose == "home")
 
     def posts(self, place: Place) -> int:
-        """With none stated, a workplace has one more than the files fill."""
+        """How many can work at a place. Unless the map says, a workplace has room for one more than work there."""
         filled = self._filled[1][place.id]
         hires = place.purpose != "home" and bool(filled or place.odd_job or self.owner(place))
         return place.posts if place.posts is not None else filled + hires
 
     @cached_property
     def _filled(self) -> tuple[Counter[str], Counter[str]]:
-        """Beds, and posts. Newcomers take what is there, and add none."""
+        """The beds and the posts that the first residents fill, by place. Newcomers do not count."""
         founders = {who: living for who, living in self.livings.items() if not self.souls[who].front.arrived}
         jobs = (living.job.id for who, living in founders.items() if living.job and self.owner(living.job) != who)
         return Counter(living.home.id for living in founders.values()), Counter(jobs)
@@ -214,7 +214,7 @@ class Blueprint:
         return (name.message for name in self._residents("world/town.toml", key, [*names]))
 
     def unused(self, kind: str, *keys: str) -> Iterator[str]:
-        """A message for each of these `keys` of town.toml, and each incident or occasion, that the files state."""
+        """A message for each of these `keys`, and each incident or occasion, that a `kind` of town ignores."""
         calendar = self.calendar
         stated = [f"world/town.toml: [{key}]" for key in keys if key in self.config.model_fields_set]
         stated += [f'world/events.json: "{it.name}"' for it in calendar.incidents]
@@ -231,8 +231,8 @@ class Blueprint:
                 either = " or ".join(self.souls[resident].name for resident in namesakes[:5])
                 yield Dangling(f'{file}: {field} names "{name}", who could be {either}. Give the full name.', False)
             else:
-                mend = f'Did you mean "{meant}"?' if (meant := nearest(name, self.souls)) else "Correct or remove it."
-                yield Dangling(f'{file}: {field} names "{name}", who does not live here. {mend}', True)
+                fix = f'Did you mean "{meant}"?' if (meant := nearest(name, self.souls)) else "Correct or remove it."
+                yield Dangling(f'{file}: {field} names "{name}", who does not live here. {fix}', True)
 
 
 def _needs_no_place(soul: Soul) -> bool:

@@ -1,4 +1,4 @@
-"""world/events.json: the calendar of what is known to be coming, and the storyteller's deck of what is not."""
+"""world/events.json: the calendar, the storyteller's deck of incidents, and interventions."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ class Occasion(Section):
     hours: tuple[TimeOfDay, TimeOfDay] = (9 * 60, 21 * 60)
     rain: bool = False
     snow: bool = False
-    """It keeps people indoors as rain does."""
+    """Snow keeps people indoors as rain does."""
     closes: Names = ()
     gathers_at: Name | None = None
     for_those_who_know: ShortText | None = None
@@ -42,10 +42,10 @@ class Occasion(Section):
     mood: Annotated[float, Field(ge=-50, le=50)] = 0
     rent: bool = False
     quiet: bool = False
-    """Nobody is told that it is happening. For an occasion that only plants a fact."""
+    """Whether nobody is told that it is happening. This suits an occasion that only plants a fact."""
     plant: Plant | None = None
     meeting: Agenda | None = None
-    """Called as it begins."""
+    """A meeting that is called as the occasion begins."""
 
     @model_validator(mode="before")
     @classmethod
@@ -69,7 +69,7 @@ class Occasion(Section):
         return self.weekday is not None or day == first
 
     def span_at(self, time: GameTime) -> tuple[int, int] | None:
-        """Its first and last minute of the story, if it is under way."""
+        """The minutes of the story at which it starts and ends, if it is under way at this time."""
         length = (self.hours[1] - self.hours[0] - 1) % MINUTES_A_DAY + 1
         for day in (time.day, time.day - 1):
             start = (day - 1) * MINUTES_A_DAY + self.hours[0]
@@ -129,7 +129,7 @@ def _is_a_time(at: int | str) -> int | str:
 
 
 When = Annotated[int | str, AfterValidator(_is_a_time)]
-"""A tick, or a day and time. A day alone is its 09:00."""
+"""A tick, or a day and time. A day alone means 09:00."""
 
 
 class Intervention(Section):
@@ -147,7 +147,7 @@ class Calendar(Section):
     calendar: Annotated[tuple[Occasion, ...], Field(max_length=1000)] = ()
     interventions: Annotated[tuple[Intervention, ...], Field(max_length=1000)] = ()
     weather: bool = True
-    """Whether the theme may add its own."""
+    """Whether the theme may add its own weather."""
 
     def slips(self) -> Iterator[str]:
         """A message for each placeholder that nothing would fill."""

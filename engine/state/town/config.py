@@ -45,20 +45,20 @@ class Money(Section):
     unit: Name | None = None
     """A word that is used instead of the symbol: "coin" gives "12 coins"."""
     scale: Annotated[float, Field(ge=0.0001, le=100_000)] = 1
-    """Multiplies every sum that the files leave to its default."""
+    """A multiplier for every sum that the files leave to its default."""
     starting_coins: Coins = 1500
     usual_wage: Coins = 80
     odd_job_wage: Coins = 50
     usual_pension: Coins = 0
-    """A week's, for one who is retired and states no income."""
+    """A week's pension for one who is retired and states no income."""
     usual_rent: Coins = 650
     """A week's rent of a home that has no tiles and states no rent."""
     usual_business_price: Coins = 7000
     """The price of a business that has no tiles and states no price. At 0 it has none."""
     payday: Weekday = "Friday"
-    """Of pensions and other incomes."""
+    """The day on which pensions and other incomes are paid."""
     pocket_money: Coins = 30
-    """A day's, for each child."""
+    """A day's pocket money for each child."""
     daily_bills: Coins = 150
     bills_at: TimeOfDay = 20 * 60
     short_below: Price = 400
@@ -66,7 +66,7 @@ class Money(Section):
     spent_above_comfortable: Chance = 0.25
     arrears_forgiven_above: Coins = 3000
     stock_share: Chance = 0.7
-    """Of what neighbours pay at an owned place, the part that goes on its stock."""
+    """The share of an owned place's takings that is spent on its stock."""
     groceries: Name = "groceries"
     groceries_a_trip: Count = 4
     mishap_chance: Chance = 0.12
@@ -126,9 +126,9 @@ class MindBudget(Section):
     goals_tokens: Count = 150
     day_tokens: Annotated[int, Field(ge=1, le=1_000_000)] = 2200
     short_day_tokens: Count = 380
-    """For a server that reads each prompt afresh, as Ollama does."""
+    """Replaces `day_tokens` on a server that reads each prompt afresh, as Ollama does."""
     diary_tokens: Count = 110
-    """What a person has added to the diary."""
+    """The limit for what a person has added to the diary."""
     recall_tokens: Count = 130
 
 
@@ -140,13 +140,13 @@ class Storyteller(Section):
     rests_before_a_repeat: Annotated[float, Field(ge=0, le=1000)] = 5
     """An incident waits this many times `rest_hours` to come again, so that a small deck is not a curse."""
     stock: bool | None = None
-    """Whether the incidents that ship join the deck. Unless it says, they do in a town that has none of its own."""
+    """Whether the shipped incidents join the deck. By default they do only in a town that has none of its own."""
 
 
 class Chronicle(Section):
     title: Name | None = None
     every_days: Count = 1
-    """It comes out at midnight, and when the story ends."""
+    """The days between issues. One comes out at midnight, and when the story ends."""
     evening_edition: bool = True
 
 
@@ -197,7 +197,7 @@ class Opening(Section):
 
 
 class Extras(Section):
-    """What further residents are made from: newcomers, and those of `new --residents`."""
+    """The names and lines from which newcomers, and the added residents of `new --residents`, are made."""
 
     names: Names = ()
     surnames: Names = ()

@@ -19,7 +19,7 @@ class Character:
     traits: list[str] = field(default_factory=list)
     pretend_tools: list[str] = field(default_factory=list)
     circumstances: dict[str, Any] = field(default_factory=dict)
-    """Further front matter."""
+    """Further keys for the soul's front matter."""
 
     @property
     def is_child(self) -> bool:
@@ -38,10 +38,9 @@ class Connection:
 class Venue:
     name: str
     purpose: Purpose
-    """Also its id."""
+    """What the place is for, which also serves as its id."""
     kind: str
     dish: str = ""
-    """The dish at an eatery."""
     owner: str | None = None
 
 
@@ -51,10 +50,10 @@ class Draft:
     setting: str
     symbol: str = "$"
     theme: str | None = None
-    """A team has none."""
+    """The town's theme. A team that only holds meetings has none."""
     characters: list[Character] = field(default_factory=list)
     connections: list[Connection] = field(default_factory=list)
     venues: list[Venue] = field(default_factory=list)
     expenses: list[str] = field(default_factory=list)
     chair: str | None = None
-    """Who holds the town's office."""
+    """The resident who holds the town's office."""

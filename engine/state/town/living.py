@@ -1,4 +1,4 @@
-"""Where and how each resident lives, as the files have it or leave it to be supposed."""
+"""Where and how each resident lives, from the files and the defaults."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,17 +16,15 @@ HOURS_IN_A_WORKING_WEEK = 48
 
 @dataclass(frozen=True)
 class Living:
-    """Where and how a resident lives, with the town's defaults filled in."""
-
     home: Place
     job: Place | None
     wage: float
     routine: Routine
     school: Place | None = None
     income: float = 0
-    """A week's, that comes in without work."""
+    """What comes in each week without work."""
     runs_it: bool = False
-    """Only their prose gives them the job, and it says that the place is theirs."""
+    """Whether their job comes from their prose, which also says that the place is theirs."""
 
     def thrift(self, config: TownConfig) -> float:
         """The share of the usual bills and bad luck that falls to them: one with only an income lives within it."""
@@ -60,7 +58,7 @@ def livings(config: TownConfig, town_map: TownMap, souls: Mapping[str, Soul], fa
 
 
 def stated_job(soul: Soul, town_map: TownMap) -> Place | None:
-    """`job` may name a place, a kind of place or a trade."""
+    """The workplace that a soul's `job` gives. It may name a place, a kind of place or a trade."""
     if not (job := soul.front.job):
         return None
     by_trade = None if job.casefold() in NO_JOB else workplace([job], town_map)
@@ -68,7 +66,7 @@ def stated_job(soul: Soul, town_map: TownMap) -> Place | None:
 
 
 def _dependence(soul: Soul, souls: Mapping[str, Soul], family: Family) -> list[str]:
-    """Those with whom they would live, unless they say otherwise."""
+    """The relatives with whom a resident lives, unless their soul names a home."""
     kin = family[soul.id]
     return [
         who

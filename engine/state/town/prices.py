@@ -11,12 +11,12 @@ SCALED = (
     *("starting_coins", "usual_wage", "odd_job_wage", "usual_pension", "pocket_money", "daily_bills"),
     *("short_below", "comfortable", "arrears_forgiven_above", "usual_rent", "usual_business_price"),
 )
-"""The keys of [money]."""
+"""The keys of [money] that the scale multiplies."""
 USUAL_MEAL = 65
-"""At a scale of 1."""
+"""The price of a meal at a scale of 1."""
 SCALE_OF_A_STRONG_CURRENCY = 0.15
 SCALES = {"₹": 1, "rs": 1, "₱": 1, "฿": 0.8, "₽": 4, "₴": 1.2, "¥": 15, "₩": 130, "kr": 2, "zł": 0.4, "r$": 0.2}
-"""For a town that gives nothing but its symbol. Any other is taken for a strong currency, such as the pound."""
+"""The scale of a town that states only its symbol. Any other symbol is taken for a strong currency."""
 
 
 class FittingScale(NamedTuple):
@@ -45,7 +45,7 @@ def scale_of(symbol: str) -> float:
 
 
 def at_scale(town: Blueprint, coins: float) -> float:
-    """A default sum, gain or loss, as this town would have it. None is scaled away to nothing."""
+    """A default sum multiplied by the town's scale. It is never rounded down to nothing."""
     scale = town.config.money.scale
     if scale == 1 or not coins:
         return coins

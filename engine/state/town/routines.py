@@ -1,4 +1,4 @@
-"""The usual day of a resident, and those that a town need not write out."""
+"""Daily routines, and the ones that every town has built in."""
 
 from typing import Annotated, Literal, Self
 
@@ -12,7 +12,7 @@ DUTIES = ("work", "school")
 
 
 class Routine(Section):
-    """An archetype's day: what they usually do from each time on."""
+    """A kind of day: what a resident usually does from each time on."""
 
     day: Annotated[dict[TimeOfDay, Intent], Field(min_length=1)]
     days_off: tuple[Weekday, ...] = ()
@@ -23,12 +23,12 @@ class Routine(Section):
         return "out" if intent in DUTIES and time.weekday in self.days_off else intent
 
     def minutes_left(self, time: GameTime) -> int:
-        """Until the next block of the day begins."""
+        """The minutes until the next block of the day begins."""
         minute = time.minute
         return min([(start - minute - 1) % MINUTES_A_DAY + 1 for start in self.day])
 
     def with_duty(self, duty: Intent) -> Self:
-        """The same hours, for one who spends them at work, at school or at home."""
+        """The same routine, with its working hours spent at work, at school or at home."""
         return self.model_copy(update={"day": {at: duty if it in DUTIES else it for at, it in self.day.items()}})
 
 

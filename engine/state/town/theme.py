@@ -1,4 +1,4 @@
-"""Where on earth a town seems to be. The art draws it; words, weather and the paper follow it too."""
+"""Themes: where on earth a town seems to be. The art, the wording, the weather and the paper follow its theme."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -23,7 +23,7 @@ class Theme:
     """The newspaper's title, with {town} for the town's name."""
     other_names: tuple[str, ...] = ()
     currency: str = "₹"
-    """For a town that states no symbol."""
+    """The symbol of a town that states none."""
     is_indian: bool = False
     is_coastal: bool = False
     showers: tuple[Occasion, ...] = ()

@@ -15,7 +15,7 @@ from engine.store.authored.founding import folder_name, made_whole, write_soul
 from engine.store.text_files import textfile
 
 DEBT, EXPENSE, MEAL, BUSINESS, A_BUYERS_SAVINGS = 600, 600, 70, 8000, 3200
-"""Sums at a scale of 1."""
+"""These sums are at a scale of 1."""
 _MEETING_MAP = """{
   "locations": [
     {"id": "home", "name": "The Meeting Room", "kind": "home", "color": "#eda57c", "tiles": [[1, 1], [9, 7]]}

@@ -1,4 +1,4 @@
-"""Writes residents out of a fresh copy of a town, so that its files name nobody who is not there."""
+"""Edits a fresh copy of a town: removes residents, so that its files name nobody who is not there."""
 
 import json
 import re

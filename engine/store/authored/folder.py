@@ -31,20 +31,20 @@ _BLIND_WITHOUT = {
     "world/town.toml": ("is not a routine", "listed under [goods]", "is not an office"),
     "world/map.json": ("is not a place",),
 }
-"""What cannot be said of the other files while one is unreadable."""
+"""For each file, the messages about other files that would be false alarms while it is unreadable."""
 _TO_MEAN_NOTHING = {".json": "{}", ".toml": "a comment, such as # none"}
 
 
 @dataclass(frozen=True)
 class Survey:
     town: Blueprint
-    """As far as it can be made out. Whatever is at fault has been left out of it."""
+    """The town as far as it can be read. Whatever is invalid has been left out."""
     faults: list[str]
     lost: frozenset[str] = frozenset()
     unread: frozenset[str] = frozenset()
 
     def dangling(self) -> list[Dangling]:
-        """Without what only follows from a fault."""
+        """The names that point at nothing, except those that do so only because of another error."""
         blind = [words for file in self.unread for words in _BLIND_WITHOUT.get(file, ())]
         found = [name for name in self.town.dangling() if not names_any(name.message, self.lost)]
         return [name for name in found if not any(words in name.message for words in blind)]
@@ -62,14 +62,14 @@ class TownFolder:
         """With `last_seen`, which gives a file's text from an earlier run, a half-saved file stays as it was."""
         self.root = root
         self.half_saved: dict[str, str] = {}
-        """A message for each file that stays as it was for that reason."""
+        """A message for each file that is half saved, and whose earlier text is still in use."""
         self.skipped: list[str] = []
-        """A message for each folder or file that looks as if it were meant to be read, and is not."""
+        """A message for each folder or file that looks as if it were meant to be read, but is not read."""
         self.saved_as: dict[str, str] = {}
         """The encoding of each file that has been read, in an editor's words."""
         self._on_read, self._last_seen = on_read, last_seen
         self._parsed: dict[str, tuple[textfile.Signature, str, Any]] = {}
-        """Each file's signature, text and meaning when it was last sound."""
+        """Each file's signature, text and parsed value, from when it was last valid."""
         self._texts: dict[str, str] = {}
         self._last: Blueprint | None = None
         self._last_files: tuple[object, ...] = ()
@@ -127,7 +127,7 @@ class TownFolder:
         return Survey(last, faults, frozenset(lost), frozenset(unread))
 
     def latest_soul(self, soul: Soul) -> Soul:
-        """With any edit made since the tick began. A soul that is broken just now stays as it was."""
+        """A soul with any edit made since the tick began. One that is invalid just now stays as it was."""
         try:
             return self._parse(f"agents/{soul.id}/soul.md", partial(soul_from, soul.id), MAX_SOUL_BYTES)
         except TownError:
@@ -162,8 +162,8 @@ class TownFolder:
             return "another program is still writing it. Let that finish, or close it."
         if not text.strip() and (before or (signature and self._last_seen and self._last_seen(file)) or "").strip():
             nothing = _TO_MEAN_NOTHING.get(Path(file).suffix) if file != "world/map.json" else None
-            mend = f"If you mean it to say nothing, let it hold {nothing}" if nothing else "Put its text back"
-            return f"it is {'empty' if signature else 'missing'}. {mend}."
+            fix = f"If you mean it to say nothing, let it hold {nothing}" if nothing else "Put its text back"
+            return f"it is {'empty' if signature else 'missing'}. {fix}."
         if before and saving.is_recent(signature) and saving.looks_cut_short(text, before):
             seconds = saving.LONGEST_SAVE_SECONDS
             return f"its end is missing, as during a save. The change counts once it has stood for {seconds} seconds."
@@ -198,7 +198,7 @@ def _repertoire_from(text: str, file: str) -> RepertoireFile:
 
 @resources.cached
 def _built_in() -> tuple[RepertoireFile, ...]:
-    """Those that ship, and any plugin's."""
+    """The tables of moves and ambitions that ship, and any plugin's."""
     files = (found for pattern in ("tables/*.toml", "lives.toml") for found in resources.tables(pattern, Repertoire))
     return tuple(RepertoireFile(str(file), file.read_text("utf-8", "replace"), tables, True) for file, tables in files)
 

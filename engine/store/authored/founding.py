@@ -57,7 +57,7 @@ def require_vacant(target: Path) -> None:
 
 @contextmanager
 def made_whole(target: Path) -> Iterator[Path]:
-    """A folder to fill, which becomes `target` only if all goes well."""
+    """Yields a folder to fill, which becomes `target` only if all goes well."""
     require_vacant(target)
     try:
         with textfile.explained(f"{target}: cannot be made", "Choose a folder that you can write."):
@@ -90,7 +90,7 @@ def add_resident(root: Path, name: str) -> Path:
 
 
 def folder_name(name: str) -> str:
-    """Letters with their vowel signs, and digits."""
+    """A folder's name for a resident, made of letters, their vowel signs, and digits."""
     kept = "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in name.casefold())
     return "-".join(kept.split())[:50] or "resident"
 
@@ -120,7 +120,7 @@ def write_soul(root: Path, resident: str, text: str) -> Path:
 
 
 def write_newcomer(root: Path, resident: str, text: str) -> None:
-    """Whole or not at all, and never over a soul that is there."""
+    """Writes a soul whole or not at all, and never over one that is there."""
     path = inside(root, file := f"agents/{resident}/soul.md")
     if not path.exists():
         path.parent.mkdir(exist_ok=True)

@@ -18,7 +18,7 @@ ABANDONED_SECONDS = 20
 
 @dataclass(frozen=True)
 class Letter:
-    """Its sender keeps touching it, so one that has gone stale is from a command that died."""
+    """A command in the inbox. Its sender keeps touching the file, so a stale one is from a sender that died."""
 
     path: Path
 

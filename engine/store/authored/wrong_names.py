@@ -1,4 +1,4 @@
-"""Files that were plainly meant to be read, and are not, because of their names."""
+"""Finds files that were plainly meant to be read, but have the wrong name or are in the wrong folder."""
 
 import os
 import re
@@ -13,8 +13,8 @@ def unread_files(root: Path, soulless: list[str]) -> Iterator[str]:
     for resident in soulless:
         texts = [name for name in _files(root / "agents" / resident) if name.casefold().endswith(_TEXTS)]
         meant = [name for name in texts if name not in ("memory.md", "goals.md", "diary.md")]
-        mend = f"Rename {meant[0]} to soul.md." if meant else "Add one, or remove the folder."
-        yield f"agents/{resident}: there is no soul.md in it, so nobody lives there. {mend}"
+        fix = f"Rename {meant[0]} to soul.md." if meant else "Add one, or remove the folder."
+        yield f"agents/{resident}: there is no soul.md in it, so nobody lives there. {fix}"
     for name in _files(root / "agents"):
         if name.casefold().endswith(_TEXTS) and not name.casefold().startswith(("readme", "licen")):
             yield f"agents/{name}: a soul needs a folder of its own. Move it to agents/{name.split('.')[0]}/soul.md."

@@ -90,7 +90,7 @@ def _copy_history(parent: Archive, archive: Archive, tick: int) -> None:
 
 
 def _rewind_the_director(parents: DirectorStore, book: DirectorStore, tick: int, last_event: int) -> None:
-    """Its sense of who has been on screen lately starts afresh. That is no part of the history."""
+    """Restores the director's threads as they were at the tick. Its notes of who was on screen start afresh."""
     threads = [thread for thread in parents.threads() if thread.beats[0] <= last_event]
     for thread in threads:
         thread.beats = [beat for beat in thread.beats if beat <= last_event]

@@ -22,7 +22,7 @@ _READ_BY_THE_RULES = (".md", ".json", ".toml")
 class Origin:
     packed: bytes = field(repr=False)
     digest: str
-    """Of all that can change a run, and not of where it lay."""
+    """A hash of everything in the town that can change a run. The folder's path is no part of it."""
     start: int | None
 
     @classmethod
@@ -50,7 +50,7 @@ class Origin:
 
 
 def _settle_the_past(root: Path) -> bytes:
-    """Returns a digest of it."""
+    """Removes the replies that a fork inherited, and returns a hash of its history."""
     with closing(open_for_writing(root)) as database:
         # What the town went on to be told may have come from a model with other settings.
         database.execute("DELETE FROM inherited")

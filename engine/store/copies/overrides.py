@@ -1,4 +1,4 @@
-"""Changes the files of a town that an experiment or a fork has made for itself."""
+"""Sets keys such as talk.floor or souls.*.traits.nosy in the copy of a town that a fork or experiment runs."""
 
 import re
 import shutil
@@ -28,7 +28,7 @@ _KEPT = ", so it is kept as prose"
 
 
 def with_dots(raw: Any) -> Any:
-    """TOML reads talk.floor, without quotes, as a table within a table."""
+    """Flattens nested tables into dotted keys, as TOML reads an unquoted talk.floor as a table in a table."""
     if not isinstance(raw, dict):
         return raw
     flat: dict[str, Any] = {}
@@ -39,7 +39,7 @@ def with_dots(raw: Any) -> Any:
 
 
 def override(root: Path, settings: Mapping[str, Any], *, begun: bool, other_keys: Sequence[str] = ()) -> None:
-    """`settings` has keys of town.toml and of souls, with dots. `other_keys` are those that a slip may have meant."""
+    """Applies dotted keys of town.toml and of souls. `other_keys` are also suggested for a misspelt key."""
     of_souls = {key: value for key, value in settings.items() if key.startswith("souls.")}
     of_the_town = {key: value for key, value in settings.items() if key not in of_souls}
     for key in of_the_town:
@@ -146,7 +146,7 @@ def _with_key(front: Front, path: list[str], value: Any) -> list[tuple[str, Any]
 
 
 def _sentences(value: Any) -> list[str]:
-    """An empty one adds nothing, so that a grid can have a point without it."""
+    """The sentences in a value. An empty one adds nothing, so that a grid can have a point without it."""
     sentences = value if isinstance(value, list) else [value]
     if not all(isinstance(sentence, str) for sentence in sentences):
         raise TownError(f"It is {value!r}. Write a sentence in quotes, or a list of them.")
@@ -154,7 +154,7 @@ def _sentences(value: Any) -> list[str]:
 
 
 def _with_sentence(prose: str, sentence: str) -> str:
-    """After the opening paragraph, since at the end it would join the list of secrets."""
+    """Adds a sentence to the opening paragraph, since at the end it would join the list of secrets."""
     opening, gap, rest = prose.partition("\n\n")
     if "\n" in opening or not opening.endswith((".", "!", "?")):
         return f"{sentence}\n\n{prose}"
@@ -162,7 +162,7 @@ def _with_sentence(prose: str, sentence: str) -> str:
 
 
 def _note(root: Path, resident: str, name: str, sentence: str) -> None:
-    """As a person's own line, which no night's rewrite takes away."""
+    """Adds a line to memory.md or goals.md as a person would, so that no night's rewrite removes it."""
     file = f"agents/{resident}/{name}"
     before = read_notes(root, file).text.rstrip() or f"{TITLES[name]}\n"
     textfile.replace_in(root, file, f"{before}\n- {markdown_literal(sentence)}\n")

@@ -10,7 +10,7 @@ from engine.state.records import Reply
 
 
 class ReplyCache:
-    """Those of one `seed`. Any number of processes may share the file."""
+    """The replies for one `seed`. Any number of processes may share the file."""
 
     def __init__(self, path: Path, seed: int) -> None:
         self.unusable: set[str] = set()
@@ -21,12 +21,12 @@ class ReplyCache:
         return Reply.model_validate_json(rows[0][0]) if rows else None
 
     def keep(self, asking: str, reply: Reply) -> Reply:
-        """Returns the one that counts, which is another's if they asked the same at the same time and were first."""
+        """Stores a reply, and returns the one that counts: the first, if two processes asked the same at once."""
         self._run("INSERT OR IGNORE INTO replies VALUES (?, ?, ?)", asking, reply.model_dump_json())
         return self.find(asking) or reply
 
     def forget_the_unusable(self) -> None:
-        """Or a model that has been mended would go on being blamed for them."""
+        """Removes the replies that could not be used, so that a model which has been fixed is asked again."""
         for asking in self.unusable:
             self._run("DELETE FROM replies WHERE seed = ? AND asking = ?", asking)
 

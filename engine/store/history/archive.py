@@ -45,13 +45,13 @@ class Archive:
 
     @property
     def tick(self) -> int | None:
-        """The last that was committed."""
+        """The last tick that was committed."""
         last: int | None = self.rows("SELECT max(tick) FROM states")[0][0]
         return last
 
     @property
     def first_tick(self) -> int:
-        """The first that has not been pruned."""
+        """The first tick that has not been pruned."""
         return int(self.rows("SELECT coalesce(max(until), 0) FROM pruned")[0][0])
 
     @property
@@ -96,7 +96,7 @@ class Archive:
         before: int | None = None,
         last: int | None = None,
     ) -> Iterator[Logged]:
-        """In order. `key` is a mark such as "who:neha" or "fact:12"; `last` keeps only that many, from the end."""
+        """Events in order. `key` is such as "who:neha" or "fact:12". `last` keeps only that many, from the end."""
         source, order = ("events", "id") if key is None else ("marks JOIN events ON id = event", "event")
         filters: dict[str, Sequence[object]] = {
             "key = ?": [] if key is None else [key],
@@ -129,12 +129,12 @@ class Archive:
         return Logged.model_validate_json(rows[0][0])
 
     def last_event(self, tick: int) -> int:
-        """The id of the last up to a tick, or 0."""
+        """The id of the last event up to a tick, or 0."""
         rows = self.rows("SELECT id FROM events WHERE tick <= ? ORDER BY tick DESC, id DESC LIMIT 1", tick)
         return int(rows[0][0]) if rows else 0
 
     def causes(self, event: Logged) -> list[Logged]:
-        """In the event's own order, without any that have been pruned."""
+        """An event's causes in its own order, without any that have been pruned."""
         found = (self.rows("SELECT json FROM events WHERE id = ?", cause) for cause in event.causes)
         return [Logged.model_validate_json(rows[0][0]) for rows in found if rows]
 
@@ -175,7 +175,7 @@ class Archive:
         return set(self.rows("SELECT * FROM omitted"))
 
     def usage(self, before: int = LARGEST_ID) -> dict[str, Any]:
-        """Every reply that was paid for, whether or not it was used, and whether or not it has been pruned."""
+        """The totals of every reply that was paid for, including those that were not used or have been pruned."""
         fields = ("prompt_tokens", "cached_tokens", "completion_tokens", "cost", "seconds")
         sums = ", ".join(f"coalesce(sum(json_extract(json, '$.{field}')), 0)" for field in fields)
         query = f"SELECT count(*), {sums} FROM replies WHERE tick < ? AND NOT json_extract(json, '$.reused')"

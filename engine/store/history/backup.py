@@ -28,7 +28,7 @@ _COPIED = ("world/*.json", "world/**/*.toml", "agents/*/*.md", "agents/*.png", "
 
 
 def move_to_backup(root: Path) -> Path | None:
-    """For --reset: all that the town wrote, newcomers too, and nothing that people did. None if there is nothing."""
+    """Moves all that the town wrote, newcomers too, to a backup for --reset. Returns None if there is nothing."""
     written = [path for pattern in _WRITTEN for path in sorted(root.glob(pattern))]
     souls = sorted(root.glob("agents/*/soul.md"))
     written += [soul for soul in souls if re.search(rb'^arrived: "Day \d+"', soul.read_bytes(), re.MULTILINE)]
@@ -51,7 +51,7 @@ def move_to_backup(root: Path) -> Path | None:
 
 @contextmanager
 def before_migration(root: Path, database: sqlite3.Connection, found: int) -> Iterator[Path]:
-    """A copy that the release which stored the town can run. It is whole or absent, and goes if the block fails."""
+    """Makes a copy that the older release can run. The copy is whole or absent, and goes if the block fails."""
     backup = vacant(root, f"_format-{found}")
     draft = inside(root, "backups/migration.part")
     shutil.rmtree(draft, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""Where the picture stood, for the next start. It is no part of the history."""
+"""Where the viewers had got to, for the next start. It is no part of the history."""
 
 from dataclasses import astuple, dataclass
 
@@ -9,13 +9,13 @@ from engine.store.history.database import transaction
 @dataclass(frozen=True)
 class Bookmark:
     tick: int
-    """On screen. Any after it were thought out ahead, and have not been shown."""
+    """The tick on screen. Any later ones were computed ahead, and have not been shown."""
     paused: bool = False
     speed: float | None = None
 
 
 def read(archive: Archive) -> Bookmark | None:
-    """None if every tick counts as shown."""
+    """Returns None if every tick counts as shown."""
     rows = archive.rows("SELECT tick, paused, speed FROM bookmark")
     return next((Bookmark(tick, bool(paused), speed) for tick, paused, speed in rows), None)
 

@@ -45,7 +45,7 @@ def untouched(path: Path) -> sqlite3.Connection:
 
 
 def private_copy(database: sqlite3.Connection) -> sqlite3.Connection:
-    """In the system's temporary folder, and gone when it is closed or the process is killed."""
+    """Copies a database to a temporary one, which is gone when it is closed or the process is killed."""
     copy = _connect("")
     database.backup(copy)
     return copy

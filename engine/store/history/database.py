@@ -51,7 +51,7 @@ def open_for_writing(root: Path, tell: Callable[[str], None] = lambda notice: No
 
 
 def open_for_reading(root: Path) -> sqlite3.Connection | None:
-    """None for a town that has not begun. It takes no lock, and an old town is brought up to date in a private copy."""
+    """Returns None for a town that has not begun. It takes no lock, and migrates only a private copy of an old town."""
     path = _located(root)
     if not path.exists():
         return None
@@ -91,10 +91,8 @@ def explained() -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorname", "")
         if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_BUSY")):
-            mend = (
-                "Free some disk space, check that the folder is writable, and start again. No committed tick is lost."
-            )
-            raise TownError(f"{FILE}: cannot be written ({error}). {mend}") from error
+            fix = "Free some disk space, check that the folder is writable, and start again. No committed tick is lost."
+            raise TownError(f"{FILE}: cannot be written ({error}). {fix}") from error
         if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             raise damaged(error) from error
         raise

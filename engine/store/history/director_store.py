@@ -1,4 +1,4 @@
-"""The director's own tables. They can be rebuilt from the history, but for the words that a model wrote."""
+"""The director's own tables. All but the words that a model wrote can be rebuilt from the history."""
 
 from typing import Any
 
@@ -34,7 +34,7 @@ class DirectorStore:
         return Thread.model_validate_json(rows[0][0]) if rows else None
 
     def editions(self, *, day: int | None = None, until: int = LARGEST_ID, last: int = -1) -> list[Edition]:
-        """The newest first."""
+        """Issues of the Chronicle, the newest first."""
         where, values = ("AND day = ?", [day]) if day is not None else ("", [])
         query = f"SELECT json FROM editions WHERE tick <= ? {where} ORDER BY tick DESC LIMIT ?"
         return [Edition.model_validate_json(text) for (text,) in self._archive.rows(query, until, *values, last)]

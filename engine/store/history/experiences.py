@@ -15,9 +15,9 @@ from engine.store.history.recall import worth_keeping
 from engine.talk.messages import Said
 
 AT_FIRST_HAND, SAID_TO_ONE = 3, 4
-"""Added to an event's weight."""
+"""What is added to an event's weight for one who took part in it, and for one to whom it was said."""
 LARGEST_AUDIENCE = 30
-"""Past this, only an event's parties keep it: a row for each reader of a chat would grow with the town's square."""
+"""With more witnesses than this, only an event's parties keep it, or a big chat would fill the database."""
 MOST_IN_A_DAY = 400
 _TEXT = "coalesce(words, json_extract(json, '$.text'))"
 
@@ -63,7 +63,7 @@ def index(database: sqlite3.Connection, tick: Tick) -> None:
 
 
 def since_bedtime(archive: Archive, resident: str, first_tick: int, last_event: int) -> list[Experience]:
-    """In order, and from `first_tick` at the earliest: some towns have no bedtime."""
+    """A resident's experiences since they last went to bed, in order, and from `first_tick` at the earliest."""
     query = (
         f"SELECT event, tick, type, witnessed.weight, other, {_TEXT} FROM witnessed JOIN events ON id = event "
         "WHERE resident = ? AND event <= ? ORDER BY event DESC LIMIT ?"

@@ -65,7 +65,7 @@ def _as_last_read(database: sqlite3.Connection, file: str, parse: Callable[[str]
 
 
 def _list_the_rewrites(database: sqlite3.Connection) -> None:
-    """They replace `files.own_lines`, which knew only the last. `written` is NULL for one that was overtaken."""
+    """Lists every rewrite, where `files.own_lines` had only the last. `written` is NULL for one that was overtaken."""
     database.execute(
         "CREATE TABLE rewrites "
         "(id INTEGER PRIMARY KEY, path TEXT NOT NULL, tick INTEGER NOT NULL, written INTEGER, body BLOB NOT NULL)"
@@ -81,7 +81,7 @@ def _list_the_rewrites(database: sqlite3.Connection) -> None:
 
 
 STEPS: tuple[Step, ...] = (_to_format_2, _to_format_3)
-"""The first makes format 2 of format 1."""
+"""The first step turns format 1 into format 2."""
 
 
 def take_steps(database: sqlite3.Connection, found: int) -> dict[str, str]:

@@ -10,15 +10,15 @@ from engine.errors import TownError
 FILE = "world/history.db"
 MAX_ENTRY_BYTES = 500_000_000
 _SMALL_TABLES = 5
-"""Clearing zlib's usual tables takes longer than packing a short entry."""
+"""zlib's memory level. Clearing its usual, larger tables takes longer than packing a short entry."""
 # Most entries are too short to compress by themselves. This is part of the format: changing it loses every town.
 _COMMON_TEXT = b" ".join(files(__package__).joinpath("common_text.txt").read_bytes().split())
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
 def damaged(cause: object) -> TownError:
-    mend = "Put back a copy of it, or start afresh with --reset, which keeps this one under backups/."
-    return TownError(f"{FILE}: it is damaged ({cause}). {mend}")
+    fix = "Put back a copy of it, or start afresh with --reset, which keeps this one under backups/."
+    return TownError(f"{FILE}: it is damaged ({cause}). {fix}")
 
 
 def to_json(value: Any) -> str:

@@ -26,7 +26,7 @@ _REMOVALS = (
 
 
 def prune(archive: Archive, until: int) -> None:
-    """Inside the writer's transaction. `until` is a tick that has a whole snapshot."""
+    """Prunes the days before `until`, a tick that has a whole snapshot. Call it inside the writer's transaction."""
     database, since = archive.database, archive.first_tick
     if until <= since:
         return

@@ -1,4 +1,4 @@
-"""What a resident witnessed. A question is answered by relevance; with none, recency and weight decide."""
+"""Searches what a resident witnessed: by relevance to a question, or else by recency and weight."""
 
 import hashlib
 import sqlite3
@@ -11,13 +11,13 @@ from engine.store.history.search_terms import any_of, terms_of, words_of
 
 WORTH_RECALLING = 2
 LASTING = 5
-"""From this weight on, meeting someone brings it back however long ago it was."""
+"""An event of at least this weight is recalled on meeting someone it concerned, however long ago it was."""
 CANDIDATES = 40
 HALF_LIFE_TICKS = 100
 TIE_BREAK = 0.03
 """What recency and weight count for beside the best match, which scores 1."""
 REPLY_SHARE = 0.6
-"""Of a line's score, passed to the line that answered it: an answer seldom repeats the question's words."""
+"""The share of a line's score that its answer gets, since an answer seldom repeats the question's words."""
 _LATEST = "SELECT rowid FROM recall(?) WHERE rowid <= ? ORDER BY rowid DESC LIMIT ?"
 _BEST = "SELECT rowid, -bm25(recall, 1, 0) AS fit FROM recall(?) WHERE rowid <= ? ORDER BY fit DESC, rowid DESC LIMIT ?"
 _DEEPEST = (
@@ -46,7 +46,7 @@ def index(database: sqlite3.Connection, events: Iterable[Event]) -> None:
 
 
 def index_again(database: sqlite3.Connection) -> None:
-    """The words of a history that has been copied. An index with no content of its own cannot be."""
+    """Rebuilds the search index in a copied history. SQLite cannot copy an index that stores no text."""
     query = "SELECT weight, json FROM events WHERE weight >= ? OR type = 'said'"
     for weight, text in database.execute(query, (WORTH_RECALLING,)).fetchall():
         if worth_keeping(event := Logged.model_validate_json(text), weight):
@@ -54,7 +54,7 @@ def index_again(database: sqlite3.Connection) -> None:
 
 
 def worth_keeping(event: Event | Logged, weight: int) -> bool:
-    """The lightest line may hold news that no rule knows of, if a model wrote it."""
+    """Whether an event can be recalled. Any line by a model can, as it may hold news that no rule knows of."""
     written = event.type == "said" and getattr(event, "by", None) == "model"
     return bool(event.witnesses) and (weight >= WORTH_RECALLING or written)
 
@@ -126,7 +126,7 @@ def _unprompted(
 
 
 def seen_by(resident: str) -> str:
-    """As an FTS5 query."""
+    """The FTS5 query for the events that a resident witnessed."""
     return f"seen: {_token(resident)}"
 
 

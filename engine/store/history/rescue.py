@@ -17,7 +17,7 @@ class LossWatcher:
         database.execute("SELECT 1 FROM states LIMIT 1").fetchall()  # A first read makes the log.
         self._opened = self._identities()
         self.loss = ""
-        """Once it is set, nothing more may be committed: the open database is no longer the one on disk."""
+        """The message about a lost history.db. Once it is set, nothing more may be committed."""
 
     def look(self) -> str:
         if not self.loss and (found := self._identities()) != self._opened:

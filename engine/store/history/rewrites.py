@@ -15,7 +15,7 @@ class Version:
     missing: Sequence[str] = ()
     """The resident's lines that were gone from the file by then. They count again if they come back, as by an undo."""
     is_written: bool = True
-    """False until it has reached the file."""
+    """Whether it has reached the file."""
 
 
 def add(database: sqlite3.Connection, file: str, tick: int, version: Version) -> None:
@@ -24,7 +24,7 @@ def add(database: sqlite3.Connection, file: str, tick: int, version: Version) ->
 
 
 def mark_written(database: sqlite3.Connection, file: str) -> None:
-    """The newest version is in the file, so those that were waiting before it never will be."""
+    """Records that the newest version is in the file, and that any older unwritten ones never will be."""
     newest = "(SELECT max(id) FROM rewrites WHERE path = ?1)"
     database.execute(f"UPDATE rewrites SET written = nullif(id = {newest}, 0) WHERE path = ?1 AND NOT written", (file,))
 
@@ -34,7 +34,7 @@ def unwritten(database: sqlite3.Connection) -> list[str]:
 
 
 def versions(database: sqlite3.Connection, file: str, until: int | None = None) -> Iterator[Version]:
-    """The newest first. With `until`, as after that tick, for files that were restored to it."""
+    """A file's versions, the newest first. `until` is for a file that was restored to that tick."""
     query = "SELECT written, body FROM rewrites WHERE path = ? AND tick <= coalesce(?, tick) ORDER BY id DESC"
     for written, body in database.execute(query, (file, until)):
         own, persons, missing = json.loads(unpack(body))

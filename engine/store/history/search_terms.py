@@ -18,12 +18,12 @@ def words_of(text: str) -> list[str]:
 
 
 def terms_of(question: str) -> list[str]:
-    """Each once, without words such as "the" and "did"."""
+    """The distinct words of a question, without those such as "the" and "did"."""
     return [word for word in dict.fromkeys(words_of(question)) if word not in _SMALL_WORDS][:MOST_TERMS]
 
 
 def any_of(terms: Sequence[str]) -> str:
-    """As an FTS5 query."""
+    """The FTS5 query that matches any of the terms."""
     return " OR ".join(f'"{term}"' for term in terms)
 
 

@@ -1,4 +1,4 @@
-"""The world as JSON, once a tick. Most of it is ties, beliefs and facts, and few of those change in a tick."""
+"""The world as JSON after each tick, and the patches between one tick's JSON and the next."""
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -13,7 +13,7 @@ _ABSENT = object()
 
 
 def take(world: WorldState, last: Json) -> Json:
-    """What has not changed since the `last` one is shared with it, so neither may be written to."""
+    """The world as JSON. It shares unchanged parts with the `last` snapshot, for speed, so edit neither."""
     state = _with_tables(world, last, {"facts", "ambitions"}, {"residents", "away"})
     for group, people in (("residents", world.residents), ("away", world.away)):
         before = last.get(group, {})

@@ -58,7 +58,7 @@ def _as_text(state: dict[str, Any]) -> str:
 
 
 class StateFile:
-    """Keeps the file up to date. Trouble with it is told, and stops nothing."""
+    """Keeps state.json up to date. A failure to write it is reported, and does not stop the town."""
 
     def __init__(self, root: Path, tell: Callable[[str], None]) -> None:
         self._root, self._tell = root, tell
@@ -72,7 +72,7 @@ class StateFile:
 
     @contextmanager
     def trailing(self) -> Iterator[None]:
-        """For ticks that fly by: replacing a file costs a tenth of one. It is exact again at the end."""
+        """Lets the file lag during a fast run, as writing it costs a tenth of a tick. It is exact again at the end."""
         self._seconds_between = SECONDS_BEHIND
         try:
             yield
@@ -96,7 +96,7 @@ class StateFile:
 
 
 def refuse_if_not_ours(root: Path) -> None:
-    """A newer format, or a town that has lost its history. A torn or unreadable file is neither."""
+    """Refuses a town whose state.json shows a newer format or a lost history. An unreadable one is ignored."""
     try:
         found = json.loads(textfile.read_in(root, FILE, limit=10_000_000).text)
     except (ValueError, RecursionError, TownError):

@@ -22,13 +22,13 @@ from engine.text import markdown_literal
 MAX_NOTES_BYTES = 1_000_000
 TITLES = {"memory.md": "# Memory", "goals.md": "# Goals"}
 STANDING_LINE = re.compile(r"^(?:- )?Today: | \(At stake: .*\)$")
-"""Of the lines that the engine wrote in goals.md, one that repeats an ambition or the day's plan."""
+"""Matches a line that the engine wrote in goals.md to repeat an ambition or the day's plan."""
 Write = dict[str, Any]
 _EVER_EDITED = "SELECT DISTINCT json_extract(json, '$.path') FROM journal WHERE kind = 'file'"
 _OWN_FILE = re.compile(r"agents/[^/\\.\0][^/\\\0]*/(?:memory|goals|diary)\.md")
 _BLANK = textfile.digest("")
 COMMITTING = 0
-"""In place of a turn's id, for a file that is read as the tick is committed."""
+"""Stands for a turn's id when a file is read during the commit."""
 
 
 class _PendingEntry(BaseModel):
@@ -76,7 +76,7 @@ def read_notes(root: Path, file: str) -> textfile.Text:
 
 
 def troubles(file: str, found: textfile.Text) -> Iterator[str]:
-    """What a person should mend in one of these files. The town goes on regardless."""
+    """Messages about what a person should fix in one of these files. The town goes on regardless."""
     if textfile.CUT in found.text:
         limit = f"{(MAX_DIARY_BYTES if file.endswith('diary.md') else MAX_NOTES_BYTES) // 1000} kB"
         yield f"{file}: it is over the limit of {limit}, so only its ends are read and none is rewritten. Shorten it."
@@ -127,7 +127,7 @@ class MindFiles:
     ) -> None:
         """`as_after` is for files that were restored to a past tick. `is_shared` is off where no person can edit."""
         self.before_reading: Callable[[int | None], None] = lambda turn: None
-        """A replay makes its recorded edits here."""
+        """Called before a turn reads the files. A replay makes its recorded edits here."""
         self.tell: Callable[[str], None] = lambda notice: None
         self.from_record: Callable[[str], str] = lambda file: ""
         self._root, self._database, self._as_after, self._is_shared = root, database, as_after, is_shared
@@ -154,7 +154,7 @@ class MindFiles:
         self.before_reading(turn)
 
     def start_over(self) -> None:
-        """A tick has been dropped, so what it noticed was there before the next began."""
+        """After a tick is dropped, journals the edits that it noticed as made before the next tick."""
         self._edits, self._turn = [replace(edit, turn=None) for edit in self._edits], None
 
     def saw(self, file: str, text: str, *, gone: bool = False) -> None:
@@ -202,7 +202,7 @@ class MindFiles:
     def _read_whole(
         self, file: str, signature: textfile.Signature, before: textfile.Text | None
     ) -> textfile.Text | None:
-        """None if the file is halfway through a save, or cannot be decoded."""
+        """Returns None if the file is halfway through a save, or cannot be decoded."""
         try:
             found = read_notes(self._root, file)
         except textfile.Undecodable as error:
@@ -242,7 +242,7 @@ class MindFiles:
         return rewrites.versions(self._database, file, self._as_after)
 
     def _first_called(self, file: str, lines: Sequence[str]) -> str:
-        """In a folder that was renamed, the file still holds what was written under the old name."""
+        """The path under which a file's versions were recorded, which differs if its folder has been renamed."""
         if any(lines) and not next(self._versions(file), None):
             gone = (soul for soul, digest in self._digests.items() if digest == _BLANK and soul.endswith("/soul.md"))
             for other in sorted(soul.removesuffix("soul.md") + file.rpartition("/")[2] for soul in gone):
@@ -274,7 +274,7 @@ class MindFiles:
         return {**vars(entry), "size_before": self.diary(entry.resident).size}
 
     def plan_rewrite(self, rewrite: Rewrite) -> Write | None:
-        """An edit that was made since the resident read the file stands, beside their new lines."""
+        """The write for a rewrite. Any edit made since the resident read the file is kept beside the new lines."""
         notes, file = self.notes(rewrite.resident, rewrite.file), f"agents/{rewrite.resident}/{rewrite.file}"
         read = notes if notes.digest == rewrite.base else self._superseded.get((file, rewrite.base))
         if not (read and notes.is_whole):
@@ -286,7 +286,7 @@ class MindFiles:
         return {"resident": rewrite.resident, "file": rewrite.file, "base": notes.digest, "text": text, "own": own}
 
     def put_on_record(self, tick: int, writes: Sequence[Write]) -> None:
-        """Inside the tick's transaction."""
+        """Records the new versions and digests of files. Call it inside the tick's transaction."""
         for write in writes:
             file = file_of(write)
             if "file" in write:
@@ -302,7 +302,7 @@ class MindFiles:
         return self._diary(write["resident"]).digest_with(Entry(write["heading"], write["body"]))
 
     def take_up(self, writes: Sequence[Write]) -> None:
-        """They have been committed, so from now on the files are read with them."""
+        """Makes committed writes count in every later reading, whether or not they have reached the files."""
         self._superseded.clear()
         for write in writes:
             self._digests[file := file_of(write)] = self._digest_after(write)

@@ -15,7 +15,7 @@ from engine.store.text_files import saving, textfile
 from engine.store.text_files.paths import inside
 
 INSTINCT_MARK = "*(instinct)*"
-"""Follows any words that no model wrote."""
+"""The mark after any words that no model wrote."""
 MAX_BYTES = 50_000_000
 TAIL_CHARACTERS = 6000
 _HEADING = re.compile(r"^## (Day \d+, \d\d:\d\d)[ \t]*$", re.MULTILINE)
@@ -75,7 +75,7 @@ class Diary:
         return grown.hexdigest()
 
     def reload(self) -> str | None:
-        """The whole text, if it had to be read. A file that is halfway through a save is not."""
+        """Reads the file if it has changed, and returns the whole text. One that is halfway through a save is left."""
         signature = textfile.signature(self._path)
         if signature == self.signature:
             return None
@@ -104,7 +104,7 @@ class Diary:
         self._hash.update(text.encode(errors="replace"))
 
     def catch_up(self) -> bool:
-        """Appends the waiting entries. False if they must wait longer."""
+        """Appends the waiting entries. Returns False if they must wait longer."""
         with saving.undisturbed(inside(self._root, self.file), self.signature, appending=True) as file:
             if file:
                 text = _followed_by(self._end_of_file, self.waiting)
@@ -113,7 +113,7 @@ class Diary:
         return not self.waiting
 
     def complete(self, entry: Entry, size_before: int) -> None:
-        """Takes up an entry that a crash may have left unwritten, half written or whole."""
+        """Finishes an entry that a crash may have left unwritten or half written."""
         path, signature = inside(self._root, self.file), textfile.signature(self._path)
         with suppress(FileNotFoundError), path.open("rb") as stored:
             before, written = textfile.decode(stored.read(size_before), is_whole=False), stored.read()

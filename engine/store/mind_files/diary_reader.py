@@ -19,7 +19,7 @@ from engine.text import from_markdown_literal, printable
 MOST_ENTRIES_SIFTED = 256
 BY_HAND = "Added by hand"
 KEPT_BYTES = 64_000_000
-"""Of diaries that stay parsed. Those that were read longest ago are let go."""
+"""The most bytes of diaries that stay parsed. Those that were read longest ago are dropped first."""
 
 
 _QUOTED = re.compile(r'["“”„]([^"“”„]*)(?:["“”„]|$)')
@@ -61,9 +61,9 @@ def _matching(typed: str, entries: dict[int, _Entry]) -> list[int]:
 @dataclass(frozen=True)
 class Page:
     total: int
-    """Entries that match."""
+    """The number of entries that match."""
     entries: list[Entry]
-    """The newest first, in plain text."""
+    """This page's entries in plain text, the newest first."""
     numbers: list[int]
     """Their places in the file."""
 
@@ -74,11 +74,11 @@ class Cutoff:
 
     minutes: int
     written_since: Callable[[], Mapping[str, str]] | None
-    """Bodies by their headings, so that what a person added among them stays. With none, all later entries go."""
+    """Gives the later entries' bodies by heading, so that a person's additions can stay. With None, all go."""
 
 
 class DiaryReader:
-    """Any thread may use it. Each answer is of the file as it now stands."""
+    """Pages and searches diaries as they now stand. Any thread may use it."""
 
     def __init__(self, root: Path) -> None:
         self._root, self._lock = root, threading.Lock()
@@ -166,7 +166,7 @@ class _ParsedDiary:
 
 
 def _decoded(piece: bytes, encoding: str) -> str | None:
-    """None if it could read otherwise as a part of its whole file."""
+    """Decodes the end of a file. Returns None if it might read differently as a part of the whole."""
     try:
         text = piece.decode(encoding)
     except UnicodeError:

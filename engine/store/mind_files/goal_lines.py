@@ -1,4 +1,4 @@
-"""goals.md in a town whose rules keep it: their lines go in, and a person's lines come out."""
+"""Reads a person's goals from goals.md, and writes the rules' lines to it."""
 
 from engine.state.records import Rewrite
 from engine.store.mind_files.current_files import MindFiles, as_listed
@@ -8,7 +8,7 @@ MOST_WRITTEN_GOALS = 200
 
 
 def written(files: MindFiles, resident: str) -> tuple[str, ...]:
-    """The lines that a person has put there."""
+    """The goals that a person has put in the file."""
     lines = (line for line in files.notes(resident, "goals.md").persons if not line.startswith(("#", "<!--")))
     goals = tuple(line for line in map(list_item_text, lines) if any(map(str.isalpha, line)))
     if len(goals) > MOST_WRITTEN_GOALS:
@@ -17,7 +17,7 @@ def written(files: MindFiles, resident: str) -> tuple[str, ...]:
 
 
 def rewrite(files: MindFiles, resident: str, lines: tuple[str, ...]) -> Rewrite | None:
-    """None if the file says so already."""
+    """The rewrite that puts these lines in the file, or None if it has them already."""
     notes = files.notes(resident, "goals.md")
     same = notes.own == tuple(map(as_listed, lines))
     return None if same else Rewrite(resident, "goals.md", notes.digest, lines)

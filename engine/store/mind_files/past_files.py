@@ -52,7 +52,7 @@ def _vetted(file: str) -> str:
 
 
 def entries_after(archive: Archive, resident: str, tick: int) -> dict[str, str]:
-    """Each diary entry's body, by its heading. Read the file first: a write is committed before it is made."""
+    """The bodies of a resident's later diary entries, by heading. Call it after reading the file, to miss none."""
     with explained():
         return {entry.heading: entry.body for entry in diary.on_record(archive.database, resident, tick)}
 
@@ -64,7 +64,7 @@ def added_by_hand(entry: diary.Entry, written: str) -> str:
 
 
 class MindFilesAt(MindFiles):
-    """For reading only: the files without what was written after a tick."""
+    """Reads the files without what residents wrote after a tick. A person's edits always show."""
 
     def __init__(self, root: Path, archive: Archive, tick: int) -> None:
         super().__init__(root, archive.database)

@@ -24,7 +24,7 @@ def make_folder(folder: Path) -> None:
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]], *, excel: bool = False) -> int:
-    """Row by row. Returns how many there were. `excel` adds the mark without which Excel misreads UTF-8."""
+    """Returns the number of rows. `excel` adds the byte order mark without which Excel misreads UTF-8."""
     count = 0
     with replacing(path) as part, part.open("w", encoding="utf-8-sig" if excel else "utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")

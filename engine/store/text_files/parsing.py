@@ -1,4 +1,4 @@
-"""Turns the text of a town's file into data, or into an error with the file, line, cause and mend."""
+"""Turns the text of a town's file into data, or into an error with the file, the line, the cause and the fix."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from engine.store.text_files.validation import MOST_FAULTS, Model, repeats_in, v
 
 
 def from_json(model: type[Model], text: str, file: str, *, with_comments: bool = False) -> Model:
-    """`with_comments`, a key that starts with // is one. A key that stands twice is refused, as one would be lost."""
+    """With `with_comments`, a key that starts with // is ignored. A key that stands twice is refused."""
     text, repeated = plain(text), list[str]()
 
     def noting_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -25,8 +25,8 @@ def from_json(model: type[Model], text: str, file: str, *, with_comments: bool =
     try:
         raw = json.loads(text, object_pairs_hook=noting_repeats)
     except json.JSONDecodeError as error:
-        mend = _json_mend(text[: error.pos].rstrip()[-1:], text[error.pos :].lstrip()[:1])
-        raise TownError(f"{file}, line {error.lineno}: this is not valid JSON ({error.msg}). {mend}") from error
+        fix = _json_fix(text[: error.pos].rstrip()[-1:], text[error.pos :].lstrip()[:1])
+        raise TownError(f"{file}, line {error.lineno}: this is not valid JSON ({error.msg}). {fix}") from error
     except (RecursionError, ValueError) as error:
         raise TownError(f"{file}: it is nested too deeply, or holds a number too long to read. Simplify it.") from error
     if repeats := repeats_in(text, repeated)[:MOST_FAULTS]:
@@ -35,7 +35,7 @@ def from_json(model: type[Model], text: str, file: str, *, with_comments: bool =
     return validate(model, raw, text, file)
 
 
-def _json_mend(before: str, at: str) -> str:
+def _json_fix(before: str, at: str) -> str:
     if not before and not at:
         return "The file is empty."
     if at in ("/", "#"):
@@ -56,13 +56,13 @@ def from_toml(model: type[Model], text: str, file: str) -> Model:
     except ValueError as error:
         cause, _, position = str(error).partition(" (at ")
         line = found[1] if (found := re.match(r"line (\d+)", position)) else text.count("\n") + 1
-        mend = "Text needs straight quotes, and each key may stand only once."
-        raise TownError(f"{file}, line {line}: this is not valid TOML ({cause}). {mend}") from error
+        fix = "Text needs straight quotes, and each key may stand only once."
+        raise TownError(f"{file}, line {line}: this is not valid TOML ({cause}). {fix}") from error
     return validate(model, raw, text, file)
 
 
 def from_values(model: type[Model], values: Any, whose: str) -> Model:
-    """For what came from a command line or a program, and so has no lines."""
+    """Validates values from a command line or a program, which have no line numbers."""
     try:
         return validate(model, values, "", "")
     except TownError as error:
@@ -70,7 +70,7 @@ def from_values(model: type[Model], values: Any, whose: str) -> Model:
 
 
 def plain(text: str) -> str:
-    """Without what pasting from a web page or a chat leaves behind. Lines keep their numbers."""
+    """The text without what pasting from a web page or a chat leaves behind. Lines keep their numbers."""
     if fenced := re.fullmatch(r"(\s*)```\w*[ \t]*(\n(?s:.*)\n)```\s*", text):
         text = fenced[1] + fenced[2] if "\n```" not in fenced[2] else text
     return "\n".join(line.rstrip(" \t") for line in unformatted(text).replace("\u00a0", " ").split("\n"))
@@ -81,5 +81,5 @@ def is_rich(text: str) -> bool:
 
 
 def unformatted(text: str) -> str:
-    """TextEdit and WordPad save Rich Text unless they are told not to."""
+    """The words of a text that may be Rich Text, which TextEdit and WordPad save by default."""
     return str(rtf_to_text(text, errors="replace")).replace("\u2028", "\n") if is_rich(text) else text

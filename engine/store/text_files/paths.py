@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.errors import TownError
 
 FOLLOW_LINKS = "MOHALLA_FOLLOW_LINKS"
-"""Read from the environment alone, since a .env can come with the town."""
+"""This variable is read only from the environment, since a .env can come with a stranger's town."""
 _PARTS = ("world", "agents", "meetings", "backups")
 _LEAVES = re.compile(r"(?:^|[/\\])\.\.(?:[/\\]|$)|\0")
 _OPENED = re.compile(
@@ -50,7 +50,7 @@ def is_inside(root: Path, file: str) -> bool:
 
 def stray_links(root: Path, folder: str = "") -> Iterator[str]:
     """A message for each link that the town would have to follow out of itself."""
-    for file in [f"{folder}/{name}" for name in _names(root / folder)] if folder else _PARTS:
+    for file in sorted(f"{folder}/{path.name}" for path in (root / folder).glob("*")) if folder else _PARTS:
         try:
             if (not folder or _OPENED.fullmatch(file)) and (root / file).is_symlink():
                 inside(root, file)
@@ -62,29 +62,21 @@ def stray_links(root: Path, folder: str = "") -> Iterator[str]:
 
 
 def _is_plain(root: Path, file: str) -> bool:
-    """Only folders and an ordinary file, with no link or Windows junction on the way. It is asked at every turn."""
+    """Whether a path has no link or Windows junction on the way. It is asked at every turn, so must be quick."""
     way = os.fspath(root)
     for name in file.split("/"):
         try:
             status = os.lstat(way := f"{way}/{name}")
         except OSError:
             break
-        if not (stat.S_ISDIR(status.st_mode) or stat.S_ISREG(status.st_mode)) or getattr(
-            status, "st_reparse_tag", None
-        ):
+        is_junction = getattr(status, "st_reparse_tag", None)
+        if is_junction or not (stat.S_ISDIR(status.st_mode) or stat.S_ISREG(status.st_mode)):
             return False
     return True
 
 
-def _names(folder: Path) -> list[str]:
-    try:
-        return sorted(path.name for path in folder.iterdir())
-    except OSError:
-        return []
-
-
 def _is_a_town_s_file(real: Path, home: Path, file: str) -> bool:
-    """Of the same kind: a memory.md must not stand for the .env beside agents/, nor a diary for the history."""
+    """Whether a link leads to the town's own file of the same kind, so that memory.md cannot stand for a .env."""
     is_within = any(real.is_relative_to(home / part) for part in ("agents", "world"))
     return is_within and real.suffix == Path(file).suffix and real.name.startswith(".") == ("/." in file)
 

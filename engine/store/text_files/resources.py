@@ -18,7 +18,7 @@ _forgetters: list[Callable[[], None]] = []
 
 
 def cached(load: Callable[..., Loaded]) -> Callable[..., Loaded]:
-    """Keeps what was read from the folders, until they change."""
+    """Caches a function that reads the folders, until a plugin adds a folder."""
     kept = cache(load)
     _forgetters.append(kept.cache_clear)
     return wraps(load)(kept)
@@ -26,7 +26,7 @@ def cached(load: Callable[..., Loaded]) -> Callable[..., Loaded]:
 
 @cached
 def folders() -> list[Path]:
-    """Where two define the same name, the later one counts. So a plugin's come last."""
+    """The folders to search. Where two define the same name the later one counts, so a plugin's come last."""
     packages = sorted((init.parent for init in _ENGINE.rglob("__init__.py")), key=_shared_first)
     return [*packages, *_plugin_folders]
 

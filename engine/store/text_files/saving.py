@@ -50,7 +50,7 @@ def looks_cut_short(text: str, before: str) -> bool:
 
 @contextmanager
 def undisturbed(path: Path, signature: textfile.Signature, *, appending: bool = False) -> Iterator[FileIO | None]:
-    """The file, open for writing. None if it no longer has this `signature`, or another program is writing to it."""
+    """Yields the file, open for writing, or None if it has changed or another program is writing to it."""
     mode = "a" if appending or not signature else "r+"
     for tries_left in reversed(range(_TRIES_FOR_A_LEASE)):
         if textfile.signature(path) != signature or is_open_for_writing(path):
@@ -86,7 +86,7 @@ def _age(signature: textfile.Signature) -> float:
 
 
 def is_open_for_writing(path: Path) -> bool | None:
-    """None if the system cannot say."""
+    """Returns None if the system cannot say."""
     with suppress(OSError), FileIO(path) as file, _lease(file, writing=False) as is_granted:
         return None if is_granted is None else not is_granted
     return None
@@ -94,7 +94,7 @@ def is_open_for_writing(path: Path) -> bool | None:
 
 @contextmanager
 def _lease(file: FileIO, *, writing: bool) -> Iterator[bool | None]:
-    """Whether it was granted, or None where there are no leases. A program that it keeps out waits until it ends."""
+    """Yields whether a lease was granted, or None where there are none. Other programs wait until it ends."""
     is_granted = None
     if sys.platform == "linux":
         try:

@@ -17,7 +17,7 @@ from engine.errors import TownError
 from engine.store.text_files.paths import inside
 
 ENCODINGS = {"utf-8": "UTF-8", "utf-16": "UTF-16", "utf-32": "UTF-32", "cp1252": "Windows-1252"}
-"""With the names that editors give them. Given more to choose from, a detector takes a short file's £ for Cyrillic."""
+"""The encodings that are read, with editors' names for them. With more, a short file's £ is taken for Cyrillic."""
 Signature = tuple[int, int, int] | None
 NEVER_READ: Signature = (0, 0, 0)
 CUT = "<!-- The middle of this file was too long to read. It is not rewritten while this line is here. -->"
@@ -55,7 +55,7 @@ class Text:
 
 
 def decode(data: bytes, shown_as: str = "The file", *, is_whole: bool = True) -> Text:
-    """Refuses what no one encoding reads rightly, unless it is only part of a file."""
+    """Decodes a file's bytes. A whole file is refused if no one encoding reads all of it."""
     found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_CANDIDATES, compat_names=False)
     encoding = (found["encoding"] or "utf-8").removesuffix("-sig").replace("ascii", "utf-8")
     if encoding in ("utf-16", "utf-32"):
@@ -78,21 +78,21 @@ def _misreading(data: bytes, encoding: str, text: str) -> str | None:
     """Why `text` is not what the file says, and how to fix the file."""
     if kind := next((kind for start, kind in _DOCUMENTS.items() if data.startswith(start)), None):
         return f"it is {kind}, whatever its name. Save it as plain text."
-    mend = "Correct the lines that look wrong in an editor, and save it as UTF-8."
+    fix = "Correct the lines that look wrong in an editor, and save it as UTF-8."
     if text.count("\0") == 1:
         line = text.partition("\0")[0].count("\n") + 1
         return f"line {line} holds a null character, which is no part of any text. Type that line again."
     if "\0" in text or (encoding.startswith("utf-16") and _NARROW_FIRST_OR_LAST_LINE.search(data)):
-        return f"it mixes encodings: part of it is UTF-16 and part is not, as PowerShell's >> leaves a file. {mend}"
+        return f"it mixes encodings: part of it is UTF-16 and part is not, as PowerShell's >> leaves a file. {fix}"
     if encoding == "cp1252" and _NO_WESTERN_WORD.search(data) and not _UTF_8_LETTER.search(data):
         return "all or part of it is in an old encoding other than Windows-1252. Save it as UTF-8."
     if (encoding == "cp1252" and _UTF_8_LETTER.search(data)) or text.encode(encoding, "replace") != data:
-        return f"it mixes encodings, so that no one of them reads all of it. {mend}"
+        return f"it mixes encodings, so that no one of them reads all of it. {fix}"
     return None
 
 
 def patiently(action: Callable[[], Result]) -> Result:
-    """Windows refuses a file for as long as a virus scanner or an indexer has it open."""
+    """Retries a file operation, as Windows refuses a file while a virus scanner or an indexer has it open."""
     with suppress(PermissionError):
         return action()  # Setting up the retries costs more than most reads do.
     when_refused = retry_if_exception_type(PermissionError)
@@ -157,8 +157,8 @@ def replace_in(root: Path, file: str, text: str) -> None:
 
 
 def unwritable(error: OSError, file: object) -> str:
-    mend = "Free some disk space" if _no_room(error) else "Close any program that has it open, see that it is writable"
-    return f"{file}: cannot be written ({error.strerror}). {mend}"
+    fix = "Free some disk space" if _no_room(error) else "Close any program that has it open, see that it is writable"
+    return f"{file}: cannot be written ({error.strerror}). {fix}"
 
 
 @contextmanager
@@ -176,7 +176,7 @@ def _no_room(error: OSError) -> bool:
 
 
 def signature(path: Path | str) -> Signature:
-    """Changes whenever the file does, and costs no read."""
+    """A value that changes whenever the file does, and costs no read. It is None for a missing file."""
     try:
         status = os.stat(path)  # noqa: PTH116 (making a Path costs more than the call)
     except (OSError, ValueError):

@@ -1,4 +1,4 @@
-"""Finds all the faults of a file at once. One can hide another, so each is set aside and the rest is tried again."""
+"""Finds all the errors of a file at once, and puts each in plain words with its line."""
 
 import re
 from collections.abc import Sequence
@@ -24,12 +24,13 @@ class InvalidFile(TownError):
     def __init__(self, message: str, rest: Any = None, lost: frozenset[str] = frozenset()) -> None:
         super().__init__(message)
         self.rest = rest
-        """What the file amounts to without its faults, for `check` to go on with. None if that is nothing."""
+        """The file's value without its invalid parts, for `check` to go on with. It is None if nothing is left."""
         self.lost = lost
-        """The names of what had to be set aside. That they are missing is no further fault."""
+        """The names of the parts that were set aside. That they are missing is not reported as a further error."""
 
 
 def validate(model: type[Model], raw: Any, text: str, file: str) -> Model:
+    """One error can hide another, so each invalid part is set aside and the rest is validated again."""
     messages: list[str] = []
     rest, lost, lenient = None, set[str](), False
     for _ in range(_MOST_ROUNDS):
@@ -79,7 +80,7 @@ def _lacks_a_part(node: Any) -> bool:
 
 
 def _path_in(node: Any, location: Path) -> Path:
-    """As much of a fault's location as was typed, counting what has been set aside."""
+    """The part of an error's location that exists in the file, allowing for what has been set aside."""
     path = []
     for step in location:
         parts = [part for part in _parts(node) if node[part] is not _SET_ASIDE]
@@ -104,7 +105,7 @@ def _set_aside(raw: Any, path: Path) -> set[str]:
 
 
 def explain(model: type[BaseModel], fault: ErrorDetails, where: Path, text: str, file: str) -> list[str]:
-    """`where` is the fault's path in the file as it was typed."""
+    """The messages for one of pydantic's errors. `where` is its path in the file as that was typed."""
     path = [part for part in fault["loc"] if part != "[key]"]
     key = next((part for part in reversed(path) if isinstance(part, str)), "the file")
     match fault["type"]:
@@ -183,7 +184,7 @@ def _line_in_tree(text: str, path: Path) -> int | None:
 
 @lru_cache(maxsize=1)
 def _tree(text: str) -> Any:
-    """JSON reads as YAML, whose parser keeps positions."""
+    """Parses JSON as YAML, whose parser keeps line numbers."""
     try:
         return yaml.compose(text.expandtabs(1), yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError):

@@ -16,7 +16,7 @@ from engine.errors import TownError
 from engine.store.text_files import textfile
 
 SUFFIXES = (".json", ".png", ".apng", ".charx", ".webp", ".jpg", ".jpeg")
-"""What makes an argument a card and not a name. A JPEG is read only if it holds a CHARX, and a WebP never."""
+"""The endings that mark an argument as a card and not a name. A WebP, or a JPEG with no CHARX, is then refused."""
 MAX_BYTES = 20_000_000
 """The limit for a card, and for each file that is unpacked from a CHARX."""
 MAX_CHARX_BYTES, MOST_CHARX_FILES = 100_000_000, 10_000
@@ -25,7 +25,7 @@ PORTRAIT_PIXELS = 768
 _SPECS = ("chara_card_v2", "chara_card_v3")
 _AGAIN = "Export it again from the program that made it."
 _EMBEDDED = "embeded://"
-"""The specification spells it so."""
+"""The misspelling is the specification's own."""
 _BAD_PICTURE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError)
 _Rank = Annotated[float, BeforeValidator(lambda value: value if isinstance(value, int | float) else 0)]
@@ -173,7 +173,7 @@ def _parsed(data: bytes, path: Path) -> dict[str, Any]:
 
 
 def _icon(character: Character, notes: list[str], charx: zipfile.ZipFile | None, *, has_one: bool) -> bytes | None:
-    """Version 3 may carry its picture as an asset. One at an address is never fetched."""
+    """The portrait that a version 3 card carries as an asset. One at a web address is never fetched."""
     icons = sorted((asset for asset in character.assets if asset.type == "icon"), key=lambda icon: icon.name != "main")
     uri = icons[0].uri if icons else "ccdefault:"
     try:

@@ -14,6 +14,7 @@ from engine.store.authored.cards.card import Character, read_card
 from engine.store.authored.folder import MAX_SOUL_BYTES
 from engine.store.authored.souls import macros
 from engine.store.authored.souls.reading import UNKNOWN, soul_from
+from engine.store.text_files import textfile
 from engine.store.text_files.paths import inside
 from engine.text import listed, one_line, printable, sentences_as_typed, shorten
 
@@ -48,7 +49,7 @@ class Imported:
 
 
 def import_card(root: Path, file: Path) -> Imported:
-    """A refusal leaves the town as it was."""
+    """Adds a card's character to a town. A refusal leaves the town as it was."""
     card = read_card(file)
     name = one_line(card.character.name)
     name = name if len(name) <= 60 else re.split(r"\s*[|(,]| - ", name)[0][:60].strip()
@@ -63,7 +64,7 @@ def import_card(root: Path, file: Path) -> Imported:
         raise _too_long(file, len(text.encode()))
     founding.require_newcomer(root, resident, name)
     done, portrait = Imported(root, notes=[*card.notes, *rewriting.notes()]), f"agents/{resident}.png"
-    try:
+    with textfile.explained(f"{root / 'agents' / resident}: cannot be made", "Make the town's folder writable."):
         target = inside(root, portrait)
         done.soul = founding.write_soul(root, resident, text)
         if card.portrait and target.exists():
@@ -71,8 +72,6 @@ def import_card(root: Path, file: Path) -> Imported:
         elif card.portrait:
             target.write_bytes(card.portrait)
             done.portrait = root / portrait
-    except OSError as error:
-        raise TownError(f"{error.filename}: cannot be made ({error.strerror}).") from error
     return done
 
 
@@ -96,7 +95,7 @@ class _Rewriting:
         self._lore_left_out, self._has_a_user, self._age_is_unknown = 0, False, False
 
     def soul(self, resident: str) -> str:
-        """Empty if the card describes nobody."""
+        """The text of the soul.md. It is empty if the card describes nobody."""
         description, personality, scenario = map(self._clean, _description(self._character))
         if not description and not personality:
             return ""
@@ -152,7 +151,7 @@ class _Rewriting:
         return soul_from(resident, f"---\n{yaml.safe_dump({'name': self._name})}---\n{prose}", "the card")
 
     def _stated_age(self, resident: str, read: Soul) -> int | None:
-        """A scenario, a lorebook or a sentence about the user may give another's age, so none makes an adult."""
+        """The character's own age. A scenario, a lorebook or a line about the user never makes them an adult."""
         if read.age is not None and read.age < ADULT_AGE:
             return read.age
         own = f"{self._character.description}\n{self._character.personality}"

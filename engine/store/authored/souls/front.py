@@ -1,4 +1,4 @@
-"""A soul's front matter: where it is, and its keys under whichever names people gave them."""
+"""Reads and writes a soul's front matter, and knows the other names that people give its keys."""
 
 import json
 import re
@@ -54,7 +54,7 @@ _STRAY_KEY = re.compile(r"^(name|home|job|wage|coins|routine|traits|model|spouse
 class Front:
     prose: str
     block: str = ""
-    """Its text, under blank lines that keep its line numbers the file's."""
+    """The front matter's text, padded with blank lines so that its line numbers are the file's."""
     typed: list[tuple[str, Any]] = field(default_factory=list)
     values: dict[str, Any] = field(default_factory=dict)
     lists: dict[str, list[str]] = field(default_factory=dict)
@@ -84,7 +84,7 @@ def front_of(text: str, file: str) -> Front:
 
 
 def _is_front_matter(found: re.Match[str] | None) -> bool:
-    """At the very top, anything between dashes is. Elsewhere dashes may be a rule, so it takes a known key."""
+    """At the very top, any block between dashes counts. Lower down, it must have a known key."""
     if not found:
         return False
     keys = {key_called(key) for key in re.findall(r"^[\"']?([\w -]+)[\"']? *[:=]", found["block"], re.MULTILINE)}
@@ -93,7 +93,7 @@ def _is_front_matter(found: re.Match[str] | None) -> bool:
 
 
 def _pairs(block: str, fence: str, file: str) -> list[tuple[str, Any]]:
-    """In order, and with any key that stands twice."""
+    """The block's keys and values, in order, including any key that stands twice."""
     try:
         if fence == "+++":
             block = json.dumps(tomllib.loads(block), default=str, ensure_ascii=False)
@@ -120,8 +120,8 @@ def _pairs(block: str, fence: str, file: str) -> list[tuple[str, Any]]:
     except yaml.YAMLError as error:
         mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", "a value starts with *")
         line = mark.line + 1 if mark else 1
-    mend = "Write each line as key: value, and put quotes round a value that holds a colon."
-    raise TownError(f"{file}, line {line}: the front matter is not valid YAML ({cause}). {mend}")
+    fix = "Write each line as key: value, and put quotes round a value that holds a colon."
+    raise TownError(f"{file}, line {line}: the front matter is not valid YAML ({cause}). {fix}")
 
 
 def key_called(typed: str) -> str:

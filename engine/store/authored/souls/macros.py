@@ -4,13 +4,13 @@ import re
 from random import Random
 
 STRANGER = "a neighbour"
-"""A town has no user, so whoever a card speaks to is this."""
+"""What {{user}} becomes, as a town has no user."""
 _MACRO = re.compile(r"\{\{\s*(//|[\w-]+)(?:\s*::?|\s)?([^{}]*)\}\}|<(bot|char|user)>", re.IGNORECASE)
 _DEEPEST = 5
 
 
 def resolved(text: str, name: str) -> tuple[str, list[str]]:
-    """The text, and each placeholder that has no meaning here and was removed. Chance is seeded by the name."""
+    """Returns the text with its placeholders filled, and those that were removed as meaningless here."""
     luck, unknown = Random(name), list[str]()
 
     def meaning(macro: re.Match[str]) -> str:

@@ -65,7 +65,7 @@ def soul_from(resident: str, text: str, file: str) -> Soul:
 
 
 def _prose(typed: Front, name: str) -> str:
-    """With whatever the front matter says that would otherwise never reach the model."""
+    """The soul's prose, with whatever the front matter says that would otherwise never reach the model."""
     written = printable(_COMMENT.sub(lambda comment: "" if comment[1] else comment[0], typed.prose)).strip()
     kept = [
         one_line(f"{key.replace('_', ' ').capitalize()}: {words.rstrip('.')}.")

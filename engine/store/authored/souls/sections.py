@@ -44,7 +44,7 @@ class Lists:
 class _Line:
     text: str
     level: int = 0
-    """Of a heading; otherwise 0."""
+    """A heading's level, or 0 for any other line."""
     depth: int = 0
     """How many lists it is inside."""
     continues: bool = False
@@ -166,5 +166,5 @@ def _is_a_label(text: str, row: list[Token], *, in_a_list: bool) -> bool:
 
 
 def _all_end(rows: list[list[Token]]) -> bool:
-    """A paragraph that was merely wrapped has lines that stop in mid-sentence."""
+    """Whether each line ends a sentence, which those of a merely wrapped paragraph do not."""
     return all("".join(child.content for child in row).rstrip()[-1:] in ".!?:" for row in rows[:-1])
