@@ -62,8 +62,9 @@ class DirectorStore:
             self._put_notes(notebook, threads)
             body = pack(direction.model_dump_json())
             self._put("directions", direction.tick, direction.shot.protagonist, seconds, body)
-            for words in filter(None, (narration, edition)):
-                self._put_words(words)
+            for words in (narration, edition):
+                if words:
+                    self._put_words(words)
 
     def restore(self, notebook: Notebook, threads: list[Thread]) -> None:
         with transaction(self._archive.database):
