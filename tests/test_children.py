@@ -35,7 +35,7 @@ def test_a_soul_that_the_engine_cannot_read_is_never_an_adult(tmp_path, prose):
     assert not soul_from("lola", prose, "soul.md").is_adult
     town = hamlet(tmp_path / "town", {"lola": prose, "paco": {}}, CRUSH)
     shown = cli("check", "--town", town).out
-    assert re.search(r"lola: Lola, age unknown.*agents/lola/soul.md: Lola's age is unknown.*\"age: 34\"", shown, re.S)
+    assert re.search(r"lola: Lola, age unknown.*agents/lola/soul.md: Lola's age is unknown.*age: ", shown, re.S)
     assert "paco/soul.md: Paco's age" not in shown and "crushes is left out" in shown
     rehearsal = Rehearsal(town)
     assert not rehearsal.world.ambitions and not (ROMANCE | OUTINGS) & rehearsal.openings("paco", "lola").keys()
@@ -82,6 +82,14 @@ def test_a_goal_to_win_a_child_s_heart_is_not_pursued_under_another_name(tmp_pat
     rehearsal = Rehearsal(hamlet(tmp_path, {"lola": CHILDREN[0], "paco": paco}))
     rehearsal.run(1, idle)
     assert not rehearsal.world.ambitions
+
+
+def test_somebody_of_unknown_age_lives_with_their_parent(tmp_path):
+    places = [HOUSE | {"connections": ["cafe"]}, CAFE | {"kind": "home"}]
+    town = Rehearsal(
+        hamlet(tmp_path, {"lola": CHILDREN[0], "ana": {"home": "cafe", "children": "lola"}}, places=places)
+    )
+    assert (town["lola"].home, town["lola"].household) == ("cafe", town["ana"].household)
 
 
 def test_somebody_of_unknown_age_does_not_work_in_the_bar(tmp_path):
@@ -160,7 +168,7 @@ def test_an_advance_in_any_language_never_airs(talk, model, age):
     said = events(town, "said")
     assert said and ADVANCE not in json.dumps([[event.text for event in events(town)], minds(town)], ensure_ascii=False)
     first, second, *_ = model.of_kind("speak")
-    assert re.search(r"Lola (is a child|may be under 18)\. Nothing romantic", first.user)
+    assert re.search(r"Lola (is a child|is not known to be an adult)\. Nothing romantic", first.user)
     assert "could not be used: nothing romantic" in second.user and said[0].get("by") == "model"
     assert '"romantic": true' in cli("why", said[0].id, "--town", town).out
     assert "Identical" in cli("replay", "--town", town).out

@@ -11,6 +11,7 @@ from engine.rules.effect import catalogue
 from mohalla import Town
 from tests.hamlet import CAFE, HOUSE, hamlet
 from tests.playing import deed, faults, planned, scripted
+from tests.rehearsal import Rehearsal
 from tests.support import ROOT, cli, events, live, minds, world
 
 BAKERY = CAFE | {"id": "bakery", "name": "Orsa's Bakery", "tiles": [[17, 1], [22, 5]], "owner": "orsa"}
@@ -90,6 +91,18 @@ def test_a_deed_with_no_mechanism_is_a_witnessed_fact_and_changes_nothing_else(d
     (done,) = events(town, "deed_done")
     assert not [event for event in events(town) if done.id in event.causes]
     assert "I put out a table of loaves." in minds(town)["agents/tove/diary.md"]
+
+
+def test_a_coming_vote_is_no_longer_against_a_holder_who_has_resigned(tmp_path):
+    town = Rehearsal(hamlet(tmp_path, SOULS, SETTINGS, PLACES))
+    assert not town.impose("call_vote(bram, mayor)", "leave_office(mayor)")
+    assert [ballot.motion for ballot in town.world.ballots.values()] == ["make Bram mayor"]
+
+
+def test_an_owner_who_leaves_another_job_works_in_their_own_business(tmp_path):
+    town = Rehearsal(hamlet(tmp_path, SOULS | {"tove": {"job": "cafe"}}, SETTINGS, PLACES))
+    assert not town.impose("transfer(bakery, orsa, tove)", "leave_job(tove, resigned)")
+    assert town["tove"].job == "bakery"
 
 
 def test_the_referee_can_use_a_plugin_s_effect_with_no_other_edit(tmp_path, model):

@@ -131,6 +131,7 @@ def test_a_plan_may_hold_a_deed(play):
             {"account": "Asha took the cafe.", "effects": "transfer('cafe', outside, actor)"},
             "not to be had for nothing",
         ),
+        ({"account": "Asha paid 2.50.", "effects": "give(actor, other, 2.50)"}, "no small change"),
         ({"account": "Asha resigned.", "effects": "leave_job(actor)"}, "Asha is on nobody's payroll"),
         ({"account": "Asha said so.", "effects": "make_fact(other, 'Bela is a thief')"}, "did not make it true"),
         ({"account": "Asha opened up.", "effects": "open_business(actor)"}, ""),
@@ -240,6 +241,18 @@ def test_a_belonging_is_sold_to_a_neighbour_at_any_price_or_to_a_dealer_at_his(p
     )
     assert purses(town) == [877, 1523]
     assert [set(state.goods) - {"groceries"} for state in world(town).residents.values()] == [{"watch"}, set()]
+
+
+@pytest.mark.parametrize("effects", ["go_to(actor, 'cafe')", "give(actor, other, 10)"])
+def test_coins_that_are_handed_over_beside_a_deed_move_once(play, effects):
+    town = play(deed("I see to it") | {"pays": 10}, verdict={"account": "Asha saw to it.", "effects": effects})
+    assert purses(town) == [990, 1010] and events(town, "deed_done")
+
+
+def test_part_of_a_debt_can_be_promised_sooner(play):
+    debt = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 500, due = "Day 5, 18:00" }]'
+    now = world(play({"words": "Some of it tomorrow.", "promises": 200, "day": "tomorrow"}, settings=debt))
+    assert {(it.coins, now.clock.at(it.due).day) for it in now.promises.values()} == {(200, 2), (300, 5)}
 
 
 def test_nothing_is_booked_from_the_words_alone(play):

@@ -100,7 +100,7 @@ class Effect(BaseModel, frozen=True, extra="forbid"):
             return "it takes two different people"
         together = [who for name in self.brings_together if (who := getattr(self, name))]
         if together[1:] and not standing.may_be_alone(warrant.tick.town, *together):
-            return "only family, two adults or two children may go off together"
+            return "it would not be proper for the two of them to be alone together"
         if warrant.consenting is not None and not self.is_allowed(warrant.tick, warrant.consenting):
             return "that is for somebody else to decide"
         return self.hindrance(warrant.tick)

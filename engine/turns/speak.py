@@ -110,7 +110,7 @@ class Speaking(Refereed):
         option, deed = decision.option, deed_of(turn, decision)
         offer = deed and deeds.as_a_line(turn, deed)
         line = offer or intent.line or option.action
-        besides = free.effects_besides(turn, line, intent.declared) if intent.declared else []
+        besides = free.effects_besides(turn, line, intent.declared, deed) if intent.declared else []
         outcome = self.means.ruleset.resolve(turn, replace(option, action=line, besides=tuple(besides)))
         if intent.unsaid and outcome.applied:
             return Outcome(True, "with a subtitle for what the words left out")

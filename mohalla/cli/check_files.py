@@ -116,8 +116,9 @@ def _unknown_ages(souls: list[Soul]) -> Iterator[str]:
     unknown = [soul for soul in souls if not (soul.is_adult or soul.is_child)]
     for soul in unknown[:MOST_SPELT_OUT]:
         yield (
-            f"agents/{soul.id}/soul.md: {soul.name}'s age is unknown, so they have no part in romance and go out only "
-            'with family. Add a line such as "age: 34" to the front matter, between two lines of --- at the top.'
+            f"agents/{soul.id}/soul.md: {soul.name}'s age is unknown, so they work and pay bills as an adult does, but "
+            "have no part in romance and go out only with family. Put their own age in the front matter, between two "
+            'lines of --- at the top, in a line such as "age: 9" or "age: 34".'
         )
     if rest := unknown[MOST_SPELT_OUT:]:
         yield f"The ages of these are unknown too: {listed([soul.id for soul in rest])}."

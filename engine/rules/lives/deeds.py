@@ -37,6 +37,8 @@ class Deed:
     action: Action | None = None
     asked: str = ""
     why_not: str = ""
+    sums: tuple[float, ...] = ()
+    """The sums that its effects name, whether or not it happens."""
 
 
 def weigh(turn: Turn, ruling: Ruling) -> Deed:
@@ -45,7 +47,11 @@ def weigh(turn: Turn, ruling: Ruling) -> Deed:
     why, asked = check(turn.tick, action), ""
     if (why or ruling.is_asked) and (asked := _whose_consent(turn, ruling, action.effects)):
         why = check(turn.tick, replace(action, proposer=asked, witnesses=[*(action.witnesses or ()), asked]))
-    return Deed(ruling, why_not=why or "") if why or (ruling.is_asked and not asked) else Deed(ruling, action, asked)
+    if any(effect.payable_in(turn.town) != effect for effect in action.effects):
+        why = "there is no small change here"
+    sums = tuple(coins for effect in action.effects if (coins := getattr(effect, "coins", 0)))
+    is_off = why or (ruling.is_asked and not asked)
+    return Deed(ruling, None if is_off else action, "" if is_off else asked, why or "", sums)
 
 
 def as_a_line(turn: Turn, deed: Deed) -> MakeMove | None:

@@ -50,4 +50,4 @@ class DeedFailed(Ruled):
     weight = 2
 
     def template(self) -> str:
-        return "{actor:who} meant to do this: “{proposal}” It came to nothing" + ": {verdict}" * bool(self.verdict)
+        return "{actor:who} meant to do this: “{proposal}.” It came to nothing" + ": {verdict}" * bool(self.verdict)

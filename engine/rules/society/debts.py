@@ -79,6 +79,22 @@ def repay(tick: Tick, by: str, to: str, coins: float, cause: Event | int | None)
         _clear(tick, by, to, paid, forgiven=False)
 
 
+def bring_forward(world: WorldState, by: str, to: str, coins: float, due: int) -> float:
+    """Counts a promise of `coins` by `due` against what is already owed. Returns how much of it is a new promise."""
+    new = coins
+    for loan in loans(world, by, to):
+        if loan.coins <= coins or loan.due <= due:
+            new -= min(coins, loan.coins)
+            loan.due = min(loan.due, due)
+            coins -= min(coins, loan.coins)
+        else:
+            # Part of it is now due sooner, as a promise of its own.
+            loan.coins, coins = loan.coins - coins, 0
+    tie = world.residents[by].own_tie(to)
+    tie.overdue -= min(tie.overdue, coins)
+    return new
+
+
 def forgive(tick: Tick, by: str, to: str, cause: Event | int | None) -> None:
     for loan in loans(tick.world, by, to):
         promises.release(tick, loan, "the lender forgave it", cause)

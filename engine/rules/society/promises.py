@@ -27,7 +27,7 @@ class PromiseEvent(Between):
 class Promised(PromiseEvent):
     """A loan or a meeting is promised. The promise takes this event's id."""
 
-    loan = "{actor:who} promised to repay {to:whom} {coins:money} by {due:when}"
+    loan = "{actor:who} promised to pay {to:whom} {coins:money} by {due:when}"
     plan = "{actor:who} agreed to meet {to:whom} at {venue:place}, {due:when}"
     weight = 4
 

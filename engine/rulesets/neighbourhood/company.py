@@ -92,8 +92,7 @@ class GoTo(Effect, frozen=True):
     def apply(self, warrant: Warrant) -> None:
         cause = warrant.cause.id if isinstance(warrant.cause, Event) else warrant.cause or warrant.tick.world.last_event
         turn = Turn(warrant.tick, Summons(self.who, "act", "", cause), "", "habit")
-        pastime = turn.town.map.places[self.place].pastime or "pass the time"
-        Go(place=self.place, minutes=A_VISIT_MINUTES, pastime=pastime).apply(turn)
+        Go(place=self.place, minutes=A_VISIT_MINUTES, pastime="pass the time").apply(turn)
         turn.me.trigger, turn.me.trigger_event = "", None
 
 

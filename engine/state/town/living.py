@@ -71,7 +71,10 @@ def _dependence(soul: Soul, souls: Mapping[str, Soul], family: Family) -> list[s
     return [
         who
         for who, relation in kin.items()
-        if relation in ("spouse", "partner") or soul.is_child or (relation == "child" and souls[who].is_child)
+        if relation in ("spouse", "partner")
+        or soul.is_child
+        or (relation == "child" and souls[who].is_child)
+        or (relation == "parent" and not soul.is_adult)
     ]
 
 

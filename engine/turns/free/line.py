@@ -9,7 +9,7 @@ from engine.mind.replies.answers import Answer, Invalid
 from engine.mind.replies.forms import ChoiceForm, ReplyForm, amount, none_or, phrase
 from engine.mind.replies.line_content import sums_in
 from engine.rules.effect import Effect
-from engine.rules.lives.deeds import SomethingElse
+from engine.rules.lives.deeds import Deed, SomethingElse
 from engine.rules.lives.effects.knowledge import Reveal
 from engine.rules.lives.effects.money import Give, PromiseToPay
 from engine.rules.lives.spoken_moves import MakeMove
@@ -34,12 +34,12 @@ def menu_for(view: View) -> list[Option]:
     return list({(label := it.label.replace('"', "'")): replace(it, label=label) for it in menu}.values())
 
 
-def effects_besides(turn: Turn, line: Tool, declared: Declared) -> list[Effect]:
+def effects_besides(turn: Turn, line: Tool, declared: Declared, deed: Deed | None) -> list[Effect]:
     """What a line does in passing: it lets a fact out, hands over coins, or promises some."""
     me, other = turn.id, turn.other
-    # The sum of an offer changes hands, or is owed, only when the offer is taken.
-    put = line.cast.get("coins") if isinstance(line, MakeMove) else None
-    pays, promises = (0 if coins == put else coins for coins in (declared.pays, declared.promises))
+    # The sum of an offer or a deed moves with that, or not at all.
+    elsewhere = [line.cast.get("coins") if isinstance(line, MakeMove) else None, *(deed.sums if deed else ())]
+    pays, promises = (0 if coins in elsewhere else coins for coins in (declared.pays, declared.promises))
     pays -= line.spends(turn) if pays and isinstance(line, Speech) else 0
     days = turn.world.clock.at(declared.due).day - turn.now.day if declared.due else 0
     return [
@@ -96,8 +96,7 @@ class FreeLineForm(ReplyForm):
         bounds.check_words(words, self.prompt)
         declared, is_a_deed = self._declared(given, words), isinstance(chosen, SomethingElse)
         if is_a_deed:
-            # The referee alone moves a deed's coins.
-            chosen, declared = Chat(), replace(declared, pays=0, promises=0)
+            chosen = Chat()
         else:
             self._check_sums(spoken.words, declared, self.menu[given.choice].label)
         try:

@@ -117,7 +117,11 @@ class LeaveJob(Effect, frozen=True):
         world = warrant.tick.world
         job = world.residents[self.who].job
         boss = next(iter(world.owners(job or "")), None)
-        announce(warrant.tick, changes.LeftJob(actor=self.who, other=boss, at=job, change=self.how), warrant.cause)
+        tick = warrant.tick
+        left = announce(tick, changes.LeftJob(actor=self.who, other=boss, at=job, change=self.how), warrant.cause)
+        open_for_work = (it for it in world.places if not (world.places[it].closed or standing.is_home(tick.town, it)))
+        if own := next((place for place in open_for_work if self.who in world.owners(place)), None):
+            announce(tick, changes.TookJob(actor=self.who, at=own, wage=_owners_wage(tick, own)), left)
 
 
 class MoveHome(Effect, frozen=True):

@@ -153,7 +153,7 @@ class Sell(Effect, frozen=True):
     def apply(self, warrant: Warrant) -> None:
         town = warrant.tick.town
         HandOver(giver=self.seller, receiver=OUTSIDE, item=self.item).apply(warrant)
-        if price := town.rounded(A_DEALER_PAYS * town.config.goods.get(self.item, 0)):
+        if price := town.payable(A_DEALER_PAYS * town.config.goods.get(self.item, 0)):
             Pay(payer=OUTSIDE, payee=self.seller, coins=price, reason=f"the {self.item}").apply(warrant)
 
 
@@ -181,9 +181,7 @@ class PromiseToPay(Effect, frozen=True):
         due = named or in_days(warrant.tick, self.days or society.loan_days, society.loan_due_at)
         world, coins = warrant.tick.world, self.coins
         if self.in_all:
-            coins -= sum(loan.coins for loan in debts.loans(world, self.by, self.to))
-            tie = world.residents[self.by].own_tie(self.to)
-            tie.overdue -= min(tie.overdue, max(0, coins))
+            coins = debts.bring_forward(world, self.by, self.to, coins, due)
         if coins > 0:
             warrant.tick.record(Promised(actor=self.by, to=self.to, kind="loan", due=due, coins=coins), warrant.cause)
 

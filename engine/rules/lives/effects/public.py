@@ -16,6 +16,7 @@ from engine.state.world import WorldState
 
 VOTES_AT = 19 * 60 + 30
 DAYS_TO_CANVASS = 2
+TAKING_OFFICE = "take_office(actor, office)"
 
 
 class VoteCalled(Event):
@@ -103,6 +104,17 @@ class LeaveOffice(Effect, frozen=True):
     def apply(self, warrant: Warrant) -> None:
         if holder := warrant.tick.world.offices[self.office].holder:
             announce(warrant.tick, OfficeChanged(actor=holder, office=self.office, change="left_office"), warrant.cause)
+            self._amend_ballots(warrant.tick)
+
+    def _amend_ballots(self, tick: Tick) -> None:
+        """A vote that is still to come is no longer against anybody."""
+        ballots, title = tick.world.ballots, tick.wording.format_field(self.office, "office")
+        for ballot in [it for it in ballots.values() if it.cast.get("office") == self.office]:
+            ballot.cast.pop("other", None)
+            if ballot.effects == [TAKING_OFFICE]:
+                ballot.motion = f"make {tick.world.name(str(ballot.cast['actor']))} {title}"
+            else:
+                del ballots[ballot.id]
 
 
 class CallVote(Effect, frozen=True):
@@ -137,7 +149,7 @@ class CallVote(Effect, frozen=True):
             )
         else:
             motion = f"remove {tick.world.name(holder or '')} as {title}"
-        effect = "take_office(actor, office)" if self.standing and holder != self.by else "leave_office(office)"
+        effect = TAKING_OFFICE if self.standing and holder != self.by else "leave_office(office)"
         adults = [who for who in tick.everyone() if not tick.town.souls[who].is_child]
         voters = {self.by, holder or self.by, *tick.chance("voters").sample(adults, min(len(adults), MOST_ONLOOKERS))}
         due = in_days(tick, DAYS_TO_CANVASS, VOTES_AT)
