@@ -85,11 +85,17 @@ def as_sentence(text: str) -> str:
 
 
 def listed(items: Sequence[str]) -> str:
-    """Joins as people do: "a, b and c"."""
+    """Joins items as people do: "a, b and c"."""
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def words_in_common(one: str, other: str) -> int:
+    """How many different words of four letters or more both texts have."""
+    ours, theirs = (set(re.findall(r"\w{4,}", text.casefold())) for text in (one, other))
+    return len(ours & theirs)
+
+
 def estimate_tokens(text: str) -> int:
-    """Errs high: a small model's tokeniser takes about 3 characters of Hinglish, and fewer of other scripts."""
+    """The estimate errs high. A small model's token is about 3 characters of Hinglish, and fewer of other scripts."""
     beyond_ascii = len(text.encode(errors="replace")) - len(text)
     return len(text) // 3 + beyond_ascii // 2 + 1

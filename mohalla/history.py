@@ -10,8 +10,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from engine.director.biography import Biography, biography
 from engine.errors import TownError, suggestion
-from engine.lab import measures, network, receipts, tables
+from engine.lab import network, receipts, tables
 from engine.lab.comparison import Comparison, compare
+from engine.lab.report import report
 from engine.lab.what_if import Changes
 from engine.lab.why import Why, explain
 from engine.state.basics.clock import DayAndTime
@@ -88,7 +89,7 @@ class History:
         return explain(self.archive, event)
 
     def report(self) -> dict[str, Any]:
-        return measures.report(self.archive)
+        return report(self.archive)
 
     def chronicle(self, day: int | None = None) -> Edition:
         """The last issue of the town's newspaper for a day, by default the latest."""
@@ -188,7 +189,7 @@ class History:
         def change(root: Path, tick: int) -> None:
             if changes != Changes():
                 changes.require_within(self.archive.clock, tick)
-                changes.make_soundly(root, tick)
+                changes.make_checked(root, tick)
 
         forking.fork(self.folder, Path(folder), None if at is None else self.tick_at(at), without, change)
         return Path(folder)

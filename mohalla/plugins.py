@@ -6,7 +6,7 @@ import traceback
 from pathlib import Path
 
 from engine.director.script import script
-from engine.director.threads import patterns
+from engine.director.threads import thread_kinds
 from engine.errors import TownError
 from engine.mind.phrasebook import languages
 from engine.store.text_files import resources
@@ -33,7 +33,7 @@ def load_plugin(file: Folder) -> None:
         ) from error
     resources.add_folder(path.parent)
     # Read the plugin's other files now, so that an error in one is not first met in the middle of a run.
-    for read in (script, patterns, languages):
+    for read in (script, thread_kinds, languages):
         read()
     _loaded.append(path)
 

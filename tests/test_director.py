@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from engine.director.script import script
-from engine.director.threads import patterns
+from engine.director.threads import thread_kinds
 from engine.state.events import event_types
 from engine.store.history.director_store import DirectorStore
 from mohalla import History, Town, new_town
@@ -28,8 +28,10 @@ def directions(town):
 
 
 def test_the_directors_data_names_only_real_events_and_sounds():
-    shapes = [s for p in patterns().values() for s in (p.opens, *p.beats, *(ending.when for ending in p.ends))]
-    assert {shape["type"] for shape in shapes} | {key.partition(".")[0] for key in script().moments} <= event_types()
+    shapes = [s for p in thread_kinds().values() for s in (p.opens, *p.beats, *(ending.when for ending in p.ends))]
+    assert {name for shape in shapes for name in shape.type} | {
+        key.partition(".")[0] for key in script().moments
+    } <= event_types()
     assert {moment.sound for moment in script().moments.values()} <= {None, *script().sounds}
 
 

@@ -7,7 +7,7 @@ import tomllib
 import pytest
 import typer.main
 
-from engine.director.threads import Pattern
+from engine.director.threads import ThreadKind
 from engine.state.town.config import TownConfig
 from mohalla import new_town
 from mohalla.cli.app import app
@@ -112,4 +112,4 @@ def test_the_front_matter_and_the_keys_are_understood(tmp_path):
 
 def test_the_thread_is_a_valid_pattern():
     (pattern,) = tomllib.loads(blocks("reference/plugins.md", "toml")[0]).values()
-    assert Pattern.model_validate(pattern).cast == ["sleeper"]
+    assert ThreadKind.model_validate(pattern).cast == ["sleeper"]

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.director import episodes, irony, particulars
+from engine.director import episodes, irony, template_fields
+from engine.director.description import description
 from engine.director.freshness import Freshness
-from engine.director.introductions import description
 from engine.director.script import script
 from engine.state.basics.clock import Clock
 from engine.state.events import Event
@@ -124,7 +124,7 @@ def test_every_template_names_only_what_it_can_be_given(saga):
         return [kind for one in base.__subclasses__() for kind in (one, *kinds(one))]
 
     now = world(saga, 1)
-    of_the_lead = particulars.of_resident(now, "asha", now.ambitions_of("asha")[0]).keys()
+    of_the_lead = template_fields.of_resident(now, "asha", now.ambitions_of("asha")[0]).keys()
     for name, moment in script().moments.items():
         own = {field for kind in kinds(Event) if kind.type == name.partition(".")[0] for field in kind.model_fields}
         for templates, given_fields in ((moment.headlines, own), (moment.narration, own | of_the_lead)):

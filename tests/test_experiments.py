@@ -4,7 +4,7 @@ import statistics
 
 import pytest
 
-from engine.lab.intervals import mean_and_margin
+from engine.lab.findings import mean_and_margin
 from engine.lab.outcomes import MEASURES
 from mohalla import TownError, run_experiment
 from mohalla.experiments import runner

@@ -124,5 +124,5 @@ def test_anyone_can_be_left_out_of_gurgaon_and_no_file_still_names_them(town, tm
     cast = sorted(path.name for path in (town / "agents").iterdir() if path.is_dir())
     for number, absent in enumerate((cast[::2], cast[1::2])):
         shutil.copytree(town, copy := tmp_path / str(number))
-        left = Changes(set={f"souls.{who}.absent": True for who in absent}).make_soundly(copy, None)
+        left = Changes(set={f"souls.{who}.absent": True for who in absent}).make_checked(copy, None)
         assert set(left.souls) == set(cast) - set(absent) and not list(left.dangling())

@@ -1,15 +1,16 @@
-"""An ambition's whole course, read from the log: for the season, and for the "previously on"."""
+"""Tells the course of each ambition from the log, for the season page and for the "previously on" recap."""
 
 from collections import defaultdict
 from typing import Literal
 
 from pydantic import BaseModel
 
-from engine.director import chronicle, particulars
-from engine.director.script import moment_of, people_in, types_of
+from engine.director.chronicle import Chronicle
+from engine.director.script import drama_of, moment_of, people_in, types_of
+from engine.director.template_fields import time_left
 from engine.state.events import Logged
 from engine.state.show import Item
-from engine.state.wording import Wording
+from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 from engine.store.history.archive import Archive
 from engine.text import as_sentence, listed
@@ -53,7 +54,7 @@ class Arc(BaseModel):
 
 
 def arcs(archive: Archive, world: WorldState, since: int = 0) -> list[Arc]:
-    """The latest of those that were open at some time from `since` to the world's tick, the oldest first."""
+    """The latest ambitions that were open at some time from `since` to the world's tick, the oldest first."""
     ended = archive.events(types=["ambition_ended"], ticks=(since, world.tick), last=MOST_ARCS)
     wanted = [*(event.get("ambition") for event in ended), *world.ambitions][-MOST_ARCS:]
     return [_arc(archive, world, ambition) for ambition in sorted(wanted)]
@@ -62,7 +63,7 @@ def arcs(archive: Archive, world: WorldState, since: int = 0) -> list[Arc]:
 def _arc(archive: Archive, world: WorldState, ambition: int) -> Arc:
     began, *course = archive.events(key=f"ambition:{ambition}", ticks=(0, world.tick))
     end, name = next((e for e in course if e.type == "ambition_ended"), None), world.name(began.actor or "")
-    left = as_sentence(particulars.time_left(world.clock, world.tick, began.get("deadline")))
+    left = as_sentence(time_left(world.clock, world.tick, began.get("deadline")))
     return Arc(
         **{field: began.get(field) for field in ("id", "question", "want", "stake", "deadline")},
         owner=began.actor or "",
@@ -75,9 +76,10 @@ def _arc(archive: Archive, world: WorldState, ambition: int) -> Arc:
     )
 
 
-def recap(archive: Archive, world: WorldState, wording: Wording, since: int) -> list[Item]:
-    """For someone who last saw tick `since`: the lives that changed most, then the arcs that ended, then those that are
-    still open. With no such thing to tell, it is the week's best stories.
+def recap(archive: Archive, world: WorldState, town: Blueprint, since: int) -> list[Item]:
+    """What a viewer who last saw tick `since` has missed: the lives that changed most, and the ambitions that moved.
+
+    If there are none of those, it is the week's best stories.
     """
     found = archive.events(types=types_of(lambda it: it.front_page), ticks=(since + 1, world.tick), last=MOST_ARCS)
     changes = [event for event in found if moment_of(event).front_page]
@@ -94,22 +96,20 @@ def recap(archive: Archive, world: WorldState, wording: Wording, since: int) -> 
     if items := [*sorted(told, key=lambda item: item.tick), *(_as_item(arc, since) for arc in hook)]:
         return items
     ticks = (max(since + 1, world.tick - RECAP_EVENTS_DAYS * world.clock.ticks_a_day, 1), world.tick)
-    return sorted(chronicle.stories(archive, wording, ticks, RECAP_ARCS), key=lambda item: item.tick)
+    return sorted(Chronicle(archive, world, town).stories(ticks, RECAP_ARCS), key=lambda item: item.tick)
 
 
 def _lives(archive: Archive, world: WorldState, every_change: list[Logged]) -> list[Item]:
-    """One item a person: what they wanted, and all that has changed for them."""
+    """An item for each of the residents whose lives changed most: what they wanted, and what changed."""
     changes = defaultdict[str, list[Logged]](list)
     for event in every_change:
         changes[event.actor or ""].append(event)
-    ranked = sorted(changes.items(), key=lambda life: [*sorted(-moment_of(event).drama for event in life[1]), 0])
+    ranked = sorted(changes.items(), key=lambda life: [*sorted(-drama_of(event) for event in life[1]), 0])
     items = []
     for resident, events in ranked[:LIVES_IN_A_RECAP]:
-        events = sorted(sorted(events, key=lambda event: (moment_of(event).drama, event.id))[-3:], key=lambda e: e.id)
-        peak = max(reversed(events), key=lambda event: moment_of(event).drama)
-        ended = list(
-            archive.events(key=f"life:{resident}", types=["ambition_ended"], ticks=(peak.tick - 1, peak.tick + 4))
-        )
+        events = sorted(sorted(events, key=lambda event: (drama_of(event), event.id))[-3:], key=lambda e: e.id)
+        peak = max(reversed(events), key=drama_of)
+        ended = archive.events(key=f"life:{resident}", types=["ambition_ended"], ticks=(peak.tick - 1, peak.tick + 4))
         cause = [event for event in ended if event.get("outcome") != "abandoned" and event.tick <= world.tick][:1]
         wanted = [f"{world.name(resident)} had an aim: “{as_sentence(event.get('want'))}”" for event in cause]
         items.append(
@@ -119,14 +119,14 @@ def _lives(archive: Archive, world: WorldState, every_change: list[Logged]) -> l
                 events=list(dict.fromkeys(event.id for event in (peak, *events, *cause))),
                 tick=peak.tick,
                 residents=list(dict.fromkeys([resident, *people_in(peak)])),
-                drama=moment_of(peak).drama,
+                drama=drama_of(peak),
             )
         )
     return items
 
 
 def _comings_and_goings(world: WorldState, changes: list[Logged]) -> list[Item]:
-    """So that no face is missing or new without a word."""
+    """An item that names who has left and who has come, so that no face is missing or new without a word."""
     last = {event.actor: event for event in changes if event.get("kind") in ("arrival", "departure")}
     gone, new = ([who for who in last if who and (who in world.residents) == is_here] for is_here in (False, True))
     if not last:
@@ -140,18 +140,22 @@ def _comings_and_goings(world: WorldState, changes: list[Logged]) -> list[Item]:
 
 def _as_item(arc: Arc, since: int) -> Item:
     unseen = [beat for beat in arc.beats if beat.tick > since]
-    # A step is only the tally of what a scene did.
+    # A step only records what a scene achieved, so the scene is told in its place.
     scenes = [beat for beat in unseen if not (beat.is_turning_point or beat.is_step)]
     course = list({beat.text: beat for beat in scenes or [it for it in unseen if it.is_step][-1:]}.values())
     best = sorted(course, key=lambda beat: (beat.drama, beat.tick))[-BEATS_IN_A_RECAP:]
     peak, best = (best or unseen)[-1], sorted(best, key=lambda beat: beat.events)
+    cited = [*peak.events, arc.id, *(event for beat in (*best, unseen[-1]) for event in beat.events)]
     return Item(
         headline=arc.question,
         text=" ".join([f"At stake: {arc.stake.rstrip('.')}.", *(beat.text for beat in best), arc.verdict]),
-        events=list(
-            dict.fromkeys([*peak.events, arc.id, *(event for it in (*best, unseen[-1]) for event in it.events)])
-        ),
+        events=list(dict.fromkeys(cited)),
         tick=peak.tick,
         residents=[arc.owner],
         drama=peak.drama,
     )
+
+
+def life_changes(archive: Archive, world: WorldState, resident: str, kind: str) -> list[Logged]:
+    events = archive.events(key=f"life:{resident}", types=["life_changed"], ticks=(0, world.tick))
+    return [event for event in events if event.get("kind") == kind]

@@ -5,9 +5,9 @@ from random import Random
 
 from pydantic import BaseModel
 
-from engine.director.arcs import Beat
-from engine.director.introductions import description, in_the_past
-from engine.director.script import moment_of, people_in, types_of
+from engine.director.arcs import Beat, life_changes
+from engine.director.description import description, in_the_past
+from engine.director.script import drama_of, moment_of, people_in, types_of
 from engine.state.events import Logged
 from engine.state.town.blueprint import Blueprint
 from engine.state.wording import Wording
@@ -34,30 +34,30 @@ class Biography(BaseModel):
     chapters: list[Chapter]
     gained: list[Beat]
     lost: list[Beat]
-    """People."""
+    """The people whom they have gained and lost."""
     still_open: list[Beat]
 
     def scenes(self) -> list[Beat]:
-        """What is worth watching, the best first."""
+        """The beats that are worth watching, the best first."""
         beats = [beat for chapter in self.chapters for beat in chapter.sentences if beat.drama >= WORTH_TELLING]
         return sorted(beats, key=lambda beat: (not beat.is_turning_point, -beat.drama, -beat.tick))
 
 
 def biography(archive: Archive, world: WorldState, town: Blueprint, resident: str) -> Biography:
-    """As far as the world's tick."""
+    """The resident's life up to the world's tick."""
     types = ["ambition_began", *types_of(lambda moment: moment.headlines)]
     found = archive.events(key=f"who:{resident}", types=types, ticks=(0, world.tick), last=MOST_EVENTS)
     events = [event for event in found if _belongs(event, resident)]
     gained, lost = _people(archive, world, resident, events)
     is_here = resident in world.residents
+    described = description(world if is_here else archive.world(0), town, resident)
+    chapters = _split_into_chapters(world, events)
     return Biography(
         id=resident,
         name=world.name(resident),
-        description=description(world, town, resident)
-        if is_here
-        else in_the_past(description(archive.world(0), town, resident)),
+        description=described if is_here else in_the_past(described),
         has_left=not is_here,
-        chapters=[_chapter(world, Wording(world, town), part, is_last) for part, is_last in _parts(world, events)],
+        chapters=[_chapter(world, Wording(world, town), part, part is chapters[-1]) for part in chapters],
         gained=gained,
         lost=lost,
         still_open=[Beat(text=it.question, tick=it.began, events=[it.id]) for it in world.ambitions_of(resident)],
@@ -68,11 +68,11 @@ def _belongs(event: Logged, resident: str) -> bool:
     if event.get("kind") == "arrival" and event.actor != resident:
         return False
     serves_their_aim = event.actor == resident and event.get("ambition") and event.type != "ambition_advanced"
-    return bool(serves_their_aim or (moment_of(event).headlines and moment_of(event).drama >= WORTH_TELLING))
+    return bool(serves_their_aim or (moment_of(event).headlines and drama_of(event) >= WORTH_TELLING))
 
 
-def _parts(world: WorldState, events: list[Logged]) -> list[tuple[list[Logged], bool]]:
-    """What follows a turning point on the same day stays with it, but a new want opens the next chapter."""
+def _split_into_chapters(world: WorldState, events: list[Logged]) -> list[list[Logged]]:
+    """What follows a turning point on the same day stays with it, but a new ambition opens the next chapter."""
     parts, clock = list[list[Logged]](), world.clock
     turned_on: int | None = None
     carried = list[Logged]()
@@ -86,8 +86,7 @@ def _parts(world: WorldState, events: list[Logged]) -> list[tuple[list[Logged], 
             turned_on, carried = None, []
         parts[-1].append(event)
         turned_on = day if Beat.of(event).is_turning_point else turned_on
-    parts += [carried] if carried else []
-    return [(part, part is parts[-1]) for part in parts]
+    return [*parts, carried] if carried else parts
 
 
 def _chapter(world: WorldState, wording: Wording, events: list[Logged], is_last: bool) -> Chapter:
@@ -96,10 +95,10 @@ def _chapter(world: WorldState, wording: Wording, events: list[Logged], is_last:
 
     def worth(event: Logged) -> float:
         repeats[kind := (event.type, event.get("move"))] += 1
-        return (moment_of(event).drama + 2 * bool(event.get("ambition"))) / repeats[kind]
+        return (drama_of(event) + 2 * bool(event.get("ambition"))) / repeats[kind]
 
-    # What one line set off is told once, by its biggest event.
-    by_turn = {e.turn or -e.id: e for e in sorted(events, key=lambda e: (e in needed, moment_of(e).drama))}
+    # All the events of one turn are told once, by the biggest of them.
+    by_turn = {e.turn or -e.id: e for e in sorted(events, key=lambda e: (e in needed, drama_of(e)))}
     firsts = {event.text: event for event in by_turn.values() if event not in needed}
     best = sorted(firsts.values(), key=worth, reverse=True)[:BEATS_A_CHAPTER]
     sentences = []
@@ -117,8 +116,8 @@ def _chapter(world: WorldState, wording: Wording, events: list[Logged], is_last:
 
 
 def _title(wording: Wording, events: list[Logged], is_last: bool) -> str:
-    """The question that it answers, or else the biggest thing in it."""
-    peak = max(events, key=lambda event: (Beat.of(event).is_turning_point, moment_of(event).drama))
+    """A chapter's title is the question that it answers, or else the headline of its biggest event."""
+    peak = max(events, key=lambda event: (Beat.of(event).is_turning_point, drama_of(event)))
     if is_last and not Beat.of(peak).is_turning_point:
         return "The story so far"
     headlines = wording.variants(moment_of(peak).headlines, peak.model_dump(), Random(peak.id))
@@ -127,7 +126,7 @@ def _title(wording: Wording, events: list[Logged], is_last: bool) -> str:
 
 
 def _people(archive: Archive, world: WorldState, resident: str, events: list[Logged]) -> tuple[list[Beat], list[Beat]]:
-    """By how each bond stands now. Someone close who has left town is lost too."""
+    """The people gained and lost, by how each bond stands now. Someone close who has left town is lost too."""
     last: dict[str, tuple[bool, str, Logged]] = {}
     for event in (event for event in events if event.type == "life_changed" and event.get("kind") == "bond"):
         other, change = next(who for who in people_in(event) if who != resident), event.get("change")
@@ -138,10 +137,8 @@ def _people(archive: Archive, world: WorldState, resident: str, events: list[Log
     founding = archive.world(0).bonds_of(resident) if world.away else {}
     for other in world.away:
         is_close = last[other][0] if other in last else founding.get(other) in _GAINED
-        went = archive.events(key=f"life:{other}", types=["life_changed"], ticks=(0, world.tick)) if is_close else ()
-        for event in went:
-            if event.get("kind") == "departure":
-                last[other] = (False, "left town", event)
+        if is_close and (departures := life_changes(archive, world, other, "departure")):
+            last[other] = (False, "left town", departures[-1])
     beats = [
         (is_gain, Beat(text=as_sentence(f"{world.name(other)}, {how}"), tick=event.tick, events=[event.id]))
         for other, (is_gain, how, event) in last.items()

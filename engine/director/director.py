@@ -1,20 +1,21 @@
-"""Reads each committed tick and directs it. It writes only its own tables, so it cannot change what happens."""
+"""Decides how each committed tick is shown. It writes only its own tables, so it cannot change what happens."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
+from functools import cached_property
 
-from engine.director import chronicle, commentary, drama, episodes, inserts, shots, threads
+from engine.director import cues, episodes, inserts, protagonist, shots, threads
+from engine.director.chronicle import Chronicle
 from engine.director.freshness import FRESH_DAYS, Freshness
 from engine.director.narrator import Narrator
 from engine.director.pacing import reading_seconds, time_tick
-from engine.director.script import moment_of
+from engine.director.script import drama_of
 from engine.director.writers import Writers
 from engine.llm.switchboard import Switchboard
-from engine.placeholders import fill
 from engine.state.board import Board
 from engine.state.events import Logged
-from engine.state.show import Direction, Edition, Episode, Insert, Narration, Printing, Shot, Thread
+from engine.state.show import Direction, Edition, Episode, Insert, Narration, Shot, Thread
 from engine.state.town.blueprint import Blueprint
 from engine.state.wording import Wording
 from engine.state.world import WorldState
@@ -25,14 +26,13 @@ from engine.store.writer import Store
 CALLS_A_DAY = 16
 CALLS_KEPT_FOR_THE_CHRONICLE = 2
 WORTH_A_CALL = 2
-"""The drama of a scene, in a town that has episodes."""
-EVENING_EDITION_AT = 19 * 60
+"""In a town that has episodes, a model narrates only scenes with this much drama."""
 MOST_THREADS_LISTED = 12
 
 
 @dataclass(frozen=True)
 class DirectedTick:
-    """One directed tick. `world` is the engine's own, and is good only until the next tick begins."""
+    """A tick and how it is shown. `world` is the engine's own, and is valid only until the next tick begins."""
 
     world: WorldState
     town: Blueprint
@@ -45,13 +45,8 @@ def board_before(archive: Archive, world: WorldState) -> Board | None:
     return archive.world(world.tick - 1).board if world.board and world.tick > archive.first_tick else None
 
 
-def _masthead(town: Blueprint) -> str:
-    paper = fill(town.theme.paper, {"town": town.config.name}).replace("The The ", "The ")
-    return town.config.chronicle.title or paper
-
-
 def _pressing(urgent: list[tuple[Thread, float]], episode: Episode | None) -> list[Thread]:
-    """The episode's own stories first."""
+    """Orders threads by their urgency, but with the episode's own stories first."""
     billing = {story.id: place for place, story in enumerate(episode.stories if episode else ())}
     return [it for it, _ in sorted(urgent, key=lambda one: (billing.get(one[0].beats[0], len(billing)), -one[1]))]
 
@@ -66,13 +61,12 @@ class Director:
         self._notebook = self._book.notebook()
         self._threads = self._book.threads("open")
         self._narration = self._book.narration(self._notebook.shot.scene) if self._notebook.shot else None
-        self._freshness: Freshness | None = None
         self._narrating: asyncio.Task[None] | None = None
         self._printing: set[asyncio.Task[None]] = set()
 
     @property
     def is_writing(self) -> bool:
-        """A model has a line or an edition in hand."""
+        """Whether a model is still writing a line of narration or an edition."""
         return any(task and not task.done() for task in (self._narrating, *self._printing))
 
     def catch_up(self, town: Blueprint) -> None:
@@ -83,88 +77,76 @@ class Director:
 
     def direct(self, world: WorldState, town: Blueprint, events: list[Logged], *, live: bool = True) -> DirectedTick:
         notebook, wording = self._notebook, Wording(world, town)
-        freshness = self._freshness = self._freshness or Freshness.of(self._book, notebook, world.clock)
+        chronicle = Chronicle(self._store.archive, world, town, self._freshness)
         if notebook.day != world.now.day:
             notebook.day, notebook.calls_today = world.now.day, 0
         if episodes.is_due(world, notebook):
-            notebook.episode = episodes.open_episode(world, wording, notebook, freshness)
+            notebook.episode = episodes.open_episode(world, wording, notebook, self._freshness)
         episode = episodes.on_air(world, notebook)
         changed = threads.follow(self._threads, events, world, wording, notebook)
         urgent = [(thread, threads.urgency(thread, world)) for thread in self._threads]
-        scores = drama.score(world, events, urgent, notebook)
+        scores = protagonist.score(world, events, urgent, notebook)
         shot = shots.choose(world, events, scores, notebook.shot, episode)
-        laid_over = self._inserts(world, town, shot, events, freshness)
+        laid_over = self._inserts(world, town, shot, events, chronicle)
         shot = notebook.shot = shot.model_copy(update={"pace": "normal"}) if laid_over else shot
-        seen = commentary.shown(shot, events)
+        seen = cues.shown(shot, events)
         ambition = episodes.pursuit(world, shot.protagonist, events, episode)
         line = None
         if self._narration is None or shot.scene == world.tick:
-            line = self._narration = Narrator(world, wording, notebook, freshness).narrate(shot, seen, ambition)
+            line = self._narration = Narrator(world, wording, notebook, self._freshness).narrate(shot, seen, ambition)
         pressing = _pressing(urgent, episode)
         direction = Direction(
             tick=world.tick,
             shot=shot,
-            cue=commentary.cue_for(world, shot, seen, self._narration),
-            drama=max((moment_of(event).drama for event in events), default=0),
+            cue=cues.cue_for(world, shot, seen, self._narration),
+            drama=max(map(drama_of, events), default=0),
             threads=[thread.id for thread in pressing[:MOST_THREADS_LISTED]],
             stakes=episodes.stakes_of(world, ambition, episode) if ambition else None,
             inserts=laid_over,
             least_seconds=round(reading_seconds(line.text), 1) if line and ambition else 0,
         )
         seconds = time_tick(shot, events, laid_over, direction.least_seconds).seconds
-        drama.note_exposure(notebook, shot.protagonist, seconds)
-        paper = self._go_to_press(world, town, pressing, freshness)
+        protagonist.note_exposure(notebook, shot.protagonist, seconds)
+        paper = chronicle.edition_due(pressing, notebook.episode)
         if live and self._models.client:
-            self._commission(world, direction, line, seen, paper)
+            self._ask_a_model(world, direction, line, seen, paper)
         notebook.tick = world.tick
         self._book.write(notebook, direction, seconds, changed, line, paper)
         return DirectedTick(world, town, events, direction, board_before(self._store.archive, world))
 
     async def finish(self) -> None:
-        """At the end of a run: gives the editions still at the printer's their turn with the model."""
+        """Waits, at the end of a run, until the model has written any edition that it was asked for."""
         if self._narrating:
             self._narrating.cancel()
         await asyncio.gather(*self._printing, return_exceptions=True)
 
+    @cached_property
+    def _freshness(self) -> Freshness:
+        """It is read back from the director's tables, so that a restart or a fork repeats nothing either."""
+        clock, notebook = self._store.archive.clock, self._notebook
+        return Freshness(
+            clock, notebook.billed + self._book.words_since(notebook.tick - FRESH_DAYS * clock.ticks_a_day)
+        )
+
     def _inserts(
-        self, world: WorldState, town: Blueprint, shot: Shot, events: list[Logged], freshness: Freshness
+        self, world: WorldState, town: Blueprint, shot: Shot, events: list[Logged], chronicle: Chronicle
     ) -> list[Insert]:
-        notebook, archive = self._notebook, self._store.archive
+        notebook = self._notebook
         episode, is_last = episodes.on_air(world, notebook), world.clock.at(world.tick + 1).day > world.now.day
         title = inserts.title(world, episode) if episode and episode.opened == world.tick else None
-        front_page = inserts.front_page(archive, Wording(world, town), _masthead(town), events, freshness)
-        ending = inserts.ending(archive, world, episode) if episode and is_last else None
+        front_page = inserts.front_page(chronicle, events)
+        ending = inserts.ending(self._store.archive, world, episode) if episode and is_last else None
         week = [bill for bill in notebook.billed if world.tick - bill[0] <= FRESH_DAYS * world.clock.ticks_a_day]
         notebook.billed = [*week, *((world.tick, insert.title) for insert in (title, front_page) if insert)]
         introductions = inserts.introductions(world, town, shot, events, notebook)
         return [insert for insert in (title, *introductions, front_page, ending) if insert]
 
-    def _go_to_press(
-        self, world: WorldState, town: Blueprint, pressing: list[Thread], freshness: Freshness
-    ) -> Edition | None:
-        press = town.config.chronicle
-
-        def issue(printing: Printing, days: int) -> Edition:
-            terms = (_masthead(town), pressing, printing, days, freshness, self._notebook.episode)
-            return chronicle.edition(self._store.archive, world, Wording(world, town), *terms)
-
-        def strikes(minute: int) -> bool:
-            return 0 <= world.now.minute - minute < world.clock.tick_minutes and world.tick > 1
-
-        if world.ending:
-            return issue("final", press.every_days)
-        if strikes(0) and (world.now.day - 1) % press.every_days == 0:
-            return issue("midnight", press.every_days)
-        if strikes(EVENING_EDITION_AT) and press.evening_edition:
-            return issue("evening", 1)
-        return None
-
-    def _commission(
+    def _ask_a_model(
         self, world: WorldState, direction: Direction, line: Narration | None, seen: list[Logged], paper: Edition | None
     ) -> None:
         if line and self._narrating:
             self._narrating.cancel()
-        matters = not world.ambitions or any(moment_of(event).drama >= WORTH_A_CALL for event in seen)
+        matters = not world.ambitions or any(drama_of(event) >= WORTH_A_CALL for event in seen)
         can_call = self._notebook.calls_today < CALLS_A_DAY - CALLS_KEPT_FOR_THE_CHRONICLE
         if line and seen and matters and can_call and not line.is_irony:
             self._narrating = self._call(self._narrate(line, seen, direction))
@@ -190,4 +172,4 @@ class Director:
             self.on_words()
 
     def _is_fresh(self, text: str) -> bool:
-        return self._freshness is not None and self._freshness.claim(text, self._notebook.tick)
+        return self._freshness.claim(text, self._notebook.tick)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
-from engine.director import particulars
+from engine.director import template_fields
 from engine.director.freshness import Freshness
 from engine.director.script import Storyline, script
 from engine.state.circumstances import Ambition
@@ -15,10 +15,10 @@ from engine.state.world import WorldState
 from engine.text import as_sentence
 
 AWAKE_TO_OPEN = 0.6
-"""The share of the town. By then most have made the day's plan, which tells what will move."""
+"""An episode opens once this share of the town is awake, since their plans show which stories will move."""
 LATEST_OPENING = 10 * 60
 DEADLINE, COLLISION, PLANNED, TURN, ASLEEP = 2.5, 0.4, 2.0, 3.0, -3.0
-"""What each is worth to a story, beside its kind's stakes, which are about 1."""
+"""What each circumstance adds to an ambition's worth as a story. Its kind's stakes add about 1."""
 OPENS_THE_SEASON = 1.5
 """A town's first tick has only one scene for every ten residents, which should be the lead's."""
 MOST_COLLISIONS = 3
@@ -49,13 +49,13 @@ def open_episode(world: WorldState, wording: Wording, notebook: Notebook, freshn
 
 
 def on_air(world: WorldState, notebook: Notebook) -> Episode | None:
-    """Today's, which runs on into the small hours."""
+    """Today's episode, which runs on past midnight."""
     episode = notebook.episode
     return episode if episode and episode.day == world.now.waking_day else None
 
 
 def pursuit(world: WorldState, resident: str | None, events: list[Logged], episode: Episode | None) -> Ambition | None:
-    """What a resident's scene is about: the ambition that it moves, else their story's, else their oldest."""
+    """The ambition that a resident's scene is about: one that it moves, or their story's, or their oldest."""
     stories = [story for story in (episode.stories if episode else ()) if story.owner == resident]
     mine = world.ambitions_of(resident or "")
     # One that ends in this tick has left the world, and is still what the scene is about.
@@ -75,7 +75,7 @@ def stakes_of(world: WorldState, ambition: Ambition, episode: Episode | None) ->
         question=ambition.question,
         want=as_sentence(ambition.want),
         stake=as_sentence(ambition.stake),
-        left=particulars.time_left(world.clock, world.tick, ambition.deadline),
+        left=template_fields.time_left(world.clock, world.tick, ambition.deadline),
         billing=billings.get(ambition.id, "Also" if is_lead else "Meanwhile"),
     )
 
@@ -104,7 +104,7 @@ def _at_issue(ambition: Ambition) -> set[str]:
 
 
 def _titles(world: WorldState, wording: Wording, story: Ambition) -> Iterator[str]:
-    fields, luck = particulars.of_ambition(world, story), Random(f"{world.seed}/{world.tick}")
+    fields, luck = template_fields.of_ambition(world, story), Random(f"{world.seed}/{world.tick}")
     for kind in (story.kind, "anything"):
         titles = script().storylines.get(kind, Storyline()).titles
         yield from (title.removesuffix(".") for title in wording.variants(titles, fields, luck))

@@ -3,24 +3,18 @@
 from collections.abc import Iterable
 
 from engine.state.basics.clock import Clock
-from engine.state.show import Notebook
-from engine.store.history.director_store import DirectorStore
 
 FRESH_DAYS = 7
 
 
 class Freshness:
-    """What has been written lately. It is read back from the director's tables, so a restart or a fork keeps it."""
+    """Remembers the texts of the last week. `written` has those so far, each with its tick."""
 
     def __init__(self, clock: Clock, written: Iterable[tuple[int, str]] = ()) -> None:
         self._clock, self._written = clock, {_plain(text): tick for tick, text in sorted(written)}
 
-    @classmethod
-    def of(cls, book: DirectorStore, notebook: Notebook, clock: Clock) -> "Freshness":
-        return cls(clock, [*notebook.billed, *book.words_since(notebook.tick - FRESH_DAYS * clock.ticks_a_day)])
-
     def claim(self, text: str, tick: int) -> bool:
-        """Whether it is fresh. If so, it is not from now on."""
+        """Returns whether the text is unused this week, and marks it as used."""
         oldest = tick - FRESH_DAYS * self._clock.ticks_a_day
         while self._written and self._written[first := next(iter(self._written))] < oldest:
             del self._written[first]
@@ -29,7 +23,7 @@ class Freshness:
         return is_fresh
 
     def choose(self, wordings: Iterable[str], tick: int, happened: int | None = None) -> str:
-        """The first that is fresh. When all are spent, one is told apart by when it `happened`."""
+        """Claims the first unused wording. If all are used, it puts the time when the thing `happened` before one."""
         spent = []
         for text in wordings:
             if self.claim(text, tick):

@@ -1,4 +1,4 @@
-"""What the viewer knows and the protagonist does not, read from beliefs, ambitions and plans."""
+"""Finds what the viewer knows and the protagonist does not, for the narrator to point out."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -18,19 +18,17 @@ class Irony(NamedTuple):
 
 
 def remark(world: WorldState, shot: Shot, notebook: Notebook) -> Irony | None:
-    """One that has not been pointed out lately, which is then noted. Those about somebody in the shot come first."""
+    """Picks an irony that has not been pointed out lately, and notes it. In company, it is about the company."""
     clock, lead = world.clock, shot.protagonist
     oldest = world.tick - DAYS_BEFORE_SAYING_IT_AGAIN * clock.ticks_a_day
     told = notebook.pointed_out = {key: tick for key, tick in notebook.pointed_out.items() if tick > oldest}
-    if lead not in world.residents or any(
-        world.tick - tick < clock.ticks(60 * HOURS_BETWEEN_TWO) for tick in told.values()
-    ):
+    is_too_soon = any(world.tick - tick < clock.ticks(60 * HOURS_BETWEEN_TWO) for tick in told.values())
+    if lead not in world.residents or is_too_soon:
         return None
     company = [who for who in shot.subjects[1:] if who in world.residents]
     for irony in unknown_to(world, lead, company or sorted(world.residents.keys() - {lead}), is_with=bool(company)):
-        if (key := f"{lead}/{irony.kind}/{irony.event}") not in told and len(
-            irony.fields.get("claim", "")
-        ) < LONGEST_CLAIM:
+        key = f"{lead}/{irony.kind}/{irony.event}"
+        if key not in told and len(irony.fields.get("claim", "")) < LONGEST_CLAIM:
             told[key] = world.tick
             return irony
     return None

@@ -22,7 +22,7 @@ class Timing:
     lines: dict[int, tuple[float, float]]
     """From when to when each message, and the protagonist's thought, is up, by its event id."""
     inserts: list[tuple[float, float]]
-    """The same for each of the direction's, in order."""
+    """From when to when each insert is up, in order."""
 
 
 def reading_seconds(text: str) -> float:
@@ -30,7 +30,7 @@ def reading_seconds(text: str) -> float:
 
 
 def insert_seconds(insert: Insert) -> float:
-    """Large type is read faster than speech."""
+    """How long an insert stays up. Large type is read faster than speech."""
     reading = reading_seconds(" ".join([insert.title, insert.text, *(text for _, text in insert.rows)])) * 0.75
     return min(max(INSERT_SECONDS[0], reading), INSERT_SECONDS[1])
 

@@ -1,6 +1,6 @@
-"""The director's data: what each kind of event is worth, and how it is told."""
+"""Reads every moments.toml, which says how dramatic each kind of event is and how the show tells it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Annotated, Literal
 
@@ -61,7 +61,7 @@ _EXPRESSIONS: dict[Face | None, tuple[str, str]] = {
 
 @resources.cached
 def script() -> Script:
-    """Every moments.toml, as one."""
+    """Every moments.toml, merged."""
     whole = Script()
     for _, part in resources.tables("moments.toml", Script):
         for table in Script.model_fields:
@@ -75,7 +75,7 @@ def moment_for(event_type: str, variety: object) -> Moment:
 
 
 def ends_the_story(event: Logged) -> bool:
-    """Other events have an `ending` too, such as that of a rumour."""
+    """Whether the event ends the town's whole story. Other events have an `ending` too, such as a rumour's."""
     return bool(event.get("ending")) and event.type in {StoryEnded.type, *event_types(StoryEnded)}
 
 
@@ -85,12 +85,12 @@ def moment_of(event: Logged) -> Moment:
         return script().moments["story_ended"]
     if moment.by:
         return _narrowed(event.type, tuple(str(event.get(field)).lower() for field in moment.by))
-    return _as_it_says(moment, event.get("drama"), event.get("face")) if moment.own else moment
+    return _with_own_drama(moment, event.get("drama"), event.get("face")) if moment.own else moment
 
 
 @resources.cached
 def _narrowed(name: str, varieties: tuple[str, ...]) -> Moment:
-    """Each narrower table changes only what it states."""
+    """Applies tables such as "life_changed.hired" in turn. Each changes only what it states."""
     moment = script().moments[name]
     for variety in varieties:
         if narrower := script().moments.get(name := f"{name}.{variety}"):
@@ -99,15 +99,24 @@ def _narrowed(name: str, varieties: tuple[str, ...]) -> Moment:
 
 
 @lru_cache(maxsize=256)
-def _as_it_says(moment: Moment, drama: float, face: Face | None) -> Moment:
+def _with_own_drama(moment: Moment, drama: float, face: Face | None) -> Moment:
     sound, emote = _EXPRESSIONS.get(face, (None, None))
     is_big = drama >= WORTH_STAGING
     shown = {"drama": drama, "face": face, "emote": emote, "sound": sound if is_big else None, "stage": is_big}
     return moment.model_copy(update=shown)
 
 
+def drama_of(event: Logged) -> float:
+    return moment_of(event).drama
+
+
+def by_drama(events: Iterable[Logged]) -> list[Logged]:
+    """The events with the most dramatic first."""
+    return sorted(events, key=drama_of, reverse=True)
+
+
 def types_of(wanted: Callable[[Moment], object]) -> list[str]:
-    """The types of event that have such a moment."""
+    """The types of event with a moment for which `wanted` is true."""
     return sorted({kind.partition(".")[0] for kind, moment in script().moments.items() if wanted(moment)})
 
 
@@ -117,6 +126,6 @@ def star_of(event: Logged) -> str | None:
 
 
 def people_in(event: Logged) -> list[str]:
-    """The star first."""
+    """The residents that an event is about, its star first."""
     named = (star_of(event), event.actor, *(event.get(field) for field in ("to", "blamed", "liar", "other")))
     return list(dict.fromkeys(filter(None, named)))

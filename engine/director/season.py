@@ -1,10 +1,9 @@
-"""The whole run at a glance: every arc, every change of a life, and the cast then and now."""
+"""Sums up the whole run: every ambition, every change in a life, and how each resident stood then and stands now."""
 
 from pydantic import BaseModel
 
-from engine.director.arcs import MOST_ARCS, Arc, Beat, arcs
+from engine.director.arcs import MOST_ARCS, Arc, Beat, arcs, life_changes
 from engine.rules.lives.life_summary import circumstances
-from engine.state.events import Logged
 from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 from engine.store.history.archive import Archive
@@ -27,7 +26,7 @@ class Season(BaseModel):
     tick: int
     days: int
     cast: list[CastMember]
-    """In a large town, those with the most to tell."""
+    """Everybody, or in a large town the residents with the most to tell."""
 
 
 def season(archive: Archive, world: WorldState, town: Blueprint) -> Season:
@@ -55,7 +54,6 @@ def _standing(world: WorldState, town: Blueprint, resident: str) -> list[str]:
 
 
 def _when(archive: Archive, world: WorldState, resident: str, kind: str) -> list[str]:
-    events = archive.events(key=f"life:{resident}", types=["life_changed"], ticks=(0, world.tick))
-    found: Logged | None = next((event for event in events if event.get("kind") == kind), None)
+    found = life_changes(archive, world, resident, kind)
     verb, vaguely = {"arrival": ("Came", "Had not yet come"), "departure": ("Left town", "Is gone")}[kind]
-    return [f"{verb} on day {world.clock.at(found.tick).day}" if found else vaguely]
+    return [f"{verb} on day {world.clock.at(found[0].tick).day}" if found else vaguely]

@@ -1,40 +1,22 @@
-"""Chooses the protagonist and the shot. It has the whole tick in hand, so it knows where the talk will be."""
+"""Frames the shot of a tick. The tick is over by then, so it is known where the talk will be."""
 
 from typing import Literal
 
-from engine.director import leads
-from engine.director.drama import Drama
-from engine.director.script import moment_of, people_in, star_of
+from engine.director.protagonist import BIG_EVENT, Drama, choose_protagonist
+from engine.director.script import drama_of, moment_of, people_in, star_of
 from engine.state.events import Logged
 from engine.state.show import Episode, Pace, Shot
 from engine.state.world import WorldState
 
-HOLD_TICKS = 3
-"""A scene lasts at least this long, unless its protagonist is idle and something big happens elsewhere."""
-STALE_TICKS = 6
-BIG = 5.0
-"""Drama in one tick that is worth cutting away for."""
-BETTER_BY, WORTH_A_NEW_LINE = 1.0, 2
-QUIET_TOWN = 0.3
-"""With no more than this share of the town awake and nothing happening, the shot is of the whole town."""
+WORTH_A_NEW_LINE = 2
 
 
 def choose(
     world: WorldState, events: list[Logged], scores: dict[str, Drama], last: Shot | None, episode: Episode | None
 ) -> Shot:
-    """With an `episode` it stays with that one's leads, and with none it goes where the drama is."""
     if cuts := [event for event in events if moment_of(event).cut]:
-        return _cut_to(world, max(cuts, key=lambda event: moment_of(event).drama), events)
-    is_quiet = len(scores) <= QUIET_TOWN * len(world.residents) and not any(drama.now for drama in scores.values())
-    if episode:
-        protagonist = leads.protagonist(world, events, episode, last)
-    elif change := next((event for event in events if moment_of(event).front_page), None):
-        protagonist = star_of(change)
-    else:
-        # Until the day's episode opens, nobody has the lead.
-        is_wide = world.tick <= 1 or is_quiet or not scores or world.ambitions
-        protagonist = None if is_wide else _protagonist(world, scores, last)
-    if protagonist is None:
+        return _cut_to(world, max(cuts, key=drama_of), events)
+    if (protagonist := choose_protagonist(world, events, scores, last, episode)) is None:
         opening = world.tick <= 1
         scene = last.scene if last and last.kind == "establishing" and not opening else world.tick
         pace: Pace = "normal" if opening else "dull" if scores and not world.ambitions else "night"
@@ -46,13 +28,13 @@ def choose(
 
 def _on(world: WorldState, protagonist: str, events: list[Logged], reasons: list[str], last: Shot | None) -> Shot:
     theirs = [event for event in events if protagonist in people_in(event)]
-    peak = max((moment_of(event).drama for event in theirs), default=0)
+    peak = max((drama_of(event) for event in theirs), default=0)
     talk = _best_talk(theirs, events)
     subjects = list(dict.fromkeys([protagonist, *(who for event in talk for who in people_in(event))]))
     conversation = talk[0].get("conversation") if talk else None
     # The narrator's line lasts for a scene, so a scene is one person and one thing that is happening to them.
     goes_on = last is not None and (last.protagonist, last.conversation) == (protagonist, conversation)
-    goes_on = goes_on and peak < (leads.BIG if talk else WORTH_A_NEW_LINE)
+    goes_on = goes_on and peak < (BIG_EVENT if talk else WORTH_A_NEW_LINE)
     is_staged = any(moment_of(e).front_page or (talk and moment_of(e).stage) for e in (*theirs, *talk))
     state = world.residents[protagonist]
     return Shot(
@@ -67,19 +49,19 @@ def _on(world: WorldState, protagonist: str, events: list[Logged], reasons: list
 
 
 def _best_talk(theirs: list[Logged], events: list[Logged]) -> list[Logged]:
-    """The lines of the one conversation of theirs in which most happens."""
+    """The lines of the protagonist's most dramatic conversation. `theirs` are the protagonist's events."""
     lines = [event for event in events if event.type == "said"]
     held_in = {line.turn: line.get("conversation") for line in lines}
     worth = dict.fromkeys((event.get("conversation") for event in theirs if event.type == "said"), 0.0)
     for event in theirs:
         if held_in.get(event.turn) in worth:
-            worth[held_in[event.turn]] += moment_of(event).drama
+            worth[held_in[event.turn]] += drama_of(event)
     best = max(worth, key=lambda conversation: worth[conversation], default=None)
     return [line for line in lines if line.get("conversation") == best]
 
 
 def _farewell(world: WorldState, gone: str, events: list[Logged]) -> Shot:
-    """On whoever will miss them most."""
+    """The shot for a resident who has just left, which is on whoever will miss them most."""
     closest = max(world.residents, key=lambda who: world.residents[who].tie(gone).warmth, default=None)
     reasons = [event.text for event in events if moment_of(event).front_page and star_of(event) == gone]
     place = world.residents[closest].place if closest else None
@@ -89,9 +71,9 @@ def _farewell(world: WorldState, gone: str, events: list[Logged]) -> Shot:
 
 
 def _cut_to(world: WorldState, cut: Logged, events: list[Logged]) -> Shot:
-    """A scene of one event: with whoever it is about, or those who saw them go, or else the whole town."""
+    """The shot for an event that has its own scene: of its star, of those who saw them go, or of the town."""
     star = star_of(cut)
-    theirs = [event for event in events if moment_of(event).drama and star in people_in(event)]
+    theirs = [event for event in events if drama_of(event) and star in people_in(event)]
     cast = [star, *(who for event in theirs for who in people_in(event))] if star in world.residents else cut.witnesses
     present = [who for who in dict.fromkeys(cast) if who and who in world.residents]
     if not (star and present):
@@ -102,18 +84,3 @@ def _cut_to(world: WorldState, cut: Logged, events: list[Logged]) -> Shot:
     staged = any(moment_of(event).stage for event in theirs)
     kind: Literal["follow", "two_shot", "staged"] = "staged" if staged else "two_shot" if subjects[1:] else "follow"
     return Shot(kind=kind, scene=world.tick, subjects=subjects, place=place, reasons=[cut.text])
-
-
-def _protagonist(world: WorldState, scores: dict[str, Drama], last: Shot | None) -> str:
-    # Someone to whom something is happening comes before someone who is merely owed a turn.
-    busy = [resident for resident, drama in scores.items() if drama.now]
-    best = max(busy or scores, key=lambda resident: scores[resident].score)
-    if last is None or last.protagonist not in scores:
-        return best
-    current, held = scores[last.protagonist], world.tick - last.scene
-    if held < HOLD_TICKS:
-        worth_a_cut = scores[best].now >= BIG and current.now < scores[best].now / 2
-    else:
-        worth_a_cut = scores[best].score > current.score + BETTER_BY or (bool(busy) and not current.now)
-        worth_a_cut = worth_a_cut and (bool(busy) or held >= STALE_TICKS)
-    return best if worth_a_cut else last.protagonist

@@ -1,4 +1,4 @@
-"""When the town has been quiet for a while, draws an incident from its own deck. Seeded, and part of the history."""
+"""Starts an incident when the town has been quiet for a while. The draw is seeded, and part of the history."""
 
 from engine.director.script import moment_for
 from engine.rules.ruleset import Ruleset
@@ -11,11 +11,10 @@ HOURS = range(9, 20)
 
 
 def intervene(tick: Tick, ruleset: Ruleset) -> None:
-    """At the start of a tick, from what is committed."""
+    """Runs at the start of a tick, and starts an incident if one is due."""
     world, settings, story = tick.world, tick.town.config.storyteller, tick.world.story
-    rested = story.last_incident is None or world.tick - story.last_incident >= world.clock.ticks(
-        settings.rest_hours * 60
-    )
+    rest = world.clock.ticks(settings.rest_hours * 60)
+    rested = story.last_incident is None or world.tick - story.last_incident >= rest
     lull = story.lull >= world.clock.ticks(settings.lull_hours * 60)
     if not (settings.enabled and rested and lull and world.now.minute // 60 in HOURS):
         return
@@ -33,7 +32,7 @@ def intervene(tick: Tick, ruleset: Ruleset) -> None:
 
 
 def listen(tick: Tick) -> None:
-    """At the end of a tick: counts the waking ticks since anything eventful."""
+    """Runs at the end of a tick, and counts the daytime ticks since anything eventful."""
     if any(_drama(event) >= EVENTFUL for event in tick.events):
         tick.world.story.lull = 0
     elif tick.world.now.minute // 60 in HOURS:

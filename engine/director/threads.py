@@ -1,33 +1,35 @@
-"""Matches every threads.toml against events. A partial match is an open thread; a full one closes it."""
+"""Follows the plot threads of every threads.toml. A thread opens on one event, and later ones move or end it."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Self
 
 from pydantic import BaseModel, RootModel, model_validator
 
+from engine.state.event_pattern import EventPattern
 from engine.state.events import Logged
 from engine.state.show import Notebook, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store.text_files import resources
 
-Shape = dict[str, Any]
 MOST_BEATS = 40
 
 
 class Ending(BaseModel, frozen=True, extra="forbid"):
-    when: Shape
+    when: EventPattern
     answer: str
 
 
-class Pattern(BaseModel, frozen=True, extra="forbid"):
-    """One kind of plot thread."""
+class ThreadKind(BaseModel, frozen=True, extra="forbid"):
+    """One table of a threads.toml."""
 
     title: str
     question: str
     cast: list[str]
-    opens: Shape
-    beats: list[Shape] = []
+    opens: EventPattern
+    beats: list[EventPattern] = []
     ends: list[Ending]
     one_per: list[str] = []
     either_way: bool = False
@@ -36,72 +38,66 @@ class Pattern(BaseModel, frozen=True, extra="forbid"):
     fades_days: int = 6
 
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
-        if any("type" not in shape for shape in (self.opens, *self.beats, *(end.when for end in self.ends))):
-            raise ValueError('a pattern has no "type". Give "opens", each beat and each ending the type of an event')
+    def _check_variables(self) -> Self:
         for name in (*self.cast, *self.one_per, *filter(None, [self.deadline])):
-            if f"${name}" not in self.opens.values():
+            if name not in self.opens.variables.values():
                 raise ValueError(f'"{name}" is never given a value. Put "${name}" in "opens"')
         return self
 
-    def clues(self, event: Logged) -> list[Any]:
-        """A thread that the event moves has one of these among its bindings. None stands for any thread."""
-        return [field and event.get(field) for field in self.moved_by[event.type]]
-
     @cached_property
-    def moved_by(self) -> dict[str, set[str | None]]:
-        """The types of event that can be a beat or an ending, each with the fields that tie it to a thread."""
-        bound = [value for value in self.opens.values() if isinstance(value, str) and value.startswith("$")]
-        fields: dict[str, set[str | None]] = {}
-        for shape in (*self.beats, *(end.when for end in self.ends)):
-            fields.setdefault(shape["type"], set()).add(next((key for key in shape if shape[key] in bound), None))
+    def linking_fields(self) -> dict[str, set[str]]:
+        """For each type of beat or ending, the fields that tie such an event to one thread. "" stands for any."""
+        fields, bound = defaultdict(set), self.opens.variables.values()
+        for pattern in (*self.beats, *(end.when for end in self.ends)):
+            for event_type in pattern.type:
+                fields[event_type].add(next((field for field, name in pattern.variables.items() if name in bound), ""))
         return fields
 
     def identity(self, bindings: dict[str, Any]) -> list[str]:
+        """The values that no two open threads of this kind may share."""
         values = [str(bindings[name]) for name in self.one_per or self.cast]
         return sorted(values) if self.either_way else values
 
-    def fits(self, shape: Shape, event: Logged, bindings: dict[str, Any]) -> bool:
-        if shape["type"] != event.type:
-            return False
-        if (fits := _match(shape, event, bindings) is not None) or not self.either_way:
+    def fits(self, pattern: EventPattern, event: Logged, bindings: dict[str, Any]) -> bool:
+        if (fits := pattern.match(event, bindings) is not None) or not self.either_way:
             return fits
         swapped = dict(zip(self.cast, [bindings[name] for name in reversed(self.cast)], strict=True))
-        return _match(shape, event, bindings | swapped) is not None
+        return pattern.match(event, bindings | swapped) is not None
 
 
 @resources.cached
-def patterns() -> dict[str, Pattern]:
-    files = resources.tables("threads.toml", RootModel[dict[str, Pattern]])
-    return {kind: pattern for _, file in files for kind, pattern in file.root.items()}
+def thread_kinds() -> dict[str, ThreadKind]:
+    files = resources.tables("threads.toml", RootModel[dict[str, ThreadKind]])
+    return {name: kind for _, file in files for name, kind in file.root.items()}
 
 
 @resources.cached
-def _patterns_by_event_type() -> dict[str, tuple[set[str], dict[str, Pattern]]]:
-    """The kinds of thread that such an event may move on, and the patterns that it may open."""
-    found: dict[str, tuple[set[str], dict[str, Pattern]]] = {}
-    for kind, pattern in patterns().items():
-        found.setdefault(pattern.opens["type"], (set(), {}))[1][kind] = pattern
-        for name in pattern.moved_by:
-            found.setdefault(name, (set(), {}))[0].add(kind)
-    return found
+def _kinds_affected_by(event_type: str) -> dict[str, ThreadKind]:
+    return {
+        name: kind for name, kind in thread_kinds().items() if event_type in (*kind.opens.type, *kind.linking_fields)
+    }
 
 
-class _Shelf:
-    """Threads by kind and by each of their bindings, so that an event in a crowd is not tried on all of them."""
+class _Index:
+    """Finds open threads by kind and by a variable's value, so that a big town's events are not tried on them all."""
 
     def __init__(self, threads: list[Thread]) -> None:
-        self._threads: dict[tuple[str, Any], list[Thread]] = {}
+        self._threads: dict[tuple[str, Any], list[Thread]] = defaultdict(list)
         for thread in threads:
             self.add(thread)
 
     def add(self, thread: Thread) -> None:
-        for value in {None, *(value for value in thread.bindings.values() if isinstance(value, str | int | float))}:
-            self._threads.setdefault((thread.kind, value), []).append(thread)
+        for key in {None, *map(self._key, thread.bindings.values())}:
+            self._threads[thread.kind, key].append(thread)
 
-    def open_with(self, kind: str, value: object) -> list[Thread]:
-        found = self._threads.get((kind, value if isinstance(value, str | int | float) else None), ())
-        return [thread for thread in found if thread.status == "open"]
+    def find(self, kind: str, values: Iterable[object]) -> list[Thread]:
+        """The open threads that have any of the `values`. None finds every thread of the kind."""
+        found = {thread.id: thread for value in values for thread in self._threads[kind, self._key(value)]}
+        return [thread for thread in found.values() if thread.status == "open"]
+
+    @staticmethod
+    def _key(value: object) -> object:
+        return value if isinstance(value, str | int | float) else None
 
 
 def follow(
@@ -109,36 +105,33 @@ def follow(
 ) -> list[Thread]:
     """Moves `open_threads` on by one tick's events, in place. Returns those that opened, moved or ended."""
     changed: dict[int, Thread] = {}
-    concerned = _patterns_by_event_type()
-    events = [event for event in events if event.type in concerned]
-    shelf = _Shelf(open_threads if events else [])
+    events = [event for event in events if _kinds_affected_by(event.type)]
+    index = _Index(open_threads if events else [])
     for event in events:
-        moved, opened = concerned[event.type]
-        clues = ((kind, clue) for kind in moved for clue in patterns()[kind].clues(event))
-        for _, thread in sorted({it.id: it for clue in clues for it in shelf.open_with(*clue)}.items()):
-            if _advance(thread, event, wording):
-                changed[thread.id] = thread
-        for kind, pattern in opened.items():
-            bindings = _match(pattern.opens, event, {})
-            if bindings and not _is_open(shelf, kind, bindings):
+        for name, kind in _kinds_affected_by(event.type).items():
+            for thread in index.find(name, map(event.get, kind.linking_fields.get(event.type, ()))):
+                if _advance(thread, event, wording):
+                    changed[thread.id] = thread
+            if not (bindings := kind.opens.match(event)):
+                continue
+            alike = index.find(name, [bindings[variable] for variable in kind.one_per or kind.cast][:1] or [None])
+            if all(kind.identity(thread.bindings) != kind.identity(bindings) for thread in alike):
                 notebook.last_thread += 1
                 thread = changed[notebook.last_thread] = Thread(
                     id=notebook.last_thread,
-                    kind=kind,
-                    title=pattern.title,
-                    question=wording.sentence(pattern.question, bindings),
-                    cast=[bindings[name] for name in pattern.cast],
+                    kind=name,
+                    title=kind.title,
+                    question=wording.sentence(kind.question, bindings),
+                    cast=[bindings[variable] for variable in kind.cast],
                     bindings=bindings,
                     beats=[event.id],
                     opened=event.tick,
                     last_beat=event.tick,
                 )
                 open_threads.append(thread)
-                shelf.add(thread)
-    residents, a_day = set(world.residents), world.clock.ticks_a_day
+                index.add(thread)
     for thread in open_threads:
-        goes_on = not world.ending and residents.issuperset(thread.cast)
-        if thread.status == "open" and not (goes_on and _is_alive(thread, world.tick, a_day)):
+        if thread.status == "open" and _has_faded(thread, world):
             thread.status, thread.ended = "faded", world.tick
             changed[thread.id] = thread
     open_threads[:] = [thread for thread in open_threads if thread.status == "open"]
@@ -146,49 +139,29 @@ def follow(
 
 
 def urgency(thread: Thread, world: WorldState) -> float:
-    """From 0 to about 2: higher when it has just moved, or its deadline is near."""
-    pattern, day = patterns()[thread.kind], world.clock.ticks_a_day
+    """From 0 to about 2. A thread is more urgent when it has just moved, or when its deadline is near."""
+    kind, day = thread_kinds()[thread.kind], world.clock.ticks_a_day
     fresh = 0.5 ** ((world.tick - thread.last_beat) / day)
-    looming = 0.5 ** (max(0, thread.bindings[pattern.deadline] - world.tick) / day) if pattern.deadline else 0.4
-    return float(round(pattern.stakes * (fresh + looming), 3))
+    looming = 0.5 ** (max(0, thread.bindings[kind.deadline] - world.tick) / day) if kind.deadline else 0.4
+    return float(round(kind.stakes * (fresh + looming), 3))
 
 
 def _advance(thread: Thread, event: Logged, wording: Wording) -> bool:
-    pattern = patterns()[thread.kind]
-    ending = next((end for end in pattern.ends if pattern.fits(end.when, event, thread.bindings)), None)
-    if ending:
+    """Adds the event to the thread if it is a beat or an ending, and returns whether it was."""
+    kind = thread_kinds()[thread.kind]
+    if ending := next((end for end in kind.ends if kind.fits(end.when, event, thread.bindings)), None):
         thread.status, thread.ended = "closed", event.tick
         thread.answer = wording.sentence(ending.answer, event.model_dump() | thread.bindings)
-    elif len(thread.beats) >= MOST_BEATS or not any(pattern.fits(b, event, thread.bindings) for b in pattern.beats):
+    elif len(thread.beats) >= MOST_BEATS or not any(kind.fits(beat, event, thread.bindings) for beat in kind.beats):
         return False
     thread.beats.append(event.id)
     thread.last_beat = event.tick
     return True
 
 
-def _is_open(shelf: _Shelf, kind: str, bindings: dict[str, Any]) -> bool:
-    pattern = patterns()[kind]
-    alike = shelf.open_with(kind, next((bindings[name] for name in pattern.one_per or pattern.cast), None))
-    return any(pattern.identity(thread.bindings) == pattern.identity(bindings) for thread in alike)
-
-
-def _is_alive(thread: Thread, tick: int, a_day: int) -> bool:
-    if (pattern := patterns().get(thread.kind)) is None:
-        return False
-    last_expected = max(thread.last_beat, thread.bindings[pattern.deadline] if pattern.deadline else 0)
-    return bool(tick - last_expected <= pattern.fades_days * a_day)
-
-
-def _match(shape: Shape, event: Logged, known: dict[str, Any]) -> dict[str, Any] | None:
-    bindings = dict(known)
-    for field, wanted in shape.items():
-        value = event.get(field)
-        if isinstance(wanted, str) and wanted.startswith("$"):
-            fits = value is not None and bindings.setdefault(wanted[1:], value) == value
-        elif isinstance(wanted, dict):
-            fits = value is not None and wanted.get("at_least", value) <= value < wanted.get("below", float("inf"))
-        else:
-            fits = value in wanted if isinstance(wanted, list) else value == wanted
-        if not fits:
-            return None
-    return bindings
+def _has_faded(thread: Thread, world: WorldState) -> bool:
+    kind = thread_kinds().get(thread.kind)
+    if kind is None or world.ending or not world.residents.keys() >= set(thread.cast):
+        return True
+    last_expected = max(thread.last_beat, thread.bindings[kind.deadline] if kind.deadline else 0)
+    return bool(world.tick - last_expected > kind.fades_days * world.clock.ticks_a_day)

@@ -1,4 +1,4 @@
-"""Two histories side by side: where they first part, and how they stand at the last tick that both have reached."""
+"""Compares two histories: where they first differ, and how they stand at the last tick that both have reached."""
 
 from collections import Counter
 from itertools import zip_longest
@@ -36,7 +36,7 @@ class Series(BaseModel):
 
 
 class Comparison(BaseModel):
-    """Each list holds only what differs."""
+    """Each list of changes holds only what differs between the histories `a` and `b`."""
 
     a: str
     b: str
@@ -44,7 +44,7 @@ class Comparison(BaseModel):
     time: str
     divergence: Divergence | None
     facts: list[Change]
-    """Who knows each."""
+    """Who knows each fact."""
     promises: list[Change]
     trust: list[Change]
     money: list[Change]
@@ -100,7 +100,7 @@ def _changes(sides: list[dict[str, Any]], absent: object) -> list[Change]:
 
 
 def _knowers(archive: Archive, world: WorldState) -> dict[str, list[str]]:
-    """By the fact's first wording, since ids differ once two towns have parted."""
+    """Who knows each fact. A fact is named by its first wording, since ids differ once two histories have parted."""
     claims, knowers = {}, dict[str, set[str]]()
     for event in archive.events(types=["fact_arose", "learned"], ticks=(0, world.tick)):
         if event.type == "fact_arose":

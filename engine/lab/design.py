@@ -13,9 +13,9 @@ from engine.errors import suggestion
 from engine.lab.outcomes import MEASURES
 from engine.lab.outcomes.facts import OF_A_FACT
 from engine.lab.outcomes.people import PERSONAL
-from engine.lab.patterns import Pattern
+from engine.lab.patterns import PatternMeasure
 from engine.lab.survey import SurveyMeasure
-from engine.lab.what_if import Wanted
+from engine.lab.what_if import PlannedIntervention
 from engine.llm.settings import Provider
 from engine.state.basics.fields import Name, Section, ShortText
 from engine.store.copies.overrides import with_dots
@@ -27,7 +27,7 @@ _DEFINING = ("count", "first", "survey")
 
 
 class Removal(Section):
-    """The first message that fits is taken out of a fork, and the fork is what is measured."""
+    """Describes a message. The run is forked without the first such message, and the fork is measured."""
 
     actor: Name | None = None
     act: Name | None = None
@@ -37,7 +37,7 @@ class Removal(Section):
 class Condition(Section):
     set: Annotated[dict[str, Any], BeforeValidator(with_dots)] = {}
     """Keys of town.toml, of souls and of the model's settings, with dots."""
-    interventions: Annotated[tuple[Wanted, ...], Field(max_length=100)] = ()
+    interventions: Annotated[tuple[PlannedIntervention, ...], Field(max_length=100)] = ()
     without: Removal | None = None
     llm: Backend | None = None
 
@@ -48,9 +48,9 @@ class Variant:
 
     label: str
     condition: Condition
-    """With the grid's values, and the experiment's own backend if it names none."""
+    """The condition with the grid's values set, and with the experiment's backend if it names none."""
     baselines: tuple[str, ...]
-    """Those it is compared with: the first condition at this point, and this condition at the first point."""
+    """What it is compared with: the first condition at this point, and this condition at the first point."""
 
 
 class Design(Section):
@@ -64,8 +64,8 @@ class Design(Section):
     ticks: Annotated[int, Field(ge=0)] = 0
     days: Annotated[int, Field(ge=0)] = 0
     seeds: Annotated[tuple[Annotated[int, Field(ge=0, lt=2**63)], ...], Field(min_length=1)]
-    count: dict[Name, Pattern] = {}
-    first: dict[Name, Pattern] = {}
+    count: dict[Name, PatternMeasure] = {}
+    first: dict[Name, PatternMeasure] = {}
     survey: dict[Name, SurveyMeasure] = {}
     measures: tuple[ShortText, ...] = ()
     fact: str = ""
@@ -79,9 +79,9 @@ class Design(Section):
 
     @field_validator("measures")
     @classmethod
-    def _are_known(cls, measures: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+    def _check_names(cls, measures: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
         if any(table not in info.data for table in _DEFINING):
-            return measures  # That table's own fault is the one to report.
+            return measures  # That table's own error is the one to report.
         known = [*MEASURES, *(name for table in _DEFINING for name in info.data[table])]
         for name in (name for name in measures if name not in known):
             _, dot, figure = name.rpartition(".")
@@ -92,7 +92,7 @@ class Design(Section):
         return measures
 
     @model_validator(mode="after")
-    def _has_sound_measures(self) -> Self:
+    def _check_measures(self) -> Self:
         own = [*self.count, *self.first, *self.survey]
         for name, uses in Counter([*own, *MEASURES, "condition", "backend", "seed"]).items():
             if uses > 1:
@@ -107,7 +107,7 @@ class Design(Section):
         return self
 
     @model_validator(mode="after")
-    def _can_be_run(self) -> Self:
+    def _check_runs(self) -> Self:
         if not self.ticks + self.days:
             raise ValueError('it has no length. Give it "ticks" or "days"')
         if self.start is not None and self.residents is not None:
@@ -120,7 +120,7 @@ class Design(Section):
 
     @property
     def measured(self) -> list[str]:
-        """Those that are listed, and then those that the file defines. Free text gives no number."""
+        """The measures that give a number: first those that are listed, and then those that the file defines."""
         names = dict.fromkeys([*self.measures, *self.count, *self.first, *self.survey])
         return [name for name in names if not (name in self.survey and self.survey[name].is_free_text)]
 

@@ -1,15 +1,16 @@
-"""What an experiment's runs come to: a mean for each condition, and differences between runs of the same seed."""
+"""The statistics of an experiment: a mean for each condition, and differences between runs of the same seed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
-
-from engine.lab.intervals import mean_and_margin
+from math import sqrt
+from statistics import fmean, stdev
 
 FEWEST_ALIKE = 6
 """Runs that all differ by the same amount have no spread to judge by. Six of one sign come by chance under 5% of the
 time, and five do not."""
 _NOISE_DIGITS = 9
+# Two-sided 95% points for 1 to 10 degrees of freedom. Past that, the series below is within 0.2%.
+_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228)
 Values = Mapping[str, float | None]
 
 
@@ -26,7 +27,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Difference:
-    """A condition less its baseline, over the seeds on which both have a value."""
+    """A condition's value minus its baseline's, over the seeds on which both have a value."""
 
     condition: str
     baseline: str
@@ -88,6 +89,15 @@ class Findings(list[Finding]):
             )
         if not any(sample.model_share for sample in self.samples):
             yield "A model made 0% of the choices. These results are instinct's, and show what the rules do."
+
+
+def mean_and_margin(values: Sequence[float]) -> tuple[float, float | None]:
+    """The mean, and half the width of its 95% interval by Student's t. A single value has no margin."""
+    freedom = len(values) - 1
+    if not freedom:
+        return values[0], None
+    t = _T[freedom - 1] if freedom <= len(_T) else 1.96 + 2.372 / freedom + 2.823 / freedom**2
+    return fmean(values), t * stdev(values) / sqrt(len(values))
 
 
 def number(value: float, *, signed: bool = False) -> str:

@@ -1,4 +1,4 @@
-"""Rumours as family trees, and relationships with the events behind them."""
+"""Traces who told a rumour to whom, and lists relationships with the events behind them."""
 
 from pydantic import BaseModel
 
@@ -48,7 +48,7 @@ class Relationship(BaseModel):
 
 
 def rumour(archive: Archive, world: WorldState, fact: int) -> Rumour:
-    """`fact` may also be the id of any event that names one."""
+    """Traces a rumour. `fact` is its id, or the id of any event that names it."""
     event = archive.event(fact)
     root = event if event.type == FactArose.type else archive.event(event.get("fact")) if event.get("fact") else None
     if root is None:
@@ -82,7 +82,7 @@ def rumour(archive: Archive, world: WorldState, fact: int) -> Rumour:
 
 
 def relationships(world: WorldState, resident: str) -> list[Relationship]:
-    """The strongest first."""
+    """How a resident stands towards each of the others, the strongest tie first."""
     found = [
         Relationship(
             resident=resident,

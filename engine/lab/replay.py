@@ -1,4 +1,4 @@
-"""Lives a town's history again in a scratch folder, from its journal and with no model, and compares the two."""
+"""Runs a town again in a scratch folder, from its journal and with no model, and compares the two histories."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -27,7 +27,7 @@ _FAILURES: dict[str, FailureKind] = {"timeout": "timeout", "cap": "cap", "failur
 
 
 @dataclass(frozen=True)
-class Difference:
+class Mismatch:
     tick: int
     what: str
     recorded: str
@@ -39,12 +39,12 @@ class Replay:
     ticks: int
     events: int
     turns: int
-    difference: Difference | None
-    """The first, or None if the two are identical."""
+    difference: Mismatch | None
+    """The first difference, or None if the two histories are identical."""
 
 
 class Recording(Switchboard):
-    """Gives each request what it got at the time. One that was never put to a model gets nothing."""
+    """Stands in for the models, and answers each request as it was answered at the time."""
 
     def __init__(self, archive: Archive) -> None:
         super().__init__(ModelSettings(), lambda notice: None)
@@ -55,7 +55,7 @@ class Recording(Switchboard):
         return True
 
     async def settle_prompting(self, own_models: Iterable[str | None]) -> None:
-        """It is read from the journal."""
+        """A replay takes the style of prompting from the journal, and not from the models."""
 
     async def ask(self, request: Request) -> Reply | None:
         outcome = self.outcomes.get(request.key)
@@ -65,8 +65,7 @@ class Recording(Switchboard):
 
 
 async def replay(record: Archive, on_tick: Callable[[int], None]) -> Replay:
-    record.rows("BEGIN")  # One view of a town that may be running.
-    try:
+    with record.held_still():
         record.require_kept(0, "A replay begins at the founding, which")
         with TemporaryDirectory() as scratch, closing(_Rerun(record, Path(scratch))) as rerun:
             difference, tick = None, 0
@@ -75,14 +74,12 @@ async def replay(record: Archive, on_tick: Callable[[int], None]) -> Replay:
                     await rerun.live(tick)
                     difference = next(_differences(record, rerun.store.archive, tick), None)
                 except TownError as error:
-                    difference = Difference(tick, "whether the town could go on", "It went on.", str(error))
+                    difference = Mismatch(tick, "whether the town could go on", "It went on.", str(error))
                 if difference:
                     break
                 on_tick(tick)
         world = record.world(tick)
         return Replay(tick, world.last_event, world.last_turn, difference)
-    finally:
-        record.rows("ROLLBACK")
 
 
 class _Rerun:
@@ -122,7 +119,7 @@ class _Rerun:
         self._engine.minds.means.omitted = self._record.omitted()
 
     def _edit(self, turn: int | None) -> None:
-        """Makes the edits that were first noticed at this point."""
+        """Repeats the edits to the town's files that the original run first noticed in this turn."""
         due = [edit for edit in self._edits if edit["turn"] == turn or turn == COMMITTING]
         self._edits = [edit for edit in self._edits if edit not in due]
         for edit in due:
@@ -136,14 +133,14 @@ class _Rerun:
 
 
 def _commits(rows: list[Row]) -> Iterator[list[Row]]:
-    """The tick's own inputs, and then those of each step of a meeting that followed it."""
+    """Splits a tick's journal into the tick's own inputs, and those of each step of a meeting after it."""
     starts = [at for at, row in enumerate(rows) if row.get("command") == "meeting"]
     for start, end in zip([0, *starts], [*starts, len(rows)], strict=True):
         yield rows[start:end]
 
 
-def _differences(record: Archive, rerun: Archive, tick: int) -> Iterator[Difference]:
-    """A prompt that differs comes first, since it is the likeliest cause of the rest."""
+def _differences(record: Archive, rerun: Archive, tick: int) -> Iterator[Mismatch]:
+    """Turns are compared first, because a prompt that differs is the likeliest cause of other differences."""
     world = record.world(tick)
     first_turn = record.world(tick - 1).last_turn + 1 if tick else 1
     for turn in range(first_turn, min(world.last_turn, rerun.world().last_turn) + 1):
@@ -155,7 +152,7 @@ def _differences(record: Archive, rerun: Archive, tick: int) -> Iterator[Differe
     yield from _between(tick, "the world", world.model_dump(), rerun.world().model_dump())
 
 
-def _between(tick: int, what: str, old: Any, new: Any) -> Iterator[Difference]:
+def _between(tick: int, what: str, old: Any, new: Any) -> Iterator[Mismatch]:
     if old == new:
         return
     if isinstance(old, dict) and isinstance(new, dict):
@@ -163,6 +160,6 @@ def _between(tick: int, what: str, old: Any, new: Any) -> Iterator[Difference]:
             yield from _between(tick, f"{what}, {key}", old.get(key), new.get(key))
     elif isinstance(old, str) and isinstance(new, str):
         lines = zip_longest(old.split("\n"), new.split("\n"), fillvalue="(nothing)")
-        yield Difference(tick, what, *next(pair for pair in lines if pair[0] != pair[1]))
+        yield Mismatch(tick, what, *next(pair for pair in lines if pair[0] != pair[1]))
     else:
-        yield Difference(tick, what, json.dumps(old, ensure_ascii=False), json.dumps(new, ensure_ascii=False))
+        yield Mismatch(tick, what, json.dumps(old, ensure_ascii=False), json.dumps(new, ensure_ascii=False))

@@ -46,7 +46,7 @@ class Response(NamedTuple):
     answered: bool
     by: str
     events: str
-    """The ids of those that it drew on."""
+    """The ids of the events that the answer drew on."""
     note: str
     """Why instinct answered, if a model was meant to."""
 
@@ -67,7 +67,7 @@ class SurveyMeasure(Survey):
         return not (self.scale or self.choices)
 
     def score(self, responses: Sequence[Response]) -> float | None:
-        """Over those who could answer."""
+        """The mean or the share, among the residents who could answer."""
         values = [response.value for response in responses if response.value is not None]
         if not values:
             return None
@@ -87,7 +87,7 @@ async def take(
     tick: int | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Response]:
-    """`survey.who` has ids here. One who is not in the town at that tick gets a row that says so."""
+    """Asks everyone in `survey.who`, by id. A resident who is not in the town then gets a row that says so."""
     tick = (archive.tick or 0) if tick is None else tick
     world, responses = archive.world(tick), dict[str, Response]()
 
@@ -103,7 +103,7 @@ async def take(
 
     with interviewer(root, archive, models, tick) as asking:
         asked = list(dict.fromkeys(survey.who)) or asking.residents
-        # All are seen out, since a reply that is on its way has been paid for.
+        # Wait for every reply even after an error, since one that is on its way has been paid for.
         for fault in await asyncio.gather(*(ask(asking, who) for who in asked), return_exceptions=True):
             if fault:
                 raise fault
@@ -111,7 +111,7 @@ async def take(
 
 
 def tally(responses: Sequence[Response]) -> str:
-    """Who gave the answers, as a clause."""
+    """Says in one clause how many answers came from a model, and how many from instinct."""
     by = Counter(response.by if response.answered else "" for response in responses)
     said = f"a model gave {by['model']} of the {len(responses)} answers and instinct {by['instinct']}, from the record"
     return said + (f"; {by['']} could not be given" if by[""] else "")

@@ -16,8 +16,8 @@ from engine.store.authored.folder import TownFolder
 from engine.store.copies.overrides import add_to_events, override
 
 
-class Wanted(Intervention):
-    """With no time, it comes in the first tick."""
+class PlannedIntervention(Intervention):
+    """An intervention that may leave out its time, and then comes in the first tick."""
 
     at: When | None = None  # type: ignore[assignment]
 
@@ -26,17 +26,17 @@ class Changes(BaseModel):
     set: dict[str, Any] = {}
     """Keys of town.toml and of souls, with dots."""
     calendar: list[dict[str, Any]] = []
-    interventions: list[Wanted] = []
+    interventions: list[PlannedIntervention] = []
 
     def make(self, root: Path, start: int | None, other_keys: Sequence[str] = ()) -> None:
-        """`start` is the tick that the town stands at, if it has begun."""
+        """Edits the town's files. `start` is the tick that the town stands at, or None if it has not begun."""
         override(root, self.set, begun=start is not None, other_keys=other_keys)
         add_to_events(root, "calendar", self.calendar)
         timed = [{"at": (start or 0) + 1} | one.model_dump(exclude_none=True) for one in self.interventions]
         add_to_events(root, "interventions", timed)
 
-    def make_soundly(self, root: Path, start: int | None, other_keys: Sequence[str] = ()) -> Blueprint:
-        """Like `make`, and refuses whatever would in silence change nothing. Returns the town as it then is."""
+    def make_checked(self, root: Path, start: int | None, other_keys: Sequence[str] = ()) -> Blueprint:
+        """Like `make`, but refuses a change that names something the town lacks. Returns the changed town."""
         known = set(TownFolder(root).blueprint().dangling())
         self.make(root, start, other_keys)
         town = vetted(TownFolder(root).blueprint())

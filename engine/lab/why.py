@@ -1,4 +1,4 @@
-"""The receipt for an event: what led to it, and the turn in which it was decided."""
+"""Explains an event: what led to it, and the turn in which it was decided."""
 
 from pydantic import BaseModel
 
@@ -28,19 +28,19 @@ class Why(BaseModel):
     event: Logged
     time: str
     causes: list[Logged]
-    """The nearest first."""
+    """The events that led to it, the nearest first."""
     turn: TurnRecord | None
     """The event's own turn, or else that of its nearest cause. None if the rules alone brought it about."""
     askings: list[Asking]
     pruned: bool = False
-    """Its turn and its routine causes are no longer kept."""
+    """Whether the event is so old that its turn and its routine causes are no longer kept."""
     ruling: Ruling | None = None
 
 
 def explain(archive: Archive, event_id: int) -> Why:
     chain = [archive.event(event_id)]
     for event in chain:
-        # One choice ending is what prompts the next, and that chain would run back to breakfast.
+        # Each decision is caused by the end of the one before, so following them would list the whole day.
         if event.type == "decided" and sum(link.type == "decided" for link in chain[: chain.index(event)]):
             continue
         known = {link.id for link in chain}

@@ -1,19 +1,26 @@
-"""What a member can do at a meeting. A reply's further fields fill in those of the act."""
+"""What a member can do at a meeting: speak, give somebody the floor, or sum up."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from engine.meeting.events import MeetingEnded, ToolImagined
 from engine.rules.society.speech import Speech
 from engine.rules.society.ties import shift
-from engine.rules.tool import Option, Tool, Toolbox
+from engine.rules.tool import Option, Tool
 from engine.rules.view import Turn, View
 from engine.state.meeting import Meeting, Point, Summary
 from engine.state.tick import Tick
 from engine.state.world import Message
-from engine.talk.messages import Said
 
-contribution = Toolbox()
+_VERBS = {
+    "propose": "suggested",
+    "accept": "agreed with {to:whom}",
+    "disagree": "objected to {to:whom}",
+    "ask": "asked {to:whom}",
+    "tell": "reported",
+}
+_FEELINGS = {"accept": ("being backed at a meeting", 0.03), "disagree": ("being opposed at a meeting", -0.03)}
+"""Why, and by how much, the warmth of the member who is answered changes."""
 
 
 def meeting_of(tick: Tick) -> Meeting:
@@ -25,29 +32,32 @@ def transcript(tick: Tick) -> list[Message]:
     return tick.world.conversations[meeting_of(tick).id].messages
 
 
-def _is_answering(view: View) -> bool:
-    return any(message.author == view.other for message in transcript(view.tick))
-
-
 class Contribute(Speech, frozen=True):
-    weight = 2
+    """A member's line. A model's reply fills in `goal_complete` and `passed_to`."""
 
+    kind: str
+    """The line's `act` in the log."""
+    pretend_tool: str | None = None
     goal_complete: bool = False
     passed_to: str | None = None
 
-    @classmethod
-    def options(cls, view: View) -> Iterator[Option]:
-        return cls.offers(view)
+    def particulars(self, view: View) -> dict[str, Any]:
+        return {"act": self.kind, "verb": _VERBS[self.kind], "memorable": 2, "detail": ""}
 
     def obstacle(self, view: View) -> None:
-        """Whoever has been given the floor is heard."""
-
-    def follow(self, turn: Turn, said: Said) -> None:
-        """Most only speak."""
+        """Nothing stops a member who has been given the floor."""
 
     def apply(self, turn: Turn) -> None:
         meeting = meeting_of(turn.tick)
-        self.follow(turn, self.utter(turn))
+        if self.pretend_tool:
+            # The mark is in the words themselves, so that it goes wherever they are quoted.
+            turn.words = f"(Imagined result of the {self.pretend_tool}) {turn.words}"
+        said = self.utter(turn)
+        if self.pretend_tool:
+            turn.record(ToolImagined(actor=turn.id, meeting=said.conversation, tool=self.pretend_tool))
+        if self.kind in _FEELINGS:
+            why, warmth = _FEELINGS[self.kind]
+            shift(turn.tick, said.to, turn.id, why, said, warmth=warmth)
         # A meeting's lines are not taken from the town's budget for talk.
         turn.world.talk_credit = round(turn.world.talk_credit + 1, 2)
         meeting.turns, meeting.last_speaker, meeting.passed_to = meeting.turns + 1, turn.id, self.passed_to
@@ -55,78 +65,23 @@ class Contribute(Speech, frozen=True):
             meeting.closing = f"{turn.me.name} declared the goal complete"
 
 
-@contribution
-class Suggest(Contribute, frozen=True):
-    act = "propose"
-    verb = "suggested"
-
-    @classmethod
-    def offers(cls, view: View) -> Iterator[Option]:
-        label = "state the decision" if meeting_of(view.tick).converging else "suggest a concrete step"
-        yield Option(label, cls(), 0.6, topic="meeting.propose")
-
-
-@contribution
-class Second(Contribute, frozen=True):
-    act = "accept"
-    verb = "agreed with {to:whom}"
-
-    @classmethod
-    def offers(cls, view: View) -> Iterator[Option]:
-        if _is_answering(view):
-            appeal = 0.45 + 0.4 * view.tie.warmth + (0.3 if meeting_of(view.tick).converging else 0)
-            yield Option(f"agree with {view.other_name}", cls(), appeal, topic="meeting.agree")
-
-    def follow(self, turn: Turn, said: Said) -> None:
-        shift(turn.tick, said.to, turn.id, "being backed at a meeting", said, warmth=0.03)
-
-
-@contribution
-class Oppose(Contribute, frozen=True):
-    act = "disagree"
-    verb = "objected to {to:whom}"
-
-    @classmethod
-    def offers(cls, view: View) -> Iterator[Option]:
-        if _is_answering(view):
-            appeal = 0.2 + 0.5 * view.soul.trait("irritable") + (0.4 if view.tie.grudge else 0)
-            yield Option(f"object to what {view.other_name} said", cls(), appeal, topic="meeting.object")
-
-    def follow(self, turn: Turn, said: Said) -> None:
-        shift(turn.tick, said.to, turn.id, "being opposed at a meeting", said, warmth=-0.03)
-
-
-@contribution
-class Query(Contribute, frozen=True):
-    act = "ask"
-    verb = "asked {to:whom}"
-
-    @classmethod
-    def offers(cls, view: View) -> Iterator[Option]:
-        if _is_answering(view) and not meeting_of(view.tick).converging:
-            yield Option(f"ask {view.other_name} a question", cls(), 0.45, topic="meeting.ask")
-
-
-@contribution
-class Pretend(Contribute, frozen=True):
-    act = "tell"
-    verb = "reported"
-
-    tool: str
-
-    @classmethod
-    def offers(cls, view: View) -> Iterator[Option]:
-        for tool in view.soul.front.pretend_tools:
-            # Instinct never takes it, as it has no imagination.
-            yield Option(f"use your {tool}, and report what it shows", cls(tool=tool), -1)
-
-    def utter(self, turn: Turn) -> Said:
-        # In the words themselves, so that the mark goes wherever they are quoted.
-        turn.words = f"(Imagined result of the {self.tool}) {turn.words}"
-        return super().utter(turn)
-
-    def follow(self, turn: Turn, said: Said) -> None:
-        turn.record(ToolImagined(actor=turn.id, meeting=said.conversation, tool=self.tool))
+def contributions(view: View) -> Iterator[Option]:
+    """What the member who has the floor can say. They can answer only somebody who has spoken."""
+    converging, other = meeting_of(view.tick).converging, view.other_name
+    can_answer = any(message.author == view.other for message in transcript(view.tick))
+    if can_answer:
+        appeal = 0.2 + 0.5 * view.soul.trait("irritable") + (0.4 if view.tie.grudge else 0)
+        yield Option(f"object to what {other} said", Contribute(kind="disagree"), appeal, topic="meeting.object")
+    for tool in view.soul.front.pretend_tools:
+        # Instinct cannot make up a result, so it never chooses this.
+        yield Option(f"use your {tool}, and report what it shows", Contribute(kind="tell", pretend_tool=tool), -1)
+    if can_answer and not converging:
+        yield Option(f"ask {other} a question", Contribute(kind="ask"), 0.45, topic="meeting.ask")
+    if can_answer:
+        appeal = 0.45 + 0.4 * view.tie.warmth + (0.3 if converging else 0)
+        yield Option(f"agree with {other}", Contribute(kind="accept"), appeal, topic="meeting.agree")
+    label = "state the decision" if converging else "suggest a concrete step"
+    yield Option(label, Contribute(kind="propose"), 0.6, topic="meeting.propose")
 
 
 class GiveFloor(Tool, frozen=True):
@@ -137,7 +92,7 @@ class GiveFloor(Tool, frozen=True):
 
 
 class Conclude(Tool, frozen=True):
-    """The turn's words are the decision."""
+    """Ends the meeting, with the turn's words as its decision."""
 
     cites: tuple[int, ...] = ()
     points: tuple[Point, ...] = ()

@@ -79,7 +79,7 @@ class MeetingEnded(AtMeeting):
 
 
 class MeetingBrokeUp(AtMeeting):
-    """In the next tick, for the diaries: they take one entry a tick, and a meeting holds the clock."""
+    """Puts a meeting in its members' diaries. It comes a tick later, since a diary takes one entry a tick."""
 
     sentence = "We had a meeting on “{goal}”. {decision}"
 

@@ -13,7 +13,7 @@ from engine.state.meeting import MOST_POINTS, Point
 @dataclass(frozen=True)
 class ContributionForm(ChoiceForm):
     successors: Mapping[str, str] = field(default_factory=dict)
-    """Members by their labels, where the speaker is to name the next."""
+    """The members by their labels, if the speaker is to name the next."""
 
     @property
     def max_tokens(self) -> int:
@@ -60,5 +60,8 @@ class SummaryForm(ReplyForm):
         *points, decision = (
             Point(text=getattr(given, it), cites=(getattr(given, f"{it}_message"),)) for it in self.parts
         )
-        distinct = {point.text: point for point in points if point.text != decision.text}
-        return Answer(decision.text, 0, details={"cites": decision.cites, "points": tuple(distinct.values())})
+        return summary_answer(decision, *{it.text: it for it in points if it.text != decision.text}.values())
+
+
+def summary_answer(decision: Point, *points: Point) -> Answer:
+    return Answer(decision.text, 0, details={"cites": decision.cites, "points": points})

@@ -49,7 +49,7 @@ class Minutes(Section):
     """The outcome and the transcript so far, for people."""
 
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
+    def _check_references(self) -> Self:
         ids = [member.id for member in self.plan.members]
         if len({member.name.casefold() for member in self.plan.members}) < len(ids) or len(set(ids)) < len(ids):
             raise ValueError("two members of the plan have the same id or name. Give each their own")
@@ -67,13 +67,13 @@ class Sitting(BaseModel):
 
     busy: bool
     meeting: str | None
-    """The id of the one in hand, or else of the last."""
+    """The id of the meeting in progress, or else of the last one."""
     progress: int
-    """Changes whenever its minutes do."""
+    """A number that changes whenever the minutes do."""
     note: str
-    """What it is waiting for, or for a while afterwards how the last one came not to be held."""
+    """What the meeting is waiting for, or why the last one could not be held."""
     failed: bool = False
-    """The note is of a fault."""
+    """Whether the note reports an error."""
     thinking: list[str]
     summing_up: bool = False
     previews: dict[str, str]
@@ -87,7 +87,7 @@ def meetings_in(archive: Archive, last: int | None = None) -> list[int]:
 
 
 def minutes_of(archive: Archive, town: Blueprint, meeting: int, shown_as: str, until: int = LARGEST_ID) -> Minutes:
-    """A vote that ended after the tick `until` is left out."""
+    """Reads a meeting's minutes from the history. A vote that ended after the tick `until` is left out."""
     events = list(archive.events(key=f"conversation:{meeting}"))
     if not (openings := [event for event in events if event.type == MeetingOpened.type]):
         raise TownError(f'There is no meeting "{shown_as}". List them with: mohalla meeting --list')

@@ -1,17 +1,13 @@
-"""Moves a meeting on by one step."""
+"""Opens a meeting, moves it on one step at a time, and carries its decision into the town."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from engine.errors import TownError
-from engine.meeting import patterns
-from engine.meeting.acts import Conclude, GiveFloor, adjourn, contribution, meeting_of, transcript
+from engine.meeting import speaking_order
+from engine.meeting.acts import adjourn, meeting_of, transcript
 from engine.meeting.events import MeetingBrokeUp, MeetingOpened
 from engine.rules.lives import ballots, outside
-from engine.rules.outcome import APPLIED, Outcome
-from engine.rules.society.speech import speak
-from engine.rules.tool import Option
-from engine.rules.view import FREE_TO_SPEAK, Summons, Turn, View
+from engine.rules.view import FREE_TO_SPEAK, Summons
 from engine.state.events import Logged
 from engine.state.meeting import MAX_MEMBERS, MOST_POINTS, Agenda, Motion, Point, Summary
 from engine.state.tick import Tick
@@ -20,7 +16,6 @@ from engine.state.world import WorldState
 from engine.talk import tasks
 from engine.text import shorten
 
-WHIM = 0.2
 LONGEST_QUOTATION = 600
 
 
@@ -63,48 +58,14 @@ def move(tick: Tick, motion: Motion) -> Iterator[list[Summons]]:
         if motion.action == "proceed":
             yield from _sum_up(tick)
     elif waiting:
-        floor = f"({meeting.pattern})"
-        yield [
-            Summons(
-                t.resident,
-                "meeting_speak",
-                meeting.goal,
-                t.message,
-                t,
-                f"{tick.world.name(t.resident)} {t.reason} {floor}",
-            )
-            for t in waiting
-        ]
+        reasons = {task.id: f"{tick.world.name(task.resident)} {task.reason} ({meeting.pattern})" for task in waiting}
+        yield [Summons(t.resident, "meeting_speak", meeting.goal, t.message, t, reasons[t.id]) for t in waiting]
     else:
         yield from _call_on_someone(tick)
 
 
-def menu(view: View) -> list[Option]:
-    if view.task:
-        luck = view.chance("meeting", meeting_of(view.tick).turns)
-        return [replace(o, appeal=round(o.appeal + luck.uniform(-WHIM, WHIM), 3)) for o in contribution.options(view)]
-    if meeting_of(view.tick).closing:
-        return [Option("sum up", Conclude(), 1)]
-    candidates = patterns.successors(view.tick, meeting_of(view.tick).last_speaker)
-    return [
-        Option(introduce(view.town, who), GiveFloor(member=who), who == candidates[0]) for who in sorted(candidates)
-    ]
-
-
-def resolve(turn: Turn, option: Option) -> Outcome:
-    if turn.task:
-        return speak(turn, option.action)
-    option.action.apply(turn)
-    return APPLIED
-
-
-def introduce(town: Blueprint, member: str) -> str:
-    soul = town.souls[member]
-    return (f"{soul.name} ({soul.front.role})" if soul.front.role else soul.name).replace('"', "'")
-
-
 def quotations(tick: Tick) -> list[Point]:
-    """Instinct cannot sum up, so it quotes the last suggestion, and says so. Some earlier ones follow."""
+    """Instinct cannot sum up, so it quotes the last suggestion as the decision, and then some earlier ones."""
     messages = list(enumerate(transcript(tick), 1))
     if not messages:
         return [Point(text="Nothing was decided.", cites=())]
@@ -117,7 +78,7 @@ def quotations(tick: Tick) -> list[Point]:
 
 
 def follow_the_calendar(tick: Tick) -> None:
-    """At the end of a tick. The meeting is then held before the next."""
+    """Runs at the end of a tick, and opens any meeting that is due. It is held before the next tick."""
     world = tick.world
     for occasion in tick.town.calendar.calendar:
         span = occasion.meeting and occasion.span_at(world.now)
@@ -159,9 +120,9 @@ def _open(tick: Tick, opening: Motion) -> None:
 
 def _call_on_someone(tick: Tick) -> Iterator[list[Summons]]:
     meeting = meeting_of(tick)
-    if not patterns.next_speakers(meeting)[0]:
+    if not speaking_order.next_speakers(meeting)[0]:
         yield [Summons(meeting.members[0], "meeting_chair", "Somebody must speak next.", meeting.id)]
-    speakers, why = patterns.next_speakers(meeting)
+    speakers, why = speaking_order.next_speakers(meeting)
     for speaker in speakers:
         others = [member for member in meeting.members if member != speaker]
         to = next((line.author for line in reversed(transcript(tick)) if line.author in others), others[0])

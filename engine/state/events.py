@@ -111,6 +111,10 @@ class Logged(BaseModel):
         return self.__dict__[field] if field in self.__dict__ else (self.__pydantic_extra__ or {}).get(field)
 
 
+def event_classes(base: type[Event] = Event) -> list[type[Event]]:
+    """Every kind of event whose rules are loaded."""
+    return [kind for child in base.__subclasses__() for kind in (child, *event_classes(child))]
+
+
 def event_types(base: type[Event] = Event) -> set[str]:
-    """The types of all the events whose rules are loaded."""
-    return {name for kind in base.__subclasses__() for name in (kind.type, *event_types(kind))}
+    return {kind.type for kind in event_classes(base)}

@@ -10,7 +10,7 @@ import typer
 
 from engine.errors import TownError
 from engine.lab.comparison import Comparison, as_text
-from engine.lab.comparison_page import page
+from engine.lab.pages import comparison_page
 from mohalla.cli.terminal import JsonOption, TownOption, progress_bar, save, say, say_json, say_table, town_folder
 from mohalla.history import History
 
@@ -104,7 +104,7 @@ def compare(
     with History(a.expanduser()) as history:
         comparison = history.compare(b.expanduser())
     if html:
-        save(html, page(comparison))
+        save(html, comparison_page(comparison))
     if as_json:
         say_json(comparison.model_dump(mode="json"))
     else:

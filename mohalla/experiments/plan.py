@@ -88,7 +88,7 @@ class _Planner:
             keys = {key: value for key, value in condition.set.items() if key.lower() not in varied}
             changes = Changes(set=keys, calendar=list(design.calendar), interventions=list(condition.interventions))
             self.origin.unpack(Path(scratch))
-            town = changes.make_soundly(Path(scratch), start, minds.SETTINGS)
+            town = changes.make_checked(Path(scratch), start, minds.SETTINGS)
             clock = self._past.clock if self._past else Clock.founded(town.config.starts_at, town.config.tick_minutes)
             ticks = design.ticks + design.days * clock.ticks_a_day
             changes.require_within(clock, start or 0, (start or 0) + ticks)

@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.errors import TownError
 from engine.lab.findings import Difference, Finding, Findings, Sample
-from engine.lab.findings_page import page
+from engine.lab.pages import findings_page
 from engine.lab.survey import Response, tally
 from engine.store.text_files import csv_files
 from mohalla.experiments.plan import ExperimentPlan
@@ -56,7 +56,7 @@ def write(folder: Path, plan: ExperimentPlan, done: Mapping[str, Result], file: 
     if (folder / "towns").is_dir():
         towns = ([t.condition, t.seed, f"towns/{t.key}"] for t in plan.trials if (folder / "towns" / t.key).is_dir())
         csv_files.write_csv(folder / "towns.csv", ["condition", "seed", "town"], towns)
-    _write_text(folder / REPORT, page(plan.design, findings, plan.source))
+    _write_text(folder / REPORT, findings_page(plan.design, findings, plan.source))
     return findings
 
 

@@ -16,7 +16,7 @@ from engine.lab.design import Removal
 from engine.lab.outcomes import MEASURES, Run
 from engine.lab.outcomes.minds import wasted_every_reply
 from engine.lab.outcomes.people import personal
-from engine.lab.patterns import Pattern
+from engine.lab.patterns import PatternMeasure
 from engine.lab.survey import Response, SurveyMeasure, take
 from engine.lab.what_if import Changes
 from engine.state.events import Logged
@@ -33,8 +33,8 @@ class Measurements(BaseModel):
 
     named: list[str]
     personal: dict[str, tuple[str, str]]
-    count: dict[str, Pattern]
-    first: dict[str, Pattern]
+    count: dict[str, PatternMeasure]
+    first: dict[str, PatternMeasure]
     surveys: dict[str, SurveyMeasure]
     fact: str
 

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from engine.director import chronicle
+from engine.director.chronicle import Chronicle, is_news
 from engine.director.pacing import CAMERA_SECONDS, insert_seconds, reading_seconds
 from engine.director.script import people_in, types_of
 from engine.errors import TownError
 from engine.state.show import Insert, Item
-from engine.state.wording import Wording
 from engine.text import shorten
 from viewer.stage.frame import Frame
 from viewer.stage.room import ReadingRoom
@@ -54,14 +53,14 @@ def of_day(room: ReadingRoom, day: int | None) -> Film:
     """Makes a film of a day's best moments, in the order that they happened."""
     day, ticks = day_ticks(room, day)
     with room.archive() as archive:
-        wording = Wording(room.world(ticks[-1]), room.town)
-        best = chronicle.stories(archive, wording, (ticks[0], ticks[-1]), MOST_HIGHLIGHTS)
+        chronicle = Chronicle(archive, room.world(ticks[-1]), room.town)
+        best = chronicle.stories((ticks[0], ticks[-1]), MOST_HIGHLIGHTS)
         # A move that made no headline may still be a scene of the episode.
         moves = archive.events(types=types_of(lambda moment: moment.own), ticks=(ticks[0], ticks[-1]))
         best += [
             Item(headline=e.text, text=e.text, events=[e.id], tick=e.tick, residents=people_in(e), drama=e.get("drama"))
             for e in moves
-            if not chronicle.is_news(e)
+            if not is_news(e)
         ]
     inserts = {insert.kind: insert for tick in ticks for insert in room.direction(tick).inserts}
     stories = inserts["title"].events if "title" in inserts else []

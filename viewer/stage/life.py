@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from engine.director.particulars import time_left
+from engine.director.template_fields import time_left
 from engine.rules.lives.life_summary import circumstances
 from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState

@@ -16,7 +16,6 @@ from engine.mind.prompting.notes import further_goals, lines_of
 from engine.state.events import Logged
 from engine.state.show import Direction, Edition, Item, Thread
 from engine.state.town.blueprint import Blueprint
-from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store.authored.folder import TownFolder
 from engine.store.history.archive import LARGEST_ID, Archive
@@ -178,7 +177,7 @@ class ReadingRoom:
         """The "previously on" for someone who last saw tick `since`, in the order that it happened."""
         with self._lock:
             world = self.world(until)
-            return arcs.recap(self._archive, world, Wording(world, self.town), since)
+            return arcs.recap(self._archive, world, self.town, since)
 
     def dossier(self, resident: str, tick: int) -> Dossier:
         world, town = self.world(tick), self.town

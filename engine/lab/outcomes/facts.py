@@ -61,5 +61,5 @@ def _first_heard(run: Run) -> list[int]:
 
 
 def _everyone(run: Run) -> int:
-    """With those who have left, since they may be among the knowers."""
+    """The number of residents, with those who have left, since they may know the fact too."""
     return len(run.world.residents) + len(run.world.away)

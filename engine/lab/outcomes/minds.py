@@ -1,4 +1,4 @@
-"""Measures of the thinking itself."""
+"""Measures of how much a model was used."""
 
 from engine.lab.outcomes.run import Run, measure
 from engine.text import estimate_tokens
@@ -28,7 +28,7 @@ def tokens(run: Run) -> float:
 
 
 def prompt_sizes(run: Run) -> dict[str, list[int]]:
-    """By resident, the tokens of each turn that would be put to a model."""
+    """For each resident, the size in tokens of each prompt that would be put to a model."""
     sizes: dict[str, list[int]] = {}
     query = f"SELECT id, resident FROM turns WHERE {_THOUGHT}"
     for turn, resident in run.archive.rows(query, *run.ticks):

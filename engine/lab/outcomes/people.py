@@ -4,10 +4,9 @@ from statistics import fmean
 
 from engine.lab import network, tables
 from engine.lab.outcomes.run import Run, counting, measure
-from engine.lab.table_rows import ResidentRow
 
-PERSONAL = [column for column, kind in ResidentRow.__annotations__.items() if kind in (int, float)][2:]
-"""The numbers in residents.csv, after the day and the tick."""
+PERSONAL = ("coins", "arrears", "hunger", "energy", "mood", "beliefs", "grudges", "wage", "ambitions")
+"""The columns of residents.csv that can be measured for one resident, as in "asha.coins"."""
 
 counting("ambitions_begun", "Ambitions taken up.", "ambition_began")
 counting("ambitions_achieved", "Ambitions achieved.", "ambition_ended", outcome="achieved")
@@ -17,8 +16,8 @@ counting("life_changes", "Changes of job, home, bond, business or office, arriva
 
 
 def personal(run: Run, resident: str, figure: str) -> float | None:
-    """One resident's figure at the end. Someone who is not there has none."""
-    return getattr(tables.resident_row(run.world, resident), figure) if resident in run.world.residents else None
+    """One resident's figure at the end of the run, or None if they are not in the town."""
+    return tables.resident_row(run.world, resident)[figure] if resident in run.world.residents else None
 
 
 @measure

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, takewhile
 from pathlib import Path
@@ -42,6 +43,15 @@ class Archive:
     def rows(self, query: str, *values: object) -> list[Any]:
         with explained():
             return self.database.execute(query, values).fetchall()
+
+    @contextmanager
+    def held_still(self) -> Iterator[None]:
+        """Inside the block every read sees the same history, even if the town is running."""
+        self.rows("BEGIN")
+        try:
+            yield
+        finally:
+            self.rows("ROLLBACK")
 
     @property
     def tick(self) -> int | None:

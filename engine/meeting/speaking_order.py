@@ -1,14 +1,13 @@
 """Who speaks next at a meeting."""
 
-import re
-
 from engine.meeting.acts import meeting_of, transcript
 from engine.state.meeting import Meeting
 from engine.state.tick import Tick
+from engine.text import words_in_common
 
 
 def next_speakers(meeting: Meeting) -> tuple[list[str], str]:
-    """Who, and why. Nobody means that the chair must choose."""
+    """The members who speak next, and why. If there are none, the chair must choose."""
     manager = meeting.members[0]
     match meeting.pattern:
         case "concurrent":
@@ -33,21 +32,17 @@ def names_a_successor(meeting: Meeting, speaker: str) -> bool:
 
 
 def successors(tick: Tick, speaker: str | None) -> list[str]:
-    """Those who could speak after `speaker`, with instinct's choice first."""
+    """The members who could speak after `speaker`, with instinct's choice first."""
     meeting, messages = meeting_of(tick), transcript(tick)
     start = meeting.members.index(speaker) + 1 if speaker in meeting.members else 0
     others = [member for member in meeting.members[start:] + meeting.members[:start] if member != speaker]
     if meeting.pattern == "group":
         return others
-    at_hand = _words(" ".join([meeting.goal, *(message.words for message in messages[-1:])]))
+    at_hand = " ".join([meeting.goal, *(message.words for message in messages[-1:])])
 
     def unfitness(member: str) -> tuple[int, int]:
         soul = tick.town.souls[member]
         spoken = sum(message.author == member for message in messages)
-        return spoken, -len(at_hand & _words(f"{soul.front.role} {soul.prose}"))
+        return spoken, -words_in_common(at_hand, f"{soul.front.role} {soul.prose}")
 
     return sorted(others, key=unfitness)
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w{4,}", text.casefold()))

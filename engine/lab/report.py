@@ -1,9 +1,9 @@
-"""What `report` shows, counted from the history."""
+"""Counts the figures that `mohalla report` shows."""
 
 from collections import Counter, defaultdict
 from typing import Any
 
-from engine.lab.health import recent_health
+from engine.llm.guards.health import RECENT, ModelHealth
 from engine.rules.ruleset import RULESETS, Measures
 from engine.state.basics.clock import MINUTES_A_DAY
 from engine.state.events import Logged
@@ -23,11 +23,14 @@ _COUNTED = {
     "got_back": "secrets_got_back",
     "missed_rent": "rents_missed",
 }
+_LATEST_ERRORS = """
+    SELECT coalesce(json_extract(json, '$.invalid'), json_extract(json, '$.cause')) FROM journal
+    WHERE kind = 'reply' OR (kind = 'failure' AND json_extract(json, '$.of_the_prompt')) ORDER BY id DESC LIMIT ?
+"""
 
 
 def report(archive: Archive) -> dict[str, Any]:
-    archive.rows("BEGIN")  # One view of a town that may be running.
-    try:
+    with archive.held_still():
         world = archive.world()
         choices = "'act', 'speak', 'plan', 'dilemma', 'aim', 'goal', 'vote'"
         deciders = dict(archive.rows(f"SELECT decider, count(*) FROM turns WHERE kind IN ({choices}) GROUP BY decider"))
@@ -38,14 +41,12 @@ def report(archive: Archive) -> dict[str, Any]:
             **archive.usage(),
             "decisions": {by: deciders.get(by, 0) for by in ("model", "instinct", "habit")},
             "replies": _replies(archive),
-            "health": recent_health(archive).model_dump(),
+            "health": ModelHealth.of(error for (error,) in archive.rows(_LATEST_ERRORS, RECENT)).model_dump(),
             "residents": _residents(archive, world),
             "show": _show(archive, world),
             "weeks": _weeks(archive, world),
             "measures": _of_the_ruleset(archive, world),
         }
-    finally:
-        archive.rows("ROLLBACK")
 
 
 def _of_the_ruleset(archive: Archive, world: WorldState) -> Measures:
@@ -103,13 +104,11 @@ def _show(archive: Archive, world: WorldState) -> dict[str, Any]:
 
 
 def _weeks(archive: Archive, world: WorldState) -> list[dict[str, Any]]:
-    """Weeks of seven calendar days. The last may be partial, and says how many days it has."""
+    """Counts for each week of seven calendar days. The last week may have fewer `days`."""
     by_week: dict[int, list[Logged]] = defaultdict(list)
-    secrets = set()
-    for event in archive.events(types=[*_COUNTED, "said", "learned", "fact_arose"]):
+    for event in archive.events(types=[*_COUNTED, "said", "learned"]):
         by_week[(world.clock.at(event.tick).day - 1) // 7].append(event)
-        if event.type == "fact_arose" and event.get("kind") == "secret":
-            secrets.add(event.id)
+    secrets = {fact.id for fact in archive.events(types=["fact_arose"]) if fact.get("kind") == "secret"}
     weeks = []
     for week in range((world.now.day - 1) // 7 + 1):
         events = by_week[week]

@@ -1,4 +1,4 @@
-"""The facts that templates draw on besides an event's own, and the filling of those templates."""
+"""The fields that narration and titles can use besides an event's own, such as {purse} or {time_left}."""
 
 from typing import Any
 
@@ -35,7 +35,7 @@ def of_ambition(world: WorldState, ambition: Ambition) -> dict[str, Any]:
 
 
 def of_resident(world: WorldState, resident: str, ambition: Ambition | None) -> dict[str, Any]:
-    """The `lead` of a scene: where they are and with whom, what they have, and what they mean to do."""
+    """The fields for a scene's `lead`: where they are and with whom, what they have, and what they mean to do."""
     if (me := world.residents.get(resident)) is None:
         return {"lead": resident}
     near = [

@@ -1,6 +1,6 @@
-"""What a shot shows, and the cue that goes with it."""
+"""Picks the events that a shot shows, and the face, sound and caption that go with it."""
 
-from engine.director.script import ends_the_story, moment_of, people_in, star_of
+from engine.director.script import drama_of, ends_the_story, moment_of, people_in, star_of
 from engine.state.events import Logged
 from engine.state.show import Cue, Narration, Shot
 from engine.state.world import WorldState
@@ -14,36 +14,24 @@ def shown(shot: Shot, events: list[Logged]) -> list[Logged]:
     """The events that a viewer of this shot sees, and those that befall the whole town."""
     wide = not shot.subjects and any(moment_of(event).cut for event in events)
 
-    def is_worth_seeing(event: Logged) -> bool:
-        return bool(moment_of(event).drama or event.get("thought"))
+    def is_shown(event: Logged) -> bool:
+        moment = moment_of(event)
+        befalls_all = moment.cut or moment.front_page or (event.actor is None and event.witnesses)
+        in_view = wide or befalls_all or not set(people_in(event)).isdisjoint(shot.subjects)
+        return bool(in_view and (moment.drama or event.get("thought")))
 
-    def in_view(event: Logged) -> bool:
-        everyones = (
-            moment_of(event).cut or moment_of(event).front_page or (event.actor is None and bool(event.witnesses))
-        )
-        return wide or everyones or not set(people_in(event)).isdisjoint(shot.subjects)
-
-    return [event for event in events if ends_the_story(event) or (is_worth_seeing(event) and in_view(event))]
+    return [event for event in events if ends_the_story(event) or is_shown(event)]
 
 
 def cue_for(world: WorldState, shot: Shot, seen: list[Logged], narration: Narration) -> Cue:
-    peak = max((e for e in seen if moment_of(e).face), key=lambda event: moment_of(event).drama, default=None)
+    peak = max((e for e in seen if moment_of(e).face), key=drama_of, default=None)
     # The last cue stays on the device, so it is the ending, whatever else happened in that tick.
     peak = next((event for event in seen if ends_the_story(event)), peak)
     resident = (star_of(peak) if peak else None) or shot.protagonist
     name = world.name(resident) if resident else str(world.now)
     if peak:
-        moment = moment_of(peak)
-        caption = shorten(peak.text, CAPTION_CHARACTERS)
-        return Cue(
-            face=moment.face or "happy",
-            sound=moment.sound,
-            caption=caption,
-            resident=resident,
-            name=name,
-            drama=moment.drama,
-            event=peak.id,
-        )
+        cue = moment_of(peak).model_dump(include={"sound", "drama"}) | {"face": moment_of(peak).face or "happy"}
+        return Cue(**cue, caption=shorten(peak.text, CAPTION_CHARACTERS), resident=resident, name=name, event=peak.id)
     state = world.residents.get(resident or "")
     standing = world.board and world.board.standing(resident)
     unwell = standing.alert if standing else state and state.hunger >= SICK_HUNGER
