@@ -38,7 +38,7 @@ def placeholders(template: str, suffix: str = "") -> tuple[Placeholder, ...]:
 
 def fill_with(template: str, words_for: Callable[[Placeholder], str | None], suffix: str = "") -> str:
     """Replaces each placeholder with what `words_for` returns for it. One for which it returns None stays as typed."""
-    parts, position = [], 0
+    parts, position = list[str](), 0
     for placeholder in placeholders(template, suffix):
         if (words := words_for(placeholder)) is not None:
             parts += template[position : placeholder.start], words

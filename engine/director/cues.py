@@ -1,5 +1,7 @@
 """Picks the events that a shot shows, and the face, sound and caption that go with it."""
 
+from functools import partial
+
 from engine.director.script import drama_of, ends_the_story, moment_of, people_in, star_of
 from engine.state.events import Logged
 from engine.state.show import Cue, Narration, Shot
@@ -28,12 +30,12 @@ def cue_for(world: WorldState, shot: Shot, seen: list[Logged], narration: Narrat
     # The last cue stays on the device, so it is the ending, whatever else happened in that tick.
     peak = next((event for event in seen if ends_the_story(event)), peak)
     resident = (star_of(peak) if peak else None) or shot.protagonist
-    name = world.name(resident) if resident else str(world.now)
+    cue = partial(Cue, resident=resident, name=world.name(resident) if resident else str(world.now))
     if peak:
-        cue = moment_of(peak).model_dump(include={"sound", "drama"}) | {"face": moment_of(peak).face or "happy"}
-        return Cue(**cue, caption=shorten(peak.text, CAPTION_CHARACTERS), resident=resident, name=name, event=peak.id)
+        moment, caption = moment_of(peak), shorten(peak.text, CAPTION_CHARACTERS)
+        return cue(face=moment.face or "happy", sound=moment.sound, caption=caption, drama=moment.drama, event=peak.id)
     state = world.residents.get(resident or "")
     standing = world.board and world.board.standing(resident)
     unwell = standing.alert if standing else state and state.hunger >= SICK_HUNGER
     face = "sick" if unwell else "sad" if state and state.mood < LOW_MOOD else "happy"
-    return Cue(face=face, sound=None, caption=narration.text, resident=resident, name=name, drama=0, event=None)
+    return cue(face=face, sound=None, caption=narration.text, drama=0, event=None)
