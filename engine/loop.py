@@ -24,7 +24,7 @@ from engine.rules.view import Summons
 from engine.rulesets import slips, vetted
 from engine.state.basics.clock import Clock
 from engine.state.events import Logged
-from engine.state.meeting import Motion
+from engine.state.meeting import MeetingCommand
 from engine.state.records import Input, InputKind, Receipts, Rewrite
 from engine.state.tick import Tick
 from engine.state.world import WorldState
@@ -67,7 +67,7 @@ class Engine:
         self._unfinished = False
         self._clock = asyncio.Lock()
         self._sitting: asyncio.Task[None] | None = None
-        self._interruption: Motion | None = None
+        self._interruption: MeetingCommand | None = None
         models.on_switch.append(self._journal_backend)
         terms = {"think_always": options.think_always, "context_tokens": models.settings.llm_context_tokens}
         self.journal("command", command="start", seed=self._seed, **terms)
@@ -87,7 +87,7 @@ class Engine:
 
     async def meet(
         self,
-        opening: Motion | None,
+        opening: MeetingCommand | None,
         on_open: Callable[[int], None] = lambda meeting: None,
         still_wanted: Callable[[], bool] = lambda: True,
         models: Switchboard | None = None,
@@ -109,17 +109,17 @@ class Engine:
         """Stops or cancels the meeting, and drops the reply being written. Returns False if there is no meeting."""
         if not self.world.meeting or not self._sitting:
             return False
-        self._interruption = Motion(action=action)
+        self._interruption = MeetingCommand(action=action)
         self._sitting.cancel()
         return True
 
-    async def sit(self, motion: Motion) -> None:
+    async def sit(self, command: MeetingCommand) -> None:
         """Runs one step of a meeting, and commits it by itself."""
         self._recover()
         tick, receipts = await self._begin(), Receipts()
-        await self._think(lambda: proceedings.move(tick, motion), tick, receipts, DiaryDraft(tick))
+        await self._think(lambda: proceedings.advance(tick, command), tick, receipts, DiaryDraft(tick))
         # First, so that in the journal it marks where this step's inputs begin.
-        self._inputs.insert(0, Input("command", {"command": "meeting", **motion.model_dump(exclude_defaults=True)}))
+        self._inputs.insert(0, Input("command", {"command": "meeting", **command.model_dump(exclude_defaults=True)}))
         self._commit(tick, receipts, set())
 
     def _new_minds(self) -> Minds:
@@ -153,8 +153,8 @@ class Engine:
     async def _run_meeting(self) -> None:
         self._recover()
         while self.world.meeting:
-            motion, self._interruption = self._interruption or Motion(action="proceed"), None
-            sitting = self._sitting = asyncio.create_task(self.sit(motion))
+            command, self._interruption = self._interruption or MeetingCommand(action="proceed"), None
+            sitting = self._sitting = asyncio.create_task(self.sit(command))
             try:
                 await asyncio.wait([sitting])
             finally:

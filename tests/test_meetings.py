@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from engine.mind.interview import interview
-from engine.state.meeting import Motion
+from engine.state.meeting import MeetingCommand
 from mohalla import Agenda, History, Town, TownError
 from mohalla.meetings.book import MeetingBook
 from tests.hamlet import hamlet
@@ -386,7 +386,7 @@ def test_an_interview_during_a_meeting_does_not_use_the_meetings_provider(flats,
 def test_a_meeting_that_was_cut_off_never_goes_on_with_another_provider(flats, model, chosen, towns, by):
     agenda = Agenda(goal=GOAL, pattern="sequential", max_turns=1)
     with Town(flats, llm=chosen) as town:
-        town.wait_for(town.engine.sit(Motion(action="open", agenda=agenda, provider=chosen)))
+        town.wait_for(town.engine.sit(MeetingCommand(action="open", agenda=agenda, provider=chosen)))
     with Town(flats, llm=towns) as town:
         town.run(1)
         (minutes,) = town.meetings.all()

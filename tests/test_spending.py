@@ -7,7 +7,7 @@ import pytest
 
 from engine.llm.guards.spending import Spending
 from engine.llm.request import Request
-from engine.state.meeting import Agenda, Motion
+from engine.state.meeting import Agenda, MeetingCommand
 from engine.store.authored.inbox import Letter
 from mohalla import Town
 from mohalla.settings import connect, load_settings
@@ -233,7 +233,7 @@ def test_a_request_for_a_meeting_that_came_with_the_folder_spends_nothing(tmp_pa
     folder = hamlet(tmp_path / "town", {"asha": {}, "bela": {}})
 
     def post(goal, provider):
-        motion = Motion(action="open", agenda=Agenda(goal=goal, max_turns=2), provider=provider)
+        motion = MeetingCommand(action="open", agenda=Agenda(goal=goal, max_turns=2), provider=provider)
         return Letter.post(folder, motion.model_dump_json())
 
     post("Planted.", "openai")

@@ -62,12 +62,12 @@ class Director:
         self._threads = self._book.threads("open")
         self._narration = self._book.narration(self._notebook.shot.scene) if self._notebook.shot else None
         self._narrating: asyncio.Task[None] | None = None
-        self._printing: set[asyncio.Task[None]] = set()
+        self._printing: asyncio.Task[None] | None = None
 
     @property
     def is_writing(self) -> bool:
         """Whether a model is still writing a line of narration or an edition."""
-        return any(task and not task.done() for task in (self._narrating, *self._printing))
+        return any(task and not task.done() for task in (self._narrating, self._printing))
 
     def catch_up(self, town: Blueprint) -> None:
         """Directs any tick that was committed but not directed, such as the last before a crash."""
@@ -118,15 +118,15 @@ class Director:
         """Waits, at the end of a run, until the model has written any edition that it was asked for."""
         if self._narrating:
             self._narrating.cancel()
-        await asyncio.gather(*self._printing, return_exceptions=True)
+        if self._printing:
+            await asyncio.gather(self._printing, return_exceptions=True)
 
     @cached_property
     def _freshness(self) -> Freshness:
-        """It is read back from the director's tables, so that a restart or a fork repeats nothing either."""
+        """The week's texts are read back from the director's tables, so a restart or a fork repeats none."""
         clock, notebook = self._store.archive.clock, self._notebook
-        return Freshness(
-            clock, notebook.billed + self._book.words_since(notebook.tick - FRESH_DAYS * clock.ticks_a_day)
-        )
+        written = self._book.words_since(notebook.tick - FRESH_DAYS * clock.ticks_a_day)
+        return Freshness(clock, notebook.billed + written)
 
     def _inserts(
         self, world: WorldState, town: Blueprint, shot: Shot, events: list[Logged], chronicle: Chronicle
@@ -151,9 +151,9 @@ class Director:
         if line and seen and matters and can_call and not line.is_irony:
             self._narrating = self._call(self._narrate(line, seen, direction))
         if paper and paper.stories:
-            for late in self._printing:
-                late.cancel()
-            self._printing = {self._call(self._print(paper, world.model_copy(deep=True)))}
+            if self._printing:
+                self._printing.cancel()
+            self._printing = self._call(self._print(paper, world.model_copy(deep=True)))
 
     def _call(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         self._notebook.calls_today += 1

@@ -54,7 +54,7 @@ class Writers:
 
         by_event = {}
         for number, story in enumerate(paper.stories, 1):
-            text = fields[f"headline_{number}"] or ""
+            text = fields[f"headline_{number}"]
             # A small model may give its headlines in another order than the stories'.
             fits_best = all(words_in_common(text, it.text) <= words_in_common(text, story.text) for it in paper.stories)
             is_kept = is_about(story, text) and fits_best and is_fresh(text)

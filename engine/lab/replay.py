@@ -15,7 +15,7 @@ from engine.llm.request import Failure, FailureKind, Request
 from engine.llm.settings import ModelSettings
 from engine.llm.switchboard import Switchboard
 from engine.loop import Engine, RunOptions
-from engine.state.meeting import Motion
+from engine.state.meeting import MeetingCommand
 from engine.state.records import Reply
 from engine.store.history.archive import Archive
 from engine.store.mind_files import past_files
@@ -99,7 +99,7 @@ class _Rerun:
             starts = [row for row in rows if row.get("command") == "start"]
             if rows and rows[0].get("command") == "meeting":
                 self._restart(starts)
-                await self._engine.sit(Motion.model_validate(rows[0]))
+                await self._engine.sit(MeetingCommand.model_validate(rows[0]))
             elif tick:
                 self._restart(starts)
                 await self._engine.step()

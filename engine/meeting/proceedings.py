@@ -9,7 +9,7 @@ from engine.meeting.events import MeetingBrokeUp, MeetingOpened
 from engine.rules.lives import ballots, outside
 from engine.rules.view import FREE_TO_SPEAK, Summons
 from engine.state.events import Logged
-from engine.state.meeting import MAX_MEMBERS, MOST_POINTS, Agenda, Motion, Point, Summary
+from engine.state.meeting import MAX_MEMBERS, MOST_POINTS, Agenda, MeetingCommand, Point, Summary
 from engine.state.tick import Tick
 from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
@@ -33,11 +33,11 @@ def members_of(agenda: Agenda, town: Blueprint, world: WorldState) -> list[str]:
     return members
 
 
-def move(tick: Tick, motion: Motion) -> Iterator[list[Summons]]:
-    if motion.agenda:
-        _open(tick, motion)
-        if motion.summary:
-            adjourn(tick, motion.summary)
+def advance(tick: Tick, command: MeetingCommand) -> Iterator[list[Summons]]:
+    if command.agenda:
+        _open(tick, command)
+        if command.summary:
+            adjourn(tick, command.summary)
         return
     meeting = meeting_of(tick)
     waiting = tasks.of_conversation(tick, meeting.id)
@@ -45,17 +45,17 @@ def move(tick: Tick, motion: Motion) -> Iterator[list[Summons]]:
         meeting.closing = "a member left the town"
     elif meeting.turns >= meeting.max_turns:
         meeting.closing = meeting.closing or "the turn cap was reached"
-    if meeting.closing and motion.action != "proceed":
+    if meeting.closing and command.action != "proceed":
         # It is the summary that has been interrupted.
         _quote_in_place_of_a_summary(tick)
         return
-    if motion.action == "stop":
+    if command.action == "stop":
         meeting.closing = "it was stopped early"
-    if meeting.closing or motion.action == "cancel":
+    if meeting.closing or command.action == "cancel":
         for task in waiting:
             tasks.cancel(tick, task)
             meeting.turns, meeting.last_speaker, meeting.passed_to = meeting.turns + 1, task.resident, None
-        if motion.action == "proceed":
+        if command.action == "proceed":
             yield from _sum_up(tick)
     elif waiting:
         reasons = {task.id: f"{tick.world.name(task.resident)} {task.reason} ({meeting.pattern})" for task in waiting}
@@ -87,7 +87,7 @@ def follow_the_calendar(tick: Tick) -> None:
     while world.meetings_due and not world.meeting:
         agenda = world.meetings_due.pop(0)
         if len(set(map(tick.town.find, here := _present(tick, agenda.members or tick.town.souls)))) > 1:
-            _open(tick, Motion(action="open", agenda=agenda.model_copy(update={"members": here[:MAX_MEMBERS]})))
+            _open(tick, MeetingCommand(action="open", agenda=agenda.model_copy(update={"members": here[:MAX_MEMBERS]})))
 
 
 def _present(tick: Tick, names: Iterable[str]) -> tuple[str, ...]:
@@ -103,7 +103,7 @@ def write_up(tick: Tick, endings: Iterable[Logged]) -> None:
             ballots.put(tick, ended.get("goal").rstrip(".?!"), ended.get("motion"), members, ended.id)
 
 
-def _open(tick: Tick, opening: Motion) -> None:
+def _open(tick: Tick, opening: MeetingCommand) -> None:
     assert opening.agenda
     agenda, residents = opening.agenda, tick.world.residents
     checked = agenda

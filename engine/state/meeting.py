@@ -103,7 +103,7 @@ class Imported(Section):
     vote: Tally | None = None
 
 
-class Motion(BaseModel, frozen=True):
+class MeetingCommand(BaseModel, frozen=True):
     """One step of a meeting. Each is journalled and committed by itself."""
 
     action: Literal["open", "proceed", "cancel", "stop"]

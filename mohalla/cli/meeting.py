@@ -8,7 +8,7 @@ import typer
 
 from engine.errors import TownError
 from engine.meeting.minutes import Minutes, outcome
-from engine.state.meeting import MAX_TURNS, Motion, Pattern
+from engine.state.meeting import MAX_TURNS, MeetingCommand, Pattern
 from engine.store.authored.folder import TownFolder
 from engine.store.text_files import textfile
 from mohalla.cli.meeting_progress import MeetingProgress
@@ -97,7 +97,7 @@ def meeting(
             venue, members = book.write_team(plan("team", agenda.goal, size, llm, complain))
             agenda = agenda.model_copy(update={"members": tuple(members)})
         with book.removed_if_unused(venue) if fresh else nullcontext():
-            minutes = MeetingProgress(book, venue, Motion(action="open", agenda=agenda)).see_out(llm)
+            minutes = MeetingProgress(book, venue, MeetingCommand(action="open", agenda=agenda)).see_out(llm)
     say(f"{minutes.markdown}\nSaved as {minutes.id}." if show else f"\n{outcome(minutes)}\nSaved as {minutes.id}.")
     if export:
         save(export, minutes.model_dump_json(indent=1))

@@ -8,7 +8,7 @@ import typer
 from engine.errors import TownError
 from engine.llm.settings import PROVIDERS
 from engine.meeting.minutes import Minutes
-from engine.state.meeting import Motion
+from engine.state.meeting import MeetingCommand
 from engine.store.authored.inbox import Letter
 from engine.store.town_lock import is_running
 from mohalla.cli.terminal import complain, say
@@ -26,7 +26,7 @@ def _say_messages(minutes: Minutes, after: int) -> None:
 
 
 class MeetingProgress:
-    def __init__(self, book: MeetingBook, venue: str, opening: Motion | None, meeting: str = "") -> None:
+    def __init__(self, book: MeetingBook, venue: str, opening: MeetingCommand | None, meeting: str = "") -> None:
         """With no `opening`, `meeting` is the id of a meeting that is still open."""
         self._book, self._venue, self._root = book, venue, book.root(venue)
         self._opening, self._meeting = opening, "" if opening else meeting
@@ -61,7 +61,7 @@ class MeetingProgress:
             if not answer.isdigit():
                 raise TownError(answer)
             self._opened(int(answer))
-        stop = Motion(action="stop").model_dump_json()
+        stop = MeetingCommand(action="stop").model_dump_json()
         return self._follow(lambda: not is_running(self._root), lambda: Letter.post(self._root, stop))
 
     def _as_the_host(self, llm: str | None) -> Minutes:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from engine.errors import TownError
 from engine.meeting.minutes import Minutes, meetings_in, minutes_of
-from engine.state.meeting import MAX_TURNS, Agenda, Imported, Link, Motion
+from engine.state.meeting import MAX_TURNS, Agenda, Imported, Link, MeetingCommand
 from engine.state.town.draft import Character, Draft
 from engine.store.authored.drafting import write_town
 from engine.store.authored.folder import TownFolder
@@ -77,7 +77,7 @@ class MeetingBook:
         with Archive(database) as archive:
             return bool(meetings_in(archive))
 
-    def write_import(self, text: str, file: str) -> tuple[str, Motion]:
+    def write_import(self, text: str, file: str) -> tuple[str, MeetingCommand]:
         """Imports a meeting as a team of its own, so that nothing is added to the residents' history."""
         minutes = parsing.from_json(Minutes, text, file)
         members = minutes.plan.members
@@ -96,16 +96,18 @@ class MeetingBook:
             Link(member=renamed[it.member], toward=renamed[it.toward], warmth=it.warmth) for it in minutes.plan.links
         )
         imported = Imported(links=tuple(links), vote=minutes.vote)
-        return venue, Motion(action="open", agenda=agenda, earlier=earlier, summary=minutes.summary, imported=imported)
+        return venue, MeetingCommand(
+            action="open", agenda=agenda, earlier=earlier, summary=minutes.summary, imported=imported
+        )
 
 
-def reopening(minutes: Minutes, more_turns: int) -> tuple[str, Motion | None]:
+def reopening(minutes: Minutes, more_turns: int) -> tuple[str, MeetingCommand | None]:
     """Returns a meeting's venue and the step that reopens it. The step is None for a meeting that is still open."""
     venue, _, meeting = minutes.id.partition("-")
     if minutes.summary is None:
         return venue, None
     agenda = minutes.settings.model_copy(update={"max_turns": min(len(minutes.history) + more_turns, MAX_TURNS)})
-    return venue, Motion(action="open", agenda=agenda, earlier=minutes.history, reopens=int(meeting))
+    return venue, MeetingCommand(action="open", agenda=agenda, earlier=minutes.history, reopens=int(meeting))
 
 
 def needs_confirming(provider: str | None, in_use: str) -> bool:

@@ -19,7 +19,7 @@ from engine.meeting.events import MeetingOpened
 from engine.meeting.minutes import Minutes, Sitting
 from engine.meeting.proceedings import members_of
 from engine.mind.drafting.planner import Planner
-from engine.state.meeting import Agenda, Motion
+from engine.state.meeting import Agenda, MeetingCommand
 from engine.store.authored.inbox import Letter, letters
 from engine.store.history.archive import LARGEST_ID
 from engine.store.text_files import textfile
@@ -70,7 +70,7 @@ class Meetings:
 
         With `team_size`, a fresh team is planned for the goal. `provider` serves this meeting alone.
         """
-        opening = Motion(action="open", agenda=agenda, provider=provider)
+        opening = MeetingCommand(action="open", agenda=agenda, provider=provider)
         if team_size is None:
             members_of(agenda, self._town.engine.town, self._town.engine.world)
             return self._start(lambda: self._hold(OWN, opening, provider))
@@ -151,7 +151,7 @@ class Meetings:
     async def _serve(self, letter: Letter) -> None:
         engine = self._town.engine
         try:
-            motion = Motion.model_validate_json(letter.text)
+            motion = MeetingCommand.model_validate_json(letter.text)
             if motion.action == "open":
                 models = await self._models_for(_known(motion.provider))
                 async with self.picture_caught_up(lambda note: None):
@@ -184,7 +184,7 @@ class Meetings:
         self._note, self._noted_at, self._failed = note, time.monotonic(), failed
 
     async def _hold(
-        self, venue: str, opening: Motion | None, provider: Provider | None, meeting: str | None = None
+        self, venue: str, opening: MeetingCommand | None, provider: Provider | None, meeting: str | None = None
     ) -> Minutes:
         models = await self._models_for(provider)
         if venue != OWN:
@@ -193,7 +193,7 @@ class Meetings:
             return await self._sit(opening, meeting, models)
 
     async def _hold_a_teams(
-        self, venue: str, opening: Motion | None, models: Switchboard, meeting: str | None = None
+        self, venue: str, opening: MeetingCommand | None, models: Switchboard, meeting: str | None = None
     ) -> Minutes:
         with closing(Store(self.book.root(venue))) as store:
             self._engine, self._venue = Engine(store, models, RunOptions(), self._town.tell), venue
@@ -203,7 +203,7 @@ class Meetings:
                 models.on_switch.pop()
                 self._engine, self._venue = self._town.engine, OWN
 
-    async def _sit(self, opening: Motion | None, meeting: str | None, models: Switchboard) -> Minutes:
+    async def _sit(self, opening: MeetingCommand | None, meeting: str | None, models: Switchboard) -> Minutes:
         def opened(event: int) -> None:
             self._latest = f"{self._venue}-{event}"
 
