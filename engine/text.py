@@ -11,13 +11,16 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 _INLINE_MARKUP = re.compile(r"[\\<`\[]|(?<=\s)#|^#")
 _BLOCK_MARKUP = re.compile(r"^(?:[>+*=|~_-]|\d+(?=[.)]\s))")
 _LIST_MARK = re.compile(r"^\s*(?:[-*+•]|\d+[.)])\s+")
-_NOT_AN_END = (
+_AFTER_A_TITLE = r"(?<=\b[DMRS][rst]\.)|(?<=\bMrs\.)"
+_MAY_GO_ON = (
     r"(?<=\.\.)"  # an ellipsis
-    r"|(?<=\b[DMRS][rst]\.)|(?<=\bMrs\.)"  # a title such as "Dr."
     r"|(?<=\b[A-HJ-Z]\.) [^\W\d]"  # an initial
-    r"|(?:(?<=\.[a-z]\.)|(?<=\betc\.)|[\"'”’)]+) [a-z]"  # "p.m." or a quotation, after which the sentence goes on
+    r"|(?:(?<=\.[a-z]\.)|(?<=\betc\.)|[\"'”’)]+) [a-z]"  # "p.m." or a quotation, before a small letter
 )
-_SENTENCE_END = re.compile(rf"[.!?।](?!{_NOT_AN_END})[\"'”’)\]*]*\s+")
+_SENTENCE_END, _POSSIBLE_END = (
+    re.compile(rf"[.!?।](?!{exceptions})[\"'”’)\]*]*\s+")
+    for exceptions in (f"{_AFTER_A_TITLE}|{_MAY_GO_ON}", _AFTER_A_TITLE)
+)
 
 
 def printable(text: str) -> str:
@@ -50,9 +53,13 @@ def list_item_text(line: str) -> str:
     return one_line(from_markdown_literal(without_list_mark(line)))
 
 
-def sentences_as_typed(text: str) -> list[str]:
-    """Splits a text into sentences, each with the white space after it, so that joining them gives the text back."""
-    cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+def sentences_as_typed(text: str, *, eagerly: bool = False) -> list[str]:
+    """Splits a text into sentences, each with the white space after it, so that joining them gives the text back.
+
+    `eagerly` also splits where a sentence may go on, as after an initial. It is for readers that must miss none.
+    """
+    ends = (_POSSIBLE_END if eagerly else _SENTENCE_END).finditer(text)
+    cuts = [0, *(end.end() for end in ends), len(text)]
     return [text[start:end] for start, end in pairwise(cuts) if start < end]
 
 

@@ -227,4 +227,4 @@ def _spoken(text: str, *, is_dialogue: bool) -> str:
 
 def _sentences(text: str) -> list[str]:
     """In a card a line break ends a sentence too. Each is an item of its own, so that joining them restores it."""
-    return [sentence for line in re.split(r"(\n)", text) for sentence in sentences_as_typed(line)]
+    return [sentence for line in re.split(r"(\n)", text) for sentence in sentences_as_typed(line, eagerly=True)]

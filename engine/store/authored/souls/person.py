@@ -7,7 +7,7 @@ from functools import cached_property
 from engine.state.grammar.pronouns import HE, SHE, Pronouns, pronouns_in
 from engine.state.people.family import Relation
 from engine.state.people.soul import ADULT_AGE
-from engine.text import sentences_of
+from engine.text import sentences_as_typed
 
 _UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
 seventeen eighteen nineteen""".split()  # noqa: SIM905
@@ -86,10 +86,10 @@ class Person:
         self._name = name
         self._text = prose
         lines = re.sub(r"[*_]|^[ \t]*(?:#+|[-•>])", "", prose[:_MOST_READ], flags=re.MULTILINE)
-        # A pronoun opens a new statement even after an initial or an ellipsis, so that no age is missed there.
+        # A pronoun opens a new statement even after "St." or "Rs.", so that no age is missed there.
         passages = re.split(r"\n\s*\n|\n(?=\s|(?:You|She|He|I)\b)|(?<=\.)\s(?=(?i:you|she|he|i)\b)", lines)
-        sentences = (sentence.rstrip(".!?") for passage in passages for sentence in sentences_of(passage))
-        self._sentences = [" ".join(sentence.split()) for sentence in sentences if sentence.strip()]
+        sentences = (one for passage in passages for one in sentences_as_typed(passage, eagerly=True))
+        self._sentences = [words for one in sentences if (words := " ".join(one.split()).rstrip(".!?"))]
         addressed = (at for at, sentence in enumerate(self._sentences) if re.match(r"(?:You|Your|I|My)\b", sentence))
         self._addressed_from = next(addressed, len(self._sentences))
         """Once a soul has said "you" or "I", a "she" is somebody else."""
