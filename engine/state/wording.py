@@ -1,6 +1,8 @@
 """Turns an event's template into a sentence, in the third person or in one resident's own."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from random import Random
 from string import Formatter
 from typing import Any
@@ -34,10 +36,11 @@ class Wording:
         """As in Python, `{a.b}` and `{a[b]}` reach into a field, and a doubled brace stands for a single one."""
 
         def words_for(placeholder: Placeholder) -> str:
-            if not (name := placeholder.name):
+            name, form = placeholder.name, placeholder.form
+            if not name:
                 return placeholder.typed[0]
-            value = fields[name] if name in fields else Formatter().get_field(name, (), fields)[0]
-            return self.format_field(value, placeholder.form)
+            value = fields[name] if name in fields else _reader(name)(fields)
+            return self.format_field(value, form) if form else format(value)
 
         return fill_with(template, words_for)
 
@@ -86,3 +89,12 @@ class Wording:
                 then = self._world.clock.at(value)
                 return f"{then.weekday} {then.time}"
         return format(value, format_spec)
+
+
+@lru_cache(maxsize=256)
+def _reader(name: str) -> Callable[[Mapping[str, Any]], Any]:
+    """Reads a field that is inside another. A tick fills hundreds like `roles[actor]`, so those are parsed once."""
+    if found := re.fullmatch(r"(\w+)\[([a-z]\w*)\]", name):
+        outer, inner = found.groups()
+        return lambda fields: fields[outer][inner]
+    return lambda fields: Formatter().get_field(name, (), fields)[0]
