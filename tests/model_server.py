@@ -84,7 +84,7 @@ HANG_UP = Answer(status=0)
 
 def valid(call, **fields):
     """A reply that fits the schema and depends on the prompt alone."""
-    reply = {}
+    reply, fields = {}, {"verdict": "fails", "effects": ""} | fields
     for name, spec in call.schema["properties"].items():
         words = f"This is my {plain_name(name)} number {call.number}."
         if "enum" in spec:

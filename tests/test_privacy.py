@@ -32,6 +32,7 @@ def at_random(call):
         elif shape["type"] == "integer":
             fields[name] = luck.choice([0, 0, 20])
     if call.kind == "referee":
+        fields["effects"] = ""
         fields["account"] = f"{re.search(r'(.+) proposes', call.user)[1]} did account{call.number}x."
     return Answer(json.dumps(fields))
 

@@ -120,7 +120,8 @@ class LeaveJob(Effect, frozen=True):
         tick = warrant.tick
         left = announce(tick, changes.LeftJob(actor=self.who, other=boss, at=job, change=self.how), warrant.cause)
         open_for_work = (it for it in world.places if not (world.places[it].closed or standing.is_home(tick.town, it)))
-        if own := next((place for place in open_for_work if self.who in world.owners(place)), None):
+        own = next((place for place in open_for_work if self.who in world.owners(place)), None)
+        if own and (warrant.consenting is None or self.who in warrant.consenting):
             announce(tick, changes.TookJob(actor=self.who, at=own, wage=_owners_wage(tick, own)), left)
 
 
