@@ -35,6 +35,12 @@ def test_links_lead_to_real_files_and_headings(page):
             assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
 
 
+def test_the_paths_that_the_manual_names_exist():
+    paths = re.findall(r"`((?:engine|viewer|mohalla|hardware|tests|benchmarks)/[\w./]*)`", MANUAL)
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
 def options_of(command):
     return {option for parameter in command.params for option in parameter.opts if option.startswith("--")}
 
