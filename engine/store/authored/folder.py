@@ -63,16 +63,20 @@ class TownFolder:
         self.root = root
         self.half_saved: dict[str, str] = {}
         """A message for each file that is half saved, and whose earlier text is still in use."""
-        self.skipped: list[str] = []
-        """A message for each folder or file that looks as if it were meant to be read, but is not read."""
         self.saved_as: dict[str, str] = {}
         """The encoding of each file that has been read, in an editor's words."""
         self._on_read, self._last_seen = on_read, last_seen
         self._parsed: dict[str, tuple[textfile.Signature, str, Any]] = {}
         """Each file's signature, text and parsed value, from when it was last valid."""
         self._texts: dict[str, str] = {}
+        self._soulless: list[str] = []
         self._last: Blueprint | None = None
         self._last_files: tuple[object, ...] = ()
+
+    @property
+    def skipped(self) -> list[str]:
+        """A message for each folder or file that looks as if it were meant to be read, and is not."""
+        return list(unread_files(self.root, self._soulless))
 
     def blueprint(self, *, may_be_empty: bool = False) -> Blueprint:
         """The town as its files now stand. Raises one error that lists every fault."""
@@ -180,7 +184,7 @@ class TownFolder:
             del self._parsed[file]
             self.half_saved.pop(file, None)
         living = [n for n in folders if f"agents/{n}/soul.md" in self._parsed or (agents / n / "soul.md").exists()]
-        self.skipped = list(unread_files(self.root, sorted(set(folders) - set(living))))
+        self._soulless = sorted(set(folders) - set(living))
         return living
 
 
