@@ -79,7 +79,14 @@ def ends_the_story(event: Logged) -> bool:
     return bool(event.get("ending")) and event.type in {StoryEnded.type, *event_types(StoryEnded)}
 
 
+@resources.cached
+def _scripted_types() -> frozenset[str]:
+    return frozenset(types_of(lambda moment: True))
+
+
 def moment_of(event: Logged) -> Moment:
+    if event.type not in _scripted_types() and not event.get("ending"):
+        return _NOTHING
     moment = moment_for(event.type, event.get("act") or event.get("kind"))
     if moment is _NOTHING and ends_the_story(event):
         return script().moments["story_ended"]

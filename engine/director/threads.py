@@ -105,8 +105,8 @@ def follow(
 ) -> list[Thread]:
     """Moves `open_threads` on by one tick's events, in place. Returns those that opened, moved or ended."""
     changed: dict[int, Thread] = {}
-    events = [event for event in events if _kinds_affected_by(event.type)]
-    index = _Index(open_threads if events else [])
+    affected = {name for event in events for name in _kinds_affected_by(event.type)}
+    index = _Index([thread for thread in open_threads if thread.kind in affected])
     for event in events:
         for name, kind in _kinds_affected_by(event.type).items():
             for thread in index.find(name, map(event.get, kind.linking_fields.get(event.type, ()))):
