@@ -3,7 +3,7 @@
 import re
 from typing import Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from engine.state.world import WorldState
 
@@ -29,8 +29,8 @@ class Event(BaseModel):
     tick: int = 0
     actor: str | None = None
     place: str | None = None
-    witnesses: list[str] = []
-    causes: list[int] = []
+    witnesses: list[str] = Field(default_factory=list)
+    causes: list[int] = Field(default_factory=list)
     text: str = ""
     turn: int | None = None
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from engine.state.basics.sums import Sum
 from engine.state.circumstances import Dilemma, Intention
@@ -51,7 +51,7 @@ class Tie(BaseModel):
     their_plans_broken: int = 0
     overdue_for: str = ""
     """What the overdue coins are, if not a loan: "wages"."""
-    hurts: list[int] = []
+    hurts: list[int] = Field(default_factory=list)
     """The events in which the other really hurt them, until time wears them away. Enough of them make a feud."""
     favour: str = ""
     """The last good turn that the other did this resident."""
@@ -142,7 +142,7 @@ class Resident(BaseModel):
         return self.ties.get(other) or Tie()
 
     def own_tie(self, other: str) -> Tie:
-        return self.ties.setdefault(other, Tie())
+        return self.ties.get(other) or self.ties.setdefault(other, Tie())
 
     def change(self, *, hunger: float = 0, energy: float = 0, mood: float = 0) -> None:
         self.hunger = _level(self.hunger + hunger)

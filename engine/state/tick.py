@@ -36,10 +36,11 @@ class Tick:
         world = self.world
         world.lock.require()
         world.last_event += 1
-        event.id, event.tick, event.turn = world.last_event, world.tick, self.turn
-        event.causes = list(dict.fromkeys(c.id if isinstance(c, Event) else c for c in causes if c is not None))
         before = self._whereabouts(event.actor)
-        event.place = event.place or before
+        place = event.place or before
+        ids = list(dict.fromkeys(c.id if isinstance(c, Event) else c for c in causes if c is not None))
+        # One update is far cheaper than setting five of a pydantic model's fields.
+        vars(event).update(id=world.last_event, tick=world.tick, turn=self.turn, causes=ids, place=place)
         if witnesses is None:
             witnesses = [*event.knowers(), *(self.near(event.place, event.actor) if event.public else ())]
         event.witnesses = sorted(set(witnesses))
