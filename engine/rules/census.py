@@ -39,8 +39,9 @@ def take_census(tick: Tick, servable: Callable[[Tick, Task], bool] = tasks.can_b
     for resident in sorted(town.souls.keys() - world.left.keys()):
         if resident not in world.residents:
             _move_in(tick, resident)
-        world.residents[resident].name = town.souls[resident].name
-        world.residents[resident].short_name = _short_name(tick, resident)
+        state, names = world.residents[resident], (town.souls[resident].name, _short_name(tick, resident))
+        if (state.name, state.short_name) != names:
+            state.name, state.short_name = names
         _leave_vanished_places(tick, resident)
         seed_secrets(tick, resident)
     tasks.sweep(tick, servable)

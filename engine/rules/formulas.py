@@ -205,15 +205,21 @@ class Reader:
             only = runs[0]
             return Formula(signature.gives, lambda scope: None if (it := only(scope)) is None else function(scope, it))
 
+        def call_with_two(scope: Scope) -> Any:
+            first, second = runs[0](scope), runs[1](scope)
+            return None if first is None or second is None else function(scope, first, second)
+
         def call(scope: Scope) -> Any:
             values = [run(scope) for run in runs]
             return None if None in values else function(scope, *values)
 
-        return Formula(signature.gives, call)
+        return Formula(signature.gives, call_with_two if len(runs) == 2 else call)
 
     def _sum(self, sign: type[ast.AST], left: ast.expr, right: ast.expr) -> Formula:
         first, second = (self._read(side, Shape("number")).run for side in (left, right))
         combine = _OPERATORS[sign]
+        if isinstance(right, ast.Constant) and isinstance(number := right.value, int | float):
+            return Formula(Shape("number"), lambda scope: combine(first(scope) or 0, number or 0))
         return Formula(Shape("number"), lambda scope: combine(first(scope) or 0, second(scope) or 0))
 
     def _either(self, values: list[ast.expr], wanted: Shape | None, *, first_true: bool) -> Formula:

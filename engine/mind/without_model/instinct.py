@@ -23,18 +23,16 @@ def shortlist(view: View, options: list[Option], size: int = 0, whim: float = WH
     size = size or view.config.mind.menu_size
     # A schema's choices cannot hold a double quote, and the prompt must list them as the schema has them.
     by_label = {option.label.replace('"', "'"): option for option in sorted(options, key=lambda it: it.appeal)}
-    scored = [
-        replace(option, label=label, appeal=round(option.appeal + luck.uniform(-whim, whim), 3))
-        for label, option in by_label.items()
-    ]
-    scored.sort(key=lambda option: -option.appeal)
+    scored = [(round(option.appeal + luck.uniform(-whim, whim), 3), label) for label, option in by_label.items()]
+    scored.sort(key=lambda entry: -entry[0])
     kept: list[Option] = []
     kinds = Counter[str]()
-    for option in scored:
+    for appeal, label in scored:
+        option = by_label[label]
         kinds[option.action.family] += 1
-        plausible = option.appeal > scored[0].appeal - OUT_OF_THE_QUESTION or len(kept) < 2
+        plausible = appeal > scored[0][0] - OUT_OF_THE_QUESTION or len(kept) < 2
         if plausible and kinds[option.action.family] <= ALIKE_ON_A_MENU and len(kept) < size:
-            kept.append(option)
+            kept.append(replace(option, label=label, appeal=appeal))
     luck.shuffle(kept)
     return kept
 

@@ -120,6 +120,8 @@ def prospects(
     towards, all_are_adults = f"/{other}", not view.protected and view.town.souls[other or view.id].is_adult
     on_hold = {key.removesuffix(towards) for key in view.me.on_hold if key.endswith(towards)}
     kinds, alone = {aim.kind for aim in aims}, not other
+    # Most moves are ruled out at a glance, so those checks share one scope.
+    glance = Scope(view, people)
     for move in moves:
         table = move.table
         if move.alone != alone or move.name in on_hold:
@@ -129,8 +131,9 @@ def prospects(
         served = () if kinds.isdisjoint(table.serves) else [aim for aim in aims if _serves(move, aim, other)]
         seen = []
         for aim in (*served, None):
-            if _all_hold(move.at_a_glance, scope := Scope(view, people, aim, move.name)):
-                for way in filled(scope, move.roles):
+            glance.aim, glance.move = aim, move.name
+            if _all_hold(move.at_a_glance, glance):
+                for way in filled(Scope(view, people, aim, move.name), move.roles):
                     if way.cast not in seen and (found := _weighed(move, way)):
                         seen.append(way.cast)
                         yield found

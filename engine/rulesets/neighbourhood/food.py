@@ -59,10 +59,8 @@ class Bought(Act):
         world.residents[self.actor].add_goods(self.item, self.count)
 
 
-def _appetite(view: View, place: Place) -> float | None:
+def _appetite(view: View, place: Place) -> float:
     needs, hunger = view.config.needs, view.me.hunger
-    if hunger < needs.peckish:
-        return None
     mealtime = 0.55 if "eat" in (usual(view, place)[0], view.living.routine.intent(view.now)) else 0
     return 0.1 + 1.2 * (hunger / 100) ** 2 + mealtime + (1 if hunger >= needs.starving else 0) - effort(view, place)
 
@@ -74,16 +72,17 @@ class Eat(Errand, frozen=True):
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
+        if view.me.hunger < view.config.needs.peckish:
+            return
         purse = household.purse(view)
         for place in view.town.map.locations:
-            meal = place.meal
-            price = takings.price_to(view, place.id, meal.price) if meal else 0
-            if not meal or price > purse or not view.is_open(place, view.ticks_to(place)):
+            if not (meal := place.meal):
                 continue
-            if (appeal := _appetite(view, place)) is not None:
+            price = takings.price_to(view, place.id, meal.price)
+            if price <= purse and view.is_open(place, view.ticks_to(place)):
                 expense = price / (purse or 1) * (0.5 + view.soul.trait("thrifty"))
                 charity = 0 if meal.price else 0.05 + 0.2 * view.soul.trait("proud")
-                appeal += 0.15 * view.soul.trait("sociable") - min(0.5, expense) - charity
+                appeal = _appetite(view, place) + (0.15 * view.soul.trait("sociable") - min(0.5, expense) - charity)
                 label = at(view, place, f"eat for {view.town.money(price)}" if price else "eat for free")
                 action = cls(place=place.id, minutes=MEAL_MINUTES)
                 yield Option(label, action, appeal, {"place": place.name}, topic="eat" if meal.price else "eat.free")
@@ -110,8 +109,8 @@ class Cook(Errand, frozen=True):
 
     @classmethod
     def options(cls, view: View) -> Iterator[Option]:
-        home = view.living.home
-        if household.larder(view) and view.is_open(home) and (appeal := _appetite(view, home)):
+        home, is_hungry = view.living.home, view.me.hunger >= view.config.needs.peckish
+        if is_hungry and household.larder(view) and view.is_open(home) and (appeal := _appetite(view, home)):
             is_shared = len(standing.household(view.world, view.id)) > 1
             appeal += 0.1 * view.soul.trait("thrifty") - 0.05
             appeal += 0.15 * (is_shared or view.living.thrift(view.config) < 1)

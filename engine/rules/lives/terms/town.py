@@ -13,7 +13,7 @@ DAYS_OF_DISGRACE = 10
 
 
 def _here(scope: Scope, *people: str) -> bool:
-    return all(person in scope.view.world.residents for person in people)
+    return scope.view.world.residents.keys() >= {*people}
 
 
 @term
@@ -186,7 +186,7 @@ def back_rent(scope: Scope, person: Person) -> float:
 @term
 def owed(scope: Scope, by: Person, to: Person) -> float:
     """What one owes another. Only the two of them know it."""
-    return debts.owed(scope.view.world, by, to) if _here(scope, by) and scope.view.id in (by, to) else 0
+    return debts.owed(scope.view.world, by, to) if scope.view.id in (by, to) and _here(scope, by) else 0
 
 
 @term
