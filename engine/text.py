@@ -104,5 +104,5 @@ def words_in_common(one: str, other: str) -> int:
 
 def estimate_tokens(text: str) -> int:
     """The estimate errs high. A small model's token is about 3 characters of Hinglish, and fewer of other scripts."""
-    beyond_ascii = len(text.encode(errors="replace")) - len(text)
+    beyond_ascii = 0 if text.isascii() else len(text.encode(errors="replace")) - len(text)
     return len(text) // 3 + beyond_ascii // 2 + 1

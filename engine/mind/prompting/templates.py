@@ -19,6 +19,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # Folding constants costs more at the start than it ever saves.
     )
     templates.filters["listed"] = lambda items: listed(list(items))
     templates.filters["call"] = lambda value, function: function(value)
