@@ -112,8 +112,13 @@ class Switchboard:
         pinned._clients, pinned.fail_fast = self._clients, self.fail_fast
         if self.client and provider == self.provider:
             pinned._use(self.client.backend)
-        else:
+            return pinned
+        try:
             await pinned.switch(provider)
+        except weights.NotDownloaded as missing:
+            # The viewers show only the town's own offers.
+            self._offer_download(missing)
+            raise
         return pinned
 
     async def switch_to_next(self) -> str:
