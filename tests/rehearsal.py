@@ -101,7 +101,7 @@ class Rehearsal:
                 newcomers.expect(self.tick, room, newcomers.imagine(self.tick, room))
         elif kind == "night":
             view.me.reflected_day = view.now.waking_day
-        elif kind != "speak":
+        elif kind not in ("speak", "goal", "judge"):
             self._steer(turn, choose)
         self.tick.turn = None
 
@@ -110,7 +110,6 @@ class Rehearsal:
         options = {
             "plan": lambda: intentions.conceivable(turn),
             "aim": lambda: new_ambitions.arising(turn),
-            "goal": lambda: new_ambitions.readings(turn, turn.summons.trigger),
             "dilemma": lambda: dilemmas.courses(turn),
             "vote": lambda: list(ballots.Vote.options(turn)),
         }[kind]()

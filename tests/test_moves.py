@@ -213,24 +213,3 @@ def test_an_ambition_fails_at_its_deadline_with_its_consequence_and_the_next_gro
     began, shut = town.events("ambition_began")[-1], town.events("life_changed")[0]
     assert (began.actor, began.kind) == ("bela", "get_work")
     assert shut.id in next(event for event in town.events("decided") if event.id in began.causes).causes
-
-
-@pytest.mark.parametrize(
-    ("goal", "kind", "about"),
-    [
-        ("Find a proper job.", "get_work", {}),
-        ("Save 3,000 for a boat.", "save_up", {"coins": 3000}),
-        ("Buy the shop from Bela.", "buy_business", {"place": "shop"}),
-        ("Tell Chand that I love him.", "win_heart", {"other": "chand"}),
-        ("Find out what Bela did with the money.", "find_out", {"terms": "what Bela did with the money"}),
-        ("Get elected to the chair.", "hold_office", {"office": "chair"}),
-        ("Move away to the coast.", "leave_town", {}),
-        ("Persuade Dev to sell me his field.", "get_agreement", {"other": "dev"}),
-        ("See more of Dev.", "win_over", {"other": "dev"}),
-    ],
-)
-def test_a_plain_goal_is_bound_by_its_words(staged, goal, kind, about):
-    town = staged(CHAIR, asha=f"Asha, 30, is restless.\n\n## Goals\n- {goal}\n", bela=SECRET)
-    town.run(1, idle)
-    (ambition,) = town.world.ambitions_of("asha")
-    assert (ambition.kind, ambition.want) == (kind, goal) and about.items() <= ambition.cast.items()

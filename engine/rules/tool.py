@@ -12,7 +12,8 @@ from engine.rules.effect import Effect
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.view import Turn, View
 from engine.state.events import Act
-from engine.state.world import Decider
+from engine.state.repertoire import CONDUCT, Tag
+from engine.state.world import Decider, WorldState
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,10 @@ class Tool(BaseModel, frozen=True):
         """The action that choosing it in this `turn` comes to. A tool that has effects adds them here."""
         return Action(turn=turn, tool=self)
 
+    def tags(self, view: View) -> tuple[Tag, ...]:
+        """The sorts of conduct that it is, which a soul may rule out."""
+        return ()
+
     def before_effects(self, turn: Turn) -> None:
         self.apply(turn)
 
@@ -108,6 +113,27 @@ class Decided(Act):
 
     def diarists(self) -> list[str]:
         return [] if self.by == "habit" else self.parties()
+
+
+class CrossedALine(Act):
+    """The `actor` knowingly did what their soul says that they never do, which is a turning point."""
+
+    sentence = "{actor:who} crossed a line: never to {conduct}"
+    weight = 8
+
+    tag: Tag
+    conduct: str
+
+    def keys(self) -> list[str]:
+        return [f"life:{self.actor}"]
+
+    def apply(self, world: WorldState) -> None:
+        world.residents[self.actor].turning_point = self.id
+
+
+def note_crossing(turn: Turn, tags: tuple[Tag, ...]) -> None:
+    if tag := turn.crosses(tags):
+        turn.record(CrossedALine(actor=turn.id, tag=tag, conduct=CONDUCT[tag]))
 
 
 class Thwarted(Act):

@@ -1,5 +1,6 @@
 """The world from where one resident stands."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
@@ -7,6 +8,7 @@ from random import Random
 
 from engine.state.events import Event
 from engine.state.places.map import Place
+from engine.state.repertoire import Tag
 from engine.state.resident import Tie
 from engine.state.tick import AnyEvent, Tick
 from engine.state.town.living import Living
@@ -15,6 +17,8 @@ from engine.talk.messages import Said
 
 FREE_TO_SPEAK = Matter(kind="open")
 NOTICED_IN_A_CROWD = 8
+OUT_OF_CHARACTER = 10
+"""The appeal lost by whatever a soul rules out. Instinct never picks it, and a model may still."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,16 @@ class View:
         scene = [self.id, self.other, *(talk.members if talk else ()), *(meeting.members if meeting else ())]
         scene += talk.listeners if talk and self.in_chat else ()
         return [who for who in dict.fromkeys(scene) if who in souls and not souls[who].is_adult]
+
+    @property
+    def avoided(self) -> Collection[str | None]:
+        """Ids of those whom the resident keeps away from, by their soul or by a goal."""
+        stated = self.soul.front.avoids
+        return [*self.me.avoids, *filter(None, map(self.town.find, stated))] if stated else self.me.avoids
+
+    def crosses(self, tags: Collection[Tag]) -> Tag | None:
+        """The first of some tags that the resident's soul rules out."""
+        return next((tag for tag in tags if tag in self.soul.front.never), None)
 
     @property
     def depth(self) -> int:

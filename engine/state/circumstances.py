@@ -9,7 +9,12 @@ from engine.state.basics.sums import Sum
 Cast = dict[str, str | Sum]
 """Who and what fills each role of a move or an ambition."""
 BondKind = Literal["friend", "couple", "spouse", "feud"]
+Source = Literal["stated", "model", "plain", "unknown"]
+"""Where a meaning came from: an author or the rules stated it, a model read it, or it was plain English."""
 Ending = Literal["achieved", "failed", "abandoned"]
+
+MINUTES_WORKED = "minutes"
+"""The mark under which a project counts its work."""
 
 
 class Premises(BaseModel):
@@ -53,6 +58,11 @@ class Ambition(BaseModel):
     endings: dict[str, list[str]] = {}
     """Formulas that stand in for its kind's, such as "achieved" and "if_failed"."""
     last_event: int
+    source: Source = "stated"
+    is_private: bool = False
+    """Its owner would not speak of it."""
+    seems_achieved: bool = False
+    """A model chose its kind, and that kind is achieved. Its owner has yet to say whether the sentence came true."""
 
     def pressure(self, tick: int) -> float:
         """How near the deadline is: 0 as the ambition begins, and 1 at the deadline."""

@@ -17,6 +17,14 @@ def _one_or_more(value: object) -> object:
 Formulas = Annotated[tuple[Formula, ...], BeforeValidator(_one_or_more), Field(max_length=20)]
 Texts = Annotated[tuple[ShortText, ...], BeforeValidator(_one_or_more), Field(max_length=100)]
 Key = Annotated[str, Field(min_length=1, max_length=60)]
+Tag = Literal["gossip", "lie", "romance", "borrow", "steal", "leave"]
+"""A sort of conduct that a soul can rule out."""
+CONDUCT: dict[Tag, str] = {
+    **{"gossip": "gossip", "lie": "tell a lie", "romance": "court anybody"},
+    **{"borrow": "borrow money", "steal": "take what is another's", "leave": "leave town"},
+}
+"""Each tag as it follows "never to"."""
+Tags = Annotated[tuple[Tag, ...], BeforeValidator(_one_or_more)]
 Days = Annotated[float, Field(ge=0, le=1000)]
 
 
@@ -34,6 +42,7 @@ class MovePartTable(Section):
     drama: Annotated[float, Field(ge=0, le=10)] = 2
     face: Literal["happy", "sad", "shocked", "angry"] | None = None
     wins: bool = False
+    tags: Tags = ()
 
 
 class AnswerTable(MovePartTable):
@@ -91,6 +100,18 @@ class Endings(Section):
     if_failed: Formulas = ()
 
 
+class Meaning(Endings):
+    """One thing that a goal can mean, where achieving the kind is achieving the sentence.
+
+    `means` is what a model picks. `says` are the plain English sentences that mean it, with slots for the roles.
+    """
+
+    means: ShortText | None = None
+    says: Texts = ()
+    avoids: bool = False
+    """Its owner keeps away from the `other`."""
+
+
 class AmbitionTable(Endings):
     needs: Names = ()
     wants: Annotated[Texts, Field(min_length=1)]
@@ -100,12 +121,14 @@ class AmbitionTable(Endings):
     rivals_over: Name | None = None
     words: Names = ()
     catch_all: bool = False
+    meanings: Annotated[tuple[Meaning, ...], Field(max_length=10)] = ()
     guesses: dict[Key, Formula] = {}
     steps: Annotated[tuple[Milestone, ...], Field(max_length=8)] = ()
     arises: Annotated[tuple[Origin, ...], Field(max_length=20)] = ()
     pleas: Texts = ()
     children: bool = False
     romantic: bool = False
+    tags: Tags = ()
 
 
 class StatedAmbition(Endings):

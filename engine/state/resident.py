@@ -118,6 +118,8 @@ class Resident(BaseModel):
     disgraced: int | None = None
     """When a secret of theirs last came out."""
     goals_seen: list[str] = []
+    avoids: list[str] = []
+    """Those whom a goal of theirs is to keep away from. A soul may state more."""
     intentions: list[Intention] = []
     planned_day: int = 0
     dilemma: Dilemma | None = None

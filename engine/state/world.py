@@ -252,6 +252,10 @@ class WorldState(BaseModel):
     def ambitions_like(self, kind: str) -> list[Ambition]:
         return self._grouped_by["kind"].rows(self.ambitions, kind)
 
+    def refile_ambitions(self) -> None:
+        """Must follow any change to an ambition's kind."""
+        vars(self).pop("_ambitions_by_kind", None)
+
     def facts_about(self, resident: str) -> list[Fact]:
         return self._grouped_by["about"].rows(self.facts, resident)
 

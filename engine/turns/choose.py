@@ -48,21 +48,6 @@ class Aiming(Choosing):
 
 
 @turn_kind
-class ReadingAGoal(Aiming):
-    """The turn that decides which ambition a goal in plain words is."""
-
-    name = "goal"
-
-    def options(self, view: View, summons: Summons) -> list[Option]:
-        return new_ambitions.readings(view, summons.trigger)
-
-    def gather(self, view: View, summons: Summons) -> Question:
-        """Instinct goes by a few cue words, so a model is shown every reading."""
-        legal = self.options(view, summons)
-        return self.put(view, summons, instinct.with_all(view, instinct.shortlist(view, legal, whim=0), legal))
-
-
-@turn_kind
 class FacingADilemma(Refereed, Choosing):
     name = "dilemma"
 

@@ -1,15 +1,20 @@
 """The part of `check` that shows which ambitions instinct would make of each resident's goals."""
 
 from engine.errors import TownError
-from engine.rules.lives import ambitions, new_ambitions
 from engine.rules.ruleset import RULESETS
-from engine.rules.view import View
 from engine.rulesets import vetted
 from engine.state.basics.clock import Clock
 from engine.state.circumstances import Ambition
 from engine.state.tick import Tick
 from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
+
+SOURCES = {
+    "stated": "stated",
+    "model": "read by the model",
+    "plain": "read from plain English",
+    "unknown": "unknown until a model reads it",
+}
 
 
 def bindings(town: Blueprint) -> dict[str, list[str]]:
@@ -20,21 +25,9 @@ def bindings(town: Blueprint) -> dict[str, list[str]]:
     try:
         with tick.world.lock:
             RULESETS[vetted(town).config.ruleset]().found(tick)
-            return {who: _bound(tick, who) for who in tick.everyone() if tick.world.residents[who].home}
+            return {who: [_described(tick, it) for it in tick.world.ambitions_of(who)] for who in tick.everyone()}
     except TownError:
         return {}
-
-
-def _bound(tick: Tick, resident: str) -> list[str]:
-    view, unread = View(tick, resident), []
-    while goal := new_ambitions.unbound_goal(tick, resident):
-        new_ambitions.note_as_bound(view, goal)
-        best = max(new_ambitions.readings(view, goal), key=lambda option: option.appeal, default=None)
-        if best and isinstance(best.action, new_ambitions.TakeUp) and best.action.wish:
-            ambitions.begin(view, ambitions.AmbitionDraft(**best.action.wish), None)
-        else:
-            unread.append(f"no kind of ambition fits: {goal}")
-    return [*(_described(tick, ambition) for ambition in tick.world.ambitions_of(resident)), *unread]
 
 
 def _described(tick: Tick, ambition: Ambition) -> str:
@@ -43,4 +36,4 @@ def _described(tick: Tick, ambition: Ambition) -> str:
         tick.wording.format_field(ambition.cast[role], form) for role, form in forms.items() if role in ambition.cast
     ]
     day = tick.world.clock.at(ambition.deadline).day
-    return f"ambition: {', '.join([ambition.kind, *about])}, by day {day}: {ambition.want}"
+    return f"ambition: {', '.join([ambition.kind, *about])}, by day {day} ({SOURCES[ambition.source]}): {ambition.want}"

@@ -6,6 +6,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, TemplateNotFound
 
 from engine.errors import TownError
+from engine.state.repertoire import CONDUCT
 from engine.store.text_files import resources
 from engine.text import listed
 
@@ -23,6 +24,7 @@ def environment() -> Environment:
     )
     templates.filters["listed"] = lambda items: listed(list(items))
     templates.filters["call"] = lambda value, function: function(value)
+    templates.filters["conduct"] = CONDUCT.get
     return templates
 
 

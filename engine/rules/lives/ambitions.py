@@ -8,13 +8,16 @@ from engine.rules.effect import in_days
 from engine.rules.lives.repertoire import CONDITIONS, CONSEQUENCES, AmbitionKind, repertoire_of
 from engine.rules.scope import Scope
 from engine.rules.view import View
-from engine.state.circumstances import Ambition, Cast, Ending
+from engine.state.circumstances import Ambition, Cast, Ending, Source
 from engine.state.events import Act, Event
 from engine.state.repertoire import Endings
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 
+OWN = "own"
+"""The kind of any want that no other kind fits. Only its owner can judge that it has come true."""
 MOST_AT_ONCE = 6
+DAYS_TO_BEGIN = 2
 DEADLINES_AT = 21 * 60
 DAYS_AN_ENDING_IS_FELT, DAYS_BEFORE_WANTING_AGAIN = 3, 14
 MOODS = {"achieved": 15, "failed": -15, "abandoned": -3}
@@ -31,6 +34,9 @@ class AmbitionDraft:
     question: str = ""
     days: float | None = None
     endings: dict[str, list[str]] = field(default_factory=dict)
+    source: Source = "stated"
+    is_private: bool = False
+    steps: tuple[str, ...] = ()
 
 
 class AmbitionEvent(Act):
@@ -52,11 +58,40 @@ class AmbitionBegan(AmbitionEvent):
     deadline: int
     steps: list[str]
     endings: dict[str, list[str]]
+    source: Source
+    is_private: bool
 
     def apply(self, world: WorldState) -> None:
         self.ambition = self.id
         terms = self.model_dump(include=set(Ambition.model_fields))
         world.ambitions[self.id] = Ambition(**terms, owner=self.actor, began=self.tick, last_event=self.id)
+
+
+class AmbitionRead(AmbitionEvent):
+    """What an ambition's sentence means to the rules has changed. The sentence and its question stay."""
+
+    sentence = "{actor:who} saw more clearly what it would take: “{want}”"
+    diary = False
+
+    cast: Cast
+    steps: list[str]
+    endings: dict[str, list[str]]
+    source: Source
+    is_private: bool
+
+    def apply(self, world: WorldState) -> None:
+        was = world.ambitions[self.ambition]
+        fresh = {} if was.kind == self.kind else {"done": [], "marks": {}}
+        read = self.model_dump(include={"kind", "cast", "steps", "endings", "source", "is_private"})
+        world.ambitions[was.id] = was.model_copy(update={**read, **fresh, "seems_achieved": False})
+        world.refile_ambitions()
+
+
+class AmbitionStalled(AmbitionEvent):
+    sentence = "{actor:who} could find no way yet to {step}, which was the first step to this: “{want}”"
+    weight = 3
+
+    step: str
 
 
 class AmbitionAdvanced(AmbitionEvent):
@@ -80,6 +115,7 @@ class AmbitionEnded(AmbitionEvent):
 
     def template(self) -> str:
         verb = {"achieved": "had done it", "failed": "had failed", "abandoned": "gave it up"}[self.outcome]
+        verb = "let it rest" if (self.kind, self.outcome) == (OWN, "abandoned") else verb
         return f"{{actor:who}} {verb}: “{{want}}”"
 
     def apply(self, world: WorldState) -> None:
@@ -126,6 +162,12 @@ def is_forbidden_love(view: View, kind: AmbitionKind, cast: Cast) -> bool:
     return not standing.may_love(view.town, view.id, other) if other in view.town.souls else not view.soul.is_adult
 
 
+def is_out_of_character(view: View, name: str) -> bool:
+    """Whether the resident's soul rules out wanting this kind of thing."""
+    table = repertoire_of(view.town).kinds[name].table
+    return bool(view.crosses((*table.tags, "romance") if table.romantic else table.tags))
+
+
 def drop_forbidden(tick: Tick) -> None:
     """Ends any romantic ambition that the ages forbid. A stored town or an edited age can leave one."""
     for kind in repertoire_of(tick.town).kinds.values():
@@ -148,7 +190,9 @@ def _draft(view: View, kind: AmbitionKind, draft: AmbitionDraft) -> Ambition:
         question=scope.fill(draft.question or table.question),
         began=view.world.tick,
         deadline=deadline,
-        steps=[scope.fill(step.text) for step in table.steps],
+        steps=[*draft.steps, *(scope.fill(step.text) for step in table.steps[len(draft.steps) :])][: len(table.steps)],
+        source=draft.source,
+        is_private=draft.is_private,
         endings=draft.endings,
         last_event=0,
     )
@@ -161,6 +205,11 @@ def worded(view: View, draft: AmbitionDraft) -> Ambition:
 def begin(view: View, draft: AmbitionDraft, cause: Event | int | None) -> None:
     terms = worded(view, draft).model_dump(include=set(AmbitionBegan.model_fields) - {"id"})
     view.tick.record(AmbitionBegan(actor=view.id, **terms), cause)
+
+
+def reread(view: View, ambition: Ambition, draft: AmbitionDraft, cause: int | None) -> None:
+    read = worded(view, draft).model_dump(include={"kind", "cast", "steps", "endings", "source", "is_private"})
+    view.tick.record(AmbitionRead(actor=view.id, ambition=ambition.id, want=ambition.want, **read), cause, ambition.id)
 
 
 def review(tick: Tick) -> None:
@@ -192,7 +241,16 @@ def _review(view: View, ambition: Ambition, stirred_by: int | None) -> None:
                 actor=view.id, ambition=ambition.id, kind=kind.name, want=ambition.want, step=text, position=position
             )
             tick.record(step, stirred_by, ambition.last_event)
-    if outcome := _verdict(scope, kind):
+    is_idle = ambition.source != "stated" and not (ambition.marks or ambition.done or cast.get("other") in view.avoided)
+    if is_idle and ambition.steps and tick.world.tick - ambition.began >= DAYS_TO_BEGIN * tick.world.clock.ticks_a_day:
+        ambition.marks["stalled"] = 1
+        about = ambition.model_dump(include={"kind", "want"})
+        tick.record(AmbitionStalled(actor=view.id, ambition=ambition.id, step=ambition.steps[0], **about), ambition.id)
+    outcome = _verdict(scope, kind)
+    if outcome == "achieved" and ambition.source == "model":
+        # A model can misread, so the owner is asked at bedtime.
+        ambition.seems_achieved = True
+    elif outcome and not ambition.seems_achieved:
         end(tick, ambition, outcome, stirred_by)
 
 
@@ -205,12 +263,12 @@ def _verdict(scope: Scope, kind: AmbitionKind) -> Ending | None:
         return bool(source and repertoire_of(view.town).loose(source)(scope))
 
     if any(ambition.cast[role] not in view.world.residents for role in ("other", "third") if role in ambition.cast):
-        return "failed"
+        return "abandoned" if kind.name == OWN else "failed"
     outcomes: tuple[Ending, ...] = ("achieved", "failed", "abandoned")
     if outcome := next((outcome for outcome in outcomes if holds(outcome)), None):
         return outcome
     if view.world.tick >= ambition.deadline:
-        return "achieved" if holds("at_deadline") else "failed"
+        return "achieved" if holds("at_deadline") else "abandoned" if kind.name == OWN else "failed"
     return None
 
 

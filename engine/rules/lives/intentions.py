@@ -6,7 +6,7 @@ from engine.rules.action import Action, perform
 from engine.rules.lives import ambitions, moves
 from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.society import encounters
-from engine.rules.tool import Option
+from engine.rules.tool import Option, note_crossing
 from engine.rules.view import Turn, View
 from engine.state.circumstances import Intention
 from engine.state.events import Act
@@ -197,3 +197,5 @@ class ActAlone(moves.OnAMove, frozen=True):
         due = int(scope.cast.get("time", 0))
         if why := perform(turn.tick, Action(effects, [told], turn, witnesses=[turn.id], due=due)):
             turn.me.note_result(self.move, "", as_sentence(why))
+        else:
+            note_crossing(turn, moves.tags_of(move, move.step))

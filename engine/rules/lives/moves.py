@@ -12,14 +12,15 @@ from engine.rules.formulas import Run
 from engine.rules.lives.repertoire import Move, MovePart, Roles, repertoire_of
 from engine.rules.scope import Scope, template
 from engine.rules.tool import Option, Tool
-from engine.rules.view import View
+from engine.rules.view import OUT_OF_CHARACTER, View
 from engine.state.basics.sums import is_exact
 from engine.state.circumstances import Ambition, Cast
 from engine.state.events import Act
+from engine.state.repertoire import Tag
 from engine.state.world import WorldState
 
 WAYS_TO_FILL_A_ROLE = 3
-SERVES_AN_AMBITION, AS_ITS_DEADLINE_NEARS = 0.15, 0.3
+SERVES_AN_AMBITION, AS_ITS_DEADLINE_NEARS, THE_FIRST_STEP = 0.15, 0.3, 0.5
 """Appeal that a move gains."""
 WON = "won"
 OFFER = "offer"
@@ -254,8 +255,23 @@ def _serves(move: Move, aim: Ambition, other: str) -> bool:
     return aim.kind in move.table.serves and theirs and WON not in aim.marks
 
 
+def tags_of(move: Move, step: MovePart) -> tuple[Tag, ...]:
+    """In a romantic move, the move itself is romance, and so is any answer that does not rebuff it."""
+    is_a_yes = step is move.step or getattr(step.table, "leaves", "") not in ("rebuffed", "over")
+    return (*step.table.tags, "romance") if move.is_romantic and is_a_yes else step.table.tags
+
+
+def reluctance(move: Move, step: MovePart, scope: Scope) -> float:
+    """The appeal that a move or an answer loses if it would cross one of its chooser's lines."""
+    view = scope.view
+    is_shunned = step is move.step and scope.cast.get("other") in view.avoided
+    return OUT_OF_CHARACTER if is_shunned or (view.soul.front.never and view.crosses(tags_of(move, step))) else 0
+
+
 def _weighed(move: Move, scope: Scope) -> Prospect | None:
     if not is_open_to(move.step, scope):
         return None
     drive = SERVES_AN_AMBITION + AS_ITS_DEADLINE_NEARS * scope.aim.pressure(scope.view.world.tick) if scope.aim else 0
-    return Prospect(move, scope, (move.step.appeal(scope) or 0) + drive)
+    if (aim := scope.aim) and aim.source != "stated" and not aim.marks:
+        drive += THE_FIRST_STEP
+    return Prospect(move, scope, (move.step.appeal(scope) or 0) + drive - reluctance(move, move.step, scope))

@@ -1,11 +1,9 @@
-"""Where ambitions come from: a soul's front matter, a goal in plain words, or what has happened."""
+"""The ambitions that a soul's front matter states, and those that arise from what has happened."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import lru_cache
 from hashlib import sha256
-from itertools import islice
 from typing import Any
 
 from engine.rules.lives import ambitions
@@ -25,15 +23,12 @@ WORTH_WANTING, CANNOT_WAIT = 0.55, 1.0
 LONGEST_WANT = 200
 WAYS_TO_WANT = 12
 PUT_OFF_BY_A_RIVAL = 0.25
-_WORD = re.compile(r"\w+")
-_FIND_OUT = re.compile(r"^(?:i want to |i must )?(?:find out|discover|learn|uncover|work out|know)\s+", re.IGNORECASE)
 
 
 class TakeUp(Tool, frozen=True):
-    """Takes up the ambition in `wish`, or none if that is empty. `goal` is the line of Goals that it stands for."""
+    """Takes up the ambition in `wish`, or none if that is empty."""
 
     wish: dict[str, Any] | None = None
-    goal: str = ""
 
     @property
     def family(self) -> str:
@@ -48,7 +43,7 @@ class TakeUp(Tool, frozen=True):
 
 
 @lru_cache(maxsize=8192)
-def _mark(text: str) -> str:
+def fingerprint(text: str) -> str:
     return sha256(text.casefold().encode(errors="replace")).hexdigest()[:8]
 
 
@@ -56,13 +51,15 @@ def adopt_declared(tick: Tick, resident: str) -> None:
     """Begins each ambition in a soul's front matter once, including one that is added later."""
     soul, seen = tick.town.souls[resident], tick.world.residents[resident].goals_seen
     for aim in soul.front.ambitions:
-        if (mark := _mark(f"{aim.kind}/{aim.other}/{aim.place}/{aim.want}")) not in seen:
+        if (mark := fingerprint(f"{aim.kind}/{aim.other}/{aim.place}/{aim.want}")) not in seen:
             goal = soul.goals[aim.goal - 1] if aim.goal and aim.goal <= len(soul.goals) else ""
-            seen += [mark, *[_mark(goal)] * bool(goal)]
+            seen.append(mark)
             view = View(tick, resident)
             wish = _declared(view, aim, goal)
             if wish and not ambitions.obstacle(view, wish.kind, wish.cast, wish.endings):
                 ambitions.begin(view, wish, None)
+            if wish and goal:
+                seen.append(fingerprint(goal))
 
 
 def _declared(view: View, aim: StatedAmbition, goal: str) -> AmbitionDraft | None:
@@ -81,98 +78,36 @@ def _declared(view: View, aim: StatedAmbition, goal: str) -> AmbitionDraft | Non
     }
     if any(named and not value for named, value in found.values()):
         return None
-    cast = _completed(
-        view, repertoire_of(town).kinds[aim.kind], {role: it for role, (_, it) in found.items() if it}, goal
+    cast = completed(
+        view, repertoire_of(town).kinds[aim.kind], {role: it for role, (_, it) in found.items() if it}, aim.want or goal
     )
-    texts = (aim.want or _literal(goal), aim.stake or "", aim.question or "")
+    texts = (aim.want or literal(goal), aim.stake or "", aim.question or "")
     return AmbitionDraft(aim.kind, cast, *texts, aim.days, ambitions.endings_of(aim))
 
 
-def unbound_goal(tick: Tick, resident: str) -> str | None:
-    """The next line, under Goals or written into goals.md, that is not yet an ambition."""
-    seen = tick.world.residents[resident].goals_seen
-    lines = (*tick.town.souls[resident].goals, *tick.written_goals.get(resident, ()))
-    goal = next((line for line in lines if _mark(line) not in seen), None)
-    return goal if goal and len(tick.world.ambitions_of(resident)) < ambitions.MOST_AT_ONCE else None
-
-
-def note_as_bound(view: View, goal: str) -> None:
-    view.me.goals_seen.append(_mark(goal))
-
-
-def readings(view: View, goal: str) -> list[Option]:
-    """The ambitions that a goal in plain words could be, scored by its words and the resident's circumstances."""
-    words, named = " " + " ".join(_WORD.findall(goal.casefold())), _named(view, goal)
-    options = []
-    for kind in repertoire_of(view.town).kinds.values():
-        table = kind.table
-        own = {role: value for role, value in named.items() if role in (*table.needs, *dict(kind.guesses))}
-        cast = _completed(view, kind, own, goal)
-        heard = sum(len(cue.split()) for cue in table.words if f" {cue.casefold()}" in words)
-        if heard and ambitions.is_forbidden_love(view, kind, cast):
-            # As any other kind of ambition it would still be shown, and pursued, in its own words.
-            return []
-        if not ambitions.obstacle(view, kind.name, cast):
-            used = 0.12 * len(own) - 0.1 * len(named.keys() - own.keys()) - 0.08 * len(set(table.needs) - own.keys())
-            unsaid = 0 if heard or table.catch_all else 0.45
-            plain = ambitions.worded(view, AmbitionDraft(kind.name, cast)).want
-            action = TakeUp(wish=asdict(AmbitionDraft(kind.name, cast, _literal(goal))), goal=goal)
-            options.append(Option(plain.rstrip("."), action, 0.3 + 0.5 * heard + used - unsaid, {"want": goal}, "aim"))
-    return options
-
-
-def _literal(goal: str) -> str:
+def literal(goal: str) -> str:
+    """A goal as a text in which no brace can be taken for a slot."""
     return shorten(goal, LONGEST_WANT).replace("{", "(").replace("}", ")")
 
 
-def _named(view: View, goal: str) -> Cast:
-    words = _WORD.findall(goal.casefold())
-    called = view.tick.by_first_name
-    first_names = {word: who for word in words for who in called.get(word, ()) if who != view.id}
-    people = first_names.values()
-    named: Cast = dict(zip(("other", "third"), people, strict=False))
-    telling = {word for word in words if len(word) > 3} - first_names.keys()
-    for place in view.town.map.locations:
-        if telling & {*_WORD.findall(f"{place.name} {place.id} {place.kind}".casefold())} and place.purpose != "home":
-            named.setdefault("place", place.id)
-    for office in view.config.offices:
-        if telling & {*_WORD.findall(f"{office.title} {office.id}".casefold())}:
-            named.setdefault("office", office.id)
-    if sums := [int(digits) for digits in re.findall(r"\d{2,9}", goal.replace(",", ""))]:
-        named["coins"] = sums[0]
-    return named
+def secret_of(view: View, keeper: str) -> Cast:
+    """The role `fact`, filled with a lasting secret of somebody's. Its seeker is not told what it is."""
+    secrets = [it.id for it in view.world.facts_about(keeper) if it.fades is None]
+    unknown = [fact for fact in secrets if keeper == view.id or fact not in view.me.beliefs]
+    return {"fact": unknown[0]} if unknown else {}
 
 
-def _completed(view: View, kind: AmbitionKind, cast: Cast, goal: str) -> Cast:
-    """Fills what a kind needs and the words did not give."""
+def completed(view: View, kind: AmbitionKind, cast: Cast, goal: str) -> Cast:
+    """Fills the roles that a kind needs and its author left out, as the kind's table says."""
     cast = dict(cast)
     for role, guess in kind.guesses:
         if role not in cast and (way := next(filled(Scope(view, {"actor": view.id, **cast}), ((role, guess),)), None)):
             cast[role] = way.cast[role]
-    if "fact" in kind.table.needs and "fact" not in cast and "fact" not in dict(kind.guesses):
-        cast |= _mystery(view, str(cast.get("other", "")), goal)
-    if "terms" in kind.table.needs and "terms" not in cast:
-        bare = _literal(goal).rstrip(".!")
-        cast["terms"] = _FIND_OUT.sub("", bare) if _FIND_OUT.match(bare) else f"this: ‘{bare}’"
+    if "fact" in kind.table.needs and "fact" not in cast:
+        cast |= secret_of(view, str(cast.get("other", "")))
+    if "terms" in kind.table.needs and "terms" not in cast and (bare := literal(goal).rstrip(".!")):
+        cast["terms"] = bare if "{terms}" in kind.table.wants else f"this: ‘{bare}’"
     return cast
-
-
-def _mystery(view: View, suspect: str, goal: str) -> Cast:
-    """The secret that would answer a question. Its seeker is not told which it is."""
-    telling, facts = _telling_words(goal), view.world.facts.values()
-    candidates = facts if telling else view.world.facts_about(suspect) if suspect else reversed(facts)
-    unknown = (it for it in candidates if it.fades is None and it.id not in view.me.beliefs)
-    scored = [
-        (2 * (it.about == suspect) + len(telling & _telling_words(it.text)), it.id)
-        for it in (unknown if telling or suspect else islice(unknown, 1))
-    ]
-    fitting = [entry for entry in scored if entry[0] or not suspect]
-    return {"fact": max(fitting)[1]} if fitting else {}
-
-
-@lru_cache(maxsize=8192)
-def _telling_words(text: str) -> frozenset[str]:
-    return frozenset(word for word in _WORD.findall(text.casefold()) if len(word) > 3)
 
 
 def arising(view: View) -> list[Option]:
@@ -186,14 +121,16 @@ def arising(view: View) -> list[Option]:
 
 
 def _arising(view: View, kind: AmbitionKind) -> Iterator[Option]:
-    if any(ambition.kind == kind.name for ambition in view.world.ambitions_of(view.id)):
+    if not kind.origins or any(ambition.kind == kind.name for ambition in view.world.ambitions_of(view.id)):
+        return
+    if ambitions.is_out_of_character(view, kind.name):
         return
     for origin in kind.origins:
         for scope in filled(Scope(view, {"actor": view.id}, None, kind.name), origin.roles, WAYS_TO_WANT):
             if not all(holds(scope) for holds in origin.when):
                 continue
             appeal, own = origin.appeal(scope) or 0, {role: it for role, it in scope.cast.items() if role != "actor"}
-            cast = _completed(view, kind, own, "")
+            cast = completed(view, kind, own, "")
             appeal -= PUT_OFF_BY_A_RIVAL * len(ambitions.rivals(view.world, view.id, kind, cast))
             too_soon = ambitions.hold_key(kind.name, cast) in view.me.on_hold and appeal < CANNOT_WAIT
             if appeal >= WORTH_WANTING and not too_soon and not ambitions.obstacle(view, kind.name, cast):

@@ -16,7 +16,7 @@ from engine.rules.society.speech import WORTH_GOING_ON_FOR, Speech, go_on, speak
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.state.basics.sums import Sum
-from engine.state.repertoire import AnswerTable
+from engine.state.repertoire import AnswerTable, Tag
 from engine.state.world import Matter
 from engine.talk.messages import Said
 
@@ -164,6 +164,10 @@ class MakeMove(moves.OnAMove, _WithEffects, frozen=True):
         told = [] if move.answers else [moves.account_of(move, move.step, scope, self.ambition)]
         return Action(moves.effects_of(move.step, scope), told, turn, self, due=int(self.cast.get("time", 0)))
 
+    def tags(self, view: View) -> tuple[Tag, ...]:
+        move, _ = self._way(view)
+        return moves.tags_of(move, move.step)
+
     def before_effects(self, turn: Turn) -> None:
         move, scope = self._way(turn)
         if self.aside:
@@ -207,7 +211,8 @@ class AnswerMove(_WithEffects, frozen=True):
             move, scope = put
             for key, step in move.answers.items():
                 if moves.is_open_to(step, scope) and (key != offers.YES or offers.may_be_taken(view)):
-                    yield moves.option_for(move, step, scope, cls(answer=key), step.appeal(scope) or 0)
+                    appeal = (step.appeal(scope) or 0) - moves.reluctance(move, step, scope)
+                    yield moves.option_for(move, step, scope, cls(answer=key), appeal)
 
     @classmethod
     def possible(cls, view: View) -> Iterator[Option]:
@@ -248,6 +253,9 @@ class AnswerMove(_WithEffects, frozen=True):
         told, effects = moves.account_of(move, step, scope, turn.matter.ambition), moves.effects_of(step, scope)
         action = Action(effects, [told], turn, self, told.actor, due=int(scope.cast.get("time", 0)))
         return offers.taken(action, turn) if self.answer == offers.YES else action
+
+    def tags(self, view: View) -> tuple[Tag, ...]:
+        return moves.tags_of(*self._way(view)[:2])
 
     def before_effects(self, turn: Turn) -> None:
         _let_slip(turn, self.utter(turn), *self._way(turn)[1:])

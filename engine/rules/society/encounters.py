@@ -152,8 +152,13 @@ def _face_to_face(tick: Tick, busy: set[str]) -> Iterator[tuple[View, str]]:
         odds = 0.12 + 0.25 * tick.town.souls[resident].trait("sociable")
         if luck.random() < (odds / 2 if activity and activity.doing == "working" else odds) and resident not in busy:
             view = View(tick, resident)
-            if free := [who for who in view.company if who not in busy and rested(view, who)]:
+            if free := [who for who in view.company if who not in busy and rested(view, who) and _on_terms(view, who)]:
                 yield view, luck.choice(free)
+
+
+def _on_terms(view: View, other: str) -> bool:
+    """Two people do not fall into talk by chance if either keeps away from the other."""
+    return other not in view.avoided and view.id not in View(view.tick, other).avoided
 
 
 def _in_chats(tick: Tick) -> Iterator[tuple[str, str, Channel]]:
@@ -164,4 +169,5 @@ def _in_chats(tick: Tick) -> Iterator[tuple[str, str, Channel]]:
             awake = [who for who in members if who in residents and not residents[who].asleep]
             if len(awake) > 1:
                 opener, partner = luck.sample(awake, 2)
-                yield opener, partner, Channel(kind="chat", name=name)
+                if _on_terms(View(tick, opener), partner):
+                    yield opener, partner, Channel(kind="chat", name=name)

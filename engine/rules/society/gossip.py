@@ -3,19 +3,22 @@
 from collections.abc import Iterator
 from typing import Self
 
+from engine.rules import standing
 from engine.rules.society.declared import Declared, required
 from engine.rules.society.facts import arise
 from engine.rules.society.rumours import retold, spread
 from engine.rules.society.smalltalk import can_just_talk
 from engine.rules.society.speech import Speech, may_change_the_subject, speech
 from engine.rules.tool import Option
-from engine.rules.view import Turn, View
+from engine.rules.view import OUT_OF_CHARACTER, Turn, View
 from engine.state.grammar import retelling
+from engine.state.repertoire import Tag
 from engine.state.world import Fact, Matter
 from engine.talk.messages import Said
 
 JUICINESS = {"secret": 0.3, "lie": 0.25, "incident": 0.12, "news": 0.15}
 STORIES_ON_A_MENU = 2
+LONG_KEPT = 0.8
 TOLD_A_SECRET, DAYS_BETWEEN_SECRETS = "tell", 2
 
 
@@ -74,10 +77,18 @@ class Tell(Speech, frozen=True):
         if fact.fades is None:
             # What could change a life is told seldom, and to someone close.
             itch += 0.2 * view.tie.warmth - (1 if TOLD_A_SECRET in view.me.on_hold else 0.3)
+            # A secret that was kept before the story began comes out only under pressure: a grudge, or misery.
+            is_under_pressure = about.grudge or view.me.mood <= view.config.needs.miserable
+            itch -= LONG_KEPT if belief.tick == 0 and not is_under_pressure else 0
+        if fact.kind != "news" and view.crosses(["gossip"]):
+            itch -= OUT_OF_CHARACTER
         return itch - (0.4 if view.tie.grudge else 0)
 
     def detail(self, view: View) -> str:
         return self.claim
+
+    def tags(self, view: View) -> tuple[Tag, ...]:
+        return () if view.world.facts[self.fact].kind == "news" else ("gossip",)
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         fact = turn.world.facts[self.fact]
@@ -105,7 +116,8 @@ class Slander(Speech, frozen=True):
         heard = " ".join(belief.claim for belief in view.me.beliefs.values())
         slanders = [one for one in view.config.talk.slanders if one.removeprefix("{name}").rstrip(".") not in heard]
         foes = [who for who, tie in sorted(view.me.ties.items()) if tie.grudge and who in view.world.residents]
-        foes = [foe for foe in foes if foe not in _in_the_talk(view)]
+        dear = {*view.town.family[view.id], standing.partner(view.world, view.id)}
+        foes = [foe for foe in foes if foe not in _in_the_talk(view) and foe not in dear]
         if not (slanders and foes) or _told_already(view):
             return
         if not any(fact.liar == view.id for fact in view.world.facts.values()):
@@ -113,7 +125,7 @@ class Slander(Speech, frozen=True):
             victim = luck.choice(foes)
             claim = retelling.filled(luck.choice(slanders), {"name": view.town.somebody(victim)}).rstrip(".")
             label = f"spread a nasty rumour: tell {view.other_name} that {claim}"
-            appeal = 0.7 - 0.8 * view.soul.trait("honest")
+            appeal = 0.7 - 0.8 * view.soul.trait("honest") - OUT_OF_CHARACTER * bool(view.crosses(["lie", "gossip"]))
             yield Option(label, cls(victim=victim, claim=claim), appeal, {"claim": claim}, topic="tell")
 
     @classmethod
@@ -126,6 +138,9 @@ class Slander(Speech, frozen=True):
         victim, name, claim = required(declared.person, "person"), declared.person_name, declared.about
         claim = claim if name in required(claim, "about") else f"there is a story about {name}: {claim}"
         return self.model_copy(update={"victim": victim, "claim": claim})
+
+    def tags(self, view: View) -> tuple[Tag, ...]:
+        return ("lie", "gossip")
 
     def obstacle(self, view: View) -> str | None:
         return None if self.victim in view.world.residents else "that person does not live here"

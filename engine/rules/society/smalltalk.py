@@ -191,7 +191,9 @@ class Leave(Speech, frozen=True):
     def offers(cls, view: View) -> Iterator[Option]:
         name, matter = view.other_name, view.matter
         if matter.kind == "move":
-            yield Option(f"ignore {name}, and walk away", cls(), 0.05, topic="walk_away")
+            yield Option(
+                f"ignore {name}, and walk away", cls(), 2 if view.other in view.avoided else 0.05, topic="walk_away"
+            )
         elif matter.kind == "helped":
             yield Option(f"thank {name} and say goodbye", cls(), 1.1, _what_it_was(view), "thanks")
         elif matter.kind == "rebuffed":

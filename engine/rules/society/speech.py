@@ -8,7 +8,7 @@ from engine.rules.action import perform
 from engine.rules.effect import Effect
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.society.declared import Declared
-from engine.rules.tool import Option, Tool, Toolbox
+from engine.rules.tool import Option, Tool, Toolbox, note_crossing
 from engine.rules.view import Turn, View
 from engine.state.world import Matter
 from engine.talk import tasks
@@ -123,6 +123,7 @@ def speak(turn: Turn, line: Tool, besides: Sequence[Effect] = ()) -> Outcome:
     if why := perform(turn.tick, replace(action, effects=[*action.effects, *besides])):
         tasks.cancel(turn.tick, turn.task)
         return Outcome.dropped(why)
+    note_crossing(turn, line.tags(turn))
     return APPLIED
 
 
@@ -156,6 +157,7 @@ def _pass_the_floor(turn: Turn, said: Said, matter: Matter) -> None:
     others = [
         who for who in said.witnesses if who not in (said.actor, said.to) and not turn.world.residents[who].asleep
     ]
+    others = [who for who in others if turn.id not in View(turn.tick, who).avoided]
     if others and not waiting and matter.kind in ("chat", "news"):
         luck = turn.chance("chime in", turn.depth)
         if luck.random() < turn.config.talk.chime_in_chance:
@@ -167,6 +169,8 @@ def _pass_the_floor(turn: Turn, said: Said, matter: Matter) -> None:
 def business(view: View, other: str) -> Option | None:
     """The most pressing thing that a resident has to say to another."""
     facing = View(view.tick, view.id, facing=other)
+    if other in facing.avoided:
+        return None
     tools = (speech[name] for name in sorted(speech))
     openers = (tool for tool in tools if issubclass(tool, Speech) and tool.opens and tool.pressing)
     options = filter(None, (tool.best_offer(facing) for tool in openers))

@@ -9,6 +9,7 @@ from engine.rules.effect import Effect, Warrant
 from engine.rules.lives.effects.feelings import Cheer, Offend, Shift
 from engine.rules.lives.effects.fortunes import LeaveJob
 from engine.rules.lives.effects.money import Pay
+from engine.rules.lives.effects.public import Want
 from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.scope import OUTSIDE, Person, Scope
 from engine.rules.society.facts import arise, know
@@ -24,6 +25,8 @@ from engine.state.tick import Tick
 from engine.state.town.calendar import Incident
 from engine.state.world import WorldState
 
+TOO_HONEST = 0.6
+"""Anybody more honest than this would not keep what they found."""
 MOST_TRIED = 40
 """How many choices of people an incident's effects are tried on, at most."""
 FEW = 12
@@ -48,7 +51,9 @@ def bring_about(tick: Tick, incident: Incident, luck: Random) -> bool:
     luck.shuffle(awake)
     casts = ((view, other) for view in awake for other in (awake[:FEW] if incident.needs_another else [None]))
     for view, other in islice((cast for cast in casts if _could_befall(*cast, incident)), MOST_TRIED):
-        if not perform(tick, action := _action(view, other, incident)):
+        action = _action(view, other, incident)
+        is_unlike_them = any(isinstance(it, Want) and it.goes_against_character(tick) for it in action.effects)
+        if not (is_unlike_them or perform(tick, action)):
             _become_known(view, other, incident, action.told[0], awake, luck)
             return True
     return False
@@ -113,6 +118,8 @@ def _could_befall(view: View, other: View | None, incident: Incident) -> bool:
     """Unless its own conditions say whom it is for, nobody is laid off from their own business."""
     job, owners = view.living.job, view.world.owners
     if other is view or view.soul.is_child or (other and other.soul.is_child):
+        return False
+    if other and incident.goes_to_other and (other.crosses(["steal"]) or other.soul.trait("honest") > TOO_HONEST):
         return False
     if incident.days_off_work and (job is None or (view.id in owners(job.id) and not incident.when)):
         return False

@@ -1,6 +1,7 @@
 """The order of a tick in an everyday town."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from engine.rules.census import take_census
 from engine.rules.lives import (
@@ -9,6 +10,7 @@ from engine.rules.lives import (
     circumstances,
     departures,
     dilemmas,
+    goals,
     intentions,
     life_summary,
     new_ambitions,
@@ -92,7 +94,9 @@ class Neighbourhood(Ruleset):
         dilemmas.notice(tick)
         for room in newcomers.rooms_due(tick.world):
             yield [Summons(newcomers.imagine(tick, room).knows, "newcomer", "A room has been taken.", room.cause)]
-        yield list(_turning_in(tick))
+        turning_in = list(_turning_in(tick))
+        yield [replace(it, kind="judge") for it in turning_in if goals.to_be_judged(tick.world, it.resident)]
+        yield turning_in
 
     def menu(self, view: View) -> list[Option]:
         if view.task:
@@ -130,16 +134,14 @@ def _adopt_ambitions(tick: Tick) -> None:
     ambitions.drop_forbidden(tick)
     for resident in tick.everyone():
         new_ambitions.adopt_declared(tick, resident)
+        goals.adopt(tick, resident)
 
 
 def _taking_stock(tick: Tick) -> Iterator[list[Summons]]:
     """Goals become ambitions, the day is planned, and what has changed is thought about."""
     world = tick.world
     awake = [who for who in tick.everyone() if not world.residents[who].asleep]
-    while goals := [(who, goal) for who in awake if (goal := new_ambitions.unbound_goal(tick, who))]:
-        for resident, goal in goals:
-            new_ambitions.note_as_bound(View(tick, resident), goal)
-        yield [Summons(who, "goal", goal) for who, goal in goals if new_ambitions.readings(View(tick, who), goal)]
+    yield from goals.to_be_read(tick)
     unplanned = [who for who in awake if world.residents[who].planned_day < world.now.waking_day]
     yield [
         Summons(who, "aim", "What do you want now?", world.residents[who].turning_point)

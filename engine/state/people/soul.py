@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 from engine.state.basics.fields import Chance, Coins, Name, Names, Section, ShortText
 from engine.state.grammar.pronouns import THEY, Pronouns
 from engine.state.people.look import Look
-from engine.state.repertoire import StatedAmbition
+from engine.state.repertoire import StatedAmbition, Tags
 
 Trait = Literal["sociable", "nosy", "proud", "generous", "irritable", "honest", "reliable", "thrifty", "diligent"]
 TRAITS: tuple[Trait, ...] = get_args(Trait)
@@ -50,6 +50,8 @@ class FrontMatter(Section):
     coins: Coins | None = None
     owns: Names = ()
     traits: dict[Trait, Chance] = {}
+    never: Tags = ()
+    avoids: Names = ()
     manner: Name | None = None
     sayings: tuple[ShortText, ...] = ()
     look: Look = Look()

@@ -171,6 +171,7 @@ class Blueprint:
             yield from (Dangling(note, True) for note in soul.notes)
             for relation, name in stated(soul):
                 yield from self._residents(file, KEYS[relation], [name.partition("(")[0].strip()])
+            yield from self._residents(file, "avoids", list(front.avoids))
             yield from self._places(file, "home", [front.home])
             if not (stated_job(soul, self.map) or _needs_no_place(soul)):
                 yield from self._places(file, "job", [front.job])

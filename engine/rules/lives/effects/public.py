@@ -189,10 +189,14 @@ class Want(Effect, frozen=True):
 
     def _cast(self) -> Cast:
         roles: Cast = {"other": self.other, "place": self.place, "coins": max(0, self.coins)}
+        roles |= {"terms": self.want.rstrip(".")} if self.kind in (ambitions.OWN, "project") else {}
         return {role: value for role, value in roles.items() if value}
 
     def hindrance(self, tick: Tick) -> str | None:
         return ambitions.obstacle(View(tick, self.who), self.kind, self._cast())
+
+    def goes_against_character(self, tick: Tick) -> bool:
+        return ambitions.is_out_of_character(View(tick, self.who), self.kind)
 
     def apply(self, warrant: Warrant) -> None:
         draft = ambitions.AmbitionDraft(self.kind, self._cast(), self.want, self.stake)

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from engine.rules.formulas import TERMS, Shape, Signature, term
 from engine.rules.scope import KindName, Person, Scope, Spot
-from engine.state.circumstances import Ending
+from engine.state.circumstances import MINUTES_WORKED, Ending
 from engine.state.people.soul import TRAITS, Trait
 
 DAYS_A_FAVOUR_IS_FRESH = 2
@@ -28,6 +28,9 @@ def _drawn(scope: Scope, *purpose: object) -> float:
 
 def _days(scope: Scope, since: int | None) -> float:
     return min(1000, scope.view.hours_since(since) / 24)
+
+
+HOURS_OF_HELP = 3
 
 
 @term
@@ -204,6 +207,29 @@ def aiming(scope: Scope) -> bool:
 
 
 @term
+def is_a_goal(scope: Scope) -> bool:
+    """That ambition was read from a goal, and not stated in front matter or taken up from what happened."""
+    return scope.aim is not None and scope.aim.source != "stated"
+
+
+@term
+def private(scope: Scope) -> bool:
+    """I would not speak of that ambition."""
+    return scope.aim is not None and scope.aim.is_private
+
+
+@term
+def hours_put_in(scope: Scope) -> float:
+    """The hours of work that stand towards that ambition, after any help and setbacks."""
+    return did(scope, MINUTES_WORKED) / 60 + HOURS_OF_HELP * did(scope, "ask_for_help.help")
+
+
+@term
+def avoids(scope: Scope, person: Person) -> bool:
+    return person in scope.view.avoided
+
+
+@term
 def urgency(scope: Scope) -> float:
     """From 0 as that ambition begins to 1 at its deadline."""
     return scope.aim.pressure(scope.view.world.tick) if scope.aim else 0
@@ -226,6 +252,12 @@ def after(scope: Scope, kind: KindName) -> float:
     world = scope.view.world
     mine = [ambition for ambition in world.ambitions_of(scope.view.id) if ambition.kind == kind]
     return max((0.5 + ambition.pressure(world.tick) / 2 for ambition in mine), default=0)
+
+
+@term
+def on_the_way_out(scope: Scope) -> bool:
+    """I mean to leave town or to sell up, and so take nothing new on."""
+    return bool(after(scope, "leave_town") or after(scope, "sell_business"))
 
 
 @term

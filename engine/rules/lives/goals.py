@@ -1,0 +1,192 @@
+"""A goal in its owner's own words becomes an ambition. Code never guesses what it means.
+
+A few plain English sentences are known. Any other is `own` and unknown, until a model has read it.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from engine.rules.lives import ambitions
+from engine.rules.lives.ambitions import OWN, AmbitionDraft
+from engine.rules.lives.new_ambitions import completed, fingerprint, literal, secret_of
+from engine.rules.lives.repertoire import repertoire_of
+from engine.rules.view import Summons, View
+from engine.state.basics.sums import FIGURE, figures_in
+from engine.state.circumstances import Ambition, Cast, Source
+from engine.state.repertoire import Meaning
+from engine.state.tick import Tick
+from engine.state.world import WorldState
+
+WAITING_TO_BE_READ = "goals to be read"
+"""The hold that keeps a resident's unknown goals from being put to a model more than once a day."""
+_OPENING = r"(?:I (?:will|shall|must|want to|mean to) |to )?"
+
+
+@dataclass(frozen=True)
+class Sense:
+    """One thing that a goal could mean in this town. `cast` has any roles that its `label` already fills."""
+
+    kind: str
+    meaning: Meaning
+    label: str
+    cast: Cast
+
+
+def senses(view: View) -> Iterator[Sense]:
+    """A town's own kind with no `meanings` is known by its first want, and a model is also given its `words`."""
+    for name, kind in repertoire_of(view.town).kinds.items():
+        table = kind.table
+        by_its_wants = Meaning(means=", ".join([table.wants[0].rstrip("."), *table.words])[:200], says=table.wants)
+        for meaning in table.meanings or (by_its_wants,):
+            label = meaning.means or ""
+            if "{office}" in label:
+                offices = view.config.offices
+                yield from (
+                    Sense(name, meaning, label.replace("{office}", it.title), {"office": it.id}) for it in offices
+                )
+            else:
+                yield Sense(name, meaning, re.sub(r"\{(\w+)[^}]*\}", r"<\1>", label), {})
+
+
+def adopt(tick: Tick, resident: str) -> None:
+    """Begins an ambition for each new line under Goals or in goals.md, as far as there is room."""
+    view, seen = None, tick.world.residents[resident].goals_seen
+    for goal in (*tick.town.souls[resident].goals, *tick.written_goals.get(resident, ())):
+        if fingerprint(goal) not in seen and len(tick.world.ambitions_of(resident)) < ambitions.MOST_AT_ONCE:
+            view = view or View(tick, resident)
+            plain = next(_read_plainly(view, goal), None)
+            if plain and ambitions.is_forbidden_love(view, repertoire_of(view.town).kinds[plain[0].kind], plain[1]):
+                # It waits, unshown, in case the ages turn out to allow it.
+                continue
+            seen.append(fingerprint(goal))
+            draft = draft_for(view, goal, *plain, "plain") if plain else _own(view, goal, "unknown")
+            if not ambitions.obstacle(view, draft.kind, draft.cast, draft.endings):
+                ambitions.begin(view, draft, None)
+                _keep_away(view, plain[0] if plain else None, draft)
+                view.me.on_hold.pop(WAITING_TO_BE_READ, None)
+
+
+def draft_for(view: View, goal: str, sense: Sense, roles: Cast, source: Source) -> AmbitionDraft:
+    """The ambition that a goal is in that sense. It is `own` if the town has no such thing to be had."""
+    table, cast = repertoire_of(view.town).kinds[sense.kind].table, {**sense.cast, **roles}
+    if source == "plain" and sense.kind in ("win_over", "buy_business"):
+        # "Make a friend" names nobody, so anybody will do.
+        cast = completed(view, repertoire_of(view.town).kinds[sense.kind], cast, goal)
+    if "fact" in table.needs:
+        cast |= secret_of(view, str(cast.get("other", "" if sense.kind == "find_out" else view.id)))
+    if "terms" in table.needs and "terms" not in cast:
+        cast["terms"] = _terms(view, goal, sense, cast)
+    endings = ambitions.endings_of(sense.meaning)
+    if ambitions.obstacle(view, sense.kind, cast, endings):
+        return _own(view, goal, source)
+    return AmbitionDraft(sense.kind, cast, literal(goal), endings=endings, source=source)
+
+
+def settle(view: View, ambition: Ambition, sense: Sense | None, roles: Cast, details: AmbitionDraft) -> None:
+    """Applies a model's reading of a goal: its `sense` and `roles`, and the steps and privacy in `details`."""
+    kinds = repertoire_of(view.town).kinds
+    if sense and ambitions.is_forbidden_love(view, kinds[sense.kind], roles):
+        ambitions.end(view.tick, ambition, "abandoned", None)
+        return
+    draft = draft_for(view, ambition.want, sense, roles, "model") if sense else _own(view, ambition.want, "model")
+    steps = details.steps if draft.kind == "project" else ()
+    ambitions.reread(view, ambition, replace(draft, steps=steps, is_private=details.is_private), None)
+    _keep_away(view, sense, draft)
+
+
+def roles_for(view: View, sense: Sense | None, named: Cast) -> Cast:
+    """Of all that a model named, the roles that this sense has a use for."""
+    if sense is None:
+        return {}
+    wanted = {
+        *repertoire_of(view.town).kinds[sense.kind].table.needs,
+        *re.findall(r"\{(\w+)", sense.meaning.says[0] if sense.meaning.says else "{place}"),
+    }
+    return {role: value for role, value in named.items() if role in wanted}
+
+
+def to_be_judged(world: WorldState, resident: str) -> list[Ambition]:
+    """The wants that only their owner can call achieved. One that is unknown has had no model to judge it."""
+    mine = world.ambitions_of(resident)
+    return [it for it in mine if it.seems_achieved or (it.kind == OWN and it.source != "unknown")]
+
+
+def leave_to_its_owner(view: View, ambition: Ambition) -> None:
+    """The kind that a model chose was achieved, and the sentence did not come true. So it was misread."""
+    ambitions.reread(view, ambition, replace(_own(view, ambition.want, "model"), is_private=ambition.is_private), None)
+
+
+def to_be_read(tick: Tick) -> Iterator[list[Summons]]:
+    """Once a day, each unknown goal is put to its owner's model. None is in the first tick, which viewers wait for."""
+    world = tick.world
+    unknown = [it for it in world.ambitions_like(OWN) if it.source == "unknown"] if world.tick > 1 else []
+    due = [it for it in unknown if WAITING_TO_BE_READ not in world.residents[it.owner].on_hold]
+    for ambition in due:
+        world.residents[ambition.owner].on_hold[WAITING_TO_BE_READ] = world.tick + world.clock.ticks_a_day
+    if due:
+        yield [Summons(it.owner, "goal", it.want, it.id) for it in due]
+
+
+def _own(view: View, goal: str, source: Source) -> AmbitionDraft:
+    """Until it is read, a want of anybody who has a secret may be that secret, so they do not speak of it."""
+    sentence = literal(goal)
+    is_private = bool(secret_of(view, view.id))
+    return AmbitionDraft(OWN, {"terms": sentence.rstrip(".!。")}, sentence, source=source, is_private=is_private)
+
+
+def _keep_away(view: View, sense: Sense | None, draft: AmbitionDraft) -> None:
+    if sense and sense.meaning.avoids and (other := draft.cast.get("other")):
+        view.me.avoids = sorted({*view.me.avoids, str(other)})
+
+
+def _terms(view: View, goal: str, sense: Sense, cast: Cast) -> str:
+    sentence = literal(goal).rstrip(".!。")
+    if sense.kind == "find_out":
+        return f"what {view.world.name(str(cast.get('other')))} is hiding"
+    return sentence if "{terms}" in repertoire_of(view.town).kinds[sense.kind].table.wants else f"this: ‘{sentence}’"
+
+
+def _read_plainly(view: View, goal: str) -> Iterator[tuple[Sense, Cast]]:
+    """A sense counts only if the whole goal is one of its sentences, and each slot names just one thing in the town."""
+    sentence = goal.replace("’", "'").rstrip(".! ")
+    for sense in senses(view):
+        for template in sense.meaning.says:
+            if template != "{terms}" and (found := _pattern(template).fullmatch(sentence)):
+                roles = {role: _named(view, role, text) for role, text in found.groupdict().items()}
+                if all(roles.values()) and all(roles.get(role, it) == it for role, it in sense.cast.items()):
+                    yield sense, {role: value for role, value in roles.items() if value}
+
+
+@lru_cache(maxsize=512)
+def _pattern(template: str) -> re.Pattern[str]:
+    parts, filled = [], set()
+    for slot, choices, plain in re.findall(r"\{(\w+)[^}]*\}|\[([^\]]*)\]|(.)", template.rstrip(".")):
+        if slot:
+            parts.append(f"(?P={slot})" if slot in filled else f"(?P<{slot}>.+?)")
+            filled.add(slot)
+        else:
+            parts.append(re.escape(plain) if plain else f"(?:{'|'.join(map(re.escape, choices.split('|')))})")
+    return re.compile(_OPENING + "".join(parts), re.IGNORECASE)
+
+
+def _named(view: View, role: str, text: str) -> str | float | None:
+    town, bare = view.town, re.sub(r"^(?:the|my) ", "", text, flags=re.IGNORECASE).casefold()
+    if role in ("other", "third"):
+        return town.find(text)
+    if role == "place":
+        of_that_kind = [place.id for place in town.map.locations if place.known_kind == bare]
+        place = town.map.find(text) or town.map.find(bare)
+        return place.id if place else of_that_kind[0] if len(of_that_kind) == 1 else None
+    if role == "office":
+        # "President of the association" is the president of the residents' association.
+        words = re.findall(r"\w+", bare)
+        titles = {it.id: re.findall(r"\w+", it.title.casefold()) for it in view.config.offices}
+        fitting = [it for it, title in titles.items() if words[:1] == title[:1] and set(words) <= set(title)]
+        return fitting[0] if len(fitting) == 1 else None
+    if role == "coins":
+        money = view.config.money
+        is_a_sum = re.fullmatch(rf"(?:{re.escape(money.symbol)})?{FIGURE}(?: {re.escape(money.unit or '')}s?)?", text)
+        return figures_in(text)[0] if is_a_sum else None
+    return literal(text) if role == "terms" else None

@@ -1,0 +1,165 @@
+"""A want is its owner's sentence. It gets a kind only where achieving the kind is achieving the sentence."""
+
+import pytest
+
+from tests.hamlet import CAFE, HOUSE, hamlet, preferring
+from tests.model_server import Answer, valid
+from tests.rehearsal import Rehearsal, idle
+from tests.support import cli, edit, events, live, world
+
+SHOP = CAFE | {"id": "shop", "name": "Bela Stores", "kind": "shop", "owner": "bela", "tiles": [[17, 1], [22, 5]]}
+PLACES = [HOUSE | {"connections": ["cafe", "shop"]}, CAFE, SHOP | {"price": 4000}]
+SETTINGS = """tick_minutes = 60
+storyteller.enabled = false
+opening.grudges = [{ by = "asha", to = "ben", over = "the fence" }]
+offices = [{ id = "chair", title = "president of the residents' association", holder = "bela" }]
+"""
+OTHERS = {
+    "bela": "You are Bela, 40.\n\n## Secrets\n- Bela lost the hall's money at cards.\n",
+    "will": "You are Will, 35.\n\n## Secrets\n- Will cannot read.\n",
+    **{"ben": {}, "li-na": {"name": "Li Na"}, "li-wei": {"name": "Li Wei"}},
+}
+
+
+def town_wanting(tmp_path, *goals, others=OTHERS):
+    asha = "You are Asha, 30.\n\n## Goals\n" + "".join(f"- {goal}\n" for goal in goals)
+    return hamlet(tmp_path / "town", {"asha": asha, **others}, SETTINGS, PLACES)
+
+
+@pytest.mark.parametrize(
+    ("goal", "kind", "about"),
+    [
+        ("Find a proper job.", "get_work", {}),
+        ("Save 3,000 for a boat.", "save_up", {"coins": 3000}),
+        ("Buy the shop from Bela.", "buy_business", {"place": "shop"}),
+        ("Become president of the association.", "hold_office", {"office": "chair"}),
+        ("Make peace with Ben.", "make_peace", {"other": "ben"}),
+        ("Get revenge on Bela.", "against", {"other": "bela"}),
+        ("I will marry Ben.", "win_heart", {"other": "ben"}),
+        ("Marry Li Na.", "win_heart", {"other": "li-na"}),
+        ("Never speak to Will again.", "own", {"other": "will"}),
+    ],
+)
+def test_a_plain_sentence_is_read_with_no_model(tmp_path, goal, kind, about):
+    (want,) = Rehearsal(town_wanting(tmp_path, goal)).world.ambitions_of("asha")
+    assert (want.kind, want.want, want.source) == (kind, goal, "plain") and about.items() <= want.cast.items()
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "Finish my symphony.",
+        "Drill the ice core down to 3,000 metres.",
+        "Put aside 20 a week.",
+        "Save 20 whales.",
+        "Stop drinking.",
+        "Greet Ben, as a matter of courtesy.",
+        "Do not marry Ben.",
+        "Marry Ben off to Li Na.",
+        "Become president of the world.",
+        "Buy the shop a new awning.",
+        "Comprar la tienda de Bela.",
+        "Write {other} a [long|short] letter.",
+    ],
+)
+def test_any_other_goal_is_unknown_and_instinct_never_calls_it_achieved(tmp_path, goal):
+    town = Rehearsal(town_wanting(tmp_path, goal))
+    (want,) = town.world.ambitions_of("asha")
+    assert (want.kind, want.source) == ("own", "unknown") and "other" not in want.cast
+    town.skip(31)
+    town.run(1, idle)
+    assert ("asha", "own", "abandoned") in town.endings()
+
+
+def test_to_learn_what_one_person_hides_is_not_met_by_another_s_secret(tmp_path):
+    town = Rehearsal(town_wanting(tmp_path, "Learn what Will is hiding."))
+    (want,) = town.world.ambitions_of("asha")
+    assert want.kind == "find_out" and town.world.facts[want.cast["fact"]].about == "will"
+
+
+def test_to_marry_is_not_met_by_becoming_a_couple(tmp_path):
+    town = Rehearsal(town_wanting(tmp_path, "Marry Li Na."))
+    town.impose("bond(asha, 'Li Na', couple)")
+    town.run(1, idle)
+    assert not town.endings()
+    town.impose("bond(asha, 'Li Na', spouse)")
+    town.run(1, idle)
+    assert town.endings() == [("asha", "win_heart", "achieved")]
+
+
+def test_a_goal_that_is_added_later_has_a_first_step_within_two_days_and_check_agrees(tmp_path):
+    folder = town_wanting(tmp_path, "Get a dog.", others={"bela": {}, "ben": {}})
+    town = Rehearsal(folder)
+    town.skip(20)
+    edit(folder / "agents/asha/soul.md", "- Get a dog.", "- Get a dog.\n- Become president of the association.")
+    town.run(48)
+    assert "stand_for_office" in {event.move for event in town.events("move_made") if event.actor == "asha"}
+    shown = cli("check", "--town", folder).out
+    assert "(read from plain English): Become president" in shown and "(unknown until a model reads it): Get a" in shown
+
+
+def test_an_unknown_want_of_somebody_with_a_secret_is_not_spoken_of(tmp_path):
+    bela = OTHERS["bela"] + "\n## Goals\n- Burn the books before the audit.\n"
+    town = Rehearsal(town_wanting(tmp_path, "Get a dog.", others={"bela": bela, "ben": {}}))
+    assert "talk_it_over" in town.openings("asha", "bela") and "talk_it_over" not in town.openings("bela", "asha")
+
+
+def test_a_project_goes_on_by_hours_of_work_and_ends_with_its_last_step(tmp_path):
+    aim = {"kind": "project", "want": "Finish the quilt.", "place": "cafe", "days": 40}
+    town = Rehearsal(hamlet(tmp_path, {"asha": {"ambitions": [aim], "traits": ["diligent"]}}, "tick_minutes = 60"))
+    town.run(24 * 25)
+    assert town.endings()[0] == ("asha", "project", "achieved") and len(town.events("ambition_advanced")) >= 3
+    worked = town.events("worked_on")
+    assert {event.place for event in worked} == {"cafe"} and sum(max(0, it.minutes) for it in worked) >= 24 * 60
+
+
+def reading(kind, judge=None, **fields):
+    choose = preferring()
+
+    def answer(call):
+        if "steps" in call.schema["properties"]:
+            label = next(label for label in call.labels("kind") if kind in label)
+            return valid(call, **{"kind": label, "person": "none", "place": "none", "steps": ""} | fields)
+        if "because" in call.schema["properties"]:
+            return valid(call, choice=next(it for it in call.menu if (judge or "none of it") in it), because="1")
+        return choose(call)
+
+    return answer
+
+
+def readings(model):
+    return [call for call in model.calls if "steps" in call.schema["properties"]]
+
+
+def test_a_model_reads_a_goal_once_after_the_first_tick_and_also_in_a_town_that_began_without_one(tmp_path, model):
+    town = town_wanting(tmp_path, "交響曲を完成させる。", others={"bela": OTHERS["bela"], "ben": {}})
+    model.answer = reading("make, mend", steps="sketch the themes; score it; copy out the parts")
+    live(town, ticks=1)
+    assert not readings(model)
+    live(town, ticks=3, llm="offline")
+    live(town, ticks=52, llm="ollama")
+    (call,), want = readings(model), world(town).ambitions_of("asha")[0]
+    assert (want.kind, want.source, want.want) == ("project", "model", "交響曲を完成させる。")
+    assert want.steps[1] == "score it" and "cards" not in call.prompt
+    assert "Identical" in cli("replay", "--town", town).out
+
+
+def test_an_unusable_reading_leaves_the_goal_unknown(tmp_path, model):
+    town, choose = town_wanting(tmp_path, "Get a dog.", others={"ben": {}}), preferring()
+    model.answer = lambda call: Answer("A dog?") if "steps" in call.schema["properties"] else choose(call)
+    live(town, ticks=3)
+    assert [(it.kind, it.source) for it in world(town).ambitions_of("asha")] == [("own", "unknown")]
+
+
+@pytest.mark.parametrize("agrees", [True, False])
+def test_a_kind_that_a_model_chose_is_achieved_only_if_its_owner_says_so(tmp_path, model, agrees):
+    town = town_wanting(tmp_path, "Trabajar en la tienda.", others={"bela": {}, "ben": {}})
+    model.answer = reading("paid job", "this has come true" if agrees else None)
+    live(town, ticks=3)
+    edit(town / "agents/asha/soul.md", "You are", "---\njob: shop\n---\nYou are")
+    live(town, ticks=2)
+    assert not events(town, "ambition_ended")
+    live(town, ticks=14)
+    ended, left = events(town, "ambition_ended"), world(town).ambitions_of("asha")
+    assert [it.get("outcome") for it in ended] == ["achieved"] * agrees
+    assert [it.kind for it in left if it.source == "model"] == ["own"] * (not agrees)
