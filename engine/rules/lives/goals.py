@@ -56,7 +56,7 @@ def adopt(tick: Tick, resident: str) -> None:
     for goal in (*tick.town.souls[resident].goals, *tick.written_goals.get(resident, ())):
         if fingerprint(goal) not in seen and len(tick.world.ambitions_of(resident)) < ambitions.MOST_AT_ONCE:
             view = view or View(tick, resident)
-            plain = next(_read_plainly(view, goal), None)
+            plain = next(read_plainly(view, goal), None)
             if plain and ambitions.is_forbidden_love(view, repertoire_of(view.town).kinds[plain[0].kind], plain[1]):
                 # It waits, unshown, in case the ages turn out to allow it.
                 continue
@@ -148,7 +148,7 @@ def _terms(view: View, goal: str, sense: Sense, cast: Cast) -> str:
     return sentence if "{terms}" in repertoire_of(view.town).kinds[sense.kind].table.wants else f"this: ‘{sentence}’"
 
 
-def _read_plainly(view: View, goal: str) -> Iterator[tuple[Sense, Cast]]:
+def read_plainly(view: View, goal: str) -> Iterator[tuple[Sense, Cast]]:
     """A sense counts only if the whole goal is one of its sentences, and each slot names just one thing in the town."""
     sentence = goal.replace("’", "'").rstrip(".! ")
     for sense in senses(view):

@@ -15,8 +15,8 @@ from typing import Any
 
 from engine.state.records import Input
 from engine.store.authored.folder import DEFAULTS
-from engine.store.history import journal, rewrites
-from engine.store.history.packing import unpack
+from engine.store.history import journal, rewrites, snapshot
+from engine.store.history.packing import pack, unpack
 from engine.store.text_files import parsing, textfile
 
 Step = Callable[[sqlite3.Connection], dict[str, str] | None]
@@ -34,12 +34,37 @@ def _to_format_2(database: sqlite3.Connection) -> None:
 
 def _to_format_3(database: sqlite3.Connection) -> dict[str, str]:
     _list_the_rewrites(database)
+    _forget_guessed_kinds(database)
     if not _had_no_theme(database):
         return {}
     text = files(__package__).joinpath("earlier_defaults.toml").read_text(encoding="utf-8")
     # At tick 0, so that a fork or a replay of any tick has the file too.
     journal.add(database, 0, 0, Input("file", {"path": DEFAULTS, "digest": textfile.digest(text)}, content=text))
     return {DEFAULTS: text}
+
+
+def _forget_guessed_kinds(database: sqlite3.Connection) -> None:
+    """An open ambition whose kind was guessed from a goal's words becomes `own`, to be read again."""
+    query = "SELECT tick, body FROM states WHERE tick >= (SELECT max(tick) FROM states WHERE whole) ORDER BY tick"
+    if not (rows := database.execute(query).fetchall()):
+        return
+    world, *patches = (json.loads(unpack(body)) for _, body in rows)
+    for patch in patches:
+        snapshot.apply(world, patch)
+    bound_from_a_goal = (
+        "SELECT began.id FROM events AS began JOIN events AS cause ON "
+        "cause.id = json_extract(began.json, '$.causes[0]') "
+        "WHERE began.type = 'ambition_began' AND json_extract(cause.json, '$.tool') = 'goal'"
+    )
+    ambitions = world.get("ambitions", {})
+    guessed = [ambitions[str(began)] for (began,) in database.execute(bound_from_a_goal) if str(began) in ambitions]
+    for ambition in guessed:
+        terms = ambition["want"].rstrip(".!")
+        ambition |= {"kind": "own", "source": "unknown", "is_private": True, "endings": {}, "marks": {}, "done": []}
+        ambition |= {"cast": {"actor": ambition["owner"], "terms": terms}, "steps": ["think it through"]}
+        ambition |= {"question": f"Will it come true: ‘{terms}’?", "stake": "a wish"}
+    if guessed:
+        database.execute("UPDATE states SET whole = 1, body = ? WHERE tick = ?", (pack(json.dumps(world)), rows[-1][0]))
 
 
 def _had_no_theme(database: sqlite3.Connection) -> bool:
