@@ -119,3 +119,11 @@ def test_a_release_s_meetings_can_be_taken_up_again(tmp_path, meeting, messages)
     assert cli("meeting", "--resume", meeting, "--max-turns", 1, "--export", now, "--town", town).status == 0
     said, since = ([message["words"] for message in json.loads(file.read_bytes())["history"]] for file in (then, now))
     assert (len(said), since[:-1]) == (messages, said)
+
+
+def test_a_kind_that_a_release_guessed_becomes_own_and_a_stated_one_stays(tmp_path):
+    shutil.unpack_archive(ROOT / "tests/stored/format-2-guessed.tar.xz", tmp_path, filter="data")
+    live(tmp_path / "town", ticks=2)
+    with History(tmp_path / "town") as history:
+        wants = {it.owner: (it.kind, it.source) for it in history.world().ambitions.values()}
+    assert wants == {"asha": ("own", "unknown"), "bela": ("save_up", "stated")}

@@ -81,7 +81,7 @@ class AmbitionRead(AmbitionEvent):
 
     def apply(self, world: WorldState) -> None:
         was = world.ambitions[self.ambition]
-        fresh = {} if was.kind == self.kind else {"done": [], "marks": {}}
+        fresh: dict[str, object] = {} if was.kind == self.kind else {"done": [], "marks": {}}
         read = self.model_dump(include={"kind", "cast", "steps", "endings", "source", "is_private"})
         world.ambitions[was.id] = was.model_copy(update={**read, **fresh, "seems_achieved": False})
         world.refile_ambitions()
