@@ -104,6 +104,11 @@ def test_an_unknown_want_of_somebody_with_a_secret_is_not_spoken_of(tmp_path):
     assert "talk_it_over" in town.openings("asha", "bela") and "talk_it_over" not in town.openings("bela", "asha")
 
 
+def test_a_want_is_not_confided_to_somebody_whom_it_names(tmp_path):
+    town = Rehearsal(town_wanting(tmp_path, "Stop Bela from fussing."))
+    assert "talk_it_over" in town.openings("asha", "will") and "talk_it_over" not in town.openings("asha", "bela")
+
+
 def test_a_project_goes_on_by_hours_of_work_and_ends_with_its_last_step(tmp_path):
     aim = {"kind": "project", "want": "Finish the quilt.", "place": "cafe", "days": 40}
     town = Rehearsal(hamlet(tmp_path, {"asha": {"ambitions": [aim], "traits": ["diligent"]}}, "tick_minutes = 60"))

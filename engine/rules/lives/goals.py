@@ -62,7 +62,11 @@ def adopt(tick: Tick, resident: str) -> None:
                 continue
             seen.append(fingerprint(goal))
             draft = draft_for(view, goal, *plain, "plain") if plain else _own(view, goal, "unknown")
-            if not ambitions.obstacle(view, draft.kind, draft.cast, draft.endings):
+            is_wanted_already = plain and any(
+                it.kind == plain[0].kind != OWN and plain[1] and plain[1].items() <= it.cast.items()
+                for it in tick.world.ambitions_of(resident)
+            )
+            if not is_wanted_already and not ambitions.obstacle(view, draft.kind, draft.cast, draft.endings):
                 ambitions.begin(view, draft, None)
                 _keep_away(view, plain[0] if plain else None, draft)
                 view.me.on_hold.pop(WAITING_TO_BE_READ, None)

@@ -219,6 +219,13 @@ def private(scope: Scope) -> bool:
 
 
 @term
+def named_in_it(scope: Scope, person: Person) -> bool:
+    """That ambition is about this person, or may be, since their name is in its sentence."""
+    aim = scope.aim
+    return aim is not None and (person in aim.cast.values() or scope.view.world.name(person) in aim.want)
+
+
+@term
 def hours_put_in(scope: Scope) -> float:
     """The hours of work that stand towards that ambition, after any help and setbacks."""
     return did(scope, MINUTES_WORKED) / 60 + HOURS_OF_HELP * did(scope, "ask_for_help.help")
