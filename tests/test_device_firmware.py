@@ -145,7 +145,7 @@ def test_the_exchange_in_the_docs_is_what_the_firmware_says(caller):
 def test_a_line_that_is_sent_twice_is_obeyed_once(board, caller):
     for _ in range(2):
         caller.send(77, "tune|440:10")
-        assert caller.reply() == protocol.Reply(77, "ok", ["loud"])
+        assert caller.reply() == protocol.DeviceReply(77, "ok", ["loud"])
     assert caller.greet().fields == ["1", "M5GO", "77"]
     caller.say(cue().face)
     board.shows("All is well.")

@@ -106,7 +106,7 @@ def test_the_files_make_a_town(tmp_path):
 def test_the_front_matter_and_the_keys_are_understood(tmp_path):
     town = new_town(tmp_path / "town")
     fronts = [*blocks("moves.md", "yaml"), *blocks("art.md", "yaml")]
-    for name, front in zip(("ann", "ben", "cat"), fronts, strict=True):
+    for name, front in zip(("ann", "ben", "cat", "dan"), fronts, strict=True):
         (town / "agents" / name).mkdir()
         soul = f"---\nage: 40\nincome: 9000\n{front}---\nYou are new here.\n\n## Goals\n- Get a signature.\n"
         (town / "agents" / name / "soul.md").write_text(soul, encoding="utf-8")

@@ -63,7 +63,7 @@ def test_the_model_chooses_the_look_the_money_and_the_places_and_the_cast_are_ki
     assert cli("new", tmp_path / "isle", "--premise", PREMISE).status == 0
     town = TownFolder(tmp_path / "isle").blueprint()
     assert (town.theme.name, town.money(town.config.money.usual_wage)) == ("coast", "¥1200")
-    assert town.map.is_all_laid_out
+    assert "tiles" not in town.texts["world/map.json"]
     (child,) = (who for who, soul in town.souls.items() if soul.is_child)
     assert list(town.family[child].values()) == ["parent", "parent"]
     assert {town.livings[who].home.id for who in (child, *town.family[child])} == {"house"}

@@ -2,6 +2,8 @@
 
 from typing import ClassVar, Literal
 
+from pydantic import Field
+
 from engine.rules.society.facts import arise
 from engine.rules.society.ties import offend, shift, tie_key
 from engine.rules.view import View
@@ -27,9 +29,11 @@ class PromiseEvent(Between):
 class Promised(PromiseEvent):
     """A loan or a meeting is promised. The promise takes this event's id."""
 
-    loan = "{actor:who} promised to pay {to:whom} {coins:money} by {due:when}"
+    loan = "{actor:who} promised to {verb} {to:whom} {coins:money} by {due:when}"
     plan = "{actor:who} agreed to meet {to:whom} at {venue:place}, {due:when}"
     weight = 4
+
+    verb: Literal["repay", "pay"] = Field(default="repay", exclude=True)
 
     def keys(self) -> list[str]:
         return [f"promise:{self.id}"]

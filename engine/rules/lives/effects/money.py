@@ -183,7 +183,8 @@ class PromiseToPay(Effect, frozen=True):
         if self.in_all:
             coins = debts.bring_forward(world, self.by, self.to, coins, due)
         if coins > 0:
-            warrant.tick.record(Promised(actor=self.by, to=self.to, kind="loan", due=due, coins=coins), warrant.cause)
+            promised = Promised(actor=self.by, to=self.to, kind="loan", due=due, coins=coins)
+            warrant.tick.record(promised.model_copy(update={"verb": "pay"}) if self.in_all else promised, warrant.cause)
 
 
 class PromiseToMeet(Effect, frozen=True):
