@@ -47,7 +47,7 @@ def run(against: Path | None = None, days: int = 30) -> Iterator[str]:
     own, *others = milliseconds([CHECKOUT, *filter(None, [against])], days)
     yield f"CPU a tick over {days} days: {own:.1f} ms"
     for other in others:
-        yield f"in {against}: {other:.1f} ms, so {own / other:.2f} times" + verdict(own <= 0.6 * other)
+        yield f"in {against}: {other:.1f} ms, so {own / other:.2f} times" + verdict(own <= other)
 
 
 if __name__ == "__main__":

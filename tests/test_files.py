@@ -63,7 +63,7 @@ def test_plain_prose_in_a_folder_with_a_space_makes_a_resident(tmp_path):
         ("world/map.json", "[[12, 3], [17, 7]]", "[[2, 3], [17, 7]]", ["lies on top of", "Move its tiles"]),
         ("world/town.toml", 'name = "Gurgaon"', "name = Gurgaon", ["line 2", "not valid TOML", "quotes"]),
         ("world/town.toml", "daily_bills", "dialy_bills", ["line", 'Did you mean "daily_bills"?']),
-        ("world/town.toml", "tick_minutes = 15", "tick_minutes = 7", ["line 7", "does not divide an hour"]),
+        ("world/town.toml", "tick_minutes = 15", "tick_minutes = 7", ["line 8", "does not divide an hour"]),
         ("world/town.toml", '"oldest-first"', '"loudest"', ["not a floor policy", "oldest-first"]),
         ("world/events.json", '"weekday": "Friday", ', "", ["line 3", "never happens"]),
         ("agents/rohan/soul.md", "---\n", "---\n\nhome: pg: upstairs\n", ["line 3", "not valid YAML", "quotes"]),
@@ -135,7 +135,7 @@ def test_a_file_broken_while_the_town_runs_is_reported_and_the_town_goes_on(town
         running.run(2)
         assert running.tick == 3
         assert len(running.notices) == 1
-        assert running.notices[0].startswith("world/town.toml, line 10")
+        assert running.notices[0].startswith("world/town.toml, line 11")
 
 
 @pytest.mark.parametrize("saved", SAVED)
