@@ -134,7 +134,10 @@ def _facing(tick: Tick, speaker: str, listener: str) -> View:
 
 
 def _say(view: View, line: Speech, words: str) -> None:
-    line.apply(Turn(view.tick, Summons(view.id, "speak", "", task=view.task), words, "model"))
+    """Unchecked, since a dilemma is put whether or not the rules would have offered it."""
+    turn = Turn(view.tick, Summons(view.id, "speak", "", task=view.task), words, "model")
+    line.before_effects(turn)
+    line.after_effects(turn)
 
 
 def _opening(view: View, people: Cast, written: dict[str, Any]) -> Option:

@@ -1,5 +1,6 @@
 """A town's rules with no store and no mind, so that a test makes every choice itself and weeks take seconds."""
 
+from engine.rules.action import perform
 from engine.rules.lives import ballots, dilemmas, intentions, new_ambitions, newcomers, outside, spoken_moves
 from engine.rules.ruleset import RULESETS
 from engine.rules.society import encounters
@@ -87,7 +88,7 @@ class Rehearsal:
     def alone(self, actor, move):
         action = self.openings(actor, None)[move].action
         turn = Turn(self.tick, Summons(actor, "act", ""), "", "model")
-        intentions.ActAlone(**action.model_dump()).apply(turn)
+        assert not perform(self.tick, intentions.ActAlone(**action.model_dump()).as_action(turn))
 
     def _take_turn(self, summons, choose):
         view, kind = View(self.tick, summons.resident, summons.task), summons.kind
@@ -117,8 +118,8 @@ class Rehearsal:
         if kind == "plan":
             chosen = {it.label: it for it in (choose(turn, kind, options) for _ in range(3 * bool(options))) if it}
             intentions.plan(turn, [(it.action, "") for it in chosen.values()], afresh=True)
-        elif options and (option := choose(turn, kind, options)) and not option.action.obstacle(turn):
-            option.action.apply(turn)
+        elif options and (option := choose(turn, kind, options)):
+            perform(self.tick, option.action.as_action(turn))
         if kind == "dilemma":
             turn.me.dilemma = None
 

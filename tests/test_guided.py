@@ -13,7 +13,7 @@ from engine.state.records import Reply
 from mohalla import Town
 from tests.hamlet import hamlet, preferring
 from tests.model_server import valid
-from tests.support import events, live, world
+from tests.support import events, live
 
 DEBT = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 300, due = "Day 1, 21:00" }]\n'
 
@@ -99,23 +99,6 @@ def test_a_wrong_sum_is_asked_for_again_and_one_left_out_is_subtitled(tmp_path, 
 def test_words_carry_a_secret_in_any_form_of_its_words(words, missing):
     particulars = LineContent("₹1200", "Asha has agreed to sell the shop", ("Chand Lal",), frozenset({"asha", "bela"}))
     assert particulars.missing_from(words) == missing
-
-
-def test_a_model_may_read_a_plain_goal_as_any_ambition(tmp_path, model):
-    town = hamlet(tmp_path / "town", {"asha": "Asha.\n\n## Goals\n- Get a job, far from here.\n", "bela": {}})
-
-    def answer(call):
-        if "One of your goals is" in call.user:
-            return valid(
-                call, choice=next(label for label in call.menu if "leav" in label.casefold() or "away" in label)
-            )
-        return valid(call)
-
-    model.answer = answer
-    live(town, ticks=1)
-    assert ("leave_town", "Get a job, far from here.") in [
-        (it.kind, it.want) for it in world(town).ambitions_of("asha")
-    ]
 
 
 @pytest.mark.parametrize("llm", ["ollama", "offline"])

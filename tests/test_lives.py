@@ -110,7 +110,7 @@ def test_a_towns_own_kind_of_ambition_is_bound_and_ends(tmp_path):
     wants = "Be rich."
     stake = "a yacht"
     question = "Will {actor} be rich?"
-    words = "yacht"
+    meanings = [{ means = "own a yacht", says = ["a yacht"] }]
     achieved = "day > 1"
     if_achieved = "pay(outside, actor, 7, 'a prize')"
     """

@@ -17,7 +17,7 @@ from tests.support import ROOT, events, live, minds, report, world
 def test_a_new_town_starts_on_a_busy_morning_with_nobody_watching(town):
     live(town, ticks=1)
     state = json.loads((town / "world/state.json").read_text())
-    assert (state["format"], state["tick"], state["time"]) == (2, 1, "Day 1, 08:00")
+    assert (state["format"], state["tick"], state["time"]) == (3, 1, "Day 1, 08:00")
     assert len(state["residents"]) == 10
     assert all({"place", "hunger", "energy", "mood", "coins"} <= one.keys() for one in state["residents"].values())
     assert {event.actor for event in events(town, "decided")} == state["residents"].keys()

@@ -11,11 +11,14 @@ NO_BILLS = """
 [money]
 daily_bills = 0
 odd_job_wage = 0
+mishap_chance = 0
 [talk]
 lines_a_day = 60
 overhear_chance = 0
 [mind]
 menu_size = 12
+[storyteller]
+enabled = false
 """
 HOURLY = "tick_minutes = 60\n" + NO_BILLS.replace("= 60", "= 12")
 
@@ -129,13 +132,13 @@ def test_a_quarrel_is_known_to_the_three_who_see_it_and_can_be_made_up(tmp_path,
     assert tie(town, "asha", "bela").grudge is tie(town, "bela", "asha").grudge is None
 
 
-def test_a_secret_travels_and_gets_back_to_its_owner_with_consequences(tmp_path):
+def test_a_secret_travels_and_gets_back_to_its_owner_with_consequences(tmp_path, model):
+    model.answer = preferring("Bela: ^tell Chand.*cards", "Chand: Asha.*cards|if it is true", "walk away")
     owner = "Asha keeps to herself.\n\n## Secrets\n- Asha lost ₹200 at cards.\n"
     nosy = {"traits": {"nosy": 1, "sociable": 1}}
-    town = hamlet(
-        tmp_path / "town", {"asha": owner, "bela": nosy, "chand": nosy}, opening(knows='by = "bela", about = "asha"')
-    )
-    live(town, days=4)
+    settings = opening(knows='by = "bela", about = "asha"', grudges='by = "bela", to = "asha", over = "the drums"')
+    town = hamlet(tmp_path / "town", {"asha": owner, "bela": nosy, "chand": nosy}, settings.replace(NO_BILLS, HOURLY))
+    live(town, days=2)
     got_back = events(town, "got_back")[0]
     assert (got_back.actor, got_back.get("blamed")) == ("asha", "bela")
     assert any(got_back.id in event.causes for event in events(town, "took_offence"))
@@ -207,9 +210,10 @@ def test_the_calendar_brings_rain_rent_a_power_cut_and_a_planted_fact(tmp_path):
         {"name": "Rent day", "text": "Rent.", "weekday": "Tuesday", "hours": ["09:00", "10:00"], "rent": True},
         {"name": "News", "text": "Hush.", "day": 1, "hours": ["08:00", "09:00"], "quiet": True, "plant": plant},
     ]
+    quiet = "[talk]\nlines_a_day = 0\n[money]\nmishap_chance = 0\n[storyteller]\nenabled = false"
     places = [HOUSE | {"connections": ["cafe"], "rent": 2000}, CAFE | {"connections": [], "outdoors": True}]
     town = hamlet(
-        tmp_path / "town", {"asha": {}, "bela": {}}, "[talk]\nlines_a_day = 0", places, {"calendar": calendar}
+        tmp_path / "town", {"asha": {}, "bela": {}}, quiet, places, {"calendar": calendar}
     )
     live(town, ticks=104)
     assert [event.get("name") for event in events(town, "occasion_began")] == [

@@ -14,7 +14,7 @@ from tests.hamlet import hamlet, preferring
 from tests.model_server import valid
 from tests.support import edit, events, live, minds
 
-ALONE = "[talk]\nlines_a_day = 0\n"
+ALONE = "[storyteller]\nenabled = false\n[talk]\nlines_a_day = 0\n"
 DEBT = '[opening]\ndebts = [{ by = "bela", to = "asha", coins = 300, due = "Day 5, 18:00" }]\n'
 
 
