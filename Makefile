@@ -2,7 +2,7 @@ PYTHON ?= python3
 MODEL ?= 1.7b
 VENV := .venv/bin
 
-.PHONY: setup run test live live-test bench bench-model bench-3b
+.PHONY: setup run quick test live live-test bench bench-model bench-3b
 
 setup: .venv/installed
 
@@ -15,6 +15,13 @@ setup: .venv/installed
 
 run: setup
 	$(VENV)/python main.py $(ARGS)
+
+# The rules, the record, people's files and the guards on children and spending, with no window or browser.
+QUICK := actions any_town character children file_accidents guided interventions lives living moves refusals replies \
+	souls spending stored text village_rules wants
+
+quick: setup
+	$(VENV)/python -m pytest $(QUICK:%=tests/test_%.py) $(ARGS)
 
 test: setup
 	$(VENV)/python -m pytest $(ARGS)

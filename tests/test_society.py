@@ -212,9 +212,7 @@ def test_the_calendar_brings_rain_rent_a_power_cut_and_a_planted_fact(tmp_path):
     ]
     quiet = "[talk]\nlines_a_day = 0\n[money]\nmishap_chance = 0\n[storyteller]\nenabled = false"
     places = [HOUSE | {"connections": ["cafe"], "rent": 2000}, CAFE | {"connections": [], "outdoors": True}]
-    town = hamlet(
-        tmp_path / "town", {"asha": {}, "bela": {}}, quiet, places, {"calendar": calendar}
-    )
+    town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, quiet, places, {"calendar": calendar})
     live(town, ticks=104)
     assert [event.get("name") for event in events(town, "occasion_began")] == [
         "Rain",

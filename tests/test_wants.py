@@ -98,15 +98,38 @@ def test_a_goal_that_is_added_later_has_a_first_step_within_two_days_and_check_a
     assert "(read from plain English): Become president" in shown and "(unknown until a model reads it): Get a" in shown
 
 
-def test_an_unknown_want_of_somebody_with_a_secret_is_not_spoken_of(tmp_path):
-    bela = OTHERS["bela"] + "\n## Goals\n- Burn the books before the audit.\n"
-    town = Rehearsal(town_wanting(tmp_path, "Get a dog.", others={"bela": bela, "ben": {}}))
-    assert "talk_it_over" in town.openings("asha", "bela") and "talk_it_over" not in town.openings("bela", "asha")
+def test_a_want_is_confided_only_once_it_is_known_to_be_no_secret_and_never_to_somebody_whom_it_names(tmp_path):
+    folder = town_wanting(tmp_path, "Make sure nobody learns that I took the wallet.")
+    assert "talk_it_over" not in Rehearsal(folder).openings("asha", "will")
+    stated = "---\nambitions: [{ kind: own, want: Stop Bela from fussing. }]\n---\nYou are"
+    edit(folder / "agents/asha/soul.md", "You are", stated)
+    town = Rehearsal(folder)
+    assert "fussing" in town.openings("asha", "will")["talk_it_over"].label
+    assert "talk_it_over" not in town.openings("asha", "bela")
 
 
-def test_a_want_is_not_confided_to_somebody_whom_it_names(tmp_path):
-    town = Rehearsal(town_wanting(tmp_path, "Stop Bela from fussing."))
-    assert "talk_it_over" in town.openings("asha", "will") and "talk_it_over" not in town.openings("asha", "bela")
+def test_a_goal_follows_its_line_when_that_is_reworded_removed_or_put_back(tmp_path):
+    town = town_wanting(tmp_path, "Get a dog.", "Learn the tuba.", others={"ben": {}, "bela": {}})
+
+    def wants():
+        live(town, ticks=2)
+        return sorted(it.want for it in world(town).ambitions_of("asha") if it.source != "stated")
+
+    assert wants() == ["Get a dog.", "Learn the tuba."]
+    edit(town / "agents/asha/soul.md", "Get a dog.", "Get a cat.")
+    assert wants() == ["Get a cat.", "Learn the tuba."]
+    edit(town / "agents/asha/goals.md", "Learn the tuba.", "Learn the oboe.")
+    assert wants() == ["Get a cat.", "Learn the oboe.", "Learn the tuba."]
+    (town / "agents/asha/goals.md").write_text("# Goals\n")
+    edit(town / "agents/asha/soul.md", "Get a cat.", "Get a dog.")
+    assert wants() == ["Get a dog.", "Learn the tuba."]
+
+
+def test_check_tells_of_a_goal_that_must_wait_or_that_the_soul_rules_out(tmp_path):
+    town = town_wanting(tmp_path, "Make peace with Ben.", *(f"Read book {number}." for number in range(6)))
+    edit(town / "agents/asha/soul.md", "You are", "---\navoids: [ben]\n---\nYou are")
+    shown = cli("check", "--town", town).out
+    assert "`avoids` keeps them apart): Make peace" in shown and "more than 6 ambitions: Read book 5." in shown
 
 
 def test_a_project_goes_on_by_hours_of_work_and_ends_with_its_last_step(tmp_path):
@@ -147,6 +170,7 @@ def test_a_model_reads_a_goal_once_after_the_first_tick_and_also_in_a_town_that_
     assert (want.kind, want.source, want.want) == ("project", "model", "交響曲を完成させる。")
     assert want.steps[1] == "score it" and "cards" not in call.prompt
     assert "Identical" in cli("replay", "--town", town).out
+    assert "(read by the model): 交響曲" in cli("check", "--town", town).out
 
 
 def test_an_unusable_reading_leaves_the_goal_unknown(tmp_path, model):

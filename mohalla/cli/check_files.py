@@ -39,7 +39,7 @@ def file_findings(root: Path) -> Iterator[Finding]:
     if not errors:
         yield "ok", f"{town.config.name}: {len(town.souls)} residents and {len(town.map.places)} places."
     souls = [soul for soul in town.souls.values() if f"agents/{soul.id}/soul.md" not in survey.unread]
-    bound = bindings(town) if not survey.unread and 0 < len(souls) <= MOST_SPELT_OUT else {}
+    bound = bindings(root, town) if not survey.unread and 0 < len(souls) <= MOST_SPELT_OUT else {}
     for soul in souls:
         yield from _understood(survey, soul, folder.saved_as[f"agents/{soul.id}/soul.md"])
         yield from (("", f"  {binding}") for binding in bound.get(soul.id, ()))

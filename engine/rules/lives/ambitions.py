@@ -88,10 +88,8 @@ class AmbitionRead(AmbitionEvent):
 
 
 class AmbitionStalled(AmbitionEvent):
-    sentence = "{actor:who} could find no way yet to {step}, which was the first step to this: “{want}”"
+    sentence = "{actor:who} had not yet found a way to begin on this: “{want}”"
     weight = 3
-
-    step: str
 
 
 class AmbitionAdvanced(AmbitionEvent):
@@ -242,10 +240,12 @@ def _review(view: View, ambition: Ambition, stirred_by: int | None) -> None:
             )
             tick.record(step, stirred_by, ambition.last_event)
     is_idle = ambition.source != "stated" and not (ambition.marks or ambition.done or cast.get("other") in view.avoided)
-    if is_idle and ambition.steps and tick.world.tick - ambition.began >= DAYS_TO_BEGIN * tick.world.clock.ticks_a_day:
+    is_overdue = tick.world.tick - ambition.began >= DAYS_TO_BEGIN * tick.world.clock.ticks_a_day
+    # A kind that is won by lasting until its deadline has nothing to begin.
+    if is_idle and is_overdue and ambition.steps and not kind.table.at_deadline:
         ambition.marks["stalled"] = 1
         about = ambition.model_dump(include={"kind", "want"})
-        tick.record(AmbitionStalled(actor=view.id, ambition=ambition.id, step=ambition.steps[0], **about), ambition.id)
+        tick.record(AmbitionStalled(actor=view.id, ambition=ambition.id, **about), ambition.id)
     outcome = _verdict(scope, kind)
     if outcome == "achieved" and ambition.source == "model":
         # A model can misread, so the owner is asked at bedtime.

@@ -53,7 +53,10 @@ def senses(view: View) -> Iterator[Sense]:
 def adopt(tick: Tick, resident: str) -> None:
     """Begins an ambition for each new line under Goals or in goals.md, as far as there is room."""
     view, seen = None, tick.world.residents[resident].goals_seen
-    for goal in (*tick.town.souls[resident].goals, *tick.written_goals.get(resident, ())):
+    written = (*tick.town.souls[resident].goals, *tick.written_goals.get(resident, ()))
+    if resident in tick.written_goals:
+        _drop_the_deleted(tick, resident, written)
+    for goal in written:
         if fingerprint(goal) not in seen and len(tick.world.ambitions_of(resident)) < ambitions.MOST_AT_ONCE:
             view = view or View(tick, resident)
             plain = next(read_plainly(view, goal), None)
@@ -70,6 +73,15 @@ def adopt(tick: Tick, resident: str) -> None:
                 ambitions.begin(view, draft, None)
                 _keep_away(view, plain[0] if plain else None, draft)
                 view.me.on_hold.pop(WAITING_TO_BE_READ, None)
+
+
+def _drop_the_deleted(tick: Tick, resident: str, written: tuple[str, ...]) -> None:
+    """An ambition that was read from a line is given up when that line is removed. It begins anew if it is put back."""
+    seen = tick.world.residents[resident].goals_seen
+    for ambition in [it for it in tick.world.ambitions_of(resident) if it.source != "stated"]:
+        if (mark := fingerprint(ambition.want)) in seen and mark not in map(fingerprint, written):
+            seen.remove(mark)
+            ambitions.end(tick, ambition, "abandoned", None)
 
 
 def draft_for(view: View, goal: str, sense: Sense, roles: Cast, source: Source) -> AmbitionDraft:
@@ -134,9 +146,8 @@ def to_be_read(tick: Tick) -> Iterator[list[Summons]]:
 
 
 def _own(view: View, goal: str, source: Source) -> AmbitionDraft:
-    """Until it is read, a want of anybody who has a secret may be that secret, so they do not speak of it."""
-    sentence = literal(goal)
-    is_private = bool(secret_of(view, view.id))
+    """Until it is read, any want may be a secret, so its owner does not speak of it."""
+    sentence, is_private = literal(goal), source == "unknown"
     return AmbitionDraft(OWN, {"terms": sentence.rstrip(".!。")}, sentence, source=source, is_private=is_private)
 
 

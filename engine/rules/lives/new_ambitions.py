@@ -127,7 +127,7 @@ def _arising(view: View, kind: AmbitionKind) -> Iterator[Option]:
         return
     for origin in kind.origins:
         for scope in filled(Scope(view, {"actor": view.id}, None, kind.name), origin.roles, WAYS_TO_WANT):
-            if not all(holds(scope) for holds in origin.when):
+            if not all(holds(scope) for holds in origin.when) or scope.cast.get("other") in view.avoided:
                 continue
             appeal, own = origin.appeal(scope) or 0, {role: it for role, it in scope.cast.items() if role != "actor"}
             cast = completed(view, kind, own, "")

@@ -21,7 +21,8 @@ from engine.text import markdown_literal
 
 MAX_NOTES_BYTES = 1_000_000
 TITLES = {"memory.md": "# Memory", "goals.md": "# Goals"}
-STANDING_LINE = re.compile(r"^(?:- )?Today: | \(At stake: .*\)$")
+PROGRESS = re.compile(r" \(At stake: .*\)$")
+STANDING_LINE = re.compile(rf"^(?:- )?Today: |{PROGRESS.pattern}")
 """Matches a line that the engine wrote in goals.md to repeat an ambition or the day's plan."""
 Write = dict[str, Any]
 _EVER_EDITED = "SELECT DISTINCT json_extract(json, '$.path') FROM journal WHERE kind = 'file'"
