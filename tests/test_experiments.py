@@ -121,7 +121,7 @@ def test_each_experiment_of_the_first_release_runs(tmp_path, name):
 def test_a_nosier_town_passes_on_more_secrets(tmp_path):
     found = small_copy(tmp_path, "nosy", (r"days = \d+", "days = 1"), (r"0\.5, ", ""), (r"\[2\]", "[1, 2, 3]"))
     gaps = {one.measure: one.difference for one in found.differences}
-    assert gaps["any_secret_passed_on"] > 0 and min(one.mean for one in found if one.measure == "reach") >= 3
+    assert gaps["any_secret_passed_on"] > 0 and gaps["reach"] > 0
 
 
 def test_rohan_is_richer_for_his_windfall(tmp_path):

@@ -126,7 +126,8 @@ class Chronicle:
             part = f"In the {self._part_of_day(item.tick)}"
             part = part if first_day == day else f"On day {self._world.clock.at(item.tick).waking_day}"
             event = self._archive.event(item.events[0])
-            leads_with_a_name = event.actor is not None and event.type != "said" and not ends_the_story(event)
+            names_its_actor = event.actor and event.text.startswith(self._world.name(event.actor))
+            leads_with_a_name = names_its_actor and event.type != "said" and not ends_the_story(event)
             sentences.append(f"{part}, {event.text}" if part != last_part and leads_with_a_name else event.text)
             last_part = part
         return Item(
