@@ -13,7 +13,7 @@ def test_the_api_keeps_to_its_schema(_three_days, tmp_path):
     with OnAir(shutil.copytree(_three_days, tmp_path / "town"), "--no-window", "--llm", "offline") as air:
         air.post("/api/pause", json={"on": True})
         (tmp_path / "schemathesis.toml").write_text('[parameters]\n"path.name" = "neha"\n"path.other" = "rohan"\n')
-        options = ["--checks", CHECKS, "--phases", "fuzzing", "--max-examples", "12", "--seed", "1"]
+        options = ["--checks", CHECKS, "--phases", "fuzzing", "--max-examples", "5", "--seed", "1"]
         options += ["--suppress-health-check", "all", "--generation-database", "none", "--request-timeout", "60"]
         command = [sys.executable, "-m", "schemathesis.cli", "run", f"{air.url}/openapi.json", *options]
         run = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)

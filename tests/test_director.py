@@ -13,7 +13,7 @@ from mohalla import History, Town, new_town
 from tests.hamlet import hamlet
 from tests.model_server import Answer, valid
 from tests.saga import found
-from tests.support import edit, events, live, minds, report
+from tests.support import edit, events, live, minds, report, wait_until
 
 DIRECTORS = ("narration", "chronicle")
 
@@ -119,11 +119,13 @@ def test_a_narrator_that_hangs_delays_no_tick(town, model):
     over = threading.Event()
     model.answer = lambda call: valid(call) if call.kind not in DIRECTORS or over.wait(200) else None
     with Town(town) as running:
-        for _ in range(12):
+        while not running.engine.director.is_writing:
+            assert running.tick < 48
             running.wait_for(running.engine.step())
-            over.wait(0.1)
+        wait_until(lambda: model.of_kind("narration"))
+        for _ in range(6):
+            running.wait_for(running.engine.step())
     over.set()
-    assert model.of_kind("narration")
     assert report(town)["decisions"]["instinct"] == 0
     assert showbook(town, lambda book: book.narration(1)).by == "template"
 

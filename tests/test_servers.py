@@ -29,7 +29,8 @@ def residents_of(server):
 
 
 @pytest.mark.parametrize("provider", ["ollama", "openai"])
-def test_each_resident_stays_on_one_server_and_all_are_used(town, farm, provider):
+def test_each_resident_stays_on_one_server_and_all_are_used(town, farm, provider, monkeypatch):
+    monkeypatch.setenv("LLM_FREEDOM", "guided")
     assert live(town, ticks=2, llm=provider, think="always") == []
     assert set(Counter(who for server in farm for who in residents_of(server)).values()) == {1}
     assert sorted(len(residents_of(server)) for server in farm) == [3, 3, 4]
