@@ -183,7 +183,7 @@ def run(only: str | None = None, names: Collection[str] = ()) -> Iterator[str]:
     written, marks = Dilemmas.read(), dict[str, list[Mark]]()
     with scratch() as folder, Town(clean_slate(folder / "town")) as town:
         yield f"on {require_model(town)}"
-        town.models.prompting = {"": Prompting(freedom="guided")}
+        town.models.prompting = {"": Prompting(has_a_model=True, freedom="guided")}
         # One resident's together, for the prompt cache.
         for name in sorted(names or written.dilemmas, key=lambda name: written.dilemmas[name].who):
             if (part := written.dilemmas[name].part) == (only or part):

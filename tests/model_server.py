@@ -8,7 +8,6 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from engine.mind.replies.forms import RESOLVE
 from engine.mind.replies.reply_json import plain_name
 
 NOTE_OPENING = "Reply with one JSON object"
@@ -46,12 +45,14 @@ class Call:
 
     @property
     def menu(self):
-        return self.labels("choice")
+        only = re.findall(r"In the first you (.*), in plain words", self.user)
+        return self.labels("choice") if "choice" in self.schema["properties"] else only
 
     def labels(self, field):
         """In full, as the prompt lists them. The schema holds only the first words of a long one."""
         listed = re.findall(r"^- (.*)", self.user, re.MULTILINE)[::-1]
-        openings = [label.removeprefix(RESOLVE) for label in self.schema["properties"][field]["enum"]]
+        advice = "".join(re.findall(r"advise (.+?) as a wise friend", self.user))
+        openings = [label.removeprefix(f"{advice} should ") for label in self.schema["properties"][field]["enum"]]
         return [
             opening if opening in listed else next((one for one in listed if one.startswith(f"{opening} ")), opening)
             for opening in openings

@@ -22,6 +22,7 @@ def odds(monkeypatch):
     class Observed:
         def __init__(self, params):
             self.server = real(params)
+            self.listening_address = self.server.listening_address
 
         def handle_chat_completions(self, request, deliver):
             chunks = []
@@ -41,7 +42,7 @@ def read(monkeypatch, file, prompts, **settings):
 
     async def asking():
         models = await connect("embedded", print)
-        return [await models.ask(Request(system, user, SCHEMA, 2)) for system, user in prompts]
+        return [await models.ask(Request(system, user, SCHEMA, 2, opening=system[:1100])) for system, user in prompts]
 
     return asyncio.run(asking())
 
@@ -61,6 +62,20 @@ def test_a_prompt_from_the_cache_is_read_as_a_fresh_one_is(tmp_path, monkeypatch
     assert max(gaps) < 0.2, "rounding comes to about 0.03, and a window with holes to about 2"
     assert not any(reply.cached_tokens for reply in fresh)
     assert all(reply.cached_tokens > 1000 for reply in cached[2:])
+
+
+def test_a_soul_that_was_read_in_an_earlier_run_is_not_read_again(tmp_path, monkeypatch, odds):
+    file, prompts = write_tiny_gemma(tmp_path / "tiny.gguf"), [(text(who, 1200), text(0, 200)) for who in "ab"]
+    read(monkeypatch, file, prompts, MOHALLA_HOME=tmp_path)
+    whole, damaged = (tmp_path / "prompts").iterdir()
+    size, saved_as = damaged.stat().st_size, whole.stat().st_ino
+    damaged.write_bytes(damaged.read_bytes()[: size // 2])
+    # A larger context loads the model afresh, as a restart would.
+    again = read(monkeypatch, file, prompts, LLM_CONTEXT_TOKENS=5000)
+    assert (whole.stat().st_ino, damaged.stat().st_size) == (saved_as, size), "only the damaged one is saved again"
+    assert all(reply.cached_tokens > 1000 for reply in again)
+    pairs = zip(odds[:2], odds[2:], strict=True)
+    assert max(abs(one[token] - other[token]) for one, other in pairs for token in one) < 0.2
 
 
 def test_a_later_town_in_the_same_process_gets_the_larger_context_that_it_sets(tmp_path, monkeypatch):

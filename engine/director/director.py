@@ -228,7 +228,9 @@ class Director:
         self, world: WorldState, direction: Direction, line: Narration | None, seen: list[Logged], paper: Edition | None
     ) -> None:
         matters = not world.ambitions or any(event.type == "said" for event in seen)
-        can_call = self._notebook.calls_today < NARRATIONS_A_DAY
+        # A small model narrates gestures and deeds that never happened.
+        is_capable = self._models.prompting_for(None).freedom == "free"
+        can_call = is_capable and self._notebook.calls_today < NARRATIONS_A_DAY
         if line and seen and matters and can_call and not (line.is_irony or self._writers.language):
             self._notebook.calls_today += 1
             writing = [task for task in self._narrating if not task.done()]

@@ -57,6 +57,8 @@ class Request:
     """What its reply is recorded under: the prompt's hash, and the attempt."""
     resident: str = ""
     """Whose prompt it is. Where there are several servers, one resident's go to the same one."""
+    opening: str = ""
+    """The start of `system` that is the same from one day to the next, and so is worth keeping between runs."""
     server: str = ""
     """The address of the server that it goes to, which `Servers.fail_over` fills in."""
 

@@ -50,6 +50,7 @@ def request_for(
         priority,
         key=key,
         resident=context.resident,
+        opening=context.opening,
     )
 
 

@@ -133,6 +133,10 @@ class View:
     def short(self) -> bool:
         return self.me.coins - self.me.arrears < self.config.money.short_below and not self.soul.is_child
 
+    @property
+    def has_spoken_today(self) -> bool:
+        return bool(self.me.last_spoke) and self.hours_since(self.me.last_spoke) * 60 <= self.now.minute
+
     def chance(self, *purpose: object) -> Random:
         return self.tick.chance(self.id, *purpose)
 
@@ -174,6 +178,8 @@ class Turn(View):
         self.line: Said | None = None
         """The line that has been spoken in this turn."""
         self.is_aloud = False
+        self.is_parting = False
+        """Whether the line ends the talk, unless it leaves an answer owed."""
 
     def on(self, tick: Tick) -> "Turn":
         """The same turn in a copy of the world."""

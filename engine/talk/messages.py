@@ -113,6 +113,11 @@ class SceneEnded(Between):
         return [f"conversation:{self.conversation}"]
 
 
+def gist_in(text: str, words: str) -> str:
+    """What a line did, from its sentence and the `words` that the sentence ends by quoting."""
+    return text.partition(f" “{words}")[0].removesuffix(":").removesuffix(".")
+
+
 def mark_of(words: str, listener: str) -> int:
     """A checksum that is the same for two lines that differ only in their listener and their sums."""
     return crc32(re.sub(r"\d+", "", words.replace(listener, "")).encode(errors="replace")) % 100_000

@@ -14,6 +14,7 @@ from engine.mind.without_model.lines import Speaker
 from engine.mind.without_model.stance import stance, stances, up_to_date
 from engine.rules.lives import goals
 from engine.rules.lives.ambitions import AmbitionBegan, AmbitionEnded
+from engine.rules.lives.intentions import Planned
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.ruleset import Reflected
 from engine.rules.view import Summons, Turn, View
@@ -26,7 +27,7 @@ from engine.text.sentences import joined
 
 NOTES_A_NIGHT_GUIDED, NOTES_A_NIGHT_FREE = 3, 5
 LARGE = 100
-WORTH_A_NOTE = 7
+WORTH_A_MENTION, WORTH_A_NOTE = 5, 7
 """An experience's weight, with what being a party to it adds."""
 
 
@@ -49,9 +50,11 @@ class Bedtime(TurnKind):
         droppable = {str(number): it.id for number, it in enumerate(wants, 1)} if is_free else None
         # Where a language is only for speaking, as Hinglish is, the notes are in English already.
         has_subtitle = gatherer.needs_subtitles(view) and not phrasebook(view.config.language).fluent
-        form = NightForm(fields, with_goals, droppable, is_free or is_fulfilled, has_subtitle)
+        deeds = _weightiest(day)
+        records = None if is_free else {who: _dated(view, deeds, who) for who in (*people, None)}
+        form = NightForm(fields, with_goals, droppable, is_free or is_fulfilled, has_subtitle, records)
         old = notes.by_subject(notes.lines_of(gatherer.files.notes(view.id, "memory.md"), own_only=True), view.world)
-        asking = render("night.j2", view=view, people=form.people, old=old, form=form, wants=wants)
+        asking = render("night.j2", view=view, people=form.people, old=old, form=form, wants=wants, deeds=deeds)
         context = gatherer.gather(view, asking, "", form.max_tokens, depth=0, whole_day=True)
         return Question(context, [], form, _look_back(view, context, people, old, with_goals))
 
@@ -103,6 +106,19 @@ def _who_mattered(view: View, day: Sequence[Experience]) -> list[str]:
     return [who for who, _ in weights.most_common()]
 
 
+def _weightiest(day: Sequence[Experience]) -> list[Experience]:
+    """What was done today, the gravest first. A talk is there as its outcome, and a plan is not there at all."""
+    done = [one for one in day if one.type not in (Said.type, AmbitionBegan.type, Planned.type) and one.tick]
+    return sorted((one for one in done if one.weight >= WORTH_A_MENTION), key=lambda one: (-one.weight, -one.event))
+
+
+def _dated(view: View, deeds: Sequence[Experience], about: str | None) -> list[str]:
+    """A note of the first of the `deeds` that concerns somebody, or with None of one that concerns nobody else."""
+    name = view.world.name(about) if about else ""
+    told = [it.words for it in deeds if it.other == about and name in it.words and (about or it.weight >= WORTH_A_NOTE)]
+    return [f"Day {view.now.day_slept_on}: {words}" for words in told[:1]]
+
+
 def _look_back(
     view: View, context: Context, people: list[str], old: dict[str | None, list[str]], with_goals: bool
 ) -> Answer:
@@ -110,26 +126,18 @@ def _look_back(
     speaker, me = Speaker(view, view.chance("bedtime")), view.me
     usual = view.config.needs.usual_mood
     feeling = "night.good" if me.mood > usual + 10 else "night.bad" if me.mood < usual - 5 else "night"
-    deeds = [
-        one for one in context.day if one.weight >= WORTH_A_NOTE and one.type not in (Said.type, AmbitionBegan.type)
-    ]
-    deeds.sort(key=lambda one: (-one.weight, -one.event))
+    deeds = [one for one in _weightiest(context.day) if one.weight >= WORTH_A_NOTE]
     entry = [speaker.line(feeling).english, *(one.words for one in sorted(deeds[:2]))]
     entry += [_opinion(view, who) for who in people[:1]]
     entry += [speaker.saying({}).english] if view.soul.front.sayings else []
 
-    def dated(about: str | None) -> list[str]:
-        name = view.world.name(about) if about else ""
-        told = [one.words for one in deeds if one.other == about and name in one.words]
-        return [f"Day {view.now.day_slept_on}: {words}" for words in told[:1]]
-
     def note(who: str) -> str:
         earlier = [line for line in old.get(who, ()) if line not in stances(view.world.name(who))]
-        return "\n".join([stance(view, who), *[*earlier, *dated(who)][-2:]])
+        return "\n".join([stance(view, who), *[*earlier, *_dated(view, deeds, who)][-2:]])
 
     worries = (*render("worries.j2", view=view).splitlines()[:MOST_GOALS], *view.soul.goals) if with_goals else ()
     by_person = {who: note(who) for who in reversed(people)}
-    return NightAnswer(" ".join(entry), memory=tuple(dated(None)), goals=worries, notes=by_person)
+    return NightAnswer(" ".join(entry), memory=tuple(_dated(view, deeds, None)), goals=worries, notes=by_person)
 
 
 def _opinion(view: View, who: str) -> str:

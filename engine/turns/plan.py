@@ -13,6 +13,7 @@ from engine.mind.replies.prose import tidied
 from engine.mind.without_model import instinct
 from engine.mind.without_model.lines import Line, Speaker
 from engine.rules.lives import intentions
+from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.tool import Decided, Option
 from engine.rules.view import Summons, Turn, View
@@ -24,18 +25,22 @@ from engine.turns.intent import Intent
 
 SLOTS, NOTHING = ("first", "second", "third"), "nothing more"
 REASON_CHARACTERS, FREE_REASON_CHARACTERS = 80, 160
-WORTH_DOING = 0.6
+WORTH_DOING, FOR_ITS_DRAMA = 0.6, 0.08
 LONGER_THAN_A_MENU, OTHER_THINGS = 2, 2
 
 
 @dataclass(frozen=True)
 class PlanForm(ReplyForm):
-    """`people` holds, for each of the `labels`, the id of the person whom it is about, or an empty string."""
+    """`people` holds, for each of the `labels`, the id of the person whom it is about, or an empty string.
+
+    Only the first `reasons` choices are explained.
+    """
 
     labels: Sequence[str]
     people: Sequence[str]
     characters: int = REASON_CHARACTERS
     has_subtitles: bool = False
+    reasons: int = len(SLOTS)
 
     @property
     def max_tokens(self) -> int:
@@ -43,10 +48,9 @@ class PlanForm(ReplyForm):
 
     def fields(self) -> dict[str, Any]:
         choice, reason = one_of([*self.labels, NOTHING]), prose(self.characters, lambda value, name, limit: value)
-        each = {"": choice, "why_": reason} | (
-            {"subtitle_": subtitle_field(self.characters)} if self.has_subtitles else {}
-        )
-        return {prefix + slot: shape for slot in SLOTS for prefix, shape in each.items()}
+        why = {"why_": reason} | ({"subtitle_": subtitle_field(self.characters)} if self.has_subtitles else {})
+        each = [{"": choice} | (why if at < self.reasons else {}) for at in range(len(SLOTS))]
+        return {prefix + slot: it for slot, own in zip(SLOTS, each, strict=True) for prefix, it in own.items()}
 
     def answer(self, given: Any) -> Answer:
         subtitles: dict[str, str] = {}
@@ -60,7 +64,7 @@ class PlanForm(ReplyForm):
         plan: dict[int, str] = {}
         for slot in SLOTS:
             if (position := getattr(given, slot)) < len(self.labels) and position not in plan:
-                plan[position] = why(slot)
+                plan[position] = why(slot) if slot in SLOTS[: self.reasons] else ""
         thought = next(iter(plan.values()), None) or why("first")
         intent = Intent(thought, subtitle=subtitles[thought], plan=tuple(plan.items()), subtitles=subtitles)
         return replace(intent, concerns=tuple(self.people[at] for at in plan))
@@ -80,6 +84,7 @@ class Planning(Refereed):
         people = [str(getattr(option.action, "cast", {}).get("other", "")) for option in menu]
         characters = FREE_REASON_CHARACTERS if free else REASON_CHARACTERS
         form = PlanForm([it.label for it in menu], people, characters, self.means.gatherer.needs_subtitles(view))
+        form = form if free else replace(form, reasons=1)
         facts = facts_to_tell(view) if free else {}
         # In free mode the order would tell a model what instinct likes.
         asking = render("day_plan.j2", view=view, menu=[*sorted(form.labels), NOTHING], free=free, facts=facts)
@@ -104,9 +109,11 @@ class Planning(Refereed):
 def _about_their_wants(view: View, legal: list[Option], size: int) -> list[Option]:
     """A small model picks almost anything that it is shown, so it is shown mostly steps towards each want in turn."""
     by_want: dict[int | None, dict[str, Option]] = {}
-    for option in sorted(legal, key=lambda it: -it.appeal):
+    moves = repertoire_of(view.town).moves
+    for option in sorted(legal, key=lambda it: -it.appeal - FOR_ITS_DRAMA * moves[it.action.family].table.drama):
         assert isinstance(option.action, intentions.Intend)
-        if option.appeal > 0:
+        is_idle = moves[option.action.move].is_light and not option.action.ambition and option.appeal < WORTH_DOING
+        if option.appeal > 0 and not is_idle:
             by_want.setdefault(option.action.ambition, {}).setdefault(option.action.family, option)
     others = list(by_want.pop(None, {}).values())[:OTHER_THINGS]
     steps = [it for rank in zip_longest(*(ways.values() for ways in by_want.values())) for it in rank if it]

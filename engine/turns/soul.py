@@ -14,9 +14,9 @@ from engine.rules.lives.readings import SoulRead
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.view import Summons, Turn, View
 from engine.state.basics.sums import figures_in
-from engine.state.people.soul import ADULT, ADULT_AGE, CHILD, MARKED, SoulReading, plainly
+from engine.state.people.soul import ADULT, ADULT_AGE, CHILD, MARKED, QUALITIES, SoulReading, plainly
 from engine.store.history.search_terms import terms_of
-from engine.text import sentences_of, shorten
+from engine.text import as_sentence, sentences_of, shorten
 from engine.text.words import words_of
 
 MOST_READ, QUOTE_CHARACTERS, STEM_LETTERS = 4000, 200, 5
@@ -25,15 +25,6 @@ NOT_SAID = "not said"
 STAGES = {"an adult": ADULT, "a child": CHILD, NOT_SAID: None}
 PRONOUNS = {"he": "he", "she": "she", "they": "they", NOT_SAID: None}
 WORKPLACES: dict[str, str | None] = {NOT_SAID: None, "retired": "retired", "somewhere else": None}
-QUALITIES = {
-    **{"sociable": ("sociable", True), "shy": ("sociable", False), "nosy": ("nosy", True), "discreet": ("nosy", False)},
-    **{"proud": ("proud", True), "humble": ("proud", False), "generous": ("generous", True)},
-    **{"selfish": ("generous", False), "bad-tempered": ("irritable", True), "calm": ("irritable", False)},
-    **{"honest": ("honest", True), "dishonest": ("honest", False), "reliable": ("reliable", True)},
-    **{"unreliable": ("reliable", False), "thrifty": ("thrifty", True), "spendthrift": ("thrifty", False)},
-    **{"hard-working": ("diligent", True), "lazy": ("diligent", False)},
-}
-"""The trait that each word is about, and whether it is much of it."""
 LINES = {"gossip": "gossip", "lie": "lie", "love": "romance", "borrow": "borrow", "steal": "steal", "leave": "leave"}
 RELATIONS = {
     **dict.fromkeys(("neighbour", "friend", "enemy or rival", "workmate, boss or customer", "debtor or lender")),
@@ -62,7 +53,7 @@ class SoulReadingForm(ReplyForm):
     places: Mapping[str, str]
     homes: Mapping[str, str]
     people: Mapping[str, tuple[str, str]]
-    max_tokens = 500
+    max_tokens = 600
 
     def fields(self) -> dict[str, Any]:
         quote, quality = phrase(QUOTE_CHARACTERS), none_or(QUALITIES)
@@ -72,6 +63,7 @@ class SoulReadingForm(ReplyForm):
             **{"lives_at": none_or(self.homes), "works_at": one_of(WORKPLACES | dict(self.places))},
             **{"owns_it": FLAG, "quality": quality, "second_quality": quality, "never_words": quote},
             **dict.fromkeys(("never", "never_also", "never_too"), none_or(LINES)),
+            "speech_words": quote,
         }
 
     def answer(self, given: Any) -> Answer:
@@ -86,11 +78,12 @@ class SoulReadingForm(ReplyForm):
             "traits": {trait: MARKED if is_much else round(1 - MARKED, 2) for trait, is_much in qualities},
             "never": self._is_quoted(given.never_words)
             and sorted({given.never, given.never_also, given.never_too} - {None}),
+            "speaks": self._is_quoted(given.speech_words) and sentences_of(as_sentence(given.speech_words)),
         }
         age_words = str(given.age) if isinstance(keys["age"], int) else given.age_words
-        evidence = {"age": _words_in(age_words), "never": _words_in(given.never_words)}
+        quoted = {"age": age_words, "never": given.never_words, "speaks": given.speech_words}
         found = {key: value for key, value in keys.items() if value}
-        return Read("", keys=found, evidence={key: words for key, words in evidence.items() if key in found})
+        return Read("", keys=found, evidence={key: _words_in(it) for key, it in quoted.items() if key in found})
 
     def _age(self, given: Any) -> int | str | None:
         """The years and the stage of life must agree. Years that are not in digits give only the stage."""

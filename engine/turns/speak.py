@@ -8,13 +8,13 @@ from engine.mind.kinds import Decision, Question, turn_kind
 from engine.mind.prompting import reminders
 from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Invalid
-from engine.mind.replies.forms import RESOLVE, ChoiceForm, one_of
+from engine.mind.replies.forms import ChoiceForm, one_of
 from engine.mind.replies.line_content import LineContent
 from engine.mind.replies.reply_json import line_field
 from engine.mind.without_model import instinct
 from engine.rules.lives import deeds, intentions, offers, scenes, spoken_moves
 from engine.rules.outcome import Outcome
-from engine.rules.society.speech import raise_voice, speech
+from engine.rules.society.speech import raise_voice, speech, worth_saying
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
 from engine.talk import tasks
@@ -28,19 +28,20 @@ from engine.turns.intent import Intent
 class GuidedLineForm(ChoiceForm):
     """`offered` gives the position in the menu of each label, with what its words must carry.
 
-    The schema calls the words `spoken_as`.
+    The schema calls the words `spoken_as`, and puts `advice` before each label. With one label, it asks for no choice.
     """
 
     offered: Sequence[tuple[int, LineContent]] = ()
     spoken_as: str = "words"
-    is_a_turning: bool = False
+    advice: str = ""
 
     @property
     def max_tokens(self) -> int:
-        return super().max_tokens + len(self.spoken_as.encode()) // 2
+        return super().max_tokens + len(f"{self.spoken_as}{self.advice}".encode()) // 2
 
     def fields(self) -> dict[str, Any]:
-        return super().fields() | {"choice": one_of(self.labels, RESOLVE * self.is_a_turning)}
+        fields = super().fields() | {"choice": one_of(self.labels, self.advice)}
+        return {name: it for name, it in fields.items() if name != "choice" or self.labels[1:]}
 
     def schema(self) -> dict[str, Any]:
         schema = super().schema()
@@ -48,7 +49,10 @@ class GuidedLineForm(ChoiceForm):
         return schema | {"properties": fields, "required": list(fields)}
 
     def answer(self, given: Any) -> Answer:
-        spoken, (position, particulars) = super().answer(given), self.offered[given.choice]
+        spoken = super().answer(given)
+        position, particulars = self.offered[spoken.choice or 0]
+        if self.advice.casefold() in spoken.words.casefold():
+            raise Invalid('"words" gave the advice again; say it in your own person')
         if particulars.is_misquoted_in(spoken.words) or particulars.is_misquoted_in(spoken.subtitle):
             raise Invalid(f'"words" named the wrong sum: it is {particulars.coins or particulars.agreed}')
         unsaid = particulars.missing_from(f"{spoken.words} {spoken.subtitle}")
@@ -61,7 +65,7 @@ class Speaking(Refereed):
 
     def gather(self, view: View, summons: Summons) -> Question:
         legal = self.means.ruleset.menu(view)
-        menu = instinct.shortlist(view, legal)
+        menu = instinct.shortlist(view, worth_saying(view, legal))
         if self.is_free(view):
             return self._free(view, menu, legal)
         # Whether to say yes or no is never instinct's to settle. But a small model tells any secret that it is
@@ -80,17 +84,16 @@ class Speaking(Refereed):
         gatherer, labels = self.means.gatherer, [menu[at].label for at in offered]
         field = "words" if gatherer.has_fixed_schemas(view) else line_field(view.world.name(view.id), view.other_name)
         particulars = [(at, LineContent.of(view, menu[at])) for at in offered]
+        form = GuidedLineForm(labels, "words", offered=particulars, spoken_as=field)
+        form = replace(form, advice=f"{view.world.name(view.id)} should ", has_subtitle=gatherer.needs_subtitles(view))
         is_a_turning = _is_a_turning(view, [menu[at] for at in offered])
-        form = GuidedLineForm(labels, "words", offered=particulars, spoken_as=field, is_a_turning=is_a_turning)
-        form = replace(form, has_subtitle=gatherer.needs_subtitles(view))
         values = {
-            "menu": labels,
-            "is_a_turning": is_a_turning,
             "would_pay": spoken_moves.would_pay(view),
-            **_scene(view),
+            "in_mind": is_a_turning and reminders.of_the_other(view, gatherer.files.notes(view.id, "memory.md")),
+            "qualities": reminders.qualities(view),
+            "manner": reminders.of_their_manner(view, gatherer.days.of(view, gatherer.archive)),
         }
-        in_mind = reminders.of_the_other(view, gatherer.files.notes(view.id, "memory.md")) if is_a_turning else []
-        asking = render("speak.j2", field=field, free=False, in_mind=in_mind, **values)
+        asking = render("speak.j2", menu=labels, free=False, **values, **_scene(view))
         context = gatherer.gather(view, asking, _asked(view), form.max_tokens)
         form = replace(form, already_said=context.lately, just_heard=_heard(view))
         return Question(context, menu, form, instinct.choose(view, menu, f"{context.lately} {form.just_heard}"))
@@ -123,6 +126,7 @@ class Speaking(Refereed):
         if intent.declared and intent.declared.is_aloud:
             turn.is_aloud = True
             raise_voice(turn)
+        turn.is_parting = bool(intent.declared and intent.declared.is_parting)
         option, deed = decision.option, deed_of(turn, decision)
         offer = deed and deeds.as_a_line(turn, deed)
         line = offer or intent.line or option.action

@@ -88,9 +88,11 @@ class Authors:
         return " ".join(filter(None, [*self._account(circumstance, tick.events[first:]), taken_up, note]))
 
     async def propose(self) -> None:
-        """Has the storyteller write a circumstance, if one is due and a model is there to write it."""
+        """Has the storyteller write a circumstance, if one is due and a capable model is there to write it."""
         tick, story = self.tick, self.tick.world.story
-        if not (self._can_ask and storyteller.may_write(tick) and (matter := pressure.choose(tick))):
+        # A small model cannot write effects, and its news would tell of changes that never happen.
+        is_capable = self._can_ask and self.models.prompting_for(None).freedom == "free"
+        if not (is_capable and storyteller.may_write(tick) and (matter := pressure.choose(tick))):
             return
         asking = await self._ask(CircumstanceForm(tick, self.ruleset.circumstances, pressure=matter))
         if not asking.attempts:

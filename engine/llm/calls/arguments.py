@@ -103,7 +103,7 @@ def arguments_for(
     effort = next(iter(sent.efforts), None)
     match backend.provider:
         case "embedded":
-            arguments |= AGAINST_PARROTING
+            arguments |= AGAINST_PARROTING | {"opening": request.opening}
         case "ollama":
             arguments |= {} if backend.hosted else AGAINST_PARROTING
             arguments["num_ctx"] = _context_for(request, backend, settings)

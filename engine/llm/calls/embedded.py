@@ -2,15 +2,19 @@
 
 import asyncio
 import atexit
+import os
 import secrets
 import threading
 from collections.abc import AsyncIterator
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakSet
 
 import litellm
 from litellm.llms.custom_llm import CustomLLM, CustomLLMError
 
+from engine.llm.calls.prompt_cache import SavedOpenings, Slots
 from engine.llm.request import Failure
 from engine.llm.settings import ModelSettings
 
@@ -18,16 +22,16 @@ _PASSED_ON = ("max_tokens", "temperature", "seed", "repeat_penalty", "repeat_las
 _ON_ONE_LINE = {"x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}}
 """A model that may indent its JSON spends a third of a short reply on that, and sometimes cannot stop."""
 SAME_RESIDENT_SHARE = 0.6
-"""A slot is reused if it holds this much of a prompt, which the shared rules alone do not come to. Otherwise the
-prompt in it is swapped out to the RAM cache, and the resident's own is swapped in."""
+"""A slot's prompt is swapped out unless it has this much of the new one, which the shared rules do not come to."""
 _ERROR_LOGS_ONLY = 0
 LONGEST_WAIT_AT_EXIT_SECONDS = 20
 
 
 class _Loaded(NamedTuple):
     server: Any
-    slots: int
+    slots: Slots
     settings: ModelSettings
+    saved: SavedOpenings | None
 
 
 class EmbeddedModel(CustomLLM):  # type: ignore[misc]
@@ -50,7 +54,7 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
 
         with self._loading:
             if (loaded := self._loaded.get(path)) and loaded.settings.llm_context_tokens >= settings.llm_context_tokens:
-                return loaded.slots
+                return len(loaded.slots)
             params = xllamacpp.CommonParams()
             params.model.path = path
             params.n_parallel, params.n_ctx = slots, slots * settings.llm_context_tokens
@@ -58,17 +62,26 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
             # A saved prompt keeps only a sliding window's last cells. With `swa_full`, llama.cpp would rewind it past
             # them and read on with holes. Without, it goes back to a checkpoint, or to the start.
             params.swa_full = False
-            params.cache_ram_mib = settings.embedded_cache_mib
-            # It also opens a loopback listener, which nobody is to use.
+            # Copying idle slots would fill the cache with old prompts, and push out those of the quieter residents.
+            params.cache_ram_mib, params.cache_idle_slots = settings.embedded_cache_mib, False
+            params.slot_save_path = f"{(folder := settings.mohalla_home / 'prompts')}{os.sep}"
+            # It also opens a loopback listener, which nobody else is to use.
             params.ui, params.api_keys = False, [secrets.token_hex(16)]
             params.verbosity, params.warmup = _ERROR_LOGS_ONLY, False
             if settings.llm_threads:
                 params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings.llm_threads
             try:
-                self._loaded[path] = _Loaded(xllamacpp.Server(params), slots, settings)
+                server = xllamacpp.Server(params)
             except RuntimeError as error:
                 fix = "Check EMBEDDED_MODEL, and that there is memory for it."
                 raise Failure("setup", f"llama.cpp cannot load {path} ({error}). {fix}") from error
+            saved = None
+            with suppress(OSError):
+                if settings.embedded_cache_mib:
+                    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    model = f"{xllamacpp.__version__} {slots} {path} {Path(path).stat().st_mtime_ns}"
+                    saved = SavedOpenings(server.listening_address, params.api_keys[0], folder, model)
+            self._loaded[path] = _Loaded(server, Slots(slots), settings, saved)
             return slots
 
     async def acompletion(self, *, api_base: str, messages: Any, optional_params: Any, **unused: Any) -> Any:
@@ -91,7 +104,8 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
         request["grammar"] = json_schema_to_grammar(options["response_format"]["json_schema"]["schema"] | _ON_ONE_LINE)
         request |= {"messages": messages, "stream": True, "stream_options": {"include_usage": True}}
         request["chat_template_kwargs"] = {"enable_thinking": False}
-        request["cache_prompt"] = self._loaded[path].settings.embedded_cache_mib > 0
+        loaded, opening = self._loaded[path], options["opening"]
+        request["cache_prompt"] = loaded.settings.embedded_cache_mib > 0
         loop, arrivals, abandoned = asyncio.get_running_loop(), asyncio.Queue[Any](), threading.Event()
 
         def deliver(chunk: Any) -> bool:
@@ -101,7 +115,11 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
 
         def generate() -> None:
             try:
-                self._loaded[path].server.handle_chat_completions(request, deliver)
+                with loaded.slots.take(opening or messages[0]["content"]) as request["id_slot"]:
+                    if opening and loaded.saved:
+                        loaded.saved.bring(opening, request)
+                    if not abandoned.is_set():
+                        loaded.server.handle_chat_completions(request, deliver)
             except Exception as error:
                 deliver({"error": {"code": 500, "message": str(error)}})
             deliver(None)

@@ -61,6 +61,11 @@ class Context:
         return "\n\n".join(text for name, text in self.sections.items() if name in SYSTEM_SECTIONS)
 
     @property
+    def opening(self) -> str:
+        """The rules and the soul, if this is a resident's own prompt."""
+        return f"{self.sections['rules']}\n\n{self.sections['soul']}" if "soul" in self.sections else ""
+
+    @property
     def user(self) -> str:
         return "\n\n".join(text for name, text in self.sections.items() if name not in SYSTEM_SECTIONS)
 
@@ -143,6 +148,7 @@ class Gatherer:
         end += recall_tokens + sum(map(estimate_tokens, added))
         # A scene's record only sums up lines that are there.
         lived = [experience for experience in day if experience.type != SceneEnded.type]
+        lived = lived if free else transcript.in_brief(lived)
         shown = self._fold(view, lived, room - USUAL_END_TOKENS, room - end, short=short, whole=whole_day)
         sections["day"] = render("day.j2", lines=transcript.written_out(shown, view.world.clock))
 

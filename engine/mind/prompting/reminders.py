@@ -1,21 +1,55 @@
-"""What a resident's soul and notes say of one person. A small model heeds little that stands far from the question."""
+"""What is said again just before a question, since a small model heeds little that stands far from it."""
+
+import re
+from collections.abc import Sequence
 
 from engine.mind.prompting.notes import lines_of
 from engine.rules.view import View
+from engine.state.people.soul import ORDINARY, QUALITIES
+from engine.store.history.experiences import Experience
 from engine.store.mind_files.current_files import Notes
 from engine.text import estimate_tokens, sentences_of
 from engine.text.words import position_of
 
 MOST_TOKENS = 70
+STANDS_OUT, MOST_QUALITIES = 0.25, 2
+"""How far from the ordinary a trait must be for somebody to be described by it."""
+HABITS_A_LINE, CATCHPHRASE_A_DAY = 2, 2
+_QUOTED = re.compile(r'["“«「]([^"”»」]+)')
 
 
 def of_the_other(view: View, memory: Notes) -> list[str]:
-    """The sentences that name the other person: the newest notes first, then the soul's."""
+    """The newest notes on the other person, then any that the owner wrote, then what the soul says of that person."""
     name, story = view.other_name.partition(" ")[0], view.soul.prose.partition("\n#")[0]
-    lines = (*reversed(lines_of(memory)), *(one for line in story.splitlines() for one in sentences_of(line)))
+    notes, engines = lines_of(memory)[::-1], lines_of(memory, own_only=True)
+    others = [view.world.name(who) for who in view.me.ties if who != view.other]
+    lines = (
+        *(note for note in notes if position_of(name, note) is not None),
+        *(it for it in notes if it not in engines and all(position_of(other, it) is None for other in others)),
+        *(it for line in story.splitlines() for it in sentences_of(line) if position_of(name, it) is not None),
+    )
     kept, room = list[str](), MOST_TOKENS
-    for line in lines:
-        if position_of(name, line) is not None and estimate_tokens(line) <= room:
+    for line in dict.fromkeys(lines):
+        if estimate_tokens(line) <= room:
             kept.append(line)
             room -= estimate_tokens(line)
     return kept
+
+
+def qualities(view: View) -> list[str]:
+    """The words for the traits that stand out most."""
+    marked = {word: (view.trait(trait) - ORDINARY) * (1 if much else -1) for word, (trait, much) in QUALITIES.items()}
+    ranked = sorted(marked, key=lambda word: -marked[word])
+    return [word for word in ranked[:MOST_QUALITIES] if marked[word] >= STANDS_OUT]
+
+
+def of_their_manner(view: View, day: Sequence[Experience]) -> list[str]:
+    """How the resident talks: the first habit, and one other by chance. A catchphrase rests once it has been heard."""
+    heard = " ".join(experience.words for experience in day).casefold()
+    first, *others = [
+        habit
+        for habit in view.soul.front.speaks
+        if all(heard.count(phrase.casefold()) < CATCHPHRASE_A_DAY for phrase in _QUOTED.findall(habit))
+    ] or [""]
+    more = view.chance("manner", view.depth).sample(others, min(len(others), HABITS_A_LINE - 1))
+    return [first, *more] if first else []

@@ -9,7 +9,7 @@ from engine.state.tick import Tick
 from engine.store.history import experiences
 from engine.store.history.archive import Archive
 from engine.store.history.experiences import Experience
-from engine.talk.messages import Said
+from engine.talk.messages import Said, gist_in
 from engine.text import estimate_tokens
 
 RECENT_AFTER_A_FOLD, KEPT_AFTER_A_FOLD = 0.3, 0.6
@@ -56,6 +56,11 @@ def _only_in_the_talk(view: View, kept: set[int]) -> list[Experience]:
         for line in messages
         if view.id in line.heard_by and line.id not in kept
     ]
+
+
+def in_brief(day: Iterable[Experience]) -> list[Experience]:
+    """The day without the words of one's own moves or of overheard ones. A small model would only say them again."""
+    return [it._replace(words=f"{gist_in(it.words, it.aside)}.") if it.aside else it for it in day]
 
 
 def cost(day: Iterable[Experience]) -> int:

@@ -19,8 +19,6 @@ from engine.text import one_line, sentences_of, shorten
 from engine.text.sentences import joined
 
 NONE, MOST_SENTENCES, LARGEST_SUM = "none", 3, 10**9
-RESOLVE = "I should "
-"""Before a bare label, a small model picks by how its first word sounds. After this, it weighs what to do."""
 
 
 def checked(read: Callable[[Any, str], Any], **schema: Any) -> Any:
@@ -78,6 +76,7 @@ def one_of(labels: Sequence[str] | Mapping[str, Any], lead: str = "") -> Any:
 
     def read(value: object, name: str) -> Any:
         bare, given = {_bare(label): it for label, it in reversed(shown.items())}, _bare(str(value or NONE))
+        given = given.removeprefix(lead.casefold())
         if given not in bare:
             raise Invalid(f'"{name}" was not one from the list')
         return bare[given]
@@ -111,7 +110,7 @@ FLAG = checked(_flag, type="boolean")
 
 
 def _bare(label: str) -> str:
-    return label.strip().removeprefix("- ").removeprefix(RESOLVE).removesuffix(".").replace('"', "'").casefold()
+    return label.strip().removeprefix("- ").removesuffix(".").replace('"', "'").casefold()
 
 
 class ReplyForm(ABC):
@@ -194,7 +193,8 @@ class ChoiceForm(ReplyForm):
         return {"choice": one_of(self.labels), self.field: prose(self.characters), **subtitle}
 
     def answer(self, given: Any) -> Answer:
-        label, written = self.labels[given.choice], sentences_of(getattr(given, self.field))
+        choice = getattr(given, "choice", 0)
+        label, written = self.labels[choice], sentences_of(getattr(given, self.field))
         sentences = [one for one in written if one not in self.examples and not echoes(one, self.just_heard, label)]
         # "Listen, Goldy." is too short to be an echo, but it may be all that is left of one.
         if sentences != written and all(one in self.just_heard for one in sentences):
@@ -204,4 +204,4 @@ class ChoiceForm(ReplyForm):
         kept, english = (fresh or sentences)[: self.sentences], sentences_of(getattr(given, "subtitle", ""))
         if len(english) == len(written):
             english = [it for it, original in zip(english, written, strict=True) if original in kept]
-        return Answer(joined(kept), given.choice, subtitle=subtitle_of(joined(kept), " ".join(english)))
+        return Answer(joined(kept), choice, subtitle=subtitle_of(joined(kept), " ".join(english)))

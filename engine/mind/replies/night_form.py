@@ -1,6 +1,6 @@
 """The bedtime reply: the diary's entry, a note on each person who mattered, and what to carry forward."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,7 @@ from engine.text.sentences import has_ended, joined
 from engine.text.words import words_of
 
 DIARY_CHARACTERS, NOTE_CHARACTERS, GOAL_CHARACTERS = 320, 200, 140
+BRIEF_DIARY_CHARACTERS, FEELING_CHARACTERS = 200, 80
 MOST_GOALS = 3
 
 
@@ -35,6 +36,9 @@ class NightForm(ReplyForm):
     may_want_anew: bool = False
     has_subtitle: bool = False
     """Whether the last note is put into English too, which shows a refusal in any language."""
+    records: Mapping[str | None, Sequence[str]] | None = None
+    """What the record says passed with each person, and under None with nobody. With these, a note adds only a
+    feeling to them, since a small model muddles who did what."""
 
     @property
     def max_tokens(self) -> int:
@@ -42,18 +46,25 @@ class NightForm(ReplyForm):
 
     def fields(self) -> dict[str, Any]:
         """The fields are sentences and not lists, because a small model fills a list with scraps."""
-        notes = {name: prose(NOTE_CHARACTERS, _sentences if who else or_nothing) for name, who in self.people.items()}
-        last = dict.fromkeys(("memory", "goals")[: 1 + self.with_goals], prose(GOAL_CHARACTERS, _sentences))
+        is_brief = self.records is not None
+        note, diary = (FEELING_CHARACTERS, BRIEF_DIARY_CHARACTERS) if is_brief else (NOTE_CHARACTERS, DIARY_CHARACTERS)
+        notes = {name: prose(note, _sentences if who else or_nothing) for name, who in self.people.items()}
+        last = dict.fromkeys(("memory", "goals")[is_brief : 1 + self.with_goals], prose(GOAL_CHARACTERS, _sentences))
         last |= {"subtitle": subtitle_field(GOAL_CHARACTERS)} if self.has_subtitle else {}
         last |= {} if self.droppable is None else {"gives_up": none_or(self.droppable)}
         last |= {"new_want": phrase(GOAL_CHARACTERS)} if self.may_want_anew else {}
-        return {"diary": prose(DIARY_CHARACTERS), **notes, **last}
+        return {"diary": prose(diary), **notes, **last}
 
     def answer(self, given: Any) -> Answer:
-        notes = {who: joined(getattr(given, name)) for name, who in self.people.items() if who}
+        written = {who: getattr(given, name) for name, who in self.people.items() if who}
+        if (records := self.records) is None:
+            notes, memory = {who: joined(sentences) for who, sentences in written.items()}, given.memory
+        else:
+            notes = {who: "\n".join([*records.get(who, ()), sentences[0]]) for who, sentences in written.items()}
+            memory = tuple(records.get(None, ()))
         goals = given.goals if self.with_goals else ()
         mind = {name: getattr(given, name) for name in ("gives_up", "new_want") if hasattr(given, name)}
-        return NightAnswer(given.diary, memory=given.memory, goals=goals, concerns=tuple(notes), notes=notes, **mind)
+        return NightAnswer(given.diary, memory=memory, goals=goals, concerns=tuple(notes), notes=notes, **mind)
 
 
 def fields_for(names: Mapping[str, str], fixed_at: int = 0) -> dict[str, str]:

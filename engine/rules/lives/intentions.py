@@ -162,8 +162,7 @@ def _is_a_quest(intention: Intention) -> bool:
 
 def has_lines_for(view: View, intention: Intention) -> bool:
     """Whether the town's budget allows its scene. A quest may overdraw it further, as may a day's first talk."""
-    has_spoken_today = view.me.last_spoke and view.hours_since(view.me.last_spoke) * 60 <= view.now.minute
-    has_had_no_say = view.tick.on_a_model(view.id) and not has_spoken_today
+    has_had_no_say = view.tick.on_a_model(view.id) and not view.has_spoken_today
     overdraft = A_QUESTS_OVERDRAFT if _is_a_quest(intention) or has_had_no_say else 1
     return encounters.lines_left(view.tick) > -encounters.most_saved(view.tick) * overdraft
 

@@ -23,6 +23,8 @@ Roles = tuple[tuple[str, Run], ...]
 CONDITIONS, CONSEQUENCES = ("achieved", "failed", "abandoned", "at_deadline"), ("if_achieved", "if_failed")
 AMBITION_ROLES = [role for role in ROLES if role not in ("time", "item")]
 SPOKEN_SLOTS = ("actor", "other", "past", *(side for side in tables.SIDES if side not in ROLES))
+SOMETHING_AT_STAKE = 3
+"""The least drama of a move that is more than a pleasantry."""
 _ANYBODYS = ("outside",)
 _ROMANTIC = ("couple", "spouse", "win_heart")
 """The kinds of bond and of ambition that make a move romantic, whatever its table says."""
@@ -62,6 +64,12 @@ class Move:
     """Whether its table or any of its effects makes it romantic."""
     is_an_outing: bool
     """Whether any of its effects puts the two people alone together."""
+
+    @property
+    def is_light(self) -> bool:
+        """Whether it is a pleasantry, such as a compliment, and neither a reply nor of any drama."""
+        table = self.table
+        return table.drama < SOMETHING_AT_STAKE and not (self.alone or table.only_in_reply or table.cue)
 
     @cached_property
     def alone(self) -> bool:

@@ -8,7 +8,7 @@ from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.lives.spoken_moves import MakeMove
 from engine.rules.society import encounters
 from engine.rules.society.smalltalk import AT_TABLE
-from engine.rules.society.speech import WORTH_GOING_ON_FOR, business, speech
+from engine.rules.society.speech import WORTH_GOING_ON_FOR, business, has_time_to_idle, is_idle, speech
 from engine.rules.tool import Option
 from engine.rules.view import Turn, View
 from engine.state.tick import Tick
@@ -32,7 +32,8 @@ def give_the_floor(tick: Tick, talk: Conversation, who: str, to: str, matter: Ma
         return False
     task = Task(id=0, resident=who, to=to, conversation=talk.id, message=None, matter=matter, queued=0, reason="")
     view = View(tick, who, task)
-    options = speech.options(view) if matter.cue == AT_TABLE else _on_cue(view)
+    offered = speech.options(view) if matter.cue == AT_TABLE else _on_cue(view)
+    options = (it for it in offered if has_time_to_idle(view) or not is_idle(view, it))
     if not any(it.appeal >= least for it in options if it.action.name != "leave"):
         return False
     talk.cued.append(who)

@@ -13,7 +13,16 @@ from engine.rules.society.declared import Declared, Unfilled, required
 from engine.rules.society.promises import KEEP_MY_WORD
 from engine.rules.society.rumours import spread
 from engine.rules.society.smalltalk import can_just_talk
-from engine.rules.society.speech import WORTH_GOING_ON_FOR, Speech, go_on, raise_voice, speak, speech, step_aside
+from engine.rules.society.speech import (
+    WORTH_GOING_ON_FOR,
+    Speech,
+    go_on,
+    has_time_to_idle,
+    raise_voice,
+    speak,
+    speech,
+    step_aside,
+)
 from engine.rules.tool import Option
 from engine.rules.view import FREE_TO_SPEAK, Turn, View
 from engine.state.basics.sums import Sum
@@ -23,8 +32,8 @@ from engine.talk.messages import Said
 
 CAME_FOR_IT, MEANT_TO_ANYWAY, FOLLOWS_ON = 0.9, 0.4, 0.25
 """Appeal that a move gains."""
-WEIGHTY = 4
-"""A move with this much drama may be questioned, and its answer gets a last word."""
+WEIGHTY, MOMENTOUS = 4, 6
+"""A weighty move may be questioned, and its answer gets a last word. From a model, only a momentous one does."""
 
 
 def _particulars(step: MovePart, scope: Scope) -> dict[str, Any]:
@@ -86,6 +95,12 @@ def _ways_to_open(view: View, answered: str) -> Iterator[tuple[moves.Prospect, f
         name = way.move.name
         bonus = CAME_FOR_IT if name == view.matter.move else MEANT_TO_ANYWAY if name in meant else 0
         yield way, bonus + FOLLOWS_ON * (answered in way.move.table.replies_to)
+
+
+def _is_idle(view: View, move: Move) -> bool:
+    """Whether a move is only a pleasantry, and one that the resident had not meant to make."""
+    meant = (it.move for it in view.me.intentions if it.other == view.other and not it.result)
+    return move.is_light and move.name not in (view.matter.move, *meant)
 
 
 class _WithEffects(Speech, frozen=True):
@@ -161,6 +176,9 @@ class MakeMove(moves.OnAMove, _WithEffects, frozen=True):
     def _way(self, view: View) -> tuple[Move, Scope]:
         scope = Scope(view, self.cast, view.world.ambitions.get(self.ambition or 0), self.move)
         return repertoire_of(view.town).moves[self.move], scope
+
+    def is_idle(self, view: View) -> bool:
+        return _is_idle(view, self._way(view)[0])
 
     def particulars(self, view: View) -> dict[str, Any]:
         move, scope = self._way(view)
@@ -283,8 +301,10 @@ class AnswerMove(_WithEffects, frozen=True):
         assert isinstance(step.table, AnswerTable)
         if step.table.leaves == "over" or turn.other in turn.world.leaving:
             return go_on(turn, None)
-        last_word = step.table.drama >= WEIGHTY and step.table.leaves != "settled"
-        ways = _ways_to_open(_facing(turn, turn.other), step.mark)
+        asker = _facing(turn, turn.other)
+        may_idle = has_time_to_idle(asker)
+        last_word = step.table.drama >= (WEIGHTY if may_idle else MOMENTOUS) and step.table.leaves != "settled"
+        ways = (it for it in _ways_to_open(asker, step.mark) if may_idle or not _is_idle(asker, it[0].move))
         goes_on = last_word or any(way.appeal + bonus >= WORTH_GOING_ON_FOR for way, bonus in ways)
         matter = Matter(kind=step.table.leaves, subject=_gist(turn), move=step.mark, cast=scope.cast)
         return go_on(turn, matter if goes_on else None)

@@ -34,6 +34,7 @@ class Declared:
     vow_due: int = 0
     is_aloud: bool = False
     """The words are for everybody at the place."""
+    is_parting: bool = False
     then_see: str = ""
     """A resident whom the speaker means to go and find next."""
 

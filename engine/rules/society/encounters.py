@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from engine.rules.society.speech import business
+from engine.rules.society import news
+from engine.rules.society.speech import business, has_time_to_idle
 from engine.rules.society.ties import shift
 from engine.rules.view import FREE_TO_SPEAK, Summons, View
 from engine.state.events import Between, Event
@@ -191,5 +192,6 @@ def _in_chats(tick: Tick) -> Iterator[tuple[str, str, Channel]]:
             awake = [who for who in members if who in residents and not residents[who].asleep]
             if len(awake) > 1:
                 opener, partner = luck.sample(awake, 2)
-                if _on_terms(View(tick, opener), partner):
+                view = View(tick, opener)
+                if _on_terms(view, partner) and (has_time_to_idle(view) or news.on_the_mind(view)):
                     yield opener, partner, Channel(kind="chat", name=name)

@@ -90,6 +90,11 @@ class Tell(Speech, frozen=True):
             itch -= OUT_OF_CHARACTER
         return itch - (0.4 if view.tie.grudge else 0)
 
+    def is_idle(self, view: View) -> bool:
+        fact = view.world.facts[self.fact]
+        is_trifling = fact.kind in ("news", "incident") and fact.weight < news.WORTH_TALKING_OVER
+        return is_trifling and view.matter.kind != "question"
+
     def detail(self, view: View) -> str:
         return self.claim
 

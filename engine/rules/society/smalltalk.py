@@ -63,6 +63,9 @@ class Chat(Speech, frozen=True):
     def obstacle(self, view: View) -> str | None:
         return None
 
+    def is_idle(self, view: View) -> bool:
+        return True
+
     def particulars(self, view: View) -> dict[str, Any]:
         if claim := self.declared.claim:
             return {"act": "tell", "verb": "told {to:whom}", "memorable": 4, "detail": claim}
@@ -159,6 +162,9 @@ class AskForNews(Speech, frozen=True):
         asked = view.conversation and any(message.act in ("ask", "tell") for message in view.conversation.messages)
         if not asked and not view.tie.grudge:
             yield Option(f"ask {view.other_name} what is new", cls(), 0.1 + 0.55 * view.trait("nosy"))
+
+    def is_idle(self, view: View) -> bool:
+        return True
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         return Matter(kind="question", binding=True)

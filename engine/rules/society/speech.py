@@ -66,6 +66,10 @@ class Speech(Tool, frozen=True):
         """The coins that the speaker parts with by saying it."""
         return 0
 
+    def is_idle(self, view: View) -> bool:
+        """Whether nothing hangs on it, so that it is not worth a model's time."""
+        return False
+
     def detail(self, view: View) -> str:
         """Fills `{detail}` in the verb."""
         return ""
@@ -137,7 +141,7 @@ def go_on(turn: Turn, matter: Matter | None) -> None:
     said = turn.line
     assert said
     matter = matter or (FREE_TO_SPEAK if turn.is_aloud and said.act != "leave" else None)
-    if turn.conversation and turn.conversation.occasion and not (matter and matter.binding):
+    if (turn.is_parting or (turn.conversation and turn.conversation.occasion)) and not (matter and matter.binding):
         # At an occasion, the floor goes on to the next speaker once an answer has been given.
         matter = None
     if matter is None or matter.binding:
@@ -192,5 +196,22 @@ def business(view: View, other: str) -> Option | None:
         return None
     tools = (speech[name] for name in sorted(speech))
     openers = (tool for tool in tools if issubclass(tool, Speech) and tool.opens and tool.pressing)
-    options = filter(None, (tool.best_offer(facing) for tool in openers))
+    if has_time_to_idle(facing):
+        options = [option for tool in openers if (option := tool.best_offer(facing))]
+    else:
+        options = [option for tool in openers for option in tool.offers(facing) if not is_idle(facing, option)]
     return max(options, key=lambda option: option.appeal, default=None)
+
+
+def has_time_to_idle(view: View) -> bool:
+    """Each of a model's lines costs a call, so its resident makes small talk only on a day with nothing else in it."""
+    return not view.tick.on_a_model(view.id) or not (view.has_spoken_today or view.me.intentions)
+
+
+def is_idle(view: View, option: Option) -> bool:
+    return isinstance(option.action, Speech) and option.action.is_idle(view)
+
+
+def worth_saying(view: View, options: list[Option]) -> list[Option]:
+    """The options without the idle ones, if the resident has no time for those and there is anything else."""
+    return options if has_time_to_idle(view) else [it for it in options if not is_idle(view, it)] or options

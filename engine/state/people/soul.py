@@ -17,6 +17,15 @@ from engine.state.repertoire import StatedAmbition, Tags
 Trait = Literal["sociable", "nosy", "proud", "generous", "irritable", "honest", "reliable", "thrifty", "diligent"]
 TRAITS: tuple[Trait, ...] = get_args(Trait)
 ORDINARY, MARKED = 0.5, 0.9
+QUALITIES: dict[str, tuple[Trait, bool]] = {
+    **{"sociable": ("sociable", True), "shy": ("sociable", False), "nosy": ("nosy", True), "discreet": ("nosy", False)},
+    **{"proud": ("proud", True), "humble": ("proud", False), "generous": ("generous", True)},
+    **{"selfish": ("generous", False), "bad-tempered": ("irritable", True), "calm": ("irritable", False)},
+    **{"honest": ("honest", True), "dishonest": ("honest", False), "reliable": ("reliable", True)},
+    **{"unreliable": ("reliable", False), "thrifty": ("thrifty", True), "spendthrift": ("thrifty", False)},
+    **{"hard-working": ("diligent", True), "lazy": ("diligent", False)},
+}
+"""The trait that each word is about, and whether it is much of it."""
 ADULT_AGE, OLDEST = 18, 10_000
 ADULT, CHILD, UNKNOWN = "adult", "child", "unknown"
 """What `age` may say in place of a number. "unknown" says that an adult's age in the prose is somebody else's."""
@@ -69,6 +78,8 @@ class FrontMatter(Section):
     never: Tags = ()
     avoids: Names = ()
     manner: Name | None = None
+    speaks: tuple[ShortText, ...] = ()
+    """Sentences on how they talk. A small model is reminded of them before each line."""
     sayings: tuple[ShortText, ...] = ()
     look: Look = Look()
     voice: Name | None = None

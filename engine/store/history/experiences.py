@@ -20,6 +20,10 @@ LARGEST_AUDIENCE = 30
 """With more witnesses than this, only an event's parties keep it, or a big chat would fill the database."""
 MOST_IN_A_DAY = 400
 _TEXT = "coalesce(words, json_extract(json, '$.text'))"
+_ASIDE = (
+    "CASE WHEN type = 'said' AND json_extract(json, '$.move') != '' AND json_extract(json, '$.to') != resident "
+    "THEN json_extract(json, '$.words') END"
+)
 
 
 class Experience(NamedTuple):
@@ -32,6 +36,8 @@ class Experience(NamedTuple):
     other: str | None
     """Whom it concerned, besides themselves."""
     words: str
+    aside: str | None = None
+    """The words of a line that made a move and was not said to them. What it did is told without these."""
 
 
 def of(tick: Tick, event: Event) -> Iterator[tuple[str, Experience]]:
@@ -50,7 +56,8 @@ def of(tick: Tick, event: Event) -> Iterator[tuple[str, Experience]]:
         other = next((one for one in (*event.concerns(), *parties) if one != who), None)
         closeness = SAID_TO_ONE if isinstance(event, Said) and event.to == who else AT_FIRST_HAND
         felt = weight + closeness if weight and who in parties else weight
-        yield who, Experience(event.id, event.tick, event.type, felt, other, tick.in_own_words(who, event))
+        aside = event.words if isinstance(event, Said) and event.move and event.to != who else None
+        yield who, Experience(event.id, event.tick, event.type, felt, other, tick.in_own_words(who, event), aside)
 
 
 def index(database: sqlite3.Connection, tick: Tick) -> None:
@@ -65,8 +72,8 @@ def index(database: sqlite3.Connection, tick: Tick) -> None:
 def since_bedtime(archive: Archive, resident: str, first_tick: int, last_event: int) -> list[Experience]:
     """A resident's experiences since they last went to bed, in order, and from `first_tick` at the earliest."""
     query = (
-        f"SELECT event, tick, type, witnessed.weight, other, {_TEXT} FROM witnessed JOIN events ON id = event "
-        "WHERE resident = ? AND event <= ? ORDER BY event DESC LIMIT ?"
+        f"SELECT event, tick, type, witnessed.weight, other, {_TEXT}, {_ASIDE} "
+        "FROM witnessed JOIN events ON id = event WHERE resident = ? AND event <= ? ORDER BY event DESC LIMIT ?"
     )
     day = []
     with explained(), closing(archive.database.execute(query, (resident, last_event, MOST_IN_A_DAY))) as rows:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.mind.replies.answers import Answer, Invalid
-from engine.mind.replies.forms import ChoiceForm, ReplyForm, amount, none_or, phrase
+from engine.mind.replies.forms import ChoiceForm, ReplyForm, amount, checked, none_or, phrase
 from engine.mind.replies.line_content import MoneyWords
 from engine.rules.effect import Effect
 from engine.rules.lives import scenes
@@ -122,6 +122,7 @@ class FreeLineForm(ReplyForm):
             **{"tells": self.brief.bounds.tells_field, "pays": coins, "promises": coins},
             **{"vow": phrase(ABOUT_CHARACTERS), "vow_to_tell": none_or(self.brief.people)},
             **{"then_see": none_or(self.brief.people), "deed": phrase(DEED_CHARACTERS)},
+            "parting": checked(lambda value, name: value is True, type="boolean"),
         }
         return {name: it for name, it in fields.items() if self.brief.bounds.has_money or name not in _SUMS}
 
@@ -165,6 +166,7 @@ class FreeLineForm(ReplyForm):
             fact=given.tells,
             claim=bounds.facts.get(given.tells, ""),
             is_aloud=given.to == EVERYBODY,
+            is_parting=given.parting,
             then_see=given.then_see or "",
             vow=given.vow,
             vow_to_tell=given.vow_to_tell or "",
