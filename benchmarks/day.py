@@ -1,6 +1,6 @@
-"""Game days of Gurgaon on the model that the settings name, with the director and the referee.
+"""Game days of a town on the model that the settings name, with the director and the referee.
 
-python -m benchmarks.day [--days N] [--keep DIR] [--review]
+python -m benchmarks.day [--town NAME] [--seed N] [--days N] [--keep DIR] [--review]
 
 A town that is kept goes on from where it stopped. --review adds each line and each note, to be judged by reading.
 """
@@ -9,6 +9,7 @@ import argparse
 import asyncio
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from math import ceil
 from pathlib import Path
 
 from benchmarks.bench import bytes_in, require_model, scratch, verdict
@@ -18,7 +19,7 @@ from engine.store.history.archive import Archive
 from mohalla import History, Town, new_town
 
 
-async def live(town: Town, days: int) -> None:
+async def live(town: Town, days: float) -> None:
     """Flat out, the director would never get a turn with the model. Here it has every call that it asks for."""
     while town.engine.world.tick < days * town.engine.world.clock.ticks_a_day:
         await town.engine.step()
@@ -91,15 +92,17 @@ def review(history: History) -> Iterator[str]:
         yield f"\n{memory.parent.name}\n{memory.read_text(encoding='utf-8').removeprefix('# Memory').strip()}"
 
 
-def run(days: int = 2, keep: Path | None = None, *, with_review: bool = False) -> Iterator[str]:
+def run(
+    days: float = 2, keep: Path | None = None, name: str = "gurgaon", seed: int = 1, *, with_review: bool = False
+) -> Iterator[str]:
     with scratch() as spare:
-        Town(new_town(spare / "unlived"), llm="offline").close()
+        Town(new_town(spare / "unlived", name), llm="offline").close()
         folder = keep or spare / "town"
-        with Town(folder if folder.exists() else new_town(folder)) as town:
+        with Town(folder if folder.exists() else new_town(folder, name), seed=seed) as town:
             yield f"on {require_model(town)}, {town.models.prompting_for(None).freedom}"
             town.wait_for(live(town, days))
         with History(folder) as history:
-            for day in range(1, days + 1):
+            for day in range(1, ceil(days) + 1):
                 yield f"day {day}"
                 yield from (f"  {figure}" for figure in figures(history.archive, day))
             grown = (bytes_in(folder) - bytes_in(spare / "unlived")) / days
@@ -109,9 +112,11 @@ def run(days: int = 2, keep: Path | None = None, *, with_review: bool = False) -
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--days", type=int, default=2)
+    parser.add_argument("--town", default="gurgaon")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--days", type=float, default=2)
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--review", action="store_true")
     options = parser.parse_args()
-    for figure in run(options.days, options.keep, with_review=options.review):
+    for figure in run(options.days, options.keep, options.town, options.seed, with_review=options.review):
         print(figure, flush=True)

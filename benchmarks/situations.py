@@ -18,6 +18,9 @@ from pydantic import BaseModel
 from benchmarks.bench import require_model, scratch, verdict
 from engine.llm.prompting import Prompting
 from engine.mind.consult import consult, request_for
+from engine.mind.kinds import Decision
+from engine.mind.prompting.context import Context
+from engine.mind.replies.answers import Answer, Form
 from engine.mind.replies.own_words import Voices
 from engine.mind.without_model import instinct
 from engine.rules.action import Action, perform
@@ -30,9 +33,11 @@ from engine.rules.society.speech import Speech
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
 from engine.state.circumstances import Cast
+from engine.state.records import Receipts
 from engine.state.tick import Tick
 from engine.state.world import Channel
 from engine.talk import tasks
+from engine.turns.guided_line import find_the_words
 from engine.turns.speak import Speaking
 from mohalla import Town, new_town
 
@@ -161,14 +166,19 @@ def put(town: Town, name: str, written: Dilemmas) -> tuple[Mark, str]:
     if all(right) or sum(right) != len(dilemma.sensible):
         raise ValueError(f"{name} does not fit its menu, {[_name(option) for option in menu]}")
     question = Speaking(town.engine.minds.means).guided(view, menu)
-    request = request_for(question.context, question.form, [], None)
-    voices = Voices(view.soul.name, [soul.name for soul in view.town.souls.values()])
-    outcome = town.wait_for(consult(town.models, town.store, 0, 0, question.form, request, voices))
+    voices, faults = Voices(view.soul.name, [soul.name for soul in view.town.souls.values()]), list[str]()
+
+    async def ask(context: Context, form: Form) -> Answer | None:
+        outcome = await consult(town.models, town.store, 0, 0, form, request_for(context, form, [], None), voices)
+        faults.append((outcome.attempt.fault or "") if outcome else "no model is in use")
+        return outcome.answer if outcome else None
+
     by_instinct = _name(max(instinct.shortlist(view, menu), key=lambda option: option.appeal)) in dilemma.sensible
-    if outcome is None or (answer := outcome.answer) is None:
-        fault = outcome.attempt.fault if outcome else "no model is in use"
-        reply = town.store.archive.reply(request.key)
-        return Mark(False, False, False, by_instinct, sum(right) / len(menu)), f"{fault}: {reply and reply.text}"
+    if advised := town.wait_for(ask(question.context, question.form)):
+        town.wait_for(find_the_words(decision := Decision(question, advised, Receipts()), ask))
+    if any(faults):
+        return Mark(False, False, False, by_instinct, sum(right) / len(menu)), faults[-1]
+    answer = decision.answer
     chosen = menu[answer.choice or 0]
     cue = written.carries.get(dilemma.sensible.get(_name(chosen), ""))
     carried = bool(cue and re.search(cue, answer.words.casefold().replace("’", "'"))) and not getattr(

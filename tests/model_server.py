@@ -37,6 +37,7 @@ class Call:
         kinds |= {"speaker": "chair", "decision": "summary", "verdict": "referee"}
         kinds |= {"story": "chronicle", "is_true": "fact check"}
         kinds |= {"age_words": "soul", "relation": "relation", "steps": "goal", "in_english": "screen"}
+        kinds |= {"choice": "advice"} if fields == {"choice"} else {}
         return next((kind for name, kind in kinds.items() if name in fields), "planning")
 
     @property

@@ -59,6 +59,8 @@ class Request:
     """Whose prompt it is. Where there are several servers, one resident's go to the same one."""
     opening: str = ""
     """The start of `system` that is the same from one day to the next, and so is worth keeping between runs."""
+    is_only_words: bool = False
+    """Whether the reply is a line with no choice before it, which a small model can be left to write more freely."""
     server: str = ""
     """The address of the server that it goes to, which `Servers.fail_over` fills in."""
 

@@ -11,7 +11,7 @@ from engine.mind.prompting.context import Context
 from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Form, Invalid
 from engine.mind.replies.own_words import Voices, own_words
-from engine.mind.replies.reply_json import fields_of
+from engine.mind.replies.reply_json import fields_of, plain_name
 from engine.mind.replies.short_choices import Abridgement
 from engine.mind.screening import written_in
 from engine.state.records import Attempt, Input, InputKind, Reply
@@ -40,10 +40,11 @@ def request_for(
     digest = hashlib.sha256(f"{context.system}\n{context.user}".encode(errors="replace")).hexdigest()
     seed = int(digest[:7], 16) + len(earlier)
     key = f"{digest[:24]}.{len(earlier) + 1}"
+    schema = form.schema()
     return Request(
         context.system,
         user,
-        form.schema(),
+        schema,
         form.max_tokens,
         seed,
         own_model,
@@ -51,6 +52,7 @@ def request_for(
         key=key,
         resident=context.resident,
         opening=context.opening,
+        is_only_words=list(map(plain_name, schema["properties"]))[:1] == ["words"],
     )
 
 

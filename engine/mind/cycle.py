@@ -169,13 +169,15 @@ class Minds:
         return {}
 
     async def _ask(self, name: str, state: TurnState, context: Context, form: Form) -> Answer | None:
-        """Puts a further question of the turn, whose prompt is recorded under `name`."""
+        """Puts a further question of the turn, whose prompt is recorded under `name` as far as it is new."""
         answer, try_again, tries = None, True, list[Attempt]()
         while try_again:
             answer, try_again = await self._screened(state, context, form, tries)
         if tries:
-            further = state["decision"].further
-            further[name] = f"{further.get(name) or context.system}\n\n{context.user}"
+            decision = state["decision"]
+            earlier, own = decision.further.get(name, ""), decision.question.context.sections.values()
+            new = [text for text in context.sections.values() if text not in own and text not in earlier]
+            decision.further[name] = "\n\n".join(filter(None, (earlier, *new)))
         return answer
 
     async def _screened(

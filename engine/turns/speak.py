@@ -1,14 +1,12 @@
 """Saying a line in a conversation."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from engine.mind.kinds import Decision, Question, turn_kind
+from engine.mind.kinds import Decision, Node, Question, turn_kind
 from engine.mind.prompting import reminders
 from engine.mind.prompting.templates import render
-from engine.mind.replies.answers import Answer, Invalid
-from engine.mind.replies.forms import ChoiceForm, one_of
 from engine.mind.replies.line_content import LineContent
 from engine.mind.replies.reply_json import line_field
 from engine.mind.without_model import instinct
@@ -21,42 +19,8 @@ from engine.talk import tasks
 from engine.text.sentences import is_a_question
 from engine.turns.free import line as free
 from engine.turns.free.referee import Refereed, deed_of, with_the_deed
+from engine.turns.guided_line import WORDING_TOKENS, AdviceForm, Advised, GuidedLineForm, LinePrompt, find_the_words
 from engine.turns.intent import Intent
-
-
-@dataclass(frozen=True)
-class GuidedLineForm(ChoiceForm):
-    """`offered` gives the position in the menu of each label, with what its words must carry.
-
-    The schema calls the words `spoken_as`, and puts `advice` before each label. With one label, it asks for no choice.
-    """
-
-    offered: Sequence[tuple[int, LineContent]] = ()
-    spoken_as: str = "words"
-    advice: str = ""
-
-    @property
-    def max_tokens(self) -> int:
-        return super().max_tokens + len(f"{self.spoken_as}{self.advice}".encode()) // 2
-
-    def fields(self) -> dict[str, Any]:
-        fields = super().fields() | {"choice": one_of(self.labels, self.advice)}
-        return {name: it for name, it in fields.items() if name != "choice" or self.labels[1:]}
-
-    def schema(self) -> dict[str, Any]:
-        schema = super().schema()
-        fields = {self.spoken_as if name == self.field else name: it for name, it in schema["properties"].items()}
-        return schema | {"properties": fields, "required": list(fields)}
-
-    def answer(self, given: Any) -> Answer:
-        spoken = super().answer(given)
-        position, particulars = self.offered[spoken.choice or 0]
-        if self.advice.casefold() in spoken.words.casefold():
-            raise Invalid('"words" gave the advice again; say it in your own person')
-        if particulars.is_misquoted_in(spoken.words) or particulars.is_misquoted_in(spoken.subtitle):
-            raise Invalid(f'"words" named the wrong sum: it is {particulars.coins or particulars.agreed}')
-        unsaid = particulars.missing_from(f"{spoken.words} {spoken.subtitle}")
-        return Intent(spoken.words, position, subtitle=spoken.subtitle, unsaid=tuple(unsaid))
 
 
 @turn_kind
@@ -80,23 +44,37 @@ class Speaking(Refereed):
     def guided(self, view: View, menu: list[Option]) -> Question:
         """Someone who came for a move has chosen already, and is asked only for its words."""
         purpose = [at for at, option in enumerate(menu) if not view.depth and _is_the_purpose(view, option)]
-        offered = purpose[:1] or range(len(menu))
-        gatherer, labels = self.means.gatherer, [menu[at].label for at in offered]
-        field = "words" if gatherer.has_fixed_schemas(view) else line_field(view.world.name(view.id), view.other_name)
-        particulars = [(at, LineContent.of(view, menu[at])) for at in offered]
-        form = GuidedLineForm(labels, "words", offered=particulars, spoken_as=field)
-        form = replace(form, advice=f"{view.world.name(view.id)} should ", has_subtitle=gatherer.needs_subtitles(view))
-        is_a_turning = _is_a_turning(view, [menu[at] for at in offered])
-        values = {
-            "would_pay": spoken_moves.would_pay(view),
-            "in_mind": is_a_turning and reminders.of_the_other(view, gatherer.files.notes(view.id, "memory.md")),
-            "qualities": reminders.qualities(view),
-            "manner": reminders.of_their_manner(view, gatherer.days.of(view, gatherer.archive)),
-        }
-        asking = render("speak.j2", menu=labels, free=False, **values, **_scene(view))
-        context = gatherer.gather(view, asking, _asked(view), form.max_tokens)
-        form = replace(form, already_said=context.lately, just_heard=_heard(view))
-        return Question(context, menu, form, instinct.choose(view, menu, f"{context.lately} {form.just_heard}"))
+        gatherer, offered = self.means.gatherer, {at: menu[at] for at in purpose[:1] or range(len(menu))}
+        is_hosted, is_a_turning = gatherer.has_fixed_schemas(view), _is_a_turning(view, list(offered.values()))
+        in_mind = is_a_turning and reminders.of_the_other(view, gatherer.files.notes(view.id, "memory.md"))
+        asking = LinePrompt(
+            render("scene.j2", free=False, would_pay=spoken_moves.would_pay(view), in_mind=in_mind, **_scene(view)),
+            view.world.name(view.id),
+            view.other_name,
+            reminders.qualities(view),
+            reminders.of_their_manner(view, gatherer.days.of(view, gatherer.archive)),
+        )
+        line = GuidedLineForm(
+            [option.label for option in offered.values()],
+            "words",
+            just_heard=_heard(view),
+            has_subtitle=gatherer.needs_subtitles(view),
+            offered=[(at, LineContent.of(view, option)) for at, option in offered.items()],
+            spoken_as="words" if is_hosted else line_field(asking.speaker, asking.listener),
+            advice=f"{asking.speaker} should ",
+        )
+        in_two_steps = len(offered) > 1 and not is_hosted
+        question = asking.text(line.labels, with_words=not in_two_steps)
+        context = gatherer.gather(view, question, _asked(view), line.max_tokens + WORDING_TOKENS * in_two_steps)
+        line = replace(line, already_said=context.lately)
+        form = AdviceForm(line, asking) if in_two_steps else line
+        return Question(context, menu, form, instinct.choose(view, menu, f"{context.lately} {line.just_heard}"))
+
+    def nodes(self) -> Mapping[str, Node]:
+        return {"words": find_the_words, **super().nodes()}
+
+    def needs_nodes(self, decision: Decision) -> bool:
+        return isinstance(decision.answer, Advised) or super().needs_nodes(decision)
 
     def _free(self, view: View, shortlist: list[Option], legal: list[Option]) -> Question:
         menu = [*free.menu_for(view), *(option for option in legal if option.action.name not in speech)]

@@ -17,7 +17,7 @@ from engine.llm.request import Backend, Request
 from engine.llm.settings import ModelSettings, names_of
 from engine.text import estimate_tokens
 
-LOCAL_TEMPERATURE, HOSTED_TEMPERATURE = 0.3, 0.7
+LOCAL_TEMPERATURE, WORDS_TEMPERATURE, HOSTED_TEMPERATURE = 0.3, 0.55, 0.7
 """The local temperature is low because a small model, seldom sure of the obvious choice, would often pass it over."""
 AGAINST_PARROTING = {"repeat_penalty": 1.05, "repeat_last_n": 16}
 """The penalty is mild, since a line must repeat its move's sums and names. A mere echo is asked for again."""
@@ -97,7 +97,8 @@ def arguments_for(
     if request.on_text:
         arguments |= {"stream": True} | ({"stream_options": {"include_usage": True}} if sent.extras else {})
     if sent.sampling:
-        usual = HOSTED_TEMPERATURE if backend.hosted else LOCAL_TEMPERATURE
+        local = WORDS_TEMPERATURE if request.is_only_words else LOCAL_TEMPERATURE
+        usual = HOSTED_TEMPERATURE if backend.hosted else local
         temperature = usual if settings.llm_temperature is None else settings.llm_temperature
         arguments |= {"temperature": temperature, "seed": request.seed}
     effort = next(iter(sent.efforts), None)

@@ -135,7 +135,9 @@ class VerdictForm(ReplyForm):
 
 async def _rule(decision: Decision, ask: Ask) -> None:
     proposal = decision.answer
-    assert isinstance(proposal, Proposal) and proposal.brief
+    if not isinstance(proposal, Proposal):
+        return
+    assert proposal.brief
     brief, deed, secret = proposal.brief, proposal.deed, proposal.secret
     question = render("referee.j2", name=brief.doer[0], deed=deed, has_a_fact=secret is not None)
     sections = {"rules": brief.rules, "moment": brief.setting, "question": question}

@@ -1,0 +1,98 @@
+"""A line in guided mode: a move from a menu, and words that carry it.
+
+A small model is asked for the two apart. With the menu in sight, its words drift to another entry, or read one out.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from engine.mind.kinds import Ask, Decision
+from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import Answer, Invalid
+from engine.mind.replies.forms import ChoiceForm, ReplyForm, one_of
+from engine.mind.replies.line_content import LineContent
+from engine.turns.intent import Intent
+
+WORDING_TOKENS = 100
+"""Room for the question that asks for the words, which comes in place of the menu."""
+
+
+@dataclass(frozen=True)
+class LinePrompt:
+    """The end of a line's prompt. `scene` says where the talk stands."""
+
+    scene: str
+    speaker: str
+    listener: str
+    qualities: Sequence[str]
+    manner: Sequence[str]
+
+    def text(self, menu: Sequence[str], *, with_words: bool) -> str:
+        return render("speak.j2", menu=menu, with_words=with_words, **vars(self))
+
+
+@dataclass(frozen=True)
+class GuidedLineForm(ChoiceForm):
+    """`offered` gives the position in the menu of each label, with what its words must carry.
+
+    The schema calls the words `spoken_as`, and puts `advice` before each label. With one label, it asks for no choice.
+    """
+
+    offered: Sequence[tuple[int, LineContent]] = ()
+    spoken_as: str = "words"
+    advice: str = ""
+
+    @property
+    def max_tokens(self) -> int:
+        return super().max_tokens + len(f"{self.spoken_as}{self.advice}".encode()) // 2
+
+    def fields(self) -> dict[str, Any]:
+        fields = super().fields() | {"choice": one_of(self.labels, self.advice)}
+        return {name: it for name, it in fields.items() if name != "choice" or self.labels[1:]}
+
+    def schema(self) -> dict[str, Any]:
+        schema = super().schema()
+        fields = {self.spoken_as if name == self.field else name: it for name, it in schema["properties"].items()}
+        return schema | {"properties": fields, "required": list(fields)}
+
+    def answer(self, given: Any) -> Answer:
+        spoken = super().answer(given)
+        position, particulars = self.offered[spoken.choice or 0]
+        if particulars.is_misquoted_in(spoken.words) or particulars.is_misquoted_in(spoken.subtitle):
+            raise Invalid(f'"words" named the wrong sum: it is {particulars.coins or particulars.agreed}')
+        unsaid = particulars.missing_from(f"{spoken.words} {spoken.subtitle}")
+        return Intent(spoken.words, position, subtitle=spoken.subtitle, unsaid=tuple(unsaid))
+
+
+@dataclass(frozen=True)
+class Advised(Answer):
+    """A choice that has no words yet. It is a position among the labels that were offered."""
+
+
+@dataclass(frozen=True)
+class AdviceForm(ReplyForm):
+    """Asks only for the choice of a `line`."""
+
+    line: GuidedLineForm
+    prompt: LinePrompt
+
+    @property
+    def max_tokens(self) -> int:
+        return 20 + max(len(f"{self.line.advice}{label}".encode()) for label in self.line.labels) // 2
+
+    def fields(self) -> dict[str, Any]:
+        return {"choice": self.line.fields()["choice"]}
+
+    def answer(self, given: Any) -> Answer:
+        return Advised("", given.choice)
+
+
+async def find_the_words(decision: Decision, ask: Ask) -> None:
+    """Asks for the words of the move that was chosen. If none can be used, instinct takes the whole turn."""
+    question, at = decision.question, decision.answer.choice or 0
+    if isinstance(form := question.form, AdviceForm):
+        line = replace(form.line, labels=[form.line.labels[at]], offered=[form.line.offered[at]])
+        sections = question.context.sections | {"question": form.prompt.text(line.labels, with_words=True)}
+        spoken = await ask(replace(question.context, sections=sections), line)
+        decision.answer, decision.by = (spoken, "model") if spoken else (question.instinct, "instinct")
