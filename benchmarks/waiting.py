@@ -27,7 +27,7 @@ from benchmarks.paced_model import PacedModel
 from engine.director.pacing import TICK_SECONDS
 
 TICKS, SETTLING_SECONDS, WARM = 96, 60, 16
-TARGET_SHARE, LONGEST_DAY_MINUTES = 0.05, 12
+TARGET_SHARE, TARGET_SHARE_WITH_ONE_WARM, LONGEST_DAY_MINUTES = 0.02, 0.05, 15
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Shown:
     tick: int
     began: float
     own_seconds: float
+    has_words: bool = False
 
 
 @contextmanager
@@ -74,7 +75,9 @@ def watch(address: str, ticks: int, speed: float | None) -> list[Shown]:
                 # A speed set by hand does not hurry a dull tick.
                 least = TICK_SECONDS["normal"] if speed and frame["shot"]["pace"] == "dull" else 0
                 began = time.monotonic() - message["progress"] * message["seconds"]
-                shown.append(Shown(frame["tick"], began, max(frame["seconds"], least) / (speed or 1)))
+                has_words = any(bubble["featured"] for bubble in frame["bubbles"])
+                has_words = has_words or bool(frame["narration"] or frame["inserts"])
+                shown.append(Shown(frame["tick"], began, max(frame["seconds"], least) / (speed or 1), has_words))
     return shown
 
 
@@ -95,10 +98,14 @@ def run(program: str = PROGRAM[1], speed: float | None = None, ticks: int = TICK
         + verdict(minutes <= LONGEST_DAY_MINUTES * ticks / TICKS)
     )
     yield f"their own length: {own:.1f} min; the model's time: {totals.seconds / 60:.1f} min in {totals.calls} calls"
+    wordless = sum(one.own_seconds for one in shown[:-1] if not one.has_words) / 60
+    yield f"of their own length, with nothing to read: {wordless:.1f} min"
     yield f"tokens read: {totals.evaluated_tokens:,} of {totals.prompt_tokens:,}; written: {totals.written_tokens:,}"
     if end > start:
         share = waited_after(shown, start) / (end - start)
-        yield f"waiting, after the first minute: {share:.1%}" + verdict(share < TARGET_SHARE)
+        yield f"waiting, after the first minute: {share:.1%}" + verdict(
+            share < (TARGET_SHARE if warm > 1 else TARGET_SHARE_WITH_ONE_WARM)
+        )
 
 
 if __name__ == "__main__":

@@ -107,17 +107,22 @@ class Director:
             is_in_the_dark = episodes.can_wait(world) and not self._lookout.outlook(world.tick).is_whole
             self.direct(world, town, live=live, may_open=not is_in_the_dark)
 
-    def direct_next(self, newest: WorldState | None, town: Blueprint) -> DirectedTick:
-        """For a watched town, whose picture needs another tick. `newest` saves reading the world, if it is that one."""
+    def direct_next(self, newest: WorldState | None, town: Blueprint, *, lingers: bool = False) -> DirectedTick:
+        """For a watched town, whose picture needs another tick. `newest` saves reading the world, if it is that one.
+
+        With `lingers`, it shows all that is worth showing, to give a slow model time.
+        """
         is_at_hand = newest is not None and newest.tick == self.tick + 1
         world = newest if newest and is_at_hand else self._store.archive.world(self.tick + 1)
-        directed = self.direct(world, town)
+        directed = self.direct(world, town, lingers=lingers)
         # The scenes of all but the newest line have gone by.
         for stale in self._narrating[:-1]:
             stale.cancel()
         return directed
 
-    def direct(self, world: WorldState, town: Blueprint, *, live: bool = True, may_open: bool = True) -> DirectedTick:
+    def direct(
+        self, world: WorldState, town: Blueprint, *, live: bool = True, may_open: bool = True, lingers: bool = False
+    ) -> DirectedTick:
         notebook, wording, events = self._notebook, Wording(world, town), self._lookout.events(world.tick)
         chronicle = Chronicle(self._store.archive, world, town, self._freshness)
         if notebook.day != world.now.day:
@@ -127,7 +132,7 @@ class Director:
         changed = threads.follow(self._threads, events, world, wording, notebook)
         urgent = [(thread, threads.urgency(thread, world)) for thread in self._threads]
         pressing = _pressing(urgent, episode)
-        first, *later = every_take = self._takes(world, town, events, urgent)
+        first, *later = every_take = self._takes(world, town, events, urgent, lingers)
         laid_over = self._inserts(world, town, every_take, events, chronicle, pressing)
         shot, line = first.shot.model_copy(update={"pace": "normal"}) if laid_over else first.shot, first.narration
         notebook.shot = later[-1].shot if later else shot
@@ -187,14 +192,19 @@ class Director:
             notebook.episode = casting.open_episode(self._freshness)
 
     def _takes(
-        self, world: WorldState, town: Blueprint, events: list[Logged], urgent: list[tuple[Thread, float]]
+        self,
+        world: WorldState,
+        town: Blueprint,
+        events: list[Logged],
+        urgent: list[tuple[Thread, float]],
+        lingers: bool,
     ) -> list[Take]:
         notebook, teller = self._notebook, Teller(self._store.archive, world, town, today=world.now.day)
         outcomes = Outcomes(self._store.archive, world, town, teller)
         narrator = Narrator(world, Wording(world, town), notebook, self._freshness, teller, outcomes)
         if (episode := episodes.on_air(world, notebook)) or world.ambitions:
             outlook = self._lookout.outlook(world.tick)
-            return Editor(world, events, episode, outlook, narrator, teller).takes(notebook.shot)
+            return Editor(world, events, episode, outlook, narrator, teller).takes(notebook.shot, lingers=lingers)
         shot = shots.choose(world, events, protagonist.score(world, events, urgent, notebook), notebook.shot)
         line = narrator.over(shot, cues.shown(shot, events)) if shot.scene == world.tick else None
         return [Take(shot=shot, narration=line)]
@@ -231,7 +241,13 @@ class Director:
         # A small model narrates gestures and deeds that never happened.
         is_capable = self._models.prompting_for(None).freedom == "free"
         can_call = is_capable and self._notebook.calls_today < NARRATIONS_A_DAY
-        if line and seen and matters and can_call and not (line.is_irony or self._writers.language):
+        if (
+            line
+            and seen
+            and matters
+            and can_call
+            and not (line.by == "model" or line.is_irony or self._writers.language)
+        ):
             self._notebook.calls_today += 1
             writing = [task for task in self._narrating if not task.done()]
             for stale in writing[:-NARRATIONS_A_DAY]:

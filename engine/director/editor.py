@@ -1,19 +1,21 @@
 """Cuts one tick of an episode into takes: how a story begins, each scene that is shown, and what came of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from engine.director import episodes, shots
-from engine.director.narrator import Narrator
+from engine.director.narrator import LONGEST_LINE, Narrator
 from engine.director.outlook import Outlook
 from engine.director.running_order import Billed, running_order
 from engine.director.script import moment_of
 from engine.director.stories.outcomes import endings_in
 from engine.director.stories.telling import Teller
 from engine.rules.lives.happened import Happened
+from engine.rules.ruleset import Reflected
 from engine.state.circumstances import Ambition
 from engine.state.events import Logged
-from engine.state.show import Episode, Pace, Shot, Take
+from engine.state.show import Episode, Narration, Pace, Shot, Take
 from engine.state.world import WorldState
+from engine.text import shorten
 
 TICKS_OF_A_LONG_WAIT = 4
 """A wait this long for the next scene is bridged by a shot of the whole town."""
@@ -36,9 +38,14 @@ class Editor:
         cast, is_the_first = tuple(episode.cast if episode else ()), episode is not None and episode.opened == 1
         self._order, self._shown = running_order(outlook, cast, is_the_first=is_the_first), set[int]()
 
-    def takes(self, last: Shot | None) -> list[Take]:
-        takes = [*self._set_up(), *self._scenes(), *self._talk()]
-        return takes or [self._standing(self._between_scenes(last))]
+    def takes(self, last: Shot | None, *, lingers: bool) -> list[Take]:
+        """To give a slow model time, the show `lingers` on everybody's words and on the hours between scenes."""
+        leads = self._episode.leads if self._episode else []
+        takes = [*self._set_up(), *self._scenes(), *self._talk(leads)]
+        if lingers:
+            speakers = dict.fromkeys(it.actor for it in self._events if it.get("by") == "model" and it.actor)
+            takes += [*self._talk(speakers), *self._diaries()]
+        return takes or [self._standing(self._between_scenes(last, lingers))]
 
     def _set_up(self) -> Iterator[Take]:
         """The A story begins as soon as its lead is up and has a plan, unless one of its scenes comes first."""
@@ -70,12 +77,25 @@ class Editor:
     def _behind(self, one: Billed) -> list[Logged]:
         return [event for event in self._events if event.id in one.scene.events[0].causes]
 
-    def _talk(self) -> Iterator[Take]:
-        """A model's words are what a viewer came for, so a lead's are shown even if they changed nothing."""
-        for lead in self._episode.leads if self._episode else ():
-            if lead in self._world.residents and (shot := shots.of_talk(self._world, lead, self._events, self._shown)):
+    def _talk(self, people: Iterable[str]) -> Iterator[Take]:
+        """A model's words are what a viewer came for, so these people's are shown even if they changed nothing."""
+        world, events = self._world, self._events
+        for who in people:
+            while who in world.residents and (shot := shots.of_talk(world, who, events, self._shown)):
                 self._shown.update(shot.events or ())
-                yield self._standing(shot)
+                turns = {event.turn for event in events if event.id in (shot.events or ())}
+                served = (world.ambitions.get(it.get("ambition")) for it in events if it.turn in turns)
+                want = next((it for it in served if it and it.owner in shot.subjects), None)
+                stakes = want and episodes.stakes_of(world, want, self._episode)
+                yield Take(shot=shot, stakes=stakes) if stakes else self._standing(shot)
+
+    def _diaries(self) -> Iterator[Take]:
+        world = self._world
+        for entry in (it for it in self._events if it.type == Reflected.type and it.get("by") == "model"):
+            if (who := entry.actor) in world.residents:
+                shot = Shot(kind="follow", scene=world.tick, subjects=[who], place=entry.place, events=[entry.id])
+                text = f"{world.name(who)}: “{shorten(entry.get('entry'), LONGEST_LINE)}”"
+                yield Take(shot=shot, narration=Narration(scene=world.tick, text=text, by="model", events=[entry.id]))
 
     def _scene(self, one: Billed, shot: Shot, earlier: list[Billed]) -> list[Take]:
         narrator, ambition = self._narrator, self._ambition_in(one, shot)
@@ -131,7 +151,7 @@ class Editor:
             ambition = None
         return Take(shot=shot, stakes=episodes.stakes_of(world, ambition, episode) if ambition else None)
 
-    def _between_scenes(self, last: Shot | None) -> Shot:
+    def _between_scenes(self, last: Shot | None, lingers: bool) -> Shot:
         """A tick with nothing to show is skipped through, on whoever is next or, in a long wait, on the whole town."""
         world, episode = self._world, self._episode
         coming = next((one for one in self._order if one.scene.tick > world.tick), None)
@@ -145,8 +165,9 @@ class Editor:
                 [] if self._outlook.is_whole else sorted(leads, key=lambda who: not last or who != last.protagonist)
             )
         who = next((who for who in wanted if who in world.residents and not world.residents[who].asleep), None)
-        shot = self._on(who, "normal" if not world.tick else "skipped" if episode else "night")
-        goes_on = last and last.pace != "normal" and last.subjects == shot.subjects
+        is_unhurried = not world.tick or (lingers and any(not it.asleep for it in world.residents.values()))
+        shot = self._on(who, "normal" if is_unhurried else "skipped" if episode else "night")
+        goes_on = last and (last.pace != "normal" or lingers) and last.events == [] and last.subjects == shot.subjects
         return shot.model_copy(update={"scene": last.scene}) if last and goes_on else shot
 
     def _on(self, resident: str | None, pace: Pace) -> Shot:

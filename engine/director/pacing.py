@@ -119,3 +119,9 @@ def _in_turn(said: list[Logged], first: float, free_at: dict[object, float]) -> 
         end = free_at[conversation] = free_at[event.actor] = start + line_seconds(event)
         lines[event.id] = (start, end)
     return lines
+
+
+def longest_seconds(events: list[Logged], *, is_night: bool) -> float:
+    """About how long a tick would last if the director lingered on it."""
+    words = (it.get("words") or it.get("thought") or it.get("entry") or "" for it in events if it.get("by") == "model")
+    return max(TICK_SECONDS["night" if is_night else "normal"], sum(map(reading_seconds, words)))

@@ -12,8 +12,10 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
+from itertools import islice
+from typing import NamedTuple
 
-from engine.director.pacing import TICK_SECONDS
+from engine.director.pacing import TICK_SECONDS, longest_seconds
 from engine.llm.guards.queues import MAY_ASK
 from engine.llm.threads import in_background
 from engine.state.town.blueprint import Blueprint
@@ -33,6 +35,8 @@ MOST_SECONDS_AHEAD = 180
 """The longest lead. A night shows for half a minute, but its diaries and plans take a laptop's model three minutes."""
 SLOW_TICKS_COVERED = 8
 """The lead, in seconds of viewing, is this many times the slowest recent tick's computing time."""
+LINGERS_BELOW = 0.75
+"""With less than this share of that lead, the director shows more of each tick."""
 DIRECTED_SECONDS_AHEAD = 8
 """This much viewing is directed in advance, which gives a model time to write its narration."""
 MOST_RESIDENTS_FORECAST, FASTEST_FORECAST = 40, 2
@@ -51,13 +55,19 @@ class ReadyFrame:
     atlas: Atlas
 
 
+class _Computed(NamedTuple):
+    """A tick that has yet to be directed: the town's files as they were, and about how long it could be shown for."""
+
+    town: Blueprint
+    seconds: float
+
+
 class Lookahead:
     """Computes frames on the town's thread. `ticks`, if given, fixes how many it keeps ready."""
 
     def __init__(self, town: Town, playout: Playout, shown: ReadyFrame, ticks: int | None) -> None:
         self.ready: deque[ReadyFrame] = deque()
-        self._undirected: deque[Blueprint] = deque()
-        """For each tick that has been computed and not directed, the town's files as they were."""
+        self._undirected: deque[_Computed] = deque()
         self.is_thinking = False
         self.meetings_waiting = 0
         self._town, self._engine, self._playout = town, town.engine, playout
@@ -66,6 +76,7 @@ class Lookahead:
         # Stay within a day, because only the last two days are sure not to be pruned.
         self._most_ticks = min(ticks or MOST_TICKS_AHEAD, town.engine.world.clock.ticks_a_day)
         self._took: deque[float] = deque(maxlen=TICKS_REMEMBERED)
+        self._last_took = 0.0
         self._may_ask, self._was_held = asyncio.Event(), False
         self._directing, self._placements = asyncio.Lock(), dict[str, Placement]()
 
@@ -87,7 +98,7 @@ class Lookahead:
     def seconds_before(self, tick: int) -> float:
         playout, undirected = self._playout, max(0, tick - 1 - self._newest.frame.tick)
         lengths = [playout.own_seconds(one.frame) for one in self.ready if one.frame.tick < tick]
-        lengths += [TICK_SECONDS["normal"] / (playout.speed or 1)] * undirected
+        lengths += [one.seconds / (playout.speed or 1) for one in islice(self._undirected, undirected)]
         return sum(max(length, playout.least_seconds) for length in lengths)
 
     @property
@@ -143,7 +154,8 @@ class Lookahead:
             self._took.append(took * is_warm)
             if self._can_forecast and engine.director.wants_a_forecast(engine.world):
                 engine.director.expect(await engine.forecast())
-            self._undirected.append(engine.town)
+            self._undirected.append(_Computed(engine.town, self._viewing_in_the_newest_tick()))
+            self._last_took = took
             await self._direct_what_is_due(engine.world)
             self.is_thinking = False
             self._playout.next_is_ready(took)
@@ -154,6 +166,28 @@ class Lookahead:
             await asyncio.sleep(2 * LOOK_SECONDS if self._undirected else 10 * LOOK_SECONDS)
             await self._direct_what_is_due(None)
 
+    def _viewing_in_the_newest_tick(self) -> float:
+        world = self._engine.world
+        if not self._town.models.client or self._playout.speed:
+            return TICK_SECONDS["normal"]
+        is_night = all(resident.asleep for resident in world.residents.values())
+        return longest_seconds(self._town.store.archive.as_shown(world.tick), is_night=is_night)
+
+    @property
+    def _wanted_seconds(self) -> float:
+        """The lead that would cover the model's slow ticks."""
+        slowest = max(self._took, default=0) if self._town.models.client else 0
+        return min(MOST_SECONDS_AHEAD, SLOW_TICKS_COVERED * slowest)
+
+    @property
+    def _should_linger(self) -> bool:
+        """Whether the picture is gaining on a model that is slower than it. A viewer's own speed is left alone."""
+        wanted = max(self._wanted_seconds, 2 * self._last_took * bool(self._town.models.client))
+        is_slow = wanted > SLOW_TICKS_COVERED * TICK_SECONDS["normal"]
+        in_hand = self.seconds - self._undirected[0].seconds
+        is_short = in_hand < LINGERS_BELOW * wanted and self._ticks_ahead < self._most_ticks - 1
+        return is_slow and is_short and self._playout.speed is None
+
     @property
     def _can_forecast(self) -> bool:
         is_small = len(self._engine.world.residents) <= MOST_RESIDENTS_FORECAST
@@ -163,7 +197,8 @@ class Lookahead:
         """`newest` is the engine's world, if no tick is changing it."""
         async with self._directing:
             while self._undirected and (self.meetings_waiting or self._directed_seconds < DIRECTED_SECONDS_AHEAD):
-                directed = self._engine.director.direct_next(newest, town := self._undirected[0])
+                town = self._undirected[0].town
+                directed = self._engine.director.direct_next(newest, town, lingers=self._should_linger)
                 frame, self._placements = compose(directed, self._placements, DirectorStore(self._town.store.archive))
                 self._newest = ReadyFrame(frame, town, await self._atlas(frame, town))
                 self.ready.append(self._newest)
@@ -193,8 +228,7 @@ class Lookahead:
         # Wait for the picture before a scheduled meeting, and when the allowance is being spread over the day.
         if engine.world.meeting or playout.least_seconds or self._ticks_ahead >= self._most_ticks:
             return False
-        slowest = max(self._took, default=0) if self._town.models.client else 0
-        wanted = min(MOST_SECONDS_AHEAD, SLOW_TICKS_COVERED * slowest)
+        wanted = self._wanted_seconds
         # If the lead allows, let the narrator and the Chronicle finish, since the next tick would cut them short.
         if engine.director.is_writing and self.seconds > wanted / 2:
             return False
