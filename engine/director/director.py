@@ -16,6 +16,7 @@ from engine.director.narrator import Narrator
 from engine.director.opening import opening
 from engine.director.outlook import Lookout, ticks_of_the_day
 from engine.director.pacing import reading_seconds, time_tick
+from engine.director.running_order import running_order
 from engine.director.script import drama_of
 from engine.director.stories import cards
 from engine.director.stories.biography import biography
@@ -226,7 +227,8 @@ class Director:
         if episode and is_last:
             outlook = self._lookout.outlook(world.tick)
             still_open = open_questions.still_open(archive, world, Wording(world, town), episode, outlook, pressing)
-            ending = cards.ending(archive, world, town, episode, still_open)
+            order = running_order(outlook, tuple(episode.cast), is_the_first=episode.opened == 1)
+            ending = cards.ending(archive, world, town, episode, [one.scene for one in order], still_open)
         week = [bill for bill in notebook.billed if world.tick - bill[0] <= FRESH_DAYS * world.clock.ticks_a_day]
         notebook.billed = [*week, *((world.tick, insert.title) for insert in (*titles, front_page) if insert)]
         subjects = [who for take in shown if take.shot.pace == "normal" for who in take.shot.subjects]

@@ -59,7 +59,7 @@ class Editor:
                 next((one.scene for one in theirs if one.is_turn), None),
                 shot.model_copy(update={"story": lead.resident}),
             )
-            if line := self._narrator.set_up(lead, turn, shot):
+            if line := self._narrator.set_up(lead, turn, shot, is_day_known=self._outlook.is_whole):
                 episode.begun.append(lead.resident)
                 yield self._standing(shot).model_copy(update={"narration": line})
 
@@ -120,7 +120,7 @@ class Editor:
         ]
 
     def _aftermath(self, one: Billed) -> list[Logged]:
-        """For an A story that has no scene after its turn: how that changed what its people think of each other."""
+        """For an A story that has no scene after its turn: any grudge that the turn has left."""
         lead, scene = one.lead, one.scene
         if not (lead and one.is_turn and self._episode and lead == self._episode.cast[0] and moment_of(scene.peak).own):
             return []
@@ -130,10 +130,9 @@ class Editor:
         for event in self._events:
             if not came_of_it.isdisjoint(event.causes):
                 came_of_it.add(event.id)
-        shifts = [
-            it for it in self._events if it.type == "tie_shifted" and it.id in came_of_it and it.actor in scene.people
-        ]
-        return sorted(shifts, key=lambda shift: shift.actor != lead.resident)[:1]
+        turns = {event.turn for event in scene.events if event.turn}
+        grudges = (it for it in self._events if it.type == "took_offence" and it.actor in scene.people)
+        return [it for it in grudges if it.id in came_of_it or it.turn in turns][:1]
 
     def _ambition_in(self, one: Billed, shot: Shot) -> Ambition | None:
         """The ambition that a scene serves, and for choice that of the story which it is shown in."""

@@ -12,7 +12,7 @@ from engine.director import template_fields
 from engine.director.freshness import Freshness
 from engine.director.outlook import Outlook
 from engine.director.script import Storyline, moment_of, people_in, script
-from engine.director.stories.outcomes import only_ends_a_want
+from engine.director.stories.outcomes import endings_in, only_ends_a_want
 from engine.director.stories.scenes import Scene
 from engine.state.circumstances import Ambition
 from engine.state.events import Logged
@@ -24,12 +24,12 @@ from engine.text import as_sentence
 AWAKE_TO_OPEN = 0.6
 """An episode opens once this share of the town is awake, since their plans show which stories will move."""
 LATEST_OPENING = 10 * 60
-TOO_BIG_TO_MISS = 10
+TOO_BIG_TO_MISS = 5.5
 """A scene that changes this much opens the episode, however few are awake."""
 DEADLINE, COLLISION, PLANNED, ASLEEP = 2.5, 0.4, 2.0, -3.0
 """What each circumstance adds to an ambition's promise as a story. Its kind's stakes add about 1."""
 MOST_COLLISIONS = 3
-FAIRNESS, LONGEST_WAIT = 3.0, 1.3
+FAIRNESS, LONGEST_WAIT = 3.0, 1.1
 """What each fair wait for a turn to lead adds. Where the day is known, a longer wait than this adds no more."""
 OPENS_THE_SEASON = 4
 """A town's first tick has only one scene for every ten residents, which should be the lead's."""
@@ -38,7 +38,7 @@ A_TURN, A_STEP, BIG_ENOUGH = 6, 4.5, 12
 ANSWERS_A_WANT, HAS_A_SET_UP, HAS_A_CONSEQUENCE, IS_FACE_TO_FACE = 3.5, 3.0, 1.5, 3.0
 """What a turn gains as a story from each of these."""
 WANT_RUNS_OUT, ONLY_NARRATED = 0.2, 0.6
-"""The share of a story's worth that is left if its turn is only a want's end, or anything else that nobody plays."""
+"""The share of a story's worth that is left if its turn is only a want's end, or else is unplayed or a repeat."""
 PATIENT_UNTIL = 12 * 60
 """Until this minute, a story that has not moved keeps its place, unless it is known that it will not move."""
 BILLINGS = ("A story", "B story")
@@ -80,9 +80,12 @@ def belongs_to(lead: Lead, scene: Scene) -> bool:
 def serves(scene: Scene, want: Ambition) -> bool:
     """Whether a viewer can see that a scene is for a want. One about a secret must share something with the want."""
     things = set(want.cast.values()) - {want.owner}
-    casts = [it.get("cast") or {} for it in scene.events if it.get("ambition") == want.id]
+    # Somebody who leaves drops every other want, and their leaving is not about those.
+    bearing = (it for it in scene.events if it.get("outcome") != "abandoned" or only_ends_a_want(scene))
+    casts = [it.get("cast") or {} for it in bearing if it.get("ambition") == want.id]
     return any(
-        not (things and "fact" in cast) or "coins" in cast or not things.isdisjoint(cast.values()) for cast in casts
+        not (things and "fact" in cast) or "coins" in cast.keys() & want.cast or not things.isdisjoint(cast.values())
+        for cast in casts
     )
 
 
@@ -190,6 +193,9 @@ class Casting:
         assert turn
         ticks = [it.tick for it in self._outlook.of(lead.resident) if belongs_to(lead, it)]
         is_played = any(it.turn or moment_of(it).front_page or moment_of(it).cut for it in turn.events)
+        tried = self._world.ambitions[lead.ambition].marks if lead.ambition else {}
+        is_stale = not endings_in(turn) and any(f"{it.get('move')}.{it.get('answer')}" in tried for it in turn.events)
+        is_played = is_played and not is_stale
         return (WANT_RUNS_OUT if only_ends_a_want(turn) else 1 if is_played else ONLY_NARRATED) * (
             min(turn.change, BIG_ENOUGH) * (1 if lead.resident in turn.people[:2] else 0.5)
             + ANSWERS_A_WANT * bool(lead.ambition)

@@ -53,6 +53,7 @@ def _as_it_stands(
     lately = max(1, world.tick - DAYS_RECALLED * world.clock.ticks_a_day), world.tick - 1
     story = lead.model_copy(update={"other": None}) if lead.ambition else lead
     scenes = [it for it in scenes_between(archive, lately, lead.resident) if episodes.belongs_to(story, it)]
+    scenes = [scene for scene in scenes if scene.peak.id != lead.ambition]
     least = A_SMALL_STEP if lead.ambition else episodes.A_TURN
     teller = Teller(archive, world, town, today=world.now.day)
     rows = [
@@ -60,7 +61,8 @@ def _as_it_stands(
     ]
     for want in (it for it in episode.stories if it.id == lead.ambition):
         left = as_sentence(time_left(world.clock, world.tick, want.deadline))
-        rows.append(("At stake", f"{as_sentence(want.stake)} {left}".strip()))
+        is_plain = want.stake in want.question
+        rows += [("", left)] * bool(left) if is_plain else [("At stake", f"{as_sentence(want.stake)} {left}".strip())]
     return rows
 
 

@@ -17,8 +17,11 @@ class Irony(NamedTuple):
     fields: dict[str, Any]
 
 
-def remark(world: WorldState, shot: Shot, notebook: Notebook) -> Irony | None:
-    """Picks an irony that has not been pointed out lately, and notes it. It is about whoever the lead is with."""
+def remark(world: WorldState, shot: Shot, notebook: Notebook, but: str = "") -> Irony | None:
+    """Picks an irony that has not been pointed out lately, and notes it. It is about whoever the lead is with.
+
+    `but` names a kind to pass over.
+    """
     clock, lead = world.clock, shot.protagonist
     oldest = world.tick - DAYS_BEFORE_SAYING_IT_AGAIN * clock.ticks_a_day
     told = notebook.pointed_out = {key: tick for key, tick in notebook.pointed_out.items() if tick > oldest}
@@ -28,7 +31,7 @@ def remark(world: WorldState, shot: Shot, notebook: Notebook) -> Irony | None:
     company = [who for who in shot.subjects[1:] if who in world.residents]
     for irony in unknown_to(world, lead, company):
         key = f"{lead}/{irony.kind}/{irony.event}"
-        if key not in told and len(irony.fields.get("claim", "")) < LONGEST_CLAIM:
+        if key not in told and irony.kind != but and len(irony.fields.get("claim", "")) < LONGEST_CLAIM:
             told[key] = world.tick
             return irony
     return None

@@ -13,7 +13,7 @@ from engine.director.freshness import Freshness
 from engine.director.running_order import Billed
 from engine.director.script import drama_of, moment_of, script
 from engine.director.stories.outcomes import Outcomes, endings_in
-from engine.director.stories.scenes import Scene
+from engine.director.stories.scenes import Scene, change_of
 from engine.director.stories.telling import Teller
 from engine.state.circumstances import Ambition
 from engine.state.events import Logged
@@ -25,8 +25,8 @@ from engine.text import as_sentence, shorten
 SPEAKS_FOR_ITSELF = 4
 """With less drama than this in a scene, what its lead does not know is the better line."""
 SMALL_TALK, LONGEST_LINE = 1, 240
-WORTH_SUMMING_UP = 5.5
-"""After a scene that changed this much, the narrator says what came of it, in case its lines left any doubt."""
+WORTH_SUMMING_UP = 5
+"""After a talk that led to this much change beyond what its lines say, the narrator tells of that."""
 
 
 class Narrator:
@@ -56,20 +56,24 @@ class Narrator:
         lines = self._filled(moment_of(peak).narration, self._fields(shot, None) | peak.model_dump())
         return self._first_fresh(lines, shot, seen)
 
-    def set_up(self, lead: Lead, turn: Scene | None, shot: Shot) -> Narration | None:
-        """The line that begins a story: what its lead means to do today, or what is coming to them."""
+    def set_up(self, lead: Lead, turn: Scene | None, shot: Shot, *, is_day_known: bool) -> Narration | None:
+        """The line that begins a story: what its lead means to do today, or what is coming to them.
+
+        Where the day is known, it is only the plan that leads to the `turn`.
+        """
         world = self._world
         plans = [
             (who, plan)
             for who in (lead.resident, lead.other)
             if who in world.residents
             for plan in world.residents[who].intentions
-            if not plan.result
+            # An hour or a place that is still to be agreed may change by then.
+            if not plan.result and "time" not in plan.cast
         ]
         moves = {(it.actor, it.get("move"), it.get("to") or "") for it in (turn.events if turn else ())}
         leading_to_it = [(who, plan) for who, plan in plans if (who, plan.move, plan.other) in moves]
         for_the_want = [(who, plan) for who, plan in plans if lead.ambition and plan.ambition == lead.ambition]
-        for who, plan in (*leading_to_it, *for_the_want):
+        for who, plan in leading_to_it if is_day_known else (*leading_to_it, *for_the_want):
             templates = script().narrator["plan" if who == lead.resident else "coming"]
             fields = {"lead": lead.resident, "other": who, "plan": plan.phrase}
             if line := self._first_fresh(self._filled(templates, fields), shot, []):
@@ -90,7 +94,7 @@ class Narrator:
             is_asked = (
                 is_asked or any(ambition.id in it.scene.ambitions for it in earlier) or endings_in(one.scene) != []
             )
-            kinds = ["story"] * (not is_asked) + ["turn"] * one.is_turn
+            kinds = ["story"] * (not is_asked) + ["turn"] * (one.is_turn and ambition.stake not in ambition.want)
             fields |= {"lead": ambition.owner, "question": ambition.question}
             lines = (line for kind in kinds for line in self._filled(script().narrator[kind], fields))
             if line := self._first_fresh(lines, shot, [first]):
@@ -98,9 +102,9 @@ class Narrator:
         is_explained = moment_of(first).cut or (one.lead and one.lead.ambition in one.scene.ambitions)
         if not is_explained and (cause := self._background(one, shot, earlier)):
             return cause
-        # What the lead does not know is a distraction, unless it is about the person whom their want is about.
+        # What the lead does not know is a distraction, unless it is between them and whomever their want is about.
         is_in_point = ambition and [ambition.owner, ambition.cast.get("other")] == shot.subjects
-        if is_in_point and (unknown := self._irony(shot, one.scene.drama)):
+        if is_in_point and one.is_turn and (unknown := self._irony(shot, one.scene.drama, "hidden")):
             return unknown
         # The first line of a move says what its narration would.
         if moment_of(first).own:
@@ -112,7 +116,9 @@ class Narrator:
         scene = one.scene
         if any(moment_of(event).front_page for event in scene.events):
             return None
-        if has_talk and not one.is_turn and scene.change < WORTH_SUMMING_UP:
+        came_of_it = [it for it in scene.events if not (moment_of(it).own or moment_of(it).restates)]
+        is_news = any(change_of(it) >= WORTH_SUMMING_UP for it in came_of_it)
+        if has_talk and not (one.is_turn or is_news or any(map(self._teller.is_a_lie, scene.events))):
             return None
         deed, cited = shorten(self._outcomes.deed(scene), LONGEST_LINE), [it.id for it in (*scene.events, *aftermath)]
         sentences = [deed]
@@ -120,7 +126,8 @@ class Narrator:
             reasons = [] if deed else list(self._outcomes.reasons(ending))
             sentences = [self._outcomes.answer(ending), deed, *(text for text, _ in reasons)]
             cited += [event for _, events in reasons for event in events]
-        text = " ".join(filter(None, (*sentences, *(event.text for event in aftermath))))
+        sentences += [next(self._filled(script().narrator["grudge"], it.model_dump())) for it in aftermath]
+        text = " ".join(filter(None, sentences))
         return Narration(scene=shot.scene, text=text, by="template", events=cited)
 
     def _secret(self, scene: Scene, shot: Shot, earlier: list[Billed]) -> Narration | None:
@@ -137,18 +144,19 @@ class Narrator:
 
     def _background(self, one: Billed, shot: Shot, earlier: list[Billed]) -> Narration | None:
         """What led to a scene, unless the viewer has seen that today or it is the want that is on screen."""
-        if any(set(it.scene.people) >= set(one.scene.people) for it in earlier):
-            return None
-        teller = self._teller
+        teller, present = self._teller, set(shot.subjects)
         teller.told = {*one.scene.ambitions, *(event.id for it in earlier for event in it.scene.events)}
         for cause in (it for it in teller.item(one.scene, "").sentences if it.is_background):
-            if len(cause.text) <= LONGEST_LINE and self._freshness.claim(cause.text, self._world.tick):
+            is_theirs = present.issuperset(teller.people_behind(cause))
+            if is_theirs and len(cause.text) <= LONGEST_LINE and self._freshness.claim(cause.text, self._world.tick):
                 return Narration(scene=shot.scene, text=cause.text, by="template", events=cause.events)
         return None
 
-    def _irony(self, shot: Shot, drama: float) -> Narration | None:
+    def _irony(self, shot: Shot, drama: float, but: str = "") -> Narration | None:
         world = self._world
-        if drama >= SPEAKS_FOR_ITSELF or world.board or not (unknown := irony.remark(world, shot, self._notebook)):
+        if drama >= SPEAKS_FOR_ITSELF or world.board:
+            return None
+        if not (unknown := irony.remark(world, shot, self._notebook, but)):
             return None
         for text in self._filled(script().irony.get(unknown.kind, ()), {"lead": shot.protagonist} | unknown.fields):
             if self._freshness.claim(text, world.tick):

@@ -4,6 +4,7 @@ from engine.director import template_fields
 from engine.director.episodes import belongs_to
 from engine.director.outlook import Outlook
 from engine.director.script import script
+from engine.director.stories.scenes import change_of
 from engine.state.show import Episode, Lead, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
@@ -52,7 +53,10 @@ def _grown_from(
         want = world.ambitions.get(thread.beats[0])
         return bool(other) and {lead.resident, other} <= {*thread.cast, want.cast.get("other") if want else None}
 
+    # A thread that nothing of note opened, such as an agreement to meet, would ask about what was never shown.
     theirs = [it for it in threads if lead.resident in it.cast or other in it.cast]
+    of_note = {it.id for it in archive.some_events([it.beats[0] for it in theirs]) if change_of(it)}
+    theirs = [it for it in theirs if it.beats[0] in of_note]
     own = (it for it in theirs if it.beats[0] == lead.ambition)
     return next(own, None) or next(filter(came_of_it, theirs), None) or next(filter(is_between_them, theirs), None)
 

@@ -90,11 +90,9 @@ class Lookout:
 
 def _is_a_party(resident: str, scene: Scene) -> bool:
     """Somebody who is only blamed or overheard may never learn of the scene, but a change of life is always felt."""
-    return any(
-        resident
-        in (people_in(event) if moment_of(event).front_page else (event.actor, event.get("to"), star_of(event)))
-        for event in scene.events
-    )
+    changes = (it for it in scene.events if moment_of(it).front_page and it.get("kind") != "arrival")
+    is_changed = any(resident in people_in(change) for change in changes)
+    return is_changed or any(resident in (it.actor, it.get("to"), star_of(it)) for it in scene.events)
 
 
 def _in_words(scenes: list[Scene]) -> list[str]:

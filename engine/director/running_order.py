@@ -1,5 +1,6 @@
 """Chooses which scenes of a day are shown: each lead's set-up, turn and consequence, and the town's big changes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,6 +17,7 @@ A_SMALL_STEP, ASIDE_FROM_THE_STORY, PART_OF_THE_STORY = 3, 5.5, 3
 """The least change that is shown in a story and outside it, and what being in it is worth when scenes are ranked."""
 NEWS = (5.5, 5.5, 6.5, 8)
 """The least change of each scene that cuts away from the leads, the biggest first. A change of life is always shown."""
+REPORTED_NEWS = 7.5
 UNPLAYED_ENDINGS = 1
 """The most wants that end with nothing to watch and are reported as news, when the day has not shown them."""
 WANTS_IN_A_PILOT = 6
@@ -44,6 +46,7 @@ def running_order(outlook: Outlook, cast: tuple[Lead, ...], *, is_the_first: boo
     others = [scene for scene in outlook.scenes if id(scene) not in billed]
     news = sorted((scene for scene in others if not _is_always_shown(scene)), key=lambda scene: -scene.change)
     unplayed = [scene for scene in news if only_ends_a_want(scene)][UNPLAYED_ENDINGS:]
+    unplayed += [scene for scene in news if not (only_ends_a_want(scene) or _is_worth_cutting_to(scene))]
     news = [scene for scene in news if scene not in unplayed]
     news = [scene for scene, least in zip(news, NEWS, strict=False) if scene.change >= least]
     news += _introductions(others, cast) if is_the_first else []
@@ -51,7 +54,22 @@ def running_order(outlook: Outlook, cast: tuple[Lead, ...], *, is_the_first: boo
     # A want that the viewer has been shown today gets its answer.
     asked = {*(lead.ambition for lead in cast), *(want for one in billed.values() for want in one.scene.ambitions)}
     billed |= {id(it): Billed(it) for it in others if any(end.get("ambition") in asked for end in endings_in(it))}
-    return sorted(billed.values(), key=lambda one: one.scene.events[0].id)
+    return sorted(_without_repeats(billed.values()), key=lambda one: one.scene.events[0].id)
+
+
+def _is_worth_cutting_to(scene: Scene) -> bool:
+    """Whether a scene of no lead's has anything to watch, or is big enough to be only reported."""
+    return scene.change >= REPORTED_NEWS or any(moment_of(it).own and it.get("to") for it in scene.events)
+
+
+def _without_repeats(billed: Iterable[Billed]) -> list[Billed]:
+    """Of the scenes in which somebody makes one small move on several people, keeps the turn or else the first."""
+    kept: dict[object, Billed] = {}
+    for one in sorted(billed, key=lambda it: (not it.is_turn, it.scene.events[0].id)):
+        first, is_small = one.scene.events[0], one.scene.change < A_TURN and not endings_in(one.scene)
+        alike = (first.actor, first.get("move"), first.get("ambition"))
+        kept.setdefault(alike if is_small and moment_of(first).own else first.id, one)
+    return list(kept.values())
 
 
 def _introductions(scenes: list[Scene], cast: tuple[Lead, ...]) -> list[Scene]:
@@ -61,7 +79,10 @@ def _introductions(scenes: list[Scene], cast: tuple[Lead, ...]) -> list[Scene]:
     )
     biggest = {scene.events[0].actor: scene for scene in steps}
     others = [scene for who, scene in biggest.items() if all(who != lead.resident for lead in cast)]
-    return [*(it for it in scenes if it.tick == 1), *sorted(others, key=lambda it: -it.change)[:WANTS_IN_A_PILOT]]
+    return [
+        *(it for it in scenes if it.tick == 1 and it.events[0].get("to")),
+        *sorted(others, key=lambda it: -it.change)[:WANTS_IN_A_PILOT],
+    ]
 
 
 def _is_always_shown(scene: Scene) -> bool:
@@ -82,6 +103,7 @@ def _story(outlook: Outlook, lead: Lead, most: int) -> list[Billed]:
     least = ASIDE_FROM_THE_STORY if outlook.is_whole else A_SMALL_STEP
     ranked = sorted((*before, *after), key=worth, reverse=True)
     ranked = [it for it in ranked if it.change >= (A_SMALL_STEP if belongs_to(lead, it) else least)]
+    ranked = [it for it in ranked if belongs_to(lead, it) or _is_worth_cutting_to(it) or not outlook.is_whole]
     set_up = [it for it in ranked if it in before and belongs_to(lead, it)]
     soon = [it for it in after if it.tick - turn.tick <= CONSEQUENCE_TICKS and it.change >= A_SMALL_STEP]
     soon = [it for it in soon if not it.ambitions and it.events[0].get("to") == lead.resident]

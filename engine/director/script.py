@@ -42,6 +42,8 @@ class Storyline(BaseModel, frozen=True, extra="forbid"):
 
     stakes: float = 1
     titles: tuple[str, ...] = ()
+    won: tuple[str, ...] = ()
+    """How it came true, for a kind that can with no scene."""
 
 
 class Script(BaseModel, frozen=True, extra="forbid"):

@@ -131,6 +131,12 @@ def follow(
                 open_threads.append(thread)
                 index.add(thread)
     for thread in open_threads:
+        # A want's question changes when the office that it depends on changes hands.
+        if (want := world.ambitions.get(thread.beats[0])) and want.question != thread.bindings.get(
+            "question", want.question
+        ):
+            thread.question = thread.bindings["question"] = want.question
+            changed[thread.id] = thread
         if thread.status == "open" and _has_faded(thread, world):
             thread.status, thread.ended = "faded", world.tick
             changed[thread.id] = thread

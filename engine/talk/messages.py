@@ -118,6 +118,12 @@ def gist_in(text: str, words: str) -> str:
     return text.partition(f" “{words}")[0].removesuffix(":").removesuffix(".")
 
 
+def without_the_channel(gist: str, channel: str) -> str:
+    """A gist without its "On the phone," or the like."""
+    kind, _, name = channel.partition(":")
+    return gist.removeprefix(_WHERE[kind].format(channel_name=name))
+
+
 def mark_of(words: str, listener: str) -> int:
     """A checksum that is the same for two lines that differ only in their listener and their sums."""
     return crc32(re.sub(r"\d+", "", words.replace(listener, "")).encode(errors="replace")) % 100_000
@@ -207,8 +213,7 @@ def _summed_up(told: list[Message], channel: Channel, voice: str = "") -> str:
     """A move and its answer, in anybody's `voice`. An answer that names the matter again says it all by itself."""
     told = told[-1:] if told[0].matter and told[0].matter in told[-1].gist else told
     first, *rest = (one.own_gists.get(voice, one.gist) for one in told)
-    where = _WHERE[channel.kind].format(channel_name=channel.name)
-    return " ".join(f"{gist}." for gist in (first, *(gist.removeprefix(where) for gist in rest)))
+    return " ".join(f"{gist}." for gist in (first, *(without_the_channel(gist, str(channel)) for gist in rest)))
 
 
 def close(tick: Tick, conversation: Conversation) -> None:

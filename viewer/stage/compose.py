@@ -360,7 +360,8 @@ def _card(directed: DirectedTick, shot: Shot) -> Card | None:
     if shot.scene != directed.world.tick or (shot.events == [] and directed.world.tick):
         return None
     place = directed.town.map.places.get(shot.place or "")
-    title = place.name if place else "On the street" if shot.subjects else directed.town.config.name
+    sign = premises.sign if (premises := directed.world.places.get(shot.place or "")) else ""
+    title = sign or place.name if place else "On the street" if shot.subjects else directed.town.config.name
     return Card(title=title, subtitle=f"{now.weekday}, {now.time}")
 
 

@@ -8,17 +8,18 @@ from engine.director.stories.arcs import Beat, how_gone, life_changes
 from engine.director.stories.portrait import portrait
 from engine.director.stories.scenes import TURNING_POINT, Scene, biggest, change_of, scenes_between, scenes_in
 from engine.director.stories.telling import WORTH_A_SENTENCE, Teller
+from engine.rules.standing import partner
+from engine.state.circumstances import Ambition
 from engine.state.events import Logged
 from engine.state.show import Item, Sentence
 from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 from engine.store.history.archive import Archive
 from engine.store.history.director_store import DirectorStore
-from engine.text import shorten
 
-FEWEST_SCENES, MOST_SCENES, DAYS_A_SCENE = 10, 60, 3
 FOR_A_WANT = 2
-"""A life has its turning points, and a lesser scene for every few days."""
+FEWEST_SCENES, MOST_SCENES, MEMORABLE, DAYS_A_SCENE = 10, 60, 6, 4
+"""A life has its memorable scenes, and a lesser scene for every few days."""
 SHORTEST_CHAPTER, LONGEST_CHAPTER, LONGEST_TITLE = 2, 5, 80
 _CLOSE = {"friend": "a friend", "couple": "a partner", "spouse": "by marriage"}
 
@@ -80,8 +81,14 @@ def biography(archive: Archive, world: WorldState, town: Blueprint, resident: st
         ],
         gained=gained,
         lost=lost,
-        still_open=[Beat(text=it.question, tick=it.began, events=[it.id]) for it in world.ambitions_of(resident)],
+        still_open=[_still_open(world, want) for want in world.ambitions_of(resident)],
     )
+
+
+def _still_open(world: WorldState, want: Ambition) -> Beat:
+    """A want's question, after the want itself, which the life may not have mentioned."""
+    wanted = "" if want.want.rstrip(".") in want.question else f"{world.name(want.owner)} wants this: “{want.want}” "
+    return Beat(text=f"{wanted}{want.question}", tick=want.began, events=[want.id])
 
 
 def _main_scenes(archive: Archive, world: WorldState, resident: str, scenes: list[Scene]) -> list[Scene]:
@@ -89,7 +96,7 @@ def _main_scenes(archive: Archive, world: WorldState, resident: str, scenes: lis
     scenes = [it for it in scenes if it.peak.get("kind") != "arrival" or it.peak.actor == resident]
     ticks = [scene.tick for scene in scenes] or [0]
     days = (max(ticks) - min(ticks)) / world.clock.ticks_a_day
-    turning_points = sum(scene.change >= TURNING_POINT for scene in scenes)
+    turning_points = sum(scene.change >= MEMORABLE for scene in scenes)
     most = min(MOST_SCENES, max(FEWEST_SCENES, round(turning_points + days / DAYS_A_SCENE)))
     whole = {}
     wants = {it.id for it in archive.events(key=f"life:{resident}", types=["ambition_began"], ticks=(0, world.tick))}
@@ -101,7 +108,7 @@ def _main_scenes(archive: Archive, world: WorldState, resident: str, scenes: lis
 
     def worth(scene: Scene) -> float:
         """Each of their wants gets its biggest scene, and the small steps towards anybody's count for less."""
-        is_a_step = scene.ambitions and scene.change < TURNING_POINT
+        is_a_step = scene.ambitions and scene.change < MEMORABLE
         return scene.change + FOR_A_WANT * (1 if scene.peak.id in best_of_a_want else -1 if is_a_step else 0)
 
     for scene in biggest(scenes, most, WORTH_A_SENTENCE, worth):
@@ -127,7 +134,7 @@ def _for(resident: str, scene: Scene) -> Scene:
 def _of_those_close(
     archive: Archive, world: WorldState, town: Blueprint, resident: str, bonds: list[Logged]
 ) -> list[Scene]:
-    """The scenes in which the resident's family, loves and friends left or died, while the resident was here."""
+    """The scenes in which the resident's friends left or died, or a life changed in their family or their love's."""
     founding = [who for who, bond in archive.world(0).bonds_of(resident).items() if bond in _CLOSE]
     made = [who for event in bonds if event.get("change") in _CLOSE for who in people_in(event)]
     close = ({*town.family.get(resident, {}), *founding, *made} - {resident}) & world.away.keys()
@@ -136,8 +143,14 @@ def _of_those_close(
         return [event for kind in ("departure", "death") for event in life_changes(archive, world, who, kind)]
 
     gone_at = min((event.id for event in partings(resident) if resident in world.away), default=world.last_event)
-    found = [event for who in close for event in partings(who) if event.actor == who and event.id <= gone_at]
-    return scenes_in(sorted(found, key=lambda event: event.id))
+    found = [event for who in close for event in partings(who) if event.actor == who]
+    for who in {*town.family.get(resident, {}), *filter(None, [partner(world, resident)])}:
+        changes = archive.events(key=f"who:{who}", types=["life_changed", "came_out"], ticks=(1, world.tick))
+        found += [
+            it for it in changes if it.actor == who and change_of(it) > TURNING_POINT and it.get("kind") != "bond"
+        ]
+    unique = {event.id: event for event in found if event.id <= gone_at and resident not in people_in(event)}
+    return scenes_in(unique[number] for number in sorted(unique))
 
 
 def _in_chapters(scenes: list[Scene]) -> list[list[Scene]]:
@@ -153,10 +166,13 @@ def _in_chapters(scenes: list[Scene]) -> list[list[Scene]]:
 
 def _chapter(world: WorldState, resident: str, scenes: list[Scene], paragraphs: list[Item]) -> Chapter:
     first, last = (world.clock.at(scene.tick).day for scene in (scenes[0], scenes[-1]))
-    _, main = max(zip(scenes, paragraphs, strict=True), key=lambda pair: (resident in pair[0].people, pair[0].change))
+    _, main = max(
+        zip(scenes, paragraphs, strict=True),
+        key=lambda pair: (len(pair[1].headline) <= LONGEST_TITLE, resident in pair[0].people, pair[0].change),
+    )
     turns = {it.id for scene in scenes for it in scene.events if moment_of(it).front_page or it.get("outcome")}
     return Chapter(
-        title=shorten(main.headline, LONGEST_TITLE),
+        title=main.headline,
         days=f"Day {first}" if first == last else f"Days {first} to {last}",
         paragraphs=paragraphs,
         sentences=[

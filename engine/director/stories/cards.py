@@ -22,6 +22,8 @@ def front_page(chronicle: Chronicle, events: list[Logged]) -> Insert | None:
     scene = biggest(scenes_in(changes), 1, 0)[0]
     headline, gist = chronicle.front_page(scene)
     others = [event for event in changes if event != scene.peak]
+    counts = [it.text for it in events if it.type == "vote_ended" and it.id in scene.peak.causes]
+    gist = " ".join([*counts, gist])
     return Insert(
         kind="front_page",
         kicker=chronicle.title,
@@ -34,12 +36,18 @@ def front_page(chronicle: Chronicle, events: list[Logged]) -> Insert | None:
 
 
 def ending(
-    archive: Archive, world: WorldState, town: Blueprint, episode: Episode, still_open: dict[str, int | None]
+    archive: Archive,
+    world: WorldState,
+    town: Blueprint,
+    episode: Episode,
+    shown: list[Scene],
+    still_open: dict[str, int | None],
 ) -> Insert:
-    """The episode's last card: each lead's biggest scene and the town's, and what is still open."""
+    """The episode's last card: the biggest scenes that were `shown`, each lead's first, and what is still open."""
     outcomes = Outcomes(archive, world, town, Teller(archive, world, town))
     first, wanted = episode.cast[0], [story.id for story in episode.stories]
-    scenes = scenes_between(archive, (episode.opened, world.tick))
+    seen = {event.id for scene in shown for event in scene.events}
+    scenes = [it for it in scenes_between(archive, (episode.opened, world.tick)) if it.peak.id in seen]
     scenes = [it for it in scenes if not only_ends_a_want(it) or first.ambition in it.ambitions]
     theirs = [
         it for who in episode.leads for it in biggest((s for s in scenes if who in s.people), 1, WORTH_A_SENTENCE)

@@ -41,6 +41,7 @@ class Outcomes:
         owners = [ending.actor for ending in endings_in(scene)]
         main = max(_deeds_in(scene), key=lambda it: (change_of(it), it.actor in owners), default=scene.peak)
         text = self._teller.sentence(main)
+        text += f" {script().narrator['lie'][0]}" * self._teller.is_a_lie(main)
         found = next((it for it in scene.events if it.get("discovered") and it.get("claim") not in text), None)
         if not found:
             return text
@@ -59,6 +60,10 @@ class Outcomes:
 
     def reasons(self, ending: Logged) -> Iterator[tuple[str, list[int]]]:
         """Why a want has ended in this tick with no scene, in sentences that each come with their events."""
+        if ending.get("outcome") == "achieved" and (how := self._teller.how_it_was_won(ending)):
+            yield how, [ending.id]
+            yield from ((paid.text, [paid.id]) for paid in self._teller.winnings(ending))
+            return
         for cause in self._archive.causes(ending):
             if cause.tick == ending.tick and cause.type not in ("said", "ambition_began", "ambition_ended"):
                 yield self._teller.sentence(cause), [cause.id]

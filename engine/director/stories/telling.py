@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from functools import cached_property
 from random import Random
 
-from engine.director.script import ends_the_story, moment_of, people_in, types_of
+from engine.director.script import Storyline, ends_the_story, moment_of, people_in, script, types_of
 from engine.director.stories.scenes import Scene, change_of
+from engine.rules.lives.repertoire import repertoire_of
+from engine.rules.society.ties import tie_key
 from engine.state.events import Logged
 from engine.state.show import Item, Sentence
 from engine.state.town.blueprint import Blueprint
 from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store.history.archive import Archive
+from engine.talk.messages import gist_in, without_the_channel
 from engine.text import as_sentence
 
 WORTH_A_SENTENCE, WORTH_RECALLING, MOST_EVENTS_TOLD, MOST_CAUSES = 2, 5, 4, 2
@@ -65,7 +68,7 @@ class Teller:
 
     def sentence(self, event: Logged) -> str:
         """An event as a story words it, which is as the log does unless its moment has a `told`."""
-        plain = _with_its_gist(event) if event.type == "said" else event.text
+        plain = self._with_its_gist(event) if event.type == "said" else event.text
         return next(self._worded(moment_of(event).told, event), plain)
 
     def headlines(self, scene: Scene) -> list[str]:
@@ -76,6 +79,8 @@ class Teller:
 
     def wording(self, tick: int) -> Wording:
         """Names things as they were called in a tick, though a business has changed hands and its sign since."""
+        if tick >= self._world.tick:
+            return Wording(self._world, self._town)
         places = dict(self._world.places)
         for change in (it for it in reversed(self._changes_of_hands) if it.tick > tick and it.get("at") in places):
             places[change.get("at")] = places[change.get("at")].model_copy(update={"sign": change.get("was")})
@@ -95,13 +100,16 @@ class Teller:
             return iter(())
         fields = event.model_dump()
         fields["stake"] = (fields.get("stake") or "").rstrip(".")
+        if event.type == "ambition_ended":
+            began = self._world.clock.at(self._archive.event(event.get("ambition")).tick).day
+            fields["since"] = f"since day {began}" if began > 1 else "from the start"
         return self.wording(event.tick).variants(templates, fields, Random(event.id))
 
     def _action(self, scene: Scene) -> Iterator[Sentence]:
         worthy = [event for event in scene.events if change_of(event) >= WORTH_A_SENTENCE] or [scene.peak]
         chosen = sorted(sorted(worthy, key=change_of, reverse=True)[:MOST_EVENTS_TOLD], key=lambda event: event.id)
         behind = {event.id: self._line_behind(event) for event in chosen}
-        spoken: set[int] = set()
+        spoken, quoted = set[int](), set[str]()
         for event in chosen:
             line = behind[event.id]
             # Where one line had several results, a change of life says it best, and otherwise the move does.
@@ -111,25 +119,62 @@ class Teller:
                 is_repeat = moment_of(event).restates and (
                     line or any(it.id in event.causes and moment_of(it).own for it in chosen)
                 )
-                if not is_repeat and not (moment_of(event).own and line):
-                    yield Sentence(text=self.sentence(event), events=[event.id])
+                is_outdone = any(moment_of(it).front_page and event.id in it.causes for it in chosen)
+                if not is_repeat and not (moment_of(event).own and (line or is_outdone)):
+                    yield from self._deed(event)
                 continue
             *before, _ = exchange = [it for it in self.exchange(line) if it.id not in spoken]
             spoken.update(it.id for it in exchange)
-            yield from self._lead_up(before)
+            yield from self._lead_up(before, quoted)
             is_the_line = moment_of(event).own or moment_of(event).restates
-            text = self._quoted(line, "answered" if before else "") if has_a_change else _with_its_gist(line)
+            text = (
+                self._quoted(line, "answered" if before else "") if has_a_change else self._with_its_gist(line, quoted)
+            )
             yield Sentence(text=text, events=[line.id, *[event.id] * is_the_line])
             if not is_the_line:
-                yield Sentence(text=self.sentence(event), events=[event.id])
+                yield from self._deed(event)
 
-    def _lead_up(self, lines: list[Logged]) -> Iterator[Sentence]:
+    def _deed(self, event: Logged) -> Iterator[Sentence]:
+        """An event that is not a line. A want that is won comes with how, and with any money that it brought."""
+        is_won = event.type == "ambition_ended" and event.get("outcome") == "achieved"
+        if is_won and (how := self.how_it_was_won(event)):
+            yield Sentence(text=how, events=[event.id])
+        yield Sentence(text=self.sentence(event), events=[event.id])
+        yield from (Sentence(text=it.text, events=[it.id]) for it in (self.winnings(event) if is_won else ()))
+
+    def how_it_was_won(self, ending: Logged) -> str:
+        """What made a want come true, if it is of a kind that can do so with nothing to watch."""
+        templates, cast = script().storylines.get(ending.get("kind"), Storyline()).won, ending.get("cast") or {}
+        return next(self.wording(ending.tick).variants(templates, {**cast, "actor": ending.actor}, Random(0)), "")
+
+    def winnings(self, ending: Logged) -> list[Logged]:
+        paid = self._archive.events(types=["paid"], ticks=(ending.tick, ending.tick))
+        return [it for it in paid if ending.id in it.causes and it.get("payee") == ending.actor]
+
+    def _with_its_gist(self, line: Logged, quoted: set[str] | None = None) -> str:
+        """A line after what it did. `quoted` gathers the claims and wants that the paragraph has spelt out."""
+        gist, quoted = gist_in(line.text, line.get("words")), set() if quoted is None else quoted
+        gist = without_the_channel(gist, line.get("channel")) if quoted else gist
+        lead, colon, matter = gist.partition(": ‘")
+        is_new = gist.endswith("’") and matter not in quoted
+        quoted.add(matter)
+        # A gist that quotes a claim or a want holds all that the words do.
+        text = f"{gist}." if is_new else f"{lead if colon else gist}: {_quotation(line)}"
+        return f"{text} {script().narrator['lie'][0]}" if self.is_a_lie(line) else text
+
+    def is_a_lie(self, event: Logged) -> bool:
+        """Whether a line, or the move that it made, was one that its speaker knew to be false."""
+        name, _, answer = f"{event.get('move') or ''}.{event.get('answer') or ''}".rstrip(".").partition(".")
+        move = repertoire_of(self._town).moves.get(name)
+        return event.get("act") == "lie" or bool(move and "lie" in move.answers.get(answer, move.step).table.tags)
+
+    def _lead_up(self, lines: list[Logged], quoted: set[str]) -> Iterator[Sentence]:
         """The line that opened an exchange, and the best of any that came between it and the last."""
         if lines:
             opening, *between = lines
-            yield Sentence(text=_with_its_gist(opening), events=[opening.id])
+            yield Sentence(text=self._with_its_gist(opening, quoted), events=[opening.id])
             if best := max(between, key=lambda it: (it.actor == opening.actor, len(it.get("words"))), default=None):
-                text = _with_its_gist(best) if best.get("move") else self._quoted(best, "")
+                text = self._with_its_gist(best, quoted) if best.get("move") else self._quoted(best, "")
                 yield Sentence(text=text, events=[best.id])
 
     def _quoted(self, line: Logged, verb: str) -> str:
@@ -193,6 +238,8 @@ class Teller:
         # A want's last step explains its end only where nothing else in the scene does.
         weighty = [event for event in weighty if event.type != "ambition_ended"] or weighty
         direct = [cause for event in weighty for cause in self._archive.causes(event)]
+        wrongs = [self._origin_of(it) for it in self._grudges_in(scene)]
+        direct = wrongs or list(map(self._origin_of, direct))
         direct = [it for it in direct if it.id < scene.events[0].id and it.id not in settled and it.type != "said"]
         causes = [
             cause
@@ -202,9 +249,32 @@ class Teller:
         fresh = [it for it in causes[:MOST_CAUSES] if it.id not in self.told and not _is_in(action, it)]
         if self._about:
             fresh = [it for it in fresh if it.actor == self._about or it.type != "ambition_began"]
-            fresh = [it for it in fresh if it.id > self._last_told or moment_of(it).background]
+            fresh = [it for it in fresh if it.id > self._last_told or moment_of(it).background or it in wrongs]
         self.told.update(cause.id for cause in fresh)
         return sorted(fresh, key=lambda cause: cause.id)
+
+    def _grudges_in(self, scene: Scene) -> list[Logged]:
+        """The offence that a scene's first move is about, as a complaint or an apology is."""
+        first = next((it for it in scene.events if moment_of(it).own and it.get("to")), None)
+        if not (first and (over := first.get("cast").get("terms"))):
+            return []
+        pair = [first.actor or "", first.get("to")]
+        keys, before = (tie_key(*pair), tie_key(*pair[::-1])), (0, scene.tick)
+        felt = (it for key in keys for it in self._archive.events(key=key, types=["took_offence"], ticks=before))
+        alike = (it for it in felt if it.get("over") == over and it.id < first.id)
+        return sorted(alike, key=lambda it: (it.actor == first.actor, it.id))[-1:]
+
+    def _origin_of(self, cause: Logged) -> Logged:
+        """For a grudge, what was done to cause it, which a reader follows better than the name of the grudge."""
+        if cause.type != "took_offence":
+            return cause
+        same_tick = self._archive.events(key=f"who:{cause.actor}", ticks=(cause.tick, cause.tick))
+        behind = (*self._archive.causes(cause), *(it for it in same_tick if cause.turn and it.turn == cause.turn))
+        told = [it for it in behind if it.tick and it.type != "said" and change_of(it) >= WORTH_A_SENTENCE]
+        return max(told, key=lambda it: (moment_of(it).own, change_of(it)), default=cause)
+
+    def people_behind(self, sentence: Sentence) -> list[str]:
+        return [who for event in self._archive.some_events(sentence.events) for who in people_in(event)]
 
     def recalled(self, cause: Logged) -> Sentence:
         """An earlier event, as the background to a later one."""
@@ -236,12 +306,3 @@ def _is_in(text: str, event: Logged) -> bool:
 
 def _quotation(line: Logged) -> str:
     return f"“{line.get('subtitle') or line.get('words')}”"
-
-
-def _with_its_gist(line: Logged) -> str:
-    """A line after what it did, which the log has before its words."""
-    gist, quoted, _ = line.text.partition(f" “{line.get('words')}")
-    if not quoted:
-        return line.text
-    # A gist that quotes a claim or a want holds all that the words do.
-    return gist if gist.endswith("’.") else f"{gist} {_quotation(line)}"

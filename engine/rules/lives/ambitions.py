@@ -7,6 +7,7 @@ from math import ceil
 from engine.rules import standing
 from engine.rules.action import Action, perform
 from engine.rules.effect import in_days
+from engine.rules.lives.moves import MoveMade
 from engine.rules.lives.repertoire import CONDITIONS, CONSEQUENCES, AmbitionKind, repertoire_of
 from engine.rules.scope import Scope
 from engine.rules.society.ties import offend
@@ -255,7 +256,8 @@ def _nearest_to(ambition: Ambition, seen: list[Event]) -> int | None:
     def nearness(event: Event) -> tuple[object, ...]:
         shared = len(cast.intersection(event.parties()))
         is_a_change = event.type != "move_made"
-        return is_a_change and shared > 0, event.id == ambition.last_event, is_a_change, shared, event.id
+        for_it = isinstance(event, MoveMade) and event.ambition == ambition.id and event.drama
+        return is_a_change and shared > 0, for_it, is_a_change, shared, event.id
 
     return max(seen, key=nearness).id if seen else None
 
@@ -266,8 +268,10 @@ def _review(view: View, ambition: Ambition, stirred_by: int | None) -> None:
         end(tick, ambition, "abandoned", None)
         return
     office = view.world.offices.get(str(cast.get("office")))
-    if office and office.holder and office.holder != view.id and "other" in kind.table.roles:
-        cast["other"] = office.holder
+    holder = office and office.holder != view.id and "other" in kind.table.roles and office.holder
+    if holder and not _turn_to(view, ambition, holder):
+        end(tick, ambition, "abandoned", stirred_by)
+        return
     scope = Scope(view, cast, ambition)
     for position, (text, is_done) in enumerate(zip(ambition.steps, kind.steps, strict=False)):
         if position not in ambition.done and is_done(scope):
@@ -293,6 +297,18 @@ def _review(view: View, ambition: Ambition, stirred_by: int | None) -> None:
         ambition.seems_achieved = True
     elif outcome and not ambition.seems_achieved:
         end(tick, ambition, outcome, stirred_by if tick.world.tick < ambition.deadline else None)
+
+
+def _turn_to(view: View, ambition: Ambition, holder: str) -> bool:
+    """Turns a want to whoever holds its office now. It cannot be if its owner's sentence names the last holder."""
+    if (last := str(ambition.cast.get("other", holder))) != holder:
+        old, new = view.world.name(last), view.world.name(holder)
+        if old in ambition.want:
+            return False
+        ambition.question = ambition.question.replace(old, new)
+        ambition.steps = [step.replace(old, new) for step in ambition.steps]
+    ambition.cast["other"] = holder
+    return True
 
 
 def _what_is_in_the_way(view: View, ambition: Ambition) -> str:

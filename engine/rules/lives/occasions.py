@@ -252,7 +252,8 @@ def _cue(tick: Tick, occasion: PlannedOccasion, part: ScenePart, talk: Conversat
         guests = [
             who for who in there if who not in (*hosts, *talk.cued) and len({*talk.members, who}) <= MOST_SPEAKERS
         ]
-        guests.sort(key=lambda who: -max(abs(residents[who].tie(it).warmth) for it in honoured))
+        kin = {who for it in honoured for who in tick.town.family.get(it, ())}
+        guests.sort(key=lambda who: (who not in kin, -max(abs(residents[who].tie(it).warmth) for it in honoured)))
         pairs = [
             (who, to) for who in guests for to in sorted(hosts, key=lambda it: -abs(residents[who].tie(it).warmth))
         ]

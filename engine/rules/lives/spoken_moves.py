@@ -91,10 +91,19 @@ def _ways_to_open(view: View, answered: str) -> Iterator[tuple[moves.Prospect, f
     meant = {it.move for it in view.me.intentions if it.other == view.other and not it.result}
     openers = repertoire_of(view.town).openers(frozenset(_settings_that_fit(view)), answered)
     fitting = [move for move in openers if move.name not in made] if made else openers
+    if matter.kind == "rebuffed" or _drama_of(view, answered) >= WEIGHTY:
+        # A pleasantry would spoil the moment.
+        fitting = [move for move in fitting if not move.is_light]
     for way in moves.prospects(view, fitting, view.other):
         name = way.move.name
         bonus = CAME_FOR_IT if name == view.matter.move else MEANT_TO_ANYWAY if name in meant else 0
         yield way, bonus + FOLLOWS_ON * (answered in way.move.table.replies_to)
+
+
+def _drama_of(view: View, answered: str) -> float:
+    name, _, answer = answered.partition(".")
+    move = repertoire_of(view.town).moves.get(name) if answer else None
+    return move.answers[answer].table.drama if move and answer in move.answers else 0
 
 
 def _is_idle(view: View, move: Move) -> bool:
