@@ -137,3 +137,9 @@ def writes_need_the_lock(monkeypatch):
             audit.compare()
 
     monkeypatch.setattr(Minds, "run_wave", audited)
+
+
+@pytest.fixture
+def capable(model, monkeypatch):
+    """The model is trusted as a hosted one is: it plays in free mode, writes its own notes, and narrates."""
+    monkeypatch.setenv("LLM_FREEDOM", "free")

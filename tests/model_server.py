@@ -50,14 +50,8 @@ class Call:
         return self.labels("choice") if "choice" in self.schema["properties"] else only
 
     def labels(self, field):
-        """In full, as the prompt lists them. The schema holds only the first words of a long one."""
-        listed = re.findall(r"^- (.*)", self.user, re.MULTILINE)[::-1]
         advice = "".join(re.findall(r"advise (.+?) as a wise friend", self.user))
-        openings = [label.removeprefix(f"{advice} should ") for label in self.schema["properties"][field]["enum"]]
-        return [
-            opening if opening in listed else next((one for one in listed if one.startswith(f"{opening} ")), opening)
-            for opening in openings
-        ]
+        return [label.removeprefix(f"{advice} should ") for label in self.schema["properties"][field]["enum"]]
 
     @property
     def number(self):

@@ -67,13 +67,13 @@ def test_a_prompt_from_the_cache_is_read_as_a_fresh_one_is(tmp_path, monkeypatch
 def test_a_soul_that_was_read_in_an_earlier_run_is_not_read_again(tmp_path, monkeypatch, odds):
     file, prompts = write_tiny_gemma(tmp_path / "tiny.gguf"), [(text(who, 1200), text(0, 200)) for who in "ab"]
     read(monkeypatch, file, prompts, MOHALLA_HOME=tmp_path)
-    whole, damaged = (tmp_path / "prompts").iterdir()
-    size, saved_as = damaged.stat().st_size, whole.stat().st_ino
+    _, damaged = (tmp_path / "prompts").iterdir()
+    size = damaged.stat().st_size
     damaged.write_bytes(damaged.read_bytes()[: size // 2])
     # A larger context loads the model afresh, as a restart would.
     again = read(monkeypatch, file, prompts, LLM_CONTEXT_TOKENS=5000)
-    assert (whole.stat().st_ino, damaged.stat().st_size) == (saved_as, size), "only the damaged one is saved again"
-    assert all(reply.cached_tokens > 1000 for reply in again)
+    assert damaged.stat().st_size == size, "the damaged one is read and saved again"
+    assert sorted(reply.cached_tokens > 1000 for reply in again) == [False, True]
     pairs = zip(odds[:2], odds[2:], strict=True)
     assert max(abs(one[token] - other[token]) for one, other in pairs for token in one) < 0.2
 

@@ -12,13 +12,13 @@ from engine.state.records import Reply
 from mohalla import Town
 from tests.hamlet import hamlet, preferring
 from tests.model_server import valid
-from tests.support import events, live
+from tests.support import events, live, minds
 
 DEBT = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 300, due = "Day 1, 21:00" }]\n'
 
 
-def repaying(tmp_path, model, *lines):
-    town, script = hamlet(tmp_path / "town", {"asha": {"coins": 5000}, "bela": {}}, DEBT), iter(lines)
+def repaying(tmp_path, model, *lines, bela=None):
+    town, script = hamlet(tmp_path / "town", {"asha": {"coins": 5000}, "bela": bela or {}}, DEBT), iter(lines)
 
     def answer(call):
         if "first" in call.schema["properties"]:
@@ -34,24 +34,47 @@ def repaying(tmp_path, model, *lines):
 
 def test_a_scene_opens_on_its_purpose_and_the_other_is_given_every_answer(tmp_path, model):
     said = repaying(tmp_path, model, "Your 300, with thanks.")
-    opening, answer, *_ = model.of_kind("speak")
-    assert opening.menu == ["pay Bela back the ₹300"] and "You have come to do this:" in opening.user
+    opening, answer, *_ = model.of_kind("speak", "advice")
+    assert opening.menu == ["pay Bela back the ₹300"]
     assert (said.get("words"), said.get("move")) == ("Your 300, with thanks.", "repay")
     assert "Asha paid me back ₹300: “Your 300, with thanks.”" in answer.user and "hate owing" not in answer.prompt
     assert sum("the ₹300" in label for label in answer.menu) == 2
 
 
-def test_an_answer_is_chosen_as_a_resolve_and_a_line_is_named_after_both_people(tmp_path, model):
+def test_an_answer_is_chosen_as_advice_and_then_put_into_words_with_the_menu_out_of_sight(tmp_path, model):
     repaying(tmp_path, model, "Your 300, with thanks.")
-    opening, reply, *_ = model.of_kind("speak")
-    assert [list(call.schema["properties"]) for call in (opening, reply)] == [
-        ["choice", "Asha_tells_Bela"],
-        ["choice", "Bela_tells_Asha"],
-    ]
-    assert reply.schema["properties"]["choice"]["enum"] == [f"I should {label}" for label in reply.menu]
-    assert "of what you have" not in reply.user, "it is not Bela who would pay"
+    opening, choosing, wording, *_ = model.of_kind("speak", "advice")
+    fields = [list(call.schema["properties"]) for call in (opening, choosing, wording)]
+    assert fields == [["Asha_tells_Bela"], ["choice"], ["Bela_tells_Asha"]]
+    assert choosing.schema["properties"]["choice"]["enum"] == [f"Bela should {label}" for label in choosing.menu]
+    assert [label for label in choosing.menu if label in wording.user] == wording.menu
+    assert "of what you have" not in choosing.user, "it is not Bela who would pay"
     answer = events(tmp_path / "town", "said")[1]
-    assert answer.get("by") == "model" and "I should" not in answer.text
+    assert answer.get("by") == "model" and "should" not in answer.text
+
+
+def test_a_choice_whose_words_never_come_is_not_passed_off_as_the_models(tmp_path, model):
+    repaying(tmp_path, model, "Your 300, with thanks.", "", "")
+    assert [line.get("by") for line in events(tmp_path / "town", "said")[:2]] == ["model", "instinct"]
+
+
+@pytest.mark.parametrize(("opening", "is_reminded"), [("Your 300.", True), ("Matey! Your 300, matey.", False)])
+def test_a_line_is_asked_for_in_the_souls_manner_and_a_catchphrase_rests(tmp_path, model, opening, is_reminded):
+    repaying(tmp_path, model, opening, bela={"speaks": ["You talk like a sailor.", 'You call people "matey".']})
+    manner = model.of_kind("speak")[1].user.partition("Your manner: ")[2]
+    assert manner.startswith("You talk like a sailor.") and ("matey" in manner) == is_reminded
+
+
+def test_a_small_models_note_takes_its_facts_from_the_record(tmp_path, model):
+    repaying(tmp_path, model, "Your 300, with thanks.")
+    by_day = preferring()
+    model.answer = lambda call: (
+        valid(call, about_Asha="I trust her. I paid her 40.") if call.kind == "night" else by_day(call)
+    )
+    live(tmp_path / "town", days=1)
+    memory = minds(tmp_path / "town")["agents/bela/memory.md"]
+    assert "- Asha: Day 1: Asha paid me back ₹300." in memory and "- Asha: I trust her.\n" in memory
+    assert "I paid her" not in memory
 
 
 def test_what_the_soul_says_of_the_other_is_repeated_beside_a_choice(tmp_path, model):
@@ -59,8 +82,8 @@ def test_what_the_soul_says_of_the_other_is_repeated_beside_a_choice(tmp_path, m
     town = hamlet(tmp_path / "town", {"asha": {"coins": 5000}, "bela": bela}, DEBT)
     model.answer = preferring("pay Bela back")
     live(town, ticks=1)
-    answer = next(call for call in model.of_kind("speak") if call.resident == "Bela")
-    assert "Bear in mind: Asha once saved your hives.\nYou can:" in answer.user
+    answer = next(call for call in model.of_kind("advice") if call.resident == "Bela")
+    assert "You know this: Asha once saved your hives.\nYou can:" in answer.user
 
 
 def test_a_reply_is_not_cut_down_to_a_greeting(tmp_path, model):
@@ -118,7 +141,7 @@ def test_a_newcomers_soul_is_the_models_if_there_is_one_and_its_prompt_holds_no_
 
 def test_every_dilemma_of_the_benchmark_fits_its_menu_and_no_prompt_holds_an_example(model):
     figures = list(situations.run())
-    assert len(model.calls) == 40 and any(line.startswith("held-out, of 15:") for line in figures)
+    assert len(model.of_kind("advice")) == 84 and any(line.startswith("held-out, of 44:") for line in figures)
     for call in model.calls:
         assert "{" not in call.prompt and "It is time to" not in call.prompt
         assert sorted(call.menu) == sorted(set(call.menu)) and "anyOf" not in json.dumps(call.schema)

@@ -128,7 +128,7 @@ def test_a_model_turns_words_into_effects_but_gives_none_that_decides_for_a_resi
     assert_it_replays(town)
 
 
-def test_what_is_written_near_a_child_is_screened(tmp_path, model):
+def test_what_is_written_near_a_child_is_screened(tmp_path, model, capable):
     town = hamlet(tmp_path / "town", {"asha": WITH_A_SECRET, "nina": {"age": 15}}, WRITING)
     writing(model, {}, romantic=True)
     with Town(town) as running:
@@ -141,7 +141,7 @@ def test_what_is_written_near_a_child_is_screened(tmp_path, model):
     assert_it_replays(town)
 
 
-def test_the_storyteller_writes_once_a_day_and_a_secret_reaches_only_its_finder(tmp_path, model):
+def test_the_storyteller_writes_once_a_day_and_a_secret_reaches_only_its_finder(tmp_path, model, capable):
     town = hamlet(tmp_path / "town", {"asha": WITH_A_SECRET, "bela": {}, "chand": {}}, WRITING)
     leak = {"news": f"Bela found proof that {SECRET}.", "headline": "The forged signature"}
     fine = {"reaches": "only Asha", "effects": "lose('asha', 10, 'the forged signature')"}

@@ -117,7 +117,7 @@ def test_a_line_that_parrots_the_last_is_asked_for_again(tmp_path, model):
     assert events(town, "said")[1].get("words") == "I'm losing beans."
 
 
-def test_memory_is_revised_at_bedtime_and_a_persons_lines_stay(bedtime, model):
+def test_memory_is_revised_at_bedtime_and_a_persons_lines_stay(bedtime, model, capable):
     (bedtime / "agents/asha/memory.md").write_text("Never trust Bela.\n")
     model.answer = at_night(lambda call: valid(call, diary="A long day.", memory="It rained. And th"))
     live(bedtime, ticks=8)
@@ -127,7 +127,7 @@ def test_memory_is_revised_at_bedtime_and_a_persons_lines_stay(bedtime, model):
     assert "A long day.\n" in written["agents/asha/diary.md"]
 
 
-def test_an_edit_made_while_the_rewrite_is_under_way_stands_beside_it(bedtime, model):
+def test_an_edit_made_while_the_rewrite_is_under_way_stands_beside_it(bedtime, model, capable):
     def reply(call):
         (bedtime / "agents/asha/memory.md").write_text("Mine alone.\n")
         return valid(call, diary="I must buy oil.", memory="It rained.")
@@ -149,7 +149,7 @@ def test_an_edit_made_while_the_rewrite_is_under_way_stands_beside_it(bedtime, m
     ],
     ids=["empty", "cut off", "a refusal", "one word repeated", "no reply"],
 )
-def test_a_bad_rewrite_leaves_the_old_memory(bedtime, model, reply):
+def test_a_bad_rewrite_leaves_the_old_memory(bedtime, model, capable, reply):
     before = minds(bedtime)["agents/asha/memory.md"]
     model.answer = at_night(reply)
     live(bedtime, ticks=2)

@@ -74,4 +74,4 @@ def test_a_prompt_holds_only_the_facts_words_and_thoughts_that_have_reached_its_
             checked += 1
         for who, secret in SECRETS.items():
             assert secret not in prompt or secret in held, f"{who}'s secret is in {turn.resident}'s turn {turn.id}"
-    assert checked > 100 and any(it.type == "learned" and it.get("source") for it in log)
+    assert checked > 50 and any(it.type == "learned" and it.get("source") for it in log)

@@ -21,7 +21,7 @@ def test_every_prompt_names_each_field_and_each_choice(town, model, monkeypatch,
         sent = "\n".join(message["content"] for message in call.body["messages"])
         for name, field in call.schema["properties"].items():
             assert f'"{name}"' in sent
-            assert all(choice.removeprefix("I should ") in sent for choice in field.get("enum", ()))
+            assert all(choice in sent for choice in (call.labels(name) if "enum" in field else ()))
     assert len({call.body["options"]["num_ctx"] for call in model.calls}) == 1, "a change makes Ollama reload the model"
 
 

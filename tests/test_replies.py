@@ -3,14 +3,11 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from engine.mind.consult import read
 from engine.mind.replies.answers import Invalid
 from engine.mind.replies.forms import ChoiceForm
 from engine.mind.replies.own_words import Voices
-from engine.mind.replies.short_choices import Abridgement
 from engine.state.records import Reply
 from tests.hamlet import hamlet
 from tests.model_server import Answer, valid
@@ -107,21 +104,6 @@ def test_only_the_speakers_own_words_are_spoken(words, own):
 def test_a_reply_with_none_of_the_speakers_words_is_not_used(words):
     with pytest.raises(Invalid):
         spoken(words)
-
-
-@given(st.lists(st.lists(st.sampled_from(["go", "to", "Das"]), min_size=1, max_size=16).map(" ".join), unique=True))
-def test_every_label_can_be_chosen_by_its_opening_and_no_other_by_mistake(labels):
-    abridgement = Abridgement({"properties": {"choice": {"enum": labels}}}, "\n".join(labels[1:]))
-    openings = abridgement.schema["properties"]["choice"]["enum"]
-    assert openings[:1] == labels[:1], "the prompt does not list it"
-    for chosen in (openings, labels):
-        assert [abridgement.restore({"choice": choice})["choice"] for choice in chosen] == labels
-
-
-def test_only_a_long_label_is_cut():
-    labels = ["pay Bela a compliment on her roses", "confess to Bela that " + "it was all a very long story, " * 3]
-    shown = Abridgement({"properties": {"choice": {"enum": labels}}}, "\n".join(labels)).schema
-    assert shown["properties"]["choice"]["enum"] == [labels[0], "confess to Bela that it was all a"]
 
 
 def test_in_a_town_a_model_speaks_only_its_own_line(tmp_path, model):

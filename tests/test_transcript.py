@@ -82,7 +82,7 @@ def spend_a_day(folder, other, llm):
     return minds(folder)["agents/asha/memory.md"]
 
 
-def test_notes_are_revised_one_person_at_a_time_and_what_the_record_contradicts_is_left_out(tmp_path, model):
+def test_notes_are_revised_one_person_at_a_time_and_what_the_record_contradicts_is_left_out(tmp_path, model, capable):
     folder, by_day = three(tmp_path, f"tick_minutes = 120\n{ALONE}"), preferring()
     notes = {"about_Bela": "Bela fears for her roof. She still owes me ₹900.", "about_Chand": "Chand is gloomy."}
     model.answer = lambda call: valid(call, **notes) if call.kind == "night" else by_day(call)

@@ -12,7 +12,6 @@ from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Form, Invalid
 from engine.mind.replies.own_words import Voices, own_words
 from engine.mind.replies.reply_json import fields_of, plain_name
-from engine.mind.replies.short_choices import Abridgement
 from engine.mind.screening import written_in
 from engine.state.records import Attempt, Input, InputKind, Reply
 from engine.store.history.archive import Archive
@@ -60,8 +59,7 @@ async def consult(
     models: Switchboard, store: Store, tick: int, turn: int, form: Form, request: Request, voices: Voices = NAMELESS
 ) -> Consultation | None:
     """Asks a model once, and reads its reply. Returns None if the town went offline meanwhile."""
-    key, abridgement = request.key, Abridgement(request.schema, f"{request.system}\n{request.user}")
-    request = replace(request, schema=abridgement.schema)
+    key = request.key
     reply = recorded = store.archive.reply(key)
     if reply is None:
         try:
@@ -74,9 +72,7 @@ async def consult(
             return None
         store.record_reply(key, tick, reply)
     try:
-        outcome = Consultation(
-            Attempt(key=key), Input("reply", {"key": key}, turn), read(form, reply, voices, abridgement)
-        )
+        outcome = Consultation(Attempt(key=key), Input("reply", {"key": key}, turn), read(form, reply, voices))
     except Invalid as invalid:
         noted = Input("reply", {"key": key, "invalid": str(invalid)}, turn)
         outcome = Consultation(Attempt(key=key, fault=str(invalid)), noted, worth_retrying=not reply.filtered)
@@ -90,14 +86,14 @@ def read_recorded(archive: Archive, form: Form, request: Request) -> tuple[Answe
     if (reply := archive.reply(request.key)) is None:
         return None, None
     try:
-        return read(form, reply, NAMELESS, Abridgement(request.schema, f"{request.system}\n{request.user}")), None
+        return read(form, reply, NAMELESS), None
     except Invalid as invalid:
         return None, Attempt(key=request.key, fault=str(invalid))
 
 
-def read(form: Form, reply: Reply, voices: Voices, abridgement: Abridgement | None = None) -> Answer:
-    """Every form is given a clean object: whole labels, and in a spoken field only the speaker's own words."""
-    fields = abridgement.restore(fields_of(reply)) if abridgement else fields_of(reply)
+def read(form: Form, reply: Reply, voices: Voices) -> Answer:
+    """Every form is given a clean object: in a spoken field, only the speaker's own words."""
+    fields = fields_of(reply)
     for name in SPOKEN_FIELDS:
         if isinstance(said := fields.get(name), str):
             fields[name] = own_words(said, voices)

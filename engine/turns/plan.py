@@ -112,11 +112,12 @@ def _about_their_wants(view: View, legal: list[Option], size: int) -> list[Optio
     moves = repertoire_of(view.town).moves
     for option in sorted(legal, key=lambda it: -it.appeal - FOR_ITS_DRAMA * moves[it.action.family].table.drama):
         assert isinstance(option.action, intentions.Intend)
-        is_idle = moves[option.action.move].is_light and not option.action.ambition and option.appeal < WORTH_DOING
-        if option.appeal > 0 and not is_idle:
+        if option.appeal > (0 if option.action.ambition else WORTH_DOING):
             by_want.setdefault(option.action.ambition, {}).setdefault(option.action.family, option)
     others = list(by_want.pop(None, {}).values())[:OTHER_THINGS]
     steps = [it for rank in zip_longest(*(ways.values() for ways in by_want.values())) for it in rank if it]
+    pleasantries = [it for it in steps if moves[it.action.family].is_light][1:]
+    steps = [it for it in steps if it not in pleasantries]
     menu = [replace(it, label=it.label.replace('"', "'")) for it in (*others, *steps)][:size]
     view.chance("plan menu").shuffle(menu)
     return menu if steps else []

@@ -214,8 +214,8 @@ def reply_note(request: Request) -> str:
 
 def _in_words(field: dict[str, Any], menu: list[str]) -> str:
     if choices := field.get("enum"):
-        # A choice may be a line's first words, or the line with a few words before it.
-        listed = (any(line.startswith(str(one)) or str(one).endswith(line) for line in menu) for one in choices)
+        # A choice may be a line with a few words before it.
+        listed = (any(str(one).endswith(line) for line in menu) for one in choices)
         is_the_menu = len(choices) == len(menu) and all(listed)
         return "one of the last list above, word for word" if is_the_menu else f"one of {_as_json(choices)}"
     if str(field.get("type")) not in _TYPES or field.keys() - {"type", "minLength", "maxLength"}:

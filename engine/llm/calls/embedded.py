@@ -117,7 +117,7 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
             try:
                 with loaded.slots.take(opening or messages[0]["content"]) as request["id_slot"]:
                     if opening and loaded.saved:
-                        loaded.saved.bring(opening, request)
+                        deliver({"read_first": loaded.saved.bring(opening, request)})
                     if not abandoned.is_set():
                         loaded.server.handle_chat_completions(request, deliver)
             except Exception as error:
@@ -127,19 +127,21 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
         thread = threading.Thread(target=generate, daemon=True)
         thread.start()
         self._generating.add(thread)
-        finish_reason, usage = "stop", None
+        finish_reason, usage, read_first = "stop", None, 0
         try:
             while (arrived := await arrivals.get()) is not None:
                 for chunk in arrived if isinstance(arrived, list) else [arrived]:
                     if error := chunk.get("error"):
                         raise CustomLLMError(error.get("code", 500), error.get("message", ""))
-                    usage = chunk.get("usage") or usage
+                    usage, read_first = chunk.get("usage") or usage, chunk.get("read_first", read_first)
                     for choice in chunk.get("choices", ()):
                         finish_reason = choice.get("finish_reason") or finish_reason
                         if text := choice["delta"].get("content"):
                             yield {"text": text, "is_finished": False, "finish_reason": "", "usage": None, "index": 0}
         finally:
             abandoned.set()
+        if usage and (details := usage.get("prompt_tokens_details")):
+            details["cached_tokens"] -= read_first
         yield {"text": "", "is_finished": True, "finish_reason": finish_reason, "usage": usage, "index": 0}
 
 

@@ -53,23 +53,25 @@ class SavedOpenings:
         self._server = httpx.Client(base_url=address, headers=headers, timeout=None, trust_env=False)
         self._folder, self._model, self._seen = folder, model, set[str]()
 
-    def bring(self, opening: str, request: dict[str, Any]) -> None:
+    def bring(self, opening: str, request: dict[str, Any]) -> int:
         """Before the first `request` with an opening, puts its reading in the request's slot. It is saved if it is new.
 
-        If that fails, the request only takes longer.
+        Returns how many tokens had to be read. If it fails, the request only takes longer.
         """
         if opening in self._seen:
-            return
+            return 0
         self._seen.add(opening)
+        read = 0
         with suppress(httpx.HTTPError, OSError):
             if not (tokens := self._tokens(opening, request)):
-                return
+                return 0
             slot, name = request["id_slot"], hashlib.sha256(f"{self._model}{tokens}".encode()).hexdigest()[:32]
             # A damaged file would abort the program, so each has its checksum in its name.
             whole = (file for file in self._folder.glob(f"{name}.*") if file.suffix == _checksum(file))
             if not any(self._restore(slot, file, tokens) for file in whole):
-                self._read(slot, tokens)
+                read = self._read(slot, tokens)
                 self._save(slot, name)
+        return read
 
     def _tokens(self, opening: str, request: dict[str, Any]) -> list[int]:
         """The tokens of the prompt up to the end of its opening."""
@@ -86,8 +88,8 @@ class SavedOpenings:
         file.touch()
         return self._server.post(f"/slots/{slot}?action=restore", json={"filename": file.name}).is_success
 
-    def _read(self, slot: int, tokens: list[int]) -> None:
-        self._post("/completion", prompt=tokens, n_predict=0, id_slot=slot)
+    def _read(self, slot: int, tokens: list[int]) -> int:
+        return int(self._post("/completion", prompt=tokens, n_predict=0, id_slot=slot)["timings"]["prompt_n"])
 
     def _post(self, path: str, **body: Any) -> Any:
         return self._server.post(path, json=body).raise_for_status().json()
