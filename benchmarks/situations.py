@@ -107,6 +107,7 @@ def stage(town: Town, dilemma: Dilemma) -> tuple[View, list[Option]]:
     for resident in (who, other):
         world.residents[resident].place, world.residents[resident].hunger = PLACE, 35
     tick = Tick(world, town.engine.town)
+    tick.on_a_model = lambda resident: True
     with world.lock:
         if dilemma.owes:
             perform(tick, Action([PromiseToPay(**dilemma.owes, days=1)]))

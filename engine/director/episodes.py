@@ -35,7 +35,7 @@ OPENS_THE_SEASON = 4
 """A town's first tick has only one scene for every ten residents, which should be the lead's."""
 A_TURN, A_STEP, BIG_ENOUGH = 6, 4.5, 12
 """The change that makes a scene a turn, that shows a story to be moving, and past which more makes no better story."""
-ANSWERS_A_WANT, HAS_A_SET_UP, HAS_A_CONSEQUENCE, IS_FACE_TO_FACE = 3.5, 3.0, 1.5, 3.0
+ANSWERS_A_WANT, CHANGES_A_LIFE, HAS_A_SET_UP, HAS_A_CONSEQUENCE, IS_FACE_TO_FACE = 3.5, 3.0, 3.0, 1.5, 3.0
 """What a turn gains as a story from each of these."""
 WANT_RUNS_OUT, ONLY_NARRATED = 0.2, 0.6
 """The share of a story's worth that is left if its turn is only a want's end, or else is unplayed or a repeat."""
@@ -185,7 +185,8 @@ class Casting:
         causes = {cause for event in turn.events for cause in event.causes}
         asked = (it.question for it in self._threads if resident in it.cast and not causes.isdisjoint(it.beats))
         fields = {"lead": resident, "other": other, "weekday": world.now.weekday}
-        general = self._wording.variants(script().narrator["between" if other else "alone"], fields, self._luck)
+        meet = other and any(it.get("to") or moment_of(it).front_page for it in turn.events)
+        general = self._wording.variants(script().narrator["between" if meet else "alone"], fields, self._luck)
         return Lead(resident=resident, other=other, question=next(asked, None) or next(general))
 
     def _as_a_story(self, lead: Lead) -> float:
@@ -200,6 +201,7 @@ class Casting:
             min(turn.change, BIG_ENOUGH) * (1 if lead.resident in turn.people[:2] else 0.5)
             + ANSWERS_A_WANT * bool(lead.ambition)
             + IS_FACE_TO_FACE * any(event.get("to") for event in turn.events)
+            + CHANGES_A_LIFE * any(moment_of(it).front_page and it.actor == lead.resident for it in turn.events)
             + HAS_A_SET_UP * any(self._world.tick <= tick < turn.tick for tick in ticks)
             + HAS_A_CONSEQUENCE * any(tick > turn.tick for tick in ticks)
         )

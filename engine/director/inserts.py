@@ -2,10 +2,9 @@
 
 from engine.director import episodes
 from engine.director.description import LONGEST_DESCRIPTION, description
-from engine.director.running_order import A_SMALL_STEP
 from engine.director.script import people_in
 from engine.director.stories.scenes import biggest, scenes_between
-from engine.director.stories.telling import Teller
+from engine.director.stories.telling import WORTH_RECALLING, Teller
 from engine.director.template_fields import time_left
 from engine.rules.lives.happened import Happened
 from engine.state.circumstances import Ambition
@@ -54,7 +53,7 @@ def _as_it_stands(
     story = lead.model_copy(update={"other": None}) if lead.ambition else lead
     scenes = [it for it in scenes_between(archive, lately, lead.resident) if episodes.belongs_to(story, it)]
     scenes = [scene for scene in scenes if scene.peak.id != lead.ambition]
-    least = A_SMALL_STEP if lead.ambition else episodes.A_TURN
+    least = WORTH_RECALLING if lead.ambition else episodes.A_TURN
     teller = Teller(archive, world, town, today=world.now.day)
     rows = [
         ("So far", shorten(teller.with_its_day(it.peak), LONGEST_ROW)) for it in biggest(reversed(scenes), 1, least)

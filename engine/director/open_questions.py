@@ -3,8 +3,7 @@
 from engine.director import template_fields
 from engine.director.episodes import belongs_to
 from engine.director.outlook import Outlook
-from engine.director.script import script
-from engine.director.stories.scenes import change_of
+from engine.director.script import moment_of, script
 from engine.state.show import Episode, Lead, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
@@ -25,10 +24,16 @@ def still_open(
         unasked = [it for it in threads if it.beats[0] not in questions.values()]
         if thread := _grown_from(archive, world, episode, lead, outlook, unasked):
             questions[_asked(world, thread)] = thread.beats[0]
+        elif want := next((it for it in unasked if it.beats[0] in _wants_of(world, lead.resident)), None):
+            questions[_asked(world, want)] = want.beats[0]
         elif lead.resident in world.residents and not questions:
             template = script().narrator["what_now_between" if other else "what_now"][0]
             questions[wording.sentence(template, {"lead": lead.resident, "other": other})] = None
     return questions or {_asked(world, it): it.beats[0] for it in threads[:1]}
+
+
+def _wants_of(world: WorldState, resident: str) -> list[int]:
+    return [want.id for want in world.ambitions_of(resident)]
 
 
 def _other_in(world: WorldState, episode: Episode, lead: Lead) -> str | None:
@@ -53,9 +58,10 @@ def _grown_from(
         want = world.ambitions.get(thread.beats[0])
         return bool(other) and {lead.resident, other} <= {*thread.cast, want.cast.get("other") if want else None}
 
-    # A thread that nothing of note opened, such as an agreement to meet, would ask about what was never shown.
+    # A thread that opened off camera over a trifle, such as an agreement to meet, would ask about what was never shown.
     theirs = [it for it in threads if lead.resident in it.cast or other in it.cast]
-    of_note = {it.id for it in archive.some_events([it.beats[0] for it in theirs]) if change_of(it)}
+    openings = archive.some_events([it.beats[0] for it in theirs])
+    of_note = {it.id for it in openings if it.id in happened or it.id in world.ambitions or moment_of(it).stage}
     theirs = [it for it in theirs if it.beats[0] in of_note]
     own = (it for it in theirs if it.beats[0] == lead.ambition)
     return next(own, None) or next(filter(came_of_it, theirs), None) or next(filter(is_between_them, theirs), None)

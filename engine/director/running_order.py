@@ -54,7 +54,10 @@ def running_order(outlook: Outlook, cast: tuple[Lead, ...], *, is_the_first: boo
     # A want that the viewer has been shown today gets its answer.
     asked = {*(lead.ambition for lead in cast), *(want for one in billed.values() for want in one.scene.ambitions)}
     billed |= {id(it): Billed(it) for it in others if any(end.get("ambition") in asked for end in endings_in(it))}
-    return sorted(_without_repeats(billed.values()), key=lambda one: one.scene.events[0].id)
+    order = sorted(_without_repeats(billed.values()), key=lambda one: one.scene.events[0].id)
+    # Two talks in one tick take turns in the log, and each is shown whole.
+    began: dict[object, int] = {}
+    return sorted(order, key=lambda one: began.setdefault((one.scene.tick, frozenset(one.scene.people)), len(began)))
 
 
 def _is_worth_cutting_to(scene: Scene) -> bool:

@@ -43,7 +43,7 @@ class Storyline(BaseModel, frozen=True, extra="forbid"):
     stakes: float = 1
     titles: tuple[str, ...] = ()
     won: tuple[str, ...] = ()
-    """How it came true, for a kind that can with no scene."""
+    """How it came true, for a kind that can with no scene. The first that has all its fields is used."""
 
 
 class Script(BaseModel, frozen=True, extra="forbid"):

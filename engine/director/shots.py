@@ -71,6 +71,11 @@ def _lines_of(one: Billed, events: list[Logged], teller: Teller) -> list[Logged]
         # A move can change something before it is answered, as a question does that lets a secret out.
         if line.get("parent") in lines and "." in (line.get("move") or "") and "." not in (own[-1].get("move") or ""):
             lines[line.id] = line
+    # Somebody who steps in does so because of what they have just heard.
+    opening = lines[min(lines)]
+    before = [it for it in said if it.get("conversation") == opening.get("conversation") and it.id < opening.id][-2:]
+    if before and all(opening.actor not in (it.actor, it.get("to")) for it in before):
+        lines |= {line.id: line for line in before}
     pair, last = {own[-1].actor, own[-1].get("to")}, max(lines)
     after = [line for line in said if line.id > last and {line.actor, line.get("to")} == pair][:1]
     lines |= {line.id: line for line in after if one.is_turn and line.get("act") == "leave"}

@@ -20,6 +20,8 @@ from engine.text.language import is_plainly_not_in
 
 MOST_ATTEMPTS = 2
 SPOKEN_FIELDS = ("words", "thought", "answer", "subtitle")
+WRITTEN_FIELDS = ("diary", "why_first")
+"""Further fields that a viewer reads, and that must so be in the town's language."""
 NAMELESS = Voices()
 _JOURNALLED_AS: dict[str, InputKind] = {"timeout": "timeout", "cap": "cap"}
 
@@ -106,7 +108,7 @@ def _check_language(fields: dict[str, Any], voices: Voices) -> None:
     """Raises `Invalid` if the speaker plainly speaks another language. A subtitle that is not English is dropped."""
     if not voices.language:
         return
-    for name in SPOKEN_FIELDS:
+    for name in (*SPOKEN_FIELDS, *WRITTEN_FIELDS):
         language = "english" if name == "subtitle" else voices.language
         if isinstance(said := fields.get(name), str) and is_plainly_not_in(said, language, voices.others):
             if name != "subtitle":

@@ -104,7 +104,8 @@ class Interviewer:
         """A model's answer, or else why there is none."""
         models, attempts = self._gatherer.models, list[Attempt]()
         souls = self._tick.town.souls
-        voices = Voices(souls[context.resident].name, [soul.name for soul in souls.values()])
+        language = self._town.config.language
+        voices = Voices(souls[context.resident].name, [soul.name for soul in souls.values()], language)
         why = models.why_offline if context.fits else "The soul and the question are too long for LLM_CONTEXT_TOKENS."
         while context.fits and len(attempts) < MOST_ATTEMPTS:
             try:

@@ -23,9 +23,10 @@ _SIGN_BEFORE = regex.compile(r"(?ri)(?:\p{Sc}|\bRs\.?|\bkr\.?) ?$")
 _SIGN_AFTER = regex.compile(r" ?\p{Sc}(?!\d)")
 
 
-def numbers_in(text: str) -> list[float]:
+def numbers_in(text: str, *, with_numerals: bool = False) -> list[float]:
     """The numbers that are written in the digits of any script. Chinese numerals alone are also in words and names."""
-    return [_value(it) for it in _NUMBER.findall(unicodedata.normalize("NFKC", text)) if any(map(str.isdecimal, it))]
+    found = _NUMBER.findall(unicodedata.normalize("NFKC", text))
+    return [_value(it) for it in found if with_numerals or any(map(str.isdecimal, it))]
 
 
 def sums_in(text: str, language: str = "english", units: Iterable[str] = ()) -> list[float]:

@@ -17,6 +17,7 @@ from engine.state.basics.sums import figures_in
 from engine.state.people.soul import ADULT, ADULT_AGE, CHILD, MARKED, QUALITIES, SoulReading, plainly
 from engine.store.history.search_terms import terms_of
 from engine.text import as_sentence, sentences_of, shorten
+from engine.text.money import numbers_in
 from engine.text.words import words_of
 
 MOST_READ, QUOTE_CHARACTERS, STEM_LETTERS = 4000, 200, 5
@@ -80,16 +81,18 @@ class SoulReadingForm(ReplyForm):
             and sorted({given.never, given.never_also, given.never_too} - {None}),
             "speaks": self._is_quoted(given.speech_words) and sentences_of(as_sentence(given.speech_words)),
         }
-        age_words = str(given.age) if isinstance(keys["age"], int) else given.age_words
+        is_in_digits = isinstance(keys["age"], int) and given.age in figures_in(self.prose)
+        age_words = str(given.age) if is_in_digits else given.age_words
         quoted = {"age": age_words, "never": given.never_words, "speaks": given.speech_words}
         found = {key: value for key, value in keys.items() if value}
         return Read("", keys=found, evidence={key: _words_in(it) for key, it in quoted.items() if key in found})
 
     def _age(self, given: Any) -> int | str | None:
-        """The years and the stage of life must agree. Years that are not in digits give only the stage."""
+        """The years and the stage of life must agree. Years that are spelt out give only the stage."""
         if given.stage is None or (given.age and (given.age < ADULT_AGE) != (given.stage == CHILD)):
             return None
-        if given.age and given.age in figures_in(self.prose):
+        in_numerals = numbers_in(given.age_words, with_numerals=True) if self._is_quoted(given.age_words) else []
+        if given.age and given.age in (*figures_in(self.prose), *in_numerals):
             return int(given.age)
         return given.stage if self._is_quoted(given.age_words) else None
 

@@ -46,20 +46,22 @@ class Speaking(Refereed):
         purpose = [at for at, option in enumerate(menu) if not view.depth and _is_the_purpose(view, option)]
         gatherer, offered = self.means.gatherer, {at: menu[at] for at in purpose[:1] or range(len(menu))}
         is_hosted, is_a_turning = gatherer.has_fixed_schemas(view), _is_a_turning(view, list(offered.values()))
-        in_mind = is_a_turning and reminders.of_the_other(view, gatherer.files.notes(view.id, "memory.md"))
+        # Only a model's words are checked, and only a model needs reminding.
+        is_asked = view.tick.on_a_model(view.id)
+        in_mind = is_asked and is_a_turning and reminders.of_the_other(view, gatherer.files.notes(view.id, "memory.md"))
         asking = LinePrompt(
             render("scene.j2", free=False, would_pay=spoken_moves.would_pay(view), in_mind=in_mind, **_scene(view)),
             view.world.name(view.id),
             view.other_name,
-            reminders.qualities(view),
-            reminders.of_their_manner(view, gatherer.days.of(view, gatherer.archive)),
+            reminders.qualities(view) if is_asked else (),
+            reminders.of_their_manner(view, gatherer.days.of(view, gatherer.archive)) if is_asked else (),
         )
         line = GuidedLineForm(
             [option.label for option in offered.values()],
             "words",
             just_heard=_heard(view),
             has_subtitle=gatherer.needs_subtitles(view),
-            offered=[(at, LineContent.of(view, option)) for at, option in offered.items()],
+            offered=[(at, LineContent.of(view, it) if is_asked else LineContent()) for at, it in offered.items()],
             spoken_as="words" if is_hosted else line_field(asking.speaker, asking.listener),
             advice=f"{asking.speaker} should ",
         )
@@ -92,9 +94,12 @@ class Speaking(Refereed):
         assert turn.task
         intent = decision.answer if isinstance(decision.answer, Intent) else Intent("")
         if intent.unsaid:
-            # The listener is booked as having heard it, so the viewer is given it too, in brackets.
+            # The listener is booked as having heard it, so the viewer is given it too, in brackets after the English.
             unsaid = f" ({'; '.join(intent.unsaid)})"
-            turn.words, turn.subtitle = turn.words + unsaid, turn.subtitle and turn.subtitle + unsaid
+            turn.words, turn.subtitle = (
+                turn.words + unsaid * (not turn.subtitle),
+                turn.subtitle and turn.subtitle + unsaid,
+            )
         if (said := (turn.world.tick, turn.task.id, turn.id, turn.words)) in self.means.omitted:
             decision.receipts.omitted.append(said)
             tasks.cancel(turn.tick, turn.task)

@@ -1,5 +1,7 @@
 """A resident's life: who they are, and then their biggest scenes, as paragraphs in chapters."""
 
+from functools import partial
+
 from pydantic import BaseModel
 
 from engine.director.description import description, in_the_past
@@ -18,7 +20,7 @@ from engine.store.history.archive import Archive
 from engine.store.history.director_store import DirectorStore
 
 FOR_A_WANT = 2
-FEWEST_SCENES, MOST_SCENES, MEMORABLE, DAYS_A_SCENE = 10, 60, 6, 4
+FEWEST_SCENES, MOST_SCENES, MEMORABLE, DAYS_A_SCENE = 14, 60, 6, 4
 """A life has its memorable scenes, and a lesser scene for every few days."""
 SHORTEST_CHAPTER, LONGEST_CHAPTER, LONGEST_TITLE = 2, 5, 80
 _CLOSE = {"friend": "a friend", "couple": "a partner", "spouse": "by marriage"}
@@ -68,7 +70,7 @@ def biography(archive: Archive, world: WorldState, town: Blueprint, resident: st
         return teller.retold(kept) if kept else teller.item(_for(resident, scene), teller.headlines(scene)[0])
 
     is_here = resident in world.residents
-    described = description(world if is_here else archive.world(0), town, resident)
+    described = description(world if is_here else _last_with(archive, world, resident), town, resident)
     return Biography(
         id=resident,
         name=world.name(resident),
@@ -83,6 +85,16 @@ def biography(archive: Archive, world: WorldState, town: Blueprint, resident: st
         lost=lost,
         still_open=[_still_open(world, want) for want in world.ambitions_of(resident)],
     )
+
+
+def _last_with(archive: Archive, world: WorldState, resident: str) -> WorldState:
+    """The world just before somebody left or died, or as it was founded if that day has been pruned."""
+    ticks = [event.tick - 1 for event in _partings(archive, world, resident) if event.actor == resident]
+    return archive.world(ticks[-1] if ticks and ticks[-1] >= archive.first_tick else 0)
+
+
+def _partings(archive: Archive, world: WorldState, resident: str) -> list[Logged]:
+    return [event for kind in ("departure", "death") for event in life_changes(archive, world, resident, kind)]
 
 
 def _still_open(world: WorldState, want: Ambition) -> Beat:
@@ -109,9 +121,21 @@ def _main_scenes(archive: Archive, world: WorldState, resident: str, scenes: lis
     def worth(scene: Scene) -> float:
         """Each of their wants gets its biggest scene, and the small steps towards anybody's count for less."""
         is_a_step = scene.ambitions and scene.change < MEMORABLE
-        return scene.change + FOR_A_WANT * (1 if scene.peak.id in best_of_a_want else -1 if is_a_step else 0)
+        is_theirs = any(resident in (it.actor, it.get("to")) for it in scene.events) or scene.change > TURNING_POINT
+        return (
+            scene.change
+            - FOR_A_WANT * (not is_theirs)
+            + FOR_A_WANT * (1 if scene.peak.id in best_of_a_want else -1 if is_a_step else 0)
+        )
 
-    for scene in biggest(scenes, most, WORTH_A_SENTENCE, worth):
+    chosen = biggest(scenes, most, WORTH_A_SENTENCE, worth)
+    # A quarrel that is told is not left standing if it was made up.
+    at_odds = {frozenset(it.people): it.tick for it in sorted(chosen, key=lambda it: it.tick)}
+    made_up = [it for it in scenes if any(event.type == "reconciled" for event in it.events)]
+    chosen += {
+        frozenset(it.people): it for it in made_up[::-1] if at_odds.get(frozenset(it.people), it.tick) < it.tick
+    }.values()
+    for scene in chosen:
         around = scenes_between(archive, (scene.tick - 1, min(world.tick, scene.tick + 1)))
         found = next(it for it in around if scene.peak in it.events)
         whole[found.peak.id] = found
@@ -138,10 +162,7 @@ def _of_those_close(
     founding = [who for who, bond in archive.world(0).bonds_of(resident).items() if bond in _CLOSE]
     made = [who for event in bonds if event.get("change") in _CLOSE for who in people_in(event)]
     close = ({*town.family.get(resident, {}), *founding, *made} - {resident}) & world.away.keys()
-
-    def partings(who: str) -> list[Logged]:
-        return [event for kind in ("departure", "death") for event in life_changes(archive, world, who, kind)]
-
+    partings = partial(_partings, archive, world)
     gone_at = min((event.id for event in partings(resident) if resident in world.away), default=world.last_event)
     found = [event for who in close for event in partings(who) if event.actor == who]
     for who in {*town.family.get(resident, {}), *filter(None, [partner(world, resident)])}:

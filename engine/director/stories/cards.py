@@ -3,7 +3,7 @@
 from engine.director.script import moment_of
 from engine.director.stories.chronicle import Chronicle
 from engine.director.stories.outcomes import Outcomes, endings_in, only_ends_a_want
-from engine.director.stories.scenes import TURNING_POINT, Scene, biggest, scenes_between, scenes_in
+from engine.director.stories.scenes import TURNING_POINT, Scene, biggest, change_of, scenes_between, scenes_in
 from engine.director.stories.telling import WORTH_A_SENTENCE, Teller
 from engine.state.events import Logged
 from engine.state.show import Episode, Insert
@@ -22,8 +22,8 @@ def front_page(chronicle: Chronicle, events: list[Logged]) -> Insert | None:
     scene = biggest(scenes_in(changes), 1, 0)[0]
     headline, gist = chronicle.front_page(scene)
     others = [event for event in changes if event != scene.peak]
-    counts = [it.text for it in events if it.type == "vote_ended" and it.id in scene.peak.causes]
-    gist = " ".join([*counts, gist])
+    behind = [it for it in events if it.id in scene.peak.causes and it.type in ("vote_ended", "shutters_moved")]
+    gist = " ".join([*(it.text for it in behind if change_of(it)), gist])
     return Insert(
         kind="front_page",
         kicker=chronicle.title,
@@ -56,15 +56,17 @@ def ending(
     since = [
         it for it in scenes if theirs and it.tick > theirs[0].tick and {first.resident, first.other} <= {*it.people}
     ]
-    candidates = (*theirs, *biggest(scenes, 1, TURNING_POINT), *biggest(since, 1), *biggest(scenes, MOST_CHANGES))
+    turning_points = biggest(scenes, MOST_CHANGES, TURNING_POINT)
+    candidates = (*theirs[:1], *turning_points, *theirs, *biggest(since, 1), *biggest(scenes, MOST_CHANGES))
     ranked = {scene.peak.id: scene for scene in candidates}
-    told = sorted(list(ranked.values())[:MOST_CHANGES], key=lambda scene: scene.peak.id)
+    told = sorted(list(ranked.values())[: MOST_CHANGES + (len(turning_points) > 1)], key=lambda scene: scene.peak.id)
 
     def row(scene: Scene) -> str:
         """The narrator has answered a want's question already, unless a front page ended its scene."""
         deed = shorten(outcomes.deed(scene), LONGEST_ROW)
         is_unanswered = not deed or any(moment_of(event).front_page for event in scene.events)
         ended = [it for it in endings_in(scene) if is_unanswered and it.get("ambition") in wanted]
+        ended = [it for it in ended if not deed or it.get("outcome") != "abandoned"]
         return " ".join([*map(outcomes.answer, ended[:1]), deed]).strip()
 
     return Insert(

@@ -18,7 +18,7 @@ from engine.store.history.director_store import DirectorStore
 from engine.text import as_sentence
 
 STORIES_AN_EDITION, STORIES_IN_BRIEF = 5, 4
-FIT_TO_PRINT = 1.5
+FIT_TO_PRINT = 2
 """On a quiet day the paper prints scenes that are as small as this."""
 EVENING_EDITION_AT = 19 * 60
 

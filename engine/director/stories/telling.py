@@ -145,7 +145,9 @@ class Teller:
     def how_it_was_won(self, ending: Logged) -> str:
         """What made a want come true, if it is of a kind that can do so with nothing to watch."""
         templates, cast = script().storylines.get(ending.get("kind"), Storyline()).won, ending.get("cast") or {}
-        return next(self.wording(ending.tick).variants(templates, {**cast, "actor": ending.actor}, Random(0)), "")
+        secret = [it.get("claim") for it in self._archive.some_events([cast["fact"]] if "fact" in cast else [])]
+        fields, wording = {**cast, "actor": ending.actor, "secret": "".join(secret)}, self.wording(ending.tick)
+        return next((text for template in templates for text in wording.variants([template], fields, Random(0))), "")
 
     def winnings(self, ending: Logged) -> list[Logged]:
         paid = self._archive.events(types=["paid"], ticks=(ending.tick, ending.tick))

@@ -291,7 +291,7 @@ def _review(view: View, ambition: Ambition, stirred_by: int | None) -> None:
         ambition.deadline += days * tick.world.clock.ticks_a_day
         outcome = _verdict(scope, kind)
     if not outcome and kind.name == AGAINST and not view.me.tie(str(cast["other"])).grudge:
-        offend(tick, view.id, str(cast["other"]), "an old score", ambition.id, hurt=AN_OLD_SCORE_HURTS)
+        offend(tick, view.id, str(cast["other"]), "past wrongs", ambition.id, hurt=AN_OLD_SCORE_HURTS)
     if outcome == "achieved" and ambition.source == "model":
         # A model can misread, so the owner is asked at bedtime.
         ambition.seems_achieved = True

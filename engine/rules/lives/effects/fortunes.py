@@ -31,6 +31,8 @@ class WageSet(Act):
 class ShuttersMoved(Event):
     at: str
     closed: bool
+    is_public: bool = False
+    """Whether the place has no owner, whose change of life would tell of it."""
 
     def template(self) -> str:
         return "{at:place} closed down" if self.closed else "{at:place} was open again"
@@ -222,7 +224,9 @@ class Close(Effect, frozen=True):
 
     def apply(self, warrant: Warrant) -> None:
         tick, owners = warrant.tick, warrant.tick.world.owners(self.place)
-        shut = tick.record(ShuttersMoved(at=self.place, closed=True), warrant.cause, witnesses=tick.everyone())
+        shut = tick.record(
+            ShuttersMoved(at=self.place, closed=True, is_public=not owners), warrant.cause, witnesses=tick.everyone()
+        )
         for owner in owners:
             announce(tick, changes.ShutUp(actor=owner, at=self.place), shut)
         for worker in standing.workers(tick.world, self.place):
@@ -242,6 +246,10 @@ class Open(Effect, frozen=True):
 
     def apply(self, warrant: Warrant) -> None:
         tick = warrant.tick
-        opened = tick.record(ShuttersMoved(at=self.place, closed=False), warrant.cause, witnesses=tick.everyone())
+        opened = tick.record(
+            ShuttersMoved(at=self.place, closed=False, is_public=not warrant.tick.world.owners(self.place)),
+            warrant.cause,
+            witnesses=tick.everyone(),
+        )
         for owner in tick.world.owners(self.place)[:1]:
             announce(tick, changes.OpenedUp(actor=owner, at=self.place, wage=owners_wage(tick, self.place)), opened)

@@ -39,6 +39,8 @@ class Lists:
     items: dict[Kind, list[str]] = field(default_factory=lambda: {"goals": [], "secrets": []})
     unclear: list[str] = field(default_factory=list)
     """Titles that name both kinds, and so tell nothing about what is under them."""
+    unknown: list[str] = field(default_factory=list)
+    """Headings of lists that are of no subject that is known here."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ def lists_in(prose: str) -> Lists:
             known += [item for item in items if item not in known and " ".join(words_in(item)) not in _NOTHING]
         elif items:
             found.unclear.append(title.text)
+        elif 0 < title.level < LABEL and not kinds and not _OTHER_SUBJECTS.search(title.text):
+            found.unknown += [title.text for line in lines[at + 1 : at + 2] if line.depth]
     return found
 
 
