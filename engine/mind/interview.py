@@ -11,6 +11,7 @@ from engine.llm.request import Failure, Priority
 from engine.llm.switchboard import Switchboard
 from engine.mind import screening
 from engine.mind.consult import MOST_ATTEMPTS, read, request_for
+from engine.mind.phrasebook import phrasebook
 from engine.mind.prompting.context import Context, Gatherer
 from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Form, Invalid
@@ -104,7 +105,9 @@ class Interviewer:
         """A model's answer, or else why there is none."""
         models, attempts = self._gatherer.models, list[Attempt]()
         souls = self._tick.town.souls
-        language = self._town.config.language
+        # In an English town, a question in another language may be answered in it.
+        language = self._tick.town.config.language
+        language *= phrasebook(language).needs_subtitles(is_capable=False)
         voices = Voices(souls[context.resident].name, [soul.name for soul in souls.values()], language)
         why = models.why_offline if context.fits else "The soul and the question are too long for LLM_CONTEXT_TOKENS."
         while context.fits and len(attempts) < MOST_ATTEMPTS:
