@@ -150,6 +150,8 @@ def talk(tmp_path, model):
         def answer(call):
             if call.kind == "screen":
                 return screen(call)
+            if call.kind == "planning" and language == "hindi":
+                return Answer(json.dumps(json.loads(choose(call).content) | {"why_first": "नल टपक रहा है।"}))
             if call.kind == "speak" and call.resident == "Paco" and script:
                 chosen = next(label for label in call.menu if "for help" in label)
                 return valid(call, choice=chosen, words=script.pop(), about="a tap")

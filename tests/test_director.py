@@ -96,7 +96,9 @@ def run_with_time_to_spare(town, ticks):
             running.wait_for(idle())
 
 
-def test_the_narrator_is_given_only_what_is_shown_within_ten_calls_a_day_and_changes_no_history(tmp_path, model):
+def test_the_narrator_is_given_only_what_is_shown_within_ten_calls_a_day_and_changes_no_history(
+    tmp_path, model, capable
+):
     narrated, hurried = new_town(tmp_path / "narrated"), new_town(tmp_path / "hurried")
     run_with_time_to_spare(narrated, 66)
     asked = model.of_kind("narration")
@@ -114,7 +116,7 @@ def test_the_narrator_is_given_only_what_is_shown_within_ten_calls_a_day_and_cha
     assert (events(hurried), minds(hurried)) == (events(narrated), minds(narrated))
 
 
-def test_a_narrator_that_hangs_delays_no_tick(town, model):
+def test_a_narrator_that_hangs_delays_no_tick(town, model, capable):
     over = threading.Event()
     model.answer = lambda call: valid(call) if call.kind not in DIRECTORS or over.wait(200) else None
     with Town(town) as running:

@@ -29,9 +29,10 @@ WORKPLACES: dict[str, str | None] = {NOT_SAID: None, "retired": "retired", "some
 LINES = {"gossip": "gossip", "lie": "lie", "love": "romance", "borrow": "borrow", "steal": "steal", "leave": "leave"}
 RELATIONS = {
     **dict.fromkeys(("neighbour", "friend", "enemy or rival", "workmate, boss or customer", "debtor or lender")),
-    **{"husband or wife": "spouse", "boyfriend, girlfriend or betrothed": "partner", "mother or father": "parents"},
+    "loved from afar, or somebody they are in love with": "fond_of",
+    **{"husband or wife": "spouse", "already a couple, or engaged": "partner", "mother or father": "parents"},
     **{"son or daughter": "children", "brother or sister": "siblings", "grandparent or grandchild": "relatives"},
-    **{"other relative": "relatives", "beloved or favourite": "fond_of", "enemy who is never spoken to": "avoids"},
+    **{"other relative": "relatives", "favourite": "fond_of", "enemy who is never spoken to": "avoids"},
 }
 """The key that each fills. With no ordinary ties to choose from, a small model would make everybody family."""
 
@@ -79,7 +80,9 @@ class SoulReadingForm(ReplyForm):
             "traits": {trait: MARKED if is_much else round(1 - MARKED, 2) for trait, is_much in qualities},
             "never": self._is_quoted(given.never_words)
             and sorted({given.never, given.never_also, given.never_too} - {None}),
-            "speaks": self._is_quoted(given.speech_words) and sentences_of(as_sentence(given.speech_words)),
+            "speaks": self._is_quoted(given.speech_words)
+            and _words_in(given.speech_words)[2:]
+            and sentences_of(as_sentence(given.speech_words)),
         }
         is_in_digits = isinstance(keys["age"], int) and given.age in figures_in(self.prose)
         age_words = str(given.age) if is_in_digits else given.age_words

@@ -115,8 +115,8 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
 
         def generate() -> None:
             try:
-                with loaded.slots.take(opening or messages[0]["content"]) as request["id_slot"]:
-                    if opening and loaded.saved:
+                with loaded.slots.take(opening or messages[0]["content"]) as (request["id_slot"], is_held):
+                    if opening and loaded.saved and not is_held:
                         deliver({"read_first": loaded.saved.bring(opening, request)})
                     if not abandoned.is_set():
                         loaded.server.handle_chat_completions(request, deliver)

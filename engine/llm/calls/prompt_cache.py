@@ -29,14 +29,15 @@ class Slots:
         return len(self._holding)
 
     @contextmanager
-    def take(self, opening: str) -> Iterator[int]:
+    def take(self, opening: str) -> Iterator[tuple[int, bool]]:
+        """Gives a slot, and whether it holds that opening already."""
         with self._lock:
             slot = min(self._holding, key=lambda it: (self._busy[it], self._holding[it] != opening))
-            del self._holding[slot]
+            is_held = self._holding.pop(slot) == opening
             self._holding[slot] = opening
             self._busy[slot] += 1
         try:
-            yield slot
+            yield slot, is_held
         finally:
             with self._lock:
                 self._busy[slot] -= 1
@@ -51,18 +52,18 @@ class SavedOpenings:
     def __init__(self, address: str, key: str, folder: Path, model: str) -> None:
         headers = {"Authorization": f"Bearer {key}"}
         self._server = httpx.Client(base_url=address, headers=headers, timeout=None, trust_env=False)
-        self._folder, self._model, self._seen = folder, model, set[str]()
+        self._folder, self._model, self._seen = folder, model, dict[str, threading.Lock]()
 
     def bring(self, opening: str, request: dict[str, Any]) -> int:
-        """Before the first `request` with an opening, puts its reading in the request's slot. It is saved if it is new.
+        """Puts the reading of an opening in the slot of a `request`, and saves it if it is new.
 
-        Returns how many tokens had to be read. If it fails, the request only takes longer.
+        A resident's is brought only once, since memory then has more of their prompt. Rules that stand alone may be
+        wanted in several slots at once. Returns how many tokens had to be read. If it fails, the request only takes longer.
         """
-        if opening in self._seen:
+        if opening in self._seen and opening != request["messages"][0]["content"]:
             return 0
-        self._seen.add(opening)
         read = 0
-        with suppress(httpx.HTTPError, OSError):
+        with self._seen.setdefault(opening, threading.Lock()), suppress(httpx.HTTPError, OSError):
             if not (tokens := self._tokens(opening, request)):
                 return 0
             slot, name = request["id_slot"], hashlib.sha256(f"{self._model}{tokens}".encode()).hexdigest()[:32]

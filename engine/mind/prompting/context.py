@@ -62,8 +62,8 @@ class Context:
 
     @property
     def opening(self) -> str:
-        """The rules and the soul, if this is a resident's own prompt."""
-        return f"{self.sections['rules']}\n\n{self.sections['soul']}" if "soul" in self.sections else ""
+        """The rules and any soul, which are the same from day to day."""
+        return "\n\n".join(text for name, text in self.sections.items() if name in SYSTEM_SECTIONS[:2])
 
     @property
     def user(self) -> str:
