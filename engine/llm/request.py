@@ -12,6 +12,7 @@ FailureKind = Literal[
     "key", "model", "rate", "quota", "server", "connection", "timeout", "request", "prompt", "cap", "unfit", "setup"
 ]
 """A "prompt" failure concerns only that prompt. "unfit" means a paid model whose replies are all thrown away."""
+Task = Literal["reading", "choosing", "wording"]
 
 
 class Failure(Exception):
@@ -59,8 +60,8 @@ class Request:
     """Whose prompt it is. Where there are several servers, one resident's go to the same one."""
     opening: str = ""
     """The start of `system` that is the same from one day to the next, and so is worth keeping between runs."""
-    is_only_words: bool = False
-    """Whether the reply is a line with no choice before it, which a small model can be left to write more freely."""
+    task: Task = "choosing"
+    """What the reply mostly is, which sets how much chance a local model is allowed."""
     server: str = ""
     """The address of the server that it goes to, which `Servers.fail_over` fills in."""
 

@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.llm.request import Failure, Priority, Request
+from engine.llm.request import Failure, Priority, Request, Task
 from engine.llm.switchboard import Switchboard
 from engine.mind.prompting.context import Context
 from engine.mind.prompting.templates import render
@@ -23,6 +23,8 @@ SPOKEN_FIELDS = ("words", "thought", "answer", "subtitle")
 WRITTEN_FIELDS = ("diary", "why_first")
 """Further fields that a viewer reads, and that must so be in the town's language."""
 NAMELESS = Voices()
+_TASKS: dict[str, Task] = {"in_english": "reading", "words": "wording", "diary": "wording"}
+"""What a reply mostly is, by its first field."""
 _JOURNALLED_AS: dict[str, InputKind] = {"timeout": "timeout", "cap": "cap"}
 
 
@@ -53,7 +55,7 @@ def request_for(
         key=key,
         resident=context.resident,
         opening=context.opening,
-        is_only_words=list(map(plain_name, schema["properties"]))[:1] == ["words"],
+        task=_TASKS.get(plain_name(next(iter(schema["properties"]), "")), "choosing"),
     )
 
 

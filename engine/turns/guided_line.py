@@ -93,6 +93,8 @@ async def find_the_words(decision: Decision, ask: Ask) -> None:
     question, at = decision.question, decision.answer.choice or 0
     if isinstance(form := question.form, AdviceForm):
         line = replace(form.line, labels=[form.line.labels[at]], offered=[form.line.offered[at]])
-        sections = question.context.sections | {"question": form.prompt.text(line.labels, with_words=True)}
+        sections, asked = question.context.sections, form.prompt.text(form.line.labels, with_words=False)
+        wording = sections["question"].replace(asked, form.prompt.text(line.labels, with_words=True))
+        sections = sections | {"question": wording}
         spoken = await ask(replace(question.context, sections=sections), line)
         decision.answer, decision.by = (spoken, "model") if spoken else (question.instinct, "instinct")

@@ -16,24 +16,30 @@ from engine.rules.view import Summons, Turn, View
 from engine.state.basics.sums import figures_in
 from engine.state.people.soul import ADULT, ADULT_AGE, CHILD, MARKED, QUALITIES, SoulReading, plainly
 from engine.store.history.search_terms import terms_of
-from engine.text import as_sentence, sentences_of, shorten
+from engine.text import as_sentence, list_item_text, sentences_of, shorten
 from engine.text.money import numbers_in
 from engine.text.words import words_of
 
 MOST_READ, QUOTE_CHARACTERS, STEM_LETTERS = 4000, 200, 5
 MOST_PLACES, MOST_PEOPLE = 40, 8
 NOT_SAID = "not said"
-STAGES = {"an adult": ADULT, "a child": CHILD, NOT_SAID: None}
+STAGES = {ADULT: ADULT, CHILD: CHILD, NOT_SAID: None}
+"""Each is the word that a model would reach for. Made to write "an adult", it begins "a" and must end on "child"."""
 PRONOUNS = {"he": "he", "she": "she", "they": "they", NOT_SAID: None}
 WORKPLACES: dict[str, str | None] = {NOT_SAID: None, "retired": "retired", "somewhere else": None}
 LINES = {"gossip": "gossip", "lie": "lie", "love": "romance", "borrow": "borrow", "steal": "steal", "leave": "leave"}
-RELATIONS = {
-    **dict.fromkeys(("neighbour", "friend", "enemy or rival", "workmate, boss or customer", "debtor or lender")),
-    "loved from afar, or somebody they are in love with": "fond_of",
-    **{"husband or wife": "spouse", "already a couple, or engaged": "partner", "mother or father": "parents"},
-    **{"son or daughter": "children", "brother or sister": "siblings", "grandparent or grandchild": "relatives"},
-    **{"other relative": "relatives", "favourite": "fond_of", "enemy who is never spoken to": "avoids"},
+_RELATED_BY = {
+    None: ("neighbour", "friend", "rival", "enemy", "boss", "workmate", "customer", "lender", "debtor"),
+    "fond_of": ("love interest", "favourite"),
+    "spouse": ("wife", "husband"),
+    "partner": ("girlfriend", "boyfriend", "betrothed"),
+    "parents": ("mother", "father"),
+    "children": ("daughter", "son"),
+    "siblings": ("sister", "brother"),
+    "relatives": ("grandmother", "grandfather", "granddaughter", "grandson", "aunt", "uncle", "other relative"),
+    "avoids": ("never spoken to",),
 }
+RELATIONS = {relation: key for key, relations in _RELATED_BY.items() for relation in relations}
 """The key that each fills. With no ordinary ties to choose from, a small model would make everybody family."""
 
 
@@ -60,6 +66,7 @@ class SoulReadingForm(ReplyForm):
     def fields(self) -> dict[str, Any]:
         quote, quality = phrase(QUOTE_CHARACTERS), none_or(QUALITIES)
         return {
+            "in_english": phrase(QUOTE_CHARACTERS),
             **{"age_words": quote, "age": amount(fractions=False), "stage": one_of(STAGES)},
             **{"pronoun": one_of(PRONOUNS), "place_words": quote, "place_words_in_english": quote},
             **{"lives_at": none_or(self.homes), "works_at": one_of(WORKPLACES | dict(self.places))},
@@ -102,9 +109,13 @@ class SoulReadingForm(ReplyForm):
     def _is_mentioned(self, place: str | None, given: Any) -> bool:
         """A small model finds everybody a place, so a word of its name must be in the text, or in a translation."""
         names = (name for name, it in {**self.places, **self.homes}.items() if it == place)
-        text = plainly(self.prose + given.place_words_in_english * self._is_quoted(given.place_words))
+        text = f"{self.prose} {given.place_words_in_english * self._is_quoted(given.place_words)}"
+        own = {word[:STEM_LETTERS] for word in _words_in(text)}
         stems = (plainly(word)[:STEM_LETTERS] for name in names for word in terms_of(name))
-        return any(stem in text for stem in stems if len(stem) > 2 or not stem.isascii())
+        return any(
+            len(stem) > 2 and not own.isdisjoint((stem, f"{stem}s")) if stem.isascii() else stem in plainly(text)
+            for stem in stems
+        )
 
     def _is_quoted(self, words: str) -> bool:
         """A small model drops words from a quotation, so each is looked for by itself."""
@@ -133,12 +144,12 @@ class ReadingASoul(TurnKind):
 
     def gather(self, view: View, summons: Summons) -> Question:
         soul, town = view.soul, view.town
-        prose = shorten(soul.prose, MOST_READ) if len(soul.prose) > MOST_READ else soul.prose
+        # A small model would take the shop that somebody wants for the shop that they have.
+        lines = (line for line in soul.prose.splitlines() if list_item_text(line) not in soul.goals)
+        prose = shorten(whole, MOST_READ) if len(whole := "\n".join(lines)) > MOST_READ else whole
         places = {place.name: place.id for place in town.map.locations[:MOST_PLACES] if place.purpose != "home"}
         homes = {place.name: place.id for place in town.map.locations[:MOST_PLACES] if place.purpose == "home"}
-        story = [
-            it for line in prose.splitlines() for it in sentences_of(line) if not any(goal in it for goal in soul.goals)
-        ]
+        story = [sentence for line in prose.splitlines() for sentence in sentences_of(line)]
         named = ((who, name, _passage_on(name, story)) for who, name in town.short_names.items() if who != view.id)
         people = {who: (name, passage) for who, name, passage in islice((it for it in named if it[2]), MOST_PEOPLE)}
         form = SoulReadingForm(prose, town.short_names[view.id], places, homes, people)

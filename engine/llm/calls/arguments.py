@@ -17,8 +17,8 @@ from engine.llm.request import Backend, Request
 from engine.llm.settings import ModelSettings, names_of
 from engine.text import estimate_tokens
 
-LOCAL_TEMPERATURE, WORDS_TEMPERATURE, HOSTED_TEMPERATURE = 0.3, 0.55, 0.7
-"""The local temperature is low because a small model, seldom sure of the obvious choice, would often pass it over."""
+LOCAL_TEMPERATURES, HOSTED_TEMPERATURE = {"reading": 0, "choosing": 0.3, "wording": 0.55}, 0.7
+"""A small model is seldom sure of the obvious choice, and at a higher temperature would often pass it over."""
 AGAINST_PARROTING = {"repeat_penalty": 1.05, "repeat_last_n": 16}
 """The penalty is mild, since a line must repeat its move's sums and names. A mere echo is asked for again."""
 NO_KEY = "none"
@@ -97,8 +97,7 @@ def arguments_for(
     if request.on_text:
         arguments |= {"stream": True} | ({"stream_options": {"include_usage": True}} if sent.extras else {})
     if sent.sampling:
-        local = WORDS_TEMPERATURE if request.is_only_words else LOCAL_TEMPERATURE
-        usual = HOSTED_TEMPERATURE if backend.hosted else local
+        usual = HOSTED_TEMPERATURE if backend.hosted else LOCAL_TEMPERATURES[request.task]
         temperature = usual if settings.llm_temperature is None else settings.llm_temperature
         arguments |= {"temperature": temperature, "seed": request.seed}
     effort = next(iter(sent.efforts), None)

@@ -58,7 +58,7 @@ class SavedOpenings:
         """Puts the reading of an opening in the slot of a `request`, and saves it if it is new.
 
         A resident's is brought only once, since memory then has more of their prompt. Rules that stand alone may be
-        wanted in several slots at once. Returns how many tokens had to be read. If it fails, the request only takes longer.
+        wanted in several slots at once. Returns how many tokens had to be read. A failure only costs time.
         """
         if opening in self._seen and opening != request["messages"][0]["content"]:
             return 0

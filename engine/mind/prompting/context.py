@@ -117,6 +117,9 @@ class Gatherer:
             "moment": render(self.briefing, view=view, free=free, on_the_mind=news.on_the_mind(view)),
             "question": question,
         }
+        if subtitles and not free:
+            # With so much English before it, a small model forgets the rule at the top.
+            sections["question"] += f"\n{render('language.j2', book=book)}"
         if view.protected:
             sections["moment"] += "\n" + render("protected.j2", view=view, protected=view.protected)
         end: float = reply_tokens + estimate_tokens(sections["moment"]) + estimate_tokens(question)

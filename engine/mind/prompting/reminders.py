@@ -15,7 +15,7 @@ MOST_TOKENS = 70
 STANDS_OUT, MOST_QUALITIES = 0.25, 2
 """How far from the ordinary a trait must be for somebody to be described by it."""
 HABITS_A_LINE, CATCHPHRASE_A_DAY = 2, 2
-_QUOTED = re.compile(r'["“«「]([^"”»」]+)')
+_QUOTED = re.compile(r'["“«「]([^"”»」]+)["”»」]')
 
 
 def of_the_other(view: View, memory: Notes) -> list[str]:

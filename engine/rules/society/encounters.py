@@ -20,6 +20,8 @@ SAVED_LINES_EACH = 1.5
 """Lines that a resident's share can build up to during a quiet spell, or be overdrawn by."""
 WORTH_SAYING, WORTH_SAYING_IN_A_LULL = 0.72, 0.5
 CHAT_CHANCE = 0.025
+IDLE_CHATS_OF_A_MODEL = 0.3
+"""The share of its chances to post in a group chat that a model's resident takes when there is no news."""
 ACQUAINTED = 0.3
 """Small talk alone makes nobody warmer than this."""
 ALWAYS_ROOM_FOR = 12
@@ -123,7 +125,7 @@ def floor_is_free(tick: Tick) -> bool:
     """Whether another conversation may start. In a large town, more would wait until their moment had passed."""
     world = tick.world
     if world.tick == 1 and world.ambitions:
-        # Everybody has just had to plan, and nothing is on screen until this tick has been thought out.
+        # Nothing is on screen until this tick has been thought out.
         return len(world.conversations) * RESIDENTS_TO_AN_OPENING_SCENE < len(world.residents)
     return len(world.conversations) < max(ALWAYS_ROOM_FOR, tick.town.config.talk.messages_a_tick)
 
@@ -193,5 +195,6 @@ def _in_chats(tick: Tick) -> Iterator[tuple[str, str, Channel]]:
             if len(awake) > 1:
                 opener, partner = luck.sample(awake, 2)
                 view = View(tick, opener)
-                if _on_terms(view, partner) and (has_time_to_idle(view) or news.on_the_mind(view)):
+                has_cause = has_time_to_idle(view) or news.on_the_mind(view) or luck.random() < IDLE_CHATS_OF_A_MODEL
+                if has_cause and _on_terms(view, partner):
                     yield opener, partner, Channel(kind="chat", name=name)

@@ -39,6 +39,9 @@ from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 from engine.talk import tasks
 
+FIRST_TO_PLAN = 5
+"""Nothing is on screen until the first tick is thought out, so only this many of a model's residents plan in it."""
+
 
 class Neighbourhood(Ruleset):
     """The everyday town. Subclass it to add to its waves. `think_always` is true under `--think always`."""
@@ -186,6 +189,8 @@ def _taking_stock(tick: Tick) -> Iterator[list[Summons]]:
         ageless = (it for it in readings.unread_souls(tick) if tick.town.souls[it.resident].front.age is None)
         unread = {it.resident for it in (*ageless, *readings.unread_goals(tick))}
         unplanned = [who for who in unplanned if who not in unread]
+        waiting = sorted(filter(tick.on_a_model, unplanned), key=lambda who: -len(world.ambitions_of(who)))
+        unplanned = [who for who in unplanned if who not in waiting[FIRST_TO_PLAN:]]
     yield [
         Summons(who, "aim", "What do you want now?", world.residents[who].turning_point)
         for who in unplanned

@@ -31,9 +31,9 @@ def soul_from(resident: str, text: str, file: str) -> Soul:
         f'"{title}" names both goals and secrets, so what is under it is only prose. Give each its own heading.'
         for title in lists.unclear
     ]
-    if lists.unknown and not lists.items["goals"]:
+    if lists.unknown and not any(lists.items.values()):
         typed.notes.append(
-            f'it has no goals, and the list under "{lists.unknown[0]}" is read only as prose. If those are goals or '
+            f'it has no goals or secrets, and the list under "{lists.unknown[0]}" is read only as prose. If those are goals or '
             'secrets, head them "## Goals" or "## Secrets". The items may be in any language.'
         )
     keys = plain.keys()
