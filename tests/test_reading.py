@@ -14,10 +14,10 @@ SOULS = {
     "zoya": "Ты Зоя, тебе девять лет.",
 }
 READINGS = {
-    "Mila": {"age": 44, "stage": "an adult", "pronoun": "she", "works_at": "The Cafe", "owns_it": True}
+    "Mila": {"age": 44, "stage": "adult", "pronoun": "she", "works_at": "The Cafe", "owns_it": True}
     | {"quality": "shy", "never_words": "никогда не лжёшь", "never": "lie", "never_also": "none", "never_too": "none"},
-    "Oleg": {"age_words": "взрослый мужчина", "stage": "an adult"},
-    "Zoya": {"age_words": "девять лет", "age": 9, "stage": "a child"},
+    "Oleg": {"age_words": "взрослый мужчина", "stage": "adult"},
+    "Zoya": {"age_words": "девять лет", "age": 9, "stage": "child"},
 }
 
 
@@ -26,7 +26,7 @@ def reader(**instead):
         if call.kind == "soul":
             name = call.user.rpartition("say of ")[2].partition("?")[0]
             return valid(call, **READINGS[name] | instead.get(name, {}))
-        return valid(call, relation="husband or wife") if call.kind == "relation" else preferring()(call)
+        return valid(call, relation="wife") if call.kind == "relation" else preferring()(call)
 
     return answer
 
@@ -67,9 +67,9 @@ def test_a_town_that_began_with_no_model_is_read_when_it_gets_one_and_a_stated_k
 @pytest.mark.parametrize(
     "misread",
     [
-        {"age": 35, "stage": "an adult", "age_words": "тридцать пять"},
-        {"age": 9, "stage": "an adult"},
-        {"age": 0, "stage": "an adult", "age_words": ""},
+        {"age": 35, "stage": "adult", "age_words": "тридцать пять"},
+        {"age": 9, "stage": "adult"},
+        {"age": 0, "stage": "adult", "age_words": ""},
     ],
 )
 def test_an_age_that_the_text_does_not_bear_out_stays_unknown(town, model, misread):

@@ -53,7 +53,8 @@ class Read(Answer):
 class SoulReadingForm(ReplyForm):
     """An age and a line not to cross count only with words that are really in the `prose`.
 
-    `people` has the name of each resident who may be in it, and the sentences that speak of them, by id.
+    `people` has the name of each resident who may be in it, and the sentences that speak of them, by id. `by_kind` has
+    the places under the plain words that a model reaches for, such as "school" for one whose name is not English.
     """
 
     prose: str
@@ -61,6 +62,7 @@ class SoulReadingForm(ReplyForm):
     places: Mapping[str, str]
     homes: Mapping[str, str]
     people: Mapping[str, tuple[str, str]]
+    by_kind: Mapping[str, str]
     max_tokens = 600
 
     def fields(self) -> dict[str, Any]:
@@ -69,14 +71,18 @@ class SoulReadingForm(ReplyForm):
             "in_english": phrase(QUOTE_CHARACTERS),
             **{"age_words": quote, "age": amount(fractions=False), "stage": one_of(STAGES)},
             **{"pronoun": one_of(PRONOUNS), "place_words": quote, "place_words_in_english": quote},
-            **{"lives_at": none_or(self.homes), "works_at": one_of(WORKPLACES | dict(self.places))},
+            **{
+                "lives_at": none_or(self.homes),
+                "works_at": one_of(WORKPLACES | dict(self.places) | dict(self.by_kind)),
+            },
             **{"owns_it": FLAG, "quality": quality, "second_quality": quality, "never_words": quote},
             **dict.fromkeys(("never", "never_also", "never_too"), none_or(LINES)),
             "speech_words": quote,
         }
 
     def answer(self, given: Any) -> Answer:
-        job = given.works_at if given.works_at == "retired" or self._is_mentioned(given.works_at, given) else None
+        is_retired = given.works_at == "retired" and given.works_at in given.in_english
+        job = given.works_at if is_retired or self._is_mentioned(given.works_at, given) else None
         qualities = filter(None, (given.second_quality, given.quality))
         keys = {
             "age": self._age(given),
@@ -152,7 +158,9 @@ class ReadingASoul(TurnKind):
         story = [sentence for line in prose.splitlines() for sentence in sentences_of(line)]
         named = ((who, name, _passage_on(name, story)) for who, name in town.short_names.items() if who != view.id)
         people = {who: (name, passage) for who, name, passage in islice((it for it in named if it[2]), MOST_PEOPLE)}
-        form = SoulReadingForm(prose, town.short_names[view.id], places, homes, people)
+        words = [(it, place) for name, place in places.items() for it in (town.map.places[place].kind, name.lower())]
+        by_kind = {word: place for word, place in words if word and [it for it, _ in words].count(word) == 1}
+        form = SoulReadingForm(prose, town.short_names[view.id], places, homes, people, by_kind)
         rules = render("soul_rules.j2", places=places, homes=homes, qualities=QUALITIES)
         sections = {"rules": rules, "question": render("soul_reading.j2", name=soul.name, prose=prose)}
         return Question(Context.apart(view.id, sections), [], form, Answer(""))

@@ -33,8 +33,8 @@ def soul_from(resident: str, text: str, file: str) -> Soul:
     ]
     if lists.unknown and not any(lists.items.values()):
         typed.notes.append(
-            f'it has no goals or secrets, and the list under "{lists.unknown[0]}" is read only as prose. If those are goals or '
-            'secrets, head them "## Goals" or "## Secrets". The items may be in any language.'
+            f'it has no goals or secrets, and the list under "{lists.unknown[0]}" is read only as prose. '
+            'If it holds either, head it "## Goals" or "## Secrets". Its items may be in any language.'
         )
     keys = plain.keys()
     if (
