@@ -7,7 +7,7 @@ from engine.director.threads import thread_kinds
 from engine.state.events import event_types
 from engine.store.history.director_store import DirectorStore
 from mohalla import History, Town, new_town
-from tests.hamlet import hamlet
+from tests.hamlet import hamlet, preferring
 from tests.model_server import Answer, valid
 from tests.support import edit, events, live, minds, report, wait_until
 
@@ -118,7 +118,8 @@ def test_the_narrator_is_given_only_what_is_shown_within_ten_calls_a_day_and_cha
 
 def test_a_narrator_that_hangs_delays_no_tick(town, model, capable):
     over = threading.Event()
-    model.answer = lambda call: valid(call) if call.kind not in DIRECTORS or over.wait(200) else None
+    choose = preferring("^just talk", "^complain", "^shrug|fuss about nothing")
+    model.answer = lambda call: choose(call) if call.kind not in DIRECTORS or over.wait(200) else None
     with Town(town) as running:
         while not running.engine.director.is_writing:
             assert running.tick < 48

@@ -73,7 +73,7 @@ def test_a_small_models_note_takes_its_facts_from_the_record(tmp_path, model):
     )
     live(tmp_path / "town", days=1)
     memory = minds(tmp_path / "town")["agents/bela/memory.md"]
-    assert "- Asha: Day 1: Asha paid me back ₹300." in memory and "- Asha: I trust her.\n" in memory
+    assert "- Asha: Day 1: Asha repaid me ₹300 in time.\n" in memory and "- Asha: I trust her.\n" in memory
     assert "I paid her" not in memory
 
 

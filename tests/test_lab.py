@@ -196,7 +196,7 @@ def test_a_fixed_script_of_200_messages_over_many_reopenings_loses_and_doubles_n
     with History(runs["fitful"]) as history:
         lines, final = list(history.events(types=["said"])), history.world()
         tasks = history.archive.rows("SELECT id, status, reply FROM tasks")
-        contexts = {"\n\n".join(history.why(line.id).turn.context.values()) for line in lines}
+        turns = [history.why(line.id).turn.context for line in lines]
     assert len(lines) == 210
     assert [task for task, *_ in tasks] == list(range(1, final.last_task + 1))
     assert {(task, reply) for task, status, reply in tasks if status == "done"} == {
@@ -204,4 +204,6 @@ def test_a_fixed_script_of_200_messages_over_many_reopenings_loses_and_doubles_n
     }
     assert {task for task, status, _ in tasks if status == "queued"} == final.tasks.keys()
     assert any(status == "cancelled" for _, status, _ in tasks)
-    assert contexts == {call.prompt for call in model.of_kind("speak")}
+    # The words are asked for in place of the menu.
+    contexts = ({**it, "question": it.get("words", it["question"]), "words": ""} for it in turns)
+    assert {"\n\n".join(it.values()).strip() for it in contexts} == {call.prompt for call in model.of_kind("speak")}

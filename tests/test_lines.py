@@ -21,7 +21,7 @@ from engine.state.world import Channel, Matter, Message, Task
 from engine.store.authored.folder import TownFolder
 from engine.talk.messages import open_conversation
 from tests.hamlet import hamlet, preferring
-from tests.model_server import valid
+from tests.model_server import Answer, valid
 from tests.playing import scripted
 from tests.rehearsal import Rehearsal, idle
 from tests.support import ROOT, cli, events, live, minds
@@ -242,6 +242,8 @@ def asking_lola(tmp_path, model, language, subtitle):
             return valid(call, romantic="kiss" in call.user)
         if call.kind == "speak" and call.resident == "Paco" and script:
             return valid(call, words="Ven aquí.", subtitle=script.pop())
+        if call.kind == "planning":
+            return Answer(json.dumps(json.loads(choose(call).content) | {"why_first": "Gotea."}))
         return choose(call)
 
     model.answer = answer

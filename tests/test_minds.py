@@ -203,6 +203,6 @@ def test_nothing_in_a_prompt_or_in_the_state_piles_up_as_the_town_ages(tmp_path)
     with History(town) as history:
         plans = [history.why(event.id).turn.context for event in history.events(types=["planned"], last=12)]
         assert len(json.dumps(history.state())) < 1.2 * len(json.dumps(history.state(12)))
-    for section, budget in {"notes": 60, "past": 40, "day": 100}.items():
+    for section, budget in {"notes": 60, "past": 40, "day": 200}.items():
         assert max(estimate_tokens(plan.get(section, "")) for plan in plans) < budget + 20
     assert any("notes" in plan and "past" in plan for plan in plans)

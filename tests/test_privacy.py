@@ -26,8 +26,12 @@ def at_random(call):
     """Every piece of prose is a word that no other reply has, so that it can be traced."""
     luck, fields = Random(call.number), json.loads(valid(call).content)
     for name, shape in call.schema["properties"].items():
+        if name == "first" and call.resident == "Dev":
+            # With nothing planned, Dev has time to gossip.
+            fields |= dict.fromkeys(("first", "second", "third"), "nothing more")
+            return Answer(json.dumps(fields | {"why_first": f"Mark why{call.number}x here."}))
         if "enum" in shape:
-            telling = [label for label in shape["enum"] if label.startswith(("tell", "confess", "ask"))]
+            telling = [label for label in shape["enum"] if re.match(r"(\w+ should )?(tell|confess|ask)", label)]
             gossip = [label for label in shape["enum"] if re.search(r"tell \w+ that (Asha|Bela)", label)]
             fields[name] = luck.choice(gossip or shape["enum"] + 3 * telling)
         elif shape["type"] == "string":

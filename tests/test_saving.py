@@ -34,7 +34,7 @@ def pair(tmp_path):
 
 
 @pytest.fixture
-def nightly(model):
+def nightly(model, capable):
     """Each bedtime has a general note of its own, of which a resident keeps the last three."""
     nights = count(1)
 

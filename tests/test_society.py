@@ -40,7 +40,9 @@ def purses(town):
 
 
 def test_a_loan_moves_coins_and_is_a_promise_that_breaks(tmp_path, model):
-    model.answer = preferring("for a loan", "^lend", "cannot be paid", "thank", "to pay back")
+    model.answer = preferring(
+        "for a loan", "^lend", "cannot be paid", "thank", "to pay back", "more time", "refuse to wait"
+    )
     town = hamlet(
         tmp_path / "town", {"asha": {"coins": 100}, "bela": {"coins": 2000}}, HOURLY + "[society]\nloan_days = 1"
     )
@@ -94,7 +96,7 @@ def test_a_plan_ends_kept_broken_or_released(tmp_path, model, wishes, ending):
     ids=["a deal", "a rejection", "out of rounds"],
 )
 def test_a_haggle_is_settled_whole_or_not_at_all_and_moves_trust(tmp_path, model, wishes, coins, trust):
-    model.answer = preferring("offer to sell", *wishes, "^refuse", "^let it drop")
+    model.answer = preferring("Asha: offer to sell", *wishes, "^refuse", "^let it drop")
     souls = {
         "asha": {"coins": 100, "owns": ["lamp"], "traits": {"proud": 1, "sociable": 1, "thrifty": 1}},
         "bela": {"coins": 2900, "traits": {"sociable": 0, "thrifty": 0.9}},
@@ -125,7 +127,7 @@ def test_a_quarrel_is_known_to_the_three_who_see_it_and_can_be_made_up(tmp_path,
     assert quarrel.witnesses == ["asha", "bela", "chand", "dev", "esha"]
     for who, state in world(town).residents.items():
         assert any("quarrel" in belief.claim for belief in state.beliefs.values()) == (who != "farid")
-        assert ("had a quarrel" in minds(town)[f"agents/{who}/diary.md"]) == (who != "farid")
+        assert ("had a quarrel" in minds(town).get(f"agents/{who}/diary.md", "")) == (who != "farid")
     model.answer = preferring("^apologise", "^forgive")
     live(town, ticks=34)
     assert events(town, "reconciled")[0].get("after_quarrel")

@@ -11,7 +11,7 @@ from benchmarks.village import play, summarise
 from engine.store.history.director_store import DirectorStore
 from mohalla import History, new_town
 from tests.hamlet import preferring
-from tests.model_server import Answer
+from tests.model_server import valid
 from tests.support import cli, edit, events, live, report, world
 from tests.village_table import VILLAGE, blueprint
 
@@ -164,10 +164,8 @@ def test_a_model_that_shakes_hands_on_another_price_is_asked_again(village, mode
     choose = preferring("Gauri: sell.* Moti|Moti.* sell", "^say yes", "^ask ", "^say ")
 
     def answer(call):
-        reply = json.loads(choose(call).content)
-        if reply.get("choice", "").startswith("say yes"):
-            reply = dict.fromkeys(reply, "Done, at 77 coins.") | {"choice": reply["choice"]}
-        return Answer(json.dumps(reply))
+        says_yes = call.kind == "speak" and call.menu[0].startswith("say yes")
+        return valid(call, words="Done, at 77 coins.") if says_yes else choose(call)
 
     model.answer = answer
     live(village, ticks=4)

@@ -236,14 +236,15 @@ def test_borrowed_money_is_not_saved_and_what_is_in_the_way_is_said(tmp_path):
 
 
 def test_a_models_plan_is_chosen_mostly_from_steps_towards_wants(tmp_path, model):
-    live(new_town(tmp_path / "town", "marea"), ticks=1)
+    live(new_town(tmp_path / "town", "marea"), ticks=2)
     menus = {
         call.resident: call.labels("first")
         for call in model.of_kind("planning")
         if "first" in call.schema["properties"]
     }
     assert any(it.startswith("offer to sell Ferro's Bakery") for it in menus["Ottavia Ferro"])
-    assert sum("Ines" in it for it in menus["Tomaso Neri"]) >= 4
+    *steps, _ = menus["Tomaso Neri"]
+    assert sum("Ines" in it for it in steps) >= len(steps) / 2 and sum("for help with" in it for it in steps) <= 1
     assert not any("ask Bruno why Bruno" in it for menu in menus.values() for it in menu)
 
 

@@ -69,7 +69,9 @@ class Teller:
     def sentence(self, event: Logged) -> str:
         """An event as a story words it, which is as the log does unless its moment has a `told`."""
         plain = self._with_its_gist(event) if event.type == "said" else event.text
-        return next(self._worded(moment_of(event).told, event), plain)
+        # What only restates a line can be brief, unless nobody spoke.
+        is_brief = event.turn or not moment_of(event).restates
+        return next(self._worded(moment_of(event).told if is_brief else (), event), plain)
 
     def headlines(self, scene: Scene) -> list[str]:
         """What was done makes a better headline than the want that it settled."""
