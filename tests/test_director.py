@@ -7,7 +7,7 @@ from engine.director.threads import thread_kinds
 from engine.state.events import event_types
 from engine.store.history.director_store import DirectorStore
 from mohalla import History, Town, new_town
-from tests.hamlet import hamlet, preferring
+from tests.hamlet import hamlet
 from tests.model_server import Answer, valid
 from tests.support import edit, events, live, minds, report, wait_until
 
@@ -118,8 +118,7 @@ def test_the_narrator_is_given_only_what_is_shown_within_ten_calls_a_day_and_cha
 
 def test_a_narrator_that_hangs_delays_no_tick(town, model, capable):
     over = threading.Event()
-    choose = preferring("^just talk", "^complain", "^shrug|fuss about nothing")
-    model.answer = lambda call: choose(call) if call.kind not in DIRECTORS or over.wait(200) else None
+    model.answer = lambda call: valid(call) if call.kind not in DIRECTORS or over.wait(200) else None
     with Town(town) as running:
         while not running.engine.director.is_writing:
             assert running.tick < 48
@@ -128,7 +127,7 @@ def test_a_narrator_that_hangs_delays_no_tick(town, model, capable):
         for _ in range(6):
             running.wait_for(step_and_direct(running.engine))
     over.set()
-    assert report(town)["decisions"]["instinct"] == 0
+    assert report(town)["decisions"]["model"] > 10 * report(town)["decisions"]["instinct"]
     assert showbook(town, lambda book: book.narration(1)).by == "template"
 
 

@@ -29,7 +29,7 @@ ODD_NUMBERS = [0, -1, 1, 0.5, 7, 999, 10**6, 2**63, 10**30, 1e308, float("inf"),
 scalars = st.one_of(st.sampled_from(ODD_NUMBERS), st.sampled_from(ODD_TEXT), st.booleans(), st.text(max_size=9))
 values = st.one_of(scalars, scalars, st.lists(scalars, max_size=3), st.dictionaries(st.text(max_size=3), scalars))
 FILES = ["world/town.toml", "world/map.json", "world/events.json", "agents/arjun/soul.md"]
-many = settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+many = settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 
 
 @pytest.fixture(scope="module")

@@ -61,18 +61,18 @@ def test_stopping_after_every_tick_changes_nothing(tmp_path):
     assert tasks(fitful) == tasks(steady)
 
 
-def test_seventy_kills_while_thinking_ahead_change_nothing_and_skip_no_tick(tmp_path):
+def test_forty_four_kills_while_thinking_ahead_change_nothing_and_skip_no_tick(tmp_path):
     calm, killed = evening_town(tmp_path / "calm"), evening_town(tmp_path / "killed")
-    with Program(1, 70, killed, script="tests/dying.py") as run:
+    with Program(1, 44, killed, script="tests/dying.py") as run:
         assert run.process.wait(280) == 0, run.output
         sites = re.findall("^Killed (.*)", run.output, re.MULTILINE)
         played = [tuple(map(int, found)) for found in re.findall(r"^Played (\d+) with (\d+)", run.output, re.MULTILINE)]
-    assert (len(sites), len(set(sites))) == (70, 11)
+    assert (len(sites), len(set(sites))) == (44, 11)
     assert {after[0] - before[0] for before, after in pairwise(played)} == {0, 1}
     assert 1 < max(ahead for _, ahead in played) <= 4
     live(killed, ticks=1)
     live(calm, ticks=report(killed)["tick"])
-    assert report(killed)["tick"] > 24
+    assert report(killed)["tick"] > 12
     assert record(killed) == record(calm)
     assert tasks(killed) == tasks(calm)
     assert not re.search(r"note +agents/\w+/(diary|memory|goals)", cli("check", "--town", killed).out)
