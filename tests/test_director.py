@@ -128,7 +128,8 @@ def test_a_narrator_that_hangs_delays_no_tick(town, model, capable):
             running.wait_for(step_and_direct(running.engine))
     over.set()
     assert report(town)["decisions"]["model"] > 10 * report(town)["decisions"]["instinct"]
-    assert showbook(town, lambda book: book.narration(1)).by == "template"
+    lines = showbook(town, lambda book: [book.narration(tick) for tick in range(54)])
+    assert {line.by for line in lines if line} == {"template"}
 
 
 def test_the_storyteller_draws_after_a_lull_then_rests_and_can_be_turned_off(tmp_path):

@@ -243,3 +243,8 @@ def test_a_bond_that_cannot_be_is_left_out_and_named(tmp_path):
         assert part in said
     assert "Brother: Far Away." in town.souls["a"].prose
     assert town.short_names["a"] == "Sam Ash"
+
+
+def test_a_single_line_on_how_somebody_speaks_is_also_kept_as_prose():
+    soul = soul_from("asha", "---\nspeaks: Hindi and Tamil\n---\nYou are Asha.\n", "soul.md")
+    assert soul.front.speaks == ("Hindi and Tamil",) and "Speaks: Hindi and Tamil." in soul.prose

@@ -12,6 +12,7 @@ from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Invalid
 from engine.mind.replies.forms import ChoiceForm, ReplyForm, one_of
 from engine.mind.replies.line_content import LineContent
+from engine.mind.replies.reply_json import IN_ENGLISH
 from engine.turns.intent import Intent
 
 WORDING_TOKENS = 100
@@ -45,7 +46,7 @@ class GuidedLineForm(ChoiceForm):
 
     @property
     def max_tokens(self) -> int:
-        return super().max_tokens + len(f"{self.spoken_as}{self.advice}".encode()) // 2
+        return super().max_tokens + len(f"{self.spoken_as * 2}{self.advice}".encode()) // 2
 
     def fields(self) -> dict[str, Any]:
         fields = super().fields() | {"choice": one_of(self.labels, self.advice)}
@@ -53,7 +54,11 @@ class GuidedLineForm(ChoiceForm):
 
     def schema(self) -> dict[str, Any]:
         schema = super().schema()
-        fields = {self.spoken_as if name == self.field else name: it for name, it in schema["properties"].items()}
+        # Asked for a "subtitle", a small model describes the line.
+        names = {self.field: self.spoken_as} | (
+            {"subtitle": self.spoken_as + IN_ENGLISH} if self.spoken_as != self.field else {}
+        )
+        fields = {names.get(name, name): it for name, it in schema["properties"].items()}
         return schema | {"properties": fields, "required": list(fields)}
 
     def answer(self, given: Any) -> Answer:

@@ -16,10 +16,10 @@ from engine.state.world import WorldState
 from engine.store.history.archive import Archive
 from engine.store.history.director_store import DirectorStore
 from engine.text import as_sentence
+from engine.text.sentences import has_ended
 
 STORIES_AN_EDITION, STORIES_IN_BRIEF = 5, 4
-FIT_TO_PRINT = 2
-"""On a quiet day the paper prints scenes that are as small as this."""
+FEWEST_STORIES, FIT_TO_PRINT, FIT_FOR_A_QUIET_DAY = 2, 4, 2
 EVENING_EDITION_AT = 19 * 60
 
 
@@ -52,13 +52,18 @@ class Chronicle:
 
     def stories(self, ticks: tuple[int, int], most: int) -> list[Item]:
         """The best stories of a stretch of time, the best first."""
-        scenes = biggest(scenes_between(self._archive, ticks), most, FIT_TO_PRINT)
+        scenes = self._fit_to_print(ticks, most)
         return self._items(scenes, Teller(self._archive, self._world, self._town), ticks[1])
 
     def front_page(self, scene: Scene) -> tuple[str, str]:
         """The headline of a scene that has just happened, and what came of it."""
         teller = Teller(self._archive, self._world, self._town)
         return self._headline(scene, teller, scene.tick), teller.gist(scene)
+
+    def _fit_to_print(self, ticks: tuple[int, int], most: int) -> list[Scene]:
+        """The biggest scenes. Small ones are printed only so that a quiet day's paper is not empty."""
+        scenes = biggest(scenes_between(self._archive, ticks), most, FIT_FOR_A_QUIET_DAY)
+        return [it for rank, it in enumerate(scenes) if rank < FEWEST_STORIES or it.change >= FIT_TO_PRINT]
 
     def _items(self, scenes: list[Scene], teller: Teller, printed_at: int) -> list[Item]:
         written = DirectorStore(self._archive).written([scene.peak.id for scene in scenes], self._world.tick)
@@ -72,7 +77,7 @@ class Chronicle:
         first_day = day - (day - 1) % days
         ticks = max(1, world.clock.tick_of((first_day - 1) * MINUTES_A_DAY)), world.tick - (printing == "midnight")
         teller = Teller(self._archive, world, self._town, today=day if first_day == day else None)
-        scenes = biggest(scenes_between(self._archive, ticks), STORIES_AN_EDITION + STORIES_IN_BRIEF, FIT_TO_PRINT)
+        scenes = self._fit_to_print(ticks, STORIES_AN_EDITION + STORIES_IN_BRIEF)
         main, lesser = scenes[:STORIES_AN_EDITION], scenes[STORIES_AN_EDITION:]
         # A story need not recall what another in the same edition tells.
         teller.told.update(event.id for scene in main for event in scene.events)
@@ -94,7 +99,7 @@ class Chronicle:
         yield from (own := teller.headlines(scene))
         peak, wording = scene.peak, teller.wording(scene.tick)
         where = wording.format_field(peak.place or "", "place")
-        for headline in own:
+        for headline in (it for it in own if not has_ended(it)):
             details = {
                 "headline": headline,
                 "place": None if len(scene.people) > 1 or where in headline or " at " in headline else peak.place,
@@ -102,10 +107,16 @@ class Chronicle:
             }
             asides = wording.variants(script().asides["headline"], details, Random(peak.id))
             yield from (aside.removesuffix(".") for aside in asides)
-        yield from (f"{headline}, on day {self._world.clock.at(scene.tick).day}" for headline in own)
+        yield from (f"Day {self._world.clock.at(scene.tick).day}: {headline}" for headline in own)
 
     def _cliffhanger(self, threads: list[Thread], teller: Teller) -> Item:
         """The most pressing question that has not been asked this week, how it arose, and how it stands."""
+        of_note = {
+            it.id
+            for it in self._archive.some_events([it.beats[0] for it in threads])
+            if change_of(it) > WORTH_A_SENTENCE
+        }
+        threads = [it for it in threads if it.beats[0] in of_note] or threads
         fresh = next((thread for thread in threads if self._freshness.claim(thread.question, self._world.tick)), None)
         thread = fresh or threads[0]
         headline = thread.question if fresh else self._freshness.choose([thread.question], self._world.tick)

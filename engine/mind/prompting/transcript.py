@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from engine.rules.lives.intentions import Planned
 from engine.rules.ruleset import Reflected
 from engine.rules.view import View
 from engine.state.basics.clock import Clock
@@ -59,8 +60,9 @@ def _only_in_the_talk(view: View, kept: set[int]) -> list[Experience]:
 
 
 def in_brief(day: Iterable[Experience]) -> list[Experience]:
-    """The day without the words of one's own moves or of overheard ones. A small model would only say them again."""
-    return [it._replace(words=f"{gist_in(it.words, it.aside)}.") if it.aside else it for it in day]
+    """The day without its plan, or the words of one's own moves or of overheard ones. A small model would say them."""
+    lived = (it for it in day if it.type != Planned.type)
+    return [it._replace(words=f"{gist_in(it.words, it.aside)}.") if it.aside else it for it in lived]
 
 
 def cost(day: Iterable[Experience]) -> int:

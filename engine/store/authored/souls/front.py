@@ -15,7 +15,7 @@ from engine.state.people import family
 from engine.state.people.soul import MARKED, TRAITS, FrontMatter
 from engine.state.people.voice import BASE_VOICES, voice_named
 from engine.store.authored.souls.plain_english import NUMBER, number
-from engine.text import one_line
+from engine.text import one_line, shorten
 
 MOST_NESTING = 20
 _SPELLINGS = {
@@ -153,6 +153,10 @@ def _take(front: Front, typed: str, value: Any) -> None:
         elif "pronoun" in typed.casefold() or key not in front.values:
             front.values[key] = _words(value)
         front.kept += [(typed, _words(value))] * (not known)
+    elif key == "speaks" and not isinstance(value, list):
+        # One line may as well be a list of languages, so it also stays part of the prose.
+        front.kept.append((typed, _words(value)))
+        front.values[key] = [shorten(one_line(_words(value)), 400)] if _words(value).strip() else []
     elif key == "voice":
         _take_voice(front, typed, _words(value))
     elif key in FrontMatter.model_fields:
