@@ -229,7 +229,11 @@ def test_a_capable_model_writes_hinglish_and_its_english_in_one_reply(tmp_path, 
     model.answer = scripted({"Asha": WORD_WITH_BELA}, lines, {})
     live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, HINGLISH), ticks=1)
     call, (first, second, *_) = model.of_kind("speak")[0], events(town, "said")
-    assert "real Hinglish" in call.prompt and list(call.schema["properties"])[:3] == ["words", "subtitle", "choice"]
+    assert "real Hinglish" in call.prompt and list(call.schema["properties"])[:3] == [
+        "words",
+        "words_in_English",
+        "choice",
+    ]
     assert (first.get("words"), first.get("subtitle"), second.get("subtitle")) == ("Kaisi ho?", "How are you?", "")
     assert "Milna hai. (I must see her.)" in "".join(minds(town).values())
 
@@ -256,7 +260,7 @@ def test_a_small_model_is_asked_for_a_subtitle_unless_it_is_to_write_english(tmp
     assert asking_lola(tmp_path / "a", model, "spanish", "Come here.").get("subtitle") == "Come here."
     asked = len(model.of_kind("speak"))
     assert asking_lola(tmp_path / "b", model, "hinglish", "Come here.").get("subtitle") == ""
-    assert "Indian English" in (prompt := model.of_kind("speak")[asked].prompt) and "subtitle" not in prompt
+    assert "Indian English" in (prompt := model.of_kind("speak")[asked].prompt) and "_in_English" not in prompt
 
 
 def test_a_subtitle_is_screened_with_its_line(tmp_path, model):

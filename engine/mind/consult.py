@@ -110,12 +110,11 @@ def _check_language(fields: dict[str, Any], voices: Voices) -> None:
     """Raises `Invalid` if the speaker plainly speaks another language. A subtitle that is not English is dropped."""
     if not voices.language:
         return
-    for name in (*SPOKEN_FIELDS, *WRITTEN_FIELDS):
-        language = "english" if name == "subtitle" else voices.language
-        if isinstance(said := fields.get(name), str) and is_plainly_not_in(said, language, voices.others):
-            if name != "subtitle":
-                raise Invalid(f'"{name}" was not in {language.title()}')
-            fields[name] = ""
+    for name, said in fields.items():
+        if isinstance(said, str) and name.startswith("subtitle"):
+            fields[name] = "" if is_plainly_not_in(said, "english", voices.others) else said
+        elif name in (*SPOKEN_FIELDS, *WRITTEN_FIELDS) and is_plainly_not_in(str(said), voices.language, voices.others):
+            raise Invalid(f'"{name}" was not in {voices.language.title()}')
 
 
 async def _inherited(models: Switchboard, store: Store, request: Request) -> Reply | None:

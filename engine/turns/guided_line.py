@@ -12,7 +12,6 @@ from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Invalid
 from engine.mind.replies.forms import ChoiceForm, ReplyForm, one_of
 from engine.mind.replies.line_content import LineContent
-from engine.mind.replies.reply_json import IN_ENGLISH
 from engine.turns.intent import Intent
 
 WORDING_TOKENS = 100
@@ -54,11 +53,7 @@ class GuidedLineForm(ChoiceForm):
 
     def schema(self) -> dict[str, Any]:
         schema = super().schema()
-        # Asked for a "subtitle", a small model describes the line.
-        names = {self.field: self.spoken_as} | (
-            {"subtitle": self.spoken_as + IN_ENGLISH} if self.spoken_as != self.field else {}
-        )
-        fields = {names.get(name, name): it for name, it in schema["properties"].items()}
+        fields = {name.replace(self.field, self.spoken_as): it for name, it in schema["properties"].items()}
         return schema | {"properties": fields, "required": list(fields)}
 
     def answer(self, given: Any) -> Answer:

@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import BaseModel, PlainValidator, WithJsonSchema, create_model
 
 from engine.mind.replies.answers import ENTRY_CHARACTERS, LINE_CHARACTERS, Answer, Invalid
 from engine.mind.replies.prose import check_for_refusal, echoes, tidied
-from engine.mind.replies.reply_json import fields_of
+from engine.mind.replies.reply_json import IN_ENGLISH, fields_of
 from engine.state.basics import sums
 from engine.state.records import Reply
 from engine.text import one_line, sentences_of, shorten
@@ -132,6 +133,9 @@ class ReplyForm(ABC):
     def schema(self) -> dict[str, Any]:
         fields = self.model.model_json_schema()["properties"]
         fields = {name: {key: it for key, it in field.items() if key != "title"} for name, field in fields.items()}
+        # Asked for a "subtitle", a small model describes the text before it and does not translate it.
+        names = (last + IN_ENGLISH if it.startswith("subtitle") else it for last, it in pairwise(["", *fields]))
+        fields = dict(zip(names, fields.values(), strict=True))
         return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
     def parse(self, reply: Reply) -> Any:

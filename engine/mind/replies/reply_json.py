@@ -14,7 +14,7 @@ from engine.state.records import Reply
 from engine.text import one_line
 
 MOST_OPENINGS_TRIED = 200
-_TELLS, IN_ENGLISH = "_tells_", "_the_same_in_English"
+_TELLS, IN_ENGLISH = "_tells_", "_in_English"
 _OPENING = re.compile(r'\{\s*"')
 _START_OF_THINKING = re.compile(r"<think(?:ing)?>|\[THINK\]|<\|channel\|?>(?:analysis|thought)", re.IGNORECASE)
 _END_OF_THINKING = re.compile(r"</think(?:ing)?>|\[/THINK\]|<channel\|>|<\|channel\|>final", re.IGNORECASE)
@@ -52,9 +52,10 @@ def in_a_field_name(name: str) -> str:
 
 
 def plain_name(field: str) -> str:
-    if _TELLS not in field or field.startswith("about_"):
-        return field
-    return "subtitle" if field.endswith(IN_ENGLISH) else "words"
+    """A field's name in the code, from the name under which a model was asked for it."""
+    if field.endswith(IN_ENGLISH):
+        return f"subtitle_{field.split('_')[1]}" if field.startswith("why_") else "subtitle"
+    return "words" if _TELLS in field and not field.startswith("about_") else field
 
 
 def object_in(text: str, *, cut_off: bool) -> dict[str, Any] | None:
