@@ -14,7 +14,7 @@ from engine.director.editor import Editor
 from engine.director.freshness import FRESH_DAYS, Freshness
 from engine.director.narrator import Narrator
 from engine.director.opening import opening
-from engine.director.outlook import Lookout, ticks_of_the_day
+from engine.director.outlook import Lookout, Outlook, ticks_of_the_day
 from engine.director.pacing import reading_seconds, time_tick
 from engine.director.running_order import running_order
 from engine.director.script import drama_of
@@ -226,9 +226,10 @@ class Director:
         ending = None
         if episode and is_last:
             outlook = self._lookout.outlook(world.tick)
-            still_open = open_questions.still_open(archive, world, Wording(world, town), episode, outlook, pressing)
             order = running_order(outlook, tuple(episode.cast), is_the_first=episode.opened == 1)
-            ending = cards.ending(archive, world, town, episode, [one.scene for one in order], still_open)
+            aired = Outlook([one.scene for one in order], is_whole=True)
+            still_open = open_questions.still_open(archive, world, Wording(world, town), episode, aired, pressing)
+            ending = cards.ending(archive, world, town, episode, aired.scenes, still_open)
         week = [bill for bill in notebook.billed if world.tick - bill[0] <= FRESH_DAYS * world.clock.ticks_a_day]
         notebook.billed = [*week, *((world.tick, insert.title) for insert in (*titles, front_page) if insert)]
         subjects = [who for take in shown if take.shot.pace == "normal" for who in take.shot.subjects]

@@ -38,7 +38,8 @@ A_TURN, A_STEP, BIG_ENOUGH = 6, 4.5, 12
 ANSWERS_A_WANT, CHANGES_A_LIFE, HAS_A_SET_UP, HAS_A_CONSEQUENCE, IS_FACE_TO_FACE = 3.5, 3.0, 3.0, 1.5, 3.0
 """What a turn gains as a story from each of these."""
 WANT_RUNS_OUT, ONLY_NARRATED = 0.2, 0.6
-"""The share of a story's worth that is left if its turn is only a want's end, or else is unplayed or a repeat."""
+"""The share of a story's worth that is left if its turn is only a want's end, or is unplayed, a repeat or small."""
+A_REAL_TURN = 5.5
 PATIENT_UNTIL = 12 * 60
 """Until this minute, a story that has not moved keeps its place, unless it is known that it will not move."""
 BILLINGS = ("A story", "B story")
@@ -196,7 +197,7 @@ class Casting:
         is_played = any(it.turn or moment_of(it).front_page or moment_of(it).cut for it in turn.events)
         tried = self._world.ambitions[lead.ambition].marks if lead.ambition else {}
         is_stale = not endings_in(turn) and any(f"{it.get('move')}.{it.get('answer')}" in tried for it in turn.events)
-        is_played = is_played and not is_stale
+        is_played = is_played and not is_stale and turn.change >= A_REAL_TURN
         return (WANT_RUNS_OUT if only_ends_a_want(turn) else 1 if is_played else ONLY_NARRATED) * (
             min(turn.change, BIG_ENOUGH) * (1 if lead.resident in turn.people[:2] else 0.5)
             + ANSWERS_A_WANT * bool(lead.ambition)

@@ -123,6 +123,9 @@ class Narrator:
         deed, cited = shorten(self._outcomes.deed(scene), LONGEST_LINE), [it.id for it in (*scene.events, *aftermath)]
         sentences = [deed]
         for ending in sorted(endings_in(scene), key=lambda it: not one.lead or it.actor != one.lead.resident)[:1]:
+            # After a talk, how a want was won says more than the last thing that was done for it.
+            is_explained = has_talk and ending.get("outcome") == "achieved" and self._teller.how_it_was_won(ending)
+            deed = "" if is_explained else deed
             reasons = [] if deed else list(self._outcomes.reasons(ending))
             sentences = [self._outcomes.answer(ending), deed, *(text for text, _ in reasons)]
             cited += [event for _, events in reasons for event in events]

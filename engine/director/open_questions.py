@@ -12,24 +12,26 @@ from engine.text import as_sentence
 
 
 def still_open(
-    archive: Archive, world: WorldState, wording: Wording, episode: Episode, outlook: Outlook, threads: list[Thread]
+    archive: Archive, world: WorldState, wording: Wording, episode: Episode, shown: Outlook, threads: list[Thread]
 ) -> dict[str, int | None]:
     """The question that each story leaves, and any event that raised it. `threads` come most pressing first.
 
-    The A story always leaves one. Only where its lead has gone may the question be about something else.
+    `shown` has the scenes that were on screen. If neither story leaves a question, the town's most pressing want does.
     """
     questions = dict[str, int | None]()
     for lead in episode.cast:
-        other = _other_in(world, episode, lead)
         unasked = [it for it in threads if it.beats[0] not in questions.values()]
-        if thread := _grown_from(archive, world, episode, lead, outlook, unasked):
+        if thread := _grown_from(archive, world, episode, lead, shown, unasked):
             questions[_asked(world, thread)] = thread.beats[0]
         elif want := next((it for it in unasked if it.beats[0] in _wants_of(world, lead.resident)), None):
             questions[_asked(world, want)] = want.beats[0]
-        elif lead.resident in world.residents and not questions:
-            template = script().narrator["what_now_between" if other else "what_now"][0]
-            questions[wording.sentence(template, {"lead": lead.resident, "other": other})] = None
-    return questions or {_asked(world, it): it.beats[0] for it in threads[:1]}
+    pressing = [it for it in threads if it.beats[0] in world.ambitions][:1]
+    if questions or pressing:
+        return questions or {_asked(world, it): it.beats[0] for it in pressing}
+    lead = episode.cast[0]
+    fields = {"lead": lead.resident, "other": _other_in(world, episode, lead)}
+    templates = script().narrator["what_now_between" if fields["other"] else "what_now"]
+    return {wording.sentence(templates[0], fields): None} if lead.resident in world.residents else {}
 
 
 def _wants_of(world: WorldState, resident: str) -> list[int]:

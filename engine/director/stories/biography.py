@@ -62,12 +62,13 @@ def biography(archive: Archive, world: WorldState, town: Blueprint, resident: st
     bonds = [it for scene in own for it in scene.events if it.type == "life_changed" and it.get("kind") == "bond"]
     gained, lost = _people(archive, world, resident, bonds)
     opening = portrait(archive, world, town, resident, teller)
-    scenes = _main_scenes(archive, world, resident, [*own, *_of_those_close(archive, world, town, resident, bonds)])
+    others = [*_of_those_close(archive, world, town, resident, bonds), *_found_out(archive, world, resident)]
+    scenes = _main_scenes(archive, world, resident, [*own, *others])
     written = DirectorStore(archive).written([scene.peak.id for scene in scenes], world.tick)
 
     def paragraph(scene: Scene) -> Item:
-        kept = written.get(scene.peak.id)
-        return teller.retold(kept) if kept else teller.item(_for(resident, scene), teller.headlines(scene)[0])
+        kept, theirs = written.get(scene.peak.id), _for(resident, scene)
+        return teller.retold(kept) if kept else teller.item(theirs, teller.headlines(theirs)[0])
 
     is_here = resident in world.residents
     described = description(world if is_here else _last_with(archive, world, resident), town, resident)
@@ -119,14 +120,13 @@ def _main_scenes(archive: Archive, world: WorldState, resident: str, scenes: lis
     }
 
     def worth(scene: Scene) -> float:
-        """Each of their wants gets its biggest scene, and the small steps towards anybody's count for less."""
+        """Each of their wants gets its biggest scene, and each secret its discovery. Small steps count for less."""
+        is_a_discovery = any(it.get("discovered") and it.get("about") == resident for it in scene.events)
+        if is_a_discovery or scene.peak.id in best_of_a_want:
+            return scene.change + FOR_A_WANT
         is_a_step = scene.ambitions and scene.change < MEMORABLE
         is_theirs = any(resident in (it.actor, it.get("to")) for it in scene.events) or scene.change > TURNING_POINT
-        return (
-            scene.change
-            - FOR_A_WANT * (not is_theirs)
-            + FOR_A_WANT * (1 if scene.peak.id in best_of_a_want else -1 if is_a_step else 0)
-        )
+        return scene.change - FOR_A_WANT * bool(is_a_step or not is_theirs)
 
     chosen = biggest(scenes, most, WORTH_A_SENTENCE, worth)
     # A quarrel that is told is not left standing if it was made up.
@@ -146,6 +146,8 @@ def _for(resident: str, scene: Scene) -> Scene:
     """A scene without what it meant only to other people, such as their wants, or their own part of rent day."""
 
     def is_theirs(event: Logged) -> bool:
+        if event.get("about") == resident:
+            return False
         if event.type.startswith("ambition_"):
             return event.actor != resident
         is_lesser = change_of(event) < TURNING_POINT and not moment_of(event).own and resident in scene.people
@@ -172,6 +174,18 @@ def _of_those_close(
         ]
     unique = {event.id: event for event in found if event.id <= gone_at and resident not in people_in(event)}
     return scenes_in(unique[number] for number in sorted(unique))
+
+
+def _found_out(archive: Archive, world: WorldState, resident: str) -> list[Scene]:
+    """The scenes in which somebody discovered a secret of the resident's."""
+    arose = archive.events(types=["fact_arose"], ticks=(0, world.tick))
+    secrets = [it.id for it in arose if it.get("about") == resident and it.get("kind") == "secret"]
+    learned = (
+        it for fact in secrets for it in archive.events(key=f"fact:{fact}", types=["learned"], ticks=(1, world.tick))
+    )
+    return scenes_in(
+        sorted((it for it in learned if it.get("discovered") and it.actor != resident), key=lambda it: it.id)
+    )
 
 
 def _in_chapters(scenes: list[Scene]) -> list[list[Scene]]:

@@ -226,7 +226,7 @@ class Teller:
         """A text that may begin with a name that we do not know keeps its capital, and follows a colon."""
         if event.type == "said" and (event.get("is_aloud") or not event.get("channel").startswith("place:")):
             return as_sentence(f"{when}, {text[0].lower()}{text[1:]}")
-        if event.type == "occasion_began":
+        if event.type in ("occasion_began", "incident_struck"):
             # Its author may have written it in the present tense.
             return as_sentence(f"{when}: {text}")
         names = tuple(self._world.name(who) for who in (*people_in(event), *event.witnesses))

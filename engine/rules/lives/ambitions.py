@@ -236,6 +236,16 @@ def reread(view: View, ambition: Ambition, draft: AmbitionDraft, cause: int | No
     view.tick.record(AmbitionRead(actor=view.id, ambition=ambition.id, want=ambition.want, **read), cause, ambition.id)
 
 
+def allow_a_last_try(tick: Tick) -> None:
+    """On a want's last day, its owner may again make a move that could win it, however lately that was refused."""
+    world, moves = tick.world, repertoire_of(tick.town).moves.values()
+    for want in world.ambitions.values():
+        if world.clock.at(want.deadline).day == world.now.day:
+            for move in moves:
+                if want.kind in move.table.serves and any(it.table.wins for it in move.answers.values()):
+                    world.residents[want.owner].on_hold.pop(f"{move.name}/{want.cast.get('other', '')}", None)
+
+
 def review(tick: Tick) -> None:
     """Advances and ends ambitions: every hour, and at once for anyone to whom something has just happened."""
     world, hourly = tick.world, tick.world.now.minute % 60 < tick.world.clock.tick_minutes

@@ -79,6 +79,7 @@ class Neighbourhood(Ruleset):
         time_passing.lift_holds(tick)
         if tick.world.now.minute < tick.world.clock.tick_minutes:
             offers.let_lapse(tick)
+            ambitions.allow_a_last_try(tick)
             facts.let_old_news_fade(tick)
             ties.let_old_grudges_go(tick)
             time_passing.let_ties_fade(tick)
