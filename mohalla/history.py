@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import TypeAdapter, ValidationError
 
 from engine.director.stories.biography import Biography, biography
-from engine.director.translation import told_in, translated
+from engine.director.translation import translated
 from engine.errors import TownError, suggestion
 from engine.lab import network, receipts, tables
 from engine.lab.comparison import Comparison, compare
 from engine.lab.report import report
 from engine.lab.what_if import Changes
 from engine.lab.why import Why, explain
+from engine.mind.phrasebook import told_in
 from engine.state.basics.clock import DayAndTime
 from engine.state.events import Logged
 from engine.state.show import Edition

@@ -145,3 +145,26 @@ def test_the_storyteller_draws_after_a_lull_then_rests_and_can_be_turned_off(tmp
     before = len(events(town, "incident_struck"))
     live(town, days=2)
     assert len(events(town, "incident_struck")) == before
+
+
+def test_for_a_slow_model_the_director_lingers_on_everybodys_words_and_diaries(tmp_path, model):
+    async def watch(engine, lingers):
+        shown = set()
+        for _ in range(5):
+            await engine.step()
+            direction = engine.director.direct_next(engine.world, engine.town, lingers=lingers).direction
+            shown |= {event for shot in direction.shots for event in shot.events or ()}
+        return shown
+
+    unseen = {}
+    for lingers in (False, True):
+        edit(
+            (town := new_town(tmp_path / str(lingers))) / "world/town.toml",
+            'starts_at = "08:00"',
+            'starts_at = "22:00"',
+        )
+        with Town(town) as running:
+            shown = running.wait_for(watch(running.engine, lingers))
+        words = [it for it in events(town, "said", "decided", "reflected") if it.get("by") == "model"]
+        unseen[lingers] = {it.type for it in words if it.id not in shown}
+    assert unseen[False] >= {"decided", "reflected"} and not unseen[True]

@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from engine.store.history.director_store import DirectorStore
+from mohalla import History
 from tests.hamlet import hamlet
 from tests.model_server import Answer
 from tests.playing import deed, faults, planned, scripted
@@ -12,6 +14,7 @@ from tests.support import cli, events, live, minds, world
 
 SECRET = "Asha forged the harbour master's signature on the deeds."
 HIDDEN = "Bela buried stolen silver under the orchard wall."
+ASHA_KNOWS = 'opening.knows = [{ by = "asha", about = ["bela"] }]'
 
 
 def soul(name, secret, front=""):
@@ -265,3 +268,29 @@ def test_a_threat_need_not_be_for_money(play):
 def test_a_long_line_keeps_its_point(play):
     words = "Oh. Well... I see. Has there been any... news? Come to tea."
     assert events(play({"words": words}), "said")[0].get("words") == words
+
+
+def test_a_line_may_end_the_talk_so_that_nobody_is_asked_for_a_goodbye(play, model):
+    town = play({"words": "The fence can wait."}, {"words": "Then good day to you.", "parting": True})
+    assert len(events(town, "said")) == len(model.of_kind("speak")) == 2
+
+
+def test_a_talk_is_shown_in_order_though_only_its_end_changes_anything(play):
+    lines = (
+        {"words": "A fine morning."},
+        {"words": "It was me.", "tells": "1"},
+        {"words": "Hush.", "choice": "stand by"},
+    )
+    town = play(*lines, bela="ambitions: [{kind: save_up, coins: 9000}]")
+    with History(town) as history:
+        shown = [event for shot in DirectorStore(history.archive).direction(1).shots for event in shot.events or ()]
+    said = [line.id for line in events(town, "said")]
+    assert [event for event in shown if event in said] == said
+
+
+def test_the_paper_calls_a_lie_a_lie(play):
+    lie = {"words": "Nonsense, I never did.", "choice": "^lie to"}
+    town = play({"words": "Is it true?", "choice": "if it is true"}, lie, settings=ASHA_KNOWS)
+    with History(town) as history:
+        [life] = [it.text for it in history.story("bela").scenes()]
+    assert "denied the story" in life and life.endswith("That was a lie.")

@@ -248,3 +248,9 @@ def test_a_bond_that_cannot_be_is_left_out_and_named(tmp_path):
 def test_a_single_line_on_how_somebody_speaks_is_also_kept_as_prose():
     soul = soul_from("asha", "---\nspeaks: Hindi and Tamil\n---\nYou are Asha.\n", "soul.md")
     assert soul.front.speaks == ("Hindi and Tamil",) and "Speaks: Hindi and Tamil." in soul.prose
+
+
+def test_secrets_under_a_heading_that_is_not_known_get_a_note_even_if_the_goals_were_found(tmp_path):
+    soul = "ひなは九歳。\n\n## 目標\n- 先生と仲良くなる。\n\n## ないしょ\n- 子猫を飼っている。\n"
+    said = cli("check", "--town", hamlet(tmp_path / "town", {"hina": soul})).out
+    assert 'it has no secrets, and the list under "ないしょ"' in " ".join(said.split())

@@ -255,3 +255,28 @@ def test_peace_between_two_others_is_achieved_whoever_brings_it_about(tmp_path):
     assert not town.impose("reconcile(ben, cy)")
     town.run(2, idle)
     assert town.endings() == [("asha", "make_peace", "achieved")]
+
+
+def wanting_a_yes(tmp_path, want, days=9):
+    ambition = {"kind": "get_agreement", "office": "chair", "terms": "a new gate", "want": want, "days": days}
+    return Rehearsal(hamlet(tmp_path / "town", {"asha": {"ambitions": [ambition]}, **OTHERS}, SETTINGS, PLACES))
+
+
+@pytest.mark.parametrize(("want", "goes_on"), [("Get a new gate.", True), ("Get Bela to allow a new gate.", False)])
+def test_a_want_turns_to_the_new_holder_of_an_office_unless_its_sentence_names_the_old(tmp_path, want, goes_on):
+    town = wanting_a_yes(tmp_path, want)
+    assert "Bela" in town.world.ambitions_of("asha")[0].question
+    assert not town.impose("leave_office(chair)", "take_office(will, chair)")
+    town.run(2, idle)
+    assert [it.question.count("Will") + it.question.count("Bela") for it in town.world.ambitions_of("asha")] == [
+        1
+    ] * goes_on
+    assert not any("Bela" in it.question for it in town.world.ambitions_of("asha"))
+
+
+def test_on_a_wants_last_day_a_move_that_was_refused_may_be_made_again(tmp_path):
+    town = wanting_a_yes(tmp_path, "Get a new gate.", days=1)
+    town.scene("asha", "bela", "persuade", "put_off")
+    assert "persuade" not in town.openings("asha", "bela")
+    town.run(24, idle)
+    assert "persuade" in town.openings("asha", "bela")

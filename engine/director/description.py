@@ -2,10 +2,12 @@
 
 import re
 
+from engine.mind.phrasebook import told_in
 from engine.rules.lives.life_summary import circumstances
 from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 from engine.text import as_sentence, one_line, sentences_of
+from engine.text.language import is_plainly_not_in
 
 LONGEST_DESCRIPTION, ROOM_FOR_THEIR_WORK = 130, 42
 _SELF = re.compile(r"\b(?:you|your|yours|yourself|I|me|my)\b", re.IGNORECASE)
@@ -17,6 +19,9 @@ def description(world: WorldState, town: Blueprint, resident: str) -> str:
     if (soul := town.souls.get(resident)) is None:
         return ""
     opening = _opening(soul.prose)
+    # Only English can be rid of its "you are".
+    if told_in(town) or is_plainly_not_in(opening, "english"):
+        opening = f"{soul.name}, {soul.age}." if isinstance(soul.age, int) else ""
     opening = "" if opening.rstrip(".") == soul.name else opening
     if len(opening) > ROOM_FOR_THEIR_WORK or resident not in world.residents:
         return opening

@@ -23,9 +23,10 @@ from engine.director.stories.biography import biography
 from engine.director.stories.chronicle import Chronicle, reel_of
 from engine.director.stories.outcomes import Outcomes
 from engine.director.stories.telling import Teller
-from engine.director.translation import Translator, told_in
+from engine.director.translation import Translator
 from engine.director.writers import Writers
 from engine.llm.switchboard import Switchboard
+from engine.mind.phrasebook import told_in
 from engine.state.board import Board
 from engine.state.events import Logged
 from engine.state.show import Direction, Edition, Episode, Insert, Narration, Take, Thread
@@ -286,12 +287,12 @@ class Director:
     def _rest_of_the_story(
         self, world: WorldState, town: Blueprint, events: list[Logged], paper: Edition | None
     ) -> Iterator[object]:
-        """What a viewer can ask to read: the wants and the opening each morning, and the lives each night."""
+        """What a viewer can ask to read: the wants and the opening each morning, and the lives with each paper."""
         archive, episode = self._store.archive, self._notebook.episode
         if (episode and episode.opened == world.tick) or any(event.type == "ambition_began" for event in events):
             yield opening(archive, world, town)
             yield list(world.ambitions.values())[: MOST_LIVES_TRANSLATED * 3]
-        if paper and paper.edition != "evening":
+        if paper:
             yield from (biography(archive, world, town, who) for who in list(world.residents)[:MOST_LIVES_TRANSLATED])
 
     def _translate(self, world: WorldState, things: list[object]) -> None:

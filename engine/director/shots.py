@@ -73,6 +73,9 @@ def _lines_of(one: Billed, events: list[Logged], teller: Teller) -> list[Logged]
             lines[line.id] = line
     lines |= {line.id: line for line in _stepped_in_on(lines[min(lines)], deeds[0], said, teller)}
     pair, last = {own[-1].actor, own[-1].get("to")}, max(lines)
+    # A model's lines are shown whether or not they changed anything, so those that came first must be shown first.
+    talk = (line for line in said if line.get("conversation") == own[-1].get("conversation") and line.id < last)
+    lines |= {line.id: line for line in talk if line.get("by") == "model"}
     after = [line for line in said if line.id > last and {line.actor, line.get("to")} == pair][:1]
     lines |= {line.id: line for line in after if one.is_turn and line.get("act") == "leave"}
     return sorted(lines.values(), key=lambda line: line.id)

@@ -12,12 +12,10 @@ from pydantic import BaseModel
 from engine.director.stories.arcs import Beat
 from engine.director.stories.biography import Biography, Chapter
 from engine.director.stories.prose import AskForm, keeps_to, paragraph
-from engine.mind.phrasebook import phrasebook
 from engine.mind.prompting.templates import render
 from engine.mind.replies.forms import checked
 from engine.state.circumstances import Ambition
 from engine.state.show import Edition, Insert, Item, Narration, Sentence, Stakes, Thread
-from engine.state.town.blueprint import Blueprint
 from engine.store.history.archive import Archive
 from engine.store.history.director_store import DirectorStore
 from engine.text.language import is_plainly_not_in, is_written_in
@@ -41,12 +39,6 @@ _READ: dict[type[BaseModel], tuple[str, ...]] = {
 
 _NEVER = {"id", "name", "residents", "figures", "bubbles", "asides", "shot", "camera", "kind", "by"}
 """Fields that hold ids or a resident's own words, and are never replaced."""
-
-
-def told_in(town: Blueprint) -> str:
-    """The language of the narrator and the Chronicle, or "" for English. A Hinglish town is narrated in English."""
-    book = phrasebook(town.config.language)
-    return town.config.language if book.needs_subtitles(is_capable=False) else ""
 
 
 def translated(shown: Shown, records: DirectorStore, language: str) -> Shown:
@@ -111,12 +103,7 @@ class Translator:
             queue = self._for_later if isinstance(thing, Biography) else self._waiting
             for text, events in found.items():
                 is_needed = text not in known and text not in names and len(text) <= LONGEST_TEXT
-                # What is in the town's language already, such as an author's own want, stays as it is.
-                if (
-                    is_needed
-                    and len(queue) < MOST_WAITING
-                    and ("“" in text or not is_written_in(text, language, names))
-                ):
+                if is_needed and len(queue) < MOST_WAITING and not _is_all_in(language, text, names):
                     queue[text] = events
         if not self.task or self.task.done():
             self.task = asyncio.create_task(self._work(language, names))
@@ -142,6 +129,11 @@ class Translator:
             if good:
                 self._book.keep_translations(language, good)
                 self._on_words()
+
+
+def _is_all_in(language: str, text: str, names: Collection[str]) -> bool:
+    """An author's own want stays as it is. The engine's English round a long quotation of it would pass for theirs."""
+    return not {"“", "‘"} & {*text} and bool(is_written_in(text, language, names))
 
 
 def as_spoken(text: str, events: list[int], archive: Archive) -> str:

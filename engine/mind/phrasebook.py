@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from engine.errors import suggestion
 from engine.state.repertoire import Matters
+from engine.state.town.blueprint import Blueprint
 from engine.store.text_files import resources
 
 ENGLISH = "english"
@@ -80,3 +81,8 @@ def language_notes(language: str) -> list[str]:
         return []
     mend = suggestion(language, languages()).replace("Choose from", "It has lines in")
     return [f'world/town.toml: this town needs a model to speak "{language}". Instinct speaks English. {mend}']
+
+
+def told_in(town: Blueprint) -> str:
+    """The language of the narrator and the Chronicle, or "" for English. A Hinglish town is narrated in English."""
+    return town.config.language if phrasebook(town.config.language).needs_subtitles(is_capable=False) else ""

@@ -16,6 +16,7 @@ from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.view import Summons, Turn, View
 from engine.state.basics.sums import figures_in
 from engine.state.circumstances import Cast
+from engine.text.money import sums_in
 
 MOST_NAMED, STEP_CHARACTERS, WANT_CHARACTERS = 40, 160, 140
 
@@ -30,7 +31,7 @@ class Reading(Answer):
 
 @dataclass(frozen=True)
 class ReadingForm(ReplyForm):
-    """A small model reads a goal best once it has put it into English. A sum counts only if the goal has its digits."""
+    """A small model reads a goal best once it has put it into English. A sum counts only if the goal has it."""
 
     goal: str
     senses: Mapping[str, goals.Sense]
@@ -47,7 +48,7 @@ class ReadingForm(ReplyForm):
         }
 
     def answer(self, given: Any) -> Answer:
-        figures = figures_in(self.goal)
+        figures = figures_in(self.goal) or sums_in(self.goal)
         roles = {"other": given.person, "place": given.place, "coins": figures[0] if len(figures) == 1 else 0}
         steps = tuple(literal(step.strip()) for step in given.steps.split(";") if step.strip())
         roles = {role: value for role, value in roles.items() if value}

@@ -12,6 +12,7 @@ from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Invalid
 from engine.mind.replies.forms import ChoiceForm, ReplyForm, one_of
 from engine.mind.replies.line_content import LineContent
+from engine.text.sentences import joined, sentences_of
 from engine.turns.intent import Intent
 
 WORDING_TOKENS = 100
@@ -59,6 +60,8 @@ class GuidedLineForm(ChoiceForm):
     def answer(self, given: Any) -> Answer:
         spoken = super().answer(given)
         position, particulars = self.offered[spoken.choice or 0]
+        # A small model's translation may run on past the end of its line.
+        spoken = replace(spoken, subtitle=joined(sentences_of(spoken.subtitle)[: len(sentences_of(spoken.words))]))
         if particulars.is_misquoted_in(spoken.words) or particulars.is_misquoted_in(spoken.subtitle):
             raise Invalid(f'"words" named the wrong sum: it is {particulars.coins or particulars.agreed}')
         unsaid = particulars.missing_from(f"{spoken.words} {spoken.subtitle}")

@@ -2,17 +2,19 @@
 
 import re
 import sys
-import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.cells import cell_len
 
 from engine.errors import TownError
 from engine.state.show import Item, Sentence
 from engine.store.town_as_read import town_as_read
+from engine.text import one_line
+from engine.text.words import unbreakable_pieces
 from mohalla.cli.terminal import (
     JsonOption,
     TownOption,
@@ -134,7 +136,13 @@ def _cited(sentences: list[Sentence]) -> str:
 
 
 def _indented(text: str) -> str:
-    return textwrap.fill(text, COLUMNS, initial_indent="  ", subsequent_indent="  ")
+    """Wraps text in any script. `textwrap` breaks only at spaces, and takes a Chinese character for one column."""
+    rows = ["  "]
+    for piece in unbreakable_pieces(one_line(text)):
+        if rows[-1].strip() and cell_len(rows[-1] + piece.rstrip()) > COLUMNS:
+            rows.append("  ")
+        rows[-1] += piece
+    return "\n".join(map(str.rstrip, rows))
 
 
 def _range(ticks: str) -> tuple[int, int]:

@@ -8,7 +8,8 @@ from typing import Literal, cast
 from engine.director.director import DirectedTick
 from engine.director.pacing import CAMERA_SECONDS, Timing, line_seconds, time_tick
 from engine.director.script import moment_of, script, star_of
-from engine.director.translation import told_in, translated
+from engine.director.translation import translated
+from engine.mind.phrasebook import told_in
 from engine.state.basics.sums import exact, figure
 from engine.state.events import Logged
 from engine.state.resident import Resident

@@ -11,9 +11,10 @@ from pydantic import BaseModel
 from engine.director.director import DirectedTick, board_before
 from engine.director.stories import arcs
 from engine.director.stories.recap import recap
-from engine.director.translation import Shown, told_in, translated
+from engine.director.translation import Shown, translated
 from engine.errors import TownError
 from engine.lab import receipts
+from engine.mind.phrasebook import told_in
 from engine.mind.prompting.notes import further_goals, lines_of
 from engine.rules.lives.as_understood import as_understood, goals_as_understood
 from engine.state.events import Logged

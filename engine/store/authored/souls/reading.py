@@ -31,10 +31,11 @@ def soul_from(resident: str, text: str, file: str) -> Soul:
         f'"{title}" names both goals and secrets, so what is under it is only prose. Give each its own heading.'
         for title in lists.unclear
     ]
-    if lists.unknown and not any(lists.items.values()):
+    if lists.unknown and (lacking := [kind for kind, items in lists.items.items() if not items]):
+        headings = " or ".join(f'"## {kind.title()}"' for kind in lacking)
         typed.notes.append(
-            f'it has no goals or secrets, and the list under "{lists.unknown[0]}" is read only as prose. '
-            'If it holds either, head it "## Goals" or "## Secrets". Its items may be in any language.'
+            f'it has no {" or ".join(lacking)}, and the list under "{lists.unknown[0]}" is read only as prose. '
+            f"If it holds any, head it {headings}. Its items may be in any language."
         )
     keys = plain.keys()
     if (
