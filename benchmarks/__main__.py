@@ -7,7 +7,7 @@ WITHOUT_A_MODEL = (
     *("tick", "aging", "chain", "crowd", "audience", "readers", "launch"),
     *("recall", "servers", "show", "episodes", "tables", "choices", "casts"),
 )
-WITH_A_MODEL = ("situations", "screening", "goals", "day", "model_time", "speedup", "speaking")
+WITH_A_MODEL = ("situations", "screening", "goals", "day", "hosted", "model_time", "speedup", "speaking")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -223,7 +223,7 @@ class Handler(BaseHTTPRequestHandler):
             system = (body.get("system_instruction") or body["systemInstruction"])["parts"][0]["text"]
             return call_of(self.path, headers, body, system, body["contents"][0]["parts"][0]["text"], schema)
         system, user = (message["content"] for message in body["messages"])
-        system = system if isinstance(system, str) else system[0]["text"]
+        system, user = (it if isinstance(it, str) else "".join(part["text"] for part in it) for it in (system, user))
         held_to = body.get("format") or body.get("response_format", {}).get("json_schema", {}).get("schema")
         return call_of(self.path, headers, body, system, user, held_to)
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 import threading
 from base64 import b64encode
+from itertools import accumulate
 
 import pytest
 
@@ -14,7 +15,8 @@ from mohalla.settings import connect, load_settings
 from tests.asking import SCHEMA, ask, refusal
 from tests.hamlet import hamlet
 from tests.model_server import Answer, valid
-from tests.support import cli, events
+from tests.playing import scripted
+from tests.support import cli, events, live
 
 
 def deciders(town):
@@ -286,3 +288,16 @@ def test_a_prompt_that_always_fails_does_not_stall_a_town_that_waits(tmp_path, m
     over.set()
     assert deciders(folder) == {"asha": "instinct"}
     assert "Instinct takes such a turn" in "".join(town.notices)
+
+
+def test_a_model_that_caches_only_at_breakpoints_gets_ones_that_its_next_prompt_has_too(tmp_path, model):
+    def prefixes(call):
+        parts = [part for message in call.body["messages"] for part in message["content"]]
+        assert "prompt_cache_breakpoint" not in parts[-1] and call.body["prompt_cache_options"]["mode"] == "explicit"
+        return list(accumulate(part["text"] for part in parts if "prompt_cache_breakpoint" in part))
+
+    plan = {"Asha": {"first": "have a word with Bela"}}
+    model.answer = scripted(plan, [{"words": f"Line {number}."} for number in range(8)], None)
+    live(hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, "talk.max_depth = 10"), ticks=3, llm="openai")
+    *_, earlier, last = (prefixes(call) for call in model.of_kind("speak") if call.resident == "Asha")
+    assert "Line 1." in earlier[-1] and last[: len(earlier)] == earlier

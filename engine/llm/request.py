@@ -60,6 +60,8 @@ class Request:
     """Whose prompt it is. Where there are several servers, one resident's go to the same one."""
     opening: str = ""
     """The start of `system` that is the same from one day to the next, and so is worth keeping between runs."""
+    lasting: str = ""
+    """The start of `user` that the resident's next prompt is likely to begin with too."""
     task: Task = "choosing"
     """What the reply mostly is, which sets how much chance a local model is allowed."""
     server: str = ""

@@ -55,6 +55,7 @@ def request_for(
         key=key,
         resident=context.resident,
         opening=context.opening,
+        lasting=context.sections.get("day", ""),
         task=_TASKS.get(plain_name(next(iter(schema["properties"]), "")), "choosing"),
     )
 

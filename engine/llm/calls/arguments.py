@@ -22,6 +22,8 @@ LOCAL_TEMPERATURES, HOSTED_TEMPERATURE = {"reading": 0, "choosing": 0.3, "wordin
 AGAINST_PARROTING = {"repeat_penalty": 1.05, "repeat_last_n": 16}
 """The penalty is mild, since a line must repeat its move's sums and names. A mere echo is asked for again."""
 NO_KEY = "none"
+EXPLICIT, LINES_A_BREAKPOINT, MOST_BREAKPOINTS = {"mode": "explicit"}, 4, 78
+"""OpenAI looks for a cached prefix at up to 80 breakpoints, and saves one at each of the last four."""
 NOTE_TOKENS = 512
 """Ollama's context is this much larger than what a prompt is fitted to, for the note on the reply's form."""
 _NOTE_OPENING = Path(__file__).with_name("reply_note.txt").read_text(encoding="utf-8")
@@ -49,6 +51,8 @@ class Parameters:
     """Whether to send a temperature and a seed."""
     extras: bool = True
     """Whether to send hints for the cache, and a local server's own options."""
+    breakpoints: bool = False
+    """Whether the model caches a prompt only up to the places that are marked in it, as OpenAI's newer ones do."""
 
     @classmethod
     def first(cls, backend: Backend, listing: Listing) -> Self:
@@ -58,7 +62,8 @@ class Parameters:
             return cls(())
         # The list is complete for OpenAI's own models. For others, it only rules efforts out.
         unsaid = not (listing and backend.provider in ("openai", "azure"))
-        return cls(tuple(e for e in EFFORTS if listing.get(f"supports_{e}_reasoning_effort", unsaid or e == "low")))
+        efforts = tuple(e for e in EFFORTS if listing.get(f"supports_{e}_reasoning_effort", unsaid or e == "low"))
+        return cls(efforts, breakpoints=not unsaid and bool(listing.get("supports_prompt_cache_breakpoint")))
 
     def after(self, complaint: str, first: Self) -> Self | None:
         """The parameters to try after a `complaint`, or None if there is nothing left to give up."""
@@ -73,6 +78,8 @@ class Parameters:
             return replace(self, efforts=() if _UNKNOWN.search(complaint) else self.efforts[1:])
         if _OF_THE_FORMAT.search(complaint) and self.formats:
             return replace(self, formats=self.formats[1:])
+        if self.breakpoints and re.search("breakpoint|cache_options", complaint):
+            return replace(self, breakpoints=False)
         if self.extras and re.search("cache|session|repeat|chat_template|stream_options", complaint):
             return replace(self, extras=False)
         return None
@@ -114,6 +121,9 @@ def arguments_for(
         case _:
             # litellm would drop or rename these by what it knows of the model's name. The server knows better.
             verbatim = _extra_body(request, backend, effort, sent.extras, ceiling)
+            if sent.extras and sent.breakpoints:
+                # Left to itself, it would charge extra to cache the whole of each prompt, which never comes again.
+                verbatim["prompt_cache_options"] = EXPLICIT
             if sent.limits or not backend.hosted:
                 verbatim[next(iter(sent.limits), "max_tokens")] = arguments.pop("max_tokens")
             if sent.sampling and not backend.hosted:
@@ -162,7 +172,8 @@ def _prompt(request: Request, backend: Backend, sent: Parameters) -> dict[str, A
     # Other makers cache a prompt's start unasked.
     if sent.extras and backend.route.startswith("openrouter/anthropic/"):
         system["cache_control"] = {"type": "ephemeral"}
-    prompt: dict[str, Any] = {"messages": [system, {"role": "user", "content": user}]}
+    messages = [system, {"role": "user", "content": user}]
+    prompt: dict[str, Any] = {"messages": _marked(request, user) if sent.extras and sent.breakpoints else messages}
     if wanted == "json_schema":
         schema = _types_only(request.schema) if backend.hosted else request.schema
         prompt["response_format"] = {"type": wanted, wanted: {"name": "reply", "strict": True, "schema": schema}}
@@ -171,9 +182,23 @@ def _prompt(request: Request, backend: Backend, sent: Parameters) -> dict[str, A
     return prompt
 
 
+def _marked(request: Request, user: str) -> list[dict[str, Any]]:
+    """The messages, with a breakpoint after the opening, after the system prompt, and every few lines of the day."""
+    lines = request.lasting.splitlines(keepends=True)[:-1][: MOST_BREAKPOINTS * LINES_A_BREAKPOINT]
+    day = ["".join(lines[end - LINES_A_BREAKPOINT : end]) for end in range(0, len(lines) + 1, LINES_A_BREAKPOINT)[1:]]
+
+    def parts(*texts: str) -> list[dict[str, Any]]:
+        return [{"type": "text", "text": text, "prompt_cache_breakpoint": EXPLICIT} for text in texts if text]
+
+    return [
+        {"role": "system", "content": parts(request.opening, request.system.removeprefix(request.opening))},
+        {"role": "user", "content": [*parts(*day), {"type": "text", "text": user.removeprefix("".join(day))}]},
+    ]
+
+
 def _extra_body(request: Request, backend: Backend, effort: str | None, extras: bool, ceiling: Price) -> dict[str, Any]:
     """A resident's calls all carry the same name, which takes them to the machine that has cached their prompt."""
-    name = hashlib.sha256(request.system.encode(errors="replace")).hexdigest()[:24]
+    name = hashlib.sha256((request.opening or request.system).encode(errors="replace")).hexdigest()[:24]
     fields: dict[str, Any]
     if backend.provider == "openrouter":
         most = {"prompt": ceiling.prompt, "completion": ceiling.completion, "request": ceiling.fee}

@@ -56,7 +56,7 @@ class _Line:
 def lists_in(prose: str) -> Lists:
     found, lines = Lists(), list(_lines(prose))
     for at, title in enumerate(lines):
-        kinds = _kinds(title.text) if title.level else []
+        kinds, taken = _kinds(title.text) if title.level else [], [*found.items["goals"], *found.items["secrets"]]
         items = list(_items_under(title, lines[at + 1 :])) if kinds else []
         if len(kinds) == 1:
             known = found.items[kinds[0]]
@@ -64,7 +64,7 @@ def lists_in(prose: str) -> Lists:
         elif items:
             found.unclear.append(title.text)
         elif 0 < title.level < LABEL and not kinds and not _OTHER_SUBJECTS.search(title.text):
-            found.unknown += [title.text for line in lines[at + 1 : at + 2] if line.depth]
+            found.unknown += [title.text for line in lines[at + 1 : at + 2] if line.depth and line.text not in taken]
     return found
 
 
