@@ -10,6 +10,7 @@ import argparse
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import accumulate
 from os.path import commonprefix
 from pathlib import Path
@@ -17,10 +18,11 @@ from typing import Any
 
 from benchmarks.bench import require_model, scratch, verdict
 from benchmarks.day import live
-from engine.llm.calls.transport import litellm
 from engine.llm.settings import ModelSettings
 from mohalla import Town, new_town
 
+litellm = import_module("engine.llm.calls.transport").litellm
+"""The transport sets it up to stay offline."""
 OPENAI_LEAST, OPENAI_STEP, GEMINI_LEAST, BREAKPOINTS_SAVED = 1024, 128, 4096, 4
 TARGET_SHARE, TARGET_DOLLARS = 0.7, 0.08
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean, median
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from engine.llm.backends.prices import Price
@@ -12,33 +12,32 @@ from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
 from engine.state.records import Reply
 from engine.store.authored import founding
-from engine.text import estimate_tokens
+from mohalla.costing import Rehearsal, Usage, is_made_once
 from mohalla.settings import Settings
 from mohalla.town import Town
 
 TURNS = 10
 
 
-class _Sampler(Switchboard):
-    """Sends only the first few turns to the model. The rest of the day runs on instinct, and its calls are counted."""
+class _Sampler(Rehearsal):
+    """Sends only the first few turns to the model. The rest of the day is rehearsed."""
 
     def __init__(self, settings: Settings, tell: Callable[[str], None]) -> None:
         super().__init__(settings, tell)
         self.replies: list[Reply] = []
+        self.answered: list[Request] = []
         self.faults: list[str | None] = []
         self.failure: Failure | None = None
-        self.sizes_asked: list[int] = []
-        self.sizes_in_a_day: list[int] = []
         self._turns = 0
 
     async def ask(self, request: Request) -> Reply | None:
-        size, is_a_second_try = estimate_tokens(request.system + request.user), request.key.endswith(".2")
-        self.sizes_in_a_day.append(size)
+        await super().ask(request)
+        is_a_second_try = request.key.endswith(".2")
         if request.priority != Priority.RESIDENT or self.failure or (self._turns >= TURNS and not is_a_second_try):
             return None
         self._turns += not is_a_second_try
         try:
-            reply = await super().ask(request)
+            reply = await Switchboard.ask(self, request)
         except Failure as failure:
             if failure.kind == "prompt":
                 self.faults.append(str(failure))
@@ -47,7 +46,7 @@ class _Sampler(Switchboard):
             return None
         if reply:
             self.replies.append(reply)
-            self.sizes_asked.append(size)
+            self.answered.append(request)
         return reply
 
     def judge(self, request: Request, reply: Reply, fault: str | None) -> None:
@@ -92,15 +91,12 @@ def try_out(root: Path, settings: Settings) -> BackendTrial:
 
 
 def _pace(sampler: _Sampler, price: Price, ticks: int) -> Pace:
-    """Estimates a day from the samples, allowing for a slow first call and for prompts that grow through a day."""
-    replies, calls = sampler.replies, len(sampler.sizes_in_a_day)
-    spent, read = sum(reply.cost for reply in replies), sum(reply.prompt_tokens for reply in replies)
-    written = fmean(reply.completion_tokens for reply in replies)
-    read_in_a_day = read * sum(sampler.sizes_in_a_day) / sum(sampler.sizes_asked)
-    at_its_price = price.cost(read, round(written * len(replies)))
-    samples_a_day = (
-        price.cost(round(read_in_a_day), round(written * calls)) / at_its_price
-        if at_its_price
-        else calls / len(replies)
-    )
-    return Pace(median(reply.seconds for reply in replies), calls, ticks, spent, spent * samples_a_day)
+    """An ordinary day, corrected by how the provider counted the samples. The median allows for a slow first call."""
+    replies, guessed = sampler.replies, Usage.of(sampler.answered)
+    real = Usage(len(replies), sum(it.prompt_tokens for it in replies), sum(it.completion_tokens for it in replies))
+    day = sum((sampler.expected(it) for it in sampler.requests if not is_made_once(it)), Usage())
+    day = Usage(day.calls, day.read * real.read / guessed.read, day.written * real.written / guessed.written)
+    # OpenRouter's bill may not be at the listed price.
+    spent, listed = sum(it.cost for it in replies), real.cost(price)
+    cost = max(spent, listed) * (day.cost(price) / listed if listed else day.calls / real.calls)
+    return Pace(median(it.seconds for it in replies), round(day.calls), ticks, spent, cost)

@@ -6,6 +6,7 @@ are likeliest to, and a lead whose story stands still gives way to one whose sto
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from random import Random
 
 from engine.director import template_fields
@@ -188,7 +189,8 @@ class Casting:
         fields = {"lead": resident, "other": other, "weekday": world.now.weekday}
         meet = other and any(it.get("to") or moment_of(it).front_page for it in turn.events)
         general = self._wording.variants(script().narrator["between" if meet else "alone"], fields, self._luck)
-        return Lead(resident=resident, other=other, question=next(asked, None) or next(general))
+        theirs = (it.question for it in world.ambitions_of(other or "") if serves(turn, it))
+        return Lead(resident=resident, other=other, question=next(chain(asked, theirs, general)))
 
     def _as_a_story(self, lead: Lead) -> float:
         turn = self._turn_of(lead.resident)

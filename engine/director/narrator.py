@@ -70,6 +70,9 @@ class Narrator:
             # An hour or a place that is still to be agreed may change by then.
             if not plan.result and "time" not in plan.cast
         ]
+        # A plan by which somebody gives up their want would be the answer to its question.
+        if turn and any(it.actor == lead.resident and it.get("outcome") != "achieved" for it in endings_in(turn)):
+            plans = [(who, plan) for who, plan in plans if who != lead.resident]
         moves = {(it.actor, it.get("move"), it.get("to") or "") for it in (turn.events if turn else ())}
         leading_to_it = [(who, plan) for who, plan in plans if (who, plan.move, plan.other) in moves]
         for_the_want = [(who, plan) for who, plan in plans if lead.ambition and plan.ambition == lead.ambition]

@@ -1,9 +1,14 @@
 """Chooses the questions that an episode ends on."""
 
+from collections.abc import Iterator
+from itertools import islice
+from random import Random
+
 from engine.director import template_fields
-from engine.director.episodes import belongs_to
+from engine.director.episodes import belongs_to, serves
 from engine.director.outlook import Outlook
-from engine.director.script import moment_of, script
+from engine.director.script import moment_of, people_in, script
+from engine.director.stories.scenes import Scene, change_of
 from engine.state.show import Episode, Lead, Thread
 from engine.state.wording import Wording
 from engine.state.world import WorldState
@@ -16,16 +21,18 @@ def still_open(
 ) -> dict[str, int | None]:
     """The question that each story leaves, and any event that raised it. `threads` come most pressing first.
 
-    `shown` has the scenes that were on screen. If neither story leaves a question, the town's most pressing want does.
+    `shown` has the scenes that were on screen. If neither story leaves a question, a pressing want does.
     """
     questions = dict[str, int | None]()
     for lead in episode.cast:
         unasked = [it for it in threads if it.beats[0] not in questions.values()]
         if thread := _grown_from(archive, world, episode, lead, shown, unasked):
             questions[_asked(world, thread)] = thread.beats[0]
-        elif want := next((it for it in unasked if it.beats[0] in _wants_of(world, lead.resident)), None):
-            questions[_asked(world, want)] = want.beats[0]
-    pressing = [it for it in threads if it.beats[0] in world.ambitions][:1]
+        else:
+            questions |= dict(islice(_left_open(wording, world, shown.of(lead.resident)), 1))
+    wants = [it for it in threads if it.beats[0] in world.ambitions]
+    seen = {want for scene in shown.scenes for want in scene.ambitions}
+    pressing = sorted(wants, key=lambda it: (it.beats[0] not in seen, episode.leads[0] not in it.cast))[:1]
     if questions or pressing:
         return questions or {_asked(world, it): it.beats[0] for it in pressing}
     lead = episode.cast[0]
@@ -34,8 +41,13 @@ def still_open(
     return {wording.sentence(templates[0], fields): None} if lead.resident in world.residents else {}
 
 
-def _wants_of(world: WorldState, resident: str) -> list[int]:
-    return [want.id for want in world.ambitions_of(resident)]
+def _left_open(wording: Wording, world: WorldState, scenes: list[Scene]) -> Iterator[tuple[str, int]]:
+    """The questions that some scenes raise by what they changed, the biggest change first, each with its event."""
+    for event in sorted((it for scene in scenes for it in scene.events), key=change_of, reverse=True):
+        of_the_move = script().moments.get(f"{event.type}.{event.get('move')}.{event.get('answer')}")
+        if world.residents.keys() >= {*people_in(event)} and event.get("about") != event.actor:
+            asked = wording.variants((of_the_move or moment_of(event)).leaves_open, event.model_dump(), Random(0))
+            yield from ((question, event.id) for question in asked)
 
 
 def _other_in(world: WorldState, episode: Episode, lead: Lead) -> str | None:
@@ -46,27 +58,24 @@ def _other_in(world: WorldState, episode: Episode, lead: Lead) -> str | None:
 def _grown_from(
     archive: Archive, world: WorldState, episode: Episode, lead: Lead, outlook: Outlook, threads: list[Thread]
 ) -> Thread | None:
-    """The story's own thread, or one that its scenes opened or moved, or any other between its two people."""
+    """The story's own thread, or one that the lead's scenes opened or moved on screen."""
     turn, other = outlook.biggest_for(lead.resident), _other_in(world, episode, lead)
-    scenes = [it for it in outlook.of(lead.resident) if it is turn or belongs_to(lead, it)]
-    happened = {event.id for scene in scenes for event in scene.events}
-    turns = {event.turn for scene in scenes for event in scene.events if event.turn}
-
-    def came_of_it(thread: Thread) -> bool:
-        beats = archive.some_events(thread.beats) if thread.last_beat >= episode.opened else []
-        return any(it.turn in turns or not happened.isdisjoint((it.id, *it.causes)) for it in beats)
-
-    def is_between_them(thread: Thread) -> bool:
-        want = world.ambitions.get(thread.beats[0])
-        return bool(other) and {lead.resident, other} <= {*thread.cast, want.cast.get("other") if want else None}
-
-    # A thread that opened off camera over a trifle, such as an agreement to meet, would ask about what was never shown.
+    scenes = sorted(outlook.of(lead.resident), key=lambda it: it is not turn and not belongs_to(lead, it))
     theirs = [it for it in threads if lead.resident in it.cast or other in it.cast]
-    openings = archive.some_events([it.beats[0] for it in theirs])
-    of_note = {it.id for it in openings if it.id in happened or it.id in world.ambitions or moment_of(it).stage}
-    theirs = [it for it in theirs if it.beats[0] in of_note]
+
+    def came_of(scene: Scene, thread: Thread) -> bool:
+        happened, turns = {it.id for it in scene.events}, {it.turn for it in scene.events if it.turn}
+        if want := world.ambitions.get(thread.beats[0]):
+            return serves(scene, want)
+        if thread.last_beat < scene.tick:
+            return False
+        opening, *later = archive.some_events(thread.beats)
+        # A thread that opened off camera over a trifle would ask about what was never shown.
+        is_of_note = opening.id in happened or moment_of(opening).stage
+        return is_of_note and any(it.turn in turns or happened & {it.id, *it.causes} for it in (opening, *later))
+
     own = (it for it in theirs if it.beats[0] == lead.ambition)
-    return next(own, None) or next(filter(came_of_it, theirs), None) or next(filter(is_between_them, theirs), None)
+    return next(own, None) or next((it for scene in scenes for it in theirs if came_of(scene, it)), None)
 
 
 def _asked(world: WorldState, thread: Thread) -> str:

@@ -71,7 +71,7 @@ def _lines_of(one: Billed, events: list[Logged], teller: Teller) -> list[Logged]
         # A move can change something before it is answered, as a question does that lets a secret out.
         if line.get("parent") in lines and "." in (line.get("move") or "") and "." not in (own[-1].get("move") or ""):
             lines[line.id] = line
-    lines |= {line.id: line for line in _stepped_in_on(lines[min(lines)], deeds[0], said, teller)}
+    lines |= {line.id: line for line in teller.stepped_in_on(lines[min(lines)], deeds[0])}
     pair, last = {own[-1].actor, own[-1].get("to")}, max(lines)
     # A model's lines are shown whether or not they changed anything, so those that came first must be shown first.
     talk = (line for line in said if line.get("conversation") == own[-1].get("conversation") and line.id < last)
@@ -79,17 +79,6 @@ def _lines_of(one: Billed, events: list[Logged], teller: Teller) -> list[Logged]
     after = [line for line in said if line.id > last and {line.actor, line.get("to")} == pair][:1]
     lines |= {line.id: line for line in after if one.is_turn and line.get("act") == "leave"}
     return sorted(lines.values(), key=lambda line: line.id)
-
-
-def _stepped_in_on(line: Logged, deed: Logged, said: list[Logged], teller: Teller) -> list[Logged]:
-    """What somebody had just heard, if this line is their first in a talk: gossip about them, or else a row."""
-    before = [it for it in said if it.get("conversation") == line.get("conversation") and it.id < line.id]
-    if any(line.actor in (it.actor, it.get("to")) for it in before):
-        return []
-    name, pair = teller.wording(line.tick).format_field(line.actor, "who"), {line.get("to")}
-    pair.add((deed.get("cast") or {}).get("third"))
-    gossip = [it for it in before if name in it.text]
-    return gossip[:1] or [it for it in before if {it.actor, it.get("to")} == pair][-2:]
 
 
 def choose(world: WorldState, events: list[Logged], scores: dict[str, Drama], last: Shot | None) -> Shot:

@@ -1,24 +1,24 @@
-"""Estimates what the remaining trials will cost, from a rehearsal on instinct."""
+"""Estimates what the remaining trials will cost, from a rehearsal of each condition."""
 
 import asyncio
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from engine.lab.outcomes import Run
-from engine.lab.outcomes.minds import prompt_sizes
 from engine.llm.backends.prices import Price
 from engine.llm.client import BackendClient
 from engine.llm.guards.spending import Spending
-from engine.llm.request import Backend
+from engine.llm.request import Backend, Priority
 from engine.store.copies.origin import Origin
+from mohalla.costing import Rehearsal, Usage, is_made_once
+from mohalla.experiments.minds import settings_with
 from mohalla.experiments.plan import ExperimentPlan, PlannedCondition
 from mohalla.experiments.trial import Trial
 from mohalla.settings import load_settings
 from mohalla.town import Town
 
-REPLY_TOKENS = 80
+A_SURVEY_ANSWER = Usage(calls=1, read=1500, written=80)
 
 
 @dataclass
@@ -33,8 +33,8 @@ class Estimate:
     def __str__(self) -> str:
         said = (
             f"Expect about {self.calls:,.0f} calls and {self.tokens:,.0f} tokens in {self.runs} "
-            f"run{'s' * (self.runs != 1)}, costing about ${self.cost:,.{2 if self.cost >= 0.1 else 4}f}. "
-            "That is judged from instinct, and a talkative model can take twice as much."
+            f"run{'s' * (self.runs != 1)}, costing about ${self.cost:,.{2 if self.cost >= 0.1 else 4}f} "
+            "if nothing is cached."
         )
         spending = Spending(load_settings())
         left = max(0, spending.cap.dollars - spending.today().dollars)
@@ -48,38 +48,35 @@ def is_paid(arm: PlannedCondition) -> bool:
 
 
 def estimate(plan: ExperimentPlan, waiting: list[Trial]) -> Estimate:
-    """Estimates calls and cost. It is too high if conditions share replies, and too low if replies are retried."""
+    """Estimates calls and cost. It is too high if conditions share replies."""
     total, keys = Estimate(), {trial.key for trial in waiting}
     for arm in plan.arms:
         trials = [trial for trial in arm.trials if trial.key in keys and trial.llm != "offline"]
-        if not trials:
-            continue
         total.runs += len(trials)
-        prompts, share = _rehearse(plan.origin, trials[0])
-        # A trial that leaves a message out runs twice, and the second run may repeat most of the calls.
-        times = len(trials) * (2 if trials[0].without else 1) / share
-        for resident, sizes in prompts.items():
-            surveys = sum(resident in (one.who or [resident]) for one in trials[0].measurements.surveys.values())
-            calls = len(sizes) * times + surveys * len(trials)
-            if backend := arm.mind.backends[arm.own_models.get(resident)]:
-                asked, answered = calls * fmean(sizes), calls * REPLY_TOKENS
-                total.calls += calls
-                total.tokens += asked + answered
+        for own_model, usage in _in_one(arm, plan.origin, trials[0]) if trials else ():
+            if backend := arm.mind.backends[own_model]:
+                total.calls += usage.calls * len(trials)
+                total.tokens += (usage.read + usage.written) * len(trials)
                 if backend.hosted:
                     price = total.prices[backend] = total.prices.get(backend) or asyncio.run(_price(backend))
-                    total.cost += price.cost(round(asked), round(answered))
+                    total.cost += (usage * len(trials)).cost(price)
     return total
 
 
-def _rehearse(origin: Origin, trial: Trial) -> tuple[dict[str, list[int]], float]:
-    """Runs up to a day of a trial on instinct. Returns each resident's prompt sizes, and the share of the trial run."""
-    settings = load_settings().model_copy(update=trial.settings | {"llm_primary": "offline"})
+def _in_one(arm: PlannedCondition, origin: Origin, trial: Trial) -> Iterator[tuple[str | None, Usage]]:
+    """The usage of each call in a trial, with any model that its soul names. At most a day of it is rehearsed."""
     with TemporaryDirectory() as scratch:
-        folder = trial.set_up(origin, Path(scratch))
-        with Town(folder, seed=trial.seed, settings=settings, on_notice=lambda _: None) as town:
+        folder, settings = trial.set_up(origin, Path(scratch)), settings_with(trial.settings)
+        with Town(folder, seed=trial.seed, settings=settings, switchboard=Rehearsal, on_notice=lambda _: None) as town:
             town.run(ticks := min(trial.ticks, town.history.archive.clock.ticks_a_day))
-            run = Run(town.history.archive, "", start=origin.start)
-            return prompt_sizes(run), 1 if run.world.ending else ticks / trial.ticks
+            rehearsal, has_ended = town.models, town.engine.world.ending
+    assert isinstance(rehearsal, Rehearsal)
+    # A trial that leaves a message out runs twice, and the second run may repeat most of the calls.
+    times = (1 if has_ended else trial.ticks / ticks) * (2 if trial.without else 1)
+    for request in (it for it in rehearsal.requests if it.priority != Priority.BACKGROUND):
+        yield request.backend, rehearsal.expected(request) * (1 if is_made_once(request) else times)
+    for survey in trial.measurements.surveys.values():
+        yield from ((arm.own_models.get(who), A_SURVEY_ANSWER) for who in survey.who or arm.own_models)
 
 
 async def _price(backend: Backend) -> Price:

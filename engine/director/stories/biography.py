@@ -10,6 +10,7 @@ from engine.director.stories.arcs import Beat, how_gone, life_changes
 from engine.director.stories.portrait import portrait
 from engine.director.stories.scenes import TURNING_POINT, Scene, biggest, change_of, scenes_between, scenes_in
 from engine.director.stories.telling import WORTH_A_SENTENCE, Teller
+from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.standing import partner
 from engine.state.circumstances import Ambition
 from engine.state.events import Logged
@@ -20,7 +21,7 @@ from engine.store.history.archive import Archive
 from engine.store.history.director_store import DirectorStore
 
 FOR_A_WANT = 2
-FEWEST_SCENES, MOST_SCENES, MEMORABLE, DAYS_A_SCENE = 14, 60, 6, 4
+FEWEST_SCENES, MOST_SCENES, MEMORABLE, WORTH_A_PARAGRAPH, DAYS_A_SCENE = 8, 60, 6, 5.5, 4
 """A life has its memorable scenes, and a lesser scene for every few days."""
 SHORTEST_CHAPTER, LONGEST_CHAPTER, LONGEST_TITLE = 2, 5, 80
 _CLOSE = {"friend": "a friend", "couple": "a partner", "spouse": "by marriage"}
@@ -63,12 +64,14 @@ def biography(archive: Archive, world: WorldState, town: Blueprint, resident: st
     gained, lost = _people(archive, world, resident, bonds)
     opening = portrait(archive, world, town, resident, teller)
     others = [*_of_those_close(archive, world, town, resident, bonds), *_found_out(archive, world, resident)]
-    scenes = _main_scenes(archive, world, resident, [*own, *others])
+    scenes = _main_scenes(archive, world, town, resident, [*own, *others])
     written = DirectorStore(archive).written([scene.peak.id for scene in scenes], world.tick)
 
     def paragraph(scene: Scene) -> Item:
         kept, theirs = written.get(scene.peak.id), _for(resident, scene)
-        return teller.retold(kept) if kept else teller.item(theirs, teller.headlines(theirs)[0])
+        if kept:
+            return teller.retold(kept)
+        return teller.item(theirs, teller.headlines(theirs)[0], in_brief=resident not in scene.people)
 
     is_here = resident in world.residents
     described = description(world if is_here else _last_with(archive, world, resident), town, resident)
@@ -100,18 +103,26 @@ def _partings(archive: Archive, world: WorldState, resident: str) -> list[Logged
 
 def _still_open(world: WorldState, want: Ambition) -> Beat:
     """A want's question, after the want itself, which the life may not have mentioned."""
-    wanted = "" if want.want.rstrip(".") in want.question else f"{world.name(want.owner)} wants this: “{want.want}” "
+    since = f"since day {day}" if (day := world.clock.at(want.began).day) > 1 else "from the start"
+    wanted = (
+        ""
+        if want.want.rstrip(".") in want.question
+        else f"{world.name(want.owner)} has wanted this {since}: “{want.want}” "
+    )
     return Beat(text=f"{wanted}{want.question}", tick=want.began, events=[want.id])
 
 
-def _main_scenes(archive: Archive, world: WorldState, resident: str, scenes: list[Scene]) -> list[Scene]:
+def _main_scenes(
+    archive: Archive, world: WorldState, town: Blueprint, resident: str, scenes: list[Scene]
+) -> list[Scene]:
     """The biggest scenes in order, each with what it did to other people too."""
     scenes = [it for it in scenes if it.peak.get("kind") != "arrival" or it.peak.actor == resident]
     ticks = [scene.tick for scene in scenes] or [0]
     days = (max(ticks) - min(ticks)) / world.clock.ticks_a_day
     turning_points = sum(scene.change >= MEMORABLE for scene in scenes)
     most = min(MOST_SCENES, max(FEWEST_SCENES, round(turning_points + days / DAYS_A_SCENE)))
-    whole = {}
+    whole, moves = {}, repertoire_of(town).moves
+    dear = {*town.family.get(resident, {}), *filter(None, [partner(world, resident)])}
     wants = {it.id for it in archive.events(key=f"life:{resident}", types=["ambition_began"], ticks=(0, world.tick))}
 
     ranked = sorted(scenes, key=lambda scene: scene.change)
@@ -120,21 +131,25 @@ def _main_scenes(archive: Archive, world: WorldState, resident: str, scenes: lis
     }
 
     def worth(scene: Scene) -> float:
-        """Each of their wants gets its biggest scene, and each secret its discovery. Small steps count for less."""
+        """Their wants, their secrets and their own people count for more, and other people's affairs for less."""
         is_a_discovery = any(it.get("discovered") and it.get("about") == resident for it in scene.events)
-        if is_a_discovery or scene.peak.id in best_of_a_want:
-            return scene.change + FOR_A_WANT
+        is_theirs = resident in scene.people and "third" not in (scene.peak.get("cast") or {})
+        is_intimate = is_theirs and (not dear.isdisjoint(scene.people) or any(map(is_romantic, scene.events)))
         is_a_step = scene.ambitions and scene.change < MEMORABLE
-        is_theirs = any(resident in (it.actor, it.get("to")) for it in scene.events) or scene.change > TURNING_POINT
-        return scene.change - FOR_A_WANT * bool(is_a_step or not is_theirs)
+        if is_a_discovery or is_intimate or scene.peak.id in best_of_a_want:
+            return scene.change + FOR_A_WANT - bool(is_a_step)
+        return scene.change - FOR_A_WANT * bool(is_a_step or not (is_theirs or scene.change > TURNING_POINT))
 
-    chosen = biggest(scenes, most, WORTH_A_SENTENCE, worth)
+    def is_romantic(event: Logged) -> bool:
+        return event.get("move") in moves and moves[event.get("move")].is_romantic
+
+    chosen = biggest(scenes, most, WORTH_A_PARAGRAPH, worth)
+    if len(chosen) < FEWEST_SCENES:
+        chosen = biggest(scenes, FEWEST_SCENES, WORTH_A_SENTENCE, worth)
     # A quarrel that is told is not left standing if it was made up.
-    at_odds = {frozenset(it.people): it.tick for it in sorted(chosen, key=lambda it: it.tick)}
     made_up = [it for it in scenes if any(event.type == "reconciled" for event in it.events)]
-    chosen += {
-        frozenset(it.people): it for it in made_up[::-1] if at_odds.get(frozenset(it.people), it.tick) < it.tick
-    }.values()
+    for quarrel in [it for it in chosen if any(event.type == "quarrelled" for event in it.events)]:
+        chosen += [it for it in made_up if it.tick >= quarrel.tick and {*it.people} == {*quarrel.people}][:1]
     for scene in chosen:
         around = scenes_between(archive, (scene.tick - 1, min(world.tick, scene.tick + 1)))
         found = next(it for it in around if scene.peak in it.events)

@@ -16,8 +16,8 @@ TURNING_POINT = 9
 SERVES_A_WANT, ENDS_THE_STORY = 1.5, 100
 FURTHER_CHANGES = 0.35
 """Each further change in a scene counts this much less than the one before, so many small ones never make a big one."""
-REPEAT_DISCOUNT = 0.75
-"""A second scene of one kind, or about the same people, is worth this share of the first."""
+REPEAT_DISCOUNT, LEAST_AFTER_REPEATS = 0.75, 0.55
+"""A second scene of one kind, or about the same people, is worth this share of the first, and never less than that."""
 CANDIDATES_FOR_EACH = 8
 
 
@@ -125,7 +125,7 @@ def biggest(
         chosen.append(last := ranked[best])
         for index in [index for index in left if change_of(ranked[index].peak) < TURNING_POINT]:
             alike = (ranked[index].kind == last.kind) + (set(ranked[index].people) == set(last.people))
-            left[index] *= REPEAT_DISCOUNT**alike
+            left[index] = max(left[index] * REPEAT_DISCOUNT**alike, LEAST_AFTER_REPEATS * worth(ranked[index]))
             if _is_part_of(ranked[index], last):
                 del left[index]
     return chosen

@@ -32,9 +32,12 @@ class Teller:
         self._archive, self._world, self._town, self._today = archive, world, town, today
         self.told: set[int] = set()
 
-    def item(self, scene: Scene, headline: str) -> Item:
+    def item(self, scene: Scene, headline: str, *, in_brief: bool = False) -> Item:
+        """A scene as a paragraph, or `in_brief` only what came of it."""
         if ends_the_story(scene.peak):
             sentences = [Sentence(text=scene.peak.get("ending"), events=[scene.peak.id])]
+        elif in_brief:
+            sentences = [Sentence(text=self.with_its_day(scene.peak), events=[scene.peak.id])]
         else:
             action = list(self._action(scene))
             causes = self._causes(scene, " ".join(sentence.text for sentence in action))
@@ -126,6 +129,8 @@ class Teller:
                     yield from self._deed(event)
                 continue
             *before, _ = exchange = [it for it in self.exchange(line) if it.id not in spoken]
+            for heard in self.stepped_in_on(exchange[0], event)[-1:] if not spoken else ():
+                yield Sentence(text=self._with_its_gist(heard, quoted), events=[heard.id])
             spoken.update(it.id for it in exchange)
             yield from self._lead_up(before, quoted)
             is_the_line = moment_of(event).own or moment_of(event).restates
@@ -205,6 +210,16 @@ class Teller:
                 break
             lines.insert(0, parent)
         return lines
+
+    def stepped_in_on(self, line: Logged, deed: Logged) -> list[Logged]:
+        """What somebody had just heard, if this line is their first in a talk: gossip about them, or else a row."""
+        said = self._archive.events(types=["said"], ticks=(line.tick, line.tick), before=line.id)
+        before = [it for it in said if it.get("conversation") == line.get("conversation")]
+        if any(line.actor in (it.actor, it.get("to")) for it in before):
+            return []
+        name, pair = self._world.name(line.actor or ""), {line.get("to"), (deed.get("cast") or {}).get("third")}
+        gossip = [it for it in before if name in it.text]
+        return gossip[:1] or [it for it in before if {it.actor, it.get("to")} == pair][-2:]
 
     def _parent(self, line: Logged) -> Logged | None:
         return next((it for it in self._archive.causes(line) if it.id == line.get("parent")), None)

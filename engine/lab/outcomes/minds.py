@@ -24,16 +24,8 @@ def model_share(run: Run) -> float:
 @measure
 def tokens(run: Run) -> float:
     """Tokens of the prompts, estimated from their text so that a run on instinct has a figure too."""
-    return sum(map(sum, prompt_sizes(run).values()))
-
-
-def prompt_sizes(run: Run) -> dict[str, list[int]]:
-    """For each resident, the size in tokens of each prompt that would be put to a model."""
-    sizes: dict[str, list[int]] = {}
-    query = f"SELECT id, resident FROM turns WHERE {_THOUGHT} AND kind != 'outside'"
-    for turn, resident in run.archive.rows(query, *run.ticks):
-        sizes.setdefault(resident, []).append(estimate_tokens("".join(run.archive.turn(turn).context.values())))
-    return sizes
+    turns = run.archive.rows(f"SELECT id FROM turns WHERE {_THOUGHT} AND kind != 'outside'", *run.ticks)
+    return sum(estimate_tokens("".join(run.archive.turn(turn).context.values())) for (turn,) in turns)
 
 
 def wasted_every_reply(run: Run) -> bool:

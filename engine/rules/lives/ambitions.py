@@ -10,6 +10,7 @@ from engine.rules.effect import in_days
 from engine.rules.lives.moves import MoveMade
 from engine.rules.lives.repertoire import CONDITIONS, CONSEQUENCES, AmbitionKind, repertoire_of
 from engine.rules.scope import Scope
+from engine.rules.society.facts import Learned
 from engine.rules.society.ties import offend
 from engine.rules.view import View
 from engine.state.circumstances import Ambition, Cast, Ending, Source
@@ -251,7 +252,9 @@ def review(tick: Tick) -> None:
     world, hourly = tick.world, tick.world.now.minute % 60 < tick.world.clock.tick_minutes
     seen: dict[str, list[Event]] = {}
     for event in tick.events:
-        if event.type in ("move_made", "life_changed", "came_out", "vote_ended", "debt_cleared"):
+        if event.type in ("move_made", "life_changed", "came_out", "vote_ended", "debt_cleared") or _is_sought(
+            world, event
+        ):
             for who in event.witnesses:
                 seen.setdefault(who, []).append(event)
     for ambition in list(world.ambitions.values()):
@@ -259,17 +262,28 @@ def review(tick: Tick) -> None:
             _review(View(tick, ambition.owner), ambition, _nearest_to(ambition, seen.get(ambition.owner, [])))
 
 
+def _is_sought(world: WorldState, event: Event) -> bool:
+    """Whether somebody has learned a fact that one of their wants is about."""
+    return isinstance(event, Learned) and any(
+        event.fact == it.cast.get("fact") for it in world.ambitions_of(event.actor)
+    )
+
+
 def _nearest_to(ambition: Ambition, seen: list[Event]) -> int | None:
-    """Of all that an ambition's owner saw in this tick, the event that is likeliest to have moved it."""
+    """Of all that an ambition's owner saw in this tick, the event that is likeliest to have moved it, if any did."""
     cast = {ambition.owner, *map(str, ambition.cast.values())}
 
-    def nearness(event: Event) -> tuple[object, ...]:
+    def nearness(event: Event) -> tuple[bool, ...]:
         shared = len(cast.intersection(event.parties()))
-        is_a_change = event.type != "move_made"
-        for_it = isinstance(event, MoveMade) and event.ambition == ambition.id and event.drama
-        return is_a_change and shared > 0, for_it, is_a_change, shared, event.id
+        if isinstance(event, Learned):
+            return False, False, event.fact == ambition.cast.get("fact") and event.actor == ambition.owner
+        if not isinstance(event, MoveMade):
+            return shared > 0, False, False, True
+        for_it = bool(event.ambition == ambition.id and event.drama)
+        return False, for_it and (event.to is not None or "fact" in ambition.cast), False, shared > 1, for_it
 
-    return max(seen, key=nearness).id if seen else None
+    nearest = max(seen, key=lambda it: (nearness(it), it.id), default=None)
+    return nearest.id if nearest and any(nearness(nearest)) else None
 
 
 def _review(view: View, ambition: Ambition, stirred_by: int | None) -> None:

@@ -201,13 +201,16 @@ def effects_of(step: MovePart, scope: Scope) -> list[Effect]:
 
 def begin(move: Move, scope: Scope) -> None:
     """Notes that a move has been tried, so that it rests before it is tried again."""
-    view, other = scope.view, str(scope.cast.get("other", ""))
-    rest = round(move.table.rest_days * view.world.clock.ticks_a_day)
-    view.me.on_hold[f"{move.name}/{other}"] = view.world.tick + max(rest, view.world.clock.ticks(60))
+    rest(scope.view, move, other := str(scope.cast.get("other", "")))
     if scope.aim:
         scope.aim.marks[move.name] = scope.aim.marks.get(move.name, 0) + 1
         if move.table.discloses and other and other not in scope.aim.known_by:
             scope.aim.known_by.append(other)
+
+
+def rest(view: View, move: Move, other: str) -> None:
+    ticks = round(move.table.rest_days * view.world.clock.ticks_a_day)
+    view.me.on_hold[f"{move.name}/{other}"] = view.world.tick + max(ticks, view.world.clock.ticks(60))
 
 
 def account_of(move: Move, step: MovePart, scope: Scope, ambition: int | None) -> MoveMade:

@@ -71,7 +71,8 @@ def _openings(tick: Tick, talk: Conversation) -> Iterator[tuple[str, str, Matter
             continue
         heard = [who for who in silent if who in line.heard_by and (cue != TALKED_OF or who == line.about)]
         for who in _most_concerned(tick, heard, pair):
-            for to, third in (pair, pair[::-1]):
+            # Only one of the two did the gossiping.
+            for to, third in (it for it in (pair, pair[::-1]) if cue != TALKED_OF or it[0] == line.author):
                 subject = f"{line.own_gists.get(who, line.gist)}, and you heard it."
                 yield who, to, Matter(kind="cue", cue=cue, subject=subject, cast={"third": third})
     last, luck = talk.messages[-1], tick.chance("joining in", talk.id, talk.depth)

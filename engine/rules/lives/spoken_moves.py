@@ -306,8 +306,11 @@ class AnswerMove(_WithEffects, frozen=True):
         _let_slip(turn, self.utter(turn), step, scope)
 
     def after_effects(self, turn: Turn) -> None:
-        _, step, scope = self._way(turn)
+        move, step, scope = self._way(turn)
         assert isinstance(step.table, AnswerTable)
+        if move.is_romantic and step.table.leaves == "rebuffed":
+            # Whoever has just said "not yet" does not ask the same thing that evening.
+            moves.rest(turn, move, turn.other)
         if step.table.leaves == "over" or turn.other in turn.world.leaving:
             return go_on(turn, None)
         asker = _facing(turn, turn.other)

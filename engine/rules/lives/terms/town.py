@@ -210,8 +210,9 @@ def _is_wages(scope: Scope, by: str, to: str) -> bool:
 
 @term
 def promised(scope: Scope, person: Person) -> str | None:
-    """The words of a promise of mine that this move towards this person would keep."""
-    return next((it.words for it in promises.kept_by(scope.view.world, scope.view.id, scope.move, person)), None)
+    """The words of my promise that this move towards them would keep, unless I have only just put them off with it."""
+    kept = promises.kept_by(scope.view.world, scope.view.id, scope.move, person)
+    return next((it.words for it in kept if it.to != person or scope.view.hours_since(it.made) >= 1), None)
 
 
 @term

@@ -1,0 +1,64 @@
+"""Works out what a model would read and write in a day, from a rehearsal in which instinct answers its prompts."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Self
+
+from engine.llm.backends.prices import Price
+from engine.llm.calls.arguments import reply_note
+from engine.llm.prompting import Freedom
+from engine.llm.request import Request
+from engine.llm.switchboard import Switchboard
+from engine.state.records import Reply
+from engine.text import estimate_tokens
+from mohalla.settings import Settings
+
+TIMES_A_REHEARSAL: dict[Freedom, float] = {"guided": 1.5, "free": 1.5}
+"""A model talks for longer than instinct, and its replies bring further calls: for words, a referee or the screen."""
+TOKENS_AN_ESTIMATED_ONE, TOKENS_A_FIELD, CHARACTERS_OF_A_LIMIT_A_TOKEN = 0.85, 6, 10
+
+
+class Rehearsal(Switchboard):
+    """Writes prompts as the backend would be sent them, and keeps them instead."""
+
+    def __init__(self, settings: Settings, tell: Callable[[str], None]) -> None:
+        super().__init__(settings, tell)
+        self.requests: list[Request] = []
+
+    async def ask(self, request: Request) -> Reply | None:
+        self.requests.append(request)
+        return None
+
+    def expected(self, request: Request) -> "Usage":
+        """The usage that one of the `requests` stands for in a real run."""
+        return Usage.of([request]) * TIMES_A_REHEARSAL[self.prompting_for(request.backend).freedom]
+
+
+def is_made_once(request: Request) -> bool:
+    """Whether a request is for the reading of a soul or a goal, which later days do not repeat."""
+    return request.task == "reading"
+
+
+@dataclass(frozen=True)
+class Usage:
+    calls: float = 0
+    read: float = 0
+    written: float = 0
+
+    @classmethod
+    def of(cls, requests: Collection[Request]) -> Self:
+        """What these very requests are likely to use."""
+        read = sum(estimate_tokens(f"{it.system}{it.user}{reply_note(it)}") for it in requests)
+        fields = [field for it in requests for field in it.schema["properties"].values()]
+        written = sum(TOKENS_A_FIELD + it.get("maxLength", 0) / CHARACTERS_OF_A_LIMIT_A_TOKEN for it in fields)
+        return cls(len(requests), read * TOKENS_AN_ESTIMATED_ONE, written)
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(self.calls + other.calls, self.read + other.read, self.written + other.written)
+
+    def __mul__(self, times: float) -> "Usage":
+        return Usage(self.calls * times, self.read * times, self.written * times)
+
+    def cost(self, price: Price) -> float:
+        """The dollars that it comes to if nothing is cached."""
+        return price.cost(round(self.read), round(self.written))
