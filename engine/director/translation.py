@@ -19,6 +19,7 @@ from engine.state.show import Edition, Insert, Item, Narration, Sentence, Stakes
 from engine.store.history.archive import Archive
 from engine.store.history.director_store import DirectorStore
 from engine.text.language import is_plainly_not_in, is_written_in
+from engine.text.sentences import has_ended, joined, sentences_of
 
 Shown = TypeVar("Shown")
 TEXTS_A_CALL, CHARACTERS_A_CALL, LONGEST_TEXT, CALLS_A_DAY, MOST_WAITING = 6, 700, 600, 40, 300
@@ -125,7 +126,8 @@ class Translator:
             prompt = render("translate.j2", language=language.title(), texts=list(batch.values()), most=TEXTS_A_CALL)
             reply = await self._ask(prompt, wanted, 80 + len("".join(batch)))
             given = zip(batch.items(), (reply or {}).values(), strict=False)
-            good = {english: text for (english, source), text in given if _is_sound(source, text, language, names)}
+            tidy = ((english, source, _without_a_tail(source, text)) for (english, source), text in given)
+            good = {english: text for english, source, text in tidy if _is_sound(source, text, language, names)}
             if good:
                 self._book.keep_translations(language, good)
                 self._on_words()
@@ -146,6 +148,12 @@ def as_spoken(text: str, events: list[int], archive: Archive) -> str:
 
 def _text(value: object, name: str) -> str:
     return paragraph(value, name, 2 * LONGEST_TEXT) if isinstance(value, str) and value.strip() else ""
+
+
+def _without_a_tail(source: str, text: str) -> str:
+    """A small model sometimes adds a stray word after its last sentence."""
+    *whole, last = sentences_of(text) or [""]
+    return joined(whole) if whole and has_ended(source) and not has_ended(last) else text
 
 
 def _is_sound(source: str, text: str, language: str, names: Collection[str]) -> bool:

@@ -35,7 +35,7 @@ MOST_SECONDS_AHEAD = 180
 """The longest lead. A night shows for half a minute, but its diaries and plans take a laptop's model three minutes."""
 SLOW_TICKS_COVERED = 8
 """The lead, in seconds of viewing, is this many times the slowest recent tick's computing time."""
-LINGERS_BELOW = 0.55
+LINGERS_BELOW = 0.48
 """With less than this share of that lead, the director shows more of each tick."""
 DIRECTED_SECONDS_AHEAD = 8
 """This much viewing is directed in advance, which gives a model time to write its narration."""
