@@ -11,7 +11,7 @@ from engine.store.history.director_store import DirectorStore
 from mohalla import History
 from mohalla.live import lookahead
 from tests.hamlet import hamlet
-from tests.saga import BELA, PLACES
+from tests.saga import BELA, HIRED_AT, PLACES, found
 from tests.stills import frames, reading_room
 from tests.studio import aired
 from tests.support import edit, events, live, wait_until
@@ -144,3 +144,12 @@ def test_a_days_video_is_its_leads_story_between_its_question_and_its_ending(day
     assert any(turn.peak.id in cut.frame.shot.events for cut in cuts)
     assert all(cut.seconds > reading_seconds(cut.caption) - 0.2 for cut in cuts if cut.caption)
     assert [cut.frame.tick for cut in cuts] == sorted(cut.frame.tick for cut in cuts)
+
+
+def test_an_episode_whose_story_is_over_ends_on_what_that_leaves_open(tmp_path):
+    town = found(tmp_path / "town")
+    live(town, ticks=HIRED_AT - 1)
+    edit(town / "agents/asha/soul.md", "job: none", "job: cafe")
+    live(town, ticks=64 - HIRED_AT + 1)
+    *_, ending = (card for it in directions(town, range(60, 65)) for card in it.inserts)
+    assert "How will Asha get on at The Cafe?" in [row for _, row in ending.rows]

@@ -294,3 +294,17 @@ def test_the_paper_calls_a_lie_a_lie(play):
     with History(town) as history:
         [life] = [it.text for it in history.story("bela").scenes()]
     assert "denied the story" in life and life.endswith("That was a lie.")
+
+
+def test_a_debt_is_put_off_to_the_day_that_the_lender_names(play):
+    debt = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 5000, due = "Day 1, 18:00" }]'
+    granted = {"words": "Saturday, then.", "choice": "three more days", "day": "Saturday"}
+    now = world(play({"words": "I need time.", "choice": "more time"}, granted, settings=debt))
+    assert [now.clock.at(it.due).weekday for it in now.promises.values()] == ["Saturday"]
+
+
+def test_a_line_with_a_subtitle_is_in_the_next_prompt_only_as_it_was_said(play, model):
+    line = {"words": "Hace muy buen tiempo.", "subtitle": "It is a fine day."}
+    play(line, settings='language = "spanish"', plan={"first": "have a word with Bela", "why_first": "Por la valla."})
+    heard = model.of_kind("speak")[1].user
+    assert "“Hace muy buen tiempo.”" in heard and "fine day" not in heard

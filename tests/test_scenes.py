@@ -37,6 +37,23 @@ def test_somebody_who_overhears_talk_about_themselves_speaks_up(tmp_path):
     assert lines(town)[-2:] == [("cy", "asha", "speak_up"), ("asha", "cy", "speak_up.apologise")]
 
 
+def test_the_one_who_only_listened_to_gossip_is_not_blamed_for_it(tmp_path):
+    town = Rehearsal(hamlet(tmp_path, {"asha": {}, "bela": {}, "cy": {}}, "talk.chime_in_chance = 0.001"))
+    arise(town.tick, "incident", "cy", "Cy fell in the pond", ["asha"])
+    town["cy"].on_hold["speak_up/asha"] = 99
+    town.scene("asha", "bela", "tell", "answer", before=["cy"])
+    assert {speaker for speaker, *_ in lines(town)} == {"asha", "bela"}
+
+
+def test_whoever_gave_the_offence_cannot_say_that_it_has_blown_over_and_may_promise_to_apologise(tmp_path):
+    peace = {"ambitions": [{"kind": "make_peace", "other": "bela", "third": "asha"}], "fond_of": "bela"}
+    town = Rehearsal(hamlet(tmp_path, {"asha": {}, "bela": {}, "cy": peace}, GRUDGE))
+    town.scene("asha", "bela", "complain", "leave")
+    town.skip(1)
+    town.scene("cy", "bela", "mediate", "go_to_them")
+    assert [(it.by, it.move, it.whom) for it in town.world.promises.values()] == [("bela", "apologise", "asha")]
+
+
 def test_a_household_at_home_in_the_evening_talks_as_one(tmp_path):
     family = {"asha": {"spouse": "bela"}, "bela": {}, "cy": {"age": 12, "parents": "asha, bela"}}
     town = Rehearsal(hamlet(tmp_path, family, "talk.overhear_chance = 0"))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.rules.lives.ambitions import review
 from mohalla import new_town
 from tests.hamlet import CAFE, HOUSE, hamlet, preferring
 from tests.model_server import Answer, valid
@@ -280,3 +281,13 @@ def test_on_a_wants_last_day_a_move_that_was_refused_may_be_made_again(tmp_path)
     assert "persuade" not in town.openings("asha", "bela")
     town.run(24, idle)
     assert "persuade" in town.openings("asha", "bela")
+
+
+def test_a_want_that_ends_during_a_talk_of_something_else_is_not_put_down_to_that_talk(tmp_path):
+    saver = {"coins": 100, "ambitions": [{"kind": "save_up", "coins": 5000}]}
+    town = Rehearsal(hamlet(tmp_path / "town", {"asha": saver, **OTHERS}, SETTINGS, PLACES))
+    town["asha"].coins = 9000
+    town.scene("asha", "bela", "ask_favour", "refuse")
+    review(town.tick)
+    (ending,) = town.events("ambition_ended")
+    assert town.events("move_made") and {it.id for it in town.events("move_made")}.isdisjoint(ending.causes)

@@ -151,7 +151,7 @@ class Gatherer:
         end += recall_tokens + sum(map(estimate_tokens, added))
         # A scene's record only sums up lines that are there.
         lived = [experience for experience in day if experience.type != SceneEnded.type]
-        lived = lived if free else transcript.in_brief(lived)
+        lived = transcript.in_one_language(lived if free else transcript.in_brief(lived), is_english=not subtitles)
         shown = self._fold(view, lived, room - USUAL_END_TOKENS, room - end, short=short, whole=whole_day)
         sections["day"] = render("day.j2", lines=transcript.written_out(shown, view.world.clock))
 

@@ -1,5 +1,6 @@
 """A resident's day as a transcript. It only grows at its end, so a local model reads only what is new."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from engine.rules.lives.intentions import Planned
@@ -16,6 +17,7 @@ from engine.text import estimate_tokens
 RECENT_AFTER_A_FOLD, KEPT_AFTER_A_FOLD = 0.3, 0.6
 """Shares of the budget. The rest is room to grow, so that the next fold is far off."""
 TIME_TOKENS = 2
+_SUBTITLED = re.compile(r"“(?P<words>[^“]*)” \(“(?P<english>.*)”\)$")
 
 
 class Days:
@@ -63,6 +65,12 @@ def in_brief(day: Iterable[Experience]) -> list[Experience]:
     """The day without its plan, or the words of one's own moves or of overheard ones. A small model would say them."""
     lived = (it for it in day if it.type != Planned.type)
     return [it._replace(words=f"{gist_in(it.words, it.aside)}.") if it.aside else it for it in lived]
+
+
+def in_one_language(day: Iterable[Experience], *, is_english: bool) -> list[Experience]:
+    """The day with only the words of each subtitled line, or only its English. Both would be read and paid for."""
+    kept = r"“\g<english>”" if is_english else r"“\g<words>”"
+    return [it._replace(words=_SUBTITLED.sub(kept, it.words)) if "” (“" in it.words else it for it in day]
 
 
 def cost(day: Iterable[Experience]) -> int:

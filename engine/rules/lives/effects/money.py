@@ -224,12 +224,12 @@ class _OnADebt(Effect, frozen=True):
 
 
 class ExtendDebt(_OnADebt, frozen=True):
-    """A creditor gives a debtor more time."""
+    """A creditor gives a debtor so many more `days`, or until the day that was named."""
 
     days: float = 3
 
     def apply(self, warrant: Warrant) -> None:
-        due = in_days(warrant.tick, self.days, warrant.tick.town.config.society.loan_due_at)
+        due = warrant.due or in_days(warrant.tick, self.days, warrant.tick.town.config.society.loan_due_at)
         debts.extend(warrant.tick, self.debtor, self.creditor, due, warrant.cause)
 
 
