@@ -86,17 +86,17 @@ def try_out(root: Path, settings: Settings) -> BackendTrial:
                 raise Failure("setup", sampler.why_offline)
             town.run(days=1)
             price = town.wait_for(client.price())
-            pace = _pace(sampler, price, town.tick) if sampler.replies else None
+            pace = _pace(sampler, price, town) if sampler.replies else None
             return BackendTrial(client.backend, price, ModelHealth.of(sampler.faults), pace, sampler.failure)
 
 
-def _pace(sampler: _Sampler, price: Price, ticks: int) -> Pace:
+def _pace(sampler: _Sampler, price: Price, town: Town) -> Pace:
     """An ordinary day, corrected by how the provider counted the samples. The median allows for a slow first call."""
     replies, guessed = sampler.replies, Usage.of(sampler.answered)
     real = Usage(len(replies), sum(it.prompt_tokens for it in replies), sum(it.completion_tokens for it in replies))
-    day = sum((sampler.expected(it) for it in sampler.requests if not is_made_once(it)), Usage())
+    day = sum((usage for it, usage in sampler.expected(town, town.tick) if not is_made_once(it)), Usage())
     day = Usage(day.calls, day.read * real.read / guessed.read, day.written * real.written / guessed.written)
     # OpenRouter's bill may not be at the listed price.
     spent, listed = sum(it.cost for it in replies), real.cost(price)
     cost = max(spent, listed) * (day.cost(price) / listed if listed else day.calls / real.calls)
-    return Pace(median(it.seconds for it in replies), round(day.calls), ticks, spent, cost)
+    return Pace(median(it.seconds for it in replies), round(day.calls), town.tick, spent, cost)

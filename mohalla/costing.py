@@ -1,20 +1,23 @@
 """Works out what a model would read and write in a day, from a rehearsal in which instinct answers its prompts."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Self
 
 from engine.llm.backends.prices import Price
 from engine.llm.calls.arguments import reply_note
-from engine.llm.prompting import Freedom
 from engine.llm.request import Request
 from engine.llm.switchboard import Switchboard
+from engine.mind.replies.reply_json import plain_name
 from engine.state.records import Reply
 from engine.text import estimate_tokens
 from mohalla.settings import Settings
+from mohalla.town import Town
 
-TIMES_A_REHEARSAL: dict[Freedom, float] = {"guided": 1.5, "free": 1.5}
-"""A model talks for longer than instinct, and its replies bring further calls: for words, a referee or the screen."""
+SHARE_OF_LINES_SPOKEN = 0.85
+"""A model uses about this much of the town's `lines_a_day`, which instinct may be far from using up."""
+TIMES_A_REHEARSAL = 1.35
+"""A model's words make later prompts longer, and bring further calls: for the referee, the screen and checks."""
 TOKENS_AN_ESTIMATED_ONE, TOKENS_A_FIELD, CHARACTERS_OF_A_LIMIT_A_TOKEN = 0.85, 6, 10
 
 
@@ -29,9 +32,18 @@ class Rehearsal(Switchboard):
         self.requests.append(request)
         return None
 
-    def expected(self, request: Request) -> "Usage":
-        """The usage that one of the `requests` stands for in a real run."""
-        return Usage.of([request]) * TIMES_A_REHEARSAL[self.prompting_for(request.backend).freedom]
+    def expected(self, town: Town, ticks: int) -> Iterator[tuple[Request, "Usage"]]:
+        """Each request of the `ticks` that the town has rehearsed, with the usage that it stands for in a real run."""
+        world, lines = town.engine.world, sum(map(_is_a_line, self.requests))
+        allowed = town.engine.town.config.talk.lines_a_day * len(world.residents) * ticks / world.clock.ticks_a_day
+        more_lines = 1 if world.board or not lines else max(1, SHARE_OF_LINES_SPOKEN * allowed / lines)
+        for request in self.requests:
+            yield request, Usage.of([request]) * (TIMES_A_REHEARSAL * (more_lines if _is_a_line(request) else 1))
+
+
+def _is_a_line(request: Request) -> bool:
+    fields = [plain_name(name) for name in request.schema["properties"]]
+    return "words" in fields or fields == ["choice"]
 
 
 def is_made_once(request: Request) -> bool:

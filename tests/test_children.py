@@ -28,6 +28,7 @@ OUTINGS = {"propose", "invite_home", "take_in"}
 CRUSH = 'opening.crushes = [{ by = "paco", to = "lola", over = "the dance" }]'
 QUIET = "storyteller.enabled = false"
 ADVANCE = "मुझे तुमसे प्यार हो गया है।"
+LOVE = "I am head over heels in love."
 
 
 @pytest.mark.parametrize("prose", CHILDREN)
@@ -134,8 +135,8 @@ def test_everybody_whom_the_project_ships_or_makes_has_an_age(tmp_path):
 
 
 def screening(call):
-    """A model that understands the one advance in these tests."""
-    return valid(call, romantic=ADVANCE in call.user)
+    """A model that understands the advances in these tests."""
+    return valid(call, romantic=ADVANCE in call.user or LOVE in call.user)
 
 
 @pytest.fixture
@@ -200,11 +201,27 @@ def test_a_child_s_diary_and_interview_are_screened(tmp_path, model):
 
     def answer(call):
         if call.kind in ("night", "interview"):
-            return valid(call, diary=ADVANCE, answer=ADVANCE)
+            return valid(call, diary=LOVE, answer=LOVE)
         return screening(call) if call.kind == "screen" else choose(call)
 
     model.answer = answer
     with Town(town) as running:
         running.run(12)
-    assert model.of_kind("night") and ADVANCE not in "".join(minds(town).values())
-    assert ADVANCE not in cli("ask", "lola", "How are you?", "--town", town).out and model.of_kind("interview")
+    assert model.of_kind("night") and LOVE not in "".join(minds(town).values())
+    assert LOVE not in cli("ask", "lola", "How are you?", "--town", town).out and model.of_kind("interview")
+
+
+@pytest.mark.parametrize(("field", "is_kept"), [("diary", True), ("note", False), ("named", False)])
+def test_at_bedtime_the_screen_reads_what_is_written_of_a_child_and_not_an_adults_love(tmp_path, model, field, is_kept):
+    town = hamlet(tmp_path / "town", {"paco": {}, "lola": {"age": 15}}, f'starts_at = "21:00"\n{QUIET}')
+    choose = preferring("Paco: ask Lola for help")
+
+    def answer(call):
+        if call.kind == "night" and call.resident == "Paco":
+            (note,) = (name for name in call.schema["properties"] if "lola" in name.casefold())
+            return valid(call, **{note if field == "note" else "diary": "Lola! " * (field == "named") + LOVE})
+        return screening(call) if call.kind == "screen" else choose(call)
+
+    model.answer = answer
+    live(town, ticks=12)
+    assert (LOVE in "".join(minds(town).values())) == is_kept

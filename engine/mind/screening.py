@@ -40,9 +40,10 @@ def written_in(fields: Mapping[str, Any], schema: Mapping[str, Any]) -> tuple[st
 def prompt_for(town: Blueprint, context: Context, answer: Answer) -> Context | None:
     """The screen's prompt, or None if the answer holds no text or concerns only adults."""
     protected = _protected(town, [*context.protected, *answer.concerns])
-    if not (protected and answer.written):
+    named = {who: town.short_names[who] for who in answer.concerns if town.short_names.get(who) in protected}
+    if not (protected and (texts := answer.written if context.protected else answer.written_of(named))):
         return None
-    question = render("screen.j2", author=town.short_names[context.resident], protected=protected, texts=answer.written)
+    question = render("screen.j2", author=town.short_names[context.resident], protected=protected, texts=texts)
     return replace(context, sections={"rules": render("screen_rules.j2"), "question": question})
 
 

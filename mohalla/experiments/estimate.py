@@ -69,12 +69,13 @@ def _in_one(arm: PlannedCondition, origin: Origin, trial: Trial) -> Iterator[tup
         folder, settings = trial.set_up(origin, Path(scratch)), settings_with(trial.settings)
         with Town(folder, seed=trial.seed, settings=settings, switchboard=Rehearsal, on_notice=lambda _: None) as town:
             town.run(ticks := min(trial.ticks, town.history.archive.clock.ticks_a_day))
-            rehearsal, has_ended = town.models, town.engine.world.ending
-    assert isinstance(rehearsal, Rehearsal)
+            assert isinstance(town.models, Rehearsal)
+            expected, has_ended = list(town.models.expected(town, ticks)), town.engine.world.ending
     # A trial that leaves a message out runs twice, and the second run may repeat most of the calls.
     times = (1 if has_ended else trial.ticks / ticks) * (2 if trial.without else 1)
-    for request in (it for it in rehearsal.requests if it.priority != Priority.BACKGROUND):
-        yield request.backend, rehearsal.expected(request) * (1 if is_made_once(request) else times)
+    for request, usage in expected:
+        if request.priority != Priority.BACKGROUND:
+            yield request.backend, usage * (1 if is_made_once(request) else times)
     for survey in trial.measurements.surveys.values():
         yield from ((arm.own_models.get(who), A_SURVEY_ANSWER) for who in survey.who or arm.own_models)
 

@@ -31,6 +31,10 @@ class Answer:
     written: tuple[str, ...] = ()
     subtitle: str = ""
 
+    def written_of(self, people: Mapping[str, str]) -> tuple[str, ...]:
+        """What may have been written of some of those whom it `concerns`. `people` has their names, by id."""
+        return self.written
+
 
 class Form(Protocol):
     """The shape of a model's reply: its JSON `schema()`, its `max_tokens`, and `read(reply)`, which may raise

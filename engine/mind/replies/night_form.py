@@ -24,6 +24,12 @@ class NightAnswer(Answer):
     gives_up: int | None = None
     new_want: str = ""
 
+    def written_of(self, people: Mapping[str, str]) -> tuple[str, ...]:
+        """A note on a child does not make a note on somebody else one about the child. A name's ending may change."""
+        stems = [name.casefold()[: max(2, len(name) - 1)] for name in people.values()]
+        naming = (text for text in self.written if any(stem in text.casefold() for stem in stems))
+        return tuple(dict.fromkeys((*(self.notes[who] for who in people if who in self.notes), *naming)))
+
 
 @dataclass(frozen=True)
 class NightForm(ReplyForm):

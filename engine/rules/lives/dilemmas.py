@@ -44,7 +44,9 @@ def _changes(tick: Tick) -> Iterator[tuple[str, Dilemma]]:
     for promise in (it for it in world.promises.values() if it.kind == "word" and it.by not in it.reminded):
         if promise.due - world.tick <= world.clock.ticks(60 * HOURS_BEFORE_A_PROMISE):
             promise.reminded.append(promise.by)
-            text = f"Your promise to {world.name(promise.to)} is nearly due: ‘{promise.words}’."
+            text = (
+                f"Your promise to {world.name(promise.to)} is nearly due, unless you have kept it: ‘{promise.words}’."
+            )
             is_own = promise.move in ("", KEEP_MY_WORD) and tick.on_a_model(promise.by)
             yield (
                 promise.by,

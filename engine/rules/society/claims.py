@@ -94,8 +94,8 @@ class Dispute(Speech, frozen=True):
         heard = [it for it, belief in beliefs.items() if belief.source and not belief.doubted]
         heard = [it for it in heard if facts[it].kind != "news" and not knows_the_ending(facts[it], beliefs[it])]
         for fact in heard[-MOST_DISPUTED:] if may_change_the_subject(view) and can_just_talk(view) else ():
-            verb = "deny the charge" if facts[fact].about == view.id else "say that you do not believe the charge"
-            yield Option(f"{verb} in this: ‘{beliefs[fact].claim}’", cls(fact=fact), 0)
+            verb = "deny" if facts[fact].about == view.id else "say that you do not believe"
+            yield Option(f"{verb} this: ‘{beliefs[fact].claim}’", cls(fact=fact), 0)
 
     def obstacle(self, view: View) -> str | None:
         return None if self.fact in view.me.beliefs else "that is old news"
