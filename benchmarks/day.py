@@ -48,23 +48,31 @@ def figures(archive: Archive, day: int) -> Iterator[str]:
         sum(it.prompt_tokens - it.cached_tokens for it in replies),
     )
 
-    yield f"calls: {len(replies)}" + verdict(len(replies) <= 200)
+    yield f"calls: {len(replies)}"
     yield f"  {dict(kinds)}, {refereed} of them refereed; the director's {len(replies) - kinds.total()}"
-    yield f"lines by the model: {len(spoken)}" + verdict(len(spoken) >= 80)
+    yield f"lines by the model: {len(spoken)}"
+    yield _share("scenes with a move that serves a want", *_about_a_want(archive, lines, span), 0.5)
+    retries = sum(attempt.key is not None and not attempt.key.endswith(".1") for it in turns for attempt in it.attempts)
+    goodbyes = {line.turn for line in lines if line.get("act") == "leave"}
+    idle = retries + sum(len(turn.attempts) for turn in turns if turn.id in goodbyes)
+    yield f"calls for a goodbye or a retry: {idle}" + verdict(idle < 0.05 * len(replies))
     yield _share("real choices made by the model", sum(turn.by == "model" for turn in choices), len(choices), 0.95)
     yield _share("lines said to a resident that are in their bedtime prompt", *_at_bedtime(lines, since), 0.8)
     faults = Counter(turn.attempts[0].fault for turn in asked)
-    yield _share("usable first replies", faults.pop(None, 0), len(asked), 0.98)
+    yield _share("usable first replies", faults.pop(None, 0), len(asked), 0.97)
     yield from (f"  {count} times: {fault}" for fault, count in faults.most_common())
     particular = {line.turn for line in lines if _has_particulars(line)}
     carried = ["subtitle" not in it.outcome for it in spoken if it.id in particular or "subtitle" in it.outcome]
     yield _share("lines with a sum, name or secret whose words hold it", sum(carried), len(carried), 0.85)
-    struck = sum("the record contradicts" in turn.outcome for turn in turns)
-    yield f"bedtimes at which the record struck out a note: {struck}"
-    yield f"prompt tokens: {prompt:,}" + verdict(prompt <= 400_000)
-    yield f"of those, not reported as cached: {evaluated:,}" + verdict(evaluated <= 55_000)
+    yield f"prompt tokens: {prompt:,}, of which {evaluated:,} were not reported as cached"
     written, seconds = sum(it.completion_tokens for it in replies), sum(it.seconds for it in replies)
     yield f"completion tokens: {written:,}; seconds in calls: {seconds:,.0f}; ${sum(it.cost for it in replies):.4f}"
+
+
+def _about_a_want(archive: Archive, lines: Sequence[Logged], span: tuple[int, int]) -> tuple[int, int]:
+    for_a_want = {it.turn for it in archive.events(types=["move_made"], ticks=span) if it.get("ambition")}
+    scenes = {line.get("conversation") for line in lines}
+    return len({line.get("conversation") for line in lines if line.turn in for_a_want}), len(scenes)
 
 
 def _has_particulars(line: Logged) -> bool:

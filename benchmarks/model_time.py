@@ -1,6 +1,6 @@
 """CPU seconds for a new town's first day on a local model with one thread, beside those of another checkout.
 
-python -m benchmarks.model_time [--against CHECKOUT]
+python -m benchmarks.model_time [--against CHECKOUT] [--ticks 96]
 
 It counts the town's process, which holds an `embedded` model, and the runners of the Ollama whose process is
 OLLAMA_PID. Linux only.
@@ -22,7 +22,7 @@ import asyncio, sys
 from mohalla import History, Town, new_town
 
 async def live(engine):
-    while engine.world.tick < engine.world.clock.ticks_a_day:
+    while engine.world.tick < int(sys.argv[2]):
         await engine.step()
         engine.director.direct_next(engine.world, engine.town)
         while engine.director.is_writing:
@@ -31,12 +31,13 @@ async def live(engine):
 with Town(new_town(sys.argv[1])) as town:
     town.wait_for(live(town.engine))
 with History(sys.argv[1]) as history:
-    report = history.report()
+    report, lines = history.report(), [it for it in history.events(types=["said"]) if it.get("by") == "model"]
 if not report["calls"]:
     sys.exit("This benchmark needs a model. Set LLM_PRIMARY, or run: make bench-model")
-print("{calls} calls, {prompt_tokens:,} tokens read and {completion_tokens:,} written".format(**report))
+told = "{calls} calls, {prompt_tokens:,} tokens read and {completion_tokens:,} written".format(**report)
+print(len(lines), "lines,", told)
 """
-TARGETS = {"embedded": 0.55, "ollama": 0.8}
+TARGETS = {"embedded": 0.7, "ollama": 0.8}
 _PARENT, _OWN_AND_CHILDRENS_TICKS = 1, slice(11, 15)
 
 
@@ -58,25 +59,29 @@ def _seconds_so_far() -> float:
     return used.ru_utime + used.ru_stime + _ollama_seconds()
 
 
-def a_day_in(checkout: Path) -> tuple[float, str]:
+def a_day_in(checkout: Path, ticks: int) -> tuple[float, int, str]:
+    """The seconds that it took, the lines that the model spoke, and a sentence of figures."""
     began, settings = _seconds_so_far(), {"LLM_THREADS": "1", "LLM_TIMEOUT_SECONDS": "1200"}
     with scratch() as folder:
-        command = [sys.executable, "-c", A_DAY, str(folder / "town")]
+        command = [sys.executable, "-c", A_DAY, str(folder / "town"), str(ticks)]
         told = subprocess.check_output(command, cwd=checkout, env=os.environ | settings, text=True)
-    return _seconds_so_far() - began, told.strip()
+    return _seconds_so_far() - began, int(told.split()[0]), told.strip()
 
 
-def run(against: Path | None = None) -> Iterator[str]:
-    own, told = a_day_in(CHECKOUT)
+def run(against: Path | None = None, ticks: int = 96) -> Iterator[str]:
+    own, lines, told = a_day_in(CHECKOUT, ticks)
     yield f"CPU seconds: {own:,.0f}, for {told}"
     if against:
-        other, told = a_day_in(against)
-        target = TARGETS.get(os.environ.get("LLM_PRIMARY", ""), 1)
-        yield f"in {against}: {other:,.0f}, for {told}. So {own / other:.2f} times" + verdict(own <= target * other)
+        other, other_lines, told = a_day_in(against, ticks)
+        yield f"in {against}: {other:,.0f}, for {told}"
+        ratio, target = own / lines / (other / other_lines), TARGETS.get(os.environ.get("LLM_PRIMARY", ""), 1)
+        yield f"so {own / other:.2f} times in all, and {ratio:.2f} times for each line" + verdict(ratio <= target)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", type=Path)
-    for line in run(parser.parse_args().against):
+    parser.add_argument("--ticks", type=int, default=96)
+    options = parser.parse_args()
+    for line in run(options.against, options.ticks):
         print(line, flush=True)

@@ -145,3 +145,18 @@ def test_every_dilemma_of_the_benchmark_fits_its_menu_and_no_prompt_holds_an_exa
     for call in model.calls:
         assert "{" not in call.prompt and "It is time to" not in call.prompt
         assert sorted(call.menu) == sorted(set(call.menu)) and "anyOf" not in json.dumps(call.schema)
+
+
+@pytest.mark.parametrize(("proud", "may_apologise"), [(0, True), (1, False)])
+def test_a_small_model_is_not_offered_an_apology_that_is_far_out_of_character(tmp_path, model, proud, may_apologise):
+    grudge = 'opening.grudges = [{ by = "asha", to = "bela", over = "the fence" }]'
+    town = hamlet(
+        tmp_path / "town",
+        {"asha": {}, "bela": {"traits": {"proud": proud, "irritable": proud, "honest": 1 - proud / 2}}},
+        grudge,
+    )
+    model.answer = preferring("Asha: complain", "Bela: apologise")
+    live(town, ticks=3)
+    assert any(line.get("move") == "complain" for line in events(town, "said"))
+    offered = [label for call in model.of_kind("advice", "speak") if call.resident == "Bela" for label in call.menu]
+    assert any(label.startswith("apologise") for label in offered) == may_apologise, offered

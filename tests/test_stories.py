@@ -120,7 +120,13 @@ def test_prose_that_is_not_true_to_its_scene_is_not_kept(tmp_path, model, reply)
     assert model.of_kind("chronicle") and story.by == "template" and "Asha started work" in story.text
 
 
-def test_a_town_is_told_in_its_own_language_and_each_text_is_translated_once(tmp_path, model):
+@pytest.mark.parametrize("freedom", ["guided", "free"])
+def test_a_town_is_told_in_its_own_language_and_each_text_is_translated_once(tmp_path, model, monkeypatch, freedom):
+    monkeypatch.setenv("LLM_FREEDOM", freedom)
+    quoted = (
+        "'Por fin tengo trabajo, y esta noche vamos a celebrarlo todos juntos en la plaza del pueblo, amigos míos.'"
+    )
+
     def answer(call):
         asked = dict(re.findall(r'^"(text_\d)": (.*)', call.user, re.MULTILINE))
         names = {field: " y ".join(re.findall("Asha|Bela|Chand", text)) for field, text in asked.items()}
@@ -128,7 +134,7 @@ def test_a_town_is_told_in_its_own_language_and_each_text_is_translated_once(tmp
         # One translation has lost its name.
         spanish |= {field: "¿Podrá?" for field, text in asked.items() if text == "Can Bela save?"}
         return valid(
-            call, **spanish, story="Asha found work at The Cafe, and so her long wait was over at last.", is_true=True
+            call, **spanish, story=f"Asha found work at The Cafe, and then she said this: {quoted}", is_true=True
         )
 
     model.answer = answer

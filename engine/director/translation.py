@@ -11,14 +11,14 @@ from pydantic import BaseModel
 
 from engine.director.stories.arcs import Beat
 from engine.director.stories.biography import Biography, Chapter
-from engine.director.stories.prose import AskForm, keeps_to, paragraph
+from engine.director.stories.prose import AskForm, is_told_in_another, keeps_to, paragraph
 from engine.mind.prompting.templates import render
 from engine.mind.replies.forms import checked
 from engine.state.circumstances import Ambition
 from engine.state.show import Edition, Insert, Item, Narration, Sentence, Stakes, Thread
 from engine.store.history.archive import Archive
 from engine.store.history.director_store import DirectorStore
-from engine.text.language import is_plainly_not_in, is_written_in
+from engine.text.language import is_written_in
 from engine.text.sentences import has_ended, joined, sentences_of
 
 Shown = TypeVar("Shown")
@@ -160,4 +160,4 @@ def _is_sound(source: str, text: str, language: str, names: Collection[str]) -> 
     """A small model may skip a text and answer the next in its place, so each must have its own names."""
     has_its_names = all(name in text for name in names if name in source)
     is_true = keeps_to(source, text, names, quotations=False)
-    return bool(text) and has_its_names and is_true and not is_plainly_not_in(text, language, names)
+    return bool(text) and has_its_names and is_true and not is_told_in_another(language, text, names)

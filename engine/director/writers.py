@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from engine.director.script import by_drama
-from engine.director.stories.prose import written
+from engine.director.stories.prose import is_told_in_another, written
 from engine.director.translation import as_spoken
 from engine.llm.request import Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
@@ -18,7 +18,6 @@ from engine.state.events import Logged
 from engine.state.show import Item, Narration, Stakes
 from engine.store.writer import Store
 from engine.text import shorten
-from engine.text.language import is_plainly_not_in
 
 NARRATION_CHARACTERS, EVENT_CHARACTERS = 130, 240
 MOST_EVENTS_SHOWN = 4
@@ -47,7 +46,7 @@ class Writers:
             sentences = [it.model_copy(update={"text": text}) for it, text in zip(story.sentences, spoken, strict=True)]
             story = story.model_copy(update={"sentences": sentences, "text": " ".join(it.text for it in sentences)})
         retold = await written(story, names, partial(self.ask, tick=tick), needs_all=bool(self.language))
-        return None if retold and is_plainly_not_in(retold.text, self.language or "english", names) else retold
+        return None if retold and is_told_in_another(self.language or "english", retold.text, names) else retold
 
     async def ask(self, prompt: str, fields: dict[str, Any], max_tokens: int, tick: int) -> dict[str, Any] | None:
         """The fields of the model's reply, or None if there was no reply that could be used."""

@@ -12,7 +12,7 @@ from engine.mind.replies.reply_json import line_field
 from engine.mind.without_model import instinct
 from engine.rules.lives import deeds, intentions, offers, scenes, spoken_moves
 from engine.rules.outcome import Outcome
-from engine.rules.society.speech import raise_voice, speech, worth_saying
+from engine.rules.society.speech import Speech, raise_voice, speech, worth_saying
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
 from engine.talk import tasks
@@ -21,6 +21,9 @@ from engine.turns.free import line as free
 from engine.turns.free.referee import Refereed, deed_of, with_the_deed
 from engine.turns.guided_line import WORDING_TOKENS, AdviceForm, Advised, GuidedLineForm, LinePrompt, find_the_words
 from engine.turns.intent import Intent
+
+IN_CHARACTER = 0.25
+"""A small model apologises, dodges or leaves whenever it may, so it may only this near to instinct's best."""
 
 
 @turn_kind
@@ -39,6 +42,9 @@ class Speaking(Refereed):
             for option in legal
             if isinstance(option.action, spoken_moves.AnswerMove) and not option.action.gives_a_secret_away(view)
         ]
+        if view.tick.on_a_model(view.id):
+            best = max(option.appeal for option in menu)
+            menu = [option for option in menu if option.appeal > best - IN_CHARACTER or not _is_a_way_out(view, option)]
         return self.guided(view, instinct.with_all(view, menu, answers))
 
     def guided(self, view: View, menu: list[Option]) -> Question:
@@ -135,6 +141,14 @@ def _is_a_turning(view: View, offered: list[Option]) -> bool:
     """Whether this line decides the scene, as the move that opens it does, and each answer to one."""
     deciding = spoken_moves.AnswerMove if view.depth and not view.matter.cue else spoken_moves.MakeMove
     return len(offered) > 1 and any(isinstance(option.action, deciding) for option in offered)
+
+
+def _is_a_way_out(view: View, option: Option) -> bool:
+    return isinstance(line := option.action, Speech) and line.particulars(view)["act"] in (
+        "leave",
+        "apologise",
+        "refuse",
+    )
 
 
 def _is_the_purpose(view: View, option: Option) -> bool:

@@ -7,6 +7,7 @@ from engine.director.freshness import Freshness
 from engine.director.script import script
 from engine.director.stories.scenes import Scene, biggest, change_of, scenes_between
 from engine.director.stories.telling import WORTH_A_SENTENCE, Teller
+from engine.mind.phrasebook import told_in
 from engine.placeholders import fill
 from engine.state.basics.clock import MINUTES_A_DAY
 from engine.state.events import Logged
@@ -33,7 +34,9 @@ class Chronicle:
     @property
     def title(self) -> str:
         config = self._town.config
-        return config.chronicle.title or fill(self._town.theme.paper, {"town": config.name}).replace("The The ", "The ")
+        # A theme's name for a paper is English.
+        paper = "{town}" if told_in(self._town) else self._town.theme.paper
+        return config.chronicle.title or fill(paper, {"town": config.name}).replace("The The ", "The ")
 
     def edition_due(self, threads: list[Thread], episode: Episode | None) -> Edition | None:
         """The edition that comes out in this tick, if one does. `threads` come most pressing first."""

@@ -9,9 +9,11 @@ from engine.mind.replies.answers import Invalid
 from engine.mind.replies.forms import FLAG, phrase, prose
 from engine.state.show import Item, Sentence
 from engine.text import as_sentence, one_line, shorten
+from engine.text.language import is_plainly_not_in
 
 HEADLINE_CHARACTERS, BACKGROUND_CHARACTERS, STORY_CHARACTERS = 70, 260, 700
 _QUOTATION = re.compile(r'[“"«「„]([^“”"«»「」]+)[”"»」“]')
+_IN_APOSTROPHES = re.compile(r"(?<!\w)['‘].+?['’](?!\w)")
 
 AskForm = Callable[[str, dict[str, Any], int], Awaitable[dict[str, Any] | None]]
 """Takes a prompt, the fields wanted and the most tokens, and gives the fields of the reply if it can be used."""
@@ -55,6 +57,12 @@ def paragraph(value: object, name: str, characters: int) -> str:
 def _citing(text: str, sources: list[Sentence]) -> Sentence:
     events = list(dict.fromkeys(event for source in sources for event in source.events))
     return Sentence(text=text, events=events, is_background=sources[0].is_background)
+
+
+def is_told_in_another(language: str, text: str, names: Collection[str]) -> bool:
+    """Whether a text, or what it has round its quotations, is plainly not in a language."""
+    frame = _IN_APOSTROPHES.sub(" ", _QUOTATION.sub(" ", text))
+    return is_plainly_not_in(text, language, names) or is_plainly_not_in(frame, language, names)
 
 
 def keeps_to(record: str, text: str, names: Collection[str], *, quotations: bool = True) -> bool:
