@@ -152,7 +152,7 @@ def test_a_small_model_is_not_offered_an_apology_that_is_far_out_of_character(tm
     grudge = 'opening.grudges = [{ by = "asha", to = "bela", over = "the fence" }]'
     town = hamlet(
         tmp_path / "town",
-        {"asha": {}, "bela": {"traits": {"proud": proud, "irritable": proud, "honest": 1 - proud / 2}}},
+        {"asha": {}, "bela": {"traits": {"proud": proud, "irritable": proud}}},
         grudge,
     )
     model.answer = preferring("Asha: complain", "Bela: apologise")

@@ -42,10 +42,11 @@ class Speaking(Refereed):
             for option in legal
             if isinstance(option.action, spoken_moves.AnswerMove) and not option.action.gives_a_secret_away(view)
         ]
+        best, menu = max(option.appeal for option in menu), instinct.with_all(view, menu, answers)
         if view.tick.on_a_model(view.id):
-            best = max(option.appeal for option in menu)
-            menu = [option for option in menu if option.appeal > best - IN_CHARACTER or not _is_a_way_out(view, option)]
-        return self.guided(view, instinct.with_all(view, menu, answers))
+            near = best - IN_CHARACTER
+            menu = [it for it in menu if it.appeal > near or not _is_a_way_out(view, it)]
+        return self.guided(view, menu)
 
     def guided(self, view: View, menu: list[Option]) -> Question:
         """Someone who came for a move has chosen already, and is asked only for its words."""
@@ -144,11 +145,9 @@ def _is_a_turning(view: View, offered: list[Option]) -> bool:
 
 
 def _is_a_way_out(view: View, option: Option) -> bool:
-    return isinstance(line := option.action, Speech) and line.particulars(view)["act"] in (
-        "leave",
-        "apologise",
-        "refuse",
-    )
+    line = option.action
+    is_a_dodge = isinstance(line, spoken_moves.Insist)
+    return is_a_dodge or (isinstance(line, Speech) and line.particulars(view)["act"] in ("leave", "apologise"))
 
 
 def _is_the_purpose(view: View, option: Option) -> bool:
