@@ -153,5 +153,5 @@ def test_a_small_model_is_not_offered_its_own_secret_as_an_answer_to_a_mere_ques
     asha = {"ambitions": [{"kind": "find_out", "secret_of": "bela", "terms": "where the money went"}]}
     model.answer = preferring("Asha: ask Bela where the money went")
     live(hamlet(tmp_path / "town", {"asha": asha, "bela": SECRET}), ticks=2)
-    menu = next(call.menu for call in model.of_kind("speak") if call.resident == "Bela")
+    menu = next(call.menu for call in model.of_kind("advice") if call.resident == "Bela")
     assert any("nothing to tell" in it for it in menu) and not any("cards" in it for it in menu)

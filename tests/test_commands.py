@@ -103,8 +103,8 @@ def test_log_follows_a_town_as_it_lives(town):
 def test_why_shows_the_trigger_the_exact_context_the_menu_and_the_raw_reply(town, model):
     live(town, ticks=1)
     live(town, ticks=3, llm="offline")
-    decided = events(town, "decided", who="rohan")[0]
-    call = next(call for call in model.calls if call.resident == "Rohan")
+    decided = next(it for it in events(town, "decided") if it.get("by") == "model")
+    call = next(call for call in model.calls if call.resident.casefold().startswith(decided.actor))
     receipt = json.loads(cli("why", decided.id, "--town", town, "--json").out)
     assert "\n\n".join(receipt["turn"]["context"].values()) == call.prompt
     assert {label for label, _ in receipt["turn"]["menu"]} == set(call.labels("first")) - {"nothing more"}

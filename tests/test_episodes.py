@@ -70,7 +70,8 @@ def test_a_played_scene_leads_before_a_want_that_runs_out_and_leaves_the_last_qu
     assert episode.leads[0] != "bela"
     with History(saga) as history:
         unrelated = DirectorStore(history.archive).threads("closed")
-        first, *_ = open_questions.still_open(history.archive, now, wording, episode, outlook, unrelated)
+        shown, alone = Outlook(outlook.scenes[:1], is_whole=True), episode.model_copy(update={"cast": episode.cast[:1]})
+        first, *_ = open_questions.still_open(history.archive, now, wording, alone, shown, unrelated)
     assert unrelated and "Asha" in first and "Bela" not in first
 
 
