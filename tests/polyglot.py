@@ -79,7 +79,7 @@ def in_arabic(call):
         return valid(call, line=NARRATION)
     if not call.resident:
         return preferring()(call)
-    texts = {name: speaker.english for name in fields if name.startswith("subtitle")}
+    texts = {name: speaker.english for name in fields if name.endswith("_in_English")}
     texts |= {
         name: speaker.line
         for name in fields
