@@ -50,12 +50,12 @@ def test_a_loan_moves_coins_and_is_a_promise_that_breaks(tmp_path, model):
     assert acts(town)[:2] == [("asha", "ask_loan"), ("bela", "lend")]
     assert purses(town) == [800, 1300]
     trusted = tie(town, "bela", "asha").trust
-    live(town, ticks=38)
+    live(town, ticks=36)
     (broken,) = (event for event in events(town, "promise_broken") if event.get("kind") == "loan")
     assert broken.text == "Asha did not repay Bela ₹700 in time."
     assert any("You owe Bela ₹700" in call.prompt for call in model.calls if call.resident == "Asha")
     assert tie(town, "bela", "asha").trust < trusted - 0.2
-    live(town, ticks=15)
+    live(town, ticks=17)
     assert any(
         "Asha has failed to repay 1 of 1 loans in time." in call.user for call in model.calls if call.resident == "Bela"
     )
