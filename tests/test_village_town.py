@@ -63,7 +63,8 @@ def test_the_chronicle_comes_out_every_five_turns_and_at_the_end(played):
         *papers, last = DirectorStore(history.archive).editions()[::-1]
     assert papers
     assert [paper.day for paper in papers] == list(range(5, 5 * len(papers) + 1, 5))
-    assert (papers[0].title, papers[0].summary.headline) == ("The Village Chronicle", "Days 1 to 5, in brief")
+    assert papers[0].title == "The Village Chronicle"
+    assert len({day for story in papers[0].stories for day in re.findall(r"of day (\d)", story.text)}) > 1
     assert (last.edition, last.stories[0].events[0]) == ("final", events(played, "game_over")[0].id)
 
 
