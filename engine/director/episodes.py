@@ -40,6 +40,8 @@ ANSWERS_A_WANT, CHANGES_A_LIFE, HAS_A_SET_UP, HAS_A_CONSEQUENCE, IS_FACE_TO_FACE
 """What a turn gains as a story from each of these."""
 WANT_RUNS_OUT, ONLY_NARRATED = 0.2, 0.6
 """The share of a story's worth that is left if its turn is only a want's end, or is unplayed, a repeat or small."""
+NO_QUESTION = 0.5
+"""The share that is left if the lead neither wants anything from the turn nor has anybody to settle it with."""
 A_REAL_TURN = 5.5
 PATIENT_UNTIL = 12 * 60
 """Until this minute, a story that has not moved keeps its place, unless it is known that it will not move."""
@@ -186,11 +188,15 @@ class Casting:
             return Lead(resident=resident, other=other, ambition=want.id, question=want.question)
         causes = {cause for event in turn.events for cause in event.causes}
         asked = (it.question for it in self._threads if resident in it.cast and not causes.isdisjoint(it.beats))
+        # A want that is settled as the episode opens has left the world already.
+        settled = (
+            it.get("question") for it in endings_in(turn) if it.actor == resident and it.get("outcome") == "achieved"
+        )
         fields = {"lead": resident, "other": other, "weekday": world.now.weekday}
-        meet = other and any(it.get("to") or moment_of(it).front_page for it in turn.events)
+        meet = other and _is_a_meeting(turn)
         general = self._wording.variants(script().narrator["between" if meet else "alone"], fields, self._luck)
         theirs = (it.question for it in world.ambitions_of(other or "") if serves(turn, it))
-        return Lead(resident=resident, other=other, question=next(chain(asked, theirs, general)))
+        return Lead(resident=resident, other=other, question=next(chain(settled, asked, theirs, general)))
 
     def _as_a_story(self, lead: Lead) -> float:
         turn = self._turn_of(lead.resident)
@@ -200,7 +206,8 @@ class Casting:
         tried = self._world.ambitions[lead.ambition].marks if lead.ambition else {}
         is_stale = not endings_in(turn) and any(f"{it.get('move')}.{it.get('answer')}" in tried for it in turn.events)
         is_played = is_played and not is_stale and turn.change >= A_REAL_TURN
-        return (WANT_RUNS_OUT if only_ends_a_want(turn) else 1 if is_played else ONLY_NARRATED) * (
+        share = WANT_RUNS_OUT if only_ends_a_want(turn) else 1 if is_played else ONLY_NARRATED
+        return (share if lead.ambition or self._is_between_two(lead, turn) else share * NO_QUESTION) * (
             min(turn.change, BIG_ENOUGH) * (1 if lead.resident in turn.people[:2] else 0.5)
             + ANSWERS_A_WANT * bool(lead.ambition)
             + IS_FACE_TO_FACE * any(event.get("to") for event in turn.events)
@@ -208,6 +215,12 @@ class Casting:
             + HAS_A_SET_UP * any(self._world.tick <= tick < turn.tick for tick in ticks)
             + HAS_A_CONSEQUENCE * any(tick > turn.tick for tick in ticks)
         )
+
+    def _is_between_two(self, lead: Lead, turn: Scene) -> bool:
+        """Whether a turn is about how two people stand, and not a step in the other one's own story."""
+        theirs = self._world.ambitions_of(lead.other or "")
+        is_the_others = self._turn_of(lead.other or "") is turn and any(serves(turn, it) for it in theirs)
+        return bool(lead.other) and _is_a_meeting(turn) and not is_the_others
 
     @property
     def _luck(self) -> Random:
@@ -223,6 +236,10 @@ class Casting:
             titles = script().storylines.get(kind, Storyline()).titles
             for title in self._wording.variants(titles, fields | {"weekday": world.now.weekday}, self._luck):
                 yield title.removesuffix(".")
+
+
+def _is_a_meeting(scene: Scene) -> bool:
+    return any(it.get("to") or moment_of(it).front_page for it in scene.events)
 
 
 def pursuit(world: WorldState, resident: str | None, events: list[Logged], episode: Episode | None) -> Ambition | None:

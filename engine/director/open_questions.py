@@ -5,7 +5,7 @@ from itertools import islice
 from random import Random
 
 from engine.director import template_fields
-from engine.director.episodes import belongs_to, serves
+from engine.director.episodes import A_TURN, belongs_to, serves
 from engine.director.outlook import Outlook
 from engine.director.script import moment_of, people_in, script
 from engine.director.stories.scenes import Scene, change_of
@@ -26,10 +26,7 @@ def still_open(
     questions = dict[str, int | None]()
     for lead in episode.cast:
         unasked = [it for it in threads if it.beats[0] not in questions.values()]
-        if thread := _grown_from(archive, world, episode, lead, shown, unasked):
-            questions[_asked(world, thread)] = thread.beats[0]
-        else:
-            questions |= dict(islice(_left_open(wording, world, shown.of(lead.resident)), 1))
+        questions |= dict(islice(_left_by(archive, world, wording, episode, lead, shown, unasked), 1))
     wants = [it for it in threads if it.beats[0] in world.ambitions]
     seen = {want for scene in shown.scenes for want in scene.ambitions}
     pressing = sorted(wants, key=lambda it: (it.beats[0] not in seen, episode.leads[0] not in it.cast))[:1]
@@ -41,9 +38,30 @@ def still_open(
     return {wording.sentence(templates[0], fields): None} if lead.resident in world.residents else {}
 
 
-def _left_open(wording: Wording, world: WorldState, scenes: list[Scene]) -> Iterator[tuple[str, int]]:
-    """The questions that some scenes raise by what they changed, the biggest change first, each with its event."""
-    for event in sorted((it for scene in scenes for it in scene.events), key=change_of, reverse=True):
+def _left_by(
+    archive: Archive,
+    world: WorldState,
+    wording: Wording,
+    episode: Episode,
+    lead: Lead,
+    shown: Outlook,
+    threads: list[Thread],
+) -> Iterator[tuple[str, int]]:
+    """The story's own question, then those that its turn raises, and only then those of the lead's other scenes."""
+    turn, other = shown.biggest_for(lead.resident), _other_in(world, episode, lead)
+    theirs = [it for it in threads if lead.resident in it.cast or other in it.cast]
+    yield from ((_asked(world, it), it.beats[0]) for it in theirs if it.beats[0] == lead.ambition)
+    scenes = sorted(shown.of(lead.resident), key=lambda it: (it is not turn, not belongs_to(lead, it), -it.change))
+    # A later scene between the same two may have undone the turn.
+    since = [it for it in scenes if turn and it.tick > turn.tick and belongs_to(lead, it) and it.change >= A_TURN]
+    for scene in (*since, *scenes):
+        yield from ((_asked(world, it), it.beats[0]) for it in theirs if _came_of(archive, world, scene, it))
+        yield from _left_open(wording, world, scene)
+
+
+def _left_open(wording: Wording, world: WorldState, scene: Scene) -> Iterator[tuple[str, int]]:
+    """The questions that a scene raises by what it changed, the biggest change first, each with its event."""
+    for event in sorted(scene.events, key=change_of, reverse=True):
         of_the_move = script().moments.get(f"{event.type}.{event.get('move')}.{event.get('answer')}")
         if world.residents.keys() >= {*people_in(event)} and event.get("about") != event.actor:
             asked = wording.variants((of_the_move or moment_of(event)).leaves_open, event.model_dump(), Random(0))
@@ -55,27 +73,17 @@ def _other_in(world: WorldState, episode: Episode, lead: Lead) -> str | None:
     return next((str(who) for who in (*wanted, lead.other) if who in world.residents), None)
 
 
-def _grown_from(
-    archive: Archive, world: WorldState, episode: Episode, lead: Lead, outlook: Outlook, threads: list[Thread]
-) -> Thread | None:
-    """The story's own thread, or one that the lead's scenes opened or moved on screen."""
-    turn, other = outlook.biggest_for(lead.resident), _other_in(world, episode, lead)
-    scenes = sorted(outlook.of(lead.resident), key=lambda it: it is not turn and not belongs_to(lead, it))
-    theirs = [it for it in threads if lead.resident in it.cast or other in it.cast]
-
-    def came_of(scene: Scene, thread: Thread) -> bool:
-        happened, turns = {it.id for it in scene.events}, {it.turn for it in scene.events if it.turn}
-        if want := world.ambitions.get(thread.beats[0]):
-            return serves(scene, want)
-        if thread.last_beat < scene.tick:
-            return False
-        opening, *later = archive.some_events(thread.beats)
-        # A thread that opened off camera over a trifle would ask about what was never shown.
-        is_of_note = opening.id in happened or moment_of(opening).stage
-        return is_of_note and any(it.turn in turns or happened & {it.id, *it.causes} for it in (opening, *later))
-
-    own = (it for it in theirs if it.beats[0] == lead.ambition)
-    return next(own, None) or next((it for scene in scenes for it in theirs if came_of(scene, it)), None)
+def _came_of(archive: Archive, world: WorldState, scene: Scene, thread: Thread) -> bool:
+    """Whether a scene opened or moved a thread."""
+    happened, turns = {it.id for it in scene.events}, {it.turn for it in scene.events if it.turn}
+    if want := world.ambitions.get(thread.beats[0]):
+        return serves(scene, want)
+    if thread.last_beat < scene.tick:
+        return False
+    opening, *later = archive.some_events(thread.beats)
+    # A thread that opened off camera over a trifle would ask about what was never shown.
+    is_of_note = opening.id in happened or moment_of(opening).stage
+    return is_of_note and any(it.turn in turns or happened & {it.id, *it.causes} for it in (opening, *later))
 
 
 def _asked(world: WorldState, thread: Thread) -> str:

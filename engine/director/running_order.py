@@ -76,10 +76,9 @@ def _without_repeats(billed: Iterable[Billed]) -> list[Billed]:
 
 
 def _introductions(scenes: list[Scene], cast: tuple[Lead, ...]) -> list[Scene]:
-    """The scenes that open the town's story, and the biggest that each of some other residents makes for a want."""
-    steps = sorted(
-        (it for it in scenes if it.events[0].get("ambition") and it.events[0].get("to")), key=lambda it: it.change
-    )
+    """The scenes that open the town's story, and for some other residents their biggest of a want or a grudge."""
+    talks = (it for it in scenes if it.events[0].get("to"))
+    steps = sorted((it for it in talks if it.ambitions or it.change >= WORTH_TELLING), key=lambda it: it.change)
     biggest = {scene.events[0].actor: scene for scene in steps}
     others = [scene for who, scene in biggest.items() if all(who != lead.resident for lead in cast)]
     return [

@@ -123,6 +123,7 @@ def _main_scenes(
     most = min(MOST_SCENES, max(FEWEST_SCENES, round(turning_points + days / DAYS_A_SCENE)))
     whole, moves = {}, repertoire_of(town).moves
     dear = {*town.family.get(resident, {}), *filter(None, [partner(world, resident)])}
+    close = {resident, *dear, *(who for who, bond in archive.world(0).bonds_of(resident).items() if bond in _CLOSE)}
     wants = {it.id for it in archive.events(key=f"life:{resident}", types=["ambition_began"], ticks=(0, world.tick))}
 
     ranked = sorted(scenes, key=lambda scene: scene.change)
@@ -132,13 +133,20 @@ def _main_scenes(
 
     def worth(scene: Scene) -> float:
         """Their wants, their secrets and their own people count for more, and other people's affairs for less."""
-        is_a_discovery = any(it.get("discovered") and it.get("about") == resident for it in scene.events)
+        is_a_discovery = any(it.get("discovered") and it.get("about") in close for it in scene.events)
+        is_a_discovery = is_a_discovery or any(map(tells_a_secret, scene.events))
+        if scene.peak.type == "incident_struck" and len(scene.people) == 1:
+            return scene.change - 1
         is_theirs = resident in scene.people and "third" not in (scene.peak.get("cast") or {})
         is_intimate = is_theirs and (not dear.isdisjoint(scene.people) or any(map(is_romantic, scene.events)))
         is_a_step = scene.ambitions and scene.change < MEMORABLE
         if is_a_discovery or is_intimate or scene.peak.id in best_of_a_want:
             return scene.change + FOR_A_WANT - bool(is_a_step)
         return scene.change - FOR_A_WANT * bool(is_a_step or not (is_theirs or scene.change > TURNING_POINT))
+
+    def tells_a_secret(event: Logged) -> bool:
+        move = moves.get(event.get("move") or "") if moment_of(event).own else None
+        return bool(move and move.step.tells_fact and change_of(event) >= MEMORABLE)
 
     def is_romantic(event: Logged) -> bool:
         return event.get("move") in moves and moves[event.get("move")].is_romantic
@@ -183,7 +191,8 @@ def _of_those_close(
     gone_at = min((event.id for event in partings(resident) if resident in world.away), default=world.last_event)
     found = [event for who in close for event in partings(who) if event.actor == who]
     for who in {*town.family.get(resident, {}), *filter(None, [partner(world, resident)])}:
-        changes = archive.events(key=f"who:{who}", types=["life_changed", "came_out"], ticks=(1, world.tick))
+        since = max((it.tick for it in bonds if who in people_in(it) and it.get("change") == "couple"), default=1)
+        changes = archive.events(key=f"who:{who}", types=["life_changed", "came_out"], ticks=(since, world.tick))
         found += [
             it for it in changes if it.actor == who and change_of(it) > TURNING_POINT and it.get("kind") != "bond"
         ]

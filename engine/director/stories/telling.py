@@ -15,10 +15,10 @@ from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.store.history.archive import Archive
 from engine.talk.messages import gist_in, without_the_channel
-from engine.text import as_sentence
+from engine.text import as_sentence, sentences_of
 
 WORTH_A_SENTENCE, WORTH_RECALLING, MOST_EVENTS_TOLD, MOST_CAUSES = 2, 5, 4, 2
-LONGEST_EXCHANGE, DAYS_A_SCENE_ECHOES = 6, 10
+LONGEST_EXCHANGE, DAYS_A_SCENE_ECHOES, SHORT_SENTENCE = 6, 10, 24
 
 
 class Teller:
@@ -30,7 +30,7 @@ class Teller:
         """A story that is `about` one resident goes forward in time, and leaves out other people's wants."""
         self._about, self._last_told = about, 0
         self._archive, self._world, self._town, self._today = archive, world, town, today
-        self.told: set[int] = set()
+        self.told, self._quoted_before = set[int](), set[str]()
 
     def item(self, scene: Scene, headline: str, *, in_brief: bool = False) -> Item:
         """A scene as a paragraph, or `in_brief` only what came of it."""
@@ -168,8 +168,15 @@ class Teller:
         is_new = gist.endswith("’") and matter not in quoted
         quoted.add(matter)
         # A gist that quotes a claim or a want holds all that the words do.
-        text = f"{gist}." if is_new else f"{lead if colon else gist}: {_quotation(line)}"
+        text = f"{gist}." if is_new or self._is_an_echo(line) else f"{lead if colon else gist}: {_quotation(line)}"
         return f"{text} {script().narrator['lie'][0]}" if self.is_a_lie(line) else text
+
+    def _is_an_echo(self, line: Logged) -> bool:
+        """Whether a life has quoted a whole sentence of this line before. From now on, it has."""
+        sentences = set(sentences_of(line.get("subtitle") or line.get("words")))
+        is_an_echo = bool(self._about) and any(len(it) > SHORT_SENTENCE for it in sentences & self._quoted_before)
+        self._quoted_before |= sentences
+        return is_an_echo
 
     def is_a_lie(self, event: Logged) -> bool:
         """Whether a line, or the move that it made, was one that its speaker knew to be false."""
@@ -183,7 +190,9 @@ class Teller:
             opening, *between = lines
             yield Sentence(text=self._with_its_gist(opening, quoted), events=[opening.id])
             if best := max(between, key=lambda it: (it.actor == opening.actor, len(it.get("words"))), default=None):
-                text = self._with_its_gist(best, quoted) if best.get("move") else self._quoted(best, "")
+                is_a_reason = best.actor == opening.actor and between[0].actor != best.actor
+                plain = self._quoted(best, "explained to" if is_a_reason else "")
+                text = self._with_its_gist(best, quoted) if best.get("move") else plain
                 yield Sentence(text=text, events=[best.id])
 
     def _quoted(self, line: Logged, verb: str) -> str:

@@ -360,9 +360,10 @@ def _verdict(scope: Scope, kind: AmbitionKind) -> Ending | None:
     if outcome := next((outcome for outcome in outcomes if holds(outcome)), None):
         return outcome
     # Somebody whose farewell has been announced has not failed to leave.
-    is_going = "leave" in kind.table.tags and any(view.id in it.hosts for it in view.world.occasions.values())
+    is_to_leave = "leave" in kind.table.tags
+    is_going = is_to_leave and any(view.id in it.hosts for it in view.world.occasions.values())
     if view.world.tick >= ambition.deadline and not is_going:
-        return "achieved" if holds("at_deadline") else "abandoned" if kind.name == OWN else "failed"
+        return "achieved" if holds("at_deadline") else "abandoned" if kind.name == OWN or is_to_leave else "failed"
     return None
 
 

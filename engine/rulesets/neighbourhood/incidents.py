@@ -26,7 +26,7 @@ from engine.state.events import Act
 from engine.state.grammar import retelling
 from engine.state.tick import Tick
 from engine.state.town.calendar import Incident
-from engine.state.world import WorldState
+from engine.state.world import FactKind, WorldState
 
 TOO_HONEST = 0.6
 """Anybody more honest than this would not keep what they found."""
@@ -48,6 +48,9 @@ class IncidentStruck(Act):
     news: str
     other: str | None
     days_off_work: int
+
+    def parties(self) -> list[str]:
+        return [who for who in (self.actor, self.other) if who in self.witnesses]
 
 
 def bring_about(tick: Tick, incident: Incident, luck: Random) -> bool:
@@ -109,7 +112,9 @@ def _become_known(view: View, other: View | None, incident: Incident, action: Ac
             near = view.tick.everyone() if weight >= TALK_OF_THE_TOWN else standing.household(view.world, view.id)
             knowers += [*view.company, *(who for who in near if not view.world.residents[who].asleep)]
         places = [place for effect in action.effects if (place := getattr(effect, "place", None))]
-        arise(view.tick, "incident", view.id, struck.text, knowers, struck, weight=weight, places=places)
+        # Nobody is comforted over good fortune, or takes offence at its being passed on.
+        kind: FactKind = "news" if incident.mood > 0 or (incident.coins > 0 and not incident.mood) else "incident"
+        arise(view.tick, kind, view.id, struck.text, knowers, struck, weight=weight, places=places)
         return
     owner = other if other and incident.secret.startswith("{other}") else view
     claim = _filled(incident.secret, view, other)
