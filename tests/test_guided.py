@@ -37,7 +37,10 @@ def test_a_scene_opens_on_its_purpose_and_the_other_is_given_every_answer(tmp_pa
     opening, answer, *_ = model.of_kind("speak", "advice")
     assert opening.menu == ["pay Bela back the ₹300"]
     assert (said.get("words"), said.get("move")) == ("Your 300, with thanks.", "repay")
-    assert "Asha paid me back a debt of ₹300: “Your 300, with thanks.”" in answer.user and "hate owing" not in answer.prompt
+    assert (
+        "Asha paid me back a debt of ₹300: “Your 300, with thanks.”" in answer.user
+        and "hate owing" not in answer.prompt
+    )
     assert sum("the ₹300" in label for label in answer.menu) == 2
 
 

@@ -55,15 +55,19 @@ def _left_by(
     # A later scene between the same two may have undone the turn.
     since = [it for it in scenes if turn and it.tick > turn.tick and belongs_to(lead, it) and it.change >= A_TURN]
     for scene in (*since, *scenes):
-        yield from ((_asked(world, it), it.beats[0]) for it in theirs if _came_of(archive, world, scene, it))
+        # The question that the episode opened on has had its answer, unless it is a want's.
+        moved = (it for it in theirs if it.question != lead.question or it.beats[0] in world.ambitions)
+        yield from ((_asked(world, it), it.beats[0]) for it in moved if _came_of(archive, world, scene, it))
         yield from _left_open(wording, world, scene)
+        yield from ((it.question, it.beats[0]) for it in theirs if scene is turn and it.question == lead.question)
 
 
 def _left_open(wording: Wording, world: WorldState, scene: Scene) -> Iterator[tuple[str, int]]:
     """The questions that a scene raises by what it changed, the biggest change first, each with its event."""
     for event in sorted(scene.events, key=change_of, reverse=True):
         of_the_move = script().moments.get(f"{event.type}.{event.get('move')}.{event.get('answer')}")
-        if world.residents.keys() >= {*people_in(event)} and event.get("about") != event.actor:
+        is_a_parting = event.get("kind") in ("departure", "death")
+        if is_a_parting or (world.residents.keys() >= {*people_in(event)} and event.get("about") != event.actor):
             asked = wording.variants((of_the_move or moment_of(event)).leaves_open, event.model_dump(), Random(0))
             yield from ((question, event.id) for question in asked)
 

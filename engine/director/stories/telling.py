@@ -302,6 +302,9 @@ class Teller:
         same_tick = self._archive.events(key=f"who:{cause.actor}", ticks=(cause.tick, cause.tick))
         behind = (*self._archive.causes(cause), *(it for it in same_tick if cause.turn and it.turn == cause.turn))
         told = [it for it in behind if it.tick and it.type != "said" and change_of(it) >= WORTH_A_SENTENCE]
+        told = [
+            it for it in told if cause.get("toward") in people_in(it) and cause.actor in (*people_in(it), *it.witnesses)
+        ]
         return max(told, key=lambda it: (moment_of(it).own, change_of(it)), default=cause)
 
     def people_behind(self, sentence: Sentence) -> list[str]:

@@ -74,9 +74,11 @@ def about(scope: Scope, fact: FactId) -> Person | None:
 
 @term
 def shared(scope: Scope, fact: FactId, person: Person) -> bool:
-    """The fact has been spoken between this person and me."""
-    belief = scope.view.me.beliefs.get(fact)
-    return belief is not None and person in belief.shared_with
+    """The fact has been spoken between this person and me, or it tells of something that we lately did together."""
+    belief, world = scope.view.me.beliefs.get(fact), scope.view.world
+    theirs = world.residents[person].beliefs.get(fact) if person in world.residents else None
+    was_there = bool(theirs and not theirs.hops and world.facts[fact].fades and world.name(person) in theirs.claim)
+    return belief is not None and (person in belief.shared_with or was_there)
 
 
 @term
