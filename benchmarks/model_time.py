@@ -24,7 +24,9 @@ from mohalla import History, Town, new_town
 async def live(engine):
     while engine.world.tick < int(sys.argv[2]):
         await engine.step()
-        engine.director.direct_next(engine.world, engine.town)
+        # In an older checkout, a step directs itself.
+        if hasattr(engine.director, "direct_next"):
+            engine.director.direct_next(engine.world, engine.town)
         while engine.director.is_writing:
             await asyncio.sleep(0.05)
 

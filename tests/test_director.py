@@ -7,8 +7,8 @@ from engine.director.threads import thread_kinds
 from engine.state.events import event_types
 from engine.store.history.director_store import DirectorStore
 from mohalla import History, Town, new_town
-from tests.hamlet import hamlet
-from tests.model_server import Answer, valid
+from tests.hamlet import CAFE, HOUSE, hamlet, preferring
+from tests.model_server import Answer
 from tests.support import edit, events, live, minds, report, wait_until
 
 DIRECTORS = ("narration", "chronicle", "fact check")
@@ -96,10 +96,20 @@ def run_with_time_to_spare(town, ticks):
             running.wait_for(idle())
 
 
+def job_hunt(folder):
+    """A hamlet whose first scene is a turn with something at stake, which the narrator has a line for."""
+    asha = {"job": "none", "ambitions": [{"kind": "get_work", "stake": "the roof over her head"}]}
+    return hamlet(folder, {"asha": asha, "bela": {}}, places=[HOUSE, CAFE | {"owner": "bela", "posts": 2}])
+
+
+in_earnest = preferring("Asha: ask Bela for a job", "^take Asha on", "^give Asha")
+
+
 def test_the_narrator_is_given_only_what_is_shown_within_ten_calls_a_day_and_changes_no_history(
     tmp_path, model, capable
 ):
-    narrated, hurried = new_town(tmp_path / "narrated"), new_town(tmp_path / "hurried")
+    narrated, hurried = job_hunt(tmp_path / "narrated"), job_hunt(tmp_path / "hurried")
+    model.answer = in_earnest
     run_with_time_to_spare(narrated, 66)
     asked = model.of_kind("narration")
     assert 0 < len(asked) <= 10
@@ -111,14 +121,14 @@ def test_the_narrator_is_given_only_what_is_shown_within_ten_calls_a_day_and_cha
         given = [row[2:] for row in call.user.splitlines() if row.startswith("- ")]
         assert [row[:20] for row in given] == [texts[event][:20] for event in line.events]
 
-    model.answer = lambda call: Answer(status=500) if call.kind in DIRECTORS else valid(call)
+    model.answer = lambda call: Answer(status=500) if call.kind in DIRECTORS else in_earnest(call)
     live(hurried, ticks=66)
     assert (events(hurried), minds(hurried)) == (events(narrated), minds(narrated))
 
 
-def test_a_narrator_that_hangs_delays_no_tick(town, model, capable):
-    over = threading.Event()
-    model.answer = lambda call: valid(call) if call.kind not in DIRECTORS or over.wait(200) else None
+def test_a_narrator_that_hangs_delays_no_tick(tmp_path, model, capable):
+    town, over = job_hunt(tmp_path / "town"), threading.Event()
+    model.answer = lambda call: in_earnest(call) if call.kind not in DIRECTORS or over.wait(200) else None
     with Town(town) as running:
         while not running.engine.director.is_writing:
             assert running.tick < 48

@@ -212,6 +212,15 @@ def test_a_reading_that_fits_no_kind_leaves_the_goal_own(tmp_path, model, catego
     assert [(it.kind, it.source) for it in world(town).ambitions_of("asha")] == [("own", "model")]
 
 
+def test_a_goal_that_a_model_reads_as_one_already_held_is_not_wanted_twice_or_told_as_given_up(tmp_path, model):
+    town = town_wanting(tmp_path, "Marry Ben.", "Conquistar a Ben.", others={"ben": {}})
+    model.answer = reading("win_heart", person="Ben")
+    live(town, ticks=3)
+    assert [it.want for it in world(town).ambitions_of("asha")] == ["Marry Ben."]
+    assert "Conquistar" not in cli("story", "Asha", "--town", town).out.partition("in mind")[2].partition("\n\n")[2]
+    assert "had that aim already" in events(town, "ambition_ended")[0].text
+
+
 def test_a_goal_keeps_its_words_where_the_town_opens_with_the_same_crush(tmp_path):
     souls = {"asha": "You are Asha, 30.\n\n## Goals\n- Marry Ben.\n", "ben": {}}
     town = Rehearsal(hamlet(tmp_path, souls, 'opening.crushes = [{ by = "asha", to = "ben" }]'))

@@ -123,9 +123,10 @@ class Casting:
         turning = [
             who for who, it in turns.items() if it.change >= A_TURN and it not in theirs and not only_ends_a_want(it)
         ]
-        if not turning:
+        stories = [lead for lead in map(self._lead_for, turning) if self._has_a_question(lead)]
+        if not stories:
             return
-        new = max(map(self._lead_for, turning), key=lambda lead: self._as_a_story(lead) + self._waited(lead.resident))
+        new = max(stories, key=lambda lead: self._as_a_story(lead) + self._waited(lead.resident))
         stalled = min(episode.cast, key=lambda lead: moved[lead.resident])
         kept = [lead for lead in episode.cast if lead is not stalled]
         cast = [*kept, new] if kept and moved[kept[0].resident] >= A_STEP else [new, *kept]
@@ -207,7 +208,7 @@ class Casting:
         is_stale = not endings_in(turn) and any(f"{it.get('move')}.{it.get('answer')}" in tried for it in turn.events)
         is_played = is_played and not is_stale and turn.change >= A_REAL_TURN
         share = WANT_RUNS_OUT if only_ends_a_want(turn) else 1 if is_played else ONLY_NARRATED
-        return (share if lead.ambition or self._is_between_two(lead, turn) else share * NO_QUESTION) * (
+        return (share if self._has_a_question(lead) else share * NO_QUESTION) * (
             min(turn.change, BIG_ENOUGH) * (1 if lead.resident in turn.people[:2] else 0.5)
             + ANSWERS_A_WANT * bool(lead.ambition)
             + IS_FACE_TO_FACE * any(event.get("to") for event in turn.events)
@@ -216,11 +217,12 @@ class Casting:
             + HAS_A_CONSEQUENCE * any(tick > turn.tick for tick in ticks)
         )
 
-    def _is_between_two(self, lead: Lead, turn: Scene) -> bool:
-        """Whether a turn is about how two people stand, and not a step in the other one's own story."""
-        theirs = self._world.ambitions_of(lead.other or "")
+    def _has_a_question(self, lead: Lead) -> bool:
+        """Whether a lead's turn is for a want, or settles how two people stand and is not the other one's story."""
+        turn, theirs = self._turn_of(lead.resident), self._world.ambitions_of(lead.other or "")
+        assert turn
         is_the_others = self._turn_of(lead.other or "") is turn and any(serves(turn, it) for it in theirs)
-        return bool(lead.other) and _is_a_meeting(turn) and not is_the_others
+        return bool(lead.ambition or (lead.other and _is_a_meeting(turn) and not is_the_others))
 
     @property
     def _luck(self) -> Random:

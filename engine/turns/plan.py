@@ -107,7 +107,10 @@ class Planning(Refereed):
 
 
 def _about_their_wants(view: View, legal: list[Option], size: int) -> list[Option]:
-    """A small model picks almost anything that it is shown, so it is shown mostly steps towards each want in turn."""
+    """A small model picks almost anything that it is shown, so it is shown mostly steps towards each want in turn.
+
+    With no such step, it is shown only what is more than a pleasantry.
+    """
     by_want: dict[int | None, dict[str, Option]] = {}
     moves = repertoire_of(view.town).moves
     for option in sorted(legal, key=lambda it: -it.appeal - FOR_ITS_DRAMA * moves[it.action.family].table.drama):
@@ -118,9 +121,11 @@ def _about_their_wants(view: View, legal: list[Option], size: int) -> list[Optio
     steps = [it for rank in zip_longest(*(ways.values() for ways in by_want.values())) for it in rank if it]
     pleasantries = [it for it in steps if moves[it.action.family].is_light][1:]
     steps = [it for it in steps if it not in pleasantries]
-    menu = [replace(it, label=it.label.replace('"', "'")) for it in (*others, *steps)][:size]
+    weighty = [it for it in instinct.shortlist(view, legal, len(legal)) if not moves[it.action.family].is_light]
+    shown = [*others, *steps] if steps else weighty
+    menu = [replace(it, label=it.label.replace('"', "'")) for it in shown][:size]
     view.chance("plan menu").shuffle(menu)
-    return menu if steps else []
+    return menu
 
 
 def _chosen(decision: Decision) -> list[tuple[Option, str]]:

@@ -121,8 +121,11 @@ class AmbitionEnded(AmbitionEvent):
     stake: str
     cast: Cast
     by_death: bool = False
+    is_a_repeat: bool = False
 
     def template(self) -> str:
+        if self.is_a_repeat:
+            return "{actor:who} had that aim already, in other words: “{want}”"
         if self.by_death:
             return "{actor:who} did not live to achieve {actor:his} aim: “{want}”"
         verb = {"achieved": "achieved", "failed": "failed in", "abandoned": "gave up"}[self.outcome]
@@ -131,6 +134,8 @@ class AmbitionEnded(AmbitionEvent):
 
     def apply(self, world: WorldState) -> None:
         del world.ambitions[self.ambition]
+        if self.is_a_repeat:
+            return
         me, day = world.residents[self.actor], world.clock.ticks_a_day
         me.turning_point = self.id
         me.change(mood=MOODS[self.outcome])
@@ -162,10 +167,14 @@ def obstacle(view: View, name: str, cast: Cast, endings: dict[str, list[str]] | 
         return "it is no ambition for a child"
     if is_forbidden_love(view, kind, cast):
         return "they cannot be a couple"
-    if len(mine) >= MOST_AT_ONCE or any(it.kind == name and {"actor": view.id, **cast} == it.cast for it in mine):
+    if len(mine) >= MOST_AT_ONCE or is_wanted_already(view, name, cast):
         return f"{view.me.name} has enough to think about already"
     trial = _draft(view, kind, AmbitionDraft(name, cast, endings=endings or {}))
     return "there is nothing left to want there" if _verdict(Scope(view, trial.cast, trial), kind) else None
+
+
+def is_wanted_already(view: View, kind: str, cast: Cast) -> bool:
+    return any(it.kind == kind and {"actor": view.id, **cast} == it.cast for it in view.world.ambitions_of(view.id))
 
 
 def is_forbidden_love(view: View, kind: AmbitionKind, cast: Cast) -> bool:
@@ -367,10 +376,12 @@ def _verdict(scope: Scope, kind: AmbitionKind) -> Ending | None:
     return None
 
 
-def end(tick: Tick, ambition: Ambition, outcome: Ending, cause: Event | int | None) -> None:
+def end(
+    tick: Tick, ambition: Ambition, outcome: Ending, cause: Event | int | None, *, is_a_repeat: bool = False
+) -> None:
     """Ends an ambition and applies its consequences. If it is achieved, its rivals fail."""
     terms = ambition.model_dump(include={"kind", "want", "question", "stake", "cast"})
-    ended = AmbitionEnded(actor=ambition.owner, ambition=ambition.id, outcome=outcome, **terms)
+    ended = AmbitionEnded(actor=ambition.owner, ambition=ambition.id, outcome=outcome, is_a_repeat=is_a_repeat, **terms)
     ended.by_death = tick.world.residents[ambition.owner].died is not None and bool(ambition.steps)
     tick.record(ended, cause, ambition.last_event, ambition.id)
     repertoire = repertoire_of(tick.town)

@@ -119,6 +119,9 @@ def settle(view: View, ambition: Ambition, sense: Sense | None, named: Cast, det
     if sense and ambitions.is_forbidden_love(view, kinds[sense.kind], roles):
         ambitions.end(view.tick, ambition, "abandoned", None)
         return
+    if sense and ambitions.is_wanted_already(view, sense.kind, {**sense.cast, **roles}):
+        ambitions.end(view.tick, ambition, "abandoned", None, is_a_repeat=True)
+        return
     draft = draft_for(view, ambition.want, sense, roles, "model") if sense else _own(view, ambition.want, "model")
     steps = details.steps if draft.kind == "project" else ()
     ambitions.reread(view, ambition, replace(draft, steps=steps, is_private=details.is_private), None)

@@ -99,7 +99,9 @@ def spread(tick: Tick, teller: str, told: Event, fact: Fact, claim: str, *, is_d
     mine, openly = residents[teller].beliefs[fact.id], told.witnesses
     if isinstance(told, Said) and (talk := tick.world.conversations[told.conversation]).channel.kind != "chat":
         openly = [who for who in told.witnesses if who in talk.members]
-        talk.messages[-1].about = fact.about if fact.kind != "news" and fact.about not in addressed else None
+        # Good news and mishaps are to nobody's discredit, as a quarrel or a debt is.
+        is_harmless = fact.kind in ("news", "incident") and not (fact.kind == "incident" and fact.matter)
+        talk.messages[-1].about = None if is_harmless or fact.about in addressed else fact.about
     for hearer in told.witnesses:
         if hearer == teller:
             continue
