@@ -373,7 +373,9 @@ class Plead(Speech, frozen=True):
             appeal = 1 - 0.4 * view.trait("proud") + 0.2 * view.tie.trust
             slots = Scope(view, aim.cast).slots()
             slots.pop("fact", None)
-            yield Option(f"tell {view.other_name} why it matters", cls(), appeal, slots, topic, lines)
+            yield Option(
+                f"tell {view.other_name} why it matters", cls(), appeal, slots, topic if lines else "plead", lines
+            )
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         return turn.matter.model_copy(update={"kind": "move", "pleaded": True, "round": 1})
