@@ -1,6 +1,7 @@
 """A resident's life: who they are, and then their biggest scenes, as paragraphs in chapters."""
 
 from functools import partial
+from math import inf
 
 from pydantic import BaseModel
 
@@ -252,10 +253,12 @@ def _people(archive: Archive, world: WorldState, resident: str, bonds: list[Logg
         else:
             last[other] = (change in _CLOSE, _CLOSE.get(change, "at feud"), event)
     founding = archive.world(0).bonds_of(resident) if world.away else {}
+    gone = [it.id for kind in ("departure", "death") for it in life_changes(archive, world, resident, kind)]
+    last_seen = max(gone) if gone and resident in world.away else inf
     for other in world.away:
         is_close = last[other][0] if other in last else founding.get(other) in _CLOSE
         kind, how = ("departure", "left town") if world.away[other].died is None else ("death", "died")
-        if is_close and (partings := life_changes(archive, world, other, kind)):
+        if is_close and (partings := life_changes(archive, world, other, kind)) and partings[-1].id < last_seen:
             last[other] = (False, how, partings[-1])
     beats = [
         (is_gain, Beat(text=f"{world.name(other)}, {how}.", tick=event.tick, events=[event.id]))

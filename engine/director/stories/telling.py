@@ -40,7 +40,7 @@ class Teller:
             sentences = [Sentence(text=self.with_its_day(scene.peak), events=[scene.peak.id])]
         else:
             action = list(self._action(scene))
-            causes = self._causes(scene, " ".join(sentence.text for sentence in action))
+            causes = self._causes(scene, action)
             sentences = [*map(self.recalled, causes), *self._placed(scene, action, causes)]
         self._last_told = scene.peak.id
         self.told.update(event.id for event in scene.events)
@@ -261,7 +261,7 @@ class Teller:
         is_common = first.isdigit() or first in f"{when} {text}".split()
         return as_sentence(f"{when}, {text[0].lower()}{text[1:]}" if is_common else f"{when}: {text}")
 
-    def _causes(self, scene: Scene, action: str) -> list[Logged]:
+    def _causes(self, scene: Scene, action: list[Sentence]) -> list[Logged]:
         """What led to a scene, and is not in its `action`. A want that it settles is told at its end instead."""
         settled = {it.get("ambition") for it in scene.events if it.type in ("ambition_began", "ambition_ended")}
         served = [self._archive.event(ambition) for ambition in scene.ambitions if ambition not in settled]
@@ -277,7 +277,9 @@ class Teller:
             for cause in {it.type: it for it in (*served[:1], *sorted(direct, key=lambda it: it.id))}.values()
             if moment_of(cause).background or change_of(cause) >= WORTH_A_SENTENCE
         ] or self._last_between(scene)
-        fresh = [it for it in causes[:MOST_CAUSES] if it.id not in self.told and not _is_in(action, it)]
+        # The action may open with lines that came before the scene's first event.
+        causes, text = [it for it in causes if it.id < action[0].events[0]], " ".join(it.text for it in action)
+        fresh = [it for it in causes[:MOST_CAUSES] if it.id not in self.told and not _is_in(text, it)]
         if self._about:
             fresh = [it for it in fresh if it.actor == self._about or it.type != "ambition_began"]
             fresh = [it for it in fresh if it.id > self._last_told or moment_of(it).background or it in wrongs]

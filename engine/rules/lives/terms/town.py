@@ -27,10 +27,14 @@ def partner(scope: Scope, person: Person) -> Person | None:
 
 
 @term
+def is_family(scope: Scope, person: Person) -> bool:
+    return person in scope.view.town.family.get(scope.view.id, {})
+
+
+@term
 def close_to(scope: Scope, person: Person) -> bool:
     """They are my friend, my partner or my family."""
-    view = scope.view
-    return view.world.bond(view.id, person) not in (None, "feud") or person in view.town.family.get(view.id, {})
+    return scope.view.world.bond(scope.view.id, person) not in (None, "feud") or is_family(scope, person)
 
 
 @term
