@@ -32,7 +32,7 @@ def test_somebody_who_cannot_bear_a_row_walks_out(tmp_path):
 
 def test_somebody_who_overhears_talk_about_themselves_speaks_up(tmp_path):
     town = Rehearsal(hamlet(tmp_path, {"asha": {}, "bela": {}, "cy": {}}, "talk.chime_in_chance = 0.001"))
-    arise(town.tick, "incident", "cy", "Cy fell in the pond", ["asha"])
+    arise(town.tick, "incident", "cy", "Cy has not paid the baker", ["asha"], matter="the baker's bill")
     town.scene("asha", "bela", "tell", "answer", "speak_up", "apologise", before=["cy"])
     assert lines(town)[-2:] == [("cy", "asha", "speak_up"), ("asha", "cy", "speak_up.apologise")]
 

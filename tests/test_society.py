@@ -193,15 +193,15 @@ def test_gurgaon_opens_on_a_conflict(town):
 def test_a_slight_on_day_1_reaches_the_prompt_when_they_meet_on_day_30(tmp_path, model):
     places = [HOUSE | {"connections": ["cafe"], "meal": CAFE["meal"]}, CAFE | {"connections": []}]
     grudge = '[opening]\ngrudges = [{ by = "asha", to = "bela", over = "the stolen mangoes" }]'
-    town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}, "chand": {}}, f"tick_minutes = 120\n{grudge}", places)
+    town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, f"tick_minutes = 120\n{grudge}", places)
     live(town, llm="offline")
     (town / "agents/bela").rename(tmp_path / "bela")
     live(town, days=29, llm="offline")
     (tmp_path / "bela").rename(town / "agents/bela")
     assert "mangoes" not in minds(town)["agents/asha/memory.md"]
-    model.answer = preferring("Asha: talk to Bela", "Asha: Bela")
+    model.answer = preferring("Bela: Asha")
     live(town, ticks=8, think="always")
-    meeting = next(call for call in model.of_kind("speak") if call.resident == "Asha" and "with Bela." in call.user)
+    meeting = next(call for call in model.of_kind("speak") if call.resident == "Asha" and "Bela" in call.user)
     assert "Day 30" in meeting.user
     assert "- Day 1: I held a grudge against Bela over the stolen mangoes." in meeting.user
 

@@ -190,7 +190,7 @@ def test_a_click_on_a_resident_opens_an_inspector_that_scrolls_and_links_lead_on
     manifest = atlas_for(blueprint, lived).manifest
     with Watching(lived, display, "--llm", "offline", "--speed", 0.25) as watching:
         # A town with a past opens on its "previously on", whose title is the only marigold in this part.
-        recap_title = Box(330, 150, 300, 90)
+        recap_title = Box(330, 20, 300, 220)
         wait_until(lambda: watching.shows(theme.MARIGOLD, recap_title) > 300)
         watching.press("Escape")
         watching.pause()

@@ -123,7 +123,8 @@ class Casting:
         turning = [
             who for who, it in turns.items() if it.change >= A_TURN and it not in theirs and not only_ends_a_want(it)
         ]
-        stories = [lead for lead in map(self._lead_for, turning) if self._has_a_question(lead)]
+        changed = {who for who in turning if moment_of(turns[who].peak).front_page}
+        stories = [it for it in map(self._lead_for, turning) if it.resident in changed or self._has_a_question(it)]
         if not stories:
             return
         new = max(stories, key=lambda lead: self._as_a_story(lead) + self._waited(lead.resident))

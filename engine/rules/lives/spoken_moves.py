@@ -374,7 +374,12 @@ class Plead(Speech, frozen=True):
             slots = Scope(view, aim.cast).slots()
             slots.pop("fact", None)
             yield Option(
-                f"tell {view.other_name} why it matters", cls(), appeal, slots, topic if lines else "plead", lines
+                f"tell {view.other_name} why it matters",
+                cls(),
+                appeal,
+                slots,
+                topic if lines else "give_a_reason",
+                lines,
             )
 
     def follow(self, turn: Turn, said: Said) -> Matter:
