@@ -18,8 +18,6 @@ A_SMALL_STEP, ASIDE_FROM_THE_STORY, PART_OF_THE_STORY = 3, 5.5, 3
 NEWS = (5.5, 5.5, 6.5, 8)
 """The least change of each scene that cuts away from the leads, the biggest first. A change of life is always shown."""
 REPORTED_NEWS = 7.5
-UNPLAYED_ENDINGS = 1
-"""The most wants that end with nothing to watch and are reported as news, when the day has not shown them."""
 WANTS_IN_A_PILOT = 6
 """The first episode also shows a step towards this many other residents' wants, since a viewer knows none of them."""
 CONSEQUENCE_TICKS = 8
@@ -45,9 +43,8 @@ def running_order(outlook: Outlook, cast: tuple[Lead, ...], *, is_the_first: boo
                 billed[id(one.scene)] = one
     others = [scene for scene in outlook.scenes if id(scene) not in billed]
     news = sorted((scene for scene in others if not _is_always_shown(scene)), key=lambda scene: -scene.change)
-    unplayed = [scene for scene in news if only_ends_a_want(scene)][UNPLAYED_ENDINGS:]
-    unplayed += [scene for scene in news if not (only_ends_a_want(scene) or _is_worth_cutting_to(scene))]
-    news = [scene for scene in news if scene not in unplayed]
+    # A want that ends with nothing to watch is left to the Chronicle, unless the day has shown it.
+    news = [scene for scene in news if _is_worth_cutting_to(scene) and not only_ends_a_want(scene)]
     news = [scene for scene, least in zip(news, NEWS, strict=False) if scene.change >= least]
     news += _introductions(others, cast) if is_the_first else []
     billed |= {id(scene): Billed(scene) for scene in (*news, *filter(_is_always_shown, others))}
