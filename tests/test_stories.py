@@ -32,6 +32,7 @@ def test_a_life_opens_with_who_they_are_and_goes_on_in_paragraphs(saga):
     assert told[0].startswith("On the afternoon of day 1, Asha started work at The Cafe") and WANT in told[0]
     assert any("Chand left town for good" in text for text in told), "a friend's leaving is part of her life"
     assert [beat["text"] for beat in life["lost"]] == ["Chand, left town."]
+    assert any(beat["text"].startswith("Chand") and beat["events"] for beat in life["cast"])
     gone = cli("story", "chand", "--town", saga).out
     assert "Left town on day 1." in gone and "Chand left town for good. [" in " ".join(gone.split())
     assert "Nobody called" in cli("story", "zed", "--town", saga).err

@@ -105,6 +105,7 @@ class Casting:
     def open_episode(self, freshness: Freshness) -> Episode:
         world, (first, *others) = self._world, self._ranked()
         turn = self._turn_of(first.resident)
+        others = [it for it in others if it.question != first.question]
         second = [it for it in others if not turn or self._turn_of(it.resident) is not turn][:1]
         episode = Episode(day=world.now.day, title=self._title(first, freshness), opened=world.tick, stories=[])
         self._bill(episode, [first, *second])
@@ -222,7 +223,7 @@ class Casting:
         """Whether a lead's turn is for a want, or settles how two people stand and is not the other one's story."""
         turn, theirs = self._turn_of(lead.resident), self._world.ambitions_of(lead.other or "")
         assert turn
-        is_the_others = self._turn_of(lead.other or "") is turn and any(serves(turn, it) for it in theirs)
+        is_the_others = any(serves(turn, it) for it in theirs)
         return bool(lead.ambition or (lead.other and _is_a_meeting(turn) and not is_the_others))
 
     @property

@@ -101,8 +101,9 @@ class Narrator:
             kinds = ["story"] * (not is_asked) + ["turn"] * (one.is_turn and ambition.stake not in ambition.want)
             fields |= {"lead": ambition.owner, "question": ambition.question}
             lines = (line for kind in kinds for line in self._filled(script().narrator[kind], fields))
-            if line := self._first_fresh(lines, shot, [first]):
-                return line
+            line, holder = self._first_fresh(lines, shot, [first]), self._office_holder(ambition, shot, earlier)
+            if text := f"{line.text if line else ''} {holder}".strip():
+                return Narration(scene=shot.scene, text=text, by="template", events=[first.id])
         is_explained = moment_of(first).cut or (one.lead and one.lead.ambition in one.scene.ambitions)
         if not is_explained and (cause := self._background(one, shot, earlier)):
             return cause
@@ -136,6 +137,15 @@ class Narrator:
         sentences += [next(self._filled(script().narrator["grudge"], it.model_dump())) for it in aftermath]
         text = " ".join(filter(None, sentences))
         return Narration(scene=shot.scene, text=text, by="template", events=cited)
+
+    def _office_holder(self, ambition: Ambition, shot: Shot, earlier: list[Billed]) -> str:
+        """Why a want is being put to this person, the first time that one is today."""
+        office = str(ambition.cast.get("office", ""))
+        holder = self._world.offices[office].holder if office in self._world.offices else None
+        is_known = any(holder in it.scene.people and it.scene.ambitions for it in earlier)
+        if is_known or holder == ambition.owner or holder not in shot.subjects:
+            return ""
+        return next(self._filled(script().narrator["holder"], {"holder": holder, "office": office}))
 
     def _secret(self, scene: Scene, shot: Shot, earlier: list[Billed]) -> Narration | None:
         """The secret that a scene is about, unless the scene spells it out or one today has been about it."""

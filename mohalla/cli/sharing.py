@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 from rich.cells import cell_len
 
+from engine.director.stories.arcs import Beat
 from engine.errors import TownError
 from engine.state.show import Item, Sentence
 from engine.store.town_as_read import town_as_read
@@ -108,6 +109,7 @@ def story(name: str, town: TownOption = None, as_json: JsonOption = False) -> No
         return
     say(f"{life.name.upper()}\n{life.description}{f' {life.gone}.' * life.has_left}")
     say(f"\n{_indented(_cited(life.opening))}")
+    _say_list("The others, at the start", life.cast)
     for number, chapter in enumerate(life.chapters, 1):
         say(f"\n{number}. {chapter.title} ({chapter.days.lower()})")
         for paragraph in chapter.paragraphs:
@@ -115,8 +117,12 @@ def story(name: str, town: TownOption = None, as_json: JsonOption = False) -> No
     if not life.chapters:
         say("\nNothing worth telling has happened yet.")
     for title, beats in (("People gained", life.gained), ("People lost", life.lost), ("Still open", life.still_open)):
-        if beats:
-            say("\n".join([f"\n{title}", *(_indented(f"{beat.text} {beat.events}") for beat in beats)]))
+        _say_list(title, beats)
+
+
+def _say_list(title: str, beats: list[Beat]) -> None:
+    if beats:
+        say("\n".join([f"\n{title}", *(_indented(f"{beat.text} {beat.events}") for beat in beats)]))
 
 
 def _say_which_font_is_missing() -> None:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from engine.director.description import description, in_the_past
 from engine.director.script import moment_of, people_in
 from engine.director.stories.arcs import Beat, how_gone, life_changes
+from engine.director.stories.outcomes import endings_in
 from engine.director.stories.portrait import portrait
 from engine.director.stories.scenes import TURNING_POINT, Scene, biggest, change_of, scenes_between, scenes_in
 from engine.director.stories.telling import WORTH_A_SENTENCE, Teller
@@ -24,6 +25,8 @@ from engine.store.history.director_store import DirectorStore
 FOR_A_WANT = 2
 FEWEST_SCENES, MOST_SCENES, MEMORABLE, WORTH_A_PARAGRAPH, DAYS_A_SCENE = 8, 60, 6, 5.5, 4
 """A life has its memorable scenes, and a lesser scene for every few days."""
+MOST_ALIKE = 2
+"""Short of a turning point, a life has this many scenes of one kind, and only one of them with the same people."""
 SHORTEST_CHAPTER, LONGEST_CHAPTER, LONGEST_TITLE = 2, 5, 80
 _CLOSE = {"friend": "a friend", "couple": "a partner", "spouse": "by marriage"}
 
@@ -46,6 +49,8 @@ class Biography(BaseModel):
     """Such as "Left town on day 9" or "Died on day 12". It is empty for somebody who lives here."""
     opening: list[Sentence]
     """Who they were when their story began, and what they wanted."""
+    cast: list[Beat]
+    """Who each other person in the story was as the town began, or is if they came later, in order of appearance."""
     chapters: list[Chapter]
     gained: list[Beat]
     lost: list[Beat]
@@ -74,22 +79,38 @@ def biography(archive: Archive, world: WorldState, town: Blueprint, resident: st
             return teller.retold(kept)
         return teller.item(theirs, teller.headlines(theirs)[0], in_brief=resident not in scene.people)
 
-    is_here = resident in world.residents
-    described = description(world if is_here else _last_with(archive, world, resident), town, resident)
+    chapters = [_chapter(world, resident, part, [paragraph(scene) for scene in part]) for part in _in_chapters(scenes)]
     return Biography(
         id=resident,
         name=world.name(resident),
-        description=described if is_here else in_the_past(described),
-        has_left=not is_here,
+        description=_described(archive, world, town, resident),
+        has_left=resident not in world.residents,
         gone=how_gone(archive, world, resident),
         opening=opening,
-        chapters=[
-            _chapter(world, resident, part, [paragraph(scene) for scene in part]) for part in _in_chapters(scenes)
-        ],
+        cast=_cast(archive, world, town, resident, chapters),
+        chapters=chapters,
         gained=gained,
         lost=lost,
         still_open=[_still_open(world, want) for want in world.ambitions_of(resident)],
     )
+
+
+def _described(archive: Archive, world: WorldState, town: Blueprint, resident: str) -> str:
+    if resident in world.residents:
+        return description(world, town, resident)
+    return in_the_past(description(_last_with(archive, world, resident), town, resident))
+
+
+def _cast(archive: Archive, world: WorldState, town: Blueprint, resident: str, chapters: list[Chapter]) -> list[Beat]:
+    entrances: dict[str, Item] = {}
+    for paragraph in (it for chapter in chapters for it in chapter.paragraphs):
+        entrances |= {who: paragraph for who in paragraph.residents if who not in entrances and who != resident}
+    founded = archive.world(0)
+    return [
+        Beat(text=text if world.name(who) in text else f"{world.name(who)}: {text}", tick=it.tick, events=it.events[:1])
+        for who, it in entrances.items()
+        if (text := _described(archive, founded if who in founded.residents else world, town, who))
+    ]
 
 
 def _last_with(archive: Archive, world: WorldState, resident: str) -> WorldState:
@@ -127,7 +148,7 @@ def _main_scenes(
     close = {resident, *dear, *(who for who, bond in archive.world(0).bonds_of(resident).items() if bond in _CLOSE)}
     wants = {it.id for it in archive.events(key=f"life:{resident}", types=["ambition_began"], ticks=(0, world.tick))}
 
-    ranked = sorted(scenes, key=lambda scene: scene.change)
+    secrets, ranked = _secrets_of(archive, world, resident), sorted(scenes, key=lambda scene: scene.change)
     best_of_a_want = {
         scene.peak.id for scene in {it: scene for scene in ranked for it in wants & {*scene.ambitions}}.values()
     }
@@ -135,7 +156,7 @@ def _main_scenes(
     def worth(scene: Scene) -> float:
         """Their wants, their secrets and their own people count for more, and other people's affairs for less."""
         is_a_discovery = any(it.get("discovered") and it.get("about") in close for it in scene.events)
-        is_a_discovery = is_a_discovery or any(map(tells_a_secret, scene.events))
+        is_a_discovery = is_a_discovery or any(tells_a_secret(it) or is_over_their_secret(it) for it in scene.events)
         if scene.peak.type == "incident_struck" and len(scene.people) == 1:
             return scene.change - 1
         is_theirs = resident in scene.people and "third" not in (scene.peak.get("cast") or {})
@@ -149,12 +170,17 @@ def _main_scenes(
         move = moves.get(event.get("move") or "") if moment_of(event).own else None
         return bool(move and move.step.tells_fact and change_of(event) >= MEMORABLE)
 
+    def is_over_their_secret(event: Logged) -> bool:
+        is_to_their_face = moment_of(event).own and resident in (event.actor, event.get("to"))
+        return is_to_their_face and (event.get("cast") or {}).get("fact") in secrets
+
     def is_romantic(event: Logged) -> bool:
         return event.get("move") in moves and moves[event.get("move")].is_romantic
 
-    chosen = biggest(scenes, most, WORTH_A_PARAGRAPH, worth)
+    varied = _without_echoes(sorted(scenes, key=worth, reverse=True))
+    chosen = biggest(varied, most, WORTH_A_PARAGRAPH, worth)
     if len(chosen) < FEWEST_SCENES:
-        chosen = biggest(scenes, FEWEST_SCENES, WORTH_A_SENTENCE, worth)
+        chosen = biggest(varied, FEWEST_SCENES, WORTH_A_SENTENCE, worth)
     # A quarrel that is told is not left standing if it was made up.
     made_up = [it for it in scenes if any(event.type == "reconciled" for event in it.events)]
     for quarrel in [it for it in chosen if any(event.type == "quarrelled" for event in it.events)]:
@@ -164,6 +190,16 @@ def _main_scenes(
         found = next(it for it in around if scene.peak in it.events)
         whole[found.peak.id] = found
     return [whole[peak] for peak in sorted(whole)]
+
+
+def _without_echoes(best_first: list[Scene]) -> list[Scene]:
+    kept: list[Scene] = []
+    for scene in best_first:
+        alike = [set(it.people) for it in kept if it.kind == scene.kind]
+        is_fresh = len(alike) < MOST_ALIKE and set(scene.people) not in alike
+        is_a_turn = change_of(scene.peak) >= TURNING_POINT or endings_in(scene) or scene.peak.get("discovered")
+        kept += [scene] if is_fresh or is_a_turn else []
+    return kept
 
 
 def _for(resident: str, scene: Scene) -> Scene:
@@ -201,10 +237,14 @@ def _of_those_close(
     return scenes_in(unique[number] for number in sorted(unique))
 
 
+def _secrets_of(archive: Archive, world: WorldState, resident: str) -> list[int]:
+    arose = archive.events(types=["fact_arose"], ticks=(0, world.tick))
+    return [it.id for it in arose if it.get("about") == resident and it.get("kind") == "secret"]
+
+
 def _found_out(archive: Archive, world: WorldState, resident: str) -> list[Scene]:
     """The scenes in which somebody discovered a secret of the resident's."""
-    arose = archive.events(types=["fact_arose"], ticks=(0, world.tick))
-    secrets = [it.id for it in arose if it.get("about") == resident and it.get("kind") == "secret"]
+    secrets = _secrets_of(archive, world, resident)
     learned = (
         it for fact in secrets for it in archive.events(key=f"fact:{fact}", types=["learned"], ticks=(1, world.tick))
     )

@@ -114,6 +114,8 @@ class Teller:
         worthy = [event for event in scene.events if change_of(event) >= WORTH_A_SENTENCE] or [scene.peak]
         chosen = sorted(sorted(worthy, key=change_of, reverse=True)[:MOST_EVENTS_TOLD], key=lambda event: event.id)
         behind = {event.id: self._line_behind(event) for event in chosen}
+        # A line comes before all that it set off, though the move that it made is recorded last.
+        chosen.sort(key=lambda event: (behind[event.id] or event).id)
         spoken, quoted = set[int](), set[str]()
         for event in chosen:
             line = behind[event.id]

@@ -15,6 +15,13 @@ def concerned(scope: Scope) -> Person | None:
 
 
 @term
+def is_leaving(scope: Scope, person: Person) -> bool:
+    """The day of their farewell is set."""
+    occasion = hosted_by(scope.view.world, person)
+    return occasion is not None and occasion.kind == "farewell"
+
+
+@term
 def hosting(scope: Scope, person: Person) -> str | None:
     """The title of their occasion, if I know that it is coming."""
     occasion = hosted_by(scope.view.world, person) if scope.view.world.occasions else None

@@ -14,6 +14,7 @@ import { cited } from "./sentences.js";
  * @property {string} gone
  * @property {import("../types.js").Sentence[]} opening
  * @property {{title: string, days: string, paragraphs: import("../types.js").Item[]}[]} chapters
+ * @property {Beat[]} cast
  * @property {Beat[]} gained
  * @property {Beat[]} lost
  * @property {Beat[]} still_open
@@ -66,6 +67,7 @@ export function biography(life, clock, atlas, links, explain) {
     { class: "biography" },
     el("header", {}, portrait(atlas, life.id), heading),
     el("p", { class: "opening-paragraph" }, ...cited(life.opening, explain)),
+    list("The others, at the start", life.cast),
     ...life.chapters.map(({ title, days, paragraphs }, index) =>
       part(`Chapter ${index + 1} · ${days}`, title, paragraphs),
     ),
