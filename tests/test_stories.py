@@ -32,10 +32,18 @@ def test_a_life_opens_with_who_they_are_and_goes_on_in_paragraphs(saga):
     assert told[0].startswith("On the afternoon of day 1, Asha started work at The Cafe") and WANT in told[0]
     assert any("Chand left town for good" in text for text in told), "a friend's leaving is part of her life"
     assert [beat["text"] for beat in life["lost"]] == ["Chand, left town."]
-    assert any(beat["text"].startswith("Chand") and beat["events"] for beat in life["cast"])
     gone = cli("story", "chand", "--town", saga).out
     assert "Left town on day 1." in gone and "Chand left town for good. [" in " ".join(gone.split())
     assert "Nobody called" in cli("story", "zed", "--town", saga).err
+
+
+def test_a_life_says_once_who_each_other_person_in_it_is(lived):
+    with History(lived) as history:
+        life = history.story("rohan")
+    others = {who for paragraph in life.scenes() for who in paragraph.residents} - {"rohan"}
+    assert others and len(life.cast) == len(others)
+    assert all(any(who.title() in beat.text for beat in life.cast) for who in others)
+    assert "The others, at the start" in cli("story", "rohan", "--town", lived).out
 
 
 def test_every_sentence_cites_its_events_and_quotes_only_what_they_hold(lived):
