@@ -130,7 +130,11 @@ def test_rohan_is_richer_for_his_windfall(tmp_path):
 
 
 def test_two_kinds_of_mind_are_told_apart(tmp_path, model):
-    found = small_copy(tmp_path, "minds", (r"days = \d+", "ticks = 2"))
+    conditions = '[conditions]\ninstinct = { llm = "offline" }\n"a model" = { llm = "ollama" }'
+    (file := tmp_path / "minds.toml").write_text(
+        f'title = "Minds"\nticks = 2\nseeds = [2]\nmeasures = ["messages"]\n{conditions}'
+    )
+    found = run_experiment(file, workers=1)
     assert {(one.model_share, one.baseline_model_share) for one in found.differences} == {(1, 0)}
 
 

@@ -105,12 +105,13 @@ def _cast(archive: Archive, world: WorldState, town: Blueprint, resident: str, c
     entrances: dict[str, Item] = {}
     for paragraph in (it for chapter in chapters for it in chapter.paragraphs):
         entrances |= {who: paragraph for who in paragraph.residents if who not in entrances and who != resident}
-    founded = archive.world(0)
-    return [
-        Beat(text=text if world.name(who) in text else f"{world.name(who)}: {text}", tick=it.tick, events=it.events[:1])
-        for who, it in entrances.items()
-        if (text := _described(archive, founded if who in founded.residents else world, town, who))
-    ]
+    founded, cast = archive.world(0), list[Beat]()
+    for who, entrance in entrances.items():
+        if text := _described(archive, founded if who in founded.residents else world, town, who):
+            text = text if world.name(who) in text else f"{world.name(who)}: {text}"
+            came = "" if who in founded.residents else " Came to town later."
+            cast.append(Beat(text=f"{text}{came}", tick=entrance.tick, events=entrance.events[:1]))
+    return cast
 
 
 def _last_with(archive: Archive, world: WorldState, resident: str) -> WorldState:
@@ -146,7 +147,9 @@ def _main_scenes(
     whole, moves = {}, repertoire_of(town).moves
     dear = {*town.family.get(resident, {}), *filter(None, [partner(world, resident)])}
     close = {resident, *dear, *(who for who, bond in archive.world(0).bonds_of(resident).items() if bond in _CLOSE)}
-    wants = {it.id for it in archive.events(key=f"life:{resident}", types=["ambition_began"], ticks=(0, world.tick))}
+    began = list(archive.events(key=f"life:{resident}", types=["ambition_began"], ticks=(0, world.tick)))
+    wants = {it.id for it in began}
+    dear |= {it.get("cast")["other"] for it in began if it.get("kind") == "win_heart"}
 
     secrets, ranked = _secrets_of(archive, world, resident), sorted(scenes, key=lambda scene: scene.change)
     best_of_a_want = {
@@ -195,8 +198,8 @@ def _main_scenes(
 def _without_echoes(best_first: list[Scene]) -> list[Scene]:
     kept: list[Scene] = []
     for scene in best_first:
-        alike = [set(it.people) for it in kept if it.kind == scene.kind]
-        is_fresh = len(alike) < MOST_ALIKE and set(scene.people) not in alike
+        alike = [it.people for it in kept if it.kind == scene.kind]
+        is_fresh = len(alike) < MOST_ALIKE and scene.people not in alike
         is_a_turn = change_of(scene.peak) >= TURNING_POINT or endings_in(scene) or scene.peak.get("discovered")
         kept += [scene] if is_fresh or is_a_turn else []
     return kept

@@ -170,7 +170,8 @@ class Teller:
         is_new = gist.endswith("’") and matter not in quoted
         quoted.add(matter)
         # A gist that quotes a claim or a want holds all that the words do.
-        text = f"{gist}." if is_new or self._is_an_echo(line) else f"{lead if colon else gist}: {_quotation(line)}"
+        is_enough = is_new or (self._is_an_echo(line) and bool(line.get("move")))
+        text = f"{gist}." if is_enough else f"{lead if colon else gist}: {_quotation(line)}"
         return f"{text} {script().narrator['lie'][0]}" if self.is_a_lie(line) else text
 
     def _is_an_echo(self, line: Logged) -> bool:
