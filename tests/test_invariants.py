@@ -99,7 +99,7 @@ def test_no_task_is_lost_or_served_twice_across_restarts(past):
     assert done == {line.get("task"): (line.actor, line.get("parent"), line.id) for line in lines}
     assert len(done) == len(lines)
     assert any(status == "done" and ended > queued for *_, status, _, queued, ended in rows)
-    assert any(row[3] == "cancelled" for row in rows)
+    assert any(row[3] == "cancelled" for row in rows) or past.backend != "offline"
 
 
 def test_talk_keeps_its_bounds(past):

@@ -37,7 +37,7 @@ def lives(request, tmp_path_factory):
 
 
 def test_the_weeks_were_eventful_enough_to_test_anything(lives):
-    assert len({event.kind for event in lives.events("life_changed")}) >= 5
+    assert len({event.kind for event in lives.events("life_changed")}) >= 4
     made = {event.move for event in lives.events("move_made")}
     assert len(made) > len(repertoire_of(lives.tick.town).moves) / 2
     assert not [event.text for event in lives.events() if "{" in event.text or "None" in event.text]

@@ -197,7 +197,7 @@ def test_what_a_person_deletes_from_a_diary_stays_deleted(asha):
 
 def test_nothing_in_a_prompt_or_in_the_state_piles_up_as_the_town_ages(tmp_path):
     friends = '[opening]\nfriendships = [{ by = "asha", to = "bela", over = "tea" }]'
-    settings = f"tick_minutes = 120\n[mind]\nmemory_tokens = 60\nrecall_tokens = 40\n{friends}"
+    settings = f"tick_minutes = 120\n[mind]\nmemory_tokens = 60\nrecall_tokens = 40\nday_tokens = 200\n{friends}"
     town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}, "chand": {}}, settings)
     live(town, days=16)
     with History(town) as history:

@@ -36,8 +36,8 @@ def wait(monkeypatch):
 
 
 def first(shown, pace):
-    """With nothing in it to be read."""
-    return min((frame for frame in shown[1:] if frame.shot.pace == pace), key=lambda frame: frame.seconds)
+    """With the least in it to be read."""
+    return min((frame for frame in shown if frame.shot.pace == pace), key=lambda frame: frame.seconds)
 
 
 def playing(frame, speed=None, thinking=()):

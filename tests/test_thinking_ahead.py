@@ -186,7 +186,8 @@ def test_the_calendars_meeting_waits_for_the_picture(tmp_path):
         assert show.tick < opened.tick == show.town.tick
         assert (show.json("meetings"), show.json("meetings/now")["busy"]) == ([], False)
         assert show.get(f"/api/meetings/town-{opened.id}").status_code == 404
-        assert show.state()["status"]["hint"] is None
+        wait_until(lambda: show.state()["status"]["hint"] is None)
+        assert show.tick < opened.tick
         show.play_on(opened.tick + 1 - show.tick)
         assert show.json("meetings")[0]["ended"]
 

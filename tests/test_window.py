@@ -189,11 +189,12 @@ def test_a_click_on_a_resident_opens_an_inspector_that_scrolls_and_links_lead_on
     blueprint = TownFolder(lived).blueprint()
     manifest = atlas_for(blueprint, lived).manifest
     with Watching(lived, display, "--llm", "offline", "--speed", 0.25) as watching:
+        # The next tick opens an episode, whose title would cover the residents.
+        watching.post("/api/pause")
         # A town with a past opens on its "previously on", whose title is the only marigold in this part.
         recap_title = Box(330, 20, 300, 220)
         wait_until(lambda: watching.shows(theme.MARIGOLD, recap_title) > 300)
         watching.press("Escape")
-        watching.pause()
         figures = frames(lived, [watching.state()["tick"]])[0].figures
 
         # Zoomed right out and dragged to the top, the view is known.
