@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from itertools import combinations
 from math import dist
 
@@ -208,6 +209,13 @@ def test_a_click_on_a_resident_opens_an_inspector_that_scrolls_and_links_lead_on
         chosen = max(still, key=lambda one: min(dist(one.path[0], two.path[-1]) for two in figures if two is not one))
         x, y = (tiles * manifest.tile for tiles in chosen.path[0])
         wait_until(lambda: watching.picture(Box(300, 2, 1, 1)).getpixel((0, 0))[2] > 200)
+
+        def has_come_to_rest():
+            before = watching.picture(Box(300, 300, 600, 300))
+            time.sleep(1)
+            return before == watching.picture(Box(300, 300, 600, 300))
+
+        wait_until(has_come_to_rest)
         watching.click(*lens.to_screen(x, y - manifest.figure_height * 0.7))
         wait_until(lambda: watching.title() == f"Mohalla: Gurgaon, {chosen.name}")
 
