@@ -98,7 +98,8 @@ def day_with_a_hiring(folder, settings=""):
     return town
 
 
-def test_a_models_prose_is_paid_for_once_and_serves_every_kind_of_story(tmp_path, model):
+def test_a_models_prose_is_paid_for_once_and_serves_every_kind_of_story(tmp_path, model, monkeypatch):
+    monkeypatch.setenv("LLM_FREEDOM", "free")
     model.answer = lambda call: valid(call, story=HIRED, headline="Asha is hired", is_true=True)
     live(town := day_with_a_hiring(tmp_path / "town"), ticks=1)
     live(town, ticks=20)
@@ -117,16 +118,25 @@ def test_a_models_prose_is_paid_for_once_and_serves_every_kind_of_story(tmp_path
         {"story": "Somebody found work at The Cafe."},
         {"story": "Asha found work at The Cafe, for ₹9000 an hour."},
         {"story": "Asha found work at The Cafe, and said “I am so happy”."},
+        {"story": "Asha found work at The Cafe, and then"},
         {"story": "Asha was turned away from The Cafe.", "is_true": False},
     ],
-    ids=["a stranger", "nobody", "a number", "a quotation", "found false"],
+    ids=["a stranger", "nobody", "a number", "a quotation", "unfinished", "found false"],
 )
-def test_prose_that_is_not_true_to_its_scene_is_not_kept(tmp_path, model, reply):
+def test_prose_that_is_not_true_to_its_scene_is_not_kept(tmp_path, model, monkeypatch, reply):
+    monkeypatch.setenv("LLM_FREEDOM", "free")
     model.answer = lambda call: valid(call, **{"headline": "A new job", "is_true": True} | reply)
     live(town := day_with_a_hiring(tmp_path / "town"), ticks=1)
     with History(town) as history:
         story = history.chronicle().stories[0]
     assert model.of_kind("chronicle") and story.by == "template" and "Asha started work" in story.text
+
+
+def test_a_small_model_is_not_asked_for_prose(tmp_path, model):
+    live(town := day_with_a_hiring(tmp_path / "town"), ticks=1)
+    with History(town) as history:
+        assert "Asha started work" in history.chronicle().stories[0].text
+    assert model.calls and not model.of_kind("chronicle")
 
 
 @pytest.mark.parametrize("freedom", ["guided", "free"])

@@ -272,8 +272,8 @@ class Director:
     async def _print(self, paper: Edition, names: list[str]) -> None:
         """Has the model write each story that it has not yet. Each is kept as it comes."""
         stories, most = list(paper.stories), WRITTEN_IN_THE_EVENING if paper.edition == "evening" else None
-        # A small model writes in the language of the record, which is English. It can only translate.
-        is_written = self._models.prompting_for(None).freedom == "free" or not self._writers.language
+        # A small model copies a long scene, invents round a short one, and passes its own check. It only translates.
+        is_written = self._models.prompting_for(None).freedom == "free"
         for rank, story in enumerate(stories[:most] if is_written else ()):
             if story.by != "model" and (retold := await self._writers.retell(story, names, paper.tick)):
                 headline = retold.headline if self._is_fresh(retold.headline) else story.headline

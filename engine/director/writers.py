@@ -45,7 +45,8 @@ class Writers:
             spoken = (as_spoken(it.text, it.events, self._store.archive) for it in story.sentences)
             sentences = [it.model_copy(update={"text": text}) for it, text in zip(story.sentences, spoken, strict=True)]
             story = story.model_copy(update={"sentences": sentences, "text": " ".join(it.text for it in sentences)})
-        retold = await written(story, names, partial(self.ask, tick=tick), needs_all=bool(self.language))
+        day = self._store.archive.clock.at(story.tick).day
+        retold = await written(story, day, names, partial(self.ask, tick=tick), needs_all=bool(self.language))
         return None if retold and is_told_in_another(self.language or "english", retold.text, names) else retold
 
     async def ask(self, prompt: str, fields: dict[str, Any], max_tokens: int, tick: int) -> dict[str, Any] | None:

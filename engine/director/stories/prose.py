@@ -10,6 +10,7 @@ from engine.mind.replies.forms import FLAG, phrase, prose
 from engine.state.show import Item, Sentence
 from engine.text import as_sentence, one_line, shorten
 from engine.text.language import is_plainly_not_in
+from engine.text.sentences import has_ended
 
 HEADLINE_CHARACTERS, BACKGROUND_CHARACTERS, STORY_CHARACTERS = 70, 260, 700
 _QUOTATION = re.compile(r'[“"«「„]([^“”"«»「」]+)[”"»」“]')
@@ -19,7 +20,9 @@ AskForm = Callable[[str, dict[str, Any], int], Awaitable[dict[str, Any] | None]]
 """Takes a prompt, the fields wanted and the most tokens, and gives the fields of the reply if it can be used."""
 
 
-async def written(story: Item, names: Collection[str], ask: AskForm, *, needs_all: bool = False) -> Item | None:
+async def written(
+    story: Item, day: int, names: Collection[str], ask: AskForm, *, needs_all: bool = False
+) -> Item | None:
     """The story in a model's words. `names` are those of everybody who has lived in the town.
 
     A background that the model leaves out keeps the engine's sentences, unless the story `needs_all` of its words.
@@ -30,7 +33,8 @@ async def written(story: Item, names: Collection[str], ask: AskForm, *, needs_al
         "story": prose(STORY_CHARACTERS, paragraph),
         "headline": prose(HEADLINE_CHARACTERS),
     }
-    if not (fields := await ask(render("story.j2", before=before, scene=scene), wanted, 400)):
+    fields = await ask(render("story.j2", before=before, scene=scene, day=day), wanted, 400)
+    if not (fields and has_ended(fields["story"])):
         return None
     retold = [_citing(fields["story"], scene)]
     if before:
@@ -39,10 +43,12 @@ async def written(story: Item, names: Collection[str], ask: AskForm, *, needs_al
         retold = [*(own if own or needs_all else before), *retold]
     headline, text = fields["headline"].rstrip(".。।"), " ".join(sentence.text for sentence in retold)
     leads = {name for name in names if name in story.gist}
-    if not keeps_to(story.text, f"{headline}. {text}", names) or not all(name in text for name in leads):
+    if not keeps_to(f"{story.text} {day}", f"{headline}. {text}", names) or not all(name in text for name in leads):
         return None
     form = {"mistake": phrase(BACKGROUND_CHARACTERS), "is_true": FLAG}
-    verdict = await ask(render("story_check.j2", record=story.sentences, headline=headline, text=text), form, 120)
+    verdict = await ask(
+        render("story_check.j2", record=story.sentences, day=day, headline=headline, text=text), form, 120
+    )
     if not (verdict and verdict["is_true"]):
         return None
     return story.model_copy(update={"headline": headline, "text": text, "sentences": retold, "by": "model"})
