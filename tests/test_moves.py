@@ -4,6 +4,7 @@ import pytest
 
 from engine.rules.lives import ambitions, time_passing
 from engine.rules.lives.repertoire import repertoire_of
+from engine.rules.scope import Scope
 from engine.rules.society import debts
 from engine.rules.view import View
 from tests.hamlet import CAFE, HOUSE, hamlet
@@ -213,3 +214,16 @@ def test_an_ambition_fails_at_its_deadline_with_its_consequence_and_the_next_gro
     began, shut = town.events("ambition_began")[-1], town.events("life_changed")[0]
     assert (began.actor, began.kind) == ("bela", "get_work")
     assert shut.id in next(event for event in town.events("decided") if event.id in began.causes).causes
+
+
+@pytest.mark.parametrize(
+    ("told", "mine"),
+    [
+        ("{other} was glad that {actor} had come", "Bela was glad that I had come"),
+        ("{other} thanked {actor}, and {actor} blushed", "Bela thanked me, and I blushed"),
+    ],
+)
+def test_somebody_is_the_subject_of_their_own_clause_in_a_diary(tmp_path, told, mine):
+    town = Rehearsal(hamlet(tmp_path, {"asha": {}, "bela": {}}))
+    scope = Scope(View(town.tick, "asha"), {"actor": "asha", "other": "bela"})
+    assert scope.fill(told, own_voice=True) == mine

@@ -1,5 +1,6 @@
 """What a formula or a text is read against: whose turn it is, and who fills each role."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
@@ -26,6 +27,7 @@ ROLES = {
 """A role's name says what fills it."""
 PERSON_FORMATS = ("who", "whom", "whose", *PRONOUN_FORMATS)
 _FORMATS = {"place": "place", "office": "office", "coins": "money", "time": "when", "deadline": "day"}
+_OPENS_A_CLAUSE = re.compile(r"(?:^|(?:, and|, but|\b(?:that|when|because|if|whether|why|what|how|while)) )$")
 _SAID_AS = _FORMATS | {role: "who" for role, kind in ROLES.items() if kind == "person"}
 
 
@@ -69,7 +71,8 @@ def template(text: str) -> str:
         if not placeholder.is_plain:
             return placeholder.typed.replace("{", "{{").replace("}", "}}") + possessive
         if ROLES.get(role) == "person":
-            form, possessive = "whose" if possessive else form or ("whom" if placeholder.start else "who"), ""
+            case = "who" if _OPENS_A_CLAUSE.search(text[: placeholder.start]) else "whom"
+            form, possessive = "whose" if possessive else form or case, ""
         return f"{{roles[{role}]:{form or _FORMATS.get(role, '')}}}{possessive}"
 
     return fill_with(text, as_field, suffix=r"['’]s\b")
