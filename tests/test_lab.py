@@ -1,5 +1,6 @@
 """replay, fork and compare."""
 
+import itertools
 import json
 import shutil
 import sqlite3
@@ -29,14 +30,17 @@ def test_a_history_with_every_kind_of_outside_input_replays_identically_with_no_
     edit(town / "world/town.toml", 'starts_at = "08:00"', 'starts_at = "20:30"')
     monkeypatch.setenv("LLM_TIMEOUT_SECONDS", "3")
 
+    # Calls come together, so each draws its own number.
+    numbers = itertools.count(1)
+
     def answer(call):
-        asked = len(model.of_kind("act", "speak"))
+        asked = next(numbers) if call.kind in ("act", "speak") else 0
         if call.kind == "speak":
             for name in ("memory.md", "soul.md", "diary.md"):
                 with (town / "agents/meenu" / name).open("a") as file:
                     file.write(f"\nA thought in the middle of a tick, {asked}.\n")
         faults = {3: Answer("Prose."), 5: Answer("{}", delay=6), 14: Answer(status=400)}
-        return faults.get(asked, valid(call)) if call.kind in ("act", "speak") else valid(call)
+        return faults.get(asked, valid(call))
 
     model.answer = answer
     with Town(town) as running:
