@@ -39,7 +39,7 @@ def test_a_history_with_every_kind_of_outside_input_replays_identically_with_no_
             for name in ("memory.md", "soul.md", "diary.md"):
                 with (town / "agents/meenu" / name).open("a") as file:
                     file.write(f"\nA thought in the middle of a tick, {asked}.\n")
-        faults = {3: Answer("Prose."), 5: Answer("{}", delay=6), 14: Answer(status=400)}
+        faults = {3: Answer("Prose."), 5: Answer("{}", delay=6), 8: Answer(status=400)}
         return faults.get(asked, valid(call))
 
     model.answer = answer
