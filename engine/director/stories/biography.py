@@ -296,7 +296,7 @@ def _people(archive: Archive, world: WorldState, resident: str, bonds: list[Logg
         else:
             last[other] = (change in _CLOSE, _CLOSE.get(change, "at feud"), event)
     founding = archive.world(0).bonds_of(resident) if world.away else {}
-    gone = [it.id for kind in ("departure", "death") for it in life_changes(archive, world, resident, kind)]
+    gone = [it.id for it in _partings(archive, world, resident)]
     last_seen = max(gone) if gone and resident in world.away else inf
     for other in world.away:
         is_close = last[other][0] if other in last else founding.get(other) in _CLOSE
