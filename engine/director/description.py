@@ -5,6 +5,7 @@ import re
 from engine.mind.phrasebook import told_in
 from engine.rules.lives.life_summary import circumstances
 from engine.state.town.blueprint import Blueprint
+from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.text import as_sentence, one_line, sentences_of
 from engine.text.language import is_plainly_not_in
@@ -30,9 +31,10 @@ def description(world: WorldState, town: Blueprint, resident: str) -> str:
 
 
 def work_of(world: WorldState, town: Blueprint, resident: str) -> list[str]:
-    """What a resident owns and where they work, as phrases."""
-    lines = circumstances(world, town, resident)
-    return [line.partition(", at ")[0] for line in lines if line.startswith(("Owns", "Works"))]
+    """What a resident owns and where they work, as phrases. The place where they work comes first."""
+    standing, job = circumstances(world, town, resident), world.residents[resident].job
+    lines = [line.partition(", at ")[0] for line in standing if line.startswith(("Owns", "Works"))]
+    return sorted(lines, key=lambda line: not job or Wording(world, town).format_field(job, "place") not in line)
 
 
 def in_the_past(words: str) -> str:

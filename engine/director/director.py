@@ -22,6 +22,7 @@ from engine.director.stories import cards
 from engine.director.stories.biography import biography
 from engine.director.stories.chronicle import Chronicle, reel_of
 from engine.director.stories.outcomes import Outcomes
+from engine.director.stories.scenes import Scene
 from engine.director.stories.telling import Teller
 from engine.director.translation import Translator
 from engine.director.writers import Writers
@@ -222,13 +223,12 @@ class Director:
     ) -> list[Insert]:
         notebook, archive = self._notebook, self._store.archive
         episode, is_last = episodes.on_air(world, notebook), world.clock.at(world.tick + 1).day > world.now.day
-        titles = inserts.titles(archive, world, town, episode, shown) if episode else []
-        front_page = cards.front_page(chronicle, events)
+        billed = self._billed(world, episode) if episode and (is_last or episode.opened == world.tick) else []
+        titles = inserts.titles(archive, world, town, episode, shown, billed) if episode else []
+        front_page = cards.front_page(chronicle, events, Outcomes(archive, world, town, Teller(archive, world, town)))
         ending = None
         if episode and is_last:
-            outlook = self._lookout.outlook(world.tick)
-            order = running_order(outlook, tuple(episode.cast), is_the_first=episode.opened == 1)
-            aired = Outlook([one.scene for one in order], is_whole=True)
+            aired = Outlook(billed, is_whole=True)
             still_open = open_questions.still_open(archive, world, Wording(world, town), episode, aired, pressing)
             ending = cards.ending(archive, world, town, episode, aired.scenes, still_open)
         week = [bill for bill in notebook.billed if world.tick - bill[0] <= FRESH_DAYS * world.clock.ticks_a_day]
@@ -237,6 +237,10 @@ class Director:
         introductions = inserts.introductions(world, town, list(dict.fromkeys(subjects)), events, notebook)
         laid_over = (*titles, *inserts.from_outside(events), *introductions, front_page, ending)
         return [insert for insert in laid_over if insert]
+
+    def _billed(self, world: WorldState, episode: Episode) -> list[Scene]:
+        order = running_order(self._lookout.outlook(world.tick), tuple(episode.cast), is_the_first=episode.opened == 1)
+        return [one.scene for one in order]
 
     def _ask_a_model(
         self, world: WorldState, direction: Direction, line: Narration | None, seen: list[Logged], paper: Edition | None

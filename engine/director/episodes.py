@@ -12,7 +12,7 @@ from random import Random
 from engine.director import template_fields
 from engine.director.freshness import Freshness
 from engine.director.outlook import Outlook
-from engine.director.script import Storyline, moment_of, people_in, script
+from engine.director.script import Storyline, left_open_by, moment_of, people_in, script
 from engine.director.stories.outcomes import endings_in, only_ends_a_want
 from engine.director.stories.scenes import Scene
 from engine.state.circumstances import Ambition
@@ -36,8 +36,9 @@ OPENS_THE_SEASON = 4
 """A town's first tick has only one scene for every ten residents, which should be the lead's."""
 A_TURN, A_STEP, BIG_ENOUGH = 6, 4.5, 12
 """The change that makes a scene a turn, that shows a story to be moving, and past which more makes no better story."""
-ANSWERS_A_WANT, CHANGES_A_LIFE, HAS_A_SET_UP, HAS_A_CONSEQUENCE, IS_FACE_TO_FACE = 3.5, 3.0, 3.0, 1.5, 3.0
+ANSWERS_A_WANT, CHANGES_A_LIFE, HAS_A_SET_UP, HAS_A_CONSEQUENCE, MEETS_RESISTANCE = 3.5, 3.0, 3.0, 1.5, 3.0
 """What a turn gains as a story from each of these."""
+FOR_EACH_LINE, MOST_LINES, LINES_OF_A_TUSSLE = 0.8, 10, 4
 WANT_RUNS_OUT, ONLY_NARRATED = 0.2, 0.6
 """The share of a story's worth that is left if its turn is only a want's end, or is unplayed, a repeat or small."""
 NO_QUESTION = 0.5
@@ -77,6 +78,9 @@ def belongs_to(lead: Lead, scene: Scene) -> bool:
     """Whether a scene is part of a lead's story, and not merely something else that they did today."""
     if lead.resident not in scene.people:
         return False
+    # Selling a belonging is how somebody raises the money for a want.
+    if lead.ambition and scene.peak.type == "traded" and scene.peak.actor == lead.resident:
+        return True
     is_about_another_want = bool(scene.ambitions) and scene.change < A_TURN
     return lead.ambition in scene.ambitions or (lead.other in scene.people and not is_about_another_want)
 
@@ -106,7 +110,8 @@ class Casting:
         world, (first, *others) = self._world, self._ranked()
         turn = self._turn_of(first.resident)
         others = [it for it in others if it.question != first.question]
-        second = [it for it in others if not turn or self._turn_of(it.resident) is not turn][:1]
+        others = [it for it in others if not turn or self._turn_of(it.resident) is not turn]
+        second = sorted(others, key=lambda it: not (it.ambition or it.other))[:1]
         episode = Episode(day=world.now.day, title=self._title(first, freshness), opened=world.tick, stories=[])
         self._bill(episode, [first, *second])
         return episode
@@ -197,26 +202,29 @@ class Casting:
         )
         fields = {"lead": resident, "other": other, "weekday": world.now.weekday}
         meet = other and _is_a_meeting(turn)
-        general = self._wording.variants(script().narrator["between" if meet else "alone"], fields, self._luck)
+        luck = Random(f"{world.seed}/{world.tick}/{resident}")
+        general = self._wording.variants(script().narrator["between" if meet else "alone"], fields, luck)
         theirs = (it.question for it in world.ambitions_of(other or "") if serves(turn, it))
         return Lead(resident=resident, other=other, question=next(chain(settled, asked, theirs, general)))
 
     def _as_a_story(self, lead: Lead) -> float:
         turn = self._turn_of(lead.resident)
         assert turn
-        ticks = [it.tick for it in self._outlook.of(lead.resident) if belongs_to(lead, it)]
+        story = [it for it in self._outlook.of(lead.resident) if it is turn or belongs_to(lead, it)]
+        story = [it for it in story if it.tick >= self._world.tick]
         is_played = any(it.turn or moment_of(it).front_page or moment_of(it).cut for it in turn.events)
         tried = self._world.ambitions[lead.ambition].marks if lead.ambition else {}
         is_stale = not endings_in(turn) and any(f"{it.get('move')}.{it.get('answer')}" in tried for it in turn.events)
-        is_played = is_played and not is_stale and turn.change >= A_REAL_TURN
+        is_played = is_played and not is_stale and turn.change >= A_REAL_TURN and _alters_things(turn)
         share = WANT_RUNS_OUT if only_ends_a_want(turn) else 1 if is_played else ONLY_NARRATED
         return (share if self._has_a_question(lead) else share * NO_QUESTION) * (
             min(turn.change, BIG_ENOUGH) * (1 if lead.resident in turn.people[:2] else 0.5)
             + ANSWERS_A_WANT * bool(lead.ambition)
-            + IS_FACE_TO_FACE * any(event.get("to") for event in turn.events)
+            + FOR_EACH_LINE * min(MOST_LINES, sum({it.tick: it.lines for it in story}.values()))
+            + MEETS_RESISTANCE * any(map(_is_resisted, story))
             + CHANGES_A_LIFE * any(moment_of(it).front_page and it.actor == lead.resident for it in turn.events)
-            + HAS_A_SET_UP * any(self._world.tick <= tick < turn.tick for tick in ticks)
-            + HAS_A_CONSEQUENCE * any(tick > turn.tick for tick in ticks)
+            + HAS_A_SET_UP * any(it.tick < turn.tick for it in story)
+            + HAS_A_CONSEQUENCE * any(it.tick > turn.tick for it in story)
         )
 
     def _has_a_question(self, lead: Lead) -> bool:
@@ -242,8 +250,19 @@ class Casting:
                 yield title.removesuffix(".")
 
 
+def _alters_things(scene: Scene) -> bool:
+    """Whether things stand differently after a scene. They do not after good wishes, or a kind word."""
+    return bool(endings_in(scene)) or any(left_open_by(it) or it.type == "quarrelled" for it in scene.events)
+
+
+def _is_resisted(scene: Scene) -> bool:
+    """Whether somebody refuses or is hurt in a scene, or has to be talked round."""
+    is_hard = any(moment_of(it).own and moment_of(it).face in ("sad", "angry") for it in scene.events)
+    return is_hard or scene.lines >= LINES_OF_A_TUSSLE
+
+
 def _is_a_meeting(scene: Scene) -> bool:
-    return any(it.get("to") or moment_of(it).front_page for it in scene.events)
+    return any(it.get("to") or it.get("blamed") or moment_of(it).front_page for it in scene.events)
 
 
 def pursuit(world: WorldState, resident: str | None, events: list[Logged], episode: Episode | None) -> Ambition | None:

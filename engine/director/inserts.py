@@ -3,7 +3,7 @@
 from engine.director import episodes
 from engine.director.description import LONGEST_DESCRIPTION, description
 from engine.director.script import people_in
-from engine.director.stories.scenes import biggest, scenes_between
+from engine.director.stories.scenes import WORTH_TELLING, Scene, biggest, scenes_between
 from engine.director.stories.telling import WORTH_RECALLING, Teller
 from engine.director.template_fields import time_left
 from engine.rules.lives.happened import Happened
@@ -15,15 +15,25 @@ from engine.state.world import WorldState
 from engine.store.history.archive import Archive
 from engine.text import as_sentence, shorten
 
-INTRODUCTIONS_A_TICK, DAYS_RECALLED, LONGEST_ROW = 2, 7, 160
+INTRODUCTIONS_A_TICK, DAYS_RECALLED, MOST_RECALLED, LONGEST_ROW = 2, 14, 2, 160
 FROM_OUTSIDE = "From outside"
 
 
-def titles(archive: Archive, world: WorldState, town: Blueprint, episode: Episode, shown: list[Take]) -> list[Insert]:
-    """The episode's title as it opens, and a card before the first scene of a story that it takes up later."""
+def titles(
+    archive: Archive, world: WorldState, town: Blueprint, episode: Episode, shown: list[Take], billed: list[Scene]
+) -> list[Insert]:
+    """The episode's title as it opens, and a card before the first scene of a story that it takes up later.
+
+    The title also recalls the changes that the `billed` scenes of the day will take for granted.
+    """
     if episode.opened == world.tick:
         first, *others = episode.cast
         rows = [*_as_it_stands(archive, world, town, episode, first), *(("And", it.question) for it in others)]
+        teller = Teller(archive, world, town, today=world.now.day)
+        relied_on = {it.id: it for scene in billed for it in teller.taken_for_granted(scene) if it.tick < world.tick}
+        told = [shorten(teller.with_its_day(it), LONGEST_ROW) for it in relied_on.values()]
+        lately = [text for text in told if all(text != row for _, row in rows)][:MOST_RECALLED]
+        rows += [("" if at else "Earlier", text) for at, text in enumerate(lately)]
         card = Insert(
             kind="title", kicker=f"Episode {episode.day}", title=episode.title, text=first.question, rows=rows
         )
@@ -53,7 +63,7 @@ def _as_it_stands(
     story = lead.model_copy(update={"other": None}) if lead.ambition else lead
     scenes = [it for it in scenes_between(archive, lately, lead.resident) if episodes.belongs_to(story, it)]
     scenes = [scene for scene in scenes if scene.peak.id != lead.ambition]
-    least = WORTH_RECALLING if lead.ambition else episodes.A_TURN
+    least = WORTH_TELLING if lead.ambition else WORTH_RECALLING
     teller = Teller(archive, world, town, today=world.now.day)
     rows = [
         ("So far", shorten(teller.with_its_day(it.peak), LONGEST_ROW)) for it in biggest(reversed(scenes), 1, least)

@@ -143,6 +143,7 @@ class Narrator:
         office = str(ambition.cast.get("office", ""))
         holder = self._world.offices[office].holder if office in self._world.offices else None
         is_known = any(holder in it.scene.people and it.scene.ambitions for it in earlier)
+        is_known = is_known or ambition.kind == "hold_office"
         if is_known or holder == ambition.owner or holder not in shot.subjects:
             return ""
         return next(self._filled(script().narrator["holder"], {"holder": holder, "office": office}))
@@ -161,8 +162,10 @@ class Narrator:
 
     def _background(self, one: Billed, shot: Shot, earlier: list[Billed]) -> Narration | None:
         """What led to a scene, unless the viewer has seen that today or it is the want that is on screen."""
-        teller, present = self._teller, set(shot.subjects)
+        teller, present = self._teller, {*shot.subjects, (one.scene.events[0].get("cast") or {}).get("third")}
         teller.told = {*one.scene.ambitions, *(event.id for it in earlier for event in it.scene.events)}
+        # The title card has recalled these.
+        teller.told.update(change.id for change in teller.taken_for_granted(one.scene))
         for cause in (it for it in teller.item(one.scene, "").sentences if it.is_background):
             is_theirs = present.issuperset(teller.people_behind(cause))
             if is_theirs and len(cause.text) <= LONGEST_LINE and self._freshness.claim(cause.text, self._world.tick):

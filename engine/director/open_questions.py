@@ -7,7 +7,7 @@ from random import Random
 from engine.director import template_fields
 from engine.director.episodes import A_TURN, belongs_to, serves
 from engine.director.outlook import Outlook
-from engine.director.script import moment_of, people_in, script
+from engine.director.script import left_open_by, moment_of, people_in, script
 from engine.director.stories.scenes import Scene, change_of
 from engine.state.show import Episode, Lead, Thread
 from engine.state.wording import Wording
@@ -65,10 +65,9 @@ def _left_by(
 def _left_open(wording: Wording, world: WorldState, scene: Scene) -> Iterator[tuple[str, int]]:
     """The questions that a scene raises by what it changed, the biggest change first, each with its event."""
     for event in sorted(scene.events, key=change_of, reverse=True):
-        of_the_move = script().moments.get(f"{event.type}.{event.get('move')}.{event.get('answer')}")
         is_a_parting = event.get("kind") in ("departure", "death")
         if is_a_parting or (world.residents.keys() >= {*people_in(event)} and event.get("about") != event.actor):
-            asked = wording.variants((of_the_move or moment_of(event)).leaves_open, event.model_dump(), Random(0))
+            asked = wording.variants(left_open_by(event), event.model_dump(), Random(0))
             yield from ((question, event.id) for question in asked)
 
 

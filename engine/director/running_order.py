@@ -18,7 +18,7 @@ A_SMALL_STEP, ASIDE_FROM_THE_STORY, PART_OF_THE_STORY = 3, 5.5, 3
 NEWS = (5.5, 5.5, 6.5, 8)
 """The least change of each scene that cuts away from the leads, the biggest first. A change of life is always shown."""
 REPORTED_NEWS = 7.5
-WANTS_IN_A_PILOT = 6
+WANTS_IN_A_PILOT = 3
 """The first episode also shows a step towards this many other residents' wants, since a viewer knows none of them."""
 CONSEQUENCE_TICKS = 8
 """Somebody who comes to a lead within this many ticks of their turn has probably come because of it."""
@@ -59,7 +59,7 @@ def running_order(outlook: Outlook, cast: tuple[Lead, ...], *, is_the_first: boo
 
 def _is_worth_cutting_to(scene: Scene) -> bool:
     """Whether a scene of no lead's has anything to watch, or is big enough to be only reported."""
-    return scene.change >= REPORTED_NEWS or any(moment_of(it).own and it.get("to") for it in scene.events)
+    return scene.change >= REPORTED_NEWS or (scene.lines > 1 and any(moment_of(it).own for it in scene.events))
 
 
 def _without_repeats(billed: Iterable[Billed]) -> list[Billed]:

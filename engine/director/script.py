@@ -120,6 +120,12 @@ def _with_own_drama(moment: Moment, drama: float, face: Face | None) -> Moment:
     return moment.model_copy(update=shown)
 
 
+def left_open_by(event: Logged) -> tuple[str, ...]:
+    """The templates of the questions that an event raises."""
+    of_the_move = script().moments.get(f"{event.type}.{event.get('move')}.{event.get('answer')}")
+    return (of_the_move or moment_of(event)).leaves_open
+
+
 def drama_of(event: Logged) -> float:
     return moment_of(event).drama
 

@@ -23,6 +23,8 @@ class Phrasebook:
     """How a capable model is told to speak, in a language that a small one cannot be asked for."""
     forms: dict[str, tuple[str, str, str]]
     """Each way to refer to a person: as somebody else, as the speaker, and as the listener."""
+    parents: dict[str, str]
+    """What a parent is called to their face, by their pronoun."""
     lines: dict[str, list[str]]
     manners: dict[str, dict[str, list[str]]]
     matters: Matters
@@ -38,6 +40,7 @@ class _LinesFile(BaseModel, extra="forbid"):
     instruction: str = ""
     fluent: str = ""
     forms: dict[str, tuple[str, str, str]] = {}
+    parents: dict[str, str] = {}
     lines: dict[str, Lines] = {}
     manners: dict[str, dict[str, Lines]] = {}
     matters: Matters = {}
@@ -51,6 +54,7 @@ def languages() -> dict[str, _LinesFile]:
         book = books.setdefault(file.stem.casefold(), _LinesFile())
         book.instruction, book.fluent = part.instruction or book.instruction, part.fluent or book.fluent
         book.forms |= part.forms
+        book.parents |= part.parents
         book.lines |= part.lines
         book.matters |= part.matters
         for manner, lines in part.manners.items():
@@ -68,6 +72,7 @@ def phrasebook(language: str) -> Phrasebook:
         own.instruction or language.title(),
         own.fluent,
         english.forms | own.forms,
+        english.parents | own.parents,
         borrowed | own.lines,
         own.manners if own.lines else english.manners,
         own.matters if own.lines else english.matters,

@@ -3,7 +3,7 @@
 from engine.director.script import moment_of
 from engine.director.stories.chronicle import Chronicle
 from engine.director.stories.outcomes import Outcomes, endings_in, only_ends_a_want
-from engine.director.stories.scenes import TURNING_POINT, Scene, biggest, change_of, scenes_between, scenes_in
+from engine.director.stories.scenes import TURNING_POINT, Scene, biggest, scenes_between, scenes_in
 from engine.director.stories.telling import WORTH_A_SENTENCE, Teller
 from engine.state.events import Logged
 from engine.state.show import Episode, Insert
@@ -15,15 +15,16 @@ from engine.text import shorten
 MOST_CHANGES, LONGEST_ROW = 3, 200
 
 
-def front_page(chronicle: Chronicle, events: list[Logged]) -> Insert | None:
+def front_page(chronicle: Chronicle, events: list[Logged], outcomes: Outcomes) -> Insert | None:
     """The page for the tick's biggest change in somebody's life. Any other changes share it."""
     if not (changes := [event for event in events if moment_of(event).front_page]):
         return None
     scene = biggest(scenes_in(changes), 1, 0)[0]
     headline, gist = chronicle.front_page(scene)
     others = [event for event in changes if event != scene.peak]
-    behind = [it for it in events if it.id in scene.peak.causes and it.type in ("vote_ended", "shutters_moved")]
-    gist = " ".join([*(it.text for it in behind if change_of(it)), gist])
+    whole = next(it for it in scenes_in(events) if scene.peak in it.events)
+    votes = [outcomes.deed(Scene((it,))) for it in whole.events if it.type == "vote_ended"]
+    gist = " ".join([*(votes or [outcomes.brought_on_by(scene.peak, whole)]), gist]).lstrip()
     return Insert(
         kind="front_page",
         kicker=chronicle.title,
@@ -66,6 +67,8 @@ def ending(
         deed = shorten(outcomes.deed(scene), LONGEST_ROW)
         is_unanswered = not deed or any(moment_of(event).front_page for event in scene.events)
         ended = [it for it in endings_in(scene) if is_unanswered and it.get("ambition") in wanted]
+        # A new want makes no sense without the end of the one that it follows.
+        ended = ended or endings_in(scene) * all(it.type.startswith("ambition_") for it in scene.events)
         ended = [it for it in ended if not deed or it.get("outcome") != "abandoned"]
         return " ".join([*map(outcomes.answer, ended[:1]), deed]).strip()
 

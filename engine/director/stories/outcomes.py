@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from engine.director.script import script
+from engine.director.script import moment_of, people_in, script
 from engine.director.stories.scenes import Scene, change_of
 from engine.director.stories.telling import WORTH_A_SENTENCE, Teller
 from engine.state.basics.clock import MINUTES_A_DAY
@@ -41,11 +41,18 @@ class Outcomes:
         owners = [ending.actor for ending in endings_in(scene)]
         main = max(_deeds_in(scene), key=lambda it: (change_of(it), it.actor in owners), default=scene.peak)
         text = self._teller.sentence(main)
+        text = f"{self.brought_on_by(main, scene)} {text}".lstrip()
         text += f" {script().narrator['lie'][0]}" * self._teller.is_a_lie(main)
         found = next((it for it in scene.events if it.get("discovered") and it.get("claim") not in text), None)
         if not found:
             return text
         return self._teller.sentence(found) if found.actor == main.actor else f"{text} {self._teller.sentence(found)}"
+
+    def brought_on_by(self, change: Logged, scene: Scene) -> str:
+        """The move in a scene that changed the life of somebody who had no part in it, if there is one."""
+        moves = (it for it in scene.events if moment_of(it).own and change.actor not in people_in(it))
+        move = next((it for it in moves if it.id < change.id), None) if moment_of(change).front_page else None
+        return self._teller.sentence(move) if move else ""
 
     def answer(self, ending: Logged) -> str:
         """The question of a want that has ended, and its answer."""

@@ -52,7 +52,8 @@ def _standing(world: WorldState, town: Blueprint, resident: str, came: int) -> I
     company = f" with {listed([it.short_name or it.name for it in together])}" * bool(together)
     home = f"at {say(me.home, 'place')}" if me.home else "in town"
     yield f"{began}, {me.name} {age}lived {home}{company}."
-    work = [f"owned {say(place, 'place')}" for place, it in world.places.items() if resident in it.owners]
+    owned = [say(place, "place") for place, it in world.places.items() if resident in it.owners]
+    work = [f"owned {listed(owned)}"] * bool(owned)
     if me.job and me.job != me.home and resident not in world.owners(me.job):
         bosses = listed([world.name(owner) for owner in world.owners(me.job)])
         work.append(f"worked at {say(me.job, 'place')}" + f" for {bosses}" * bool(bosses))

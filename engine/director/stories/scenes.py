@@ -1,5 +1,6 @@
 """Groups events into scenes, and ranks scenes by how much they changed. Every kind of story chooses this way."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,6 +36,8 @@ class Scene:
     """Events that happened together, in order: something done, and all that came of it at once."""
 
     events: tuple[Logged, ...]
+    lines: int = 0
+    """How many lines its people spoke to each other as it happened, where those were given."""
 
     @cached_property
     def peak(self) -> Logged:
@@ -73,8 +76,10 @@ class Scene:
 def scenes_in(events: Iterable[Logged]) -> list[Scene]:
     """The scenes among some events, in order. Lines of talk are left out; a `Teller` finds them."""
     groups: list[list[Logged]] = []
-    recent = 0
+    recent, spoken = 0, Counter[tuple[int, frozenset[str]]]()
     for event in events:
+        if event.type == "said":
+            spoken[event.tick, frozenset(people_in(event))] += 1
         if event.type == "said" or not event.tick or not change_of(event):
             continue
         while recent < len(groups) and groups[recent][-1].tick < event.tick - 1:
@@ -82,7 +87,8 @@ def scenes_in(events: Iterable[Logged]) -> list[Scene]:
         joined = [group for group in groups[recent:] if any(_go_together(it, event) for it in group)]
         groups[recent:] = [group for group in groups[recent:] if all(group is not it for it in joined)]
         groups.append([*sorted((it for group in joined for it in group), key=lambda it: it.id), event])
-    return sorted((Scene(tuple(group)) for group in groups), key=lambda scene: scene.events[0].id)
+    scenes = (Scene(tuple(it), max(spoken[one.tick, frozenset(people_in(one))] for one in it)) for it in groups)
+    return sorted(scenes, key=lambda scene: scene.events[0].id)
 
 
 def _go_together(earlier: Logged, later: Logged) -> bool:

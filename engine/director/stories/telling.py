@@ -74,7 +74,10 @@ class Teller:
         plain = self._with_its_gist(event) if event.type == "said" else event.text
         # What only restates a line can be brief, unless nobody spoke.
         is_brief = event.turn or not moment_of(event).restates
-        return next(self._worded(moment_of(event).told if is_brief else (), event), plain)
+        text = next(self._worded(moment_of(event).told if is_brief else (), event), plain)
+        sign = _changes_hands(event) and self.wording(event.tick).format_field(event.get("at"), "place")
+        is_renamed = sign and sign != event.get("was")
+        return f"{text} {next(self._worded(script().narrator['renamed'], event))}" if is_renamed else text
 
     def headlines(self, scene: Scene) -> list[str]:
         """What was done makes a better headline than the want that it settled."""
@@ -86,15 +89,30 @@ class Teller:
         """Names things as they were called in a tick, though a business has changed hands and its sign since."""
         if tick >= self._world.tick:
             return Wording(self._world, self._town)
-        places = dict(self._world.places)
-        for change in (it for it in reversed(self._changes_of_hands) if it.tick > tick and it.get("at") in places):
+        places, since = dict(self._world.places), (it for it in reversed(self._changes) if it.tick > tick)
+        for change in (it for it in since if _changes_hands(it) and it.get("at") in places):
             places[change.get("at")] = places[change.get("at")].model_copy(update={"sign": change.get("was")})
         return Wording(self._world.model_copy(update={"tick": tick, "places": places}), self._town)
 
     @cached_property
-    def _changes_of_hands(self) -> list[Logged]:
-        changes = self._archive.events(types=["life_changed"], ticks=(0, self._world.tick))
-        return [change for change in changes if change.get("kind") == "business" and change.get("was")]
+    def _changes(self) -> list[Logged]:
+        return list(self._archive.events(types=["life_changed"], ticks=(1, self._world.tick)))
+
+    def taken_for_granted(self, scene: Scene) -> list[Logged]:
+        """The last change of life that a scene relies on: of a place, an office, a bond, or somebody's health."""
+        named = {it for event in scene.events for it in (*(event.get("cast") or {}).values(), event.get("at")) if it}
+        pair = set(scene.people[:2])
+
+        def is_relied_on(change: Logged) -> bool:
+            if change.get("kind") == "bond":
+                return change.get("change") != "friend" and set(people_in(change)) == pair
+            is_held = change.get("kind") in ("business", "office") or change.get("change") == "hired"
+            return is_held and change.actor in scene.people and bool({change.get("at"), change.get("office")} & named)
+
+        before = [it for it in self._changes if it.tick < scene.tick - 1]
+        health = {it.actor: it for it in before if it.get("kind") == "health" and it.actor in pair}
+        ill = [it for it in health.values() if it.get("change") != "recovered" and scene.peak.get("to")]
+        return [*filter(is_relied_on, before), *ill][-1:]
 
     def part_of_day(self, tick: int) -> str:
         minute = self._world.clock.at(tick).minute
@@ -116,6 +134,9 @@ class Teller:
         behind = {event.id: self._line_behind(event) for event in chosen}
         # A line comes before all that it set off, though the move that it made is recorded last.
         chosen.sort(key=lambda event: (behind[event.id] or event).id)
+        # Gossip that is overheard is told in the lines themselves.
+        overheard = {it.id for event in chosen if (line := behind[event.id]) for it in self._heard_first(line, event)}
+        chosen = [it for it in chosen if it.type != "got_back" or overheard.isdisjoint(it.causes)]
         spoken, quoted = set[int](), set[str]()
         for event in chosen:
             line = behind[event.id]
@@ -126,12 +147,15 @@ class Teller:
                 is_repeat = moment_of(event).restates and (
                     line or any(it.id in event.causes and moment_of(it).own for it in chosen)
                 )
-                is_outdone = any(moment_of(it).front_page and event.id in it.causes for it in chosen)
+                # A lone deed that has no outcome of its own says how or why the change came.
+                is_outdone = bool(event.get("answer") or event.get("to")) and any(
+                    moment_of(it).front_page and event.id in it.causes for it in chosen
+                )
                 if not is_repeat and not (moment_of(event).own and (line or is_outdone)):
                     yield from self._deed(event)
                 continue
             *before, _ = exchange = [it for it in self.exchange(line) if it.id not in spoken]
-            for heard in self.stepped_in_on(exchange[0], event)[-1:] if not spoken else ():
+            for heard in self._heard_first(line, event) if not spoken else ():
                 yield Sentence(text=self._with_its_gist(heard, quoted), events=[heard.id])
             spoken.update(it.id for it in exchange)
             yield from self._lead_up(before, quoted)
@@ -142,6 +166,9 @@ class Teller:
             yield Sentence(text=text, events=[line.id, *[event.id] * is_the_line])
             if not is_the_line:
                 yield from self._deed(event)
+
+    def _heard_first(self, line: Logged, deed: Logged) -> list[Logged]:
+        return self.stepped_in_on(self.exchange(line)[0], deed)[-1:]
 
     def _deed(self, event: Logged) -> Iterator[Sentence]:
         """An event that is not a line. A want that is won comes with how, and with any money that it brought."""
@@ -191,9 +218,10 @@ class Teller:
         """The line that opened an exchange, and the best of any that came between it and the last."""
         if lines:
             opening, *between = lines
+            between = [it for it in between if it.get("move") or it.get("act") not in ("ask", "refuse")]
             yield Sentence(text=self._with_its_gist(opening, quoted), events=[opening.id])
             if best := max(between, key=lambda it: (it.actor == opening.actor, len(it.get("words"))), default=None):
-                is_a_reason = best.actor == opening.actor and between[0].actor != best.actor
+                is_a_reason = best.actor == opening.actor and lines[1].actor != best.actor
                 plain = self._quoted(best, "explained to" if is_a_reason else "")
                 text = self._with_its_gist(best, quoted) if best.get("move") else plain
                 yield Sentence(text=text, events=[best.id])
@@ -279,13 +307,16 @@ class Teller:
             cause
             for cause in {it.type: it for it in (*served[:1], *sorted(direct, key=lambda it: it.id))}.values()
             if moment_of(cause).background or change_of(cause) >= WORTH_A_SENTENCE
-        ] or self._last_between(scene)
+        ] or (self._row_behind(scene) or self._last_between(scene))
         # The action may open with lines that came before the scene's first event.
         causes, text = [it for it in causes if it.id < action[0].events[0]], " ".join(it.text for it in action)
         fresh = [it for it in causes[:MOST_CAUSES] if it.id not in self.told and not _is_in(text, it)]
         if self._about:
             fresh = [it for it in fresh if it.actor == self._about or it.type != "ambition_began"]
             fresh = [it for it in fresh if it.id > self._last_told or moment_of(it).background or it in wrongs]
+            # The action names the grudge that it is about.
+            fresh = [it for it in fresh if it.type != "took_offence" or it.get("over") not in text]
+        fresh += [it for it in self.taken_for_granted(scene) if it.id not in self.told and it not in fresh]
         self.told.update(cause.id for cause in fresh)
         return sorted(fresh, key=lambda cause: cause.id)
 
@@ -324,6 +355,15 @@ class Teller:
         day = self._world.clock.at(event.tick).day
         return self._dated("earlier today" if day == self._today else f"on day {day}", self.sentence(event), event)
 
+    def _row_behind(self, scene: Scene) -> list[Logged]:
+        """The quarrel between two other people that somebody steps into, or tries to end."""
+        move = next((it for it in scene.events if moment_of(it).own and "third" in it.get("cast")), None)
+        if not (move and (third := move.get("cast")["third"])):
+            return []
+        since = max(1, scene.tick - DAYS_A_SCENE_ECHOES * self._world.clock.ticks_a_day)
+        rows = self._archive.events(key=f"who:{third}", types=["quarrelled"], ticks=(since, scene.tick))
+        return [it for it in rows if it.id < move.id and set(people_in(it)) == {third, move.get("to")}][-1:]
+
     def _last_between(self, scene: Scene) -> list[Logged]:
         """The last big thing that passed between the scene's two people."""
         staged = [it for it in scene.events if moment_of(it).stage and not moment_of(it).own]
@@ -337,6 +377,10 @@ class Teller:
             ticks=(max(1, since), scene.tick - 1),
         )
         return [it for it in found if set(people_in(it)) == pair and change_of(it) >= WORTH_RECALLING][-1:]
+
+
+def _changes_hands(event: Logged) -> bool:
+    return event.type == "life_changed" and event.get("kind") == "business" and bool(event.get("was"))
 
 
 def _is_in(text: str, event: Logged) -> bool:

@@ -55,6 +55,8 @@ class Speaker:
         self._soul, self._luck, self._book = view.soul, luck, phrasebook(view.config.language)
         self._name, self._listener = view.world.name(view.id), listener
         self._pronouns, self._has = view.town.pronouns_by_name, view.town.has
+        is_a_parent = listener and view.town.family.get(view.id, {}).get(view.other) == "parent"
+        self._called = self._book.parents.get(self._pronouns.get(listener, THEY).subject) if is_a_parent else None
         self._matters = [*(file.tables.matters for file in reversed(view.town.repertoire)), self._book.matters]
 
     def line(
@@ -158,7 +160,10 @@ class Speaker:
             if not self._is_slot(placeholder):
                 return None
             words = slots.get(placeholder.name, "")
-            words = self._in_the_form(words, placeholder.form) if placeholder.form else words
+            if placeholder.form:
+                words = self._in_the_form(words, placeholder.form)
+            elif words == self._listener:
+                words = self._called or words
             return words[:1].upper() + words[1:] if opens_a_sentence(line, placeholder.start) else words
 
         return fill_with(line, words_for)

@@ -6,7 +6,7 @@ from engine.state.wording import Wording
 from engine.state.world import WorldState
 from engine.text import as_sentence, listed
 
-_BONDS = {"spouse": "Married to", "couple": "Together with", "friend": "Friends with", "feud": "At feud with"}
+BONDS = {"spouse": "Married to", "couple": "Together with", "friend": "Friends with", "feud": "At feud with"}
 
 _KIN = {
     "child": {"he": "Father", "she": "Mother", "they": "Parent"},
@@ -54,7 +54,7 @@ def bonds_in_words(world: WorldState, resident: str) -> list[tuple[str, str]]:
     bonds = world.bonds_of(resident)
     return [
         (lead, listed(people))
-        for kind, lead in _BONDS.items()
+        for kind, lead in BONDS.items()
         if (people := sorted(world.name(who) for who in bonds if bonds[who] == kind))
     ]
 

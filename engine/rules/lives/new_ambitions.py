@@ -120,10 +120,12 @@ def completed(view: View, kind: AmbitionKind, cast: Cast, goal: str, *, may_gues
 def arising(view: View) -> list[Option]:
     """What a resident might come to want, from how things stand. Empty unless something is worth wanting."""
     mine = view.world.ambitions_of(view.id)
+    kinds = repertoire_of(view.town).kinds
+    # Whoever means to leave takes up nothing new here.
+    if any(it.kind in kinds and "leave" in kinds[it.kind].table.tags and it.done for it in mine):
+        return []
     bar = WORTH_WANTING if len(mine) < ENOUGH_TO_BE_GOING_ON_WITH else CANNOT_WAIT
-    options = [
-        it for kind in repertoire_of(view.town).kinds.values() for it in _arising(view, kind) if it.appeal >= bar
-    ]
+    options = [it for kind in kinds.values() for it in _arising(view, kind) if it.appeal >= bar]
     return [*options, Option("nothing new, for now", TakeUp(), bar - 0.1, topic="aim.none")] if options else []
 
 

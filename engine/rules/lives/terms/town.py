@@ -262,6 +262,14 @@ def holds_office(scope: Scope, person: Person) -> bool:
 
 
 @term
+def footloose(scope: Scope) -> bool:
+    """No partner, family or office keeps me here, and I am not after an office."""
+    me = scope.view.id
+    is_standing = any(ambition.kind == "hold_office" for ambition in scope.view.world.ambitions_of(me))
+    return not (partner(scope, me) or has_family(scope) or holds_office(scope, me) or is_standing)
+
+
+@term
 def vote_coming(scope: Scope) -> bool:
     return bool(scope.view.world.ballots)
 
