@@ -100,7 +100,7 @@ def spread(tick: Tick, teller: str, told: Event, fact: Fact, claim: str, *, is_d
     if isinstance(told, Said) and (talk := tick.world.conversations[told.conversation]).channel.kind != "chat":
         openly = [who for who in told.witnesses if who in talk.members]
         # Good news and mishaps are to nobody's discredit, as a debt is, and one's own dealings are not gossip.
-        is_anothers_fault = fact.matter and tick.world.name(teller) not in fact.text
+        is_anothers_fault = fact.matter and teller not in fact.parties
         is_harmless = fact.kind == "news" or (fact.kind == "incident" and not is_anothers_fault)
         talk.messages[-1].about = None if is_harmless or fact.about in addressed else fact.about
     for hearer in told.witnesses:
