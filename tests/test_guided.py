@@ -163,3 +163,11 @@ def test_a_small_model_is_not_offered_an_apology_that_is_far_out_of_character(tm
     assert any(line.get("move") == "complain" for line in events(town, "said"))
     offered = [label for call in model.of_kind("advice", "speak") if call.resident == "Bela" for label in call.menu]
     assert any(label.startswith("apologise") for label in offered) == may_apologise, offered
+
+
+def test_a_question_asked_before_keeps_its_subject_and_a_line_ends_at_an_echo():
+    asked, stale = "So how did the old boat sink?", "The sea has its tides, and they always turn."
+    form = ChoiceForm(["ask Asha about it"], "words", already_said=f"{asked} {stale}")
+    words = f"{asked} It was a calm night. {stale} And you know what?"
+    reply = Reply(text=json.dumps({"choice": form.labels[0], "words": words}), backend="", model="")
+    assert form.read(reply).words == f"{asked} It was a calm night."

@@ -96,7 +96,7 @@ def test_a_plan_ends_kept_broken_or_released(tmp_path, model, wishes, ending):
     ids=["a deal", "a rejection", "out of rounds"],
 )
 def test_a_haggle_is_settled_whole_or_not_at_all_and_moves_trust(tmp_path, model, wishes, coins, trust):
-    model.answer = preferring("Asha: offer to sell", *wishes, "^refuse", "^let it drop")
+    model.answer = preferring("Asha: offer to sell", *wishes, "^refuse", "^say a disappointed")
     souls = {
         "asha": {"coins": 100, "owns": ["lamp"], "traits": {"proud": 1, "sociable": 1, "thrifty": 1}},
         "bela": {"coins": 2900, "traits": {"sociable": 0, "thrifty": 0.9}},

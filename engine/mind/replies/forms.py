@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Annotated, Any
 
 from pydantic import BaseModel, PlainValidator, WithJsonSchema, create_model
@@ -175,7 +175,7 @@ class TextForm(ReplyForm):
 class ChoiceForm(ReplyForm):
     """Asks for a choice among `labels`, and words in `field`, of at most so many `characters` and `sentences`.
 
-    A sentence that only copies `already_said` (the diary), `just_heard` (the talk so far) or `examples` is left out.
+    A sentence that only copies `already_said` (the diary), `just_heard` (the talk so far) or `examples` ends them.
     With `has_subtitle`, it asks for the words in English too.
     """
 
@@ -199,13 +199,13 @@ class ChoiceForm(ReplyForm):
     def answer(self, given: Any) -> Answer:
         choice = getattr(given, "choice", 0)
         label, written = self.labels[choice], sentences_of(getattr(given, self.field))
-        sentences = [one for one in written if one not in self.examples and not echoes(one, self.just_heard, label)]
+        own = [one for one in written if one not in self.examples and not echoes(one, self.just_heard, label)]
         # "Listen, Goldy." is too short to be an echo, but it may be all that is left of one.
-        if sentences != written and all(one in self.just_heard for one in sentences):
+        if own != written and (written[0] not in own or all(one in self.just_heard for one in own)):
             raise Invalid(f'"{self.field}" only repeated an example or what had just been said')
-        fresh = [sentence for sentence in sentences if not echoes(sentence, self.already_said, label)]
-        # A reply that is nothing but an old line is dull, not wrong: people do say the same thing twice.
-        kept, english = (fresh or sentences)[: self.sentences], sentences_of(getattr(given, "subtitle", ""))
+        # The first sentence makes the move, though it may have been said before. What follows an echo leans on it.
+        fresh = takewhile(lambda one: one in own and not echoes(one, self.already_said, label), written[1:])
+        kept, english = [written[0], *fresh][: self.sentences], sentences_of(getattr(given, "subtitle", ""))
         if len(english) == len(written):
             english = [it for it, original in zip(english, written, strict=True) if original in kept]
         return Answer(joined(kept), choice, subtitle=subtitle_of(joined(kept), " ".join(english)))

@@ -210,7 +210,7 @@ class Leave(Speech, frozen=True):
         elif matter.kind == "helped":
             yield Option(f"thank {name} and say goodbye", cls(), 1.1, topic="thanks")
         elif matter.kind == "rebuffed":
-            yield Option(f"let it drop and leave {name}", cls(), 1.0, topic="rebuffed")
+            yield Option(f"say a disappointed goodbye to {name}", cls(), 1.0, topic="rebuffed")
         elif view.depth:
             appeal = 0.85 if matter.kind == "settled" else 0.15 + 0.17 * view.depth
             yield Option(f"say goodbye to {name}", cls(), appeal, topic="sign_off" if view.in_chat else "leave")
