@@ -43,7 +43,7 @@ def test_a_life_says_once_who_each_other_person_in_it_is(lived):
     others = {who for paragraph in life.scenes() for who in paragraph.residents} - {"rohan"}
     assert others and len(life.cast) == len(others)
     assert all(any(who.title() in beat.text for beat in life.cast) for who in others)
-    assert "The others, as the town began" in cli("story", "rohan", "--town", lived).out
+    assert "The others, as each first appears" in cli("story", "rohan", "--town", lived).out
 
 
 def test_every_sentence_cites_its_events_and_quotes_only_what_they_hold(lived):

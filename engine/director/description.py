@@ -20,14 +20,20 @@ def description(world: WorldState, town: Blueprint, resident: str) -> str:
     if (soul := town.souls.get(resident)) is None:
         return ""
     opening = _opening(soul.prose)
-    # Only English can be rid of its "you are".
-    if told_in(town) or is_plainly_not_in(opening, "english"):
+    # Only English can be rid of its "you are", and the soul may name a post that has been lost.
+    if told_in(town) or is_plainly_not_in(opening, "english") or _has_moved_on(world, resident):
         opening = f"{soul.name}, {soul.age}." if isinstance(soul.age, int) else ""
     opening = "" if opening.rstrip(".") == soul.name else opening
     if len(opening) > ROOM_FOR_THEIR_WORK or resident not in world.residents:
         return opening
     living = next(iter(work_of(world, town, resident) or circumstances(world, town, resident)), "")
     return f"{opening} {as_sentence(living)}".strip()
+
+
+def _has_moved_on(world: WorldState, resident: str) -> bool:
+    """Whether their job, business or office has changed since their soul was written."""
+    me = world.residents.get(resident)
+    return me is not None and (bool(me.settled) or f"office:{resident}" in me.since_then)
 
 
 def work_of(world: WorldState, town: Blueprint, resident: str) -> list[str]:

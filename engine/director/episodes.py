@@ -15,6 +15,7 @@ from engine.director.outlook import Outlook
 from engine.director.script import Storyline, left_open_by, moment_of, people_in, script
 from engine.director.stories.outcomes import endings_in, only_ends_a_want
 from engine.director.stories.scenes import Scene
+from engine.rules.lives.ambitions import OWN
 from engine.state.circumstances import Ambition
 from engine.state.events import Logged
 from engine.state.show import Episode, Lead, Notebook, Stakes, Thread
@@ -41,11 +42,14 @@ ANSWERS_A_WANT, CHANGES_A_LIFE, HAS_A_SET_UP, HAS_A_CONSEQUENCE, MEETS_RESISTANC
 FOR_EACH_LINE, MOST_LINES, LINES_OF_A_TUSSLE = 0.8, 10, 4
 WANT_RUNS_OUT, ONLY_NARRATED = 0.2, 0.6
 """The share of a story's worth that is left if its turn is only a want's end, or is unplayed, a repeat or small."""
+UNOPPOSED = 0.7
+"""The share that is left if nothing stands in the lead's way, as when a debt is simply paid."""
 NO_QUESTION = 0.5
 """The share that is left if the lead neither wants anything from the turn nor has anybody to settle it with."""
 A_REAL_TURN = 5.5
 PATIENT_UNTIL = 12 * 60
 """Until this minute, a story that has not moved keeps its place, unless it is known that it will not move."""
+LONGEST_QUESTION = 130
 BILLINGS = ("A story", "B story")
 
 
@@ -200,12 +204,19 @@ class Casting:
         settled = (
             it.get("question") for it in endings_in(turn) if it.actor == resident and it.get("outcome") == "achieved"
         )
-        fields = {"lead": resident, "other": other, "weekday": world.now.weekday}
-        meet = other and _is_a_meeting(turn)
-        luck = Random(f"{world.seed}/{world.tick}/{resident}")
-        general = self._wording.variants(script().narrator["between" if meet else "alone"], fields, luck)
         theirs = (it.question for it in world.ambitions_of(other or "") if serves(turn, it))
-        return Lead(resident=resident, other=other, question=next(chain(settled, asked, theirs, general)))
+        questions = chain(settled, asked, theirs, self._questions_about(turn, resident, other))
+        return Lead(resident=resident, other=other, question=next(questions))
+
+    def _questions_about(self, turn: Scene, resident: str, other: str | None) -> Iterator[str]:
+        """Questions for a turn that serves no want, the most particular first. None says what will happen."""
+        narrator, fields = script().narrator, {"lead": resident, "other": other, "weekday": self._world.now.weekday}
+        for event in (it for it in turn.events if other and {resident, other} <= {*people_in(it)}):
+            asked = self._wording.variants(moment_of(event).foreshadowed, event.model_dump(), self._luck)
+            yield from (question for question in asked if len(question) <= LONGEST_QUESTION)
+        yield from self._wording.variants(
+            narrator["between" if other and _is_a_meeting(turn) else "alone"], fields, self._luck
+        )
 
     def _as_a_story(self, lead: Lead) -> float:
         turn = self._turn_of(lead.resident)
@@ -217,21 +228,27 @@ class Casting:
         is_stale = not endings_in(turn) and any(f"{it.get('move')}.{it.get('answer')}" in tried for it in turn.events)
         is_played = is_played and not is_stale and turn.change >= A_REAL_TURN and _alters_things(turn)
         share = WANT_RUNS_OUT if only_ends_a_want(turn) else 1 if is_played else ONLY_NARRATED
+        is_resisted = any(map(_is_resisted, story))
+        changes_a_life = any(moment_of(it).front_page and it.actor == lead.resident for it in turn.events)
+        share *= 1 if is_resisted or changes_a_life else UNOPPOSED
         return (share if self._has_a_question(lead) else share * NO_QUESTION) * (
             min(turn.change, BIG_ENOUGH) * (1 if lead.resident in turn.people[:2] else 0.5)
             + ANSWERS_A_WANT * bool(lead.ambition)
             + FOR_EACH_LINE * min(MOST_LINES, sum({it.tick: it.lines for it in story}.values()))
-            + MEETS_RESISTANCE * any(map(_is_resisted, story))
-            + CHANGES_A_LIFE * any(moment_of(it).front_page and it.actor == lead.resident for it in turn.events)
+            + MEETS_RESISTANCE * is_resisted
+            + CHANGES_A_LIFE * changes_a_life
             + HAS_A_SET_UP * any(it.tick < turn.tick for it in story)
             + HAS_A_CONSEQUENCE * any(it.tick > turn.tick for it in story)
         )
 
     def _has_a_question(self, lead: Lead) -> bool:
-        """Whether a lead's turn is for a want, or settles how two people stand and is not the other one's story."""
+        """Whether a lead's turn is for a want, is a blow to them, or is between two people and is theirs."""
         turn, theirs = self._turn_of(lead.resident), self._world.ambitions_of(lead.other or "")
         assert turn
         is_the_others = any(serves(turn, it) for it in theirs)
+        is_a_blow = moment_of(turn.peak).front_page and moment_of(turn.peak).face == "sad"
+        if is_a_blow and turn.peak.actor == lead.resident:
+            return True
         return bool(lead.ambition or (lead.other and _is_a_meeting(turn) and not is_the_others))
 
     @property
@@ -274,6 +291,12 @@ def pursuit(world: WorldState, resident: str | None, events: list[Logged], episo
     moved = [event.get("ambition") for event in events if event.type != "ambition_began"]
     ranked = (*(s.id for s in stories if s.id in moved), *moved, *(s.id for s in stories if s.id in world.ambitions))
     return next((known[one] for one in ranked if one in known), mine[0] if mine else None)
+
+
+def has_a_stake(want: Ambition) -> bool:
+    """Whether saying what is at stake adds anything to a want and its question."""
+    is_unknown = want.kind == OWN and want.source != "stated"
+    return not (is_unknown or want.stake in want.question or want.stake in want.want)
 
 
 def stakes_of(world: WorldState, ambition: Ambition, episode: Episode | None) -> Stakes:

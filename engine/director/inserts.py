@@ -3,10 +3,11 @@
 from engine.director import episodes
 from engine.director.description import LONGEST_DESCRIPTION, description
 from engine.director.script import people_in
-from engine.director.stories.scenes import WORTH_TELLING, Scene, biggest, scenes_between
+from engine.director.stories.scenes import WORTH_TELLING, Scene, scenes_between
 from engine.director.stories.telling import WORTH_RECALLING, Teller
 from engine.director.template_fields import time_left
 from engine.rules.lives.happened import Happened
+from engine.rules.lives.life_summary import kin_of
 from engine.state.circumstances import Ambition
 from engine.state.events import Logged
 from engine.state.show import Episode, Insert, Lead, Notebook, Take
@@ -16,6 +17,7 @@ from engine.store.history.archive import Archive
 from engine.text import as_sentence, shorten
 
 INTRODUCTIONS_A_TICK, DAYS_RECALLED, MOST_RECALLED, LONGEST_ROW = 2, 14, 2, 160
+MUCH_THE_SAME = 0.7
 FROM_OUTSIDE = "From outside"
 
 
@@ -58,21 +60,32 @@ def titles(
 def _as_it_stands(
     archive: Archive, world: WorldState, town: Blueprint, episode: Episode, lead: Lead
 ) -> list[tuple[str, str]]:
-    """The biggest scene that a story has had lately, and what hangs on it."""
+    """The last big scene that a story has had, what its two people are to each other, and what hangs on it."""
     lately = max(1, world.tick - DAYS_RECALLED * world.clock.ticks_a_day), world.tick - 1
     story = lead.model_copy(update={"other": None}) if lead.ambition else lead
     scenes = [it for it in scenes_between(archive, lately, lead.resident) if episodes.belongs_to(story, it)]
     scenes = [scene for scene in scenes if scene.peak.id != lead.ambition]
     least = WORTH_TELLING if lead.ambition else WORTH_RECALLING
     teller = Teller(archive, world, town, today=world.now.day)
-    rows = [
-        ("So far", shorten(teller.with_its_day(it.peak), LONGEST_ROW)) for it in biggest(reversed(scenes), 1, least)
-    ]
+    # A later scene of much the same size says better how things stand.
+    greatest = max((scene.change for scene in scenes), default=0)
+    recalled = [it for it in scenes if it.change >= max(least, MUCH_THE_SAME * greatest)][-1:]
+    rows = [("So far", shorten(teller.with_its_day(it.peak), LONGEST_ROW)) for it in recalled]
+    rows += [("", text) for text in _kinship(world, town, lead)]
     for want in (it for it in episode.stories if it.id == lead.ambition):
         left = as_sentence(time_left(world.clock, world.tick, want.deadline))
-        is_plain = want.stake in want.question
+        is_plain = not episodes.has_a_stake(want)
         rows += [("", left)] * bool(left) if is_plain else [("At stake", f"{as_sentence(want.stake)} {left}".strip())]
     return rows
+
+
+def _kinship(world: WorldState, town: Blueprint, lead: Lead) -> list[str]:
+    if not lead.other:
+        return []
+    ties = [f"{role.lower()} of" for role, kin in kin_of(town, lead.resident) if lead.other in kin]
+    ties = [tie if tie.startswith("a ") else f"the {tie}" for tie in ties]
+    ties += ["married to"] * (world.bond(lead.resident, lead.other) == "spouse")
+    return [f"{world.name(lead.resident)} is {tie} {world.name(lead.other)}." for tie in ties]
 
 
 def introductions(

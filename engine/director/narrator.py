@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 from engine.director import irony, template_fields
+from engine.director.episodes import has_a_stake
 from engine.director.freshness import Freshness
 from engine.director.running_order import Billed
 from engine.director.script import drama_of, moment_of, script
@@ -98,7 +99,7 @@ class Narrator:
             is_asked = (
                 is_asked or any(ambition.id in it.scene.ambitions for it in earlier) or endings_in(one.scene) != []
             )
-            kinds = ["story"] * (not is_asked) + ["turn"] * (one.is_turn and ambition.stake not in ambition.want)
+            kinds = ["story"] * (not is_asked) + ["turn"] * (one.is_turn and has_a_stake(ambition))
             fields |= {"lead": ambition.owner, "question": ambition.question}
             lines = (line for kind in kinds for line in self._filled(script().narrator[kind], fields))
             line, holder = self._first_fresh(lines, shot, [first]), self._office_holder(ambition, shot, earlier)

@@ -32,6 +32,7 @@ class Moment(BaseModel, frozen=True, extra="forbid"):
     narration: tuple[str, ...] = ()
     told: tuple[str, ...] = ()
     background: tuple[str, ...] = ()
+    foreshadowed: tuple[str, ...] = ()
     leaves_open: tuple[str, ...] = ()
     front_page: bool = False
     by: tuple[str, ...] = ()

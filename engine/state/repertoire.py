@@ -112,6 +112,7 @@ class Origin(Section):
     appeal: Formula = "0.5"
     wants: Texts = ()
     stake: ShortText | None = None
+    question: ShortText | None = None
     if_achieved: Formulas = ()
 
 

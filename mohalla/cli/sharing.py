@@ -109,7 +109,7 @@ def story(name: str, town: TownOption = None, as_json: JsonOption = False) -> No
         return
     say(f"{life.name.upper()}\n{life.description}{f' {life.gone}.' * life.has_left}")
     say(f"\n{_indented(_cited(life.opening))}")
-    _say_list("The others, as the town began", life.cast)
+    _say_list("The others, as each first appears", life.cast)
     for number, chapter in enumerate(life.chapters, 1):
         say(f"\n{number}. {chapter.title} ({chapter.days.lower()})")
         for paragraph in chapter.paragraphs:

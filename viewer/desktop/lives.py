@@ -106,7 +106,7 @@ class Lives:
         self._y += 8
         self._write(" ".join(sentence.text for sentence in life.opening), BODY, theme.WHITE)
         parts = [(f"CHAPTER {n} · {it.days.upper()}", it.title, it.paragraphs) for n, it in enumerate(life.chapters, 1)]
-        parts.insert(0, ("", "The others, as the town began", [as_story(beat, life.id) for beat in life.cast]))
+        parts.insert(0, ("", "The others, as each first appears", [as_story(beat, life.id) for beat in life.cast]))
         lists = {"People gained": life.gained, "People lost": life.lost, "Still open": life.still_open}
         parts += [("", title, [as_story(beat, life.id) for beat in beats]) for title, beats in lists.items()]
         for kicker, title, paragraphs in (part for part in parts if part[2]):

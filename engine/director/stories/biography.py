@@ -42,7 +42,7 @@ class Biography(BaseModel):
     opening: list[Sentence]
     """Who they were when their story began, and what they wanted."""
     cast: list[Beat]
-    """Who each other person in the story was as the town began, or is if they came later, in order of appearance."""
+    """Who each other person in the story was when they first appear in it, in that order."""
     chapters: list[Chapter]
     gained: list[Beat]
     lost: list[Beat]
@@ -96,13 +96,13 @@ def _cast(archive: Archive, world: WorldState, town: Blueprint, resident: str, c
         entrances |= {who: paragraph for who in paragraph.residents if who not in entrances and who != resident}
     founded, cast = archive.world(0), list[Beat]()
     for who, entrance in entrances.items():
-        if text := _described(archive, founded if who in founded.residents else world, town, who):
+        then = archive.world(entrance.tick - 1) if entrance.tick > archive.first_tick else founded
+        if text := _described(archive, then if who in then.residents else world, town, who):
             text = text if world.name(who) in text else f"{world.name(who)}: {text}"
             ties = [f"{role} of" for role, kin in kin_of(town, who) if resident in kin]
-            ties += [BONDS[bond] for other, bond in founded.bonds_of(who).items() if other == resident]
+            ties += [BONDS[bond] for other, bond in then.bonds_of(who).items() if other == resident]
             text += "".join(f" {tie} {world.name(resident)}." for tie in ties)
-            came = "" if who in founded.residents else " Came to town later."
-            cast.append(Beat(text=f"{text}{came}", tick=entrance.tick, events=entrance.events[:1]))
+            cast.append(Beat(text=text, tick=entrance.tick, events=entrance.events[:1]))
     return cast
 
 
@@ -153,7 +153,7 @@ def _chapter(world: WorldState, resident: str, scenes: list[Scene], paragraphs: 
     first, last = (world.clock.at(scene.tick).day for scene in (scenes[0], scenes[-1]))
     _, main = max(
         zip(scenes, paragraphs, strict=True),
-        key=lambda pair: (len(pair[1].headline) <= LONGEST_TITLE, resident in pair[0].people, pair[0].change),
+        key=lambda pair: (len(pair[1].headline) <= LONGEST_TITLE, _nearness(resident, pair[0]), pair[0].change),
     )
     turns = {it.id for scene in scenes for it in scene.events if moment_of(it).front_page or it.get("outcome")}
     return Chapter(
@@ -166,6 +166,12 @@ def _chapter(world: WorldState, resident: str, scenes: list[Scene], paragraphs: 
             for it in item.sentences
         ],
     )
+
+
+def _nearness(resident: str, scene: Scene) -> int:
+    """A chapter is named for what changed for its subject, before what they only took part in."""
+    is_a_turn = change_of(scene.peak) >= TURNING_POINT and resident in people_in(scene.peak)
+    return is_a_turn + (resident in scene.people)
 
 
 def _people(archive: Archive, world: WorldState, resident: str, life: LifeScenes) -> tuple[list[Beat], list[Beat]]:

@@ -124,13 +124,15 @@ class LifeScenes:
         return not any((*later, *met_again))
 
     def _what_came_of(self, scene: Scene) -> list[Scene]:
-        """A quarrel that is told is not left standing if it was made up, nor a want if it ended."""
+        """A quarrel that is told is not left standing if it was made up, nor a want or an illness if it ended."""
         later = [it for it in self._own if it.tick >= scene.tick]
         wants = {it.id for it in self._wants} & {*scene.ambitions}
         found = [it for it in later if any(end.get("ambition") in wants for end in endings_in(it))]
         if any(event.type == "quarrelled" for event in scene.events):
             made_up = (it for it in later if any(event.type == "reconciled" for event in it.events))
             found += [it for it in made_up if {*it.people} == {*scene.people}][:1]
+        if scene.peak.get("kind") == "health" and scene.peak.actor == self._resident:
+            found += [it for it in later if it.peak.get("change") == "recovered"][:1]
         return found
 
     def _of_those_close(self) -> list[Scene]:
@@ -145,9 +147,8 @@ class LifeScenes:
             coupled = (it.tick for it in self.bonds if who in people_in(it) and it.get("change") == "couple")
             since = max(coupled, default=1), world.tick
             changes = archive.events(key=f"who:{who}", types=["life_changed", "came_out"], ticks=since)
-            found += [
-                it for it in changes if it.actor == who and change_of(it) > TURNING_POINT and it.get("kind") != "bond"
-            ]
+            theirs = (it for it in changes if it.actor == who and change_of(it) > TURNING_POINT)
+            found += [it for it in theirs if it.get("kind") not in ("bond", "job", "home")]
         unique = {event.id: event for event in found if event.id <= gone_at and resident not in people_in(event)}
         return scenes_in(unique[number] for number in sorted(unique))
 

@@ -180,6 +180,10 @@ class Teller:
 
     def how_it_was_won(self, ending: Logged) -> str:
         """What made a want come true, if it is of a kind that can do so with nothing to watch."""
+        for cleared in (it for it in self._archive.causes(ending) if it.type == "debt_cleared"):
+            for paid in (it for it in self._archive.causes(cleared) if it.type == "paid"):
+                fields = {**paid.model_dump(), "actor": paid.get("payer")}
+                return next(self.wording(ending.tick).variants(script().narrator["settled"], fields, Random(0)), "")
         templates, cast = script().storylines.get(ending.get("kind"), Storyline()).won, ending.get("cast") or {}
         secret = [it.get("claim") for it in self._archive.some_events([cast["fact"]] if "fact" in cast else [])]
         fields, wording = {**cast, "actor": ending.actor, "secret": "".join(secret)}, self.wording(ending.tick)

@@ -145,6 +145,7 @@ def _arising(view: View, kind: AmbitionKind) -> Iterator[Option]:
             too_soon = ambitions.hold_key(kind.name, cast) in view.me.on_hold and appeal < CANNOT_WAIT
             if appeal >= WORTH_WANTING and not too_soon and not ambitions.obstacle(view, kind.name, cast):
                 endings = {"if_achieved": list(origin.table.if_achieved)} if origin.table.if_achieved else {}
-                wish = AmbitionDraft(kind.name, cast, want, origin.table.stake or "", endings=endings)
+                texts = (want, origin.table.stake or "", origin.table.question or "")
+                wish = AmbitionDraft(kind.name, cast, *texts, endings=endings)
                 slots = ambitions.worded(view, wish).model_dump(include={"want", "stake"})
                 yield Option(slots["want"].rstrip("."), TakeUp(wish=asdict(wish)), appeal, slots, "aim")

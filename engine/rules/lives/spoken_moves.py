@@ -350,8 +350,9 @@ class AskWhy(Speech, frozen=True):
         room = view.depth + 3 <= view.config.talk.max_depth
         if put and aim and room and put[0].table.drama >= WEIGHTY and not matter.round and put[0].table.discloses:
             best = max((option.appeal for option in AnswerMove.offers(view)), default=0)
+            topic = f"ask_why.{matter.move}"
             doubt = 0.15 * view.trait("nosy") - 0.12 * (aim.marks.get(matter.move, 1) - 1)
-            yield Option(f"ask {view.other_name} why it matters so much", cls(), best + doubt)
+            yield Option(f"ask {view.other_name} why it matters so much", cls(), best + doubt, topic=topic)
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         return turn.matter.model_copy(update={"kind": "why"})

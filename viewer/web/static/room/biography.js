@@ -67,7 +67,7 @@ export function biography(life, clock, atlas, links, explain) {
     { class: "biography" },
     el("header", {}, portrait(atlas, life.id), heading),
     el("p", { class: "opening-paragraph" }, ...cited(life.opening, explain)),
-    list("The others, as the town began", life.cast),
+    list("The others, as each first appears", life.cast),
     ...life.chapters.map(({ title, days, paragraphs }, index) =>
       part(`Chapter ${index + 1} · ${days}`, title, paragraphs),
     ),
