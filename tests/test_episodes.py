@@ -57,7 +57,9 @@ def test_an_episode_opens_on_its_question_and_ends_on_what_changed(saga):
 def test_a_wants_ending_is_narrated_once_as_its_question_with_the_answer_and_the_reason(saga):
     takes = [take for frame in frames(saga, range(1, 65)) for take in (frame, *frame.later)]
     (told,) = (take.narration.text for take in takes if take.narration and "Can Bela save?" in take.narration.text)
-    assert re.fullmatch(r"Can Bela save\? It has not gone Bela's way\. Bela has only \S+ of the \S*90.?000\.", told)
+    assert re.fullmatch(
+        r"Can Bela save\? Bela has not got what they wanted\. Bela has only \S+ of the \S*90.?000\.", told
+    )
 
 
 def test_a_played_scene_leads_before_a_want_that_runs_out_and_leaves_the_last_question(saga):
@@ -73,6 +75,19 @@ def test_a_played_scene_leads_before_a_want_that_runs_out_and_leaves_the_last_qu
         shown, alone = Outlook(outlook.scenes[:1], is_whole=True), episode.model_copy(update={"cast": episode.cast[:1]})
         first, *_ = open_questions.still_open(history.archive, now, wording, alone, shown, unrelated)
     assert unrelated and "Asha" in first and "Bela" not in first
+
+
+def test_a_story_that_meets_resistance_leads_before_a_bigger_one_that_meets_none(saga):
+    now, town = world(saga, 1), TownFolder(saga).blueprint()
+    move = {"type": "move_made", "text": "", "cast": {}, "phrase": "borrow the piano"}
+    easy = logged(id=900, tick=40, actor="bela", to="chand", turn=8, drama=8, face="happy", **move)
+    hard = logged(id=901, tick=50, actor="asha", to="chand", turn=9, drama=6, face="sad", **move)
+    outlook = Outlook([Scene((easy,), lines=2), Scene((hard,), lines=4)], is_whole=True)
+    episode = episodes.Casting(now, Wording(now, town), Notebook(), outlook, []).open_episode(Freshness(now.clock))
+    assert (episode.leads[0], episode.cast[0].question) == (
+        "asha",
+        "What will happen if Asha tries to borrow the piano?",
+    )
 
 
 def test_a_scene_about_a_secret_tells_it_once_and_shows_no_stake_of_another_want(saga):

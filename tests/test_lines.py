@@ -117,6 +117,18 @@ def test_a_day_in_gurgaon_can_be_followed_in_english(lived):
     assert all(f"“{it.get('words') or it.get('thought')}” (“{it.get('subtitle')}”)" in log for it in (*said, *thoughts))
 
 
+def test_a_parent_is_not_called_by_name(tmp_path):
+    town = Rehearsal(hamlet(tmp_path / "town", PEOPLE | {"dev": {"age": 20, "parents": ["asha"]}}))
+    said = {}
+    for other in ("asha", "bela"):
+        task = Task(id=1, resident="dev", to=other, conversation=1, message=None, matter=CUE, queued=0, reason="")
+        view = View(town.tick, "dev", task)
+        said[other] = Speaker(view, Random(1), other.title()).line(
+            "x", {"other": other.title()}, further=["Hi, {other}."]
+        )
+    assert (said["asha"].words, said["bela"].words) == ("Hi, Mama.", "Hi, Bela.")
+
+
 def speaker(tmp_path, name, listener, settings="", lives=""):
     folder = hamlet(tmp_path / name, PEOPLE, settings)
     (folder / "world/lives.toml").write_text(lives, encoding="utf-8")

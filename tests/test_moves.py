@@ -197,6 +197,18 @@ def test_love_takes_two(staged, answer, bond, outcome):
     assert (town.world.bond("asha", "chand"), town.endings()) == (bond, [("asha", "win_heart", outcome)])
 
 
+def test_a_new_couple_does_not_part_over_a_slight_that_has_not_been_spoken_of(staged):
+    town = staged(asha=wanting("win_heart", other="chand"))
+    town.skip(14)
+    town.scene("asha", "chand", "declare", "accept")
+    town["asha"].ties["chand"].warmth = 0.5
+    town.impose("offend(asha, chand, 'the cold tea', 0.1)")
+    town.skip(3)
+    assert "part" not in town.openings("asha", "chand")
+    town["asha"].ties["chand"].grudge.aired = True
+    assert "part" in town.openings("asha", "chand")
+
+
 @pytest.mark.parametrize("chand", [{"age": 17}, {"siblings": "asha"}])
 def test_no_romance_is_open_with_a_child_or_between_kin(staged, chand):
     town = staged(asha=wanting("win_heart", other="chand"), chand=chand)

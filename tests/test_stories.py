@@ -90,6 +90,20 @@ def test_a_story_gives_its_cause_and_the_names_that_things_had_then(tmp_path):
     assert any("the drums" in it.text for it in later)
 
 
+def test_a_life_recalls_the_sale_that_a_later_scene_relies_on(tmp_path):
+    cast = {"asha": {"home": "house", "job": "none"}, "bela": {"home": "house"}, "chand": {"home": "cottage"}}
+    cafe = {"name": "Bela's Cafe", "owner": "bela", "posts": 2}
+    places = [place | cafe if place["id"] == "cafe" else place for place in PLACES]
+    town = hamlet(tmp_path / "town", cast, "storyteller.enabled = false", places)
+    with Town(town) as running:
+        for step in ("transfer('cafe', bela, chand)", "transfer('cafe', chand, asha, true)"):
+            running.happen("The day went on.", do=[step])
+            running.run(3)
+    with History(town) as history:
+        (told,) = (it.text for it in paragraphs(history.story("asha")) if "Chand's Cafe" in it.text)
+    assert "Chand took over Bela's Cafe from Bela. It was called Chand's Cafe from then on." in told
+
+
 def day_with_a_hiring(folder, settings=""):
     """A town that is one tick from its evening edition, in which Asha has got her job."""
     live(town := found(folder, f'starts_at = "18:30"\n{settings}'), ticks=1, llm="offline")
