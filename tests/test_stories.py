@@ -40,8 +40,8 @@ def test_a_life_opens_with_who_they_are_and_goes_on_in_paragraphs(saga):
 def test_a_life_says_once_who_each_other_person_in_it_is(lived):
     with History(lived) as history:
         life = history.story("rohan")
-    others = {who for paragraph in life.scenes() for who in paragraph.residents} - {"rohan"}
-    assert others and len(life.cast) == len(others)
+    others = {who for it in life.scenes() for who in it.residents if who.title() in it.text} - {"rohan"}
+    assert others and len(life.cast) == len({beat.text for beat in life.cast})
     assert all(any(who.title() in beat.text for beat in life.cast) for who in others)
     assert "The others, as each first appears" in cli("story", "rohan", "--town", lived).out
 

@@ -26,8 +26,11 @@ def description(world: WorldState, town: Blueprint, resident: str) -> str:
     opening = "" if opening.rstrip(".") == soul.name else opening
     if len(opening) > ROOM_FOR_THEIR_WORK or resident not in world.residents:
         return opening
-    living = next(iter(work_of(world, town, resident) or circumstances(world, town, resident)), "")
-    return f"{opening} {as_sentence(living)}".strip()
+    offices = [
+        Wording(world, town).format_field(name, "office") for name, it in world.offices.items() if it.holder == resident
+    ]
+    living = [*(work_of(world, town, resident)[:2] or circumstances(world, town, resident)[:1]), *offices]
+    return " ".join([opening, *map(as_sentence, living)]).strip()
 
 
 def _has_moved_on(world: WorldState, resident: str) -> bool:

@@ -41,7 +41,9 @@ ANSWERS_A_WANT, CHANGES_A_LIFE, HAS_A_SET_UP, HAS_A_CONSEQUENCE, MEETS_RESISTANC
 """What a turn gains as a story from each of these."""
 FOR_EACH_LINE, MOST_LINES, LINES_OF_A_TUSSLE = 0.8, 10, 4
 WANT_RUNS_OUT, ONLY_NARRATED = 0.2, 0.6
-"""The share of a story's worth that is left if its turn is only a want's end, or is unplayed, a repeat or small."""
+"""The share of a story's worth that is left if its turn is only a want's end, or is unplayed, small or alters nothing."""
+NOTHING_TO_WATCH = 0.5
+"""The share that is left if nobody speaks in a story, or its turn has had the same answer before."""
 UNOPPOSED = 0.7
 """The share that is left if nothing stands in the lead's way, as when a debt is simply paid."""
 NO_QUESTION = 0.5
@@ -226,8 +228,10 @@ class Casting:
         is_played = any(it.turn or moment_of(it).front_page or moment_of(it).cut for it in turn.events)
         tried = self._world.ambitions[lead.ambition].marks if lead.ambition else {}
         is_stale = not endings_in(turn) and any(f"{it.get('move')}.{it.get('answer')}" in tried for it in turn.events)
-        is_played = is_played and not is_stale and turn.change >= A_REAL_TURN and _alters_things(turn)
+        is_played = is_played and turn.change >= A_REAL_TURN and _alters_things(turn)
+        is_silent = not any(it.lines for it in story)
         share = WANT_RUNS_OUT if only_ends_a_want(turn) else 1 if is_played else ONLY_NARRATED
+        share *= NOTHING_TO_WATCH if is_stale or is_silent else 1
         is_resisted = any(map(_is_resisted, story))
         changes_a_life = any(moment_of(it).front_page and it.actor == lead.resident for it in turn.events)
         share *= 1 if is_resisted or changes_a_life else UNOPPOSED

@@ -21,18 +21,20 @@ def still_open(
 ) -> dict[str, int | None]:
     """The question that each story leaves, and any event that raised it. `threads` come most pressing first.
 
-    `shown` has the scenes that were on screen. If neither story leaves a question, a pressing want does.
+    `shown` has the scenes that were on screen. The A story always leaves one, unless its lead has gone.
     """
     questions = dict[str, int | None]()
     for lead in episode.cast:
         unasked = [it for it in threads if it.beats[0] not in questions.values()]
-        questions |= dict(islice(_left_by(archive, world, wording, episode, lead, shown, unasked), 1))
+        left = dict(islice(_left_by(archive, world, wording, episode, lead, shown, unasked), 1))
+        questions |= left or (_what_now(world, wording, episode, lead) if lead is episode.cast[0] else {})
     wants = [it for it in threads if it.beats[0] in world.ambitions]
     seen = {want for scene in shown.scenes for want in scene.ambitions}
     pressing = sorted(wants, key=lambda it: (it.beats[0] not in seen, episode.leads[0] not in it.cast))[:1]
-    if questions or pressing:
-        return questions or {_asked(world, it): it.beats[0] for it in pressing}
-    lead = episode.cast[0]
+    return questions or {_asked(world, it): it.beats[0] for it in pressing}
+
+
+def _what_now(world: WorldState, wording: Wording, episode: Episode, lead: Lead) -> dict[str, int | None]:
     fields = {"lead": lead.resident, "other": _other_in(world, episode, lead)}
     templates = script().narrator["what_now_between" if fields["other"] else "what_now"]
     return {wording.sentence(templates[0], fields): None} if lead.resident in world.residents else {}

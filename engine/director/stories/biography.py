@@ -91,18 +91,21 @@ def _described(archive: Archive, world: WorldState, town: Blueprint, resident: s
 
 
 def _cast(archive: Archive, world: WorldState, town: Blueprint, resident: str, chapters: list[Chapter]) -> list[Beat]:
-    entrances: dict[str, Item] = {}
-    for paragraph in (it for chapter in chapters for it in chapter.paragraphs):
-        entrances |= {who: paragraph for who in paragraph.residents if who not in entrances and who != resident}
-    founded, cast = archive.world(0), list[Beat]()
-    for who, entrance in entrances.items():
-        then = archive.world(entrance.tick - 1) if entrance.tick > archive.first_tick else founded
+    paragraphs = (it for chapter in chapters for it in chapter.paragraphs)
+    met = [(who, it.tick, it.events[0]) for it in paragraphs for who in it.residents if world.name(who) in it.text]
+    # Somebody may come in only as the one on whom an open want depends.
+    met += [(str(it.cast["other"]), it.began, it.id) for it in world.ambitions_of(resident) if "other" in it.cast]
+    entrances, cast = dict[str, tuple[int, int]](), list[Beat]()
+    for who, tick, event in (it for it in met if it[0] != resident):
+        entrances.setdefault(who, (tick, event))
+    for who, (tick, event) in entrances.items():
+        then = archive.world(tick - 1 if tick > archive.first_tick else 0)
         if text := _described(archive, then if who in then.residents else world, town, who):
             text = text if world.name(who) in text else f"{world.name(who)}: {text}"
             ties = [f"{role} of" for role, kin in kin_of(town, who) if resident in kin]
             ties += [BONDS[bond] for other, bond in then.bonds_of(who).items() if other == resident]
             text += "".join(f" {tie} {world.name(resident)}." for tie in ties)
-            cast.append(Beat(text=text, tick=entrance.tick, events=entrance.events[:1]))
+            cast.append(Beat(text=text, tick=tick, events=[event]))
     return cast
 
 

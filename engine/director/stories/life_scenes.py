@@ -96,7 +96,11 @@ class LifeScenes:
         """Whether a scene is about a secret that matters to them, or is between them and somebody dear."""
         close = {self._resident, *self._kin, *self.founding_bonds}
         loved = {it.get("cast")["other"] for it in self._wants if it.get("kind") == "win_heart"}
-        found_out = [it.get("fact") for it in scene.events if it.get("discovered") and it.get("about") in close]
+        found_out = [
+            it.get("fact")
+            for it in scene.events
+            if it.get("discovered") and (it.get("about") in close or it.actor == self._resident)
+        ]
         if any(map(self._bares_a_secret, scene.events)) or not self._lasting_secrets.isdisjoint(found_out):
             return True
         is_romantic = any((move := self._moves.get(it.get("move"))) and move.is_romantic for it in scene.events)
