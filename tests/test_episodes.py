@@ -86,7 +86,7 @@ def test_a_story_that_meets_resistance_leads_before_a_bigger_one_that_meets_none
     episode = episodes.Casting(now, Wording(now, town), Notebook(), outlook, []).open_episode(Freshness(now.clock))
     assert (episode.leads[0], episode.cast[0].question) == (
         "asha",
-        "What will happen if Asha tries to borrow the piano?",
+        "Will Asha borrow the piano?",
     )
 
 

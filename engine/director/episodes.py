@@ -41,7 +41,7 @@ ANSWERS_A_WANT, CHANGES_A_LIFE, HAS_A_SET_UP, HAS_A_CONSEQUENCE, MEETS_RESISTANC
 """What a turn gains as a story from each of these."""
 FOR_EACH_LINE, MOST_LINES, LINES_OF_A_TUSSLE = 0.8, 10, 4
 WANT_RUNS_OUT, ONLY_NARRATED = 0.2, 0.6
-"""The share of a story's worth that is left if its turn is only a want's end, or is unplayed, small or alters nothing."""
+"""The share of a story's worth that is left if its turn is only a want's end, or is unplayed, small or idle."""
 NOTHING_TO_WATCH = 0.5
 """The share that is left if nobody speaks in a story, or its turn has had the same answer before."""
 UNOPPOSED = 0.7
@@ -229,7 +229,7 @@ class Casting:
         tried = self._world.ambitions[lead.ambition].marks if lead.ambition else {}
         is_stale = not endings_in(turn) and any(f"{it.get('move')}.{it.get('answer')}" in tried for it in turn.events)
         is_played = is_played and turn.change >= A_REAL_TURN and _alters_things(turn)
-        is_silent = not any(it.lines for it in story)
+        is_silent = not any(it.lines for it in story) and turn.peak.type != "vote_ended"
         share = WANT_RUNS_OUT if only_ends_a_want(turn) else 1 if is_played else ONLY_NARRATED
         share *= NOTHING_TO_WATCH if is_stale or is_silent else 1
         is_resisted = any(map(_is_resisted, story))

@@ -32,7 +32,12 @@ def titles(
         first, *others = episode.cast
         rows = [*_as_it_stands(archive, world, town, episode, first), *(("And", it.question) for it in others)]
         teller = Teller(archive, world, town, today=world.now.day)
-        relied_on = {it.id: it for scene in billed for it in teller.taken_for_granted(scene) if it.tick < world.tick}
+        relied_on = {
+            it.id: it
+            for scene in billed
+            for it in teller.taken_for_granted(scene)
+            if it.tick < world.tick and (it.get("kind") in ("business", "office") or first.resident in scene.people)
+        }
         told = [shorten(teller.with_its_day(it), LONGEST_ROW) for it in relied_on.values()]
         lately = [text for text in told if all(text != row for _, row in rows)][:MOST_RECALLED]
         rows += [("" if at else "Earlier", text) for at, text in enumerate(lately)]

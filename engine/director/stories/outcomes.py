@@ -50,9 +50,12 @@ class Outcomes:
 
     def brought_on_by(self, change: Logged, scene: Scene) -> str:
         """The move in a scene that changed the life of somebody who had no part in it, if there is one."""
-        moves = (it for it in scene.events if moment_of(it).own and change.actor not in people_in(it))
-        move = next((it for it in moves if it.id < change.id), None) if moment_of(change).front_page else None
-        return self._teller.sentence(move) if move else ""
+        if not moment_of(change).front_page:
+            return ""
+        causes = list(self._archive.causes(change))
+        behind = {it.id for it in causes} | {cause for it in causes for cause in it.causes}
+        moves = (it for it in scene.events if it.id in behind and moment_of(it).own)
+        return next((self._teller.sentence(it) for it in moves if change.actor not in people_in(it)), "")
 
     def answer(self, ending: Logged) -> str:
         """The question of a want that has ended, and its answer."""
