@@ -52,8 +52,9 @@ class Outcomes:
         """The move in a scene that changed the life of somebody who had no part in it, if there is one."""
         if not moment_of(change).front_page:
             return ""
-        causes = list(self._archive.causes(change))
-        behind = {it.id for it in causes} | {cause for it in causes for cause in it.causes}
+        behind = set(change.causes)
+        for event in reversed(self._archive.as_shown(change.tick)):
+            behind.update(event.causes if event.id in behind else ())
         moves = (it for it in scene.events if it.id in behind and moment_of(it).own)
         return next((self._teller.sentence(it) for it in moves if change.actor not in people_in(it)), "")
 
