@@ -219,7 +219,7 @@ def test_a_server_on_this_machine_is_local_unless_it_has_a_key(model, monkeypatc
     for name, value in (settings | {"DAILY_CAP_USD": "0"}).items():
         monkeypatch.setenv(name, value)
     result, models = ask("openai")
-    assert [call.body["temperature"] for call in model.calls] == [0.3] * is_local
+    assert [call.body["temperature"] for call in model.calls] == [0] * is_local
     assert result.cost == 0 if is_local else result.kind == "cap"
     assert (models.prompting_for(None).freedom == "guided") == is_local
 

@@ -28,6 +28,8 @@ class LinePrompt:
     listener: str
     qualities: Sequence[str]
     manner: Sequence[str]
+    put_to_them: str = ""
+    """The words of a move that is to be answered. A small model weighs them only if they stand by the question."""
 
     def text(self, menu: Sequence[str], *, with_words: bool) -> str:
         return render("speak.j2", menu=menu, with_words=with_words, **vars(self))

@@ -62,6 +62,7 @@ class Speaking(Refereed):
             view.other_name,
             reminders.qualities(view) if is_asked else (),
             reminders.of_their_manner(view, gatherer.days.of(view, gatherer.archive)) if is_asked else (),
+            _put_to_them(view) if is_asked else "",
         )
         line = GuidedLineForm(
             [option.label for option in offered.values()],
@@ -161,6 +162,12 @@ def _asked(view: View) -> str:
     last = view.conversation.messages[-1:] if view.conversation else []
     asked = " ".join(line.words for line in last if view.id in line.heard_by and is_a_question(line.words))
     return asked.replace(view.soul.name, "")
+
+
+def _put_to_them(view: View) -> str:
+    """The other's last words, if a move of theirs awaits an answer."""
+    messages = view.conversation.messages if view.conversation and view.matter.kind == "move" else []
+    return next((it.words for it in reversed(messages) if it.author == view.other), "")
 
 
 def _heard(view: View) -> str:

@@ -14,7 +14,7 @@ from engine.text.words import position_of
 MOST_TOKENS = 70
 STANDS_OUT, MOST_QUALITIES = 0.25, 2
 """How far from the ordinary a trait must be for somebody to be described by it."""
-HABITS_A_LINE, CATCHPHRASE_A_DAY = 2, 2
+HABITS_A_LINE, CATCHPHRASE_A_DAY = 2, 1
 _QUOTED = re.compile(r'["“«「]([^"”»」]+)["”»」]')
 
 
