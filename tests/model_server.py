@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from engine.mind.replies.reply_json import plain_name
 
-NOTE_OPENING = "Reply with one JSON object"
+NOTE_OPENING, IF_THEY_APPLY = "Reply with one JSON object", "only those that apply of:"
 
 
 @dataclass
@@ -25,6 +25,11 @@ class Call:
     """What follows `user` to describe the reply."""
     held_to: dict | None = None
     """The schema exactly as it was sent."""
+
+    @property
+    def optional(self):
+        """The fields that the note only names, since a reply may leave them out."""
+        return re.findall(r"\w+", self.note.partition(IF_THEY_APPLY)[2])
 
     @property
     def prompt(self):
@@ -100,7 +105,7 @@ UNEVENTFUL |= dict.fromkeys(("stage", "pronoun", "works_at"), "not said") | dict
 
 def valid(call, **fields):
     """A reply that fits the schema and depends on the prompt alone."""
-    reply, fields = {}, UNEVENTFUL | fields
+    reply, fields = {}, {name: it for name, it in UNEVENTFUL.items() if name not in call.optional} | fields
     for name, spec in call.schema["properties"].items():
         words = f"This is my {plain_name(name)} number {call.number}."
         if "enum" in spec:
@@ -111,8 +116,9 @@ def valid(call, **fields):
             reply[name] = 0
         else:
             reply[name] = words
+    names = [*reply, *call.optional]
     return Answer(
-        json.dumps(reply | {name: fields[it] for name in reply for it in (plain_name(name), name) if it in fields})
+        json.dumps(reply | {name: fields[it] for name in names for it in (plain_name(name), name) if it in fields})
     )
 
 
@@ -219,13 +225,13 @@ class Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         if "contents" in body:
             config = body["generationConfig"]
-            schema = next(value for key, value in config.items() if "schema" in key.lower())
+            schema = next((value for key, value in config.items() if "schema" in key.lower()), None)
             system = (body.get("system_instruction") or body["systemInstruction"])["parts"][0]["text"]
             return call_of(self.path, headers, body, system, body["contents"][0]["parts"][0]["text"], schema)
         system, user = (message["content"] for message in body["messages"])
         system, user = (it if isinstance(it, str) else "".join(part["text"] for part in it) for it in (system, user))
         held_to = body.get("format") or body.get("response_format", {}).get("json_schema", {}).get("schema")
-        return call_of(self.path, headers, body, system, user, held_to)
+        return call_of(self.path, headers, body, system, user, None if held_to == "json" else held_to)
 
     def payload(self, call, answer):
         prompt, completion = len(call.prompt) // 4, len(answer.content or "") // 4

@@ -28,7 +28,7 @@ def scripted(plans, lines, verdicts):
     def reply(call, **fields):
         if "choice" in fields:
             fields["choice"] = next(label for label in call.menu if re.search(fields["choice"], label))
-        return valid(call, **QUIET | fields)
+        return valid(call, **{name: it for name, it in QUIET.items() if name not in call.optional} | fields)
 
     def answer(call):
         if call.kind == "referee":
@@ -39,7 +39,7 @@ def scripted(plans, lines, verdicts):
             return valid(call, **HAPPENS | own)
         if "first" in call.schema["properties"]:
             return reply(call, **plans.pop(call.resident, {}))
-        if call.kind == "act" and "deed" in call.schema["properties"]:
+        if call.kind == "act" and "deed" in (*call.schema["properties"], *call.optional):
             return reply(call, choice="let it be")
         if call.kind != "speak":
             return valid(call)

@@ -1,6 +1,5 @@
 """Free mode: what is said counts, a deed goes to the referee, and a reply that overreaches changes nothing."""
 
-import json
 import re
 
 import pytest
@@ -177,12 +176,22 @@ def test_the_referee_stops_a_romantic_deed_towards_a_child(play):
     assert "two adults" in events(town, "deed_failed")[0].get("verdict")
 
 
-def test_every_schema_is_one_flat_object_with_all_fields_required(play, model):
-    play(deed("I wave"), verdict={"account": "Asha waved."})
-    for call in model.calls:
-        fields = call.schema["properties"]
-        assert call.held_to["required"] == list(fields) and "anyOf" not in json.dumps(call.held_to)
-        assert {field["type"] for field in fields.values()} <= {"string", "integer", "boolean"}
+def test_a_hosted_model_writes_only_the_fields_that_apply(play, model):
+    town = play({"words": "Take it.", "pays": 200}, deed("I wave"), verdict={"account": "Bela waved."})
+    assert purses(town) == [800, 1200] and events(town, "deed_done") and not faults(town)
+    line = model.of_kind("speak")[0]
+    assert list(line.schema["properties"]) == ["words", "choice"] and '"words": text, up to 300 ' in line.note
+    assert all(f'"{name}"' in line.system for name in line.optional) and '"person": Asha, Bela.' in line.system
+    assert all(call.body["response_format"] == {"type": "json_object"} for call in model.of_kind("speak", "referee"))
+
+
+def test_a_second_try_is_held_to_one_flat_object_with_all_fields_required(play, model):
+    town = play({"words": "Take it.", "pays": 200, "person": "Nobody"}, {"words": "Take it.", "pays": 200})
+    again = model.of_kind("speak")[1]
+    fields = again.held_to["properties"]
+    assert again.held_to["required"] == list(fields) and again.labels("person") == ["none", "Bela"]
+    assert {field["type"] for field in fields.values()} <= {"string", "integer", "boolean"}
+    assert purses(town) == [800, 1200]
 
 
 @pytest.mark.parametrize(("asked", "granted"), [("Saturday", "none"), ("tomorrow", "Saturday")])

@@ -96,6 +96,18 @@ def test_what_a_server_takes_is_learnt_once(hosted, monkeypatch, way):
     assert [call.system for call in hosted.calls].count("You are bela.") == 1
 
 
+def test_a_server_that_has_no_json_mode_is_sent_the_schema(hosted):
+    complaint = refusal(400, "'response_format.type' must be 'json_schema'")
+    hosted.answer = lambda call: complaint if sends("json_object")(call) else valid(call)
+    ask("openai", "asha", "bela", may_leave_out=("words",))
+    assert [call.held_to for call in hosted.calls] == [None, SCHEMA, SCHEMA]
+
+
+def test_gemini_is_asked_for_json_with_no_schema_if_a_field_may_be_left_out(hosted):
+    ask("gemini", may_leave_out=("words",))
+    assert hosted.calls[0].held_to is None and "application/json" in str(hosted.calls[0].body["generationConfig"])
+
+
 def test_openrouter_is_held_to_the_schema_and_each_provider_is_helped_to_cache(hosted, monkeypatch):
     monkeypatch.setenv("OPENROUTER_MODEL", "anthropic/claude-haiku-4.5")
     for provider, field in (("openai", "prompt_cache_key"), ("openrouter", "session_id")):

@@ -111,3 +111,17 @@ def test_in_a_town_a_model_speaks_only_its_own_line(tmp_path, model):
     live(town := hamlet(tmp_path / "town", {"asha": {}, "bela": {}}), ticks=1, think="always")
     decided = [event for event in events(town, "decided") if event.actor == "asha"][-1]
     assert (decided.get("by"), decided.get("thought")) == ("model", "Beans.")
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [("ask Ann for a loan of €200", 1), ("just talk", 0), ("do something else", 3), ("ask Ann", None), ("just", None)],
+)
+def test_a_choice_may_have_its_blanks_filled_or_be_cut_short_if_only_one_fits(written, meant):
+    labels = ["just talk to Ann", "ask Ann for a loan of <sum>", "ask Ann out", "do something else: <deed>"]
+    reply = Reply(text=json.dumps({"choice": written, "words": "Well now."}), backend="openai", model="any")
+    if meant is None:
+        with pytest.raises(Invalid):
+            ChoiceForm(labels, "words").read(reply)
+    else:
+        assert ChoiceForm(labels, "words").read(reply).choice == meant

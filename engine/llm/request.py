@@ -13,6 +13,8 @@ FailureKind = Literal[
 ]
 """A "prompt" failure concerns only that prompt. "unfit" means a paid model whose replies are all thrown away."""
 Task = Literal["reading", "choosing", "wording"]
+OVERRUN_CHARACTERS = 20
+"""A schema allows a text this much more than is kept of it, since its limit cuts mid-sentence."""
 
 
 class Failure(Exception):
@@ -64,6 +66,8 @@ class Request:
     """The start of `user` that the resident's next prompt is likely to begin with too."""
     task: Task = "choosing"
     """What the reply mostly is, which sets how much chance a local model is allowed."""
+    may_leave_out: tuple[str, ...] = ()
+    """Fields that the prompt explains and a reply can do without. With any, a hosted model gets no schema."""
     server: str = ""
     """The address of the server that it goes to, which `Servers.fail_over` fills in."""
 

@@ -39,15 +39,17 @@ class Consultation:
 def request_for(
     context: Context, form: Form, earlier: list[Attempt], own_model: str | None, priority: Priority = Priority.RESIDENT
 ) -> Request:
+    """A second try is always held to the whole schema, and is told every field's choices."""
     user = context.user + (f"\n\n{render('retry.j2', fault=earlier[-1].fault)}" if earlier else "")
     digest = hashlib.sha256(f"{context.system}\n{context.user}".encode(errors="replace")).hexdigest()
     seed = int(digest[:7], 16) + len(earlier)
     key = f"{digest[:24]}.{len(earlier) + 1}"
     schema = form.schema()
+    optional = tuple(name for name in schema["properties"] if name not in schema.get("required", [name]))
     return Request(
         context.system,
         user,
-        schema,
+        schema | {"required": list(schema["properties"])},
         form.max_tokens,
         seed,
         own_model,
@@ -57,6 +59,7 @@ def request_for(
         opening=context.opening,
         lasting=context.sections.get("day", ""),
         task=_TASKS.get(plain_name(next(iter(schema["properties"]), "")), "choosing"),
+        may_leave_out=() if earlier else optional,
     )
 
 

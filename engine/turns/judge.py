@@ -8,7 +8,7 @@ from engine.mind.kinds import Ask, Decision, Node, Question, TurnKind, turn_kind
 from engine.mind.prompting.context import Context
 from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Invalid
-from engine.mind.replies.forms import FLAG, ReplyForm, none_or, one_of, phrase, prose
+from engine.mind.replies.forms import FLAG, ReplyForm, none_or, one_of, optional, phrase, prose
 from engine.rules.lives import ambitions, goals
 from engine.rules.outcome import APPLIED, Outcome
 from engine.rules.society import promises
@@ -45,7 +45,7 @@ class JudgementForm(ReplyForm):
 
     def fields(self) -> dict[str, Any]:
         verdict = one_of({NOT_YET: (None, False), **self.verdicts})
-        return {"thought": prose(THOUGHT_CHARACTERS), "choice": verdict, "because": none_or(self.events)}
+        return {"thought": prose(THOUGHT_CHARACTERS), "choice": verdict, "because": optional(none_or(self.events))}
 
     def answer(self, given: Any) -> Answer:
         matter, came_true = given.choice

@@ -13,7 +13,7 @@ from engine.llm.backends.addresses import host_of, login_header, without_login
 from engine.llm.backends.failures import NO_ROUTE
 from engine.llm.backends.prices import Listing, Price
 from engine.llm.prompting import Prompting
-from engine.llm.request import Backend, Request
+from engine.llm.request import OVERRUN_CHARACTERS, Backend, Request
 from engine.llm.settings import ModelSettings, names_of
 from engine.text import estimate_tokens
 
@@ -22,11 +22,11 @@ LOCAL_TEMPERATURES, HOSTED_TEMPERATURE = {"reading": 0, "choosing": 0.3, "wordin
 AGAINST_PARROTING = {"repeat_penalty": 1.05, "repeat_last_n": 16}
 """The penalty is mild, since a line must repeat its move's sums and names. A mere echo is asked for again."""
 NO_KEY = "none"
-EXPLICIT, LINES_A_BREAKPOINT, MOST_BREAKPOINTS = {"mode": "explicit"}, 4, 78
-"""OpenAI looks for a cached prefix at up to 80 breakpoints, and saves one at each of the last four."""
+EXPLICIT, MOST_MARKED_LINES = {"mode": "explicit"}, 50
+"""OpenAI looks for a cached prefix at the first two breakpoints and the latest 50, and saves one at the last four."""
 NOTE_TOKENS = 512
 """Ollama's context is this much larger than what a prompt is fitted to, for the note on the reply's form."""
-_NOTE_OPENING = Path(__file__).with_name("reply_note.txt").read_text(encoding="utf-8")
+_NOTE_OPENING, _IF_THEY_APPLY = Path(__file__).with_name("reply_note.txt").read_text(encoding="utf-8").splitlines()
 _TYPES = {"string": "text", "boolean": "true or false", "integer": "a whole number", "number": "a number"}
 _as_json = partial(json.dumps, ensure_ascii=False)
 LIMITS = ("max_tokens", "max_completion_tokens")
@@ -53,19 +53,27 @@ class Parameters:
     """Whether to send hints for the cache, and a local server's own options."""
     breakpoints: bool = False
     """Whether the model caches a prompt only up to the places that are marked in it, as OpenAI's newer ones do."""
+    json_mode: bool = False
+    """Whether a request with fields to leave out asks only for JSON. A schema has every field written, and stands
+    before the prompt, so that two kinds of turn share nothing in the cache."""
 
     @classmethod
     def first(cls, backend: Backend, listing: Listing) -> Self:
         if backend.always_thinks:
-            return cls(("low",))
+            return cls(("low",), json_mode=backend.hosted)
         if backend.provider in ("ollama", "embedded") or (listing and not listing.get("supports_reasoning")):
-            return cls(())
+            return cls((), json_mode=backend.hosted)
         # The list is complete for OpenAI's own models. For others, it only rules efforts out.
         unsaid = not (listing and backend.provider in ("openai", "azure"))
         efforts = tuple(e for e in EFFORTS if listing.get(f"supports_{e}_reasoning_effort", unsaid or e == "low"))
-        return cls(efforts, breakpoints=not unsaid and bool(listing.get("supports_prompt_cache_breakpoint")))
+        breakpoints = not unsaid and bool(listing.get("supports_prompt_cache_breakpoint"))
+        return cls(efforts, breakpoints=breakpoints, json_mode=backend.hosted)
 
-    def after(self, complaint: str, first: Self) -> Self | None:
+    def is_loose(self, request: Request) -> bool:
+        """Whether the request goes without its schema, and its reply may leave fields out."""
+        return self.json_mode and bool(request.may_leave_out)
+
+    def after(self, complaint: str, first: Self, request: Request) -> Self | None:
         """The parameters to try after a `complaint`, or None if there is nothing left to give up."""
         complaint = complaint.casefold()
         if NO_ROUTE in complaint:
@@ -77,7 +85,7 @@ class Parameters:
         if re.search("reasoning|thinking", complaint) and self.efforts:
             return replace(self, efforts=() if _UNKNOWN.search(complaint) else self.efforts[1:])
         if _OF_THE_FORMAT.search(complaint) and self.formats:
-            return replace(self, formats=self.formats[1:])
+            return replace(self, json_mode=False) if self.is_loose(request) else replace(self, formats=self.formats[1:])
         if self.breakpoints and re.search("breakpoint|cache_options", complaint):
             return replace(self, breakpoints=False)
         if self.extras and re.search("cache|session|repeat|chat_template|stream_options", complaint):
@@ -163,11 +171,12 @@ def _context_for(request: Request, backend: Backend, settings: ModelSettings) ->
 
 
 def _prompt(request: Request, backend: Backend, sent: Parameters) -> dict[str, Any]:
-    wanted, user = next(iter(sent.formats), None), request.user
+    is_loose, user = sent.is_loose(request), request.user
+    wanted = next(iter(sent.formats[-1:] if is_loose else sent.formats), None)
     # Ollama's cloud, its MLX builds and some compatible servers take a schema, and do not hold the model to it.
     may_ignore_it = backend.provider in ("ollama", "openai") and host_of(request.server) != "api.openai.com"
     if wanted != "json_schema" or may_ignore_it or backend.hosted:
-        user += f"\n\n{reply_note(request)}"
+        user += f"\n\n{reply_note(request, is_loose=is_loose)}"
     system: dict[str, Any] = {"role": "system", "content": request.system}
     # Other makers cache a prompt's start unasked.
     if sent.extras and backend.route.startswith("openrouter/anthropic/"):
@@ -183,9 +192,8 @@ def _prompt(request: Request, backend: Backend, sent: Parameters) -> dict[str, A
 
 
 def _marked(request: Request, user: str) -> list[dict[str, Any]]:
-    """The messages, with a breakpoint after the opening, after the system prompt, and every few lines of the day."""
-    lines = request.lasting.splitlines(keepends=True)[:-1][: MOST_BREAKPOINTS * LINES_A_BREAKPOINT]
-    day = ["".join(lines[end - LINES_A_BREAKPOINT : end]) for end in range(0, len(lines) + 1, LINES_A_BREAKPOINT)[1:]]
+    """The messages, with a breakpoint after the opening, after the system prompt, and after each line of the day."""
+    day = [f"{line}\n" for line in request.lasting.split("\n") if request.lasting][:MOST_MARKED_LINES]
 
     def parts(*texts: str) -> list[dict[str, Any]]:
         return [{"type": "text", "text": text, "prompt_cache_breakpoint": EXPLICIT} for text in texts if text]
@@ -219,24 +227,26 @@ def _types_only(schema: dict[str, Any]) -> dict[str, Any]:
     return schema | {"properties": fields}
 
 
-def reply_note(request: Request) -> str:
+def reply_note(request: Request, *, is_loose: bool = False) -> str:
     """Puts the reply's schema into words, for a server that ignores schemas.
 
-    The note goes last, after all that a server caches. It points to a menu, which would be long to repeat.
+    The note goes last, after all that a server caches. It points to a menu, which would be long to repeat. If the
+    request `is_loose`, it only names the fields that may be left out.
     """
     last_list = ["", *re.findall(r"(?:^- .+\n?)+", request.user, re.MULTILINE)][-1]
     menu = [line.removeprefix("- ") for line in last_list.splitlines()]
-    fields, lines = request.schema.get("properties", {}), []
+    optional, overrun = (request.may_leave_out, OVERRUN_CHARACTERS) if is_loose else ((), 0)
+    fields = {name: field for name, field in request.schema.get("properties", {}).items() if name not in optional}
+    lines = []
     for name, field in fields.items():
         first_alike = next(other for other in fields if fields[other] == field)
         is_a_repeat = "enum" in field and first_alike != name
-        lines.append(
-            f"{_as_json(name)}: {f'as for {_as_json(first_alike)}' if is_a_repeat else _in_words(field, menu)}"
-        )
-    return _NOTE_OPENING + "\n".join(lines)
+        told = f"as for {_as_json(first_alike)}" if is_a_repeat else _in_words(field, menu, overrun)
+        lines.append(f"{_as_json(name)}: {told}")
+    return "\n".join([_NOTE_OPENING, *lines, *[f"{_IF_THEY_APPLY} {', '.join(optional)}"] * bool(optional)])
 
 
-def _in_words(field: dict[str, Any], menu: list[str]) -> str:
+def _in_words(field: dict[str, Any], menu: list[str], overrun: int) -> str:
     if choices := field.get("enum"):
         # A choice may be a line with a few words before it.
         listed = (any(str(one).endswith(line) for line in menu) for one in choices)
@@ -244,4 +254,6 @@ def _in_words(field: dict[str, Any], menu: list[str]) -> str:
         return "one of the last list above, word for word" if is_the_menu else f"one of {_as_json(choices)}"
     if str(field.get("type")) not in _TYPES or field.keys() - {"type", "minLength", "maxLength"}:
         return f"a value that fits {_as_json(field)}"
-    return _TYPES[field["type"]] + (f", up to {field['maxLength']} characters" if "maxLength" in field else "")
+    return _TYPES[field["type"]] + (
+        f", up to {field['maxLength'] - overrun} characters" if "maxLength" in field else ""
+    )

@@ -107,7 +107,7 @@ class Transport:
                 received = await self._call(request, bound, sent)
                 break
             except Failure as failure:
-                if not (other := self._instead_of(sent, failure)):
+                if not (other := self._instead_of(sent, failure, request)):
                     raise
                 sent = other
         # A server that has taken a schema before refused only this one.
@@ -116,10 +116,10 @@ class Transport:
         self._has_answered = True
         return self._reply(request, bound, received, time.monotonic() - started)
 
-    def _instead_of(self, sent: Parameters, failure: Failure) -> Parameters | None:
+    def _instead_of(self, sent: Parameters, failure: Failure, request: Request) -> Parameters | None:
         if failure.kind != "request" or self.backend.provider == "embedded":
             return None
-        other = sent.after(failure.complaint, self._first)
+        other = sent.after(failure.complaint, self._first, request)
         if not other and self.backend.provider == "openai" and not self._has_answered:
             # The complaint of a compatible server may name nothing.
             other = replace(sent, efforts=(), extras=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from engine.llm.switchboard import Switchboard
 from engine.mind.phrasebook import phrasebook
@@ -28,6 +29,8 @@ USUAL_END_TOKENS = 900
 """Set aside for the moment, the question and the reply, so that their length does not move what comes before."""
 RECENT_IN_A_SHORT_DAY = 0.75
 OWN_NOTES_IN_A_SHORT_PROMPT = 0.3
+MOST_PEOPLE, MOST_PLACES = 24, 30
+"""How many other people, and how many places, a reply in free mode can choose among."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ class Gatherer:
         return bool(view.me.home) and self.models.prompting_for(view.soul.front.model).freedom == "free"
 
     def has_fixed_schemas(self, view: View) -> bool:
-        """A hosted provider caches a prompt only under the same schema, so no field is named after a resident."""
+        """A hosted provider allows few characters in a field's name, so no field is named after a resident."""
         return self.models.prompting_for(view.soul.front.model).fixed_schemas
 
     def needs_subtitles(self, view: View) -> bool:
@@ -108,9 +111,10 @@ class Gatherer:
         short = not whole_day and self.models.prompting_for(view.soul.front.model).one_prompt_warm
         life, ambitions = life_summary.circumstances(view.world, view.town, view.id), view.world.ambitions_of(view.id)
         book, subtitles = phrasebook(view.config.language), self.needs_subtitles(view)
+        names = _names(view) if free else {}
         sections = {
             "rules": render(
-                "rules.j2", config=view.config, has=view.town.has, book=book, free=free, subtitles=subtitles
+                "rules.j2", config=view.config, has=view.town.has, book=book, free=free, subtitles=subtitles, **names
             ),
             "soul": render("soul.j2", soul=soul, living=view.living, circumstances=life),
             "life": render("life.j2", view=view, circumstances=life, ambitions=ambitions, short=short),
@@ -219,6 +223,16 @@ class Gatherer:
 
     def _dated(self, view: View, event: Logged) -> str:
         return f"Day {view.world.clock.at(event.tick).day}: {experiences.own_words(self.archive, view.id, event.id)}"
+
+
+def places_by_name(view: View) -> dict[str, str]:
+    return {view.tick.wording.format_field(it, "place"): it for it in list(view.town.map.places)[:MOST_PLACES]}
+
+
+def _names(view: View) -> dict[str, Any]:
+    """What a free reply may name. A large town's people are not listed, as the rules are the same for everybody."""
+    people = sorted(map(view.world.name, view.world.residents))
+    return {"people": people if len(people) <= MOST_PEOPLE + 1 else (), "places": list(places_by_name(view))}
 
 
 def _fit(lines: Iterable[str], tokens: float) -> list[str]:

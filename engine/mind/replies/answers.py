@@ -40,7 +40,7 @@ class Form(Protocol):
     """The shape of a model's reply: its JSON `schema()`, its `max_tokens`, and `read(reply)`, which may raise
     `Invalid`.
 
-    Each schema is one flat object with every field required: the form that all providers take.
+    Each schema is one flat object, which is the form that all providers take.
     """
 
     @property

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, PlainValidator, WithJsonSchema, create_model
 
+from engine.llm.request import OVERRUN_CHARACTERS
 from engine.mind.replies.answers import ENTRY_CHARACTERS, LINE_CHARACTERS, Answer, Invalid
 from engine.mind.replies.prose import check_for_refusal, echoes, tidied
 from engine.mind.replies.reply_json import IN_ENGLISH, fields_of
@@ -20,6 +21,7 @@ from engine.text import one_line, sentences_of, shorten
 from engine.text.sentences import joined
 
 NONE, MOST_SENTENCES, LARGEST_SUM = "none", 3, 10**9
+_OPTIONAL = object()
 
 
 def checked(read: Callable[[Any, str], Any], **schema: Any) -> Any:
@@ -28,9 +30,15 @@ def checked(read: Callable[[Any, str], Any], **schema: Any) -> Any:
     return Annotated[Any, validator, WithJsonSchema(schema)]
 
 
+def optional(field: Any) -> Any:
+    """A field that a reply may leave out, which then reads as None would. The prompt must say what it may hold."""
+    return Annotated[field, _OPTIONAL]
+
+
 def prose(characters: int, read: Callable[[Any, str, int], Any] = tidied) -> Any:
     """The limit stops a small model from running on. It cuts mid-sentence, so the text is then trimmed."""
-    return checked(lambda it, name: read(it, name, characters), type="string", minLength=4, maxLength=characters + 20)
+    longest = characters + OVERRUN_CHARACTERS
+    return checked(lambda it, name: read(it, name, characters), type="string", minLength=4, maxLength=longest)
 
 
 def or_nothing(value: object, name: str, characters: int) -> str:
@@ -76,13 +84,22 @@ def one_of(labels: Sequence[str] | Mapping[str, Any], lead: str = "") -> Any:
     shown = {label.replace('"', "'"): value for label, value in values.items()}
 
     def read(value: object, name: str) -> Any:
-        bare, given = {_bare(label): it for label, it in reversed(shown.items())}, _bare(str(value or NONE))
-        given = given.removeprefix(lead.casefold())
-        if given not in bare:
+        bare = {_bare(it): it for it in shown.values() if isinstance(it, str)}
+        bare |= {_bare(label): it for label, it in reversed(shown.items())}
+        given = _bare(str(value or NONE)).removeprefix(lead.casefold())
+        meant = [given] if given in bare else [label for label in bare if _is_a_way_to_write(label, given)]
+        if len(meant) != 1:
             raise Invalid(f'"{name}" was not one from the list')
-        return bare[given]
+        return bare[meant[0]]
 
     return checked(read, type="string", enum=[lead + label for label in shown])
+
+
+def _is_a_way_to_write(label: str, given: str) -> bool:
+    """A model that is not held to a list may fill a label's <blanks>, or give only its first few words."""
+    is_its_start = " " in given and label.startswith((f"{given} ", f"{given}:", f"{given},"))
+    parts = map(re.escape, re.split(r"<[^<>]+>", label))
+    return is_its_start or bool(re.fullmatch(".+".join(parts), given))
 
 
 def none_or(labels: Mapping[str, Any]) -> Any:
@@ -115,7 +132,7 @@ def _bare(label: str) -> str:
 
 
 class ReplyForm(ABC):
-    """A `Form` that is declared by its `fields`. Every field is required, in one flat object, as all providers need."""
+    """A `Form` that is declared by its `fields`, in one flat object, as all providers need."""
 
     @abstractmethod
     def fields(self) -> dict[str, Any]:
@@ -136,7 +153,9 @@ class ReplyForm(ABC):
         # Asked for a "subtitle", a small model describes the text before it and does not translate it.
         names = (last + IN_ENGLISH if it.startswith("subtitle") else it for last, it in pairwise(["", *fields]))
         fields = dict(zip(names, fields.values(), strict=True))
-        return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+        declared = zip(fields, self.model.model_fields.values(), strict=True)
+        required = [name for name, field in declared if _OPTIONAL not in field.metadata]
+        return {"type": "object", "properties": fields, "required": required, "additionalProperties": False}
 
     def parse(self, reply: Reply) -> Any:
         return self.model.model_validate(dict.fromkeys(self.model.model_fields) | fields_of(reply))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from engine.mind.replies.answers import Answer, Invalid
-from engine.mind.replies.forms import ReplyForm, none_or, or_nothing, phrase, prose, subtitle_field
+from engine.mind.replies.forms import ReplyForm, none_or, optional, phrase, prose, subtitle_field
 from engine.mind.replies.prose import tidied
 from engine.mind.replies.reply_json import in_a_field_name
 from engine.text import sentences_of, without_list_mark
@@ -33,7 +33,7 @@ class NightAnswer(Answer):
 
 @dataclass(frozen=True)
 class NightForm(ReplyForm):
-    """`people` holds each one's id under the name of their field. A field with no id only keeps the schema fixed."""
+    """`people` holds each one's id under the name of their field."""
 
     people: Mapping[str, str]
     with_goals: bool = True
@@ -54,15 +54,15 @@ class NightForm(ReplyForm):
         """The fields are sentences and not lists, because a small model fills a list with scraps."""
         is_brief = self.records is not None
         note, diary = (FEELING_CHARACTERS, BRIEF_DIARY_CHARACTERS) if is_brief else (NOTE_CHARACTERS, DIARY_CHARACTERS)
-        notes = {name: prose(note, _sentences if who else or_nothing) for name, who in self.people.items()}
+        notes = {name: prose(note, _sentences) for name in self.people}
         last = dict.fromkeys(("memory", "goals")[is_brief : 1 + self.with_goals], prose(GOAL_CHARACTERS, _sentences))
         last |= {"subtitle": subtitle_field(GOAL_CHARACTERS)} if self.has_subtitle else {}
-        last |= {} if self.droppable is None else {"gives_up": none_or(self.droppable)}
-        last |= {"new_want": phrase(GOAL_CHARACTERS)} if self.may_want_anew else {}
+        last |= {} if self.droppable is None else {"gives_up": optional(none_or(self.droppable))}
+        last |= {"new_want": optional(phrase(GOAL_CHARACTERS))} if self.may_want_anew else {}
         return {"diary": prose(diary), **notes, **last}
 
     def answer(self, given: Any) -> Answer:
-        written = {who: getattr(given, name) for name, who in self.people.items() if who}
+        written = {who: getattr(given, name) for name, who in self.people.items()}
         if (records := self.records) is None:
             notes, memory = {who: joined(sentences) for who, sentences in written.items()}, given.memory
         else:
@@ -73,10 +73,10 @@ class NightForm(ReplyForm):
         return NightAnswer(given.diary, memory=memory, goals=goals, concerns=tuple(notes), notes=notes, **mind)
 
 
-def fields_for(names: Mapping[str, str], fixed_at: int = 0) -> dict[str, str]:
-    """Ids by field name. With `fixed_at`, there are always that many fields, numbered instead of named."""
-    if fixed_at:
-        return {f"note_{number}": who for number, who in enumerate([*names, *[""] * fixed_at][:fixed_at], 1)}
+def fields_for(names: Mapping[str, str], *, numbered: bool = False) -> dict[str, str]:
+    """Ids by field name. A hosted provider may refuse a field that is named in another script."""
+    if numbered:
+        return {f"note_{number}": who for number, who in enumerate(names, 1)}
     fields: dict[str, str] = {}
     for position, (who, name) in enumerate(names.items(), 1):
         about = "about_" + in_a_field_name(name)[:40]

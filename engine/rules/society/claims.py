@@ -20,9 +20,9 @@ from engine.talk.messages import Said
 DAYS_A_RETRACTION_STANDS, MOST_DISPUTED = 30, 3
 Sort = Literal["past", "lie", "suspicion"]
 _LABELS: dict[Sort, str] = {
-    "past": "tell {} something true from your own past: <about> (a whole statement, with your name in it)",
-    "lie": "lie to {} that <about> (a whole false statement, about <person>, or with no person about yourself)",
-    "suspicion": "tell {} your suspicion that <about> (a whole statement, about <person>)",
+    "past": "tell {} something true from your own past: <about>",
+    "lie": "lie to {} that <about>",
+    "suspicion": "tell {} your suspicion that <about>",
 }
 
 

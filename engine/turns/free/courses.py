@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.mind.replies.answers import Answer, Form
-from engine.mind.replies.forms import ReplyForm, phrase
+from engine.mind.replies.forms import ReplyForm, optional, phrase
 from engine.rules.lives.deeds import SomethingElse
 from engine.rules.lives.intentions import PEOPLE_IN_MIND, Intend
 from engine.rules.society.speech import HAVE_A_WORD
@@ -55,7 +55,8 @@ class WithADeed(ReplyForm):
         return cls(form, position, Brief.of(view))
 
     def fields(self) -> dict[str, Any]:
-        return {**self.form.fields(), "deed": phrase(DEED_CHARACTERS), "tells": self.brief.bounds.tells_field}
+        deed, tells = optional(phrase(DEED_CHARACTERS)), optional(self.brief.bounds.tells_field)
+        return {**self.form.fields(), "deed": deed, "tells": tells}
 
     def answer(self, given: Any) -> Answer:
         answer = self.form.answer(given)

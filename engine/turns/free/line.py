@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.mind.replies.answers import Answer, Invalid
-from engine.mind.replies.forms import ChoiceForm, ReplyForm, amount, checked, none_or, phrase
+from engine.mind.replies.forms import ChoiceForm, ReplyForm, amount, checked, none_or, optional, phrase
 from engine.mind.replies.line_content import MoneyWords
 from engine.rules.effect import Effect
 from engine.rules.lives import scenes
@@ -113,8 +113,7 @@ class FreeLineForm(ReplyForm):
         listener = {name: None for name, who in self.brief.people.items() if who == self.brief.bounds.listener}
         spoken = self.line.fields()
         choice = spoken.pop("choice")
-        fields = {
-            **{**spoken, "choice": choice},
+        declared = {
             "to": none_or({**listener, **self.others, EVERYBODY: EVERYBODY}),
             **{"about": phrase(ABOUT_CHARACTERS), "sum": coins},
             **{"person": none_or({name: name for name in self.brief.people}), "place": none_or(self.brief.places)},
@@ -124,7 +123,10 @@ class FreeLineForm(ReplyForm):
             **{"then_see": none_or(self.brief.people), "deed": phrase(DEED_CHARACTERS)},
             "parting": checked(lambda value, name: value is True, type="boolean"),
         }
-        return {name: it for name, it in fields.items() if self.brief.bounds.has_money or name not in _SUMS}
+        left_out = () if self.brief.bounds.has_money else _SUMS
+        return {**spoken, "choice": choice} | {
+            name: optional(it) for name, it in declared.items() if name not in left_out
+        }
 
     def answer(self, given: Any) -> Answer:
         spoken, bounds = self.line.answer(given), self.brief.bounds

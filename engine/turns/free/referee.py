@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.mind.kinds import Ask, Decision, Node, TurnKind
+from engine.mind.prompting.context import MOST_PEOPLE, places_by_name
 from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Invalid
-from engine.mind.replies.forms import FLAG, ReplyForm, checked, none_or, one_of, or_nothing, phrase, prose
+from engine.mind.replies.forms import FLAG, ReplyForm, checked, none_or, one_of, optional, or_nothing, phrase, prose
 from engine.rules.effect import catalogue
 from engine.rules.formulas import FormulaError, Reader, statements
 from engine.rules.lives import deeds, life_summary
@@ -23,7 +24,7 @@ from engine.turns.intent import Intent
 
 SOMETHING_ELSE = "do something else: <deed>"
 DEED_CHARACTERS, ACCOUNT_CHARACTERS = 200, 160
-MOST_EFFECTS, MOST_PEOPLE, MOST_PLACES = 4, 24, 30
+MOST_EFFECTS = 4
 VERDICTS = ("fails", "happens", "needs their yes")
 
 
@@ -48,8 +49,8 @@ class Brief:
         near = dict.fromkeys([view.other, *view.company, *view.me.ties, *world.residents])
         people = {world.name(who): who for who in [it for it in near if it in world.residents][: MOST_PEOPLE + 1]}
         people.pop(world.name(view.id), None)
-        life, places = life_summary.circumstances(world, view.town, view.id), list(view.town.map.places)[:MOST_PLACES]
-        setting = render("referee_setting.j2", view=view, circumstances=life, people=people, places=places)
+        life, places = life_summary.circumstances(world, view.town, view.id), places_by_name(view)
+        setting = render("referee_setting.j2", view=view, circumstances=life, people=people, places=places.values())
         rules = render(
             "referee_rules.j2",
             config=view.config,
@@ -58,8 +59,7 @@ class Brief:
             kinds=repertoire.kinds,
         )
         doer = sorted({name, world.name(view.id), *name.split()}, key=lambda it: (-len(it), it))
-        named = {view.tick.wording.format_field(it, "place"): it for it in places}
-        return cls(tuple(doer), people, named, repertoire.names, Bounds.of(view), rules, setting)
+        return cls(tuple(doer), people, places, repertoire.names, Bounds.of(view), rules, setting)
 
 
 @dataclass(frozen=True)
@@ -96,11 +96,11 @@ class VerdictForm(ReplyForm):
 
     def fields(self) -> dict[str, Any]:
         return {
-            **{"romantic": FLAG, "verdict": one_of({it: it for it in VERDICTS}), "whom": none_or(self.brief.people)},
-            "where": none_or(self.brief.places),
+            **{"romantic": FLAG, "verdict": one_of({it: it for it in VERDICTS})},
+            **{"whom": none_or(self.brief.people), "where": none_or(self.brief.places)},
             **{"effects": checked(self._effects, type="string"), "account": prose(ACCOUNT_CHARACTERS)},
             **{"own_account": prose(ACCOUNT_CHARACTERS, or_nothing), "in_public": FLAG},
-            "as_offered": phrase(DEED_CHARACTERS),
+            "as_offered": optional(phrase(DEED_CHARACTERS)),
         }
 
     def _effects(self, value: object, name: str) -> tuple[str, ...]:
