@@ -176,7 +176,7 @@ def _prompt(request: Request, backend: Backend, sent: Parameters) -> dict[str, A
     # Ollama's cloud, its MLX builds and some compatible servers take a schema, and do not hold the model to it.
     may_ignore_it = backend.provider in ("ollama", "openai") and host_of(request.server) != "api.openai.com"
     if wanted != "json_schema" or may_ignore_it or backend.hosted:
-        user += f"\n\n{reply_note(request, is_loose=is_loose)}"
+        user += f"\n\n{reply_note(request, is_hosted=backend.hosted, is_loose=is_loose)}"
     system: dict[str, Any] = {"role": "system", "content": request.system}
     # Other makers cache a prompt's start unasked.
     if sent.extras and backend.route.startswith("openrouter/anthropic/"):
@@ -227,15 +227,16 @@ def _types_only(schema: dict[str, Any]) -> dict[str, Any]:
     return schema | {"properties": fields}
 
 
-def reply_note(request: Request, *, is_loose: bool = False) -> str:
+def reply_note(request: Request, *, is_hosted: bool = False, is_loose: bool = False) -> str:
     """Puts the reply's schema into words, for a server that ignores schemas.
 
     The note goes last, after all that a server caches. It points to a menu, which would be long to repeat. If the
-    request `is_loose`, it only names the fields that may be left out.
+    request `is_loose`, it only names the fields that may be left out. Nothing cuts a hosted model's text
+    short, so it is told the length that is kept.
     """
     last_list = ["", *re.findall(r"(?:^- .+\n?)+", request.user, re.MULTILINE)][-1]
     menu = [line.removeprefix("- ") for line in last_list.splitlines()]
-    optional, overrun = (request.may_leave_out, OVERRUN_CHARACTERS) if is_loose else ((), 0)
+    optional, overrun = request.may_leave_out if is_loose else (), OVERRUN_CHARACTERS * is_hosted
     fields = {name: field for name, field in request.schema.get("properties", {}).items() if name not in optional}
     lines = []
     for name, field in fields.items():

@@ -97,7 +97,7 @@ class VerdictForm(ReplyForm):
     def fields(self) -> dict[str, Any]:
         return {
             **{"romantic": FLAG, "verdict": one_of({it: it for it in VERDICTS})},
-            **{"whom": none_or(self.brief.people), "where": none_or(self.brief.places)},
+            **{"whom": optional(none_or(self.brief.people)), "where": optional(none_or(self.brief.places))},
             **{"effects": checked(self._effects, type="string"), "account": prose(ACCOUNT_CHARACTERS)},
             **{"own_account": prose(ACCOUNT_CHARACTERS, or_nothing), "in_public": FLAG},
             "as_offered": optional(phrase(DEED_CHARACTERS)),
