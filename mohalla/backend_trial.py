@@ -12,7 +12,7 @@ from engine.llm.request import Backend, Failure, Priority, Request
 from engine.llm.switchboard import Switchboard
 from engine.state.records import Reply
 from engine.store.authored import founding
-from mohalla.costing import Rehearsal, Usage, is_made_once
+from mohalla.costing import TIMES_A_FIRST_DAY, Rehearsal, Usage, is_made_once
 from mohalla.settings import Settings
 from mohalla.town import Town
 
@@ -96,6 +96,7 @@ def _pace(sampler: _Sampler, price: Price, town: Town) -> Pace:
     real = Usage(len(replies), sum(it.prompt_tokens for it in replies), sum(it.completion_tokens for it in replies))
     day = sum((usage for it, usage in sampler.expected(town, town.tick) if not is_made_once(it)), Usage())
     day = Usage(day.calls, day.read * real.read / guessed.read, day.written * real.written / guessed.written)
+    day *= TIMES_A_FIRST_DAY
     # OpenRouter's bill may not be at the listed price.
     spent, listed = sum(it.cost for it in replies), real.cost(price)
     cost = max(spent, listed) * (day.cost(price) / listed if listed else day.calls / real.calls)

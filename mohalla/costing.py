@@ -16,9 +16,12 @@ from mohalla.town import Town
 
 SHARE_OF_LINES_SPOKEN = 0.85
 """A model uses about this much of the town's `lines_a_day`, which instinct may be far from using up."""
-TIMES_A_REHEARSAL = 1.35
+TIMES_A_REHEARSAL = 1.25
 """A model's words make later prompts longer, and bring further calls: for the referee, the screen and checks."""
+TIMES_A_FIRST_DAY = 1.15
+"""A later day's prompts also hold the residents' notes, and more that they know and recall."""
 TOKENS_AN_ESTIMATED_ONE, TOKENS_A_FIELD, CHARACTERS_OF_A_LIMIT_A_TOKEN = 0.85, 6, 10
+SHARE_OF_OPTIONAL_FIELDS = 1 / 6
 
 
 class Rehearsal(Switchboard):
@@ -60,9 +63,13 @@ class Usage:
     @classmethod
     def of(cls, requests: Collection[Request]) -> Self:
         """What these very requests are likely to use."""
-        read = sum(estimate_tokens(f"{it.system}{it.user}{reply_note(it)}") for it in requests)
-        fields = [field for it in requests for field in it.schema["properties"].values()]
-        written = sum(TOKENS_A_FIELD + it.get("maxLength", 0) / CHARACTERS_OF_A_LIMIT_A_TOKEN for it in fields)
+        read = sum(estimate_tokens(f"{it.system}{it.user}{reply_note(it, is_loose=True)}") for it in requests)
+        written = sum(
+            (TOKENS_A_FIELD + field.get("maxLength", 0) / CHARACTERS_OF_A_LIMIT_A_TOKEN)
+            * (SHARE_OF_OPTIONAL_FIELDS if name in it.may_leave_out else 1)
+            for it in requests
+            for name, field in it.schema["properties"].items()
+        )
         return cls(len(requests), read * TOKENS_AN_ESTIMATED_ONE, written)
 
     def __add__(self, other: "Usage") -> "Usage":

@@ -176,8 +176,19 @@ def test_the_referee_stops_a_romantic_deed_towards_a_child(play):
     assert "two adults" in events(town, "deed_failed")[0].get("verdict")
 
 
+def test_an_apology_that_is_meant_as_the_last_word_can_still_be_accepted(play):
+    town = play(
+        {"words": "You broke my fence.", "choice": "^complain angrily", "about": "the fence"},
+        {"words": "I did, and I am sorry.", "choice": "^apologise to Asha over the fence", "parting": True},
+        {"words": "Then we shall say no more.", "choice": "^forgive"},
+    )
+    assert not world(town).residents["asha"].tie("bela").grudge
+
+
 def test_a_hosted_model_writes_only_the_fields_that_apply(play, model):
-    town = play({"words": "Take it.", "pays": 200}, deed("I wave"), verdict={"account": "Bela waved."})
+    town = play(
+        {"words": "Take it.", "pays": 200, "person": "Asha"}, deed("I wave"), verdict={"account": "Bela waved."}
+    )
     assert purses(town) == [800, 1200] and events(town, "deed_done") and not faults(town)
     line = model.of_kind("speak")[0]
     assert list(line.schema["properties"]) == ["words", "choice"] and '"words": text, up to 300 ' in line.note
@@ -189,7 +200,7 @@ def test_a_second_try_is_held_to_one_flat_object_with_all_fields_required(play, 
     town = play({"words": "Take it.", "pays": 200, "person": "Nobody"}, {"words": "Take it.", "pays": 200})
     again = model.of_kind("speak")[1]
     fields = again.held_to["properties"]
-    assert again.held_to["required"] == list(fields) and again.labels("person") == ["none", "Bela"]
+    assert again.held_to["required"] == list(fields) and again.labels("person") == ["none", "Bela", "Asha"]
     assert {field["type"] for field in fields.values()} <= {"string", "integer", "boolean"}
     assert purses(town) == [800, 1200]
 

@@ -11,7 +11,7 @@ from engine.llm.client import BackendClient
 from engine.llm.guards.spending import Spending
 from engine.llm.request import Backend, Priority
 from engine.store.copies.origin import Origin
-from mohalla.costing import Rehearsal, Usage, is_made_once
+from mohalla.costing import TIMES_A_FIRST_DAY, Rehearsal, Usage, is_made_once
 from mohalla.experiments.minds import settings_with
 from mohalla.experiments.plan import ExperimentPlan, PlannedCondition
 from mohalla.experiments.trial import Trial
@@ -71,8 +71,9 @@ def _in_one(arm: PlannedCondition, origin: Origin, trial: Trial) -> Iterator[tup
             town.run(ticks := min(trial.ticks, town.history.archive.clock.ticks_a_day))
             assert isinstance(town.models, Rehearsal)
             expected, has_ended = list(town.models.expected(town, ticks)), town.engine.world.ending
+    later_days = 0 if has_ended else trial.ticks / ticks - 1
     # A trial that leaves a message out runs twice, and the second run may repeat most of the calls.
-    times = (1 if has_ended else trial.ticks / ticks) * (2 if trial.without else 1)
+    times = (1 + TIMES_A_FIRST_DAY * later_days) * (2 if trial.without else 1)
     for request, usage in expected:
         if request.priority != Priority.BACKGROUND:
             yield request.backend, usage * (1 if is_made_once(request) else times)

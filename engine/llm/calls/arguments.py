@@ -231,8 +231,8 @@ def reply_note(request: Request, *, is_hosted: bool = False, is_loose: bool = Fa
     """Puts the reply's schema into words, for a server that ignores schemas.
 
     The note goes last, after all that a server caches. It points to a menu, which would be long to repeat. If the
-    request `is_loose`, it only names the fields that may be left out. Nothing cuts a hosted model's text
-    short, so it is told the length that is kept.
+    request `is_loose`, it only names the fields that may be left out. Nothing cuts a hosted model's text short, so
+    it is told the length that is kept.
     """
     last_list = ["", *re.findall(r"(?:^- .+\n?)+", request.user, re.MULTILINE)][-1]
     menu = [line.removeprefix("- ") for line in last_list.splitlines()]
@@ -255,6 +255,5 @@ def _in_words(field: dict[str, Any], menu: list[str], overrun: int) -> str:
         return "one of the last list above, word for word" if is_the_menu else f"one of {_as_json(choices)}"
     if str(field.get("type")) not in _TYPES or field.keys() - {"type", "minLength", "maxLength"}:
         return f"a value that fits {_as_json(field)}"
-    return _TYPES[field["type"]] + (
-        f", up to {field['maxLength'] - overrun} characters" if "maxLength" in field else ""
-    )
+    limit = f", up to {field['maxLength'] - overrun} characters" if "maxLength" in field else ""
+    return _TYPES[field["type"]] + limit

@@ -78,13 +78,16 @@ def phrase(characters: int) -> Any:
 
 
 def one_of(labels: Sequence[str] | Mapping[str, Any], lead: str = "") -> Any:
-    """Reads as the label's position in a sequence, or its value in a mapping. The schema puts `lead` before each."""
+    """Reads as the label's position in a sequence, or its value in a mapping. The schema puts `lead` before each.
+
+    A reply may give such a value itself, as a prompt may show a place's id beside its name.
+    """
     values = labels if isinstance(labels, Mapping) else {label: labels.index(label) for label in labels}
     # A double quote cannot stand in a strict schema's enum.
     shown = {label.replace('"', "'"): value for label, value in values.items()}
 
     def read(value: object, name: str) -> Any:
-        bare = {_bare(it): it for it in shown.values() if isinstance(it, str)}
+        bare: dict[str, Any] = {_bare(it): it for it in shown.values() if isinstance(it, str)}
         bare |= {_bare(label): it for label, it in reversed(shown.items())}
         given = _bare(str(value or NONE)).removeprefix(lead.casefold())
         meant = [given] if given in bare else [label for label in bare if _is_a_way_to_write(label, given)]

@@ -314,6 +314,9 @@ class AnswerMove(_WithEffects, frozen=True):
         if step.table.leaves == "over" or turn.other in turn.world.leaving:
             return go_on(turn, None)
         asker = _facing(turn, turn.other)
+        if turn.is_parting and any(way.move.table.only_in_reply for way, _ in _ways_to_open(asker, step.mark)):
+            # The talk must go on, since an apology, say, can be accepted only now.
+            turn.is_parting = False
         may_idle = has_time_to_idle(asker)
         last_word = step.table.drama >= (WEIGHTY if may_idle else MOMENTOUS) and step.table.leaves != "settled"
         ways = (it for it in _ways_to_open(asker, step.mark) if may_idle or not _is_idle(asker, it[0].move))

@@ -91,6 +91,7 @@ class FreeLineForm(ReplyForm):
     others: Mapping[str, str]
     """The ids of those who could be turned to, by name."""
     money: MoneyWords
+    speaker: str
     prompt: str = ""
 
     @property
@@ -104,7 +105,7 @@ class FreeLineForm(ReplyForm):
         line = replace(line, has_subtitle=has_subtitle)
         others = {world.name(who): who for who in scenes.others_to_turn_to(view)}
         due_at, money = view.config.society.loan_due_at, MoneyWords.of(view.config)
-        return cls(menu, line, Brief.of(view), world.clock, view.now, due_at, others, money)
+        return cls(menu, line, Brief.of(view), world.clock, view.now, due_at, others, money, world.name(view.id))
 
     def fields(self) -> dict[str, Any]:
         coins = amount(fractions=self.brief.bounds.has_small_change)
@@ -116,7 +117,8 @@ class FreeLineForm(ReplyForm):
         declared = {
             "to": none_or({**listener, **self.others, EVERYBODY: EVERYBODY}),
             **{"about": phrase(ABOUT_CHARACTERS), "sum": coins},
-            **{"person": none_or({name: name for name in self.brief.people}), "place": none_or(self.brief.places)},
+            "person": none_or({name: name for name in self.brief.people} | {self.speaker: None}),
+            "place": none_or(self.brief.places),
             **{"day": none_or(days), "hour": phrase(8)},
             **{"tells": self.brief.bounds.tells_field, "pays": coins, "promises": coins},
             **{"vow": phrase(ABOUT_CHARACTERS), "vow_to_tell": none_or(self.brief.people)},
