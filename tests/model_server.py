@@ -116,6 +116,9 @@ def valid(call, **fields):
             reply[name] = 0
         else:
             reply[name] = words
+    chosen = json.dumps([fields.get(name, it) for name, it in reply.items()])
+    blanks = [name for name in ("about", "deed") if name in call.optional and f"<{name}>" in chosen]
+    reply |= {name: f"This is my {name} number {call.number}." for name in blanks}
     names = [*reply, *call.optional]
     return Answer(
         json.dumps(reply | {name: fields[it] for name in names for it in (plain_name(name), name) if it in fields})

@@ -64,9 +64,9 @@ def test_a_promise_to_tell_is_not_called_broken_once_the_two_have_spoken(play):
 
 def test_a_bargain_is_two_promises_and_each_is_judged_by_the_one_it_was_made_to(play):
     def at_bedtime(call):
-        if "because" in call.schema["properties"] and call.resident == "Bela":
+        if "because" in call.optional and call.resident == "Bela":
             return valid(call, choice=next(it for it in call.menu if "has kept" in it), because="1")
-        return valid(call, choice=call.menu[0], because="none") if "because" in call.schema["properties"] else None
+        return valid(call, choice=call.menu[0], because="none") if "because" in call.optional else None
 
     effects = "promise(actor, other, 'Carve a sign', time=at(0, 21.5)); promise(other, actor, 'A loaf a day', 1)"
     verdict = {"verdict": "needs their yes", "whom": "Bela", "effects": effects, "account": "Asha struck a bargain."}
