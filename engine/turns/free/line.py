@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.mind.replies.answers import Answer, Invalid
-from engine.mind.replies.forms import ChoiceForm, ReplyForm, amount, checked, none_or, phrase
+from engine.mind.replies.forms import ChoiceForm, ReplyForm, amount, checked, none_or, optional, phrase
 from engine.mind.replies.line_content import MoneyWords
 from engine.rules.effect import Effect
 from engine.rules.lives import scenes
@@ -91,6 +91,7 @@ class FreeLineForm(ReplyForm):
     others: Mapping[str, str]
     """The ids of those who could be turned to, by name."""
     money: MoneyWords
+    speaker: str
     prompt: str = ""
 
     @property
@@ -104,7 +105,7 @@ class FreeLineForm(ReplyForm):
         line = replace(line, has_subtitle=has_subtitle)
         others = {world.name(who): who for who in scenes.others_to_turn_to(view)}
         due_at, money = view.config.society.loan_due_at, MoneyWords.of(view.config)
-        return cls(menu, line, Brief.of(view), world.clock, view.now, due_at, others, money)
+        return cls(menu, line, Brief.of(view), world.clock, view.now, due_at, others, money, world.name(view.id))
 
     def fields(self) -> dict[str, Any]:
         coins = amount(fractions=self.brief.bounds.has_small_change)
@@ -113,18 +114,21 @@ class FreeLineForm(ReplyForm):
         listener = {name: None for name, who in self.brief.people.items() if who == self.brief.bounds.listener}
         spoken = self.line.fields()
         choice = spoken.pop("choice")
-        fields = {
-            **{**spoken, "choice": choice},
+        declared = {
             "to": none_or({**listener, **self.others, EVERYBODY: EVERYBODY}),
             **{"about": phrase(ABOUT_CHARACTERS), "sum": coins},
-            **{"person": none_or({name: name for name in self.brief.people}), "place": none_or(self.brief.places)},
+            "person": none_or({name: name for name in self.brief.people} | {self.speaker: None}),
+            "place": none_or(self.brief.places),
             **{"day": none_or(days), "hour": phrase(8)},
             **{"tells": self.brief.bounds.tells_field, "pays": coins, "promises": coins},
             **{"vow": phrase(ABOUT_CHARACTERS), "vow_to_tell": none_or(self.brief.people)},
             **{"then_see": none_or(self.brief.people), "deed": phrase(DEED_CHARACTERS)},
             "parting": checked(lambda value, name: value is True, type="boolean"),
         }
-        return {name: it for name, it in fields.items() if self.brief.bounds.has_money or name not in _SUMS}
+        left_out = () if self.brief.bounds.has_money else _SUMS
+        return {**spoken, "choice": choice} | {
+            name: optional(it) for name, it in declared.items() if name not in left_out
+        }
 
     def answer(self, given: Any) -> Answer:
         spoken, bounds = self.line.answer(given), self.brief.bounds
