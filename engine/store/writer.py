@@ -108,11 +108,11 @@ class Store:
             *filter(None, map(self.minds.plan_rewrite, receipts.rewrites)),
         ]
         state, a_day = snapshot.take(tick.world, self._committed or {}), tick.world.clock.ticks_a_day
-        day, events = tick.world.tick // a_day, [event.as_json() for event in tick.events]
+        day = tick.world.tick // a_day
         is_good = day == self._day and len(self._texts_today) < MOST_TEXTS_IN_MIND
         texts, self._texts_today, self._day = self._texts_today if is_good else {}, {}, day
         with self._on_disk_first(writes), transaction(self._database):
-            self._put_events(tick, events)
+            self._put_events(tick)
             self._put_tasks(tick)
             self._put_state(tick.world, state)
             for turn in receipts.turns:
@@ -166,8 +166,8 @@ class Store:
         if not self._watch.loss and (loss := self._watch.look()):
             self._tell(loss)
 
-    def _put_events(self, tick: Tick, events: list[snapshot.Json]) -> None:
-        rows = [(e.id, e.tick, e.type, e.importance(), to_json(it)) for e, it in zip(tick.events, events, strict=True)]
+    def _put_events(self, tick: Tick) -> None:
+        rows = [(e.id, e.tick, e.type, e.importance(), e.model_dump_json(exclude={"id", "tick"})) for e in tick.events]
         self._database.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?)", rows)
         marks = {(key, e.id) for e in tick.events for key in (*e.keys(), *(f"who:{who}" for who in e.parties()))}
         self._database.executemany("INSERT INTO marks VALUES (?, ?)", sorted(marks))

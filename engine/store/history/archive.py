@@ -17,9 +17,12 @@ from engine.state.world import WorldState
 from engine.store.authored.folder import TownFolder
 from engine.store.history import snapshot
 from engine.store.history.database import explained, open_for_reading
-from engine.store.history.packing import unpack
+from engine.store.history.packing import EVENT_JSON, unpack, unpack_json
 
 LARGEST_ID = 2**63 - 1
+_FIRST_FROM_TICK = "SELECT id FROM events WHERE tick >= ? ORDER BY tick, id LIMIT 1"
+_ONE_EVENT = f"SELECT {EVENT_JSON} FROM events WHERE id = ?"
+_LAST_BY_TICK = "SELECT id FROM events WHERE tick <= ? ORDER BY tick DESC, id DESC LIMIT 1"
 
 
 class Archive:
@@ -90,9 +93,9 @@ class Archive:
             "SELECT whole, body FROM states WHERE tick > ? AND tick <= ? ORDER BY tick", first, last
         ):
             if whole:
-                world = WorldState.model_validate(state := json.loads(unpack(body)))
+                world = WorldState.model_validate(state := unpack_json(body))
             else:
-                snapshot.apply(state, patch := json.loads(unpack(body)))
+                snapshot.apply(state, patch := unpack_json(body))
                 world = WorldState.model_validate(snapshot.reusing(state, patch, world))
             yield world
 
@@ -104,9 +107,9 @@ class Archive:
             "(SELECT tick FROM states WHERE whole AND tick <= ?1 ORDER BY tick DESC LIMIT 1) ORDER BY tick",
             tick,
         )
-        state: snapshot.Json = json.loads(unpack(whole))
+        state: snapshot.Json = unpack_json(whole)
         for _, patch in patches:
-            snapshot.apply(state, json.loads(unpack(patch)))
+            snapshot.apply(state, unpack_json(patch))
         return state
 
     def events(
@@ -124,13 +127,15 @@ class Archive:
         filters: dict[str, Sequence[object]] = {
             "key = ?": [] if key is None else [key],
             f"type IN ({','.join('?' * len(types))})": types,
-            "tick BETWEEN ? AND ?": ticks or (),
+            # Ids rise with ticks, and unlike ticks they narrow a search by key or by type.
+            f"{order} BETWEEN ({_FIRST_FROM_TICK}) AND ({_LAST_BY_TICK})": ticks or (),
             f"{order} < ?": [] if before is None else [before],
-            # SQLite would take a bound on the ids over the index of ticks, and read the whole table.
+            # SQLite would take this bound over that of the ticks, and read from the start.
             f"{order} > ?": [] if ticks and not after else [after],
         }
         conditions = " AND ".join(condition for condition, given in filters.items() if given)
-        query, values = f"SELECT json FROM {source} WHERE {conditions} ORDER BY {order}", [*chain(*filters.values())]
+        query = f"SELECT {EVENT_JSON} FROM {source} WHERE {conditions} ORDER BY {order}"
+        values = [*chain(*filters.values())]
         with explained():
             if last is None:
                 rows = iter(self.database.execute(query, values))
@@ -144,7 +149,7 @@ class Archive:
         return list(takewhile(lambda event: event.type != "meeting_opened", self.events(ticks=(tick, tick))))
 
     def event(self, event: int) -> Logged:
-        rows = self.rows("SELECT json FROM events WHERE id = ?", event) if 0 < event <= LARGEST_ID else []
+        rows = self.rows(_ONE_EVENT, event) if 0 < event <= LARGEST_ID else []
         if not rows:
             newest = self.rows("SELECT max(id) FROM events")[0][0]
             if 0 < event < newest:
@@ -154,7 +159,7 @@ class Archive:
 
     def last_event(self, tick: int) -> int:
         """The id of the last event up to a tick, or 0."""
-        rows = self.rows("SELECT id FROM events WHERE tick <= ? ORDER BY tick DESC, id DESC LIMIT 1", tick)
+        rows = self.rows(_LAST_BY_TICK, tick)
         return int(rows[0][0]) if rows else 0
 
     def causes(self, event: Logged) -> list[Logged]:
@@ -163,7 +168,7 @@ class Archive:
 
     def some_events(self, ids: Sequence[int]) -> list[Logged]:
         """The events of these ids, without any that have been pruned."""
-        found = (self.rows("SELECT json FROM events WHERE id = ?", event) for event in ids)
+        found = (self.rows(_ONE_EVENT, event) for event in ids)
         return [Logged.model_validate_json(rows[0][0]) for rows in found if rows]
 
     def event_types(self) -> list[str]:
@@ -197,7 +202,7 @@ class Archive:
     def writes(self, until: int = LARGEST_ID, since: int = 0) -> dict[int, list[dict[str, Any]]]:
         """The diary entries and rewrites of each tick."""
         rows = self.rows("SELECT tick, body FROM writes WHERE tick BETWEEN ? AND ?", since, until)
-        return {tick: json.loads(unpack(body)) for tick, body in rows}
+        return {tick: unpack_json(body) for tick, body in rows}
 
     def omitted(self) -> set[Omission]:
         return set(self.rows("SELECT * FROM omitted"))

@@ -19,7 +19,13 @@ AT_FIRST_HAND, SAID_TO_ONE = 3, 4
 LARGEST_AUDIENCE = 30
 """With more witnesses than this, only an event's parties keep it, or a big chat would fill the database."""
 MOST_IN_A_DAY = 400
-_TEXT = "coalesce(words, json_extract(json, '$.text'))"
+_SAME_QUOTE = "\x1f"
+"""In stored words, this stands for all of the event's text after its first “, which every keeper has alike."""
+_QUOTE = "substr(json_extract(json, '$.text'), instr(json_extract(json, '$.text'), '“') + 1)"
+_TEXT = (
+    f"CASE WHEN instr(words, '{_SAME_QUOTE}') THEN replace(words, '{_SAME_QUOTE}', {_QUOTE}) "
+    "ELSE coalesce(words, json_extract(json, '$.text')) END"
+)
 _ASIDE = (
     "CASE WHEN type = 'said' AND json_extract(json, '$.move') != '' AND json_extract(json, '$.to') != resident "
     "THEN json_extract(json, '$.words') END"
@@ -62,11 +68,18 @@ def of(tick: Tick, event: Event) -> Iterator[tuple[str, Experience]]:
 
 def index(database: sqlite3.Connection, tick: Tick) -> None:
     rows = [
-        (who, event.id, kept.weight, kept.other, None if kept.words == event.text else kept.words)
+        (who, event.id, kept.weight, kept.other, _as_stored(kept.words, event.text))
         for event in tick.events
         for who, kept in of(tick, event)
     ]
     database.executemany("INSERT INTO witnessed VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _as_stored(words: str, text: str) -> str | None:
+    if words == text:
+        return None
+    quote = text.partition("“")[2]
+    return words.removesuffix(quote) + _SAME_QUOTE if quote and words.endswith(quote) else words
 
 
 def since_bedtime(archive: Archive, resident: str, first_tick: int, last_event: int) -> list[Experience]:

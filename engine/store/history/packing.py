@@ -5,15 +5,19 @@ import zlib
 from importlib.resources import files
 from typing import Any
 
+import pydantic_core
+
 from engine.errors import TownError
 
 FILE = "world/history.db"
 MAX_ENTRY_BYTES = 500_000_000
+EVENT_JSON = """'{"id":' || id || ',"tick":' || tick || ',"type":"' || type || '",' || substr(json, 2)"""
+"""The SQL for a whole event. Its `json` need not repeat what has a column of its own."""
 _SMALL_TABLES = 5
 """zlib's memory level. Clearing its usual, larger tables takes longer than packing a short entry."""
 # Most entries are too short to compress by themselves. This is part of the format: changing it loses every town.
 _COMMON_TEXT = b" ".join(files(__package__).joinpath("common_text.txt").read_bytes().split())
-_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
+_PRIMED = zlib.compressobj(memLevel=_SMALL_TABLES, zdict=_COMMON_TEXT)
 
 
 def damaged(cause: object) -> TownError:
@@ -22,12 +26,20 @@ def damaged(cause: object) -> TownError:
 
 
 def to_json(value: Any) -> str:
-    return _ENCODER.encode(value)
+    try:
+        return pydantic_core.to_json(value).decode()
+    except pydantic_core.PydanticSerializationError:
+        # It is three times as fast, but refuses a text with half of a surrogate pair.
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def pack(text: str) -> bytes:
-    packer = zlib.compressobj(memLevel=_SMALL_TABLES, zdict=_COMMON_TEXT)
+    packer = _PRIMED.copy()
     return packer.compress(text.encode(errors="replace")) + packer.flush()
+
+
+def unpack_json(body: bytes) -> Any:
+    return pydantic_core.from_json(unpack(body))
 
 
 def unpack(body: bytes) -> str:

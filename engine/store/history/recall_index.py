@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from engine.state.events import Event, Logged
+from engine.store.history.packing import EVENT_JSON
 from engine.text.search import TOKENIZER, indexed
 
 WORTH_RECALLING = 2
@@ -31,7 +32,7 @@ def index_again(database: sqlite3.Connection) -> None:
     """Makes the search index anew from the events. SQLite cannot copy or convert an index that stores no text."""
     database.execute("DROP TABLE recall")
     database.execute(f"""CREATE VIRTUAL TABLE recall USING fts5 (text, seen, content = '', tokenize = "{TOKENIZER}")""")
-    query = "SELECT weight, json FROM events WHERE weight >= ? OR type = 'said'"
+    query = f"SELECT weight, {EVENT_JSON} FROM events WHERE weight >= ? OR type = 'said'"
     for weight, text in database.execute(query, (WORTH_RECALLING,)).fetchall():
         if worth_keeping(event := Logged.model_validate_json(text), weight):
             _index_words(database, event)

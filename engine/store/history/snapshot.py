@@ -1,31 +1,29 @@
 """The world as JSON after each tick, and the patches between one tick's JSON and the next."""
 
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
-from typing import Any
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel
-
-from engine.state.world import WorldState
+from pydantic_core import to_jsonable_python
 
 Json = dict[str, Any]
 _ABSENT = object()
 
 
-def take(world: WorldState, last: Json) -> Json:
-    """The world as JSON. It shares unchanged parts with the `last` snapshot, for speed, so edit neither."""
-    state = _with_tables(world, last, {"facts", "ambitions"}, {"residents", "away"})
-    for group, people in (("residents", world.residents), ("away", world.away)):
-        before = last.get(group, {})
-        state[group] = {who: _with_tables(it, before.get(who, {}), {"ties", "beliefs"}) for who, it in people.items()}
-    return state
-
-
-def _with_tables(model: BaseModel, last: Json, tables: set[str], besides: Iterable[str] = ()) -> Json:
-    state = model.model_dump(mode="json", exclude=tables.union(besides))
-    for name in sorted(tables):
-        state[name] = _rows(getattr(model, name), last.get(name, {}))
-    return state
+def take(model: BaseModel, last: Json) -> Json:
+    """The world, or a row of it, as JSON. It shares unchanged parts with the `last` snapshot, so edit neither."""
+    fields, changes = vars(model), {}
+    names, tables = _shape_of(type(model))
+    if tuple(last) != names:
+        last = {name: {} if name in tables else _ABSENT for name in names}
+    for name, was in last.items():
+        if (value := fields[name]) is was or (value == was and (type(was) is not dict or list(value) == list(was))):
+            continue
+        now = _rows(value, was) if name in tables else to_jsonable_python(value)
+        if now is not was and _differ(was, now):
+            changes[name] = now
+    return last | changes if changes else last
 
 
 def _rows(rows: Mapping[Any, BaseModel], last: Json) -> Json:
@@ -33,9 +31,17 @@ def _rows(rows: Mapping[Any, BaseModel], last: Json) -> Json:
     if keys == tuple(last) and [row.__dict__ for row in rows.values()] == list(last.values()):
         return last
     return {
-        key: old if (old := last.get(key)) == row.__dict__ else row.model_dump(mode="json")
+        key: old if (old := last.get(key, {})) == row.__dict__ else take(row, old)
         for key, row in zip(keys, rows.values(), strict=True)
     }
+
+
+@cache
+def _shape_of(kind: type[BaseModel]) -> tuple[tuple[str, ...], set[str]]:
+    """The names of a model's fields, and of those that are tables of other models."""
+    hints = {name: field.annotation for name, field in kind.model_fields.items()}
+    rows = {name: get_args(hint)[1] for name, hint in hints.items() if get_origin(hint) is dict}
+    return tuple(hints), {name for name, row in rows.items() if isinstance(row, type) and issubclass(row, BaseModel)}
 
 
 @lru_cache(maxsize=256)
@@ -43,17 +49,22 @@ def _as_keys(ids: tuple[object, ...]) -> tuple[str, ...]:
     return tuple(map(str, ids))
 
 
+def _differ(old: Any, new: Any) -> bool:
+    return bool(old != new) or (isinstance(new, dict) and list(old) != list(new))
+
+
 def diff(old: Json, new: Json) -> Json:
-    """A patch with up to three parts: keys to set, keys to patch in turn, and keys to drop."""
+    """A patch with up to four parts: keys to set, keys to patch in turn, lists that have slid on, and keys to drop."""
     patch: Json = {}
     for key, value in new.items():
-        if (was := old.get(key, _ABSENT)) is value:
+        if (was := old.get(key, _ABSENT)) is value or not _differ(was, value):
             continue
-        if was != value or (isinstance(value, dict) and list(was) != list(value)):
-            if _can_patch(was, value):
-                patch.setdefault("in", {})[key] = diff(was, value)
-            else:
-                patch.setdefault("set", {})[key] = value
+        if _can_patch(was, value):
+            patch.setdefault("in", {})[key] = diff(was, value)
+        elif slide := _slide(was, value):
+            patch.setdefault("slide", {})[key] = slide
+        else:
+            patch.setdefault("set", {})[key] = value
     if not old.keys() <= new.keys():
         patch["drop"] = [key for key in old if key not in new]
     return patch
@@ -64,21 +75,22 @@ def apply(state: Json, patch: Json) -> None:
         del state[key]
     for key, inner in patch.get("in", {}).items():
         apply(state[key], inner)
+    for key, (lost, gained) in patch.get("slide", {}).items():
+        state[key] = state[key][lost:] + gained
     state.update(patch.get("set", {}))
 
 
 def reusing(state: Json, patch: Json, last: BaseModel | Mapping[Any, Any]) -> Json:
     """`state` just after `patch`, with each part that it left alone taken from `last`, which has been validated."""
     parts = vars(last) if isinstance(last, BaseModel) else dict(zip(_as_keys(tuple(last)), last.values(), strict=True))
-    changed, inner = patch.get("set", {}), patch.get("in", {})
-    return {
-        key: value
-        if key in changed or key not in parts
-        else reusing(value, inner[key], parts[key])
-        if key in inner
-        else parts[key]
-        for key, value in state.items()
-    }
+    reused = state | parts
+    for key in (*patch.get("set", ()), *patch.get("slide", ())):
+        reused[key] = state[key]
+    for key, inner in patch.get("in", {}).items():
+        reused[key] = reusing(state[key], inner, parts[key]) if key in parts else state[key]
+    for key in parts.keys() - state.keys():
+        del reused[key]
+    return reused
 
 
 def _can_patch(old: Any, new: Any) -> bool:
@@ -87,3 +99,12 @@ def _can_patch(old: Any, new: Any) -> bool:
         return False
     keys = list(new)
     return keys == list(old) or keys == [key for key in old if key in new] + [key for key in new if key not in old]
+
+
+def _slide(old: Any, new: Any) -> tuple[int, list[Any]] | None:
+    """How many items a list has lost at its start, and those that it has gained at its end, if it has kept any."""
+    if isinstance(old, list) and isinstance(new, list):
+        for lost in range(len(old)):
+            if old[lost:] == new[: len(old) - lost]:
+                return lost, new[len(old) - lost :]
+    return None
