@@ -178,7 +178,7 @@ class Reader:
 
         def draw(scope: Scope) -> Any:
             suited = [run for needs, run in texts if needs <= scope.view.town.has]
-            return scope.view.chance(scope.move, scope.view.other).choice(suited)(scope) if suited else None
+            return scope.view.pick(suited, scope.move, scope.view.other)(scope) if suited else None
 
         return Formula(Shape("text"), draw)
 

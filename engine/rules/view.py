@@ -1,6 +1,6 @@
 """The world from where one resident stands."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
@@ -11,7 +11,7 @@ from engine.state.people.soul import Trait
 from engine.state.places.map import Place
 from engine.state.repertoire import Tag
 from engine.state.resident import Tie
-from engine.state.tick import AnyEvent, Tick
+from engine.state.tick import AnyEvent, Item, Tick
 from engine.state.town.living import Living
 from engine.state.world import Conversation, Decider, Matter, Promise, Task
 from engine.talk.messages import Said
@@ -139,6 +139,9 @@ class View:
 
     def chance(self, *purpose: object) -> Random:
         return self.tick.chance(self.id, *purpose)
+
+    def pick(self, items: Sequence[Item], *purpose: object) -> Item:
+        return self.tick.pick(items, self.id, *purpose)
 
     def ticks_to(self, place: Place) -> int:
         if place.id == self.me.place:

@@ -171,9 +171,10 @@ class Resident(BaseModel):
         return self.ties.get(other) or self.ties.setdefault(other, Tie())
 
     def change(self, *, hunger: float = 0, energy: float = 0, mood: float = 0) -> None:
-        self.hunger = _level(self.hunger + hunger)
-        self.energy = _level(self.energy + energy)
-        self.mood = _level(self.mood + mood)
+        # One update is far cheaper than setting three of a pydantic model's fields.
+        vars(self).update(
+            hunger=_level(self.hunger + hunger), energy=_level(self.energy + energy), mood=_level(self.mood + mood)
+        )
 
     def add_goods(self, item: str, count: int) -> None:
         self.goods[item] = self.goods.get(item, 0) + count

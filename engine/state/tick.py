@@ -1,7 +1,7 @@
 """The tick that is being computed. Rules can add to the history only through it."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Literal, TypeVar
 
@@ -11,8 +11,14 @@ from engine.state.wording import Wording
 from engine.state.world import Task, WorldState
 
 AnyEvent = TypeVar("AnyEvent", bound=Event)
+Item = TypeVar("Item")
 TaskStatus = Literal["queued", "done", "cancelled"]
 MOST_ONLOOKERS = 25
+
+
+@lru_cache(maxsize=256)
+def _drawn(seed: str, count: int) -> int:
+    return Random(seed).randrange(count)
 
 
 class Tick:
@@ -62,7 +68,11 @@ class Tick:
 
     def chance(self, *purpose: object) -> Random:
         """A random generator for one purpose in this tick, so that one change does not reshuffle the rest."""
-        return Random(f"{self.world.seed}/{self.world.tick}/{purpose}")
+        return Random(self._seed_for(purpose))
+
+    def pick(self, items: Sequence[Item], *purpose: object) -> Item:
+        """The same as `chance(*purpose).choice(items)`, and quicker where a tick makes one draw many times."""
+        return items[_drawn(self._seed_for(purpose), len(items))]
 
     def present(self, place: str) -> list[str]:
         """The residents who are at a place and awake."""
@@ -90,6 +100,9 @@ class Tick:
 
     def everyone(self) -> list[str]:
         return sorted(self.world.residents)
+
+    def _seed_for(self, purpose: tuple[object, ...]) -> str:
+        return f"{self.world.seed}/{self.world.tick}/{purpose}"
 
     def _moved(self, resident: str | None, before: str | None) -> None:
         if resident is None or self._present is None:

@@ -311,8 +311,9 @@ class WorldState(BaseModel):
 
     def bonds_of(self, resident: str) -> dict[str, BondKind]:
         known = self.residents.get(resident)
-        others = [other for other in (known.ties if known else ()) if other in self.residents]
-        return {other: kind for other in others if (kind := self.bond(resident, other))}
+        bonds, residents = self.bonds, self.residents
+        others = known.ties if known else ()
+        return {other: kind for other in others if (kind := bonds.get(pair(resident, other))) and other in residents}
 
     def owners(self, place: str) -> list[str]:
         return self.places[place].owners if place in self.places else []

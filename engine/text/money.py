@@ -82,6 +82,7 @@ def _currency_nouns(code: str) -> frozenset[str]:
     return frozenset(max(name, key=shared.__getitem__) for name in names)
 
 
+@lru_cache(maxsize=4096)
 def _value(number: str) -> float:
     """1.500, 1,500 and 1 500 are all fifteen hundred, 2,50 is two and a half, and 1万2千 is twelve thousand."""
     total, group, digit = 0.0, 0.0, 0.0

@@ -67,6 +67,7 @@ def joined(sentences: Iterable[str]) -> str:
     return "".join(it if _WIDE_END.match(it) else f"{it} " for it in sentences if it).rstrip()
 
 
+@lru_cache(maxsize=4096)
 def opens_a_sentence(text: str, position: int) -> bool:
     """Whether a sentence ends just before a position in a text."""
     return position in _ends(f"{text[:position]}Xyz")

@@ -7,6 +7,7 @@ from engine.rules.lives.ambitions import AmbitionBegan
 from engine.rules.lives.changes import LeftJob
 from engine.rules.lives.effects.public import VoteCalled
 from engine.rules.lives.happened import Happened
+from engine.rules.lives.repertoire import Move
 from engine.rules.society.facts import Learned
 from engine.rules.society.promises import KEEP_MY_WORD
 from engine.rules.society.rumours import CameOut, GotBack
@@ -85,6 +86,12 @@ def courses(view: View) -> list[Option]:
     if dilemma is None:
         return []
 
+    def could_bear_on_it(move: Move, other: str) -> bool:
+        if dilemma.about:
+            return other == dilemma.about or any(role in ("other", "third", "fact") for role, _ in move.roles)
+        aim = view.world.ambitions.get(dilemma.ambition or 0)
+        return aim is None or aim.kind in move.table.serves
+
     def bears_on_it(option: Option) -> bool:
         action = option.action
         assert isinstance(action, intentions.Intend)
@@ -93,7 +100,7 @@ def courses(view: View) -> list[Option]:
             return dilemma.about in (action.cast.get("other"), action.cast.get("third"), fact and fact.about)
         return action.ambition == dilemma.ambition if dilemma.ambition else True
 
-    options = list(filter(bears_on_it, intentions.conceivable(view)))
+    options = list(filter(bears_on_it, intentions.conceivable(view, could_bear_on_it)))
     worth_it = dilemma.needs_own_words or any(option.appeal >= WORTH_A_THOUGHT for option in options)
     return [*options, Option("let it be, for now", LetItBe(), 0.62)] if worth_it else []
 

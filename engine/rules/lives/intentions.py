@@ -1,11 +1,11 @@
 """The day's plan: what a resident might mean to do, and how each intention finds its moment."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from engine.rules.action import Action, perform
 from engine.rules.effect import Effect, Warrant
 from engine.rules.lives import ambitions, moves
-from engine.rules.lives.repertoire import repertoire_of
+from engine.rules.lives.repertoire import Move, repertoire_of
 from engine.rules.scope import Person
 from engine.rules.society import encounters
 from engine.rules.society.speech import HAVE_A_WORD
@@ -62,8 +62,8 @@ class Intend(moves.OnAMove, frozen=True):
         plan(turn, [(self, turn.words)], afresh=False, subtitles={turn.words: turn.subtitle})
 
 
-def conceivable(view: View) -> list[Option]:
-    """Every move that a resident could set out to make, towards the people on their mind."""
+def conceivable(view: View, matters: Callable[[Move, str], bool] = lambda move, other: True) -> list[Option]:
+    """Every move that a resident could set out to make, towards the people on their mind, if it `matters`."""
     world, ties = view.world, view.me.ties
     aims = world.ambitions_of(view.id)
     known_moves = repertoire_of(view.town).moves.values()
@@ -78,7 +78,7 @@ def conceivable(view: View) -> list[Option]:
     return [
         _as_intention(way)
         for other in ["", *people[:PEOPLE_IN_MIND]]
-        for way in moves.prospects(View(view.tick, view.id, facing=other), plannable, other, aims)
+        for way in moves.prospects(View(view.tick, view.id, facing=other), [it for it in plannable if matters(it, other)], other, aims)
         if (way.move.name, other) not in today
     ]
 

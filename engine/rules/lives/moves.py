@@ -124,12 +124,11 @@ def prospects(
     # Most moves are ruled out at a glance, so those checks share one scope.
     glance = Scope(view, people)
     for move in moves:
-        table = move.table
         if move.alone != alone or move.name in on_hold:
             continue
         if (move.is_romantic or not all_are_adults) and not suits(view, move, other):
             continue
-        served = () if kinds.isdisjoint(table.serves) else [aim for aim in aims if _serves(move, aim, other)]
+        served = () if kinds.isdisjoint(move.table.serves) else [aim for aim in aims if _serves(move, aim, other)]
         seen = []
         for aim in (*served, None):
             glance.aim, glance.move = aim, move.name

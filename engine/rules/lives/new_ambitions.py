@@ -121,27 +121,26 @@ def arising(view: View) -> list[Option]:
     """What a resident might come to want, from how things stand. Empty unless something is worth wanting."""
     mine = view.world.ambitions_of(view.id)
     bar = WORTH_WANTING if len(mine) < ENOUGH_TO_BE_GOING_ON_WITH else CANNOT_WAIT
-    options = [
-        it for kind in repertoire_of(view.town).kinds.values() for it in _arising(view, kind) if it.appeal >= bar
-    ]
+    kinds = [it for it in repertoire_of(view.town).kinds.values() if it.origins]
+    options = [it for kind in kinds if all(aim.kind != kind.name for aim in mine) for it in _arising(view, kind, bar)]
     return [*options, Option("nothing new, for now", TakeUp(), bar - 0.1, topic="aim.none")] if options else []
 
 
-def _arising(view: View, kind: AmbitionKind) -> Iterator[Option]:
-    if not kind.origins or any(ambition.kind == kind.name for ambition in view.world.ambitions_of(view.id)):
-        return
+def _arising(view: View, kind: AmbitionKind, bar: float) -> Iterator[Option]:
     if ambitions.is_out_of_character(view, kind.name):
         return
     for origin in kind.origins:
         for scope in filled(Scope(view, {"actor": view.id}, None, kind.name), origin.roles, WAYS_TO_WANT):
             if not all(holds(scope) for holds in origin.when) or scope.cast.get("other") in view.avoided:
                 continue
-            appeal, own = origin.appeal(scope) or 0, {role: it for role, it in scope.cast.items() if role != "actor"}
+            if (appeal := origin.appeal(scope) or 0) < bar:
+                continue
+            own = {role: it for role, it in scope.cast.items() if role != "actor"}
             want = ambitions.freshest(view, kind.name, origin.table.wants or kind.table.wants)
             cast = completed(view, kind, own, want)
             appeal -= PUT_OFF_BY_A_RIVAL * len(ambitions.rivals(view.world, view.id, kind, cast))
             too_soon = ambitions.hold_key(kind.name, cast) in view.me.on_hold and appeal < CANNOT_WAIT
-            if appeal >= WORTH_WANTING and not too_soon and not ambitions.obstacle(view, kind.name, cast):
+            if appeal >= bar and not too_soon and not ambitions.obstacle(view, kind.name, cast):
                 endings = {"if_achieved": list(origin.table.if_achieved)} if origin.table.if_achieved else {}
                 wish = AmbitionDraft(kind.name, cast, want, origin.table.stake or "", endings=endings)
                 slots = ambitions.worded(view, wish).model_dump(include={"want", "stake"})

@@ -13,7 +13,7 @@ from engine.store.authored import founding
 from engine.store.copies import forking
 from engine.store.history.archive import Archive
 from engine.store.history.database import open_for_writing
-from engine.store.history.packing import EVENT_JSON, FILE
+from engine.store.history.packing import EVENT, FILE, event_json
 
 _READ_BY_THE_RULES = (".md", ".json", ".toml")
 
@@ -56,6 +56,6 @@ def _settle_the_past(root: Path) -> bytes:
         database.execute("DELETE FROM inherited")
         archive = Archive(database)
         digest = hashlib.sha256(f"{archive.world().model_dump_json()}{sorted(archive.omitted())}".encode())
-        for (event,) in database.execute(f"SELECT {EVENT_JSON} FROM events ORDER BY id"):
-            digest.update(event.encode(errors="replace"))
+        for row in database.execute(f"SELECT {EVENT} FROM events ORDER BY id"):
+            digest.update(event_json(*row).encode(errors="replace"))
     return digest.digest()

@@ -17,12 +17,16 @@ from engine.state.world import WorldState
 from engine.store.authored.folder import TownFolder
 from engine.store.history import snapshot
 from engine.store.history.database import explained, open_for_reading
-from engine.store.history.packing import EVENT_JSON, unpack, unpack_json
+from engine.store.history.packing import EVENT, event_json, unpack, unpack_json
 
 LARGEST_ID = 2**63 - 1
 _FIRST_FROM_TICK = "SELECT id FROM events WHERE tick >= ? ORDER BY tick, id LIMIT 1"
-_ONE_EVENT = f"SELECT {EVENT_JSON} FROM events WHERE id = ?"
+_ONE_EVENT = f"SELECT {EVENT} FROM events WHERE id = ?"
 _LAST_BY_TICK = "SELECT id FROM events WHERE tick <= ? ORDER BY tick DESC, id DESC LIMIT 1"
+
+
+def _logged(row: tuple[int, int, str, str]) -> Logged:
+    return Logged.model_validate_json(event_json(*row))
 
 
 class Archive:
@@ -134,15 +138,14 @@ class Archive:
             f"{order} > ?": [] if ticks and not after else [after],
         }
         conditions = " AND ".join(condition for condition, given in filters.items() if given)
-        query = f"SELECT {EVENT_JSON} FROM {source} WHERE {conditions} ORDER BY {order}"
+        query = f"SELECT {EVENT} FROM {source} WHERE {conditions} ORDER BY {order}"
         values = [*chain(*filters.values())]
         with explained():
             if last is None:
                 rows = iter(self.database.execute(query, values))
             else:
                 rows = reversed(self.rows(f"{query} DESC LIMIT ?", *values, last))
-            for (text,) in rows:
-                yield Logged.model_validate_json(text)
+            yield from map(_logged, rows)
 
     def as_shown(self, tick: int) -> list[Logged]:
         """A tick's events, without those of any meeting that held the clock after it."""
@@ -155,7 +158,7 @@ class Archive:
             if 0 < event < newest:
                 self.require_kept(0, f"Event {event}")
             raise TownError(f"There is no event {event}. The ids run from 1 to {newest}; mohalla log lists them.")
-        return Logged.model_validate_json(rows[0][0])
+        return _logged(rows[0])
 
     def last_event(self, tick: int) -> int:
         """The id of the last event up to a tick, or 0."""
@@ -169,7 +172,7 @@ class Archive:
     def some_events(self, ids: Sequence[int]) -> list[Logged]:
         """The events of these ids, without any that have been pruned."""
         found = (self.rows(_ONE_EVENT, event) for event in ids)
-        return [Logged.model_validate_json(rows[0][0]) for rows in found if rows]
+        return [_logged(rows[0]) for rows in found if rows]
 
     def event_types(self) -> list[str]:
         return [row[0] for row in self.rows("SELECT DISTINCT type FROM events")]

@@ -11,8 +11,8 @@ from engine.errors import TownError
 
 FILE = "world/history.db"
 MAX_ENTRY_BYTES = 500_000_000
-EVENT_JSON = """'{"id":' || id || ',"tick":' || tick || ',"type":"' || type || '",' || substr(json, 2)"""
-"""The SQL for a whole event. Its `json` need not repeat what has a column of its own."""
+EVENT = "id, tick, type, json"
+"""The columns that `event_json` takes."""
 _SMALL_TABLES = 5
 """zlib's memory level. Clearing its usual, larger tables takes longer than packing a short entry."""
 # Most entries are too short to compress by themselves. This is part of the format: changing it loses every town.
@@ -31,6 +31,11 @@ def to_json(value: Any) -> str:
     except pydantic_core.PydanticSerializationError:
         # It is three times as fast, but refuses a text with half of a surrogate pair.
         return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def event_json(event: int, tick: int, event_type: str, rest: str) -> str:
+    """A whole event. Its stored JSON need not repeat what has a column of its own."""
+    return f'{{"id":{event},"tick":{tick},"type":"{event_type}",{rest[1:]}'
 
 
 def pack(text: str) -> bytes:

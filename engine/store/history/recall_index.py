@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from engine.state.events import Event, Logged
-from engine.store.history.packing import EVENT_JSON
+from engine.store.history.packing import EVENT, event_json
 from engine.text.search import TOKENIZER, indexed
 
 WORTH_RECALLING = 2
@@ -32,9 +32,9 @@ def index_again(database: sqlite3.Connection) -> None:
     """Makes the search index anew from the events. SQLite cannot copy or convert an index that stores no text."""
     database.execute("DROP TABLE recall")
     database.execute(f"""CREATE VIRTUAL TABLE recall USING fts5 (text, seen, content = '', tokenize = "{TOKENIZER}")""")
-    query = f"SELECT weight, {EVENT_JSON} FROM events WHERE weight >= ? OR type = 'said'"
-    for weight, text in database.execute(query, (WORTH_RECALLING,)).fetchall():
-        if worth_keeping(event := Logged.model_validate_json(text), weight):
+    query = f"SELECT weight, {EVENT} FROM events WHERE weight >= ? OR type = 'said'"
+    for weight, *row in database.execute(query, (WORTH_RECALLING,)).fetchall():
+        if worth_keeping(event := Logged.model_validate_json(event_json(*row)), weight):
             _index_words(database, event)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from types import NoneType
 from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel
@@ -9,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 Json = dict[str, Any]
 _ABSENT = object()
+_SCALARS = {str, int, float, bool, NoneType}
 
 
 def take(model: BaseModel, last: Json) -> Json:
@@ -20,10 +22,13 @@ def take(model: BaseModel, last: Json) -> Json:
     for name, was in last.items():
         if (value := fields[name]) is was or (value == was and (type(was) is not dict or list(value) == list(was))):
             continue
-        now = _rows(value, was) if name in tables else to_jsonable_python(value)
-        if now is not was and _differ(was, now):
-            changes[name] = now
-    return last | changes if changes else last
+        if type(value) in _SCALARS:
+            changes[name] = value
+        elif name in tables:
+            changes[name] = _rows(value, was)
+        else:
+            changes[name] = to_jsonable_python(value)
+    return last | changes
 
 
 def _rows(rows: Mapping[Any, BaseModel], last: Json) -> Json:
@@ -49,15 +54,13 @@ def _as_keys(ids: tuple[object, ...]) -> tuple[str, ...]:
     return tuple(map(str, ids))
 
 
-def _differ(old: Any, new: Any) -> bool:
-    return bool(old != new) or (isinstance(new, dict) and list(old) != list(new))
-
-
 def diff(old: Json, new: Json) -> Json:
     """A patch with up to four parts: keys to set, keys to patch in turn, lists that have slid on, and keys to drop."""
     patch: Json = {}
     for key, value in new.items():
-        if (was := old.get(key, _ABSENT)) is value or not _differ(was, value):
+        if (was := old.get(key, _ABSENT)) is value:
+            continue
+        if was == value and (type(was) is not dict or list(was) == list(value)):
             continue
         if _can_patch(was, value):
             patch.setdefault("in", {})[key] = diff(was, value)

@@ -45,13 +45,15 @@ def troubles_of(scope: Scope, person: Person) -> list[FactId]:
 @term
 def at_odds_with(scope: Scope, person: Person) -> list[Person]:
     """Those with whom I know that they have a feud, or have quarrelled."""
-    world, quarrels = scope.view.world, {fact.matter for fact in _held(scope) if not fact.ending}
+    world, beliefs = scope.view.world, scope.view.me.beliefs
+    known = (fact for fact in map(world.facts.__getitem__, beliefs) if fact.matter and not fact.ending)
+    quarrels = {fact.matter for fact in known if not beliefs[fact.id].doubted}
     ties = world.residents[person].ties if person in world.residents else {}
     return [
         who
         for who in sorted(ties)
         if who != scope.view.id and who in world.residents
-        if world.bond(person, who) == "feud" or f"quarrel:{pair(person, who)}" in quarrels
+        if world.bonds.get(both := pair(person, who)) == "feud" or f"quarrel:{both}" in quarrels
     ]
 
 

@@ -12,8 +12,8 @@ CLASH_MINUTES = 90
 DAYS_OF_DISGRACE = 10
 
 
-def _here(scope: Scope, *people: str) -> bool:
-    return scope.view.world.residents.keys() >= {*people}
+def _here(scope: Scope, person: str) -> bool:
+    return person in scope.view.world.residents
 
 
 @term
@@ -287,7 +287,7 @@ def venue(scope: Scope) -> Spot | None:
     view = scope.view
     places = [it.id for it in view.town.map.locations if it.pastime and it.purpose != "home"]
     places = [place for place in places if not is_closed(scope, place)]
-    return view.chance("venue", view.other).choice(places) if places else None
+    return view.pick(places, "venue", view.other) if places else None
 
 
 @term
@@ -298,7 +298,7 @@ def free_time(scope: Scope, place: Spot) -> int | None:
     times = sorted(earliest + (time - earliest) % MINUTES_A_DAY for time in view.config.society.meeting_times)
     dues = [due for due in map(clock.tick_of, times) if view.town.map.places[place].open_at(clock.at(due).minute)]
     dues = [due for due in dues if free_at(scope, due) and not clashes(scope, due)]
-    return view.chance("time").choice(dues) if dues else None
+    return view.pick(dues, "time") if dues else None
 
 
 @term
@@ -316,5 +316,5 @@ def free_at(scope: Scope, time: int) -> bool:
 @term
 def clashes(scope: Scope, time: int) -> bool:
     """I have promised to meet somebody at about that time."""
-    near = scope.view.world.clock.ticks(CLASH_MINUTES)
-    return any(plan.kind == "plan" and abs(plan.due - time) < near for plan in scope.view.promises)
+    gaps = [abs(plan.due - time) for plan in scope.view.promises if plan.kind == "plan"]
+    return bool(gaps) and min(gaps) < scope.view.world.clock.ticks(CLASH_MINUTES)
