@@ -227,7 +227,9 @@ class Engine:
             self._prompting = self._models.prompting
             self.journal("prompting", models={own: dict(how) for own, how in self._prompting.items()})
         tick, models = Tick(self.world, self.town), self._models
-        tick.on_a_model = lambda resident: models.prompting_for(tick.town.souls[resident].front.model).has_a_model
+        # If this held the tick itself, all of the tick's events would be left to the garbage collector.
+        souls = tick.town.souls
+        tick.on_a_model = lambda resident: models.prompting_for(souls[resident].front.model).has_a_model
         return tick
 
     async def _think(self, waves: Waves, tick: Tick, receipts: Receipts, diary: DiaryDraft) -> None:

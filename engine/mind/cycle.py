@@ -94,10 +94,15 @@ class Minds:
         with tick.world.lock:
             first = tick.world.last_turn + 1
             tick.world.last_turn += len(ordered)
-        turns = []
-        for at, (summons, kind) in enumerate(zip(ordered, kinds, strict=True)):
-            pending = PendingTurn(first + at, at, summons, kind, wave, tick, receipts, diary)
-            turns.append(asyncio.create_task(self._take_turn({"pending": pending})))
+        pending = [
+            PendingTurn(first + at, at, summons, kind, wave, tick, receipts, diary)
+            for at, (summons, kind) in enumerate(zip(ordered, kinds, strict=True))
+        ]
+        if len(pending) == 1 and not self._models.uses_model(None):
+            # It waits for nothing, so a task would only cost turns of the event loop.
+            await self._take_turn({"pending": pending[0]})
+            return
+        turns = [asyncio.create_task(self._take_turn({"pending": one})) for one in pending]
         try:
             await asyncio.gather(*turns)
         finally:

@@ -153,7 +153,8 @@ class Store:
             if done := self.minds.catch_up():
                 with transaction(self._database):
                     for file in done:
-                        rewrites.mark_written(self._database, file)
+                        if not file.endswith("/diary.md"):
+                            rewrites.mark_written(self._database, file)
                     self._database.execute(_NO_LONGER_PENDING, (to_json(list(self.minds.behind)),))
         except OSError as error:
             fault = textfile.unwritable(error, error.filename2 or error.filename or self.root)

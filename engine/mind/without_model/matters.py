@@ -20,14 +20,19 @@ def look_up(
     text: str, tables: Sequence[Matters], names: Container[str]
 ) -> Iterator[tuple[Mapping[Side, Sequence[str]], dict[str, str]]]:
     """The sentences of each matter that fits a text, with what filled its placeholders. Earlier tables come first."""
-    text = text.rstrip(".")
+    for table in filter(None, tables):
+        for key, words in _fitting(text.rstrip("."), tuple(table)):
+            filled = dict(zip((it.name for it in placeholders(key)), words, strict=True))
+            if all(filled[role] in names for role in PEOPLE if role in filled):
+                yield table[key], filled
+
+
+@lru_cache(maxsize=256)
+def _fitting(text: str, keys: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
+    """Each key that fits a text, with the words that stand for its placeholders."""
     folded = text.casefold()
-    for table in tables:
-        for key, sides in table.items():
-            if _longest_words(key) in folded and (found := _pattern(key).fullmatch(text)):
-                filled = dict(zip((it.name for it in placeholders(key)), found.groups(), strict=True))
-                if all(filled[role] in names for role in PEOPLE if role in filled):
-                    yield sides, filled
+    likely = (key for key in keys if _longest_words(key) in folded)
+    return [(key, found.groups()) for key in likely if (found := _pattern(key).fullmatch(text))]
 
 
 def _between_placeholders(key: str) -> list[str]:

@@ -90,6 +90,8 @@ def start(
 
 def strike_up(tick: Tick) -> None:
     """Those who run into each other talk if one has something to say and the lines last. Else they pass a word."""
+    if all(state.asleep for state in tick.world.residents.values()):
+        return
     busy = talking(tick)
     bar = WORTH_SAYING_IN_A_LULL if tick.world.talk_credit >= most_saved(tick) * 0.8 else WORTH_SAYING
     for opener, partner, channel in _in_chats(tick):

@@ -32,12 +32,9 @@ def take(model: BaseModel, last: Json) -> Json:
 
 
 def _rows(rows: Mapping[Any, BaseModel], last: Json) -> Json:
-    keys = _as_keys(tuple(rows))
-    if keys == tuple(last) and [row.__dict__ for row in rows.values()] == list(last.values()):
-        return last
     return {
         key: old if (old := last.get(key, {})) == row.__dict__ else take(row, old)
-        for key, row in zip(keys, rows.values(), strict=True)
+        for key, row in zip(_as_keys(tuple(rows)), rows.values(), strict=True)
     }
 
 
