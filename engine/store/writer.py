@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from engine.errors import TownError
+from engine.state.events import Event
 from engine.state.records import Receipts, Reply, TurnRecord
 from engine.state.tick import Tick
 from engine.state.world import WorldState
@@ -25,6 +26,8 @@ from engine.store.town_lock import lock_town
 
 MOST_TEXTS_IN_MIND = 2000
 LINES_A_BLOCK = 12
+LASTING_SECTIONS = ("rules", "soul", "life", "notes")
+"""The last block of any other section of a prompt seldom comes again, so it is stored with its turn."""
 SECONDS_BETWEEN_SYNCS = 0.5
 """The least time between waits for the disk, so that a run at full speed does not wait at every tick."""
 _NO_LONGER_PENDING = """
@@ -168,7 +171,7 @@ class Store:
             self._tell(loss)
 
     def _put_events(self, tick: Tick) -> None:
-        rows = [(e.id, e.tick, e.type, e.importance(), e.model_dump_json(exclude={"id", "tick"})) for e in tick.events]
+        rows = [(e.id, e.tick, e.type, e.importance(), _json_of(e)) for e in tick.events]
         self._database.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?)", rows)
         marks = {(key, e.id) for e in tick.events for key in (*e.keys(), *(f"who:{who}" for who in e.parties()))}
         self._database.executemany("INSERT INTO marks VALUES (?, ?)", sorted(marks))
@@ -192,13 +195,20 @@ class Store:
 
     def _put_turn(self, turn: TurnRecord, texts: dict[str, int | None]) -> None:
         put = partial(journal.text_id, self._database, self._day)
-        context = {
-            section: [texts.get(block) or texts.setdefault(block, put(block)) for block in _blocks(text)]
-            for section, text in turn.context.items()
-        }
-        body = pack(to_json({**turn.model_dump(mode="json", exclude={"context"}), "context": context}))
+        context: dict[str, list[int | str | None]] = {}
+        for section, text in turn.context.items():
+            blocks = _blocks(text)
+            own = [] if section in LASTING_SECTIONS else [blocks.pop()]
+            context[section] = [*(texts.get(block) or texts.setdefault(block, put(block)) for block in blocks), *own]
+        stored_apart = {"id", "tick", "resident", "kind", "by", "context"}
+        body = pack(to_json({**turn.model_dump(mode="json", exclude=stored_apart), "context": context}))
         row = (turn.id, turn.tick, turn.resident, turn.kind, turn.by, body)
         self._database.execute("INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+def _json_of(event: Event) -> str:
+    """The event without what has a column of its own, or an empty `turn`."""
+    return event.model_dump_json(exclude={"id", "tick"} if event.turn is not None else {"id", "tick", "turn"})
 
 
 def _blocks(text: str) -> list[str]:

@@ -126,14 +126,14 @@ class Slander(Speech, frozen=True):
 
     @classmethod
     def offers(cls, view: View) -> Iterator[Option]:
+        foes = sorted(who for who, tie in view.me.ties.items() if tie.grudge and who in view.world.residents)
+        if not foes or _told_already(view) or any(fact.liar == view.id for fact in view.world.facts.values()):
+            return
         heard = " ".join(belief.claim for belief in view.me.beliefs.values())
         slanders = [one for one in view.config.talk.slanders if one.removeprefix("{name}").rstrip(".") not in heard]
-        foes = [who for who, tie in sorted(view.me.ties.items()) if tie.grudge and who in view.world.residents]
         dear = {*view.town.family[view.id], *view.me.dear, standing.partner(view.world, view.id)}
         foes = [foe for foe in foes if foe not in _in_the_talk(view) and foe not in dear]
-        if not (slanders and foes) or _told_already(view):
-            return
-        if not any(fact.liar == view.id for fact in view.world.facts.values()):
+        if slanders and foes:
             luck = view.chance("slander")
             victim = luck.choice(foes)
             claim = retelling.filled(luck.choice(slanders), {"name": view.town.somebody(victim)}).rstrip(".")

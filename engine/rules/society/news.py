@@ -46,7 +46,7 @@ def pull(view: View, fact: Fact) -> float:
 
 def has_yet_to_say_it(view: View, fact: Fact) -> bool:
     """Everybody wants their own say on the talk of the town, even to those who have heard it all in a group chat."""
-    return not view.depth and _is_the_talk(view, fact) and f"news:{fact.id}" not in view.me.on_hold
+    return _is_the_talk(view, fact) and not view.depth and f"news:{fact.id}" not in view.me.on_hold
 
 
 def note_the_telling(view: View, fact: Fact) -> None:

@@ -178,11 +178,17 @@ class Archive:
         return [row[0] for row in self.rows("SELECT DISTINCT type FROM events")]
 
     def turn(self, turn: int) -> TurnRecord:
-        record = json.loads(unpack(self.rows("SELECT body FROM turns WHERE id = ?", turn)[0][0]))
-        # Format 1 stored each section as one text.
-        blocks = {section: ids if isinstance(ids, list) else [ids] for section, ids in record["context"].items()}
-        record["context"] = {section: "\n".join(map(self.text, ids)) for section, ids in blocks.items()}
+        query = "SELECT tick, resident, kind, decider, body FROM turns WHERE id = ?"
+        tick, resident, kind, by, body = self.rows(query, turn)[0]
+        record = unpack_json(body) | {"id": turn, "tick": tick, "resident": resident, "kind": kind, "by": by}
+        record["context"] = {section: self._section(blocks) for section, blocks in record["context"].items()}
         return TurnRecord.model_validate(record)
+
+    def _section(self, blocks: int | list[int | str]) -> str:
+        """A block is a text or the id of one. Format 1 stored each section as one id."""
+        if isinstance(blocks, int):
+            return self.text(blocks)
+        return "\n".join(block if isinstance(block, str) else self.text(block) for block in blocks)
 
     def text(self, text: int) -> str:
         return unpack(self.rows("SELECT body FROM texts WHERE id = ?", text)[0][0])

@@ -19,13 +19,13 @@ AT_FIRST_HAND, SAID_TO_ONE = 3, 4
 LARGEST_AUDIENCE = 30
 """With more witnesses than this, only an event's parties keep it, or a big chat would fill the database."""
 MOST_IN_A_DAY = 400
-_SAME_QUOTE = "\x1f"
-"""In stored words, this stands for all of the event's text after its first “, which every keeper has alike."""
-_QUOTE = "substr(json_extract(json, '$.text'), instr(json_extract(json, '$.text'), '“') + 1)"
-_TEXT = (
-    f"CASE WHEN instr(words, '{_SAME_QUOTE}') THEN replace(words, '{_SAME_QUOTE}', {_QUOTE}) "
-    "ELSE coalesce(words, json_extract(json, '$.text')) END"
-)
+_AS_THE_TEXT = "\x1f"
+"""Stored words may end with this and a number, which stand for that many characters from the end of the text."""
+_TEXT = f"""
+    CASE WHEN instr(words, '{_AS_THE_TEXT}') THEN substr(words, 1, instr(words, '{_AS_THE_TEXT}') - 1)
+    || substr(json_extract(json, '$.text'), -substr(words, instr(words, '{_AS_THE_TEXT}') + 1))
+    ELSE coalesce(words, json_extract(json, '$.text')) END
+"""
 _ASIDE = (
     "CASE WHEN type = 'said' AND json_extract(json, '$.move') != '' AND json_extract(json, '$.to') != resident "
     "THEN json_extract(json, '$.words') END"
@@ -78,8 +78,11 @@ def index(database: sqlite3.Connection, tick: Tick) -> None:
 def _as_stored(words: str, text: str) -> str | None:
     if words == text:
         return None
-    quote = text.partition("“")[2]
-    return words.removesuffix(quote) + _SAME_QUOTE if quote and words.endswith(quote) else words
+    # The first person changes a sentence's subject, and never what it quotes.
+    for ending in (text.partition(" ")[2], text.partition("“")[2]):
+        if ending and words.endswith(ending):
+            return f"{words.removesuffix(ending)}{_AS_THE_TEXT}{len(ending)}"
+    return words
 
 
 def since_bedtime(archive: Archive, resident: str, first_tick: int, last_event: int) -> list[Experience]:
