@@ -103,7 +103,7 @@ def test_a_full_disk_stops_the_town_plainly_and_loses_nothing(tmp_path):
 
     def no_room():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (900_000, 900_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1_800_000, 1_800_000))
 
     with Program("--town", cramped, "--headless", "--ticks", 30, preexec_fn=no_room) as run:
         assert run.process.wait(90) == 1

@@ -78,7 +78,9 @@ def conceivable(view: View, matters: Callable[[Move, str], bool] = lambda move, 
     return [
         _as_intention(way)
         for other in ["", *people[:PEOPLE_IN_MIND]]
-        for way in moves.prospects(View(view.tick, view.id, facing=other), [it for it in plannable if matters(it, other)], other, aims)
+        for way in moves.prospects(
+            View(view.tick, view.id, facing=other), [it for it in plannable if matters(it, other)], other, aims
+        )
         if (way.move.name, other) not in today
     ]
 

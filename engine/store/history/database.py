@@ -32,6 +32,8 @@ def open_for_writing(root: Path, tell: Callable[[str], None] = lambda notice: No
         with _OPENING:
             database = undo.enter_context(closing(connections.connect(_located(root))))
             found = _format(database)
+            # Only a new database takes this. With the usual 4096, more of each page is left unfilled.
+            database.execute("PRAGMA page_size = 8192")
             database.execute("PRAGMA journal_mode = WAL")
         if not found:
             schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")

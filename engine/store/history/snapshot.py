@@ -52,7 +52,7 @@ def _as_keys(ids: tuple[object, ...]) -> tuple[str, ...]:
 
 
 def diff(old: Json, new: Json) -> Json:
-    """A patch with up to four parts: keys to set, keys to patch in turn, lists that have slid on, and keys to drop."""
+    """A patch. It has keys to `set`, `drop` or patch `in` turn, and lists to `slide` on or to patch `each` item of."""
     patch: Json = {}
     for key, value in new.items():
         if (was := old.get(key, _ABSENT)) is value:
@@ -61,6 +61,8 @@ def diff(old: Json, new: Json) -> Json:
             continue
         if _can_patch(was, value):
             patch.setdefault("in", {})[key] = diff(was, value)
+        elif _can_patch_each(was, value):
+            patch.setdefault("each", {})[key] = list(map(diff, was, value))
         elif slide := _slide(was, value):
             patch.setdefault("slide", {})[key] = slide
         else:
@@ -75,6 +77,9 @@ def apply(state: Json, patch: Json) -> None:
         del state[key]
     for key, inner in patch.get("in", {}).items():
         apply(state[key], inner)
+    for key, patches in patch.get("each", {}).items():
+        for item, inner in zip(state[key], patches, strict=True):
+            apply(item, inner)
     for key, (lost, gained) in patch.get("slide", {}).items():
         state[key] = state[key][lost:] + gained
     state.update(patch.get("set", {}))
@@ -84,7 +89,7 @@ def reusing(state: Json, patch: Json, last: BaseModel | Mapping[Any, Any]) -> Js
     """`state` just after `patch`, with each part that it left alone taken from `last`, which has been validated."""
     parts = vars(last) if isinstance(last, BaseModel) else dict(zip(_as_keys(tuple(last)), last.values(), strict=True))
     reused = state | parts
-    for key in (*patch.get("set", ()), *patch.get("slide", ())):
+    for key in (*patch.get("set", ()), *patch.get("each", ()), *patch.get("slide", ())):
         reused[key] = state[key]
     for key, inner in patch.get("in", {}).items():
         reused[key] = reusing(state[key], inner, parts[key]) if key in parts else state[key]
@@ -99,6 +104,10 @@ def _can_patch(old: Any, new: Any) -> bool:
         return False
     keys = list(new)
     return keys == list(old) or keys == [key for key in old if key in new] + [key for key in new if key not in old]
+
+
+def _can_patch_each(old: Any, new: Any) -> bool:
+    return isinstance(old, list) and isinstance(new, list) and len(old) == len(new) and all(map(_can_patch, old, new))
 
 
 def _slide(old: Any, new: Any) -> tuple[int, list[Any]] | None:
