@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from engine.errors import TownError
+from engine.state.events import Event
 from engine.state.records import Receipts, Reply, TurnRecord
 from engine.state.tick import Tick
 from engine.state.world import WorldState
@@ -25,6 +26,8 @@ from engine.store.town_lock import lock_town
 
 MOST_TEXTS_IN_MIND = 2000
 LINES_A_BLOCK = 12
+LASTING_SECTIONS = ("rules", "soul", "life", "notes")
+"""The last block of any other section of a prompt seldom comes again, so it is stored with its turn."""
 SECONDS_BETWEEN_SYNCS = 0.5
 """The least time between waits for the disk, so that a run at full speed does not wait at every tick."""
 _NO_LONGER_PENDING = """
@@ -108,11 +111,11 @@ class Store:
             *filter(None, map(self.minds.plan_rewrite, receipts.rewrites)),
         ]
         state, a_day = snapshot.take(tick.world, self._committed or {}), tick.world.clock.ticks_a_day
-        day, events = tick.world.tick // a_day, [event.as_json() for event in tick.events]
+        day = tick.world.tick // a_day
         is_good = day == self._day and len(self._texts_today) < MOST_TEXTS_IN_MIND
         texts, self._texts_today, self._day = self._texts_today if is_good else {}, {}, day
         with self._on_disk_first(writes), transaction(self._database):
-            self._put_events(tick, events)
+            self._put_events(tick)
             self._put_tasks(tick)
             self._put_state(tick.world, state)
             for turn in receipts.turns:
@@ -153,7 +156,8 @@ class Store:
             if done := self.minds.catch_up():
                 with transaction(self._database):
                     for file in done:
-                        rewrites.mark_written(self._database, file)
+                        if not file.endswith("/diary.md"):
+                            rewrites.mark_written(self._database, file)
                     self._database.execute(_NO_LONGER_PENDING, (to_json(list(self.minds.behind)),))
         except OSError as error:
             fault = textfile.unwritable(error, error.filename2 or error.filename or self.root)
@@ -166,8 +170,8 @@ class Store:
         if not self._watch.loss and (loss := self._watch.look()):
             self._tell(loss)
 
-    def _put_events(self, tick: Tick, events: list[snapshot.Json]) -> None:
-        rows = [(e.id, e.tick, e.type, e.importance(), to_json(it)) for e, it in zip(tick.events, events, strict=True)]
+    def _put_events(self, tick: Tick) -> None:
+        rows = [(e.id, e.tick, e.type, e.importance(), _json_of(e)) for e in tick.events]
         self._database.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?)", rows)
         marks = {(key, e.id) for e in tick.events for key in (*e.keys(), *(f"who:{who}" for who in e.parties()))}
         self._database.executemany("INSERT INTO marks VALUES (?, ?)", sorted(marks))
@@ -191,13 +195,20 @@ class Store:
 
     def _put_turn(self, turn: TurnRecord, texts: dict[str, int | None]) -> None:
         put = partial(journal.text_id, self._database, self._day)
-        context = {
-            section: [texts.get(block) or texts.setdefault(block, put(block)) for block in _blocks(text)]
-            for section, text in turn.context.items()
-        }
-        body = pack(to_json({**turn.model_dump(mode="json", exclude={"context"}), "context": context}))
+        context: dict[str, list[int | str | None]] = {}
+        for section, text in turn.context.items():
+            blocks = _blocks(text)
+            own = [] if section in LASTING_SECTIONS else [blocks.pop()]
+            context[section] = [*(texts.get(block) or texts.setdefault(block, put(block)) for block in blocks), *own]
+        stored_apart = {"id", "tick", "resident", "kind", "by", "context"}
+        body = pack(to_json({**turn.model_dump(mode="json", exclude=stored_apart), "context": context}))
         row = (turn.id, turn.tick, turn.resident, turn.kind, turn.by, body)
         self._database.execute("INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+def _json_of(event: Event) -> str:
+    """The event without what has a column of its own, or an empty `turn`."""
+    return event.model_dump_json(exclude={"id", "tick"} if event.turn is not None else {"id", "tick", "turn"})
 
 
 def _blocks(text: str) -> list[str]:
