@@ -22,7 +22,7 @@ from engine.turns.free.referee import Refereed, deed_of, with_the_deed
 from engine.turns.guided_line import WORDING_TOKENS, AdviceForm, Advised, GuidedLineForm, LinePrompt, find_the_words
 from engine.turns.intent import Intent
 
-IN_CHARACTER = 0.25
+IN_CHARACTER = 0.1
 """A small model apologises, dodges or leaves whenever it may, so it may only this near to instinct's best."""
 
 
