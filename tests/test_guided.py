@@ -144,7 +144,7 @@ def test_a_newcomers_soul_is_the_models_if_there_is_one_and_its_prompt_holds_no_
 
 def test_every_dilemma_of_the_benchmark_fits_its_menu_and_no_prompt_holds_an_example(model):
     figures = list(situations.run())
-    assert len(model.of_kind("advice")) == 84 and any(line.startswith("held-out, of 44:") for line in figures)
+    assert len(model.of_kind("advice")) == 128 and any(line.startswith("held-out, of 44:") for line in figures)
     for call in model.calls:
         assert "{" not in call.prompt and "It is time to" not in call.prompt
         assert sorted(call.menu) == sorted(set(call.menu)) and "anyOf" not in json.dumps(call.schema)

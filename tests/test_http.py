@@ -81,6 +81,9 @@ def test_the_state_the_diary_and_the_past_are_those_of_the_town(served):
     assert served.get("/api/health").json().items() >= {"status": "ok", "tick": state["tick"]}.items()
 
     written = re.findall(r"^## (.*)$", (served.folder / "agents/neha/diary.md").read_text("utf-8"), re.MULTILINE)
+    # The file may hold the tick that the town has thought ahead.
+    now = served.get(f"/api/frame/{state['tick']}").json()["time"]
+    written = [it for it in written if it <= now]
     pages = [served.get(f"/api/agent/Neha/diary?limit=20&offset={at}").json() for at in range(0, len(written), 20)]
     assert [entry["heading"] for page in pages for entry in page["entries"]] == written[::-1]
     found = served.get("/api/agent/neha/diary", params={"q": "DAY 2,"}).json()

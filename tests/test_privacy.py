@@ -17,7 +17,7 @@ SECRETS = {
     "chand": "Chand burnt down the old mill for the insurance",
     "dev": "Dev keeps a second family across the river",
 }
-SETTINGS = 'tick_minutes = 60\n[talk]\nlines_a_day = 10\n[opening]\nknows = [{ by = "dev", about = ["asha", "bela"] }]'
+SETTINGS = 'tick_minutes = 60\n[talk]\nlines_a_day = 24\n[opening]\nknows = [{ by = "dev", about = ["asha", "bela"] }]'
 # Without a grudge, Dev would keep what he has long known. He has none against Bela or Chand, so he may tell either.
 SETTINGS += '\ngrudges = [{ by = "dev", to = "asha", over = "a hedge" }]'
 

@@ -82,7 +82,7 @@ class HouseStyle:
     """The tiles in view, across and down, around a resident whom the viewer follows."""
     following_pause_seconds: float = 0.8
     """Before a followed resident's first line in a tick."""
-    catching_up_seconds: float = 0.1
+    catching_up_seconds: float = 0.05
     """How long a tick in which they are silent lasts, while their follower is behind the town."""
     most_ticks_behind: int = 192
     """A follower who is further behind than this jumps to the present."""
