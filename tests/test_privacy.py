@@ -6,10 +6,9 @@ from random import Random
 
 import pytest
 
-from mohalla import History
+from mohalla import History, Town
 from tests.hamlet import hamlet
 from tests.model_server import Answer, valid
-from tests.support import live
 
 SECRETS = {
     "asha": "Asha forged the harbour master's signature",
@@ -17,7 +16,7 @@ SECRETS = {
     "chand": "Chand burnt down the old mill for the insurance",
     "dev": "Dev keeps a second family across the river",
 }
-SETTINGS = 'tick_minutes = 60\n[talk]\nlines_a_day = 24\n[opening]\nknows = [{ by = "dev", about = ["asha", "bela"] }]'
+SETTINGS = 'tick_minutes = 60\n[talk]\nlines_a_day = 10\n[opening]\nknows = [{ by = "dev", about = ["asha", "bela"] }]'
 # Without a grudge, Dev would keep what he has long known. He has none against Bela or Chand, so he may tell either.
 SETTINGS += '\ngrudges = [{ by = "dev", to = "asha", over = "a hedge" }]'
 
@@ -53,7 +52,10 @@ def test_a_prompt_holds_only_the_facts_words_and_thoughts_that_have_reached_its_
         for who, secret in SECRETS.items()
     }
     town, model.answer = hamlet(tmp_path / "town", souls, SETTINGS), at_random
-    live(town, ticks=26, llm=llm)
+    with Town(town, llm=llm) as running:
+        # Fresh news is passed on by whoever has it, so that somebody surely learns a thing from another.
+        running.happen("Asha's goat has won a prize.", to="dev")
+        running.run(26)
     with History(town) as history:
         log, archive = list(history.events()), history.archive
         turns = [archive.turn(turn) for (turn,) in archive.rows("SELECT id FROM turns WHERE decider != 'habit'")]
