@@ -119,10 +119,8 @@ def test_a_day_in_gurgaon_can_be_followed_in_english(lived):
 
 def test_a_parent_is_not_called_by_name(tmp_path):
     town = Rehearsal(hamlet(tmp_path / "town", PEOPLE | {"dev": {"age": 20, "parents": ["asha"]}}))
-    said = {}
+    said, view = {}, View(town.tick, "dev")
     for other in ("asha", "bela"):
-        task = Task(id=1, resident="dev", to=other, conversation=1, message=None, matter=CUE, queued=0, reason="")
-        view = View(town.tick, "dev", task)
         said[other] = Speaker(view, Random(1), other.title()).line(
             "x", {"other": other.title()}, further=["Hi, {other}."]
         )

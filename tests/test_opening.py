@@ -31,7 +31,7 @@ def test_the_opening_says_where_we_are_who_wants_what_and_what_it_would_cost(sag
     with reading_room(saga) as room:
         frames = opening_of(room, 2)
     welcome, *leads, others, title = (frame.inserts[0] for frame in frames)
-    assert (welcome.text, welcome.rows) == ("An Indian city.", [("Today", "Monday, day 1. 3 people live here.")])
+    assert (welcome.text, welcome.rows) == ("An Indian city.", [("Today", "Monday, day 1. It is home to 3 people.")])
     asha = next(card for card in leads if card.title == "Asha")
     assert asha.text == "Asha Rao, 30, a piano tuner, in a town with no pianos."
     assert asha.rows == [("Wants", WANT), ("At stake", f"{STAKE.capitalize()}. 2 days left.")]
@@ -44,7 +44,7 @@ def test_the_opening_says_where_we_are_who_wants_what_and_what_it_would_cost(sag
 
 def test_a_late_viewer_is_told_how_things_stand_now(saga):
     told = " ".join(card.model_dump_json() for card in cards(saga, HIRED_AT + 20))
-    assert "Asha, 30. Works at The Cafe" in told and "2 people live here" in told
+    assert "Asha, 30. Works at The Cafe" in told and "home to 2 people" in told
     assert not any(stale in told for stale in (WANT, QUESTION, "piano tuner", "Chand"))
 
 

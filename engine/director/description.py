@@ -23,7 +23,7 @@ def description(world: WorldState, town: Blueprint, resident: str) -> str:
     # Only English can be rid of its "you are", and the soul may name a post that has been lost.
     if told_in(town) or is_plainly_not_in(opening, "english") or _has_moved_on(world, resident):
         opening = f"{soul.name}, {soul.age}." if isinstance(soul.age, int) else ""
-    opening = "" if opening.rstrip(".") == soul.name else opening
+    opening = "" if opening.rstrip(".") in (soul.name, world.name(resident)) else opening
     if len(opening) > ROOM_FOR_THEIR_WORK or resident not in world.residents:
         return opening
     offices = [

@@ -213,7 +213,9 @@ class Casting:
     def _questions_about(self, turn: Scene, resident: str, other: str | None) -> Iterator[str]:
         """Questions for a turn that serves no want, the most particular first. None says what will happen."""
         narrator, fields = script().narrator, {"lead": resident, "other": other, "weekday": self._world.now.weekday}
-        for event in (it for it in turn.events if other and {resident, other} <= {*people_in(it)}):
+        # A secret is too long for a question, and would be given away by it.
+        between = (it for it in turn.events if other and {resident, other} <= {*people_in(it)})
+        for event in (it for it in between if "fact" not in (it.get("cast") or {})):
             asked = self._wording.variants(moment_of(event).foreshadowed, event.model_dump(), self._luck)
             yield from (question for question in asked if len(question) <= LONGEST_QUESTION)
         yield from self._wording.variants(
@@ -229,6 +231,8 @@ class Casting:
         tried = self._world.ambitions[lead.ambition].marks if lead.ambition else {}
         is_stale = not endings_in(turn) and any(f"{it.get('move')}.{it.get('answer')}" in tried for it in turn.events)
         is_played = is_played and turn.change >= A_REAL_TURN and _alters_things(turn)
+        # Stepping into a quarrel is a scene of the quarrel's story.
+        is_played = is_played and (bool(lead.ambition) or "third" not in (turn.events[0].get("cast") or {}))
         is_silent = not any(it.lines for it in story) and turn.peak.type != "vote_ended"
         share = WANT_RUNS_OUT if only_ends_a_want(turn) else 1 if is_played else ONLY_NARRATED
         share *= NOTHING_TO_WATCH if is_stale or is_silent else 1

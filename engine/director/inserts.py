@@ -76,11 +76,13 @@ def _as_it_stands(
     greatest = max((scene.change for scene in scenes), default=0)
     recalled = [it for it in scenes if it.change >= max(least, MUCH_THE_SAME * greatest)][-1:]
     rows = [("So far", shorten(teller.with_its_day(it.peak), LONGEST_ROW)) for it in recalled]
-    rows += [("", text) for text in _kinship(world, town, lead)]
+    rows += [("Who", text) for text in _kinship(world, town, lead)]
     for want in (it for it in episode.stories if it.id == lead.ambition):
         left = as_sentence(time_left(world.clock, world.tick, want.deadline))
         is_plain = not episodes.has_a_stake(want)
-        rows += [("", left)] * bool(left) if is_plain else [("At stake", f"{as_sentence(want.stake)} {left}".strip())]
+        rows += (
+            [("Time", left)] * bool(left) if is_plain else [("At stake", f"{as_sentence(want.stake)} {left}".strip())]
+        )
     return rows
 
 
@@ -90,7 +92,12 @@ def _kinship(world: WorldState, town: Blueprint, lead: Lead) -> list[str]:
     ties = [f"{role.lower()} of" for role, kin in kin_of(town, lead.resident) if lead.other in kin]
     ties = [tie if tie.startswith("a ") else f"the {tie}" for tie in ties]
     ties += ["married to"] * (world.bond(lead.resident, lead.other) == "spouse")
-    return [f"{world.name(lead.resident)} is {tie} {world.name(lead.other)}." for tie in ties]
+    told = [f"{world.name(lead.resident)} is {tie} {world.name(lead.other)}." for tie in ties]
+    for worker, boss in ((lead.resident, lead.other), (lead.other, lead.resident)):
+        job = world.residents[worker].job if worker in world.residents else None
+        if job and boss in world.owners(job) and worker not in world.owners(job):
+            told.append(f"{world.name(worker)} works for {world.name(boss)}.")
+    return [" ".join(told)] * bool(told)
 
 
 def introductions(

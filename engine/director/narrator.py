@@ -69,8 +69,8 @@ class Narrator:
             for who in (lead.resident, lead.other)
             if who in world.residents
             for plan in world.residents[who].intentions
-            # An hour, a place or a sum that is still to be agreed may change by then.
-            if not plan.result and "time" not in plan.cast and plan.cast.get("coins") in sums
+            # An hour, a place or a sum that is still to be agreed may change by then. A secret is told later.
+            if not plan.result and plan.cast.keys().isdisjoint({"time", "fact"}) and plan.cast.get("coins") in sums
         ]
         # A plan by which somebody gives up their want would be the answer to its question.
         if turn and any(it.actor == lead.resident and it.get("outcome") != "achieved" for it in endings_in(turn)):

@@ -79,7 +79,7 @@ def _position(world: WorldState, town: Blueprint, resident: str) -> list[str]:
 
 def _welcome(world: WorldState, town: Blueprint) -> Insert:
     count = len(world.residents)
-    people = "One person lives here." if count == 1 else f"{count:,} people live here."
+    people = "One person lives here." if count == 1 else f"It is home to {count:,} people."
     rows = [("Today", f"{world.now.weekday}, day {world.now.day}. {people}")]
     rows += [("To win", f"Be the first to score {world.board.goal:,}.")] if world.board else []
     setting = as_sentence(town.config.setting)

@@ -24,7 +24,7 @@ class Phrasebook:
     forms: dict[str, tuple[str, str, str]]
     """Each way to refer to a person: as somebody else, as the speaker, and as the listener."""
     parents: dict[str, str]
-    """What a parent is called to their face, by their pronoun."""
+    """What a parent is called by their child, by their pronoun."""
     lines: dict[str, list[str]]
     manners: dict[str, dict[str, list[str]]]
     matters: Matters

@@ -19,6 +19,7 @@ from engine.state.town.blueprint import Blueprint
 from engine.state.world import WorldState
 from engine.store.history.archive import Archive
 from engine.store.history.director_store import DirectorStore
+from engine.text.words import position_of
 
 SHORTEST_CHAPTER, LONGEST_CHAPTER, LONGEST_TITLE = 2, 5, 80
 
@@ -69,6 +70,9 @@ def biography(archive: Archive, world: WorldState, town: Blueprint, resident: st
         return teller.item(theirs, teller.headlines(theirs)[0], in_brief=resident not in scene.people)
 
     chapters = [_chapter(world, resident, part, [paragraph(scene) for scene in part]) for part in _in_chapters(scenes)]
+    still_open = [_still_open(world, teller, want) for want in world.ambitions_of(resident)]
+    first = [Beat(text=it.text, tick=archive.event(it.events[0]).tick, events=it.events) for it in opening]
+    story = [*first, *(beat for chapter in chapters for beat in chapter.sentences), *still_open]
     return Biography(
         id=resident,
         name=world.name(resident),
@@ -76,11 +80,11 @@ def biography(archive: Archive, world: WorldState, town: Blueprint, resident: st
         has_left=resident not in world.residents,
         gone=how_gone(archive, world, resident),
         opening=opening,
-        cast=_cast(archive, world, town, resident, chapters),
+        cast=_cast(archive, world, town, resident, story),
         chapters=chapters,
         gained=gained,
         lost=lost,
-        still_open=[_still_open(world, want) for want in world.ambitions_of(resident)],
+        still_open=still_open,
     )
 
 
@@ -90,14 +94,12 @@ def _described(archive: Archive, world: WorldState, town: Blueprint, resident: s
     return in_the_past(description(_last_with(archive, world, resident), town, resident))
 
 
-def _cast(archive: Archive, world: WorldState, town: Blueprint, resident: str, chapters: list[Chapter]) -> list[Beat]:
-    paragraphs = (it for chapter in chapters for it in chapter.paragraphs)
-    met = [(who, it.tick, it.events[0]) for it in paragraphs for who in it.residents if world.name(who) in it.text]
-    # Somebody may come in only as the one on whom an open want depends.
-    met += [(str(it.cast["other"]), it.began, it.id) for it in world.ambitions_of(resident) if "other" in it.cast]
-    entrances, cast = dict[str, tuple[int, int]](), list[Beat]()
-    for who, tick, event in (it for it in met if it[0] != resident):
-        entrances.setdefault(who, (tick, event))
+def _cast(archive: Archive, world: WorldState, town: Blueprint, resident: str, story: list[Beat]) -> list[Beat]:
+    others, cast = [who for who in (*world.residents, *world.away) if who != resident], list[Beat]()
+    entrances: dict[str, tuple[int, int]] = {}
+    for beat in story:
+        named = (who for who in others if who not in entrances and position_of(world.name(who), beat.text) is not None)
+        entrances |= dict.fromkeys(named, (beat.tick, beat.events[0]))
     for who, (tick, event) in entrances.items():
         then = archive.world(tick - 1 if tick > archive.first_tick else 0)
         if text := _described(archive, then if who in then.residents else world, town, who):
@@ -115,9 +117,9 @@ def _last_with(archive: Archive, world: WorldState, resident: str) -> WorldState
     return archive.world(ticks[-1] if ticks and ticks[-1] >= archive.first_tick else 0)
 
 
-def _still_open(world: WorldState, want: Ambition) -> Beat:
+def _still_open(world: WorldState, teller: Teller, want: Ambition) -> Beat:
     """A want's question, after the want itself, which the life may not have mentioned."""
-    since = f"since day {day}" if (day := world.clock.at(want.began).day) > 1 else "from the start"
+    since = teller.since(want.began)
     wanted = (
         ""
         if want.want.rstrip(".") in want.question

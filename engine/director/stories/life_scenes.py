@@ -62,6 +62,10 @@ class LifeScenes:
             around = scenes_between(self._archive, (scene.tick - 1, min(world.tick, scene.tick + 1)))
             found = next(it for it in around if scene.peak in it.events)
             whole[found.peak.id] = found
+            # A goodbye would mislead, if the farewell was then called off.
+            place = found.peak.place
+            off = (it for it in around if any(one.type == "occasion_off" for one in it.events))
+            whole |= {it.peak.id: it for it in off if it.tick == found.tick and it.peak.place == place}
         return [whole[peak] for peak in sorted(whole)]
 
     @cached_property

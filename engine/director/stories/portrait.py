@@ -25,7 +25,9 @@ def portrait(archive: Archive, world: WorldState, town: Blueprint, resident: str
     standing = _standing(then, town, resident, came.tick) if is_kept and resident in then.residents else ()
     brought = [
         event
-        for event in archive.events(types=["ambition_began", "fact_arose"], ticks=(came.tick, came.tick))
+        for event in archive.events(
+            types=["ambition_began", "fact_arose", "took_offence"], ticks=(came.tick, came.tick)
+        )
         if resident == (event.get("about") if event.get("kind") == "secret" else event.actor)
     ]
     teller.told.update(event.id for event in brought)

@@ -114,6 +114,9 @@ class Teller:
         ill = [it for it in health.values() if it.get("change") != "recovered" and scene.peak.get("to")]
         return [*filter(is_relied_on, before), *ill][-1:]
 
+    def since(self, tick: int) -> str:
+        return f"since day {self._world.clock.at(tick).day}" if tick else "from the start"
+
     def part_of_day(self, tick: int) -> str:
         minute = self._world.clock.at(tick).minute
         return "morning" if minute < 12 * 60 else "afternoon" if minute < 17 * 60 else "evening"
@@ -124,8 +127,7 @@ class Teller:
         fields = event.model_dump()
         fields["stake"] = (fields.get("stake") or "").rstrip(".")
         if event.type == "ambition_ended":
-            began = self._world.clock.at(self._archive.event(event.get("ambition")).tick).day
-            fields["since"] = f"since day {began}" if began > 1 else "from the start"
+            fields["since"] = self.since(self._archive.event(event.get("ambition")).tick)
         return self.wording(event.tick).variants(templates, fields, Random(event.id))
 
     def _action(self, scene: Scene) -> Iterator[Sentence]:
@@ -185,6 +187,8 @@ class Teller:
                 fields = {**paid.model_dump(), "actor": paid.get("payer")}
                 return next(self.wording(ending.tick).variants(script().narrator["settled"], fields, Random(0)), "")
         templates, cast = script().storylines.get(ending.get("kind"), Storyline()).won, ending.get("cast") or {}
+        if not templates and ending.tick == self._archive.event(ending.get("ambition")).get("deadline"):
+            templates = script().narrator["held_out"]
         secret = [it.get("claim") for it in self._archive.some_events([cast["fact"]] if "fact" in cast else [])]
         fields, wording = {**cast, "actor": ending.actor, "secret": "".join(secret)}, self.wording(ending.tick)
         return next((text for template in templates for text in wording.variants([template], fields, Random(0))), "")

@@ -55,8 +55,8 @@ class Speaker:
         self._soul, self._luck, self._book = view.soul, luck, phrasebook(view.config.language)
         self._name, self._listener = view.world.name(view.id), listener
         self._pronouns, self._has = view.town.pronouns_by_name, view.town.has
-        is_a_parent = listener and view.town.family.get(view.id, {}).get(view.other) == "parent"
-        self._called = self._book.parents.get(self._pronouns.get(listener, THEY).subject) if is_a_parent else None
+        parents = (view.world.name(who) for who, it in view.town.family.get(view.id, {}).items() if it == "parent")
+        self._called = {it: self._book.parents.get(self._pronouns.get(it, THEY).subject, it) for it in parents}
         self._matters = [*(file.tables.matters for file in reversed(view.town.repertoire)), self._book.matters]
 
     def line(
@@ -121,11 +121,12 @@ class Speaker:
         return sides
 
     def _story(self, claim: str, given: Slots) -> Line:
-        """A fact as a sentence. With none written, one that names the speaker or the listener is quoted as hearsay."""
+        """A fact as a sentence. With none written, one that still names the speaker is quoted as hearsay."""
         if written := self._sides(claim, given).get("story"):
             return written
         told = as_told_by(self._name, claim)
-        if any(name and name in told for name in (self._name, self._listener)):
+        is_their_own = told != claim
+        if self._name in told or (self._listener and self._listener in told and not is_their_own):
             return self._sentence(self._book.lines["hearsay"], {"claim": Line(claim, claim)})
         return Line(as_sentence(told), as_sentence(told))
 
@@ -160,10 +161,7 @@ class Speaker:
             if not self._is_slot(placeholder):
                 return None
             words = slots.get(placeholder.name, "")
-            if placeholder.form:
-                words = self._in_the_form(words, placeholder.form)
-            elif words == self._listener:
-                words = self._called or words
+            words = self._in_the_form(words, placeholder.form) if placeholder.form else self._called.get(words, words)
             return words[:1].upper() + words[1:] if opens_a_sentence(line, placeholder.start) else words
 
         return fill_with(line, words_for)
@@ -176,7 +174,8 @@ class Speaker:
         another, speaker, listener = self._book.forms[form]
         if name in (self._name, self._listener):
             return speaker if name == self._name else listener
-        return fill(another, {"name": name, **{it: getattr(pronouns, case) for it, case in PRONOUN_FORMATS.items()}})
+        called = self._called.get(name, name)
+        return fill(another, {"name": called, **{it: getattr(pronouns, case) for it, case in PRONOUN_FORMATS.items()}})
 
 
 def manner_of(soul: Soul) -> str:
