@@ -12,9 +12,10 @@ from random import Random
 from engine.director import template_fields
 from engine.director.freshness import Freshness
 from engine.director.outlook import Outlook
-from engine.director.script import Storyline, left_open_by, moment_of, people_in, script
+from engine.director.script import Storyline, moment_of, people_in, script
 from engine.director.stories.outcomes import endings_in, only_ends_a_want
 from engine.director.stories.scenes import Scene
+from engine.director.story_worth import story_worth
 from engine.rules.lives.ambitions import OWN
 from engine.state.circumstances import Ambition
 from engine.state.events import Logged
@@ -31,24 +32,14 @@ TOO_BIG_TO_MISS = 5.5
 DEADLINE, COLLISION, PLANNED, ASLEEP = 2.5, 0.4, 2.0, -3.0
 """What each circumstance adds to an ambition's promise as a story. Its kind's stakes add about 1."""
 MOST_COLLISIONS = 3
-FAIRNESS, LONGEST_WAIT = 3.0, 1.1
+FAIRNESS, LONGEST_WAIT = 3.0, 0.8
 """What each fair wait for a turn to lead adds. Where the day is known, a longer wait than this adds no more."""
 OPENS_THE_SEASON = 4
 """A town's first tick has only one scene for every ten residents, which should be the lead's."""
-A_TURN, A_STEP, BIG_ENOUGH = 6, 4.5, 12
-"""The change that makes a scene a turn, that shows a story to be moving, and past which more makes no better story."""
-ANSWERS_A_WANT, CHANGES_A_LIFE, HAS_A_SET_UP, HAS_A_CONSEQUENCE, MEETS_RESISTANCE = 3.5, 3.0, 3.0, 1.5, 3.0
-"""What a turn gains as a story from each of these."""
-FOR_EACH_LINE, MOST_LINES, LINES_OF_A_TUSSLE = 0.8, 10, 4
-WANT_RUNS_OUT, ONLY_NARRATED = 0.2, 0.6
-"""The share of a story's worth that is left if its turn is only a want's end, or is unplayed, small or idle."""
-NOTHING_TO_WATCH = 0.5
-"""The share that is left if nobody speaks in a story, or its turn has had the same answer before."""
-UNOPPOSED = 0.7
-"""The share that is left if nothing stands in the lead's way, as when a debt is simply paid."""
+A_TURN, A_STEP = 6, 4.5
+"""The change that makes a scene a turn, and that shows a story to be moving."""
 NO_QUESTION = 0.5
-"""The share that is left if the lead neither wants anything from the turn nor has anybody to settle it with."""
-A_REAL_TURN = 5.5
+"""The share of a story's worth that is left if its lead wants nothing from the turn, and has nobody to face."""
 PATIENT_UNTIL = 12 * 60
 """Until this minute, a story that has not moved keeps its place, unless it is known that it will not move."""
 LONGEST_QUESTION = 130
@@ -213,9 +204,9 @@ class Casting:
     def _questions_about(self, turn: Scene, resident: str, other: str | None) -> Iterator[str]:
         """Questions for a turn that serves no want, the most particular first. None says what will happen."""
         narrator, fields = script().narrator, {"lead": resident, "other": other, "weekday": self._world.now.weekday}
-        # A secret is too long for a question, and would be given away by it.
+        # A secret is too long for a question, and a grievance may be one that today has yet to bring.
         between = (it for it in turn.events if other and {resident, other} <= {*people_in(it)})
-        for event in (it for it in between if "fact" not in (it.get("cast") or {})):
+        for event in (it for it in between if {"fact", "terms"}.isdisjoint(it.get("cast") or ())):
             asked = self._wording.variants(moment_of(event).foreshadowed, event.model_dump(), self._luck)
             yield from (question for question in asked if len(question) <= LONGEST_QUESTION)
         yield from self._wording.variants(
@@ -227,27 +218,8 @@ class Casting:
         assert turn
         story = [it for it in self._outlook.of(lead.resident) if it is turn or belongs_to(lead, it)]
         story = [it for it in story if it.tick >= self._world.tick]
-        is_played = any(it.turn or moment_of(it).front_page or moment_of(it).cut for it in turn.events)
-        tried = self._world.ambitions[lead.ambition].marks if lead.ambition else {}
-        is_stale = not endings_in(turn) and any(f"{it.get('move')}.{it.get('answer')}" in tried for it in turn.events)
-        is_played = is_played and turn.change >= A_REAL_TURN and _alters_things(turn)
-        # Stepping into a quarrel is a scene of the quarrel's story.
-        is_played = is_played and (bool(lead.ambition) or "third" not in (turn.events[0].get("cast") or {}))
-        is_silent = not any(it.lines for it in story) and turn.peak.type != "vote_ended"
-        share = WANT_RUNS_OUT if only_ends_a_want(turn) else 1 if is_played else ONLY_NARRATED
-        share *= NOTHING_TO_WATCH if is_stale or is_silent else 1
-        is_resisted = any(map(_is_resisted, story))
-        changes_a_life = any(moment_of(it).front_page and it.actor == lead.resident for it in turn.events)
-        share *= 1 if is_resisted or changes_a_life else UNOPPOSED
-        return (share if self._has_a_question(lead) else share * NO_QUESTION) * (
-            min(turn.change, BIG_ENOUGH) * (1 if lead.resident in turn.people[:2] else 0.5)
-            + ANSWERS_A_WANT * bool(lead.ambition)
-            + FOR_EACH_LINE * min(MOST_LINES, sum({it.tick: it.lines for it in story}.values()))
-            + MEETS_RESISTANCE * is_resisted
-            + CHANGES_A_LIFE * changes_a_life
-            + HAS_A_SET_UP * any(it.tick < turn.tick for it in story)
-            + HAS_A_CONSEQUENCE * any(it.tick > turn.tick for it in story)
-        )
+        answers_had = self._world.ambitions[lead.ambition].marks if lead.ambition else {}
+        return story_worth(lead, turn, story, answers_had) * (1 if self._has_a_question(lead) else NO_QUESTION)
 
     def _has_a_question(self, lead: Lead) -> bool:
         """Whether a lead's turn is for a want, is a blow to them, or is between two people and is theirs."""
@@ -273,17 +245,6 @@ class Casting:
             titles = script().storylines.get(kind, Storyline()).titles
             for title in self._wording.variants(titles, fields | {"weekday": world.now.weekday}, self._luck):
                 yield title.removesuffix(".")
-
-
-def _alters_things(scene: Scene) -> bool:
-    """Whether things stand differently after a scene. They do not after good wishes, or a kind word."""
-    return bool(endings_in(scene)) or any(left_open_by(it) or it.type == "quarrelled" for it in scene.events)
-
-
-def _is_resisted(scene: Scene) -> bool:
-    """Whether somebody refuses or is hurt in a scene, or has to be talked round."""
-    is_hard = any(moment_of(it).own and moment_of(it).face in ("sad", "angry") for it in scene.events)
-    return is_hard or scene.lines >= LINES_OF_A_TUSSLE
 
 
 def _is_a_meeting(scene: Scene) -> bool:

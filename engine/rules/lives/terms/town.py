@@ -295,6 +295,9 @@ def venue(scope: Scope) -> Spot | None:
     view = scope.view
     places = [it.id for it in view.town.map.locations if it.pastime and it.purpose != "home"]
     places = [place for place in places if not is_closed(scope, place)]
+    # Nobody is asked out to where they work, if there is anywhere else.
+    theirs = view.world.residents[view.other].job if view.other in view.world.residents else None
+    places = [place for place in places if place != theirs] or places
     return view.pick(places, "venue", view.other) if places else None
 
 
