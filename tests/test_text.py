@@ -15,6 +15,7 @@ from engine.text.words import letters_of, position_of, unbreakable_pieces, words
         ["Dr. Rao came.", "Mrs. J. Iyer left at 5 p.m. today.", "Why?"],
         ["She said “Go.”", "“Now?” he asked.", "Well... Yes."],
         ["you are ann.", "you are 15.", "*She smiles.*", "That is all"],
+        ["You lied to me.", "I said no.", "I'm hurt."],
         ["यह घर है।", "वह गया।"],
         ["¿Dónde está la Sra. López?", "No.", "No lo sé."],
         ["Он живёт на ул. Ленина.", "Это я.", "Да."],

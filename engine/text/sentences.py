@@ -16,6 +16,7 @@ _WIDE_STOP = r"(?=\p{East_Asian_Width=W}|\p{East_Asian_Width=F})\p{Sentence_Term
 _STOP = regex.compile(rf"\p{{Sentence_Terminal}}[\p{{Pe}}\p{{Pf}}“«\"'*]*\s+|(?:{_WIDE_STOP})++{_CLOSING}*+\s*")
 _LAST_STOP = regex.compile(r"(?r)[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}“«\"'*\s]*$")
 _SHORT_WORD = regex.compile(r"(?r)(?<![\p{L}\p{M}])(?![a-z])[\p{L}\p{M}]{1,4}\.$")
+_BEFORE_I = regex.compile(r"[a-z]{2}\. +I(?:['’]| [a-z])")
 _TITLE = regex.compile(r"[DMRS][rst]s?\.")
 _LATIN_WORD = regex.compile(r"(?<!\S)[a-z]+(?!\S)")
 _WIDE_END = regex.compile(r"(?r)(?=[\p{ea=W}\p{ea=F}])[^\p{Hangul}\p{So}]\p{Pf}*$")
@@ -36,6 +37,9 @@ def _ends(text: str, *, eagerly: bool = False) -> Iterator[int]:
         elif word and word[0] == "No.":
             # The library takes it for "number" wherever it stands.
             is_an_end = not text[end : end + 1].isdigit()
+        elif _BEFORE_I.match(text, max(0, start - 2)):
+            # The library takes "me. I" and "no. I" for an abbreviation and a numeral.
+            is_an_end = True
         else:
             is_an_end = text[start - 1 : start + 1] != ".." and not found.isdisjoint(range(start + 1, end + 1))
             is_an_end = is_an_end and not (word and _is_abbreviated(word[0]))
