@@ -126,7 +126,8 @@ class Narrator:
         is_news = any(change_of(it) >= WORTH_SUMMING_UP for it in came_of_it)
         if has_talk and not (one.is_turn or is_news or any(map(self._teller.is_a_lie, scene.events))):
             return None
-        deed, cited = shorten(self._outcomes.deed(scene), LONGEST_LINE), [it.id for it in (*scene.events, *aftermath)]
+        deed = shorten(self._outcomes.deed(scene, [one.lead.resident] if one.lead else []), LONGEST_LINE)
+        cited = [it.id for it in (*scene.events, *aftermath)]
         sentences = [deed]
         for ending in sorted(endings_in(scene), key=lambda it: not one.lead or it.actor != one.lead.resident)[:1]:
             # After a talk, how a want was won says more than the last thing that was done for it.

@@ -64,7 +64,7 @@ def ending(
 
     def row(scene: Scene) -> str:
         """The narrator has answered a want's question already, unless a front page ended its scene."""
-        deed = shorten(outcomes.deed(scene), LONGEST_ROW)
+        deed = shorten(outcomes.deed(scene, episode.leads), LONGEST_ROW)
         is_unanswered = not deed or any(moment_of(event).front_page for event in scene.events)
         ended = [it for it in endings_in(scene) if is_unanswered and it.get("ambition") in wanted]
         # A new want makes no sense without the end of the one that it follows.

@@ -1,6 +1,6 @@
 """Words what came of a scene for a viewer: the deed, any secret that came out, and the answer to a want's question."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from engine.director.script import moment_of, people_in, script
@@ -34,11 +34,14 @@ class Outcomes:
     def __init__(self, archive: Archive, world: WorldState, town: Blueprint, teller: Teller) -> None:
         self._archive, self._world, self._town, self._teller = archive, world, town, teller
 
-    def deed(self, scene: Scene) -> str:
-        """What was done in a scene, and what was found out by it. It is empty if a want ended and nothing more."""
+    def deed(self, scene: Scene, leads: Sequence[str] = ()) -> str:
+        """What was done in a scene, and what was found out by it. It is empty if a want ended and nothing more.
+
+        Where the same thing befell several people, as on rent day, it is told of one of the `leads`.
+        """
         if only_ends_a_want(scene):
             return ""
-        owners = [ending.actor for ending in endings_in(scene)]
+        owners = [ending.actor for ending in endings_in(scene)] or leads
         main = max(_deeds_in(scene), key=lambda it: (change_of(it), it.actor in owners), default=scene.peak)
         text = self._teller.sentence(main)
         text = f"{self.brought_on_by(main, scene)} {text}".lstrip()
