@@ -35,7 +35,7 @@ def preferring(*wishes):
         "sleep for",
         "carry on",
         "^(rest|idle) for",
-        "say goodbye",
+        "say (a disappointed )?goodbye",
         "chat with",
         "answer",
         "react",

@@ -117,10 +117,10 @@ def test_why_shows_the_trigger_the_exact_context_the_menu_and_the_raw_reply(town
 
 def test_report_counts_calls_tokens_and_who_decided(town, model):
     live(town, ticks=2)
-    live(town, ticks=4, llm="offline")
+    live(town, ticks=30, llm="offline")
     figures = json.loads(cli("report", "--town", town, "--json").out)
     asked = [call for call in model.calls if call.resident]
-    assert figures["tick"] == 6
+    assert figures["tick"] == 32
     assert figures["decisions"]["model"] == len(asked) - len(model.of_kind("advice"))
     assert figures["decisions"]["instinct"] > 0 < figures["decisions"]["habit"]
     assert figures["prompt_tokens"] >= sum(len(call.prompt) // 4 for call in asked) > figures["completion_tokens"] > 0

@@ -90,7 +90,7 @@ def test_any_place_and_time_can_be_proposed(play):
 
 
 def test_a_confession_is_booked_as_a_confession(play):
-    town = play({"words": "It was me.", "tells": "1"}, {"words": "I will tell nobody.", "choice": "stand by"})
+    town = play({"words": "It was me.", "tells": "1"}, {"words": "I will tell nobody.", "choice": "the secret is safe"})
     (scene,) = events(town, "scene_ended")
     assert scene.get("move") == "confess.stand_by" and "forged" in scene.get("subject")
     assert any("forged" in belief.claim for belief in world(town).residents["bela"].beliefs.values())

@@ -35,7 +35,7 @@ def repaying(tmp_path, model, *lines, bela=None):
 def test_a_scene_opens_on_its_purpose_and_the_other_is_given_every_answer(tmp_path, model):
     said = repaying(tmp_path, model, "Your 300, with thanks.")
     opening, answer, *_ = model.of_kind("speak", "advice")
-    assert opening.menu == ["pay Bela back the ₹300"]
+    assert opening.menu == ["pay Bela back the ₹300 at once"]
     assert (said.get("words"), said.get("move")) == ("Your 300, with thanks.", "repay")
     assert (
         "Asha paid me back a debt of ₹300: “Your 300, with thanks.”" in answer.user

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from engine.mind.kinds import Decision, Node, Question, turn_kind
@@ -22,8 +23,8 @@ from engine.turns.free.referee import Refereed, deed_of, with_the_deed
 from engine.turns.guided_line import WORDING_TOKENS, AdviceForm, Advised, GuidedLineForm, LinePrompt, find_the_words
 from engine.turns.intent import Intent
 
-IN_CHARACTER = 0.1
-"""A small model apologises, dodges or leaves whenever it may, so it may only this near to instinct's best."""
+WAYS_OUT = {"apologise": 0.1, "dodge": 0.25, "leave": 0.25}
+"""A small model takes any of these whenever it may, so it may only this near to the appeal of instinct's best."""
 
 
 @turn_kind
@@ -44,8 +45,7 @@ class Speaking(Refereed):
         ]
         best, menu = max(option.appeal for option in menu), instinct.with_all(view, menu, answers)
         if view.tick.on_a_model(view.id):
-            near = best - IN_CHARACTER
-            menu = [it for it in menu if it.appeal > near or not _is_a_way_out(view, it)]
+            menu = [it for it in menu if best - it.appeal < WAYS_OUT.get(_act_of(view, it), inf)]
         return self.guided(view, menu)
 
     def guided(self, view: View, menu: list[Option]) -> Question:
@@ -145,10 +145,10 @@ def _is_a_turning(view: View, offered: list[Option]) -> bool:
     return len(offered) > 1 and any(isinstance(option.action, deciding) for option in offered)
 
 
-def _is_a_way_out(view: View, option: Option) -> bool:
-    line = option.action
-    is_a_dodge = isinstance(line, spoken_moves.Insist)
-    return is_a_dodge or (isinstance(line, Speech) and line.particulars(view)["act"] in ("leave", "apologise"))
+def _act_of(view: View, option: Option) -> str:
+    if isinstance(line := option.action, spoken_moves.Insist):
+        return "dodge"
+    return str(line.particulars(view)["act"]) if isinstance(line, Speech) else ""
 
 
 def _is_the_purpose(view: View, option: Option) -> bool:
