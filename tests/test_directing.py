@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import pytest
 
-from benchmarks.episodes import as_seen as written_on_screen
 from benchmarks.episodes import viewing
 from engine.director.pacing import reading_seconds
 from engine.store.history.director_store import DirectorStore
@@ -40,7 +39,6 @@ def test_an_episode_shows_each_leads_biggest_scene_ends_on_a_question_and_cuts_t
         dead = [frame for frame in day.frames if frame.shot.pace == "skipped"]
         assert len(dead) > 30 and max(frame.seconds for frame in dead) < 0.5
         assert not any(it.narration or it.card or as_seen(it, 0, it.seconds).bubbles for it in dead)
-    assert any("NARRATOR: Today" in row for day in days for row in written_on_screen(day.frames))
 
 
 def test_a_move_on_screen_is_answered_on_screen_and_is_not_announced(days, _three_days):

@@ -19,9 +19,10 @@ from engine.director.stories.outcomes import Outcomes
 from engine.director.stories.scenes import Scene
 from engine.director.stories.telling import Teller
 from engine.state.basics.clock import Clock
+from engine.state.circumstances import Intention
 from engine.state.events import Event, Logged
 from engine.state.resident import Belief
-from engine.state.show import Notebook, Shot
+from engine.state.show import Lead, Notebook, Shot
 from engine.state.wording import Wording
 from engine.store.authored.folder import TownFolder
 from engine.store.history.director_store import DirectorStore
@@ -88,6 +89,24 @@ def test_a_story_that_meets_resistance_leads_before_a_bigger_one_that_meets_none
         "asha",
         "Will Asha borrow the piano?",
     )
+
+
+def test_a_story_is_set_up_by_the_plan_that_leads_to_its_turn_and_by_no_other(saga):
+    now, town = world(saga, 1), TownFolder(saga).blueprint()
+    plan = Intention(move="ask_favour", cast={"other": "chand"}, phrase="ask Chand for a piano", cause=1)
+    now.residents["asha"].intentions = [plan]
+    lead, shot = Lead(resident="asha", question="?"), Shot(kind="follow", scene=1, subjects=["asha"])
+    with History(saga) as history:
+        teller = Teller(history.archive, now, town)
+        outcomes = Outcomes(history.archive, now, town, teller)
+        narrator = Narrator(now, Wording(now, town), Notebook(), Freshness(now.clock), teller, outcomes)
+
+        def set_up(move):
+            turn = logged(id=900, tick=40, type="move_made", actor="asha", to="chand", move=move, text="")
+            return narrator.set_up(lead, Scene((turn,)), shot, is_day_known=True)
+
+        assert set_up("complain") is None
+        assert set_up("ask_favour").text == "Today Asha means to ask Chand for a piano."
 
 
 def test_a_scene_about_a_secret_tells_it_once_and_shows_no_stake_of_another_want(saga):
