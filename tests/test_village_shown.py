@@ -12,9 +12,10 @@ from websockets.sync.client import connect
 
 from engine.director.script import moment_of, script
 from hardware.cues import FUNERAL_MARCH
-from mohalla import new_town
+from mohalla import Town, new_town
 from tests import studio
 from tests.browser import ask, page, until  # noqa: F401
+from tests.hamlet import hamlet
 from tests.stills import frames
 from tests.support import HOSTILE, ROOT, OnAir, cli, edit, events, live, wait_until, world
 from tests.test_window import Watching, display  # noqa: F401
@@ -94,10 +95,14 @@ def test_the_closing_screen_is_held_and_a_latecomer_is_told_the_end(aired):
     assert frame["tick"] == world(folder).tick == events(folder, "game_over")[0].tick
 
 
-def test_the_end_of_a_rumour_is_not_announced_as_the_end_of_the_game(lived):
-    ended = events(lived, "fact_ended")
+def test_the_end_of_a_rumour_is_not_announced_as_the_end_of_the_game(tmp_path):
+    town = hamlet(tmp_path / "town", {"asha": {}, "bela": {}}, "storyteller.enabled = false")
+    with Town(town) as running:
+        for step in ("quarrel(asha, bela, 'the drums')", "reconcile(asha, bela)"):
+            running.happen("The day went on.", do=[step])
+    ended = events(town, "fact_ended")
     assert ended
-    assert [frame.bulletins for frame in frames(lived, [ended[0].tick]) if "game_over" in str(frame.bulletins)] == []
+    assert [frame.bulletins for frame in frames(town, [ended[0].tick]) if "game_over" in str(frame.bulletins)] == []
 
 
 def test_a_watched_workshop_stops_at_its_ending(tmp_path):
