@@ -3,7 +3,7 @@
 import re
 
 from engine.mind.phrasebook import told_in
-from engine.rules.lives.life_summary import circumstances
+from engine.rules.lives.life_summary import circumstances, offices_of
 from engine.state.town.blueprint import Blueprint
 from engine.state.wording import Wording
 from engine.state.world import WorldState
@@ -26,9 +26,7 @@ def description(world: WorldState, town: Blueprint, resident: str) -> str:
     opening = "" if opening.rstrip(".") in (soul.name, world.name(resident)) else opening
     if len(opening) > ROOM_FOR_THEIR_WORK or resident not in world.residents:
         return opening
-    offices = [
-        Wording(world, town).format_field(name, "office") for name, it in world.offices.items() if it.holder == resident
-    ]
+    offices = offices_of(world, town, resident)
     living = [*(work_of(world, town, resident)[:2] or circumstances(world, town, resident)[:1]), *offices]
     return " ".join([opening, *map(as_sentence, living)]).strip()
 

@@ -3,6 +3,7 @@
 from engine.director import episodes
 from engine.director.description import LONGEST_DESCRIPTION, description
 from engine.director.script import people_in
+from engine.director.stories.portrait import with_article
 from engine.director.stories.scenes import WORTH_TELLING, Scene, scenes_between
 from engine.director.stories.telling import WORTH_RECALLING, Teller
 from engine.director.template_fields import time_left
@@ -89,8 +90,7 @@ def _as_it_stands(
 def _kinship(world: WorldState, town: Blueprint, lead: Lead) -> list[str]:
     if not lead.other:
         return []
-    ties = [f"{role.lower()} of" for role, kin in kin_of(town, lead.resident) if lead.other in kin]
-    ties = [tie if tie.startswith("a ") else f"the {tie}" for tie in ties]
+    ties = [f"{with_article(role)} of" for role, kin in kin_of(town, lead.resident) if lead.other in kin]
     ties += ["married to"] * (world.bond(lead.resident, lead.other) == "spouse")
     told = [f"{world.name(lead.resident)} is {tie} {world.name(lead.other)}." for tie in ties]
     for worker, boss in ((lead.resident, lead.other), (lead.other, lead.resident)):

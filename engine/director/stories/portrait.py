@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.director.stories.telling import Teller
-from engine.rules.lives.life_summary import bonds_in_words, kin_of
+from engine.rules.lives.life_summary import bonds_in_words, kin_of, offices_of
 from engine.state.show import Sentence
 from engine.state.town.blueprint import Blueprint
 from engine.state.wording import Wording
@@ -41,7 +41,7 @@ def portrait(archive: Archive, world: WorldState, town: Blueprint, resident: str
     return sentences
 
 
-def _with_article(role: str) -> str:
+def with_article(role: str) -> str:
     return role.lower() if " " in role else f"the {role.lower()}"
 
 
@@ -59,11 +59,11 @@ def _standing(world: WorldState, town: Blueprint, resident: str, came: int) -> I
     if me.job and me.job != me.home and resident not in world.owners(me.job):
         bosses = listed([world.name(owner) for owner in world.owners(me.job)])
         work.append(f"worked at {say(me.job, 'place')}" + f" for {bosses}" * bool(bosses))
-    work += [f"was {say(office, 'office')}" for office, it in world.offices.items() if it.holder == resident]
+    work += [f"was {office}" for office in offices_of(world, town, resident)]
     if work:
         yield f"{name} {listed(work)}."
     ties = [
-        f"{_with_article(role)} of {listed([world.name(who) for who in kin])}" for role, kin in kin_of(town, resident)
+        f"{with_article(role)} of {listed([world.name(who) for who in kin])}" for role, kin in kin_of(town, resident)
     ]
     ties += [f"{lead.lower()} {people}" for lead, people in bonds_in_words(world, resident)]
     if ties:

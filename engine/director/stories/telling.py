@@ -137,7 +137,8 @@ class Teller:
         # A line comes before all that it set off, though the move that it made is recorded last.
         chosen.sort(key=lambda event: (behind[event.id] or event).id)
         # Gossip that is overheard is told in the lines themselves.
-        overheard = {it.id for event in chosen if (line := behind[event.id]) for it in self._heard_first(line, event)}
+        heard_first = {it.id: self._heard_first(line, it) for it in chosen if (line := behind[it.id])}
+        overheard = {heard.id for lines in heard_first.values() for heard in lines}
         chosen = [it for it in chosen if it.type != "got_back" or overheard.isdisjoint(it.causes)]
         spoken, quoted = set[int](), set[str]()
         for event in chosen:
@@ -157,7 +158,7 @@ class Teller:
                     yield from self._deed(event)
                 continue
             *before, _ = exchange = [it for it in self.exchange(line) if it.id not in spoken]
-            for heard in self._heard_first(line, event) if not spoken else ():
+            for heard in heard_first[event.id] if not spoken else ():
                 yield Sentence(text=self._with_its_gist(heard, quoted), events=[heard.id])
             spoken.update(it.id for it in exchange)
             yield from self._lead_up(before, quoted)

@@ -43,10 +43,16 @@ def circumstances(world: WorldState, town: Blueprint, resident: str) -> list[str
     elif not me.job:
         lines += _without_work(town, resident)
     lines += [f"{role} of {listed([_as_now(world, who) for who in kin])}" for role, kin in kin_of(town, resident)]
-    lines += [as_sentence(say(name, "office"))[:-1] for name, it in world.offices.items() if it.holder == resident]
+    lines += [as_sentence(office)[:-1] for office in offices_of(world, town, resident)]
     lines += [f"Bereaved of {world.name(me.bereft_of)}"] * bool(me.bereft_of)
     lines += {"": [], "ill": ["Ill in bed"], "grave": ["Gravely ill, and may not live"]}[me.ill]
     return lines + [f"{lead} {people}" for lead, people in bonds_in_words(world, resident)]
+
+
+def offices_of(world: WorldState, town: Blueprint, resident: str) -> list[str]:
+    """The titles of the offices that a resident holds."""
+    held = (name for name, office in world.offices.items() if office.holder == resident)
+    return [Wording(world, town).format_field(name, "office") for name in held]
 
 
 def bonds_in_words(world: WorldState, resident: str) -> list[tuple[str, str]]:
