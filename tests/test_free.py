@@ -226,8 +226,8 @@ def test_either_side_may_leave_a_move_open(play):
 
 def test_a_move_may_be_met_with_another(play):
     town = play(
-        {"words": "Come and eat tonight.", "choice": "home for a meal", "day": "today", "hour": "20:00"},
-        {"words": "No, you come to me, tomorrow.", "choice": "home for a meal", "day": "tomorrow", "hour": "13:00"},
+        {"words": "Come and eat tonight.", "choice": "round for a meal", "day": "today", "hour": "20:00"},
+        {"words": "No, you come to me, tomorrow.", "choice": "round for a meal", "day": "tomorrow", "hour": "13:00"},
         {"words": "Gladly.", "choice": "^accept"},
     )
     (plan,) = (now := world(town)).promises.values()
@@ -236,7 +236,7 @@ def test_a_move_may_be_met_with_another(play):
 
 def test_those_who_meet_at_home_eat_there(play):
     town = play(
-        {"words": "Come and eat.", "choice": "home for a meal", "day": "today", "hour": "11:00"},
+        {"words": "Come and eat.", "choice": "round for a meal", "day": "today", "hour": "11:00"},
         {"words": "Gladly.", "choice": "^accept"},
         ticks=20,
     )

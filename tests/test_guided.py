@@ -68,16 +68,18 @@ def test_a_line_is_asked_for_in_the_souls_manner_and_a_catchphrase_rests(tmp_pat
     assert manner.startswith("You talk like a sailor.") and ("matey" in manner) == is_reminded
 
 
-def test_a_small_models_note_takes_its_facts_from_the_record(tmp_path, model):
+@pytest.mark.parametrize(
+    ("feeling", "kept"),
+    [("wary but fond", ["Wary but fond."]), ("感謝", ["感謝。"]), ("I paid her 40 for the hens.", []), ("", [])],
+)
+def test_a_small_models_note_takes_its_facts_from_the_record(tmp_path, model, feeling, kept):
     repaying(tmp_path, model, "Your 300, with thanks.")
     by_day = preferring()
-    model.answer = lambda call: (
-        valid(call, about_Asha="I trust her. I paid her 40.") if call.kind == "night" else by_day(call)
-    )
+    model.answer = lambda call: valid(call, feeling_for_Asha=feeling) if call.kind == "night" else by_day(call)
     live(tmp_path / "town", days=1)
     memory = minds(tmp_path / "town")["agents/bela/memory.md"]
-    assert "- Asha: Day 1: Asha repaid me ₹300 in time.\n" in memory and "- Asha: I trust her.\n" in memory
-    assert "I paid her" not in memory
+    notes = [line.removeprefix("- Asha: ") for line in memory.splitlines() if line.startswith("- Asha: ")]
+    assert notes == ["Day 1: Asha repaid me ₹300 in time.", *(f"How I feel: {it}" for it in kept)]
 
 
 def test_what_the_soul_says_of_the_other_is_repeated_beside_a_choice(tmp_path, model):

@@ -28,7 +28,6 @@ def test_a_history_with_every_kind_of_outside_input_replays_identically_with_no_
     town, model, monkeypatch, tmp_path
 ):
     edit(town / "world/town.toml", 'starts_at = "08:00"', 'starts_at = "20:30"')
-    monkeypatch.setenv("LLM_TIMEOUT_SECONDS", "3")
 
     # Calls come together, so each draws its own number.
     numbers = itertools.count(1)
@@ -39,7 +38,7 @@ def test_a_history_with_every_kind_of_outside_input_replays_identically_with_no_
             for name in ("memory.md", "soul.md", "diary.md"):
                 with (town / "agents/meenu" / name).open("a") as file:
                     file.write(f"\nA thought in the middle of a tick, {asked}.\n")
-        faults = {3: Answer("Prose."), 5: Answer("{}", delay=6), 8: Answer(status=400)}
+        faults = {3: Answer("Prose."), 8: Answer(status=400)}
         return faults.get(asked, valid(call))
 
     model.answer = answer
@@ -56,8 +55,13 @@ def test_a_history_with_every_kind_of_outside_input_replays_identically_with_no_
     (tmp_path / "rohan").rename(town / "agents/rohan")
     (town / "agents/neha/diary.md").unlink()
     monkeypatch.setenv("LLM_CONTEXT_TOKENS", "2000")
-    live(town, ticks=6, seed=5, think="always")
-    assert all(count for kind, count in report(town)["replies"].items() if kind != "capped")
+    live(town, ticks=5, seed=5, think="always")
+    # Only this tick has a short timeout, or a busy machine would turn the other faults into timeouts too.
+    monkeypatch.setenv("LLM_TIMEOUT_SECONDS", "3")
+    late = iter([Answer("{}", delay=6)])
+    model.answer = lambda call: (call.kind == "act" and next(late, None)) or valid(call)
+    live(town, ticks=1, think="always")
+    assert [kind for kind, count in report(town)["replies"].items() if not count] == ["capped"]
     model.stop()
     before = contents(town)
     assert cli("replay", "--town", town).out.startswith("Identical: 13 ticks")

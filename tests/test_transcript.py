@@ -62,7 +62,7 @@ def test_a_local_server_that_keeps_every_prompt_gets_the_whole_day(tmp_path, mod
         assert all(line in prompt_of(town)["day"] for line in chatter(40))
 
 
-def test_what_a_person_changes_in_the_diary_replaces_what_was_lived(tmp_path, model):
+def test_what_a_person_changes_in_the_diary_replaces_what_was_lived(tmp_path, model, capable):
     folder = hamlet(tmp_path / "town", {"asha": {}})
     model.answer = lambda call: valid(
         call, **{"thought": "The pigeons are harmless."} if "usual day" in call.user else {}

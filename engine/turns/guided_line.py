@@ -12,6 +12,8 @@ from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Invalid
 from engine.mind.replies.forms import ChoiceForm, ReplyForm, one_of
 from engine.mind.replies.line_content import LineContent
+from engine.mind.replies.prose import echoes
+from engine.store.history.search_terms import terms_found, terms_of
 from engine.text.sentences import joined, sentences_of
 from engine.turns.intent import Intent
 
@@ -64,10 +66,18 @@ class GuidedLineForm(ChoiceForm):
         position, particulars = self.offered[spoken.choice or 0]
         # A small model's translation may run on past the end of its line.
         spoken = replace(spoken, subtitle=joined(sentences_of(spoken.subtitle)[: len(sentences_of(spoken.words))]))
+        if self._is_lifted(spoken, particulars):
+            raise Invalid('"words" only repeated something from earlier in the day')
         if particulars.is_misquoted_in(spoken.words) or particulars.is_misquoted_in(spoken.subtitle):
             raise Invalid(f'"words" named the wrong sum: it is {particulars.coins or particulars.agreed}')
         unsaid = particulars.missing_from(f"{spoken.words} {spoken.subtitle}")
         return Intent(spoken.words, position, subtitle=spoken.subtitle, unsaid=tuple(unsaid))
+
+    def _is_lifted(self, spoken: Answer, particulars: LineContent) -> bool:
+        """A line may open as an earlier one did only if that is to its purpose, as when a question is put again."""
+        label, opening = self.labels[spoken.choice or 0], sentences_of(spoken.words)[0]
+        purpose = [term for term in terms_of(label) if term not in particulars.present]
+        return echoes(opening, self.already_said, label) and not any(terms_found(purpose, [opening, spoken.subtitle]))
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class Bedtime(TurnKind):
         wants = view.world.ambitions_of(view.id) if is_free else []
         # A small model would want something new every night, so it is asked only for a sequel.
         is_fulfilled = any(it.type == AmbitionEnded.type for it in day) and not with_goals
-        fields = fields_for(names, numbered=gatherer.has_fixed_schemas(view))
+        fields = fields_for(names, "about_" if is_free else "feeling_for_", numbered=gatherer.has_fixed_schemas(view))
         droppable = {str(number): it.id for number, it in enumerate(wants, 1)} if is_free else None
         # Where a language is only for speaking, as Hinglish is, the notes are in English already.
         has_subtitle = gatherer.needs_subtitles(view) and not phrasebook(view.config.language).fluent
@@ -54,7 +54,7 @@ class Bedtime(TurnKind):
         records = None if is_free else {who: _dated(view, deeds, who) for who in (*people, None)}
         form = NightForm(fields, with_goals, droppable, is_free or is_fulfilled, has_subtitle, records)
         old = notes.by_subject(notes.lines_of(gatherer.files.notes(view.id, "memory.md"), own_only=True), view.world)
-        asking = render("night.j2", view=view, people=form.people, old=old, form=form, wants=wants, deeds=deeds)
+        asking = render("night.j2", view=view, people=form.people, old=old, form=form, wants=wants)
         context = gatherer.gather(view, asking, "", form.max_tokens, depth=0, whole_day=True)
         return Question(context, [], form, _look_back(view, context, people, old, with_goals))
 

@@ -56,8 +56,10 @@ class Speaking(Refereed):
         # Only a model's words are checked, and only a model needs reminding.
         is_asked = view.tick.on_a_model(view.id)
         in_mind = is_asked and is_a_turning and reminders.of_the_other(view, gatherer.files.notes(view.id, "memory.md"))
+        labels = [option.label for option in offered.values()]
+        reminded = {"in_mind": in_mind, "who": is_asked and reminders.of_who_they_are(view, " ".join(labels))}
         asking = LinePrompt(
-            render("scene.j2", free=False, would_pay=spoken_moves.would_pay(view), in_mind=in_mind, **_scene(view)),
+            render("scene.j2", free=False, would_pay=spoken_moves.would_pay(view), **reminded, **_scene(view)),
             view.world.name(view.id),
             view.other_name,
             reminders.qualities(view) if is_asked else (),
@@ -65,7 +67,7 @@ class Speaking(Refereed):
             _put_to_them(view) if is_asked else "",
         )
         line = GuidedLineForm(
-            [option.label for option in offered.values()],
+            labels,
             "words",
             just_heard=_heard(view),
             has_subtitle=gatherer.needs_subtitles(view),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.mind.prompting.notes import lines_of
+from engine.rules.lives.life_summary import kin_of
 from engine.rules.view import View
 from engine.state.people.soul import ORDINARY, QUALITIES
 from engine.store.history.experiences import Experience
@@ -34,6 +35,18 @@ def of_the_other(view: View, memory: Notes) -> list[str]:
             kept.append(line)
             room -= estimate_tokens(line)
     return kept
+
+
+def of_who_they_are(view: View, matter: str) -> list[str]:
+    """What the other is to the resident, and any place of theirs that the `matter` names."""
+    name, world = view.other_name, view.world
+    roles = (role.removeprefix("A ").lower() for role, kin in kin_of(view.town, view.other) if view.id in kin)
+    owned = (view.tick.wording.format_field(it, "place") for it in world.places if view.other in world.owners(it))
+    return [
+        *(f"{name} is your {role}." for role in roles),
+        *[f"You are married to {name}."] * (world.bonds_of(view.id).get(view.other) == "spouse"),
+        *(f"{name} owns {place}." for place in owned if place in matter),
+    ]
 
 
 def qualities(view: View) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from engine.rules.lives.intentions import Planned
 from engine.rules.ruleset import Reflected
+from engine.rules.tool import Decided
 from engine.rules.view import View
 from engine.state.basics.clock import Clock
 from engine.state.tick import Tick
@@ -62,8 +63,8 @@ def _only_in_the_talk(view: View, kept: set[int]) -> list[Experience]:
 
 
 def in_brief(day: Iterable[Experience]) -> list[Experience]:
-    """The day without its plan, or the words of one's own moves or of overheard ones. A small model would say them."""
-    lived = (it for it in day if it.type != Planned.type)
+    """The day without plans, thoughts, or the words of own or overheard moves. A small model would say them."""
+    lived = (it for it in day if it.type not in (Planned.type, Decided.type))
     return [it._replace(words=f"{gist_in(it.words, it.aside)}.") if it.aside else it for it in lived]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from engine.mind.replies.answers import Answer, Invalid
-from engine.mind.replies.forms import ReplyForm, none_or, optional, phrase, prose, subtitle_field
+from engine.mind.replies.forms import ReplyForm, checked, none_or, optional, or_nothing, phrase, prose, subtitle_field
 from engine.mind.replies.prose import tidied
 from engine.mind.replies.reply_json import in_a_field_name
 from engine.text import sentences_of, without_list_mark
@@ -13,7 +13,7 @@ from engine.text.sentences import has_ended, joined
 from engine.text.words import words_of
 
 DIARY_CHARACTERS, NOTE_CHARACTERS, GOAL_CHARACTERS = 320, 200, 140
-BRIEF_DIARY_CHARACTERS, FEELING_CHARACTERS = 200, 80
+BRIEF_DIARY_CHARACTERS, FEELING_CHARACTERS, MOST_WORDS_OF_A_FEELING = 200, 40, 4
 MOST_GOALS = 3
 
 
@@ -41,7 +41,7 @@ class NightForm(ReplyForm):
     """The ids of the ambitions that may be given up, by their numbers."""
     may_want_anew: bool = False
     has_subtitle: bool = False
-    """Whether the last note is put into English too, which shows a refusal in any language."""
+    """Whether one text is put into English too, which shows a refusal in any language."""
     records: Mapping[str | None, Sequence[str]] | None = None
     """What the record says passed with each person, and under None with nobody. With these, a note adds only a
     feeling to them, since a small model muddles who did what."""
@@ -52,36 +52,46 @@ class NightForm(ReplyForm):
 
     def fields(self) -> dict[str, Any]:
         """The fields are sentences and not lists, because a small model fills a list with scraps."""
-        is_brief = self.records is not None
-        note, diary = (FEELING_CHARACTERS, BRIEF_DIARY_CHARACTERS) if is_brief else (NOTE_CHARACTERS, DIARY_CHARACTERS)
-        notes = {name: prose(note, _sentences) for name in self.people}
-        last = dict.fromkeys(("memory", "goals")[is_brief : 1 + self.with_goals], prose(GOAL_CHARACTERS, _sentences))
-        last |= {"subtitle": subtitle_field(GOAL_CHARACTERS)} if self.has_subtitle else {}
-        last |= {} if self.droppable is None else {"gives_up": optional(none_or(self.droppable))}
-        last |= {"new_want": optional(phrase(GOAL_CHARACTERS))} if self.may_want_anew else {}
-        return {"diary": prose(diary), **notes, **last}
+        subtitle = {"subtitle": subtitle_field(GOAL_CHARACTERS)} if self.has_subtitle else {}
+        aims = {"goals": prose(GOAL_CHARACTERS, _sentences)} if self.with_goals else {}
+        if self.records is None:
+            notes = dict.fromkeys(self.people, prose(NOTE_CHARACTERS, _sentences))
+            fields = {"diary": prose(DIARY_CHARACTERS), **notes, "memory": prose(GOAL_CHARACTERS, _sentences)}
+            fields |= aims | subtitle
+        else:
+            feelings = dict.fromkeys(self.people, checked(_feeling, type="string", maxLength=FEELING_CHARACTERS))
+            fields = {"diary": prose(BRIEF_DIARY_CHARACTERS), **subtitle, **feelings, **aims}
+        fields |= {} if self.droppable is None else {"gives_up": optional(none_or(self.droppable))}
+        fields |= {"new_want": optional(phrase(GOAL_CHARACTERS))} if self.may_want_anew else {}
+        return fields
 
     def answer(self, given: Any) -> Answer:
         written = {who: getattr(given, name) for name, who in self.people.items()}
         if (records := self.records) is None:
             notes, memory = {who: joined(sentences) for who, sentences in written.items()}, given.memory
         else:
-            notes = {who: "\n".join([*records.get(who, ()), sentences[0]]) for who, sentences in written.items()}
+            notes = {who: "\n".join([*records.get(who, ()), *feeling]) for who, feeling in written.items()}
             memory = tuple(records.get(None, ()))
         goals = given.goals if self.with_goals else ()
         mind = {name: getattr(given, name) for name in ("gives_up", "new_want") if hasattr(given, name)}
         return NightAnswer(given.diary, memory=memory, goals=goals, concerns=tuple(notes), notes=notes, **mind)
 
 
-def fields_for(names: Mapping[str, str], *, numbered: bool = False) -> dict[str, str]:
+def fields_for(names: Mapping[str, str], prefix: str, *, numbered: bool = False) -> dict[str, str]:
     """Ids by field name. A hosted provider may refuse a field that is named in another script."""
     if numbered:
         return {f"note_{number}": who for number, who in enumerate(names, 1)}
     fields: dict[str, str] = {}
     for position, (who, name) in enumerate(names.items(), 1):
-        about = "about_" + in_a_field_name(name)[:40]
-        fields[f"{about}{position}" if about in fields or about == "about_" else about] = who
+        about = prefix + in_a_field_name(name)[:40]
+        fields[f"{about}{position}" if about in fields or about == prefix else about] = who
     return fields
+
+
+def _feeling(value: object, field: str) -> tuple[str, ...]:
+    """A line for the note. More than a few words would be a statement, which may be false, and are left out."""
+    words = or_nothing(value, field, FEELING_CHARACTERS)
+    return (f"How I feel: {words}",) if 0 < len(words_of(words)) <= MOST_WORDS_OF_A_FEELING else ()
 
 
 def _sentences(value: object, field: str, characters: int) -> tuple[str, ...]:

@@ -107,9 +107,11 @@ def _drama_of(view: View, answered: str) -> float:
 
 
 def _is_idle(view: View, move: Move) -> bool:
-    """Whether a move is only a pleasantry, and one that the resident had not meant to make."""
+    """Whether a move was not planned, and is a pleasantry, or a slight one that they have been taking round."""
     meant = (it.move for it in view.me.intentions if it.other == view.other and not it.result)
-    return move.is_light and move.name not in (view.matter.move, *meant)
+    is_for_anybody = move.table.toward == "anyone" and move.table.drama < WEIGHTY
+    is_stale = is_for_anybody and any(it.startswith(f"{move.name}/") for it in view.me.on_hold)
+    return (move.is_light or is_stale) and move.name not in (view.matter.move, *meant)
 
 
 class _WithEffects(Speech, frozen=True):
@@ -378,7 +380,7 @@ class Plead(Speech, frozen=True):
             slots = Scope(view, aim.cast).slots()
             slots.pop("fact", None)
             yield Option(
-                f"tell {view.other_name} why it matters",
+                f"tell {view.other_name} why it matters, which is this aim: ‘{aim.want.rstrip('.')}’",
                 cls(),
                 appeal,
                 slots,
