@@ -155,3 +155,13 @@ def test_a_small_model_is_not_offered_its_own_secret_as_an_answer_to_a_mere_ques
     live(hamlet(tmp_path / "town", {"asha": asha, "bela": SECRET}), ticks=2)
     menu = next(call.menu for call in model.of_kind("advice") if call.resident == "Bela")
     assert any("nothing to tell" in it for it in menu) and not any("cards" in it for it in menu)
+
+
+def test_a_model_takes_a_question_round_only_to_those_whom_it_meant_to_ask(tmp_path, model):
+    asha = {"ambitions": [{"kind": "find_out", "secret_of": "bela", "terms": "where the money went"}]}
+    souls = {"asha": asha | {"traits": {"nosy": 1, "sociable": 1}}, "bela": SECRET, "chand": {}, "dev": {}, "eva": {}}
+    by_day = preferring("ask .* where the money went", "nothing to tell")
+    plans = preferring("Asha: ask Bela where the money went")
+    model.answer = lambda call: (plans if "first" in call.schema["properties"] else by_day)(call)
+    live(town := hamlet(tmp_path / "town", souls), ticks=40)
+    assert [it.get("to") for it in events(town, "said") if it.get("move") == "probe"] == ["bela"]

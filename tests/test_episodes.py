@@ -22,7 +22,7 @@ from engine.state.basics.clock import Clock
 from engine.state.circumstances import Intention
 from engine.state.events import Event, Logged
 from engine.state.resident import Belief
-from engine.state.show import Lead, Notebook, Shot
+from engine.state.show import Episode, Lead, Notebook, Shot
 from engine.state.wording import Wording
 from engine.store.authored.folder import TownFolder
 from engine.store.history.director_store import DirectorStore
@@ -122,6 +122,21 @@ def test_a_scene_about_a_secret_tells_it_once_and_shows_no_stake_of_another_want
         assert narrator.lead_in(one, shot, None, []).text == "Asha has a secret. Asha cannot read music."
         assert not (again := narrator.lead_in(one, shot, None, [one])) or "music" not in again.text
     assert not episodes.serves(one.scene, want)
+
+
+@pytest.mark.parametrize("is_on_the_card", [False, True])
+def test_the_narrator_tells_a_change_that_a_scene_relies_on_unless_the_title_card_has(saga, is_on_the_card):
+    now, town = world(saga, LAST_TICK), TownFolder(saga).blueprint()
+    move = {"actor": "asha", "to": "bela", "drama": 4, "cast": {"place": "cafe"}, "text": "Asha asked for a raise."}
+    one = Billed(Scene((logged(id=now.last_event, tick=LAST_TICK, type="move_made", **move),)))
+    with History(saga) as history:
+        hired = next(it for it in history.events(types=["life_changed"]) if it.get("change") == "hired")
+        episode = Episode(day=2, title="", opened=LAST_TICK, stories=[], recalled=[hired.id] * is_on_the_card)
+        teller = Teller(history.archive, now, town)
+        outcomes = Outcomes(history.archive, now, town, teller)
+        narrator = Narrator(now, Wording(now, town), Notebook(episode=episode), Freshness(now.clock), teller, outcomes)
+        line = narrator.lead_in(one, Shot(kind="two_shot", scene=1, subjects=["asha", "bela"]), None, [])
+    assert bool(line and "started work at The Cafe" in line.text) != is_on_the_card
 
 
 def test_a_change_of_life_is_staged_and_has_a_front_page_and_a_newsflash(saga):

@@ -328,3 +328,16 @@ def test_a_line_with_a_subtitle_is_in_the_next_prompt_only_as_it_was_said(play, 
     play(line, settings='language = "spanish"', plan={"first": "have a word with Bela", "why_first": "Por la valla."})
     heard = model.of_kind("speak")[1].user
     assert "“Hace muy buen tiempo.”" in heard and "fine day" not in heard
+
+
+def test_a_request_that_a_confession_pushed_aside_can_be_put_again(play):
+    town = play(
+        {"words": "Could you lend me 200?", "choice": "for a loan of <sum>", "sum": 200},
+        {"words": "First hear this. I buried the silver.", "choice": "^confess"},
+        {"words": "It is safe with me.", "choice": "secret is safe"},
+        {"words": "Thank you for that."},
+        {"words": "And the 200?", "choice": "for a loan of <sum>", "sum": 200},
+        {"words": "Here.", "choice": "^lend"},
+        settings="talk.max_depth = 10",
+    )
+    assert purses(town) == [1200, 800]

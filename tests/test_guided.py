@@ -1,14 +1,17 @@
 """Guided mode: whole moves, words that carry them, and prompts that give nothing away."""
 
 import json
+from contextlib import nullcontext
 
 import pytest
 
 from benchmarks import situations
+from engine.mind.replies.answers import Invalid
 from engine.mind.replies.forms import ChoiceForm
 from engine.mind.replies.line_content import LineContent
 from engine.state.circumstances import EmptyRoom
 from engine.state.records import Reply
+from engine.turns.guided_line import GuidedLineForm
 from mohalla import Town
 from tests.hamlet import hamlet, preferring
 from tests.model_server import valid
@@ -89,6 +92,23 @@ def test_what_the_soul_says_of_the_other_is_repeated_beside_a_choice(tmp_path, m
     live(town, ticks=1)
     answer = next(call for call in model.of_kind("advice") if call.resident == "Bela")
     assert "You know this: Asha once saved your hives.\nYou can:" in answer.user
+
+
+def test_a_speaker_is_told_who_the_listener_is_and_is_not_shown_their_own_thoughts(tmp_path, model):
+    repaying(tmp_path, model, "Your 300, with thanks.", bela={"age": 60, "pronouns": "she", "children": "Asha"})
+    opening, answer, *_ = model.of_kind("speak")
+    assert "Bela is your mother." in opening.user and "Asha is your child." in answer.user
+    assert "hate owing" not in opening.prompt
+
+
+@pytest.mark.parametrize(
+    ("words", "is_usable"),
+    [("You look as if you might enjoy a glass of wine.", False), ("Why does the census list so many people?", True)],
+)
+def test_a_line_may_open_as_an_earlier_one_did_only_if_that_is_to_its_purpose(words, is_usable):
+    form = GuidedLineForm(["ask Asha about the census"], "words", f"Dev: “{words}”", offered=[(0, LineContent())])
+    with nullcontext() if is_usable else pytest.raises(Invalid, match="earlier in the day"):
+        assert form.read(Reply(text=json.dumps({"words": words}), backend="", model="")).words == words
 
 
 def test_a_reply_is_not_cut_down_to_a_greeting(tmp_path, model):

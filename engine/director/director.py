@@ -206,8 +206,8 @@ class Director:
         outcomes = Outcomes(self._store.archive, world, town, teller)
         narrator = Narrator(world, Wording(world, town), notebook, self._freshness, teller, outcomes)
         if (episode := episodes.on_air(world, notebook)) or world.ambitions:
-            outlook = self._lookout.outlook(world.tick)
-            return Editor(world, events, episode, outlook, narrator, teller).takes(notebook.shot, lingers=lingers)
+            editor = Editor(world, events, episode, self._lookout.outlook(world.tick), narrator, teller.causes)
+            return editor.takes(notebook.shot, lingers=lingers)
         shot = shots.choose(world, events, protagonist.score(world, events, urgent, notebook), notebook.shot)
         line = narrator.over(shot, cues.shown(shot, events)) if shot.scene == world.tick else None
         return [Take(shot=shot, narration=line)]

@@ -7,8 +7,8 @@ from engine.director.narrator import LONGEST_LINE, Narrator
 from engine.director.outlook import Outlook
 from engine.director.running_order import Billed, running_order
 from engine.director.script import moment_of
+from engine.director.stories.causes import Causes
 from engine.director.stories.outcomes import endings_in
-from engine.director.stories.telling import Teller
 from engine.rules.lives.happened import Happened
 from engine.rules.ruleset import Reflected
 from engine.state.circumstances import Ambition
@@ -31,10 +31,10 @@ class Editor:
         episode: Episode | None,
         outlook: Outlook,
         narrator: Narrator,
-        teller: Teller,
+        causes: Causes,
     ) -> None:
         self._world, self._events, self._episode = world, events, episode
-        self._outlook, self._narrator, self._teller = outlook, narrator, teller
+        self._outlook, self._narrator, self._causes = outlook, narrator, causes
         cast, is_the_first = tuple(episode.cast if episode else ()), episode is not None and episode.opened == 1
         self._order, self._shown = running_order(outlook, cast, is_the_first=is_the_first), set[int]()
 
@@ -66,7 +66,7 @@ class Editor:
     def _scenes(self) -> Iterator[Take]:
         for at, one in enumerate(self._order):
             if one.scene.tick == self._world.tick:
-                shot = shots.of_scene(self._world, one, self._events, self._shown, self._teller)
+                shot = shots.of_scene(self._world, one, self._events, self._shown, self._causes)
                 # Its lines may have been part of the scene before, as a toast is of a party.
                 has_been_seen = any(it.type == "said" and it.id in self._shown for it in self._behind(one))
                 self._shown.update(shot.events or ())

@@ -4,8 +4,8 @@ from engine.director import episodes
 from engine.director.description import LONGEST_DESCRIPTION, description
 from engine.director.script import people_in
 from engine.director.stories.portrait import with_article
-from engine.director.stories.scenes import WORTH_TELLING, Scene, scenes_between
-from engine.director.stories.telling import WORTH_RECALLING, Teller
+from engine.director.stories.scenes import WORTH_RECALLING, WORTH_TELLING, Scene, scenes_between
+from engine.director.stories.telling import Teller
 from engine.director.template_fields import time_left
 from engine.rules.lives.happened import Happened
 from engine.rules.lives.life_summary import kin_of
@@ -36,12 +36,13 @@ def titles(
         relied_on = {
             it.id: it
             for scene in billed
-            for it in teller.taken_for_granted(scene)
+            for it in teller.causes.taken_for_granted(scene)
             if it.tick < world.tick and (it.get("kind") in ("business", "office") or first.resident in scene.people)
         }
-        told = [shorten(teller.with_its_day(it), LONGEST_ROW) for it in relied_on.values()]
-        lately = [text for text in told if all(text != row for _, row in rows)][:MOST_RECALLED]
+        told = {event: shorten(teller.with_its_day(it), LONGEST_ROW) for event, it in relied_on.items()}
+        lately = [text for text in told.values() if all(text != row for _, row in rows)][:MOST_RECALLED]
         rows += [("" if at else "Earlier", text) for at, text in enumerate(lately)]
+        episode.recalled = [event for event, text in told.items() if any(text == row for _, row in rows)]
         card = Insert(
             kind="title", kicker=f"Episode {episode.day}", title=episode.title, text=first.question, rows=rows
         )

@@ -166,8 +166,7 @@ class Narrator:
         """What led to a scene, unless the viewer has seen that today or it is the want that is on screen."""
         teller, present = self._teller, {*shot.subjects, (one.scene.events[0].get("cast") or {}).get("third")}
         teller.told = {*one.scene.ambitions, *(event.id for it in earlier for event in it.scene.events)}
-        # These are left to the title card, which recalls those that matter most.
-        teller.told.update(change.id for change in teller.taken_for_granted(one.scene))
+        teller.told.update(self._notebook.episode.recalled if self._notebook.episode else ())
         for cause in (it for it in teller.item(one.scene, "").sentences if it.is_background):
             is_theirs = present.issuperset(teller.people_behind(cause))
             if is_theirs and len(cause.text) <= LONGEST_LINE and self._freshness.claim(cause.text, self._world.tick):

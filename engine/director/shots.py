@@ -6,7 +6,7 @@ from engine.director.episodes import belongs_to
 from engine.director.protagonist import Drama, choose_protagonist
 from engine.director.running_order import Billed
 from engine.director.script import drama_of, moment_of, people_in, star_of
-from engine.director.stories.telling import Teller
+from engine.director.stories.causes import Causes
 from engine.state.events import Logged
 from engine.state.show import Pace, Shot
 from engine.state.world import WorldState
@@ -14,10 +14,10 @@ from engine.state.world import WorldState
 WORTH_A_NEW_LINE, BIG_EVENT = 2, 7
 
 
-def of_scene(world: WorldState, one: Billed, events: list[Logged], shown: set[int], teller: Teller) -> Shot:
+def of_scene(world: WorldState, one: Billed, events: list[Logged], shown: set[int], causes: Causes) -> Shot:
     """The shot of one scene, with its own lines and no others. `shown` has the ids of those that have been seen."""
     scene, here = one.scene, world.residents
-    talk = [line for line in _lines_of(one, events, teller) if line.id not in shown]
+    talk = [line for line in _lines_of(one, events, causes) if line.id not in shown]
     turns = {event.turn for event in scene.events if event.turn}
     thoughts = [it for it in events if it.type == "decided" and it.turn in turns and it.get("thought") and not talk]
     speakers = [who for line in talk for who in (line.actor, line.get("to")) if who in here]
@@ -58,7 +58,7 @@ def of_talk(world: WorldState, lead: str, events: list[Logged], shown: set[int])
     return shot.model_copy(update={"events": sorted(it.id for it in (*thoughts, *talk)), "pace": "normal"})
 
 
-def _lines_of(one: Billed, events: list[Logged], teller: Teller) -> list[Logged]:
+def _lines_of(one: Billed, events: list[Logged], causes: Causes) -> list[Logged]:
     """The lines that brought a scene about, those before them, their answer, and after a turn any parting word."""
     deeds, said = one.scene.events, [event for event in events if event.type == "said"]
     if places := {f"place:{it.place}" for it in deeds if moment_of(it).cut and moment_of(it).stage}:
@@ -66,12 +66,12 @@ def _lines_of(one: Billed, events: list[Logged], teller: Teller) -> list[Logged]
     own = [line for line in said if any(line.turn == it.turn or line.id in it.causes for it in deeds)]
     if not own:
         return []
-    lines = {line.id: line for last in own for line in teller.exchange(last) if line.tick == last.tick}
+    lines = {line.id: line for last in own for line in causes.exchange(last) if line.tick == last.tick}
     for line in said:
         # A move can change something before it is answered, as a question does that lets a secret out.
         if line.get("parent") in lines and "." in (line.get("move") or "") and "." not in (own[-1].get("move") or ""):
             lines[line.id] = line
-    lines |= {line.id: line for line in teller.stepped_in_on(lines[min(lines)], deeds[0])}
+    lines |= {line.id: line for line in causes.stepped_in_on(lines[min(lines)], deeds[0])}
     pair, last = {own[-1].actor, own[-1].get("to")}, max(lines)
     # A model's lines are shown whether or not they changed anything, so those that came first must be shown first.
     talk = (line for line in said if line.get("conversation") == own[-1].get("conversation") and line.id < last)

@@ -131,6 +131,8 @@ class Episode(BaseModel):
     """The leads whose story has been on screen."""
     unannounced: list[str] = []
     """The leads who have taken another's place, and whose question has not been put on screen."""
+    recalled: list[int] = []
+    """The earlier changes of life that its title card has told, and that the narrator need not."""
 
     @model_validator(mode="after")
     def _cast_from_the_stories(self) -> Self:

@@ -3,8 +3,8 @@
 from engine.director.script import moment_of
 from engine.director.stories.chronicle import Chronicle
 from engine.director.stories.outcomes import Outcomes, endings_in, only_ends_a_want
-from engine.director.stories.scenes import TURNING_POINT, Scene, biggest, scenes_between, scenes_in
-from engine.director.stories.telling import WORTH_A_SENTENCE, Teller
+from engine.director.stories.scenes import TURNING_POINT, WORTH_A_SENTENCE, Scene, biggest, scenes_between, scenes_in
+from engine.director.stories.telling import Teller
 from engine.state.events import Logged
 from engine.state.show import Episode, Insert
 from engine.state.town.blueprint import Blueprint

@@ -5,8 +5,8 @@ from random import Random
 
 from engine.director.freshness import Freshness
 from engine.director.script import script
-from engine.director.stories.scenes import Scene, biggest, change_of, scenes_between
-from engine.director.stories.telling import WORTH_A_SENTENCE, Teller
+from engine.director.stories.scenes import WORTH_A_SENTENCE, Scene, biggest, change_of, scenes_between
+from engine.director.stories.telling import Teller
 from engine.mind.phrasebook import told_in
 from engine.placeholders import fill
 from engine.state.basics.clock import MINUTES_A_DAY

@@ -5,8 +5,15 @@ from functools import cached_property
 from engine.director.script import moment_of, people_in
 from engine.director.stories.arcs import life_changes
 from engine.director.stories.outcomes import endings_in, only_ends_a_want
-from engine.director.stories.scenes import TURNING_POINT, Scene, biggest, change_of, scenes_between, scenes_in
-from engine.director.stories.telling import WORTH_A_SENTENCE
+from engine.director.stories.scenes import (
+    TURNING_POINT,
+    WORTH_A_SENTENCE,
+    Scene,
+    biggest,
+    change_of,
+    scenes_between,
+    scenes_in,
+)
 from engine.rules.lives.repertoire import repertoire_of
 from engine.rules.standing import partner
 from engine.state.events import Logged

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from engine.director.script import moment_of, people_in, script
-from engine.director.stories.scenes import Scene, change_of
-from engine.director.stories.telling import WORTH_A_SENTENCE, Teller
+from engine.director.stories.scenes import WORTH_A_SENTENCE, Scene, change_of
+from engine.director.stories.telling import Teller
 from engine.state.basics.clock import MINUTES_A_DAY
 from engine.state.events import Logged
 from engine.state.town.blueprint import Blueprint

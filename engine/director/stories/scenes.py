@@ -12,6 +12,7 @@ from engine.store.history.archive import Archive
 
 WORTH_TELLING = 4
 """A scene that changed less than this is the town's daily round."""
+WORTH_A_SENTENCE, WORTH_RECALLING = 2, 5
 TURNING_POINT = 9
 """An event that changes this much is never crowded out by another of its kind."""
 SERVES_A_WANT, ENDS_THE_STORY = 1.5, 100

@@ -36,10 +36,11 @@ class OpenMove:
 
 
 def ways(view: View) -> Iterator[OpenMove]:
-    """One may be put in place of an answer, and the last move may be put again on other terms."""
+    """One may be put in place of an answer. The last move may be put again, and so may one that got no answer."""
     if not view.conversation or not may_change_the_subject(view) or view.depth + 2 > view.config.talk.max_depth:
         return
     made = {message.move for message in view.conversation.messages if message.author == view.id}
+    answered = {message.move.partition(".")[0] for message in view.conversation.messages if "." in message.move}
     again = view.matter.move.partition(".")[0]
     for move in repertoire_of(view.town).moves.values():
         # Whether to say a private thing within earshot is the speaker's own affair.
@@ -48,7 +49,8 @@ def ways(view: View) -> Iterator[OpenMove]:
             people = Scope(view, {"actor": view.id, "other": view.other}, None, move.name)
             for scope in moves.filled(people, move.at_will.roles):
                 blanks = tuple(role for role, _ in move.roles if role not in scope.cast)
-                is_new = move.name not in made or (move.name == again and blanks)
+                was_pushed_aside = move.answers and move.name not in (*answered, again)
+                is_new = move.name not in made or was_pushed_aside or (move.name == again and blanks)
                 if is_new and all(holds(scope) for holds in move.at_will.when):
                     yield OpenMove(move, scope, blanks)
 
