@@ -13,6 +13,7 @@ from math import ceil
 from pathlib import Path
 
 from benchmarks.bench import bytes_in, require_model, scratch, verdict
+from engine.mind.prompting.templates import render
 from engine.state.events import Logged
 from engine.state.records import Reply, TurnRecord
 from engine.store.history.archive import Archive
@@ -56,6 +57,9 @@ def figures(archive: Archive, day: int) -> Iterator[str]:
     goodbyes = {line.turn for line in lines if line.get("act") == "leave"}
     idle = retries + sum(len(turn.attempts) for turn in turns if turn.id in goodbyes)
     yield f"calls for a goodbye or a retry: {idle}" + verdict(idle < 0.05 * len(replies))
+    reminder = render("unsaid.j2", unsaid=()).removesuffix(".")
+    reminded = sum(reminder in turn.context.get("words", "") for turn in spoken)
+    yield f"lines asked for again, because they left something out: {reminded}"
     yield _share("real choices made by the model", sum(turn.by == "model" for turn in choices), len(choices), 0.95)
     yield _share("lines said to a resident that are in their bedtime prompt", *_at_bedtime(lines, since), 0.8)
     faults = Counter(turn.attempts[0].fault for turn in asked)

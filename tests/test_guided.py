@@ -130,8 +130,14 @@ def test_naming_what_was_proposed_is_not_taken_for_an_echo():
     assert form.read(reply).words == words
 
 
+def test_words_that_leave_out_the_matter_are_asked_for_once_more(tmp_path, model):
+    said = repaying(tmp_path, model, "I have something for you.", "Here is your 300.")
+    assert "must name this outright: ₹300." in model.of_kind("speak")[1].user
+    assert (said.get("words"), said.get("by")) == ("Here is your 300.", "model")
+
+
 def test_a_wrong_sum_is_asked_for_again_and_one_left_out_is_subtitled(tmp_path, model):
-    said = repaying(tmp_path, model, "Here is your ₹500.", "I have something for you.")
+    said = repaying(tmp_path, model, "Here is your ₹500.", "I have something for you.", "Guess what I have.")
     assert "wrong sum: it is ₹300" in model.of_kind("speak")[1].user
     assert (said.get("words"), said.get("by")) == ("I have something for you. (₹300)", "model")
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.mind.kinds import Ask, Decision
+from engine.mind.prompting.context import Context
 from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Invalid
 from engine.mind.replies.forms import ChoiceForm, ReplyForm, one_of
@@ -103,13 +104,31 @@ class AdviceForm(ReplyForm):
         return Advised("", given.choice)
 
 
+def lacks_words(answer: Answer) -> bool:
+    """Whether an answer has no words yet, or has some that leave out what its move is about."""
+    return isinstance(answer, Advised) or (isinstance(answer, Intent) and bool(answer.unsaid))
+
+
 async def find_the_words(decision: Decision, ask: Ask) -> None:
-    """Asks for the words of the move that was chosen. If none can be used, instinct takes the whole turn."""
+    """Asks for the words of the move that was chosen. If none can be used, instinct takes the whole turn.
+
+    Words that leave something out are asked for once more, and stand if the second ones are no better.
+    """
     question, at = decision.question, decision.answer.choice or 0
-    if isinstance(form := question.form, AdviceForm):
+    context, form = question.context, question.form
+    if isinstance(form, AdviceForm):
         line = replace(form.line, labels=[form.line.labels[at]], offered=[form.line.offered[at]])
-        sections, asked = question.context.sections, form.prompt.text(form.line.labels, with_words=False)
-        wording = sections["question"].replace(asked, form.prompt.text(line.labels, with_words=True))
-        sections = sections | {"question": wording}
-        spoken = await ask(replace(question.context, sections=sections), line)
+        asked = form.prompt.text(form.line.labels, with_words=False)
+        wording = form.prompt.text(line.labels, with_words=True)
+        context, form = _asking(context, context.sections["question"].replace(asked, wording)), line
+        spoken = await ask(context, form)
         decision.answer, decision.by = (spoken, "model") if spoken else (question.instinct, "instinct")
+    if isinstance(first := decision.answer, Intent) and first.unsaid:
+        reminder = render("unsaid.j2", unsaid=first.unsaid)
+        second = await ask(_asking(context, f"{context.sections['question']}\n{reminder}"), form)
+        if isinstance(second, Intent) and second.choice == first.choice and len(second.unsaid) < len(first.unsaid):
+            decision.answer = second
+
+
+def _asking(context: Context, question: str) -> Context:
+    return replace(context, sections=context.sections | {"question": question})

@@ -20,7 +20,7 @@ from engine.talk import tasks
 from engine.text.sentences import is_a_question
 from engine.turns.free import line as free
 from engine.turns.free.referee import Refereed, deed_of, with_the_deed
-from engine.turns.guided_line import WORDING_TOKENS, AdviceForm, Advised, GuidedLineForm, LinePrompt, find_the_words
+from engine.turns.guided_line import WORDING_TOKENS, AdviceForm, GuidedLineForm, LinePrompt, find_the_words, lacks_words
 from engine.turns.intent import Intent
 
 WAYS_OUT = {"apologise": 0.1, "dodge": 0.25, "leave": 0.25}
@@ -86,7 +86,7 @@ class Speaking(Refereed):
         return {"words": find_the_words, **super().nodes()}
 
     def needs_nodes(self, decision: Decision) -> bool:
-        return isinstance(decision.answer, Advised) or super().needs_nodes(decision)
+        return lacks_words(decision.answer) or super().needs_nodes(decision)
 
     def _free(self, view: View, shortlist: list[Option], legal: list[Option]) -> Question:
         menu = [*free.menu_for(view), *(option for option in legal if option.action.name not in speech)]

@@ -1,7 +1,8 @@
-"""Whether a line's words carry its move: the sum, the name or the secret that the listener is booked as hearing."""
+"""Whether a line's words carry its move: the sum, name, secret or subject that the listener is booked as hearing."""
 
 from dataclasses import dataclass
 
+from engine.rules.lives.spoken_moves import MakeMove
 from engine.rules.tool import Option
 from engine.rules.view import View
 from engine.state.town.config import TownConfig
@@ -48,7 +49,8 @@ class LineContent:
             news = {slot: text for slot, text in news.items() if text not in known}
         names = tuple(news[slot] for slot in ("third", "place") if slot in news)
         present = frozenset(words_of(f"{view.me.name} {view.other_name}"))
-        claim = news.get("fact") or news.get("claim", "")
+        subject = news.get("terms", "") if isinstance(option.action, MakeMove) else ""
+        claim = news.get("fact") or news.get("claim") or subject
         return cls(news.get("coins", ""), claim, names, present, agreed, MoneyWords.of(view.config))
 
     def missing_from(self, words: str) -> list[str]:
