@@ -46,6 +46,11 @@ class Call:
         return next((kind for name, kind in kinds.items() if name in fields), "planning")
 
     @property
+    def is_a_reminder(self):
+        """Whether it asks again for a line whose words left something out."""
+        return "must name this outright" in self.user
+
+    @property
     def resident(self):
         return self.system.partition("Your name is ")[2].partition(".")[0]
 

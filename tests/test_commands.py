@@ -121,7 +121,7 @@ def test_report_counts_calls_tokens_and_who_decided(town, model):
     figures = json.loads(cli("report", "--town", town, "--json").out)
     asked = [call for call in model.calls if call.resident]
     assert figures["tick"] == 32
-    assert figures["decisions"]["model"] == len(asked) - len(model.of_kind("advice"))
+    assert figures["decisions"]["model"] == sum(it.kind != "advice" and not it.is_a_reminder for it in asked)
     assert figures["decisions"]["instinct"] > 0 < figures["decisions"]["habit"]
     assert figures["prompt_tokens"] >= sum(len(call.prompt) // 4 for call in asked) > figures["completion_tokens"] > 0
     assert figures["cost"] == 0

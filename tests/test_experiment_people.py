@@ -58,7 +58,7 @@ def test_keys_reach_souls_memories_and_the_model(design, model, tmp_path):
         souls.bela.model = "offline"
         souls.chand.absent = true
         LLM_FREEDOM = "free"
-        LLM_TEMPERATURE = 0.25
+        LLM_TEMPERATURE = 0.15
         """,
         'llm = "ollama"\nticks = 6\nseeds = [1]\nmeasures = ["asha.coins", "chand.coins", "inequality"]',
     )
@@ -71,7 +71,7 @@ def test_keys_reach_souls_memories_and_the_model(design, model, tmp_path):
         for who in ["asha", "bela"]
     }
     assert traits == {"asha": [("proud", "0.9"), ("nosy", "0.2")], "bela": [("nosy", "0.9")]}
-    cool = [call for call in model.calls if call.body["options"]["temperature"] == 0.25 and call.resident]
+    cool = [call for call in model.calls if call.body["options"]["temperature"] == 0.15 and call.resident]
     assert {call.resident for call in cool} == {"Asha"}
     assert all("You fear geese." in call.prompt and "Bela has my ladder." in call.prompt for call in cool)
     with History(changed) as history:

@@ -73,7 +73,7 @@ def test_a_line_is_asked_for_in_the_souls_manner_and_a_catchphrase_rests(tmp_pat
 
 @pytest.mark.parametrize(
     ("feeling", "kept"),
-    [("wary but fond", ["Wary but fond."]), ("感謝", ["感謝。"]), ("I paid her 40 for the hens.", []), ("", [])],
+    [("wary but fond", ["Wary but fond."]), ("感謝", ["感謝。"]), ("I paid her 40 for the hens.", []), ("none", [])],
 )
 def test_a_small_models_note_takes_its_facts_from_the_record(tmp_path, model, feeling, kept):
     repaying(tmp_path, model, "Your 300, with thanks.")

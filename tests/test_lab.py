@@ -213,5 +213,8 @@ def test_a_fixed_script_of_200_messages_over_many_reopenings_loses_and_doubles_n
     assert {task for task, status, _ in tasks if status == "queued"} == final.tasks.keys()
     assert any(status == "cancelled" for _, status, _ in tasks)
     # The words are asked for in place of the menu.
-    contexts = ({**it, "question": it.get("words", it["question"]), "words": ""} for it in turns)
-    assert {"\n\n".join(it.values()).strip() for it in contexts} == {call.prompt for call in model.of_kind("speak")}
+    asked = ((it, words) for it in turns for words in it.get("words", it["question"]).split("\n\n"))
+    recorded = {"\n\n".join({**it, "question": words, "words": ""}.values()).strip() for it, words in asked}
+    first_askings = {"\n\n".join({**it, "words": ""}.values()).strip() for it in turns}
+    sent = {call.prompt for call in model.of_kind("speak")}
+    assert not recorded - sent and not sent - recorded - first_askings

@@ -67,6 +67,7 @@ def the_address_is_live_unless_it_names_a_tick(page, show):
     expect(page.locator("#permalink")).to_have_text("Day 1, 12:45")
     page.get_by_role("button", name="Back to live").click()
     assert "#" not in page.url
+    expect(air).to_have_text("Paused")
     page.locator("#feed [title='Watch this']").first.click()
     expect(air).to_have_text("Replay")
     page.go_back()

@@ -19,7 +19,7 @@ from tests.support import cli, live, report, wait_until
 
 @pytest.mark.parametrize(
     ("name", "setting", "cap", "measure"),
-    [("gpt-4o", "DAILY_CAP_USD", 0.06, "cost"), ("never-priced", "DAILY_CAP_TOKENS", 12_000, "prompt_tokens")],
+    [("gpt-4o", "DAILY_CAP_USD", 0.04, "cost"), ("never-priced", "DAILY_CAP_TOKENS", 12_000, "prompt_tokens")],
 )
 def test_the_cap_is_hard_and_survives_a_restart(tmp_path, model, monkeypatch, name, setting, cap, measure):
     for variable, value in {"LLM_PRIMARY": "openai", "OPENAI_MODEL": name, setting: str(cap)}.items():

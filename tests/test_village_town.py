@@ -104,7 +104,7 @@ def test_a_model_sees_its_soul_and_what_came_before_but_not_a_hidden_guard(villa
     assert events(village, "traded")[0].text in thief.user
     assert "Durga went out on watch" in thief.user
     assert "stood guard" not in thief.prompt
-    assert "You are selling 3 food to Anand" in model.of_kind("speak")[1].user
+    assert "You are selling 3 food to Anand" in [it for it in model.of_kind("speak") if not it.is_a_reminder][1].user
     assert report(village)["decisions"]["instinct"] == 0
 
 

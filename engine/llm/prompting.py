@@ -5,11 +5,9 @@ from typing import Literal, Self
 from pydantic import BaseModel
 
 from engine.llm.request import Backend
-from engine.llm.settings import ModelSettings
+from engine.llm.settings import ROOMY_CONTEXT_TOKENS, ModelSettings
 
 Freedom = Literal["guided", "free"]
-HOSTED_CONTEXT_TOKENS = 8192
-"""The context of a hosted model, unless the user sets one. The usual one, sized for a laptop, cuts a busy day short."""
 
 
 class Prompting(BaseModel, frozen=True):
@@ -33,6 +31,6 @@ class Prompting(BaseModel, frozen=True):
             has_a_model=True,
             freedom=usual if settings.llm_freedom == "auto" else settings.llm_freedom,
             one_prompt_warm=not (keeps_many if settings.llm_keeps_prompts is None else settings.llm_keeps_prompts),
-            context_tokens=HOSTED_CONTEXT_TOKENS if roomy else None,
+            context_tokens=ROOMY_CONTEXT_TOKENS if roomy else None,
             fixed_schemas=backend.hosted,
         )

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, BeforeValidator, Field, PrivateAttr, SecretStr
+from pydantic import BaseModel, BeforeValidator, Field, PrivateAttr, SecretStr, model_validator
 
 Provider = Literal["ollama", "embedded", "gemini", "openrouter", "openai", "azure", "offline"]
 PROVIDERS: tuple[Provider, ...] = get_args(Provider)
@@ -15,6 +15,9 @@ _Commas = BeforeValidator(lambda value: re.findall(r"[^\s,;$]+", value.casefold(
 _Dollars = Annotated[float, Field(ge=0, le=100_000)]
 _Price = Annotated[tuple[_Dollars, _Dollars] | None, _Commas]
 """Dollars for a million tokens read, and for a million written."""
+ROOMY_CONTEXT_TOKENS = 8192
+"""The context of a hosted model or one in free mode, unless the user sets one. The usual one, sized for a laptop, cuts
+a busy day short, and may not hold the referee's prompt."""
 
 
 class Names(NamedTuple):
@@ -79,6 +82,12 @@ class ModelSettings(BaseModel):
     _cap_in_doubt: str = ""
     _named_by_the_folder: frozenset[str] = frozenset()
     _with_folders_key: dict[str, dict[str, Any]] = PrivateAttr(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _with_room_for_the_referee(self) -> Self:
+        if self.llm_freedom == "free" and "llm_context_tokens" not in self.model_fields_set:
+            self.llm_context_tokens = ROOMY_CONTEXT_TOKENS
+        return self
 
     @property
     def notices(self) -> list[str]:

@@ -5,7 +5,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from engine.mind.replies.answers import Answer, Invalid
-from engine.mind.replies.forms import ReplyForm, checked, none_or, optional, or_nothing, phrase, prose, subtitle_field
+from engine.mind.replies.forms import (
+    NONE,
+    ReplyForm,
+    checked,
+    none_or,
+    optional,
+    or_nothing,
+    phrase,
+    prose,
+    subtitle_field,
+)
 from engine.mind.replies.prose import tidied
 from engine.mind.replies.reply_json import in_a_field_name
 from engine.text import sentences_of, without_list_mark
@@ -91,7 +101,8 @@ def fields_for(names: Mapping[str, str], prefix: str, *, numbered: bool = False)
 def _feeling(value: object, field: str) -> tuple[str, ...]:
     """A line for the note. More than a few words would be a statement, which may be false, and are left out."""
     words = or_nothing(value, field, FEELING_CHARACTERS)
-    return (f"How I feel: {words}",) if 0 < len(words_of(words)) <= MOST_WORDS_OF_A_FEELING else ()
+    is_a_feeling = words_of(words) not in ([], [NONE]) and len(words_of(words)) <= MOST_WORDS_OF_A_FEELING
+    return (f"How I feel: {words}",) if is_a_feeling else ()
 
 
 def _sentences(value: object, field: str, characters: int) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ export function followTheAddress(player) {
     const wanted = linkedTick();
     isFollowing = true;
     if (wanted) await player.goTo(Math.max(player.firstTick, Number(wanted)), true);
-    else if (player.live && player.past) player.goLive();
+    else if (player.live) player.goLive();
     [isFollowing, wasPast, linked] = [false, !!player.past, wanted ? (player.frame?.tick ?? null) : null];
     if (wanted && !player.past) history.replaceState(null, "", location.pathname);
   }
