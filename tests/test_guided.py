@@ -11,7 +11,7 @@ from engine.mind.replies.forms import ChoiceForm
 from engine.mind.replies.line_content import LineContent
 from engine.state.circumstances import EmptyRoom
 from engine.state.records import Reply
-from engine.turns.guided_line import GuidedLineForm
+from engine.turns.guided_line import GuidedLineForm, LinePrompt
 from mohalla import Town
 from tests.hamlet import hamlet, preferring
 from tests.model_server import valid
@@ -109,6 +109,18 @@ def test_a_line_may_open_as_an_earlier_one_did_only_if_that_is_to_its_purpose(wo
     form = GuidedLineForm(["ask Asha about the census"], "words", f"Dev: “{words}”", offered=[(0, LineContent())])
     with nullcontext() if is_usable else pytest.raises(Invalid, match="earlier in the day"):
         assert form.read(Reply(text=json.dumps({"words": words}), backend="", model="")).words == words
+
+
+@pytest.mark.parametrize(
+    ("want", "shown"),
+    [
+        ("Win the vote for mayor.", "I want to win the vote for mayor"),
+        ("I'll win the vote.", "I'll win the vote"),
+    ],
+)
+def test_a_want_is_put_into_words_as_the_speakers_own_and_not_as_an_order(want, shown):
+    prompt = LinePrompt("", "Asha", "Bela", (), (), wants=[want])
+    assert f"this wish: ‘{shown}’" in prompt.text([f"tell Bela of this wish: ‘{want[:-1]}’"], with_words=True)
 
 
 def test_a_reply_is_not_cut_down_to_a_greeting(tmp_path, model):

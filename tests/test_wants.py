@@ -252,7 +252,7 @@ def test_a_models_plan_is_chosen_mostly_from_steps_towards_wants(tmp_path, model
         for call in model.of_kind("planning")
         if "first" in call.schema["properties"]
     }
-    assert any(it.startswith("offer to sell Ferro's Bakery") for it in menus["Ottavia Ferro"])
+    assert any("to buy Ferro's Bakery for" in it for it in menus["Ottavia Ferro"])
     *steps, _ = menus["Tomaso Neri"]
     assert sum("Ines" in it for it in steps) >= len(steps) / 2 and sum("for help with" in it for it in steps) <= 1
     assert not any("ask Bruno why Bruno" in it for menu in menus.values() for it in menu)

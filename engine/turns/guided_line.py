@@ -16,6 +16,7 @@ from engine.mind.replies.line_content import LineContent
 from engine.mind.replies.prose import echoes
 from engine.store.history.search_terms import terms_found, terms_of
 from engine.text.sentences import joined, sentences_of
+from engine.text.words import words_of
 from engine.turns.intent import Intent
 
 WORDING_TOKENS = 100
@@ -33,9 +34,19 @@ class LinePrompt:
     manner: Sequence[str]
     put_to_them: str = ""
     """The words of a move that is to be answered. A small model weighs them only if they stand by the question."""
+    wants: Sequence[str] = ()
+    """The speaker's wants, in a town that speaks English."""
 
     def text(self, menu: Sequence[str], *, with_words: bool) -> str:
+        menu = menu if menu[1:] else [self._as_their_own(menu[0])]
         return render("speak.j2", menu=menu, with_words=with_words, **vars(self))
+
+    def _as_their_own(self, label: str) -> str:
+        """A want is written as "Win the vote", which a small model would read out to the listener as an order."""
+        for want in (it.rstrip(".") for it in self.wants):
+            if words_of(want)[:1] not in ([], ["i"]):
+                label = label.replace(f"‘{want}’", f"‘I want to {want[0].lower()}{want[1:]}’")
+        return label
 
 
 @dataclass(frozen=True)

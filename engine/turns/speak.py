@@ -54,7 +54,7 @@ class Speaking(Refereed):
         gatherer, offered = self.means.gatherer, {at: menu[at] for at in purpose[:1] or range(len(menu))}
         is_hosted, is_a_turning = gatherer.has_fixed_schemas(view), _is_a_turning(view, list(offered.values()))
         # Only a model's words are checked, and only a model needs reminding.
-        is_asked = view.tick.on_a_model(view.id)
+        is_asked, has_subtitle = view.tick.on_a_model(view.id), gatherer.needs_subtitles(view)
         in_mind = is_asked and is_a_turning and reminders.of_the_other(view, gatherer.files.notes(view.id, "memory.md"))
         labels = [option.label for option in offered.values()]
         reminded = {"in_mind": in_mind, "who": is_asked and reminders.of_who_they_are(view, " ".join(labels))}
@@ -65,12 +65,13 @@ class Speaking(Refereed):
             reminders.qualities(view) if is_asked else (),
             reminders.of_their_manner(view, gatherer.days.of(view, gatherer.archive)) if is_asked else (),
             _put_to_them(view) if is_asked else "",
+            [it.want for it in view.world.ambitions_of(view.id)] if is_asked and not has_subtitle else (),
         )
         line = GuidedLineForm(
             labels,
             "words",
             just_heard=_heard(view),
-            has_subtitle=gatherer.needs_subtitles(view),
+            has_subtitle=has_subtitle,
             offered=[(at, LineContent.of(view, it) if is_asked else LineContent()) for at, it in offered.items()],
             spoken_as="words" if is_hosted else line_field(asking.speaker, asking.listener),
             advice=f"{asking.speaker} should ",
