@@ -43,7 +43,8 @@ def figures(archive: Archive, day: int) -> Iterator[str]:
     kinds = Counter(turn.kind for turn in turns for attempt in turn.attempts if attempt.key)
     refereed = sum("referee" in turn.context for turn in turns)
     spoken = [turn for turn in turns if turn.kind == "speak" and turn.by == "model"]
-    choices, asked = [turn for turn in turns if turn.kind != "night"], [turn for turn in turns if turn.attempts]
+    choices = [turn for turn in turns if turn.kind != "night"]
+    firsts = [attempt for turn in turns for attempt in turn.attempts if (attempt.key or ".1").endswith(".1")]
     prompt, evaluated = (
         sum(it.prompt_tokens for it in replies),
         sum(it.prompt_tokens - it.cached_tokens for it in replies),
@@ -62,8 +63,8 @@ def figures(archive: Archive, day: int) -> Iterator[str]:
     yield f"lines asked for again, because they left something out: {reminded}"
     yield _share("real choices made by the model", sum(turn.by == "model" for turn in choices), len(choices), 0.95)
     yield _share("lines said to a resident that are in their bedtime prompt", *_at_bedtime(lines, since), 0.8)
-    faults = Counter(turn.attempts[0].fault for turn in asked)
-    yield _share("usable first replies", faults.pop(None, 0), len(asked), 0.97)
+    faults = Counter(attempt.fault for attempt in firsts)
+    yield _share("usable first replies", faults.pop(None, 0), len(firsts), 0.97)
     yield from (f"  {count} times: {fault}" for fault, count in faults.most_common())
     particular = {line.turn for line in lines if _has_particulars(line)}
     carried = ["subtitle" not in it.outcome for it in spoken if it.id in particular or "subtitle" in it.outcome]

@@ -122,6 +122,15 @@ def test_at_bedtime_a_want_is_dropped_with_its_ending_and_another_is_taken_up(tm
     assert [(it.want, it.source) for it in world(town).ambitions.values()] == [("Earn it honestly.", "model")]
 
 
+def test_a_want_that_is_held_already_is_not_taken_up_again_at_bedtime(tmp_path, model):
+    asha = {"ambitions": [{"kind": "save_up", "coins": 90_000, "want": "Put by enough for a piano."}]}
+    town = hamlet(tmp_path / "town", {"asha": asha}, 'starts_at = "21:45"')
+    anew = {"new_want": "put by enough for a piano", "category": "other"}
+    model.answer = lambda call: valid(call, **anew) if call.kind in ("night", "goal") else scripted({}, [], None)(call)
+    live(town, ticks=4, llm="openai")
+    assert model.of_kind("night") and [it.kind for it in world(town).ambitions.values()] == ["save_up"]
+
+
 @pytest.mark.parametrize(
     ("question", "answer"),
     [

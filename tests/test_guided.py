@@ -127,6 +127,8 @@ def test_a_reply_is_not_cut_down_to_a_greeting(tmp_path, model):
     opening = "Look here. I could not sleep for owing you the 300."
     repaying(tmp_path, model, opening, opening, "That is a weight off my mind.")
     assert events(tmp_path / "town", "said")[1].get("words") == "That is a weight off my mind."
+    _, first, second, *_ = (call.body["options"]["temperature"] for call in model.of_kind("speak"))
+    assert first < second, "at the same temperature, a small model writes the same again"
 
 
 def test_naming_what_was_proposed_is_not_taken_for_an_echo():

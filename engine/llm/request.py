@@ -12,7 +12,7 @@ FailureKind = Literal[
     "key", "model", "rate", "quota", "server", "connection", "timeout", "request", "prompt", "cap", "unfit", "setup"
 ]
 """A "prompt" failure concerns only that prompt. "unfit" means a paid model whose replies are all thrown away."""
-Task = Literal["reading", "choosing", "wording"]
+Task = Literal["reading", "choosing", "wording", "rewording"]
 OVERRUN_CHARACTERS = 20
 """A schema allows a text this much more than is kept of it, since its limit cuts mid-sentence."""
 

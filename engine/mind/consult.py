@@ -46,6 +46,7 @@ def request_for(
     key = f"{digest[:24]}.{len(earlier) + 1}"
     schema = form.schema()
     optional = tuple(name for name in schema["properties"] if name not in schema.get("required", [name]))
+    task = _TASKS.get(plain_name(next(iter(schema["properties"]), "")), "choosing")
     return Request(
         context.system,
         user,
@@ -58,7 +59,7 @@ def request_for(
         resident=context.resident,
         opening=context.opening,
         lasting=context.sections.get("day", ""),
-        task=_TASKS.get(plain_name(next(iter(schema["properties"]), "")), "choosing"),
+        task="rewording" if earlier and task == "wording" else task,
         may_leave_out=() if earlier else optional,
     )
 

@@ -17,9 +17,9 @@ from engine.llm.request import OVERRUN_CHARACTERS, Backend, Request
 from engine.llm.settings import ModelSettings, names_of
 from engine.text import estimate_tokens
 
-LOCAL_TEMPERATURES, HOSTED_TEMPERATURE = {"reading": 0, "choosing": 0, "wording": 0.25}, 0.7
+LOCAL_TEMPERATURES, HOSTED_TEMPERATURE = {"reading": 0, "choosing": 0, "wording": 0.25, "rewording": 0.7}, 0.7
 """A small model is seldom sure of the obvious choice, and at a higher temperature would often pass it over, or
-wander from what it has to say."""
+wander from what it has to say. But without more chance, a second try would be the first again."""
 AGAINST_PARROTING = {"repeat_penalty": 1.05, "repeat_last_n": 16}
 """The penalty is mild, since a line must repeat its move's sums and names. A mere echo is asked for again."""
 NO_KEY = "none"

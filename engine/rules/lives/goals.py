@@ -20,6 +20,7 @@ from engine.state.repertoire import Meaning
 from engine.state.tick import Tick
 from engine.state.world import WorldState
 from engine.text import as_sentence
+from engine.text.words import words_of
 
 _OPENING = r"(?:I (?:will|shall|must|want to|mean to) |to )?"
 
@@ -156,7 +157,8 @@ def change_of_mind(turn: Turn, gives_up: int | None, new_want: str) -> None:
     if dropped := turn.world.ambitions.get(gives_up or 0):
         ambitions.end(turn.tick, dropped, "abandoned", turn.cause)
     draft = _own(turn, as_sentence(new_want), "unknown")
-    if new_want and not ambitions.obstacle(turn, OWN, draft.cast):
+    held = (words_of(it.want) for it in turn.world.ambitions_of(turn.id))
+    if new_want and words_of(new_want) not in held and not ambitions.obstacle(turn, OWN, draft.cast):
         ambitions.begin(turn, draft, turn.cause)
 
 
