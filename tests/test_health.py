@@ -55,7 +55,7 @@ def test_the_banner_the_terminal_and_the_api_say_that_replies_are_thrown_away(tr
 
 def test_a_trial_takes_ten_turns_on_a_copy_and_gives_the_pace_and_the_cost(town, hosted):
     before = sorted(town.rglob("*"))
-    hosted.answer = lambda call: replace(preferring()(call), usage={"cost": 0.001})
+    hosted.answer = lambda call: replace(preferring("^just talk")(call), usage={"cost": 0.001})
     result = cli("check", "--town", town, "--llm", "openrouter", "--trial")
     assert (result.status, len(hosted.calls), sorted(town.rglob("*"))) == (0, 10, before)
     for part in ("10 of the last 10 replies could be used", "s a tick", "The trial cost $0.0100. A game day would"):
