@@ -115,8 +115,8 @@ def _weightiest(day: Sequence[Experience]) -> list[Experience]:
 def _dated(view: View, deeds: Sequence[Experience], about: str | None) -> list[str]:
     """A note of the first of the `deeds` that concerns somebody, or with None of one that concerns nobody else."""
     name = view.world.name(about) if about else ""
-    told = [it.words for it in deeds if it.other == about and name in it.words and (about or it.weight >= WORTH_A_NOTE)]
-    return [f"Day {view.now.day_slept_on}: {words}" for words in told[:1]]
+    told = [it for it in deeds if it.other == about and name in it.words and (about or it.weight >= WORTH_A_NOTE)]
+    return [f"Day {view.world.clock.at(it.tick).day}: {it.words}" for it in told[:1]]
 
 
 def _look_back(
