@@ -267,7 +267,7 @@ def asking_lola(tmp_path, model, language, subtitle):
 
 
 def test_a_small_model_is_asked_for_a_subtitle_unless_it_is_to_write_english(tmp_path, model):
-    assert asking_lola(tmp_path / "a", model, "spanish", "Come here.").get("subtitle").startswith("Come here.")
+    assert asking_lola(tmp_path / "a", model, "spanish", "Come here.").get("subtitle") == "Come here. (a jammed window)"
     asked = len(model.of_kind("speak"))
     assert asking_lola(tmp_path / "b", model, "hinglish", "Come here.").get("subtitle") == ""
     assert "Indian English" in (prompt := model.of_kind("speak")[asked].prompt) and "_in_English" not in prompt

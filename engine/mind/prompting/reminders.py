@@ -44,7 +44,7 @@ def of_who_they_are(view: View, matter: str) -> list[str]:
     owned = (view.tick.wording.format_field(it, "place") for it in world.places if view.other in world.owners(it))
     return [
         *(f"{name} is your {role}." for role in roles),
-        *[f"You are married to {name}."] * (world.bonds_of(view.id).get(view.other) == "spouse"),
+        *[f"You are married to {name}."] * (world.bond(view.id, view.other) == "spouse"),
         *(f"{name} owns {place}." for place in owned if place in matter),
     ]
 

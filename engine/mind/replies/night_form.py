@@ -100,9 +100,10 @@ def fields_for(names: Mapping[str, str], prefix: str, *, numbered: bool = False)
 
 def _feeling(value: object, field: str) -> tuple[str, ...]:
     """A line for the note. More than a few words would be a statement, which may be false, and are left out."""
-    words = or_nothing(value, field, FEELING_CHARACTERS)
-    is_a_feeling = words_of(words) not in ([], [NONE]) and len(words_of(words)) <= MOST_WORDS_OF_A_FEELING
-    return (f"How I feel: {words}",) if is_a_feeling else ()
+    feeling = or_nothing(value, field, FEELING_CHARACTERS)
+    words = words_of(feeling)
+    is_a_feeling = words not in ([], [NONE]) and len(words) <= MOST_WORDS_OF_A_FEELING
+    return (f"How I feel: {feeling}",) if is_a_feeling else ()
 
 
 def _sentences(value: object, field: str, characters: int) -> tuple[str, ...]:
