@@ -14,12 +14,12 @@ from engine.text import estimate_tokens
 from mohalla.settings import Settings
 from mohalla.town import Town
 
-SHARE_OF_LINES_SPOKEN = 0.85
-"""A model uses about this much of the town's `lines_a_day`, which instinct may be far from using up."""
+SHARE_OF_LINES_SPOKEN = 0.75
+"""On a first day a model uses about this much of `lines_a_day`, which instinct may be far from using up."""
 TIMES_A_REHEARSAL = 1.25
 """A model's words make later prompts longer, and bring further calls: for the referee, the screen and checks."""
-TIMES_A_FIRST_DAY = 1.15
-"""A later day's prompts also hold the residents' notes, and more that they know and recall."""
+TIMES_A_FIRST_DAY = 1.27
+"""A later day has more to talk about, and its prompts also hold the residents' notes, and more that they know and recall."""
 TOKENS_AN_ESTIMATED_ONE, TOKENS_A_FIELD, CHARACTERS_OF_A_LIMIT_A_TOKEN = 0.85, 6, 10
 SHARE_OF_OPTIONAL_FIELDS = 1 / 6
 

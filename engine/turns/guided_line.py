@@ -11,12 +11,13 @@ from engine.mind.kinds import Ask, Decision
 from engine.mind.prompting.context import Context
 from engine.mind.prompting.templates import render
 from engine.mind.replies.answers import Answer, Invalid
+from engine.mind.replies.catchphrases import rested
 from engine.mind.replies.forms import ChoiceForm, ReplyForm, one_of
 from engine.mind.replies.line_content import LineContent
 from engine.mind.replies.prose import echoes
 from engine.store.history.search_terms import terms_found, terms_of
 from engine.text.sentences import joined, sentences_of
-from engine.text.words import words_of
+from engine.text.words import position_of, words_of
 from engine.turns.intent import Intent
 
 WORDING_TOKENS = 100
@@ -32,6 +33,8 @@ class LinePrompt:
     listener: str
     qualities: Sequence[str]
     manner: Sequence[str]
+    in_mind: Sequence[str] = ()
+    """What the speaker knows of the listener. It bears on a choice, but would draw the words off their subject."""
     put_to_them: str = ""
     """The words of a move that is to be answered. A small model weighs them only if they stand by the question."""
     wants: Sequence[str] = ()
@@ -39,7 +42,8 @@ class LinePrompt:
 
     def text(self, menu: Sequence[str], *, with_words: bool) -> str:
         menu = menu if menu[1:] else [self._as_their_own(menu[0])]
-        return render("speak.j2", menu=menu, with_words=with_words, **vars(self))
+        is_about_them = not menu[1:] and f"that {self.speaker} " in menu[0]
+        return render("speak.j2", menu=menu, with_words=with_words, is_about_them=is_about_them, **vars(self))
 
     def _as_their_own(self, label: str) -> str:
         """A want is written as "Win the vote", which a small model would read out to the listener as an order."""
@@ -59,6 +63,8 @@ class GuidedLineForm(ChoiceForm):
     offered: Sequence[tuple[int, LineContent]] = ()
     spoken_as: str = "words"
     advice: str = ""
+    catchphrases: Sequence[str] = ()
+    heard_today: str = ""
 
     @property
     def max_tokens(self) -> int:
@@ -76,6 +82,9 @@ class GuidedLineForm(ChoiceForm):
     def answer(self, given: Any) -> Answer:
         spoken = super().answer(given)
         position, particulars = self.offered[spoken.choice or 0]
+        label = self.labels[spoken.choice or 0]
+        idle = [it for it in self.catchphrases if position_of(it, label) is None]
+        spoken = replace(spoken, words=rested(spoken.words, idle, self.heard_today))
         # A small model's translation may run on past the end of its line.
         spoken = replace(spoken, subtitle=joined(sentences_of(spoken.subtitle)[: len(sentences_of(spoken.words))]))
         if self._is_lifted(spoken, particulars):

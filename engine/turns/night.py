@@ -45,7 +45,7 @@ class Bedtime(TurnKind):
         names = {who: view.world.name(who) for who in people}
         wants = view.world.ambitions_of(view.id) if is_free else []
         # A small model would want something new every night, so it is asked only for a sequel.
-        is_fulfilled = any(it.type == AmbitionEnded.type for it in day) and not with_goals
+        is_fulfilled = any(it.type == AmbitionEnded.type and it.weight for it in day) and not with_goals
         fields = fields_for(names, "about_" if is_free else "feeling_for_", numbered=gatherer.has_fixed_schemas(view))
         droppable = {str(number): it.id for number, it in enumerate(wants, 1)} if is_free else None
         # Where a language is only for speaking, as Hinglish is, the notes are in English already.

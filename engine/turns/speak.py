@@ -8,12 +8,14 @@ from typing import Any
 from engine.mind.kinds import Decision, Node, Question, turn_kind
 from engine.mind.prompting import reminders
 from engine.mind.prompting.templates import render
+from engine.mind.replies.catchphrases import quoted_in
 from engine.mind.replies.line_content import LineContent
 from engine.mind.replies.reply_json import line_field
 from engine.mind.without_model import instinct
 from engine.rules.lives import deeds, intentions, offers, scenes, spoken_moves
 from engine.rules.outcome import Outcome
-from engine.rules.society.speech import Speech, raise_voice, speech, worth_saying
+from engine.rules.society.smalltalk import Leave
+from engine.rules.society.speech import WORTH_GOING_ON_FOR, Speech, raise_voice, speech, worth_saying
 from engine.rules.tool import Option
 from engine.rules.view import Summons, Turn, View
 from engine.talk import tasks
@@ -46,6 +48,7 @@ class Speaking(Refereed):
         best, menu = max(option.appeal for option in menu), instinct.with_all(view, menu, answers)
         if view.tick.on_a_model(view.id):
             menu = [it for it in menu if best - it.appeal < WAYS_OUT.get(_act_of(view, it), inf)]
+            menu = menu if view.matter.binding else _only_a_goodbye(menu) or menu
         return self.guided(view, menu)
 
     def guided(self, view: View, menu: list[Option]) -> Question:
@@ -55,15 +58,18 @@ class Speaking(Refereed):
         is_hosted, is_a_turning = gatherer.has_fixed_schemas(view), _is_a_turning(view, list(offered.values()))
         # Only a model's words are checked, and only a model needs reminding.
         is_asked, has_subtitle = view.tick.on_a_model(view.id), gatherer.needs_subtitles(view)
-        in_mind = is_asked and is_a_turning and reminders.of_the_other(view, gatherer.files.notes(view.id, "memory.md"))
         labels = [option.label for option in offered.values()]
-        reminded = {"in_mind": in_mind, "who": is_asked and reminders.of_who_they_are(view, " ".join(labels))}
+        who = is_asked and reminders.of_who_they_are(view, " ".join(labels))
+        today = " ".join(it.words for it in gatherer.days.of(view, gatherer.archive)) if is_asked else ""
         asking = LinePrompt(
-            render("scene.j2", free=False, would_pay=spoken_moves.would_pay(view), **reminded, **_scene(view)),
+            render("scene.j2", free=False, would_pay=spoken_moves.would_pay(view), who=who, **_scene(view)),
             view.world.name(view.id),
             view.other_name,
             reminders.qualities(view) if is_asked else (),
-            reminders.of_their_manner(view, gatherer.days.of(view, gatherer.archive)) if is_asked else (),
+            reminders.of_their_manner(view, today) if is_asked else (),
+            reminders.of_the_other(view, gatherer.files.notes(view.id, "memory.md"))
+            if is_asked and is_a_turning
+            else (),
             _put_to_them(view) if is_asked else "",
             [it.want for it in view.world.ambitions_of(view.id)] if is_asked and not has_subtitle else (),
         )
@@ -75,6 +81,10 @@ class Speaking(Refereed):
             offered=[(at, LineContent.of(view, it) if is_asked else LineContent()) for at, it in offered.items()],
             spoken_as="words" if is_hosted else line_field(asking.speaker, asking.listener),
             advice=f"{asking.speaker} should ",
+            catchphrases=quoted_in(it for soul in view.town.souls.values() for it in soul.front.speaks)
+            if today
+            else (),
+            heard_today=today,
         )
         in_two_steps = len(offered) > 1 and not is_hosted
         question = asking.text(line.labels, with_words=not in_two_steps)
@@ -146,6 +156,13 @@ def _is_a_turning(view: View, offered: list[Option]) -> bool:
     """Whether this line decides the scene, as the move that opens it does, and each answer to one."""
     deciding = spoken_moves.AnswerMove if view.depth and not view.matter.cue else spoken_moves.MakeMove
     return len(offered) > 1 and any(isinstance(option.action, deciding) for option in offered)
+
+
+def _only_a_goodbye(menu: list[Option]) -> list[Option]:
+    """The goodbye alone, if nothing else is worth going on for. Then no call is spent on choosing it."""
+    ranked = sorted(menu, key=lambda option: -option.appeal)
+    is_over = isinstance(ranked[0].action, Leave) and all(it.appeal < WORTH_GOING_ON_FOR for it in ranked[1:])
+    return ranked[:is_over]
 
 
 def _act_of(view: View, option: Option) -> str:

@@ -14,6 +14,7 @@ from weakref import WeakSet
 import litellm
 from litellm.llms.custom_llm import CustomLLM, CustomLLMError
 
+from engine.llm.backends.machine import graphics_card
 from engine.llm.calls.prompt_cache import SavedOpenings, Slots
 from engine.llm.request import Failure
 from engine.llm.settings import ModelSettings
@@ -68,6 +69,9 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
             # It also opens a loopback listener, which nobody else is to use.
             params.ui, params.api_keys = False, [secrets.token_hex(16)]
             params.verbosity, params.warmup = _ERROR_LOGS_ONLY, False
+            if not graphics_card():
+                # On a processor it slows the writing of a reply by more than it speeds the reading of a prompt.
+                params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
             if settings.llm_threads:
                 params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings.llm_threads
             try:
@@ -79,7 +83,8 @@ class EmbeddedModel(CustomLLM):  # type: ignore[misc]
             with suppress(OSError):
                 if settings.embedded_cache_mib:
                     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                    model = f"{xllamacpp.__version__} {slots} {path} {Path(path).stat().st_mtime_ns}"
+                    layout = f"{xllamacpp.__version__} {params.flash_attn_type} {slots}"
+                    model = f"{layout} {path} {Path(path).stat().st_mtime_ns}"
                     saved = SavedOpenings(server.listening_address, params.api_keys[0], folder, model)
             self._loaded[path] = _Loaded(server, Slots(slots), settings, saved)
             return slots

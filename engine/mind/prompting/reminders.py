@@ -1,13 +1,10 @@
 """What is said again just before a question, since a small model heeds little that stands far from it."""
 
-import re
-from collections.abc import Sequence
-
 from engine.mind.prompting.notes import lines_of
+from engine.mind.replies.catchphrases import quoted_in, times_said
 from engine.rules.lives.life_summary import kin_of
 from engine.rules.view import View
 from engine.state.people.soul import ORDINARY, QUALITIES
-from engine.store.history.experiences import Experience
 from engine.store.mind_files.current_files import Notes
 from engine.text import estimate_tokens, sentences_of
 from engine.text.words import position_of
@@ -15,8 +12,7 @@ from engine.text.words import position_of
 MOST_TOKENS = 70
 STANDS_OUT, MOST_QUALITIES = 0.25, 2
 """How far from the ordinary a trait must be for somebody to be described by it."""
-HABITS_A_LINE, CATCHPHRASE_A_DAY = 2, 1
-_QUOTED = re.compile(r'["“«「]([^"”»」]+)["”»」]')
+HABITS_A_LINE = 2
 
 
 def of_the_other(view: View, memory: Notes) -> list[str]:
@@ -56,13 +52,9 @@ def qualities(view: View) -> list[str]:
     return [word for word in ranked[:MOST_QUALITIES] if marked[word] >= STANDS_OUT]
 
 
-def of_their_manner(view: View, day: Sequence[Experience]) -> list[str]:
-    """How the resident talks: the first habit, and one other by chance. A catchphrase rests once it has been heard."""
-    heard = " ".join(experience.words for experience in day).casefold()
-    first, *others = [
-        habit
-        for habit in view.soul.front.speaks
-        if all(heard.count(phrase.casefold()) < CATCHPHRASE_A_DAY for phrase in _QUOTED.findall(habit))
-    ] or [""]
+def of_their_manner(view: View, heard: str) -> list[str]:
+    """How the resident talks: the first habit, and one other by chance. A catchphrase rests once it is `heard`."""
+    habits = view.soul.front.speaks
+    first, *others = [it for it in habits if not any(times_said(phrase, heard) for phrase in quoted_in([it]))] or [""]
     more = view.chance("manner", view.depth).sample(others, min(len(others), HABITS_A_LINE - 1))
     return [first, *more] if first else []

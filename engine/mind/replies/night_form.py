@@ -1,7 +1,7 @@
 """The bedtime reply: the diary's entry, a note on each person who mattered, and what to carry forward."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine.mind.replies.answers import Answer, Invalid
@@ -60,6 +60,11 @@ class NightForm(ReplyForm):
     def max_tokens(self) -> int:
         return 320 + 80 * (len(self.people) + self.has_subtitle)
 
+    @property
+    def want_field(self) -> str:
+        """Unless the field's name starts the sentence, a small model writes tomorrow's errand there."""
+        return "new_want" if self.records is None else "next_month_I_want_to"
+
     def fields(self) -> dict[str, Any]:
         """The fields are sentences and not lists, because a small model fills a list with scraps."""
         subtitle = {"subtitle": subtitle_field(GOAL_CHARACTERS)} if self.has_subtitle else {}
@@ -72,7 +77,7 @@ class NightForm(ReplyForm):
             feelings = dict.fromkeys(self.people, checked(_feeling, type="string", maxLength=FEELING_CHARACTERS))
             fields = {"diary": prose(BRIEF_DIARY_CHARACTERS), **subtitle, **feelings, **aims}
         fields |= {} if self.droppable is None else {"gives_up": optional(none_or(self.droppable))}
-        fields |= {"new_want": optional(phrase(GOAL_CHARACTERS))} if self.may_want_anew else {}
+        fields |= {self.want_field: optional(phrase(GOAL_CHARACTERS))} if self.may_want_anew else {}
         return fields
 
     def answer(self, given: Any) -> Answer:
@@ -83,8 +88,9 @@ class NightForm(ReplyForm):
             notes = {who: "\n".join([*records.get(who, ()), *feeling]) for who, feeling in written.items()}
             memory = tuple(records.get(None, ()))
         goals = given.goals if self.with_goals else ()
-        mind = {name: getattr(given, name) for name in ("gives_up", "new_want") if hasattr(given, name)}
-        return NightAnswer(given.diary, memory=memory, goals=goals, concerns=tuple(notes), notes=notes, **mind)
+        want = getattr(given, self.want_field, "").removeprefix("To ").removeprefix("to ")
+        answer = NightAnswer(given.diary, memory=memory, goals=goals, concerns=tuple(notes), notes=notes)
+        return replace(answer, gives_up=getattr(given, "gives_up", None), new_want=want * (len(words_of(want)) > 1))
 
 
 def fields_for(names: Mapping[str, str], prefix: str, *, numbered: bool = False) -> dict[str, str]:

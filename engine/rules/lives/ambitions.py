@@ -123,6 +123,9 @@ class AmbitionEnded(AmbitionEvent):
     by_death: bool = False
     is_a_repeat: bool = False
 
+    def importance(self) -> int:
+        return 0 if self.is_a_repeat else self.weight
+
     def template(self) -> str:
         if self.is_a_repeat:
             return "{actor:who} had that aim already, in other words: “{want}”"

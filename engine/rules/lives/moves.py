@@ -129,6 +129,8 @@ def prospects(
         if (move.is_romantic or not all_are_adults) and not suits(view, move, other):
             continue
         served = () if kinds.isdisjoint(move.table.serves) else [aim for aim in aims if _serves(move, aim, other)]
+        if served and move.table.discloses and not all_are_adults:
+            served = [aim for aim in served if not repertoire_of(view.town).kinds[aim.kind].table.romantic]
         seen = []
         for aim in (*served, None):
             glance.aim, glance.move = aim, move.name

@@ -357,7 +357,8 @@ class AskWhy(Speech, frozen=True):
             best = max((option.appeal for option in AnswerMove.offers(view)), default=0)
             topic = f"ask_why.{matter.move}"
             doubt = 0.15 * view.trait("nosy") - 0.12 * (aim.marks.get(matter.move, 1) - 1)
-            yield Option(f"ask {view.other_name} why it matters so much", cls(), best + doubt, topic=topic)
+            label = put[1].fill("ask {actor} why this is so important to {actor:him}")
+            yield Option(label, cls(), best + doubt, topic=topic)
 
     def follow(self, turn: Turn, said: Said) -> Matter:
         return turn.matter.model_copy(update={"kind": "why"})
@@ -380,7 +381,7 @@ class Plead(Speech, frozen=True):
             slots = Scope(view, aim.cast).slots()
             slots.pop("fact", None)
             yield Option(
-                f"tell {view.other_name} why it matters, which is this aim: ‘{aim.want.rstrip('.')}’",
+                f"tell {view.other_name} why it is important, which is this aim: ‘{aim.want.rstrip('.')}’",
                 cls(),
                 appeal,
                 slots,

@@ -208,7 +208,7 @@ class Leave(Speech, frozen=True):
         elif matter.kind == "cue":
             yield Option(f"tell {name} that you have nothing to add", cls(), 0.1, topic="nothing_to_add")
         elif matter.kind == "helped":
-            yield Option(f"thank {name} and say goodbye", cls(), 1.1, topic="thanks")
+            yield Option(f"thank {name} for that answer, and say goodbye", cls(), 1.1, topic="thanks")
         elif matter.kind == "rebuffed":
             yield Option(f"say a disappointed goodbye to {name}", cls(), 1.0, topic="rebuffed")
         elif view.depth:
