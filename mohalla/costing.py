@@ -19,7 +19,7 @@ SHARE_OF_LINES_SPOKEN = 0.75
 TIMES_A_REHEARSAL = 1.25
 """A model's words make later prompts longer, and bring further calls: for the referee, the screen and checks."""
 TIMES_A_FIRST_DAY = 1.27
-"""A later day has more to talk about, and its prompts also hold the residents' notes, and more that they know and recall."""
+"""A later day has more to talk about, and its prompts hold the residents' notes and more that they recall."""
 TOKENS_AN_ESTIMATED_ONE, TOKENS_A_FIELD, CHARACTERS_OF_A_LIMIT_A_TOKEN = 0.85, 6, 10
 SHARE_OF_OPTIONAL_FIELDS = 1 / 6
 
