@@ -101,6 +101,7 @@ UNEVENTFUL = {
     "lives_at": "none",
     "category": "other",
     "new_want": "",
+    "next_month_I_want_to": "",
     "vow": "",
 }
 UNEVENTFUL |= dict.fromkeys(("stage", "pronoun", "works_at"), "not said") | dict.fromkeys(

@@ -13,15 +13,16 @@ from engine.state.circumstances import EmptyRoom
 from engine.state.records import Reply
 from engine.turns.guided_line import GuidedLineForm, LinePrompt
 from mohalla import Town
-from tests.hamlet import hamlet, preferring
+from tests.hamlet import PLACES, hamlet, preferring
 from tests.model_server import valid
 from tests.support import events, live, minds
 
 DEBT = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 300, due = "Day 1, 21:00" }]\n'
 
 
-def repaying(tmp_path, model, *lines, bela=None):
-    town, script = hamlet(tmp_path / "town", {"asha": {"coins": 5000}, "bela": bela or {}}, DEBT), iter(lines)
+def repaying(tmp_path, model, *lines, bela=None, settings=""):
+    town = hamlet(tmp_path / "town", {"asha": {"coins": 5000}, "bela": bela or {}}, settings + DEBT)
+    script = iter(lines)
 
     def answer(call):
         if "first" in call.schema["properties"]:
@@ -72,6 +73,41 @@ def test_a_line_is_asked_for_in_the_souls_manner_and_a_catchphrase_rests(tmp_pat
 
 
 @pytest.mark.parametrize(
+    ("catchphrase", "heard", "written", "kept"),
+    [
+        ("matey", "Matey! Your 300, matey.", "Matey, thanks, matey. All square.", "Thanks. All square."),
+        ("matey", "Your 300, matey.", "Thanks, matey. All square, matey.", "Thanks, matey. All square."),
+        ("no wind", "No wind! No wind, and 300.", "Thanks. A debt is no wind. Good day.", "Thanks."),
+        ("no wind", "No wind! No wind, and 300.", "A debt is no wind at all.", "A debt is no wind at all."),
+        ("ji", "Jim is in Fiji. Your 300.", "Thanks, ji. Sit down, ji.", "Thanks, ji. Sit down, ji."),
+        ("老兄", "老兄，300。拿着，老兄。", "谢谢，老兄。我们两清了。", "谢谢。我们两清了。"),
+    ],
+)
+def test_a_catchphrase_that_has_been_heard_twice_today_is_taken_out(tmp_path, model, catchphrase, heard, written, kept):
+    language = 'language = "chinese"\n' * (not heard.isascii())
+    repaying(tmp_path, model, heard, written, bela={"speaks": [f'You say "{catchphrase}".']}, settings=language)
+    assert [line.get("words") for line in events(tmp_path / "town", "said")[:2]] == [heard, kept]
+
+
+def test_a_goodbye_costs_no_call_to_choose_it(tmp_path, model):
+    asha = {"ambitions": [{"kind": "get_work", "place": "cafe"}]}
+    places = [PLACES[0], PLACES[1] | {"owner": "bela", "wage": 10}]
+    model.answer = preferring("for a job", "give Asha a job")
+    live(town := hamlet(tmp_path / "town", {"asha": asha, "bela": {"coins": 9000}}, places=places), ticks=8)
+    assert [it.get("by") for it in events(town, "said") if it.get("act") == "leave"] == ["model"]
+    assert not [label for call in model.of_kind("advice") for label in call.menu if "goodbye" in label]
+
+
+@pytest.mark.parametrize(("written", "taken_up"), [("To learn the cello", ["Learn the cello."]), ("Sleep", [])])
+def test_a_small_model_follows_a_want_that_is_over_with_a_new_one(tmp_path, model, written, taken_up):
+    asha = {"coins": 5000, "ambitions": [{"kind": "repay", "other": "bela"}]}
+    town, by_day = hamlet(tmp_path / "town", {"asha": asha, "bela": {}}, DEBT), preferring("pay Bela back")
+    model.answer = lambda call: valid(call, next_month_I_want_to=written) if call.kind == "night" else by_day(call)
+    live(town, days=1)
+    assert [it.get("want") for it in events(town, "ambition_began") if it.get("kind") == "own"] == taken_up
+
+
+@pytest.mark.parametrize(
     ("feeling", "kept"),
     [("wary but fond", ["Wary but fond."]), ("感謝", ["感謝。"]), ("I paid her 40 for the hens.", []), ("none", [])],
 )
@@ -92,6 +128,8 @@ def test_what_the_soul_says_of_the_other_is_repeated_beside_a_choice(tmp_path, m
     live(town, ticks=1)
     answer = next(call for call in model.of_kind("advice") if call.resident == "Bela")
     assert "You know this: Asha once saved your hives.\nYou can:" in answer.user
+    wording = next(call for call in model.of_kind("speak") if call.resident == "Bela")
+    assert "hives" not in wording.user and answer.user.startswith(wording.user.partition("Write your next line")[0])
 
 
 def test_a_speaker_is_told_who_the_listener_is_and_is_not_shown_their_own_thoughts(tmp_path, model):
@@ -121,6 +159,12 @@ def test_a_line_may_open_as_an_earlier_one_did_only_if_that_is_to_its_purpose(wo
 def test_a_want_is_put_into_words_as_the_speakers_own_and_not_as_an_order(want, shown):
     prompt = LinePrompt("", "Asha", "Bela", (), (), wants=[want])
     assert f"this wish: ‘{shown}’" in prompt.text([f"tell Bela of this wish: ‘{want[:-1]}’"], with_words=True)
+
+
+def test_a_speaker_whom_a_move_names_is_told_that_it_is_they():
+    prompt = LinePrompt("", "Asha", "Bela", (), ())
+    own, others = (prompt.text([f"tell Bela that {who} lied"], with_words=True) for who in ("Asha", "Ashan"))
+    assert "you are Asha" in own and "you are" not in others
 
 
 def test_a_reply_is_not_cut_down_to_a_greeting(tmp_path, model):

@@ -239,3 +239,10 @@ def test_somebody_is_the_subject_of_their_own_clause_in_a_diary(tmp_path, told, 
     town = Rehearsal(hamlet(tmp_path, {"asha": {}, "bela": {}}))
     scope = Scope(View(town.tick, "asha"), {"actor": "asha", "other": "bela"})
     assert scope.fill(told, own_voice=True) == mine
+
+
+@pytest.mark.parametrize(("age", "is_confided"), [(30, True), (15, False)])
+def test_a_love_is_not_confided_to_a_child(staged, age, is_confided):
+    town = staged(asha=wanting("win_heart", other="bela"), chand={"age": age})
+    town["asha"].own_tie("chand").warmth = 0.8
+    assert ("confide" in town.openings("asha", "chand")) == is_confided

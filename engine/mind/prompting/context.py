@@ -161,10 +161,9 @@ class Gatherer:
 
         besides = {one.event for one in (day if shown == lived else shown)}
         recalled = self._recall(view, cue, depth, besides | edits.struck)
-        recalled = [event for event in recalled if self._dated(view, event) not in sections["notes"]]
         on_this_person = [note for note in left_out if view.other and subject_of(note, view.world) == view.other]
         past = _fit([*(self._dated(view, event) for event in recalled), *on_this_person], recall_tokens)
-        sections["past"] = render("past.j2", recalled=past, diary=added)
+        sections["past"] = render("past.j2", recalled=[it for it in past if it not in sections["notes"]], diary=added)
         ordered = {name: sections[name] for name in SECTIONS if sections[name]}
         return Context(view.id, ordered, memory, goals, diary.tail, fits, day, recalled[: len(past)], view.protected)
 
