@@ -98,9 +98,10 @@ class Minds:
             PendingTurn(first + at, at, summons, kind, wave, tick, receipts, diary)
             for at, (summons, kind) in enumerate(zip(ordered, kinds, strict=True))
         ]
-        if len(pending) == 1 and not self._models.uses_model(None):
-            # It waits for nothing, so a task would only cost turns of the event loop.
-            await self._take_turn({"pending": pending[0]})
+        if not self._models.uses_model(None):
+            # A town with no model waits for nobody. Tasks and runs of the graph would cost a sixth of its tick.
+            for state in [await self._on_instinct({"pending": one}) for one in pending]:
+                await self._reflect(state | await self._tool(state))
             return
         turns = [asyncio.create_task(self._take_turn({"pending": one})) for one in pending]
         try:
@@ -121,18 +122,17 @@ class Minds:
 
     async def _take_turn(self, state: TurnState) -> None:
         kind = state["pending"].kind
-        if self._models.uses_model(None):
-            if kind.name not in self._cycles:
-                self._cycles[kind.name] = self._compile(kind)
-            await self._cycles[kind.name].ainvoke(state, stream_mode=[])
-            return
-        # A town with no model has nobody to ask, and a run of the graph would cost a sixth of its tick.
+        if kind.name not in self._cycles:
+            self._cycles[kind.name] = self._compile(kind)
+        await self._cycles[kind.name].ainvoke(state, stream_mode=[])
+
+    async def _on_instinct(self, state: TurnState) -> TurnState:
+        kind = state["pending"].kind
         state |= await self._gather(state)
         if kind.needs_nodes(state["decision"]):
             for name, node in kind.nodes().items():
                 await self._own_node(name, node, state)
-        state |= await self._tool(state)
-        await self._reflect(state)
+        return state
 
     def _compile(self, kind: TurnKind) -> Any:
         # LangGraph takes a second to import, which the first frame need not wait for.

@@ -216,6 +216,12 @@ class Reader:
         if not runs:
             return Formula(signature.gives, function)
 
+        # Most terms are asked of one role, which is quicker to look up than to run.
+        match list(given.items()):
+            case [(key, ast.Name(id=role))] if role in self.roles and ROLES[role] == signature.takes[key].kind:
+                return Formula(
+                    signature.gives, lambda scope: None if (it := scope.cast.get(role)) is None else function(scope, it)
+                )
         if len(runs) == 1:
             only = runs[0]
             return Formula(signature.gives, lambda scope: None if (it := only(scope)) is None else function(scope, it))
@@ -235,6 +241,8 @@ class Reader:
         combine = _OPERATORS[sign]
         if isinstance(right, ast.Constant) and isinstance(number := right.value, int | float):
             return Formula(Shape("number"), lambda scope: combine(first(scope) or 0, number or 0))
+        if isinstance(left, ast.Constant) and isinstance(number := left.value, int | float):
+            return Formula(Shape("number"), lambda scope: combine(number or 0, second(scope) or 0))
         return Formula(Shape("number"), lambda scope: combine(first(scope) or 0, second(scope) or 0))
 
     def _either(self, values: list[ast.expr], wanted: Shape | None, *, first_true: bool) -> Formula:

@@ -86,6 +86,7 @@ def is_a_question(sentence: str) -> bool:
     return any(mark in sentence for mark in "?？؟\u037e՞፧")
 
 
+@lru_cache(maxsize=2048)
 def as_sentence(text: str) -> str:
     """The text with a capital, and with its own script's full stop unless it has ended already."""
     text = text.strip()

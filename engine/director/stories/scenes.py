@@ -56,11 +56,11 @@ class Scene:
         """The residents that it is about, those of its peak first."""
         return list(dict.fromkeys(who for event in (self.peak, *self.events) for who in people_in(event)))
 
-    @property
+    @cached_property
     def tick(self) -> int:
         return self.peak.tick
 
-    @property
+    @cached_property
     def ambitions(self) -> list[int]:
         """The ids of the ambitions that it served, began or ended."""
         return list(dict.fromkeys(filter(None, (event.get("ambition") for event in self.events))))

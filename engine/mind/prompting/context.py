@@ -214,7 +214,7 @@ class Gatherer:
         tick, people = view.world.tick, [view.other] if view.other else view.company
         found = (
             recall.search(self.archive, view.id, cue, people, tick, 2 * depth, shown, view.config.language)
-            if cue or not view.other
+            if depth and (cue or not view.other)
             else []
         )
         deepest = recall.deepest(self.archive, view.id, view.other, view.world.last_event) if view.other else []

@@ -22,12 +22,14 @@ _SUBTITLED = re.compile(r"“(?P<words>[^“]*)” \(“(?P<english>.*)”\)$")
 
 
 class Days:
-    """Reads days from the history and from the tick in hand, each of them only once a tick."""
+    """Reads days from the history and from the tick in hand, each experience only once."""
 
     def __init__(self) -> None:
         self._tick: Tick | None = None
         self._read = 0
         self._stored: dict[str, list[Experience]] = {}
+        self._known: dict[str, tuple[int, list[Experience]]] = {}
+        """Each resident's day as it was last read, with the first tick that was asked for."""
         self._fresh: dict[str, list[Experience]] = {}
 
     def of(self, view: View, archive: Archive) -> list[Experience]:
@@ -36,7 +38,10 @@ class Days:
         if view.id not in self._stored:
             # A whole day back at the least, and the same all day, or the transcript would lose its start at each tick.
             first_tick = (world.tick // world.clock.ticks_a_day - 1) * world.clock.ticks_a_day
-            self._stored[view.id] = experiences.since_bedtime(archive, view.id, first_tick, world.last_event)
+            since, known = self._known.get(view.id, (first_tick, []))
+            known = known if since == first_tick else []
+            self._stored[view.id] = experiences.since_bedtime(archive, view.id, first_tick, world.last_event, known)
+            self._known[view.id] = first_tick, self._stored[view.id]
         day = self._stored[view.id]
         for experience in fresh:
             day = [] if experience.type == Reflected.type else [*day, experience]

@@ -38,8 +38,9 @@ def notice(tick: Tick) -> None:
 
 def _changes(tick: Tick) -> Iterator[tuple[str, Dilemma]]:
     world = tick.world
+    tonight = world.tick + world.clock.ticks(60 * HOURS_OF_WARNING)
     for ambition in world.ambitions.values():
-        if ambition.deadline - world.tick == world.clock.ticks(60 * HOURS_OF_WARNING):
+        if ambition.deadline == tonight:
             text = f"Time runs out tonight for this: {ambition.want}"
             yield ambition.owner, Dilemma(text=text, event=ambition.id, ambition=ambition.id)
     for promise in (it for it in world.promises.values() if it.kind == "word" and it.by not in it.reminded):

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator
@@ -44,12 +44,12 @@ def within(minute: int, start: int, end: int) -> bool:
     return start <= minute < end if start <= end else minute >= start or minute < end
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class GameTime:
     minutes: int
     """Minutes since the midnight that began day 1, which is a Monday."""
 
-    @property
+    @cached_property
     def day(self) -> int:
         return self.minutes // MINUTES_A_DAY + 1
 
@@ -62,7 +62,7 @@ class GameTime:
         """The day that going to bed now would close. Before noon it is the day before."""
         return (self.minutes - MINUTES_A_DAY // 2) // MINUTES_A_DAY + 1
 
-    @property
+    @cached_property
     def minute(self) -> int:
         return self.minutes % MINUTES_A_DAY
 
@@ -70,7 +70,7 @@ class GameTime:
     def weekday(self) -> Weekday:
         return WEEKDAYS[(self.day - 1) % 7]
 
-    @property
+    @cached_property
     def time(self) -> str:
         return f"{self.minute // 60:02}:{self.minute % 60:02}"
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, takewhile
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from engine.errors import TownError
 from engine.state.basics.clock import Clock
@@ -25,6 +25,12 @@ _ONE_EVENT = f"SELECT {EVENT} FROM events WHERE id = ?"
 _LAST_BY_TICK = "SELECT id FROM events WHERE tick <= ? ORDER BY tick DESC, id DESC LIMIT 1"
 
 
+class _Restored(NamedTuple):
+    body: bytes
+    state: snapshot.Json
+    world: WorldState
+
+
 def _logged(row: tuple[int, int, str, str]) -> Logged:
     return Logged.model_validate_json(event_json(*row))
 
@@ -32,6 +38,8 @@ def _logged(row: tuple[int, int, str, str]) -> Logged:
 class Archive:
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
+        self._left_off: _Restored | None = None
+        """Where `worlds` last ended, since the director goes on from there."""
 
     @classmethod
     def open(cls, root: Path, *, even_if_empty: bool = False) -> Self:
@@ -48,8 +56,11 @@ class Archive:
         self.database.close()
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        with explained():
+        try:
             return self.database.execute(query, values).fetchall()
+        except sqlite3.DatabaseError:
+            with explained():  # Entering it costs as much as a short query.
+                raise
 
     @contextmanager
     def held_still(self) -> Iterator[None]:
@@ -92,16 +103,29 @@ class Archive:
 
     def worlds(self, first: int, last: int) -> Iterator[WorldState]:
         """The world after each of some ticks, far faster than one at a time. Each is valid only until the next."""
-        yield (world := WorldState.model_validate(state := self.world_json(first)))
+        left_off, self._left_off = self._left_off, None
+        if left_off and self._leads_to(left_off, first):
+            _, state, world = left_off
+        else:
+            yield (world := WorldState.model_validate(state := self.world_json(first)))
+        body = b""
         for whole, body in self.rows(
-            "SELECT whole, body FROM states WHERE tick > ? AND tick <= ? ORDER BY tick", first, last
+            "SELECT whole, body FROM states WHERE tick > ? AND tick <= ? ORDER BY tick", world.tick, last
         ):
             if whole:
                 world = WorldState.model_validate(state := unpack_json(body))
             else:
                 snapshot.apply(state, patch := unpack_json(body))
                 world = WorldState.model_validate(snapshot.reusing(state, patch, world))
-            yield world
+            if world.tick >= first:
+                yield world
+        self._left_off = _Restored(body, state, world)
+
+    def _leads_to(self, restored: _Restored, tick: int) -> bool:
+        """Whether it is shortly before a `tick`, and still as stored. A meeting stores its own tick again."""
+        body, _, world = restored
+        is_near = 0 < tick - world.tick <= world.clock.ticks_a_day
+        return is_near and self.rows("SELECT body FROM states WHERE tick = ?", world.tick) == [(body,)]
 
     def world_json(self, tick: int = LARGEST_ID) -> snapshot.Json:
         if tick:

@@ -1,7 +1,7 @@
 """What each resident did, saw and heard, in their own words. A day's transcript is read from it."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -85,17 +85,24 @@ def _as_stored(words: str, text: str) -> str | None:
     return words
 
 
-def since_bedtime(archive: Archive, resident: str, first_tick: int, last_event: int) -> list[Experience]:
-    """A resident's experiences since they last went to bed, in order, and from `first_tick` at the earliest."""
+def since_bedtime(
+    archive: Archive, resident: str, first_tick: int, last_event: int, known: Sequence[Experience] = ()
+) -> list[Experience]:
+    """A resident's experiences since they last went to bed, in order, and from `first_tick` at the earliest.
+
+    `known` is an earlier answer for the same `first_tick`, which need not be read again.
+    """
     query = (
         f"SELECT event, tick, type, witnessed.weight, other, {_TEXT}, {_ASIDE} "
         "FROM witnessed JOIN events ON id = event WHERE resident = ? AND event <= ? ORDER BY event DESC LIMIT ?"
     )
-    day = []
+    day: list[Experience] = []
     with explained(), closing(archive.database.execute(query, (resident, last_event, MOST_IN_A_DAY))) as rows:
         for experience in map(Experience._make, rows):
             if experience.type == Reflected.type or experience.tick < first_tick:
                 break
+            if known and experience == known[-1]:
+                return [*known, *reversed(day)][-MOST_IN_A_DAY:]
             day.append(experience)
     return day[::-1]
 

@@ -16,6 +16,7 @@ REPLY_SHARE = 0.6
 """The share of a line's score that its answer gets, since an answer seldom repeats the question's words."""
 _LATEST = "SELECT rowid FROM recall(?) WHERE rowid <= ? ORDER BY rowid DESC LIMIT ?"
 _BEST = "SELECT rowid, -bm25(recall, 1, 0) AS fit FROM recall(?) WHERE rowid <= ? ORDER BY fit DESC, rowid DESC LIMIT ?"
+_WEIGHTS = "SELECT value, tick, weight FROM json_each(?) AS ids JOIN events ON events.id = ids.value"
 _DEEPEST = (
     "SELECT event FROM impressions WHERE resident = ? AND other = ? AND event <= ? "
     "ORDER BY weight DESC, event DESC LIMIT 2"
@@ -47,10 +48,10 @@ def search(
         scores = _matches(archive, resident, any_of(asked, language), last, max(CANDIDATES, 4 * most) + len(besides))
     else:
         scores = _unprompted(archive, resident, people, last, besides)
-    ids = ",".join(str(event) for event in scores if event not in besides)
+    ids = str([event for event in scores if event not in besides])
     ranks = {
         event: scores[event] + (TIE_BREAK if asked else 1) * (0.5 ** ((tick - then) / HALF_LIFE_TICKS) + weight / 5)
-        for event, then, weight in archive.rows(f"SELECT id, tick, weight FROM events WHERE id IN ({ids})")
+        for event, then, weight in archive.rows(_WEIGHTS, ids)
     }
     found: dict[str, Logged] = {}
     for event in sorted(ranks, key=lambda event: (-ranks[event], -event)):

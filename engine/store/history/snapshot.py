@@ -20,21 +20,31 @@ def take(model: BaseModel, last: Json) -> Json:
     if tuple(last) != names:
         last = {name: {} if name in tables else _ABSENT for name in names}
     for name, was in last.items():
-        if (value := fields[name]) is was or (value == was and (type(was) is not dict or list(value) == list(was))):
+        if (value := fields[name]) is was:
             continue
-        if type(value) in _SCALARS:
-            changes[name] = value
-        elif name in tables:
+        if name in tables:
             changes[name] = _rows(value, was)
-        else:
+        elif value == was and (type(was) is not dict or list(value) == list(was)):
+            continue
+        elif type(value) in _SCALARS:
+            changes[name] = value
+        elif (list(map(_fields_of, value)) if type(value) is list else _fields_of(value)) != was:
             changes[name] = to_jsonable_python(value)
-    return last | changes
+    return last | changes if changes else last
+
+
+def _fields_of(value: object) -> object:
+    """A model's fields, which are quicker to compare with its JSON than to serialise. Anything else equals nothing."""
+    return value.__dict__ if isinstance(value, BaseModel) and value.model_extra is None else object()
 
 
 def _rows(rows: Mapping[Any, BaseModel], last: Json) -> Json:
+    keys = _as_keys(tuple(rows))
+    if list(map(vars, rows.values())) == list(last.values()) and keys == tuple(last):
+        return last
     return {
         key: old if (old := last.get(key, {})) == row.__dict__ else take(row, old)
-        for key, row in zip(_as_keys(tuple(rows)), rows.values(), strict=True)
+        for key, row in zip(keys, rows.values(), strict=True)
     }
 
 
@@ -59,7 +69,9 @@ def diff(old: Json, new: Json) -> Json:
             continue
         if was == value and (type(was) is not dict or list(was) == list(value)):
             continue
-        if _can_patch(was, value):
+        if type(value) in _SCALARS:
+            patch.setdefault("set", {})[key] = value
+        elif _can_patch(was, value):
             patch.setdefault("in", {})[key] = diff(was, value)
         elif _can_patch_each(was, value):
             patch.setdefault("each", {})[key] = list(map(diff, was, value))
@@ -85,9 +97,13 @@ def apply(state: Json, patch: Json) -> None:
     state.update(patch.get("set", {}))
 
 
-def reusing(state: Json, patch: Json, last: BaseModel | Mapping[Any, Any]) -> Json:
+def reusing(state: Json, patch: Json, last: BaseModel | Mapping[Any, Any]) -> Json | BaseModel:
     """`state` just after `patch`, with each part that it left alone taken from `last`, which has been validated."""
     parts = vars(last) if isinstance(last, BaseModel) else dict(zip(_as_keys(tuple(last)), last.values(), strict=True))
+    # In most ticks only a resident's needs move, and one float in place of another needs no validating.
+    floats = (type(value) is float is type(parts.get(key)) for key, value in patch.get("set", {}).items())
+    if isinstance(last, BaseModel) and patch.keys() == {"set"} and all(floats):
+        return last.model_copy(update=patch["set"])
     reused = state | parts
     for key in (*patch.get("set", ()), *patch.get("each", ()), *patch.get("slide", ())):
         reused[key] = state[key]
