@@ -101,7 +101,7 @@ def test_in_a_town_the_field_names_both_people_and_a_reply_in_another_language_i
     model.answer = lambda call: valid(call, words=next(lines, "Good.")) if call.kind == "speak" else choose(call)
     live(town, ticks=1)
     first, second, *_ = model.of_kind("speak")
-    assert list(first.schema["properties"]) == ["王伟_tells_रोहन"]
+    assert list(first.schema["properties"]) == ["王伟_says_to_रोहन"]
     assert '"words" was not in English' in second.user
     assert events(town, "said")[0].get("words") == "Your 300, with thanks."
 

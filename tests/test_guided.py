@@ -52,7 +52,7 @@ def test_an_answer_is_chosen_as_advice_and_then_put_into_words_with_the_menu_out
     repaying(tmp_path, model, "Your 300, with thanks.")
     opening, choosing, wording, *_ = model.of_kind("speak", "advice")
     fields = [list(call.schema["properties"]) for call in (opening, choosing, wording)]
-    assert fields == [["Asha_tells_Bela"], ["choice"], ["Bela_tells_Asha"]]
+    assert fields == [["Asha_says_to_Bela"], ["choice"], ["Bela_says_to_Asha"]]
     assert choosing.schema["properties"]["choice"]["enum"] == [f"Bela should {label}" for label in choosing.menu]
     assert [label for label in choosing.menu if label in wording.user] == wording.menu
     assert "of what you have" not in choosing.user, "it is not Bela who would pay"
@@ -159,12 +159,6 @@ def test_a_line_may_open_as_an_earlier_one_did_only_if_that_is_to_its_purpose(wo
 def test_a_want_is_put_into_words_as_the_speakers_own_and_not_as_an_order(want, shown):
     prompt = LinePrompt("", "Asha", "Bela", (), (), wants=[want])
     assert f"this wish: ‘{shown}’" in prompt.text([f"tell Bela of this wish: ‘{want[:-1]}’"], with_words=True)
-
-
-def test_a_speaker_whom_a_move_names_is_told_that_it_is_they():
-    prompt = LinePrompt("", "Asha", "Bela", (), ())
-    own, others = (prompt.text([f"tell Bela that {who} lied"], with_words=True) for who in ("Asha", "Ashan"))
-    assert "you are Asha" in own and "you are" not in others
 
 
 def test_a_reply_is_not_cut_down_to_a_greeting(tmp_path, model):

@@ -42,8 +42,7 @@ class LinePrompt:
 
     def text(self, menu: Sequence[str], *, with_words: bool) -> str:
         menu = menu if menu[1:] else [self._as_their_own(menu[0])]
-        is_about_them = not menu[1:] and f"that {self.speaker} " in menu[0]
-        return render("speak.j2", menu=menu, with_words=with_words, is_about_them=is_about_them, **vars(self))
+        return render("speak.j2", menu=menu, with_words=with_words, **vars(self))
 
     def _as_their_own(self, label: str) -> str:
         """A want is written as "Win the vote", which a small model would read out to the listener as an order."""

@@ -14,7 +14,7 @@ from engine.state.records import Reply
 from engine.text import one_line
 
 MOST_OPENINGS_TRIED = 200
-_TELLS, IN_ENGLISH = "_tells_", "_in_English"
+_SAYS_TO, IN_ENGLISH = "_says_to_", "_in_English"
 _OPENING = re.compile(r'\{\s*"')
 _START_OF_THINKING = re.compile(r"<think(?:ing)?>|\[THINK\]|<\|channel\|?>(?:analysis|thought)", re.IGNORECASE)
 _END_OF_THINKING = re.compile(r"</think(?:ing)?>|\[/THINK\]|<channel\|>|<\|channel\|>final", re.IGNORECASE)
@@ -42,8 +42,11 @@ def words_so_far(partial_reply: str) -> str:
 
 
 def line_field(speaker: str, listener: str) -> str:
-    """A line's field name. Having just written who speaks to whom, a small model seldom takes the other's part."""
-    return f"{in_a_field_name(speaker)[:24] or 'I'}{_TELLS}{in_a_field_name(listener)[:24] or 'them'}"
+    """A line's field name. Having just written who speaks to whom, a small model seldom takes the other's part.
+
+    After "tells" in place of "says to", it would report the line and not speak it.
+    """
+    return f"{in_a_field_name(speaker)[:24] or 'I'}{_SAYS_TO}{in_a_field_name(listener)[:24] or 'them'}"
 
 
 def in_a_field_name(name: str) -> str:
@@ -55,7 +58,7 @@ def plain_name(field: str) -> str:
     """A field's name in the code, from the name under which a model was asked for it."""
     if field.endswith(IN_ENGLISH):
         return f"subtitle_{field.split('_')[1]}" if field.startswith("why_") else "subtitle"
-    return "words" if _TELLS in field and not field.startswith("about_") else field
+    return "words" if _SAYS_TO in field and not field.startswith("about_") else field
 
 
 def object_in(text: str, *, cut_off: bool) -> dict[str, Any] | None:
