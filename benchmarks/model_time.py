@@ -1,7 +1,8 @@
 """CPU seconds for a new town's first day on a local model with one thread, beside those of another checkout.
 
-python -m benchmarks.model_time [--against CHECKOUT] [--ticks 96]
+python -m benchmarks.model_time [--against CHECKOUT] [--ticks 96] [--lines 5]
 
+`--lines` is the `lines_a_day` of both towns. Both use up so few, and so speak about as many lines.
 It counts the town's process, which holds an `embedded` model, and the runners of the Ollama whose process is
 OLLAMA_PID. Linux only.
 """
@@ -30,7 +31,10 @@ async def live(engine):
         while engine.director.is_writing:
             await asyncio.sleep(0.05)
 
-with Town(new_town(sys.argv[1])) as town:
+settings = new_town(sys.argv[1]) / "world/town.toml"
+before, _, after = settings.read_text("utf-8").partition("lines_a_day = ")
+settings.write_text(f"{before}lines_a_day = {sys.argv[3]}  # It was {after}", "utf-8")
+with Town(sys.argv[1]) as town:
     town.wait_for(live(town.engine))
 with History(sys.argv[1]) as history:
     report, lines = history.report(), [it for it in history.events(types=["said"]) if it.get("by") == "model"]
@@ -61,20 +65,20 @@ def _seconds_so_far() -> float:
     return used.ru_utime + used.ru_stime + _ollama_seconds()
 
 
-def a_day_in(checkout: Path, ticks: int) -> tuple[float, int, str]:
+def a_day_in(checkout: Path, ticks: int, lines_each: float) -> tuple[float, int, str]:
     """The seconds that it took, the lines that the model spoke, and a sentence of figures."""
     began, settings = _seconds_so_far(), {"LLM_THREADS": "1", "LLM_TIMEOUT_SECONDS": "1200"}
     with scratch() as folder:
-        command = [sys.executable, "-c", A_DAY, str(folder / "town"), str(ticks)]
+        command = [sys.executable, "-c", A_DAY, str(folder / "town"), str(ticks), str(lines_each)]
         told = subprocess.check_output(command, cwd=checkout, env=os.environ | settings, text=True)
     return _seconds_so_far() - began, int(told.split()[0]), told.strip()
 
 
-def run(against: Path | None = None, ticks: int = 96) -> Iterator[str]:
-    own, lines, told = a_day_in(CHECKOUT, ticks)
+def run(against: Path | None = None, ticks: int = 96, lines_each: float = 5) -> Iterator[str]:
+    own, lines, told = a_day_in(CHECKOUT, ticks, lines_each)
     yield f"CPU seconds: {own:,.0f}, for {told}"
     if against:
-        other, other_lines, told = a_day_in(against, ticks)
+        other, other_lines, told = a_day_in(against, ticks, lines_each)
         yield f"in {against}: {other:,.0f}, for {told}"
         ratio, target = own / lines / (other / other_lines), TARGETS.get(os.environ.get("LLM_PRIMARY", ""), 1)
         yield f"so {own / other:.2f} times in all, and {ratio:.2f} times for each line" + verdict(ratio <= target)
@@ -84,6 +88,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", type=Path)
     parser.add_argument("--ticks", type=int, default=96)
+    parser.add_argument("--lines", type=float, default=5)
     options = parser.parse_args()
-    for line in run(options.against, options.ticks):
+    for line in run(options.against, options.ticks, options.lines):
         print(line, flush=True)
