@@ -79,6 +79,7 @@ def test_a_line_is_asked_for_in_the_souls_manner_and_a_catchphrase_rests(tmp_pat
         ("matey", "Your 300, matey.", "Thanks, matey. All square, matey.", "Thanks, matey. All square."),
         ("no wind", "No wind! No wind, and 300.", "Thanks. A debt is no wind. Good day.", "Thanks."),
         ("no wind", "No wind! No wind, and 300.", "A debt is no wind at all.", "A debt is no wind at all."),
+        ("mon vieux!", "Mon vieux! 300, mon vieux.", "Merci, mon vieux !", "Merci !"),
         ("ji", "Jim is in Fiji. Your 300.", "Thanks, ji. Sit down, ji.", "Thanks, ji. Sit down, ji."),
         ("老兄", "老兄，300。拿着，老兄。", "谢谢，老兄。我们两清了。", "谢谢。我们两清了。"),
     ],

@@ -80,6 +80,20 @@ def test_a_bargain_is_two_promises_and_each_is_judged_by_the_one_it_was_made_to(
     assert "Identical" in cli("replay", "--town", town).out
 
 
+def test_a_promise_can_be_judged_by_what_was_seen_on_an_earlier_day(play, model):
+    def at_bedtime(call):
+        if "because" not in call.optional:
+            return None
+        kept = [it for it in call.menu if "has kept" in it and "Day 2" in call.user]
+        return valid(call, choice=[*kept, *call.menu][0], because="1" if kept else "none")
+
+    vow = {"words": "I will oil your gate.", "about": "the gate", "vow": "Oil Bela's gate", "day": "tomorrow"}
+    town = play(vow, starts="21:00", ticks=102, also=at_bedtime)
+    (kept,) = events(town, "promise_kept")
+    shown = [call.user for call in model.calls if "because" in call.optional][-1].partition("What has changed:")[2]
+    assert kept.tick > 96 and shown.startswith("\n1. Asha spoke to me about the gate")
+
+
 def test_instinct_keeps_a_promise_that_names_an_act_and_judges_no_other(tmp_path):
     town = Rehearsal(hamlet(tmp_path, PEOPLE))
     town.scene("asha", "bela", "ask_favour", "later")

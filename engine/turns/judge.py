@@ -15,6 +15,7 @@ from engine.rules.society import promises
 from engine.rules.tool import Decided
 from engine.rules.view import Summons, Turn, View
 from engine.state.circumstances import Ambition
+from engine.store.history import experiences
 
 NOT_YET = "none of these is so, as far as I know"
 MOST_CITED, THOUGHT_CHARACTERS = 12, 140
@@ -94,11 +95,15 @@ class Judging(TurnKind):
 
     def gather(self, view: View, summons: Summons) -> Question:
         gatherer, world = self.means.gatherer, view.world
-        day = [it for it in gatherer.days.of(view, gatherer.archive) if it.type in CHANGES]
+        promised, seen = promises.to_be_judged(world, view.id), set(gatherer.days.of(view, gatherer.archive))
+        for promise in promised:
+            # It may have been kept days before it is judged.
+            seen |= set(experiences.of_another(gatherer.archive, view.id, promise.by, promise.id, world.last_event))
+        day = [it for it in sorted(seen) if it.type in CHANGES]
         cited = sorted(sorted(day, key=lambda it: (it.type != "deed_done", -it.weight))[:MOST_CITED])
         wants = goals.to_be_judged(world, view.id) if cited else []
         verdicts = {f"this has come true: {it.want}": (it.id, True) for it in wants}
-        for promise in promises.to_be_judged(world, view.id):
+        for promise in promised:
             name = world.name(promise.by)
             verdicts |= {f"{name} has kept this promise: {promise.words}": (promise.id, True)} if cited else {}
             verdicts |= (

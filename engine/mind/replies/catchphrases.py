@@ -11,12 +11,12 @@ from engine.text.words import position_of, words_of
 
 MOST_A_DAY = 2
 _QUOTED = re.compile(r'["“«「]([^"”»」]+)["”»」]')
-_PAUSE = r"[,，、،]"
+_PAUSE = r"[,，、،] ?"
 
 
 def quoted_in(habits: Iterable[str]) -> list[str]:
     """The phrases that a soul's habits of speech quote, such as `You say "in principle".`"""
-    return [phrase for habit in habits for phrase in _QUOTED.findall(habit)]
+    return [phrase.strip(" \u00a0.,!?") for habit in habits for phrase in _QUOTED.findall(habit)]
 
 
 def times_said(phrase: str, text: str) -> int:
@@ -44,6 +44,6 @@ def rested(words: str, phrases: Sequence[str], heard: str) -> str:
 
 
 def _without(phrase: str, sentence: str) -> str:
-    set_off = rf"(?i)^{regex.escape(phrase)}{_PAUSE} ?|{_PAUSE} ?{regex.escape(phrase)}(?=\p{{Terminal_Punctuation}}|$)"
-    rest = regex.sub(set_off, "", sentence)
+    alone = regex.escape(phrase)
+    rest = regex.sub(rf"(?i)^{alone}{_PAUSE}|{_PAUSE}{alone}(?=\s?\p{{Terminal_Punctuation}}|$)", "", sentence)
     return as_sentence(rest) if words_of(rest) else sentence

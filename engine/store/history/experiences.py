@@ -30,6 +30,7 @@ _ASIDE = (
     "CASE WHEN type = 'said' AND json_extract(json, '$.move') != '' AND json_extract(json, '$.to') != resident "
     "THEN json_extract(json, '$.words') END"
 )
+_READ = f"SELECT event, tick, type, witnessed.weight, other, {_TEXT}, {_ASIDE} FROM witnessed JOIN events ON id = event"
 
 
 class Experience(NamedTuple):
@@ -92,10 +93,7 @@ def since_bedtime(
 
     `known` is an earlier answer for the same `first_tick`, which need not be read again.
     """
-    query = (
-        f"SELECT event, tick, type, witnessed.weight, other, {_TEXT}, {_ASIDE} "
-        "FROM witnessed JOIN events ON id = event WHERE resident = ? AND event <= ? ORDER BY event DESC LIMIT ?"
-    )
+    query = f"{_READ} WHERE resident = ? AND event <= ? ORDER BY event DESC LIMIT ?"
     day: list[Experience] = []
     with explained(), closing(archive.database.execute(query, (resident, last_event, MOST_IN_A_DAY))) as rows:
         for experience in map(Experience._make, rows):
@@ -105,6 +103,12 @@ def since_bedtime(
                 return [*known, *reversed(day)][-MOST_IN_A_DAY:]
             day.append(experience)
     return day[::-1]
+
+
+def of_another(archive: Archive, resident: str, other: str, after_event: int, last_event: int) -> list[Experience]:
+    """What a resident has had to do with another, or seen of them, since an event."""
+    query = f"{_READ} WHERE resident = ? AND other = ? AND event > ? AND event <= ? ORDER BY event"
+    return [Experience._make(row) for row in archive.rows(query, resident, other, after_event, last_event)]
 
 
 def own_words(archive: Archive, resident: str, event: int) -> str:
