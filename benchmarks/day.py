@@ -17,6 +17,7 @@ from engine.mind.prompting.templates import render
 from engine.state.events import Logged
 from engine.state.records import Reply, TurnRecord
 from engine.store.history.archive import Archive
+from engine.turns.speak import LEFT_IT_THERE
 from mohalla import History, Town, new_town
 
 
@@ -42,7 +43,8 @@ def figures(archive: Archive, day: int) -> Iterator[str]:
     replies = [Reply.model_validate_json(text) for (text,) in paid]
     kinds = Counter(turn.kind for turn in turns for attempt in turn.attempts if attempt.key)
     refereed = sum("referee" in turn.context for turn in turns)
-    spoken = [turn for turn in turns if turn.kind == "speak" and turn.by == "model"]
+    wordless = {turn.id for turn in turns if turn.outcome == str(LEFT_IT_THERE)}
+    spoken = [turn for turn in turns if turn.kind == "speak" and turn.by == "model" and turn.id not in wordless]
     choices = [turn for turn in turns if turn.kind != "night"]
     firsts = [attempt for turn in turns for attempt in turn.attempts if (attempt.key or ".1").endswith(".1")]
     prompt, evaluated = (
@@ -55,7 +57,7 @@ def figures(archive: Archive, day: int) -> Iterator[str]:
     yield f"lines by the model: {len(spoken)}"
     yield _share("scenes with a move that serves a want", *_about_a_want(archive, lines, span), 0.5)
     retries = sum(attempt.key is not None and not attempt.key.endswith(".1") for it in turns for attempt in it.attempts)
-    goodbyes = {line.turn for line in lines if line.get("act") == "leave"}
+    goodbyes = wordless | {line.turn for line in lines if line.get("act") == "leave"}
     idle = retries + sum(len(turn.attempts) for turn in turns if turn.id in goodbyes)
     yield f"calls for a goodbye or a retry: {idle}" + verdict(idle < 0.05 * len(replies))
     reminder = render("unsaid.j2", unsaid=()).removesuffix(".")

@@ -99,6 +99,20 @@ def test_a_goodbye_costs_no_call_to_choose_it(tmp_path, model):
     assert not [label for call in model.of_kind("advice") for label in call.menu if "goodbye" in label]
 
 
+def test_a_plain_goodbye_that_is_chosen_ends_the_talk_with_no_words(tmp_path, model):
+    asha = {"coins": 5000, "ambitions": [{"kind": "win_over", "other": "bela"}], "traits": {"generous": 1}}
+    model.answer = preferring("say goodbye", "pay Bela back", "compliment on", "with thanks")
+    live(town := hamlet(tmp_path / "town", {"asha": asha, "bela": {}}, DEBT), ticks=1)
+    assert "say goodbye to Bela" in model.calls[-1].menu and model.calls[-1].kind == "advice"
+    assert [it.actor for it in events(town, "said")] == ["asha", "bela"] and events(town, "scene_ended")
+
+
+@pytest.mark.parametrize(("rest", "kept"), [("", " And you know what?"), (" I" + " really" * 3 + "x" * 160 + ".", "")])
+def test_a_line_that_is_cut_short_does_not_end_on_a_lead_to_what_was_cut(tmp_path, model, rest, kept):
+    opening = "Here is the 300 that I have owed you for so long, and I am glad to be rid of it at last."
+    assert repaying(tmp_path, model, f"{opening} And you know what?{rest}").get("words") == opening + kept
+
+
 @pytest.mark.parametrize(("written", "taken_up"), [("To learn the cello", ["Learn the cello."]), ("Sleep", [])])
 def test_a_small_model_follows_a_want_that_is_over_with_a_new_one(tmp_path, model, written, taken_up):
     asha = {"coins": 5000, "ambitions": [{"kind": "repay", "other": "bela"}]}

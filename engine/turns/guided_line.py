@@ -107,10 +107,11 @@ class Advised(Answer):
 
 @dataclass(frozen=True)
 class AdviceForm(ReplyForm):
-    """Asks only for the choice of a `line`."""
+    """Asks only for the choice of a `line`. Those at the positions in `wordless` are not worth a second call."""
 
     line: GuidedLineForm
     prompt: LinePrompt
+    wordless: Sequence[int] = ()
 
     @property
     def max_tokens(self) -> int:
@@ -120,7 +121,7 @@ class AdviceForm(ReplyForm):
         return {"choice": self.line.fields()["choice"]}
 
     def answer(self, given: Any) -> Answer:
-        return Advised("", given.choice)
+        return (Answer if given.choice in self.wordless else Advised)("", given.choice)
 
 
 def lacks_words(answer: Answer) -> bool:

@@ -27,6 +27,8 @@ from engine.turns.intent import Intent
 
 WAYS_OUT = {"apologise": 0.1, "dodge": 0.25, "leave": 0.25}
 """A small model takes any of these whenever it may, so it may only this near to the appeal of instinct's best."""
+PLAIN_GOODBYES = ("leave", "sign_off")
+LEFT_IT_THERE = Outcome.dropped("a goodbye needs no words")
 
 
 @turn_kind
@@ -90,7 +92,8 @@ class Speaking(Refereed):
         question = asking.text(line.labels, with_words=not in_two_steps)
         context = gatherer.gather(view, question, _asked(view), line.max_tokens + WORDING_TOKENS * in_two_steps)
         line = replace(line, already_said=context.lately)
-        form = AdviceForm(line, asking) if in_two_steps else line
+        goodbyes = [at for at, it in offered.items() if isinstance(it.action, Leave) and it.topic in PLAIN_GOODBYES]
+        form = AdviceForm(line, asking, goodbyes) if in_two_steps else line
         return Question(context, menu, form, instinct.choose(view, menu, f"{context.lately} {line.just_heard}"))
 
     def nodes(self) -> Mapping[str, Node]:
@@ -113,6 +116,9 @@ class Speaking(Refereed):
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         assert turn.task
+        if decision.by == "model" and not turn.words:
+            tasks.cancel(turn.tick, turn.task)
+            return LEFT_IT_THERE
         intent = decision.answer if isinstance(decision.answer, Intent) else Intent("")
         if intent.unsaid:
             # The listener is booked as having heard it, so the viewer is given it too, in brackets after the English.

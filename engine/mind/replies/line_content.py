@@ -10,7 +10,8 @@ from engine.store.history.search_terms import terms_found, terms_of
 from engine.text.money import numbers_in, sums_in
 from engine.text.words import words_of
 
-CLAIM_SHARE = 0.4
+CLAIM_SHARE, SUBJECT_SHARE = 0.4, 0.25
+"""A subject need only be named, and a claim must be stated."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class LineContent:
     agreed: str = ""
     """The sum that the line says yes to. Its words need not repeat it, and may not name another in its place."""
     money: MoneyWords = MoneyWords()
+    share: float = CLAIM_SHARE
+    """How much of the claim's words the line must hold."""
 
     @classmethod
     def of(cls, view: View, option: Option) -> "LineContent":
@@ -50,8 +53,9 @@ class LineContent:
         names = tuple(news[slot] for slot in ("third", "place") if slot in news)
         present = frozenset(words_of(f"{view.me.name} {view.other_name}"))
         subject = news.get("terms", "") if isinstance(option.action, MakeMove) else ""
-        claim = news.get("fact") or news.get("claim") or subject
-        return cls(news.get("coins", ""), claim, names, present, agreed, MoneyWords.of(view.config))
+        claim, money = news.get("fact") or news.get("claim"), MoneyWords.of(view.config)
+        share = CLAIM_SHARE if claim else SUBJECT_SHARE
+        return cls(news.get("coins", ""), claim or subject, names, present, agreed, money, share)
 
     def missing_from(self, words: str) -> list[str]:
         said = set(words_of(words))
@@ -59,7 +63,7 @@ class LineContent:
         if self.coins and self._sum not in (*numbers_in(words), *self.money.sums_in(words)):
             missing.append(self.coins)
         terms = [term for term in terms_of(self.claim) if term not in self.present]
-        if terms and len(terms_found(terms, [words])[0]) < CLAIM_SHARE * len(terms):
+        if terms and len(terms_found(terms, [words])[0]) < self.share * len(terms):
             missing.append(self.claim)
         return missing
 
