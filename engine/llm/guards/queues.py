@@ -18,7 +18,6 @@ from engine.state.records import Reply
 
 LINGER_SHARE, LONGEST_LINGER_SECONDS = 0.01, 0.05
 """How long a free slot waits for the resident whose prompt is cached, as a share of the last call's time."""
-"""While this event is clear, the task that set it, and any that it starts, send no new request."""
 
 
 @dataclass(eq=False)
@@ -158,6 +157,7 @@ class Servers:
 
 
 MAY_ASK: ContextVar[asyncio.Event] = ContextVar("may_ask")
+"""While this event is clear, the task that set it, and any that it starts, send no new request."""
 
 
 class Paused(Exception):
