@@ -45,7 +45,7 @@ def figures(archive: Archive, day: int) -> Iterator[str]:
     refereed = sum("referee" in turn.context for turn in turns)
     wordless = {turn.id for turn in turns if turn.outcome == str(LEFT_IT_THERE)}
     spoken = [turn for turn in turns if turn.kind == "speak" and turn.by == "model" and turn.id not in wordless]
-    choices = [turn for turn in turns if turn.kind != "night"]
+    choices = [turn for turn in turns if turn.kind != "night" and (turn.attempts or turn.id not in wordless)]
     firsts = [attempt for turn in turns for attempt in turn.attempts if (attempt.key or ".1").endswith(".1")]
     prompt, evaluated = (
         sum(it.prompt_tokens for it in replies),

@@ -15,7 +15,7 @@ from engine.turns.guided_line import GuidedLineForm, LinePrompt
 from mohalla import Town
 from tests.hamlet import PLACES, hamlet, preferring
 from tests.model_server import valid
-from tests.support import events, live, minds
+from tests.support import events, live, minds, world
 
 DEBT = '[opening]\ndebts = [{ by = "asha", to = "bela", coins = 300, due = "Day 1, 21:00" }]\n'
 
@@ -90,13 +90,13 @@ def test_a_catchphrase_that_has_been_heard_twice_today_is_taken_out(tmp_path, mo
     assert [line.get("words") for line in events(tmp_path / "town", "said")[:2]] == [heard, kept]
 
 
-def test_a_goodbye_costs_no_call_to_choose_it(tmp_path, model):
+def test_a_talk_with_only_a_goodbye_left_ends_with_no_call(tmp_path, model):
     asha = {"ambitions": [{"kind": "get_work", "place": "cafe"}]}
     places = [PLACES[0], PLACES[1] | {"owner": "bela", "wage": 10}]
     model.answer = preferring("for a job", "give Asha a job")
     live(town := hamlet(tmp_path / "town", {"asha": asha, "bela": {"coins": 9000}}, places=places), ticks=8)
-    assert [it.get("by") for it in events(town, "said") if it.get("act") == "leave"] == ["model"]
-    assert not [label for call in model.of_kind("advice") for label in call.menu if "goodbye" in label]
+    assert events(town, "said")[-1].get("move") == "ask_for_work.hire" and not world(town).conversations
+    assert not [label for call in model.calls for label in call.menu if "goodbye" in label]
 
 
 def test_a_plain_goodbye_that_is_chosen_ends_the_talk_with_no_words(tmp_path, model):

@@ -8,6 +8,7 @@ from typing import Any
 from engine.mind.kinds import Decision, Node, Question, turn_kind
 from engine.mind.prompting import reminders
 from engine.mind.prompting.templates import render
+from engine.mind.replies.answers import Answer
 from engine.mind.replies.catchphrases import quoted_in
 from engine.mind.replies.line_content import LineContent
 from engine.mind.replies.reply_json import line_field
@@ -27,7 +28,8 @@ from engine.turns.intent import Intent
 
 WAYS_OUT = {"apologise": 0.1, "dodge": 0.25, "leave": 0.25}
 """A small model takes any of these whenever it may, so it may only this near to the appeal of instinct's best."""
-PLAIN_GOODBYES = ("leave", "sign_off")
+GOODBYES = ("leave", "sign_off", "thanks", "rebuffed")
+"""The topics of the ways to leave that change nothing."""
 LEFT_IT_THERE = Outcome.dropped("a goodbye needs no words")
 
 
@@ -50,7 +52,10 @@ class Speaking(Refereed):
         best, menu = max(option.appeal for option in menu), instinct.with_all(view, menu, answers)
         if view.tick.on_a_model(view.id):
             menu = [it for it in menu if best - it.appeal < WAYS_OUT.get(_act_of(view, it), inf)]
-            menu = menu if view.matter.binding else _only_a_goodbye(menu) or menu
+            first, *others = sorted(menu, key=lambda option: -option.appeal)
+            if _is_a_goodbye(first) and all(it.appeal < WORTH_GOING_ON_FOR for it in others):
+                over = self.guided(view, [first])
+                return replace(over, context=replace(over.context, fits=False), instinct=Answer("", 0))
         return self.guided(view, menu)
 
     def guided(self, view: View, menu: list[Option]) -> Question:
@@ -92,7 +97,7 @@ class Speaking(Refereed):
         question = asking.text(line.labels, with_words=not in_two_steps)
         context = gatherer.gather(view, question, _asked(view), line.max_tokens + WORDING_TOKENS * in_two_steps)
         line = replace(line, already_said=context.lately)
-        goodbyes = [at for at, it in offered.items() if isinstance(it.action, Leave) and it.topic in PLAIN_GOODBYES]
+        goodbyes = [at for at, it in offered.items() if _is_a_goodbye(it)]
         form = AdviceForm(line, asking, goodbyes) if in_two_steps else line
         return Question(context, menu, form, instinct.choose(view, menu, f"{context.lately} {line.just_heard}"))
 
@@ -116,7 +121,7 @@ class Speaking(Refereed):
 
     def apply(self, turn: Turn, decision: Decision) -> Outcome:
         assert turn.task
-        if decision.by == "model" and not turn.words:
+        if not turn.words and _is_a_goodbye(decision.option):
             tasks.cancel(turn.tick, turn.task)
             return LEFT_IT_THERE
         intent = decision.answer if isinstance(decision.answer, Intent) else Intent("")
@@ -164,11 +169,8 @@ def _is_a_turning(view: View, offered: list[Option]) -> bool:
     return len(offered) > 1 and any(isinstance(option.action, deciding) for option in offered)
 
 
-def _only_a_goodbye(menu: list[Option]) -> list[Option]:
-    """The goodbye alone, if nothing else is worth going on for. Then no call is spent on choosing it."""
-    ranked = sorted(menu, key=lambda option: -option.appeal)
-    is_over = isinstance(ranked[0].action, Leave) and all(it.appeal < WORTH_GOING_ON_FOR for it in ranked[1:])
-    return ranked[:is_over]
+def _is_a_goodbye(option: Option) -> bool:
+    return isinstance(option.action, Leave) and option.topic in GOODBYES
 
 
 def _act_of(view: View, option: Option) -> str:
