@@ -107,10 +107,17 @@ def test_a_plain_goodbye_that_is_chosen_ends_the_talk_with_no_words(tmp_path, mo
     assert [it.actor for it in events(town, "said")] == ["asha", "bela"] and events(town, "scene_ended")
 
 
-@pytest.mark.parametrize(("rest", "kept"), [("", " And you know what?"), (" I" + " really" * 3 + "x" * 160 + ".", "")])
+@pytest.mark.parametrize(
+    ("rest", "kept"),
+    [
+        ("You know what?", " You know what?"),
+        (f"You know what? I {'x' * 160}.", ""),
+        ("Take it. You know what? I am glad.", " Take it."),
+    ],
+)
 def test_a_line_that_is_cut_short_does_not_end_on_a_lead_to_what_was_cut(tmp_path, model, rest, kept):
     opening = "Here is the 300 that I have owed you for so long, and I am glad to be rid of it at last."
-    assert repaying(tmp_path, model, f"{opening} And you know what?{rest}").get("words") == opening + kept
+    assert repaying(tmp_path, model, f"{opening} {rest}").get("words") == opening + kept
 
 
 @pytest.mark.parametrize(("written", "taken_up"), [("To learn the cello", ["Learn the cello."]), ("Sleep", [])])

@@ -13,7 +13,7 @@ from pydantic import BaseModel, PlainValidator, WithJsonSchema, create_model
 
 from engine.llm.request import OVERRUN_CHARACTERS
 from engine.mind.replies.answers import ENTRY_CHARACTERS, LINE_CHARACTERS, Answer, Invalid
-from engine.mind.replies.prose import check_for_refusal, echoes, tidied
+from engine.mind.replies.prose import check_for_refusal, echoes, tidied, without_a_lead
 from engine.mind.replies.reply_json import IN_ENGLISH, fields_of
 from engine.state.basics import sums
 from engine.state.records import Reply
@@ -228,6 +228,7 @@ class ChoiceForm(ReplyForm):
         # The first sentence makes the move, though it may have been said before. What follows an echo leans on it.
         fresh = takewhile(lambda one: one in own and not echoes(one, self.already_said, label), written[1:])
         kept, english = [written[0], *fresh][: self.sentences], sentences_of(getattr(given, "subtitle", ""))
+        kept = without_a_lead(kept) if kept != written else kept
         if len(english) == len(written):
             english = [it for it, original in zip(english, written, strict=True) if original in kept]
         return Answer(joined(kept), choice, subtitle=subtitle_of(joined(kept), " ".join(english)))

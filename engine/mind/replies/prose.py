@@ -12,7 +12,6 @@ RUNS_IN_A_SENTENCE, RUNS_IN_A_LONG_SENTENCE, ECHO_SHARE = 3, 5, 0.6
 """A sentence with fewer runs of three words is a greeting or the like, which people do say back."""
 WORDS_IN_A_LOOP, WORDS_IN_A_LONG_LOOP = 5, 8
 WORDS_IN_A_LEAD = 4
-"""A question as short as "And you know what?" only leads to the next sentence, and is cut with it."""
 _QUOTES = {'"': '"”', "“": '"”', "'": "'", "„": "“”", "«": "»", "「": "」", "『": "』"}
 _SPLIT_CONTRACTION = re.compile(r"(?<=\w)' (?=(?:m|t|s|d|ll|ve|re)\b)")
 _CANNOT = r"\bi(?: cannot| can ?not| can't| won't| will not|(?:'m| am) (?:unable|not able) to)"
@@ -36,10 +35,15 @@ def tidied(value: object, field: str, limit: int) -> str:
     if _is_a_loop(words):
         raise Invalid(f'"{field}" only repeated itself')
     check_for_refusal(text, field)
-    *sentences, last = sentences_of(as_sentence(shorten(text, limit)))
-    leads_nowhere = len(text) > limit and sentences and is_a_question(last) and len(words_of(last)) <= WORDS_IN_A_LEAD
+    sentences = sentences_of(as_sentence(shorten(text, limit)))
     # Small models often say a sentence twice.
-    return joined(dict.fromkeys(sentences if leads_nowhere else [*sentences, last]))
+    return joined(dict.fromkeys(without_a_lead(sentences) if len(text) > limit else sentences))
+
+
+def without_a_lead(sentences: list[str]) -> list[str]:
+    """What is left of a text that was cut short, less a last "And you know what?" that led to the rest."""
+    *others, last = sentences
+    return others if others and is_a_question(last) and len(words_of(last)) <= WORDS_IN_A_LEAD else sentences
 
 
 def check_for_refusal(english: str, field: str) -> None:
