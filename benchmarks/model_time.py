@@ -2,7 +2,7 @@
 
 python -m benchmarks.model_time [--against CHECKOUT] [--ticks 96] [--lines 5]
 
-`--lines` is the `lines_a_day` of both towns. Both use up so few, and so speak about as many lines.
+`--lines` is the `lines_a_day` of both towns. A low one keeps either from talking far more than the other.
 It counts the town's process, which holds an `embedded` model, and the runners of the Ollama whose process is
 OLLAMA_PID. Linux only.
 """
