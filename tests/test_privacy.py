@@ -31,7 +31,7 @@ def at_random(call):
             return Answer(json.dumps(fields | {"why_first": f"Mark why{call.number}x here."}))
         if "enum" in shape:
             telling = [label for label in shape["enum"] if re.match(r"(\w+ should )?(tell|confess|ask)", label)]
-            gossip = [label for label in shape["enum"] if re.search(r"tell \w+ that [AB]|about this:", label)]
+            gossip = [label for label in shape["enum"] if re.search(r"tell \w+ that (Asha|Bela)|about this:", label)]
             fields[name] = luck.choice(gossip or shape["enum"] + 3 * telling)
         elif shape["type"] == "string":
             fields[name] = f"Mark {name}{call.number}x here."

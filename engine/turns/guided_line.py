@@ -86,16 +86,16 @@ class GuidedLineForm(ChoiceForm):
         spoken = replace(spoken, words=rested(spoken.words, idle, self.heard_today))
         # A small model's translation may run on past the end of its line.
         spoken = replace(spoken, subtitle=joined(sentences_of(spoken.subtitle)[: len(sentences_of(spoken.words))]))
-        if self._is_lifted(spoken, particulars):
+        if self._is_lifted(spoken, label, particulars):
             raise Invalid('"words" only repeated something from earlier in the day')
         if particulars.is_misquoted_in(spoken.words) or particulars.is_misquoted_in(spoken.subtitle):
             raise Invalid(f'"words" named the wrong sum: it is {particulars.coins or particulars.agreed}')
         unsaid = particulars.missing_from(f"{spoken.words} {spoken.subtitle}")
         return Intent(spoken.words, position, subtitle=spoken.subtitle, unsaid=tuple(unsaid))
 
-    def _is_lifted(self, spoken: Answer, particulars: LineContent) -> bool:
+    def _is_lifted(self, spoken: Answer, label: str, particulars: LineContent) -> bool:
         """A line may open as an earlier one did only if that is to its purpose, as when a question is put again."""
-        label, opening = self.labels[spoken.choice or 0], sentences_of(spoken.words)[0]
+        opening = sentences_of(spoken.words)[0]
         purpose = [term for term in terms_of(label) if term not in particulars.present]
         return echoes(opening, self.already_said, label) and not any(terms_found(purpose, [opening, spoken.subtitle]))
 

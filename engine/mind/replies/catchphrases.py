@@ -1,6 +1,5 @@
 """Keeps a catchphrase rare. A small model that has read one says it in every line, whoever's it is."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 import regex
@@ -10,7 +9,7 @@ from engine.text.sentences import joined, sentences_of
 from engine.text.words import position_of, words_of
 
 MOST_A_DAY = 2
-_QUOTED = re.compile(r'["“«「]([^"”»」]+)["”»」]')
+_QUOTED = regex.compile(r'["“«「]([^"”»」]+)["”»」]')
 _PAUSE = r"[,，、،] ?"
 
 

@@ -1,7 +1,7 @@
 """The bedtime reply: the diary's entry, a note on each person who mattered, and what to carry forward."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from engine.mind.replies.answers import Answer, Invalid
@@ -89,8 +89,15 @@ class NightForm(ReplyForm):
             memory = tuple(records.get(None, ()))
         goals = given.goals if self.with_goals else ()
         want = getattr(given, self.want_field, "").removeprefix("To ").removeprefix("to ")
-        answer = NightAnswer(given.diary, memory=memory, goals=goals, concerns=tuple(notes), notes=notes)
-        return replace(answer, gives_up=getattr(given, "gives_up", None), new_want=want * (len(words_of(want)) > 1))
+        return NightAnswer(
+            given.diary,
+            memory=memory,
+            goals=goals,
+            concerns=tuple(notes),
+            notes=notes,
+            gives_up=getattr(given, "gives_up", None),
+            new_want=want if len(words_of(want)) > 1 else "",
+        )
 
 
 def fields_for(names: Mapping[str, str], prefix: str, *, numbered: bool = False) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Searches what a resident witnessed: by relevance to a question, or else by recency and weight."""
 
+import json
 from collections.abc import Collection, Sequence
 
 from engine.state.events import Logged
@@ -48,7 +49,7 @@ def search(
         scores = _matches(archive, resident, any_of(asked, language), last, max(CANDIDATES, 4 * most) + len(besides))
     else:
         scores = _unprompted(archive, resident, people, last, besides)
-    ids = str([event for event in scores if event not in besides])
+    ids = json.dumps([event for event in scores if event not in besides])
     ranks = {
         event: scores[event] + (TIE_BREAK if asked else 1) * (0.5 ** ((tick - then) / HALF_LIFE_TICKS) + weight / 5)
         for event, then, weight in archive.rows(_WEIGHTS, ids)

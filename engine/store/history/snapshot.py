@@ -69,9 +69,7 @@ def diff(old: Json, new: Json) -> Json:
             continue
         if was == value and (type(was) is not dict or list(was) == list(value)):
             continue
-        if type(value) in _SCALARS:
-            patch.setdefault("set", {})[key] = value
-        elif _can_patch(was, value):
+        if _can_patch(was, value):
             patch.setdefault("in", {})[key] = diff(was, value)
         elif _can_patch_each(was, value):
             patch.setdefault("each", {})[key] = list(map(diff, was, value))
